@@ -1,0 +1,3 @@
+//! The optrack service and its command line.
+
+pub use optrack_opt::run;

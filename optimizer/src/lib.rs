@@ -1,10 +1,116 @@
-//! An optimizer for LLVM IR text.
+//! An optimizer for LLVM IR text that takes `opt`'s command line.
+//!
+//! ```
+//! let input = b"define i32 @twice(i32 %x) { %y = shl i32 %x, 1  ret i32 %y }";
+//! let output = optrack_opt::optimize(input, &["-passes=dfa-jump-threading"])?;
+//! assert_eq!(output, b"define i32 @twice(i32 %x) {\n  %y = shl i32 %x, 1\n  ret i32 %y\n}");
+//! # Ok::<(), optrack_opt::Error>(())
+//! ```
+
+mod analysis;
+mod diagnostic;
+mod edit;
+mod files;
+mod ir;
+mod options;
+mod passes;
+mod pipeline;
+mod report;
+mod text;
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use crate::files::Output;
+use crate::options::Options;
+use crate::pipeline::Failure;
+use crate::report::Report;
+
+/// A bad argument or input. It displays as the command line would print it.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
 /// Runs the command line. `args` starts with the program's name, as `std::env::args_os` does.
-pub fn run(_args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    eprintln!("optrack-opt {} has no passes", env!("CARGO_PKG_VERSION"));
-    ExitCode::from(2)
+pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let options = match Options::parse(args.into_iter().skip(1)) {
+        Ok(options) => options,
+        Err(message) => {
+            _ = message.print();
+            return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
+        }
+    };
+    match run_on_files(&options) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            _ = writeln!(io::stderr(), "error: {message}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Optimizes a module's text. `args` are the command line's; those that name files or ask for reports have no effect.
+pub fn optimize(input: &[u8], args: &[&str]) -> Result<Vec<u8>, Error> {
+    let options = Options::parse(args.iter().map(OsString::from)).map_err(|message| Error(message.to_string()))?;
+    let mut output = Vec::new();
+    transform(input, "<input>", &options, &mut output)?;
+    Ok(output)
+}
+
+fn cannot(verb: &str, file: impl std::fmt::Display) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error(format!("cannot {verb} {file}: {cause}"))
+}
+
+fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write + Send)) -> Result<Report, Error> {
+    if source.len() as u64 > files::MAX_INPUT_BYTES {
+        return Err(cannot("read", name)(files::too_large()));
+    }
+    if [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| source.starts_with(*magic)) {
+        return Err(Error(format!(
+            "{name} is LLVM bitcode, not text. Turn it into text first: llvm-dis {name} -o out.ll"
+        )));
+    }
+    pipeline::run(source, options, out).map_err(|failure| match failure {
+        Failure::Input(diagnostic) => Error(diagnostic.render(name, source)),
+        Failure::Output(cause) => cannot("write", options.flags.output.display())(cause),
+    })
+}
+
+fn run_on_files(options: &Options) -> Result<(), Error> {
+    let flags = &options.flags;
+    let name = if files::is_standard_stream(&flags.input) { "<stdin>".into() } else { flags.input.to_string_lossy() };
+    let source = files::read(&flags.input).map_err(cannot("read", &name))?;
+    let mut output = Output::create(if flags.disable_output { Path::new("-") } else { &flags.output });
+    let report = transform(&source, &name, options, output.writer())?;
+    output.finish().map_err(cannot("write", flags.output.display()))?;
+
+    let (remarks, yaml) = report.render_remarks(&name, &source);
+    _ = io::stderr().write_all(remarks.as_bytes());
+    if let Some(path) = &flags.pass_remarks_output {
+        files::write(path, yaml.as_bytes(), File::options().truncate(true)).map_err(cannot("write", path.display()))?;
+    }
+    let info = if flags.stats_json {
+        report.json()
+    } else {
+        [flags.stats.then(|| report.counters_table()), flags.time_passes.then(|| report.timers_table())]
+            .into_iter()
+            .flatten()
+            .collect()
+    };
+    match &flags.info_output_file {
+        Some(path) => {
+            files::write(path, info.as_bytes(), File::options().append(true)).map_err(cannot("write", path.display()))
+        }
+        None => io::stderr().write_all(info.as_bytes()).map_err(cannot("write", "to standard error")),
+    }
 }

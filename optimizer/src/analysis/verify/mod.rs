@@ -1,0 +1,129 @@
+//! Checks that a function is well formed, so that passes may rely on it.
+//!
+//! It checks what the IR models: control flow, phis, dominance and types. Attributes, intrinsics' signatures and the
+//! meaning of metadata are kept as text and not judged.
+
+mod types;
+
+use cranelift_entity::EntityRef;
+
+use super::{Dominators, Graph};
+use crate::diagnostic::{Result, error};
+use crate::ir::{Block, Function, Inst, Module, Opcode, Role, Text, Use, Value, ValueKind};
+
+/// What is wrong with an instruction.
+type Check = std::result::Result<(), &'static str>;
+
+fn require(holds: bool, otherwise: &'static str) -> Check {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
+    let graph = Graph::of(function);
+    let dominators = Dominators::new(&graph);
+    let mut verifier = Verifier { function, graph, dominators, entries: vec![(0, None); function.block_count()] };
+    for block in function.blocks() {
+        let mut after_phis = true;
+        for inst in function.insts(block) {
+            let check = verifier.instruction(block, inst, after_phis);
+            if let Err(problem) = check.and_then(|()| types::check(function, &module.types, inst)) {
+                let place = Text::new(function[inst].offset, u32::MAX);
+                return error(place, format!("in @{}: {problem}", module.display(function.global)));
+            }
+            after_phis &= function[inst].opcode == Opcode::Phi;
+        }
+    }
+    Ok(())
+}
+
+struct Verifier<'f, 's> {
+    function: &'f Function<'s>,
+    graph: Graph,
+    dominators: Dominators,
+    /// While a phi is checked: by block, its edges that have no entry yet, and the value of those that have.
+    entries: Vec<(u32, Option<Value>)>,
+}
+
+impl Verifier<'_, '_> {
+    /// `after_phis` says that only phis come before it.
+    #[inline]
+    fn instruction(&mut self, block: Block, inst: Inst, after_phis: bool) -> Check {
+        let function = self.function;
+        let opcode = function[inst].opcode;
+        require(
+            opcode.is_terminator() == (function.last_inst(block) == Some(inst)),
+            "a terminator, and nothing else, ends a block",
+        )?;
+        if opcode == Opcode::Phi {
+            require(after_phis, "phis must come first in their block")?;
+            require(function.records(inst).next().is_none(), "a debug record cannot stand before a phi")?;
+            self.phi(block, inst)?;
+        } else if opcode.is_pad() {
+            require(after_phis, "only phis may come before a pad in its block")?;
+        } else if opcode.is_terminator() {
+            self.edges(block, inst)?;
+        }
+        function.operand_uses(inst).try_for_each(|operand| self.dominance(block, inst, operand))
+    }
+
+    fn phi(&mut self, block: Block, phi: Inst) -> Check {
+        let (function, predecessors) = (self.function, self.graph.predecessors.of(block));
+        for from in predecessors {
+            self.entries[from.index()] = (self.entries[from.index()].0 + 1, None);
+        }
+        require(
+            function.operand_count(phi) == predecessors.len() * 2,
+            "a phi needs one entry for each edge into its block",
+        )?;
+        for (value, from) in function.incoming(phi) {
+            let (missing, earlier) = &mut self.entries[from.index()];
+            require(*missing > 0, "a phi has an entry for an edge that does not exist")?;
+            *missing -= 1;
+            let same = earlier.replace(value).is_none_or(|earlier| function.may_be_same(earlier, value));
+            require(same, "a phi has different values for one predecessor")?;
+        }
+        Ok(())
+    }
+
+    fn edges(&self, block: Block, terminator: Inst) -> Check {
+        let function = self.function;
+        for (index, to) in function.successors(block).enumerate() {
+            require(function.is_block_placed(to), "a branch leads to a deleted block")?;
+            require(to != function.entry(), "nothing may branch to the entry block")?;
+            let unwinds = match function[terminator].opcode {
+                Opcode::Invoke => index == 1,
+                opcode => matches!(opcode, Opcode::CatchSwitch | Opcode::CleanupRet),
+            };
+            require(unwinds == function.pad(to).is_some(), "an unwind edge, and no other, leads to a pad")?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn dominance(&self, block: Block, user: Inst, operand: Use) -> Check {
+        let function = self.function;
+        let ValueKind::Result(definition) = function.kind(function.used(operand)) else { return Ok(()) };
+        require(function.is_placed(definition), "an operand has been deleted")?;
+        let incoming = function.incoming_block(operand);
+        let (home, used_in) = (function.block_of(definition), incoming.unwrap_or(block));
+        if function.role(operand) == Role::Debug || !self.graph.is_reachable(used_in) {
+            return Ok(());
+        }
+        let dominates = if function[definition].opcode == Opcode::Invoke {
+            // Its value exists only on the normal edge.
+            let normal = function.successors(home).next().unwrap_or(home);
+            (incoming == Some(home) && block == normal) || self.edge_dominates(home, normal, used_in)
+        } else if home == used_in {
+            incoming.is_some() || function.precedes(definition, user)
+        } else {
+            self.dominators.dominates(home, used_in)
+        };
+        require(dominates, "an operand's definition does not dominate this use")
+    }
+
+    fn edge_dominates(&self, from: Block, to: Block, block: Block) -> bool {
+        let is_way_in = |&other: &Block| self.graph.is_reachable(other) && !self.dominators.dominates(to, other);
+        self.dominators.dominates(to, block)
+            && self.graph.predecessors.of(to).iter().filter(|other| is_way_in(other)).eq([&from])
+    }
+}

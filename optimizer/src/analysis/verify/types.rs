@@ -1,0 +1,135 @@
+//! Checks the types of each instruction's operands.
+
+use rustc_hash::FxHashSet;
+
+use super::{Check, require};
+use crate::ir::{Function, Inst, Opcode, Shape, Type, Types, ValueKind};
+
+#[inline]
+pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
+    use Opcode::*;
+    let (opcode, result) = (function[inst].opcode, function[inst].ty);
+    let operand = |index| function.ty(function.operand(inst, index));
+    let is_vector = |ty| types.lanes(ty).is_some();
+    match opcode {
+        Load | CmpXchg | AtomicRmw => require(operand(0).is_pointer(), "the address must be a pointer"),
+        Store => require(operand(1).is_pointer(), "the address must be a pointer"),
+        GetElementPtr => get_element_ptr(function, types, inst),
+        Br => require(function.operand_count(inst) == 1 || operand(0) == Type::BOOL, "the condition must be an i1"),
+        Switch => switch(function, inst),
+        Ret => {
+            let returned = function.operands(inst).next().map_or(Type::VOID, |value| function.ty(value));
+            require(returned == function.result_type, "the returned value does not have the function's result type")
+        }
+        Phi => {
+            require(result != Type::TOKEN, "a token cannot pass through a phi")?;
+            require(
+                function.incoming(inst).all(|(value, _)| function.ty(value) == result),
+                "a phi's values must have its type",
+            )
+        }
+        ICmp => {
+            let compared = types.scalar(operand(0));
+            require(
+                operand(0) == operand(1) && (compared.is_int() || compared.is_pointer()),
+                "icmp takes integers or pointers",
+            )
+        }
+        FCmp => require(operand(0) == operand(1) && types.scalar(operand(0)).is_float(), "fcmp takes floats"),
+        Select => {
+            require(
+                operand(0) == Type::BOOL || operand(0) == types.with_lanes_of(result, Type::BOOL),
+                "the condition must be an i1",
+            )?;
+            require(
+                operand(1) == result && operand(2) == result && result != Type::TOKEN,
+                "both choices must have one type",
+            )
+        }
+        ExtractElement => {
+            require(is_vector(operand(0)) && operand(1).is_int(), "expected a vector and an integer index")
+        }
+        InsertElement => require(
+            is_vector(result) && operand(1) == types.scalar(result) && operand(2).is_int(),
+            "expected a vector, an element of it and an integer index",
+        ),
+        ShuffleVector => require(
+            is_vector(operand(0))
+                && operand(0) == operand(1)
+                && is_vector(operand(2))
+                && types.scalar(operand(2)) == Type::int(32),
+            "expected two vectors of one type and a mask of i32",
+        ),
+        FAdd | FSub | FMul | FDiv | FRem | FNeg => require(
+            types.scalar(result).is_float() && function.operands(inst).all(|value| function.ty(value) == result),
+            "this operation takes floats of one type",
+        ),
+        _ if opcode.is_binary() => require(
+            types.scalar(result).is_int() && operand(0) == result && operand(1) == result,
+            "this operation takes integers of one type",
+        ),
+        _ if opcode.is_cast() => {
+            require(can_cast(types, opcode, operand(0), result), "this cast cannot convert between these types")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn can_cast(types: &Types, opcode: Opcode, from_whole: Type, to_whole: Type) -> bool {
+    use Opcode::*;
+    let (from, to) = (types.scalar(from_whole), types.scalar(to_whole));
+    let narrows = |from: Option<u32>, to: Option<u32>| to.is_some() && from > to;
+    if opcode == BitCast {
+        let bits = |whole, scalar: Type| {
+            let (lanes, scalable) = types.lanes(whole).unwrap_or((1, false));
+            (scalar.int_width().or(scalar.float_width()).map(|width| u64::from(width) * u64::from(lanes)), scalable)
+        };
+        let (from_bits, to_bits) = (bits(from_whole, from), bits(to_whole, to));
+        let has_no_width = from_bits.0.is_none() || to_bits.0.is_none();
+        return if from.is_pointer() || to.is_pointer() { from == to } else { has_no_width || from_bits == to_bits };
+    }
+    types.lanes(from_whole) == types.lanes(to_whole)
+        && match opcode {
+            Trunc => narrows(from.int_width(), to.int_width()),
+            ZExt | SExt => narrows(to.int_width(), from.int_width()),
+            FpTrunc => narrows(from.float_width(), to.float_width()),
+            FpExt => narrows(to.float_width(), from.float_width()),
+            FpToUi | FpToSi => from.is_float() && to.is_int(),
+            UiToFp | SiToFp => from.is_int() && to.is_float(),
+            PtrToInt | PtrToAddr => from.is_pointer() && to.is_int(),
+            IntToPtr => from.is_int() && to.is_pointer(),
+            _ => from.is_pointer() && to.is_pointer() && from != to,
+        }
+}
+
+fn get_element_ptr(function: &Function, types: &Types, inst: Inst) -> Check {
+    require(types.scalar(function[inst].ty).is_pointer(), "the base must be a pointer")?;
+    let mut indexed = function[inst].indexed;
+    for (position, index) in function.operands(inst).enumerate().skip(1) {
+        require(types.scalar(function.ty(index)).is_int(), "an index must be an integer")?;
+        if position == 1 {
+            continue;
+        }
+        indexed = match (types.shape(indexed), function.as_int(index)) {
+            (Some(Shape::Array { element, .. } | Shape::Vector { element, .. }), _) => *element,
+            (Some(Shape::Struct { .. }), Some(field)) => {
+                types.member(indexed, field as u64).ok_or("the struct has no such field")?
+            }
+            // A field chosen by a vector constant, whose text is not looked into.
+            (Some(Shape::Struct { .. }), None) if matches!(function.kind(index), ValueKind::Constant(_)) => break,
+            _ => return Err("an index must select a field by a constant, or an element"),
+        };
+    }
+    Ok(())
+}
+
+fn switch(function: &Function, inst: Inst) -> Check {
+    let ty = function.ty(function.operand(inst, 0));
+    require(ty.is_int(), "a switch takes an integer")?;
+    let mut seen = FxHashSet::with_capacity_and_hasher(function.operand_count(inst) / 2, Default::default());
+    function.cases(inst).try_for_each(|(case, _)| {
+        let is_constant = matches!(function.kind(case), ValueKind::Constant(_));
+        require(is_constant && function.ty(case) == ty, "a case must be a constant of the switch's type")?;
+        require(seen.insert(case), "a switch has two cases for one value")
+    })
+}

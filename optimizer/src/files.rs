@@ -1,0 +1,85 @@
+//! The input file, and an output file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::ir::Text;
+
+/// Spans are 32 bits wide, and half of their range is kept for text that passes make.
+pub(crate) const MAX_INPUT_BYTES: u64 = Text::OWNED as u64 - 1;
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn too_large() -> io::Error {
+    io::Error::other("it is larger than 2 GiB, which is the limit")
+}
+
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (reader, size): (Box<dyn Read>, u64) = if is_standard_stream(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    if size > MAX_INPUT_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) enum Output {
+    /// Written as it is made, beside the file that it will replace.
+    Replacement(NamedTempFile, PathBuf),
+    /// Kept until the end, for what cannot be replaced: standard output, a device, a pipe or a link.
+    Held(Vec<u8>, PathBuf),
+}
+
+impl Output {
+    pub fn create(path: &Path) -> Self {
+        let existing = fs::symlink_metadata(path).ok();
+        let is_replaceable = !is_standard_stream(path) && existing.as_ref().is_none_or(fs::Metadata::is_file);
+        let beside = path.parent().filter(|_| is_replaceable).and_then(|folder| {
+            let mut builder = tempfile::Builder::new();
+            builder.prefix(".optrack-opt").make_in(folder, |path| File::create_new(path)).ok()
+        });
+        match beside {
+            Some(file) => Self::Replacement(file, path.to_owned()),
+            // If the folder is at fault, writing the file itself says so in the user's terms.
+            None => Self::Held(Vec::new(), path.to_owned()),
+        }
+    }
+
+    pub fn writer(&mut self) -> &mut (dyn Write + Send) {
+        match self {
+            Self::Replacement(file, _) => file.as_file_mut(),
+            Self::Held(bytes, _) => bytes,
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Replacement(file, path) => file.persist(path).map(drop).map_err(|failure| failure.error),
+            Self::Held(bytes, path) => write(&path, &bytes, File::options().truncate(true)),
+        }
+    }
+}
+
+/// Writes to a file, which is made if need be, or to standard output.
+pub(crate) fn write(path: &Path, bytes: &[u8], mode: &mut fs::OpenOptions) -> io::Result<()> {
+    if !is_standard_stream(path) {
+        return mode.write(true).create(true).open(path)?.write_all(bytes);
+    }
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        // A reader such as `head` has seen enough.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}

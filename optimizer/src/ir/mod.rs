@@ -1,0 +1,23 @@
+//! The SSA form that passes work on.
+//!
+//! A [`Module`] holds what functions share and is not changed by a pass. A [`Function`] owns its arenas, so functions
+//! are read, changed and written independently of each other.
+
+mod attributes;
+mod function;
+mod handles;
+mod instruction;
+mod layout;
+mod module;
+mod names;
+mod types;
+mod uses;
+
+pub(crate) use attributes::Attributes;
+pub(crate) use function::{Constant, Function, UseListOrder, ValueKind};
+pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
+pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};
+pub(crate) use module::{AddressSpaces, Definition, GlobalData, Module, Numbered, Parameter};
+pub(crate) use names::Symbol;
+pub(crate) use types::{Shape, Type, Types};
+pub(crate) use uses::Role;

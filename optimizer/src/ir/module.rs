@@ -1,0 +1,116 @@
+//! What the functions of one file share: types, globals, attribute groups and metadata.
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use super::{Attributes, Global, Symbol, Text, Type, Types};
+
+pub(crate) struct Module<'s> {
+    pub source: &'s [u8],
+    /// Where the text begins, after any byte-order mark.
+    pub start: u32,
+    pub types: Types<'s>,
+    pub globals: PrimaryMap<Global, GlobalData<'s>>,
+    pub symbols: FxHashMap<Symbol<'s>, Global>,
+    /// The functions that have a body, in source order. The text between them is written out as it is.
+    pub definitions: Vec<Definition>,
+    pub attribute_groups: FxHashMap<u32, Attributes>,
+    /// The text of each `!N`, after its `=`.
+    pub metadata: Numbered<Text>,
+    /// The `uselistorder` directives outside functions.
+    pub use_list_orders: Vec<Text>,
+    /// The string after `target triple =`.
+    pub triple: Option<Text>,
+    pub address_spaces: AddressSpaces,
+}
+
+pub(crate) struct GlobalData<'s> {
+    /// As spelled, with its `@`.
+    pub name: Text,
+    pub attributes: Attributes,
+    /// The labels of this function that a `blockaddress` names.
+    pub taken_labels: Vec<Symbol<'s>>,
+}
+
+/// A function's header. Its body is read on its own, later.
+pub(crate) struct Definition {
+    pub global: Global,
+    pub result: Type,
+    pub parameters: Vec<Parameter>,
+    /// From `define` through `{`.
+    pub header: Text,
+    /// From there through `}`.
+    pub body: Text,
+}
+
+pub(crate) struct Parameter {
+    pub ty: Type,
+    /// With its `%`; empty if the header gives none.
+    pub name: Text,
+}
+
+/// The defaults that the data layout sets.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct AddressSpaces {
+    pub stack: u32,
+    pub globals: u32,
+    pub program: u32,
+}
+
+impl<'s> Module<'s> {
+    pub fn new(source: &'s [u8]) -> Self {
+        Self {
+            source,
+            start: 0,
+            types: Types::default(),
+            globals: PrimaryMap::new(),
+            symbols: FxHashMap::default(),
+            definitions: Vec::new(),
+            attribute_groups: FxHashMap::default(),
+            metadata: Numbered::for_text_of(source.len()),
+            use_list_orders: Vec::new(),
+            triple: None,
+            address_spaces: AddressSpaces::default(),
+        }
+    }
+
+    /// A global's name without its `@`, for a message.
+    pub fn display(&self, global: Global) -> String {
+        String::from_utf8_lossy(&self.globals[global].name.of(self.source)[1..]).into_owned()
+    }
+}
+
+/// A table by number. Numbers are nearly always dense, but a huge one must not cost a huge table.
+pub(crate) struct Numbered<T> {
+    dense: Vec<Option<T>>,
+    dense_limit: usize,
+    sparse: FxHashMap<u32, T>,
+}
+
+impl<T: Copy> Numbered<T> {
+    /// A table for the numbers defined in a text of `len` bytes.
+    pub fn for_text_of(len: usize) -> Self {
+        Self { dense: Vec::new(), dense_limit: len / 4, sparse: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> Option<T> {
+        match self.dense.get(number as usize) {
+            Some(entry) => *entry,
+            None => self.sparse.get(&number).copied(),
+        }
+    }
+
+    /// Returns the entry that it replaces.
+    #[inline]
+    pub fn insert(&mut self, number: u32, entry: T) -> Option<T> {
+        let index = number as usize;
+        if index >= self.dense_limit {
+            return self.sparse.insert(number, entry);
+        }
+        if index >= self.dense.len() {
+            self.dense.resize((index * 2 + 64).min(self.dense_limit), None);
+        }
+        self.dense[index].replace(entry)
+    }
+}

@@ -1,0 +1,191 @@
+//! Operands, which sit in one pool, and the doubly linked lists that join them to the values they use.
+
+use std::iter::successors;
+
+use cranelift_entity::packed_option::PackedOption;
+
+use super::{Block, Constant, Function, Inst, Opcode, Use, Value, ValueKind};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Role {
+    Real,
+    /// A mention in metadata. It follows a replacement but keeps nothing alive.
+    Debug,
+    /// A phi's incoming block. It is in no list, so that a label's uses are exactly the edges into its block.
+    Incoming,
+}
+
+pub(super) struct Operand {
+    value: Value,
+    user: Inst,
+    previous: PackedOption<Use>,
+    next: PackedOption<Use>,
+    role: Role,
+}
+
+impl Function<'_> {
+    #[inline]
+    pub(super) fn push_operand(&mut self, user: Inst, value: Value, role: Role) {
+        let operand = self.operands.push(Operand { value, user, previous: None.into(), next: None.into(), role });
+        self.link(operand);
+    }
+
+    /// The head of the list that `operand` belongs in, if any. Constants have no lists.
+    #[inline]
+    fn list_head(&mut self, operand: Use) -> Option<&mut PackedOption<Use>> {
+        let Operand { value, role, .. } = self.operands[operand];
+        let value = &mut self.values[value];
+        if let ValueKind::Constant(_) = value.kind { None } else { value.first_use.get_mut(role as usize) }
+    }
+
+    #[inline]
+    fn link(&mut self, operand: Use) {
+        let Some(head) = self.list_head(operand) else { return };
+        let next = std::mem::replace(head, operand.into());
+        (self.operands[operand].previous, self.operands[operand].next) = (None.into(), next);
+        if let Some(next) = next.expand() {
+            self.operands[next].previous = operand.into();
+        }
+    }
+
+    fn unlink(&mut self, operand: Use) {
+        let Operand { previous, next, .. } = self.operands[operand];
+        let Some(head) = self.list_head(operand) else { return };
+        match previous.expand() {
+            None => *head = next,
+            Some(previous) => self.operands[previous].next = next,
+        }
+        if let Some(next) = next.expand() {
+            self.operands[next].previous = previous;
+        }
+    }
+
+    pub fn set_use(&mut self, operand: Use, value: Value) {
+        self.unlink(operand);
+        self.operands[operand].value = value;
+        self.link(operand);
+    }
+
+    /// Replaces all operands of an instruction that has no spelling.
+    pub fn set_operands(&mut self, inst: Inst, values: &[Value]) {
+        self.operand_uses(inst).for_each(|operand| self.unlink(operand));
+        let is_phi = self[inst].opcode == Opcode::Phi;
+        self.insts[inst].first_operand = self.operands.len() as u32;
+        self.insts[inst].operand_count = values.len() as u32;
+        for (index, &value) in values.iter().enumerate() {
+            self.push_operand(inst, value, if is_phi && index % 2 == 1 { Role::Incoming } else { Role::Real });
+        }
+    }
+
+    /// Moves every use of `old`, in debug records too, to `new`.
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        debug_assert_ne!(old, new);
+        for list in 0..2 {
+            while let Some(operand) = self.values[old].first_use[list].expand() {
+                self.set_use(operand, new);
+            }
+        }
+    }
+
+    /// Unlinks an instruction's operands, and gives what still uses its result poison instead.
+    pub(super) fn release(&mut self, inst: Inst) {
+        self.set_operands(inst, &[]);
+        let result = self.result(inst);
+        if self.values[result].first_use.iter().any(PackedOption::is_some) {
+            let poison = self.constant(self.ty(result), Constant::Poison);
+            self.replace_uses(result, poison);
+        }
+    }
+
+    /// The uses of a value in the given role, latest first.
+    #[inline]
+    pub fn uses(&self, value: Value, role: Role) -> impl Iterator<Item = Use> {
+        successors(self.values[value].first_use[role as usize].expand(), |&operand| {
+            self.operands[operand].next.expand()
+        })
+    }
+
+    pub fn is_used(&self, value: Value) -> bool {
+        self.values[value].first_use[Role::Real as usize].is_some()
+    }
+
+    #[inline]
+    pub fn used(&self, operand: Use) -> Value {
+        self.operands[operand].value
+    }
+
+    #[inline]
+    pub fn user(&self, operand: Use) -> Inst {
+        self.operands[operand].user
+    }
+
+    #[inline]
+    pub fn role(&self, operand: Use) -> Role {
+        self.operands[operand].role
+    }
+
+    #[inline]
+    pub fn operand_count(&self, inst: Inst) -> usize {
+        self.insts[inst].operand_count as usize
+    }
+
+    #[inline]
+    pub fn operand_uses(&self, inst: Inst) -> impl ExactSizeIterator<Item = Use> + use<> {
+        let node = &self.insts[inst];
+        (node.first_operand..node.first_operand + node.operand_count).map(Use::from_u32)
+    }
+
+    #[inline]
+    pub fn operand_use(&self, inst: Inst, index: usize) -> Use {
+        debug_assert!(index < self.operand_count(inst));
+        Use::from_u32(self.insts[inst].first_operand + index as u32)
+    }
+
+    #[inline]
+    pub fn operand(&self, inst: Inst, index: usize) -> Value {
+        self.used(self.operand_use(inst, index))
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> impl ExactSizeIterator<Item = Value> {
+        self.operand_uses(inst).map(|operand| self.used(operand))
+    }
+
+    /// The pairs of a value and a block that are a phi's entries or, from `first` = 2, a switch's cases.
+    fn pairs(&self, inst: Inst, first: usize) -> impl Iterator<Item = (Value, Block)> {
+        (first..self.operand_count(inst))
+            .step_by(2)
+            .filter_map(move |index| Some((self.operand(inst, index), self.as_block(self.operand(inst, index + 1))?)))
+    }
+
+    /// A phi's entries: one for each edge into its block.
+    #[inline]
+    pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
+        self.pairs(phi, 0)
+    }
+
+    /// A switch's cases, without its default.
+    pub fn cases(&self, switch: Inst) -> impl Iterator<Item = (Value, Block)> {
+        self.pairs(switch, 2)
+    }
+
+    /// For an operand of a phi, the block at whose end it is read.
+    #[inline]
+    pub fn incoming_block(&self, operand: Use) -> Option<Block> {
+        let is_phi = self[self.user(operand)].opcode == Opcode::Phi;
+        if is_phi { self.as_block(self.used(Use::from_u32(operand.as_u32() + 1))) } else { None }
+    }
+
+    /// One for each edge out of the block, in the terminator's order.
+    #[inline]
+    pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
+        let targets = self.last_inst(block).map(|terminator| self.operands(terminator));
+        targets.into_iter().flatten().filter_map(|value| self.as_block(value))
+    }
+
+    /// One for each edge into the block.
+    #[inline]
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
+        self.uses(self.label(block), Role::Real).map(|edge| self.block_of(self.user(edge)))
+    }
+}

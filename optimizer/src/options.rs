@@ -1,0 +1,148 @@
+//! The command line, in `opt`'s spelling.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use regex_lite::Regex;
+
+use crate::passes::{PASSES, Pass, PassInfo};
+use crate::report::RemarkFilter;
+
+/// How deep `@FILE`s may name other `@FILE`s.
+const MAX_ARGUMENT_FILE_DEPTH: u32 = 16;
+
+/// Reads LLVM IR as text, runs passes over it, and writes it as text.
+///
+/// Options take one dash or two. @FILE stands for the arguments in FILE.
+#[derive(Parser)]
+#[command(name = "optrack-opt", version, args_override_self = true, allow_negative_numbers = true)]
+pub(crate) struct Flags {
+    /// The .ll file to read, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, value_name = "FILE", default_value = "-", allow_hyphen_values = true)]
+    pub output: PathBuf,
+    /// Write text, which is the only form of output
+    #[arg(short = 'S')]
+    text: bool,
+    /// The passes to run, separated by commas
+    #[arg(long, short, value_name = "LIST", default_value = "", hide_default_value = true)]
+    passes: String,
+    /// Share the functions among N threads; the output is the same
+    #[arg(short = 'j', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: u16,
+    /// Verify each function after each pass, not only after the last
+    #[arg(long)]
+    pub verify_each: bool,
+    /// Write no IR
+    #[arg(long)]
+    pub disable_output: bool,
+    /// Replace the module's target triple
+    #[arg(long, value_name = "TRIPLE", value_parser = triple)]
+    pub mtriple: Option<String>,
+    /// Accepted as in opt; no decision of these passes depends on the CPU
+    #[arg(long, value_name = "CPU")]
+    mcpu: Option<String>,
+    /// Likewise for the CPU's features
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
+    mattr: Option<String>,
+    /// Print the passes' counters
+    #[arg(long)]
+    pub stats: bool,
+    /// Print the passes' counters as JSON
+    #[arg(long)]
+    pub stats_json: bool,
+    /// Print the time that each pass took
+    #[arg(long)]
+    pub time_passes: bool,
+    /// Append counters and times to FILE (- for standard output), not standard error
+    #[arg(long, value_name = "FILE")]
+    pub info_output_file: Option<PathBuf>,
+    /// Say what the passes whose names match did
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks: Option<Regex>,
+    /// Say what the passes whose names match left alone, and why
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks_missed: Option<Regex>,
+    /// Write all remarks to FILE as YAML
+    #[arg(long, value_name = "FILE")]
+    pub pass_remarks_output: Option<PathBuf>,
+}
+
+fn triple(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
+    if is_plain { Ok(text.to_owned()) } else { Err("expected a triple such as aarch64-linux-gnu") }
+}
+
+/// A pass of the pipeline, with its flags read.
+pub(crate) struct Stage {
+    pub info: &'static PassInfo,
+    pub pass: Box<dyn Pass>,
+    pub filter: RemarkFilter,
+}
+
+pub(crate) struct Options {
+    pub flags: Flags,
+    pub stages: Vec<Stage>,
+}
+
+impl Options {
+    /// Reads arguments, without the program's name.
+    pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let list: String = PASSES.iter().map(|pass| format!("  {:<20}{}\n", pass.name, pass.summary)).collect();
+        let example = "Example:\n  optrack-opt -S -passes=dfa-jump-threading -stats in.ll -o out.ll";
+        let with_flags =
+            PASSES.iter().fold(clap::Command::new("optrack-opt"), |command, pass| (pass.add_flags)(command));
+        let command =
+            Flags::command().args(with_flags.get_arguments()).after_help(format!("Passes:\n{list}\n{example}"));
+        let mut expanded = vec![OsString::from("optrack-opt")];
+        arguments.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
+        let matches = command.try_get_matches_from(expanded)?;
+        let flags = Flags::from_arg_matches(&matches)?;
+        // `function(a,b)` and `module(…)` say in opt where passes run; here they all run on functions.
+        let names = flags.passes.replace("function(", "").replace("module(", "");
+        let stages = names.split([',', ')']).map(str::trim).filter(|name| !name.is_empty()).map(|name| {
+            let Some(info) = PASSES.iter().find(|pass| pass.name == name) else {
+                return Err(invalid(format!("there is no pass `{name}`. The passes are:\n{}", list.trim_end())));
+            };
+            let printed = [&flags.pass_remarks, &flags.pass_remarks_missed]
+                .map(|regex| regex.as_ref().is_some_and(|regex| regex.is_match(name)));
+            Ok(Stage {
+                info,
+                pass: (info.build)(&matches)?,
+                filter: RemarkFilter { printed, saved: flags.pass_remarks_output.is_some() },
+            })
+        });
+        Ok(Self { stages: stages.collect::<Result<_, _>>()?, flags })
+    }
+}
+
+fn invalid(message: String) -> clap::Error {
+    clap::Error::raw(ErrorKind::InvalidValue, message + "\n")
+}
+
+/// Appends an argument as clap wants it, or the arguments of an `@FILE`.
+fn expand(argument: OsString, depth: u32, out: &mut Vec<OsString>) -> Result<(), clap::Error> {
+    if let Some(path) = argument.to_str().and_then(|argument| argument.strip_prefix('@')) {
+        if depth == MAX_ARGUMENT_FILE_DEPTH {
+            return Err(invalid(format!("@{path}: argument files nest more than {MAX_ARGUMENT_FILE_DEPTH} deep")));
+        }
+        let text = std::fs::read_to_string(path).map_err(|cause| invalid(format!("cannot read @{path}: {cause}")))?;
+        let text = text.trim_start_matches('\u{feff}').replace('\r', "");
+        let words = shlex::split(&text).ok_or_else(|| invalid(format!("@{path}: a quote is not closed")))?;
+        return words.into_iter().try_for_each(|word| expand(word.into(), depth + 1, out));
+    }
+    let is_value = out.last().is_some_and(|previous| previous == "-o" || previous == "--mattr");
+    out.push(match argument.as_encoded_bytes() {
+        _ if is_value => argument,
+        [b'-', b'a'..=b'z', b'a'..=b'z', ..] => [OsString::from("-"), argument].into_iter().collect(),
+        [b'-', b'-', b'a'..=b'z' | b'S'] | [b'-', b'-', b'a'..=b'z', b'=', ..] => {
+            argument.to_string_lossy()[1..].into()
+        }
+        _ => argument,
+    });
+    Ok(())
+}

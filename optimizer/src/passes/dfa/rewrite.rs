@@ -1,0 +1,274 @@
+//! Carries out the plans of one round.
+//!
+//! The graph is changed first, with every phi left as it was. Then each phi is rebuilt from the edges that really enter
+//! its block, and SSA form is repaired for all cloned values at once.
+//!
+//! A select is unfolded on the edge along which it reaches its phi, not where it is defined. Its operands are available
+//! there wherever it stands, and it may keep other users.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::plan::{Copy, Plan};
+use super::scopes;
+use super::search::{Flow, Link, Step};
+use crate::analysis::Graph;
+use crate::edit::{Variable, fold_trivial_phis, repair_ssa};
+use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Role, Text, Type, Value};
+use crate::text::filter_attachments;
+
+pub(super) fn apply(function: &mut Function, module: &Module, plans: &[Plan]) {
+    let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.copies).map(|&(block, _)| block).collect();
+    cloned.sort_unstable();
+    cloned.dedup();
+    scopes::retire(function, module, cloned.iter().copied());
+    let mut rewrite = Rewrite {
+        function,
+        origins: SecondaryMap::new(),
+        clones: SecondaryMap::new(),
+        copies: SecondaryMap::new(),
+        stale: EntitySet::new(),
+        unfolded: FxHashMap::default(),
+        selects: Vec::new(),
+    };
+    for plan in plans {
+        plan.starts.iter().for_each(|edge| rewrite.freeze_conditions(plan, plan.found.links[edge].flow));
+    }
+    plans.iter().for_each(|plan| rewrite.thread(plan));
+    rewrite.finish(&cloned);
+}
+
+struct Rewrite<'f, 's> {
+    function: &'f mut Function<'s>,
+    /// For a new block, the block whose entries in phis it inherits.
+    origins: SecondaryMap<Block, Option<Block>>,
+    clones: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    /// By instruction, its copies in the order of its block's clones.
+    copies: SecondaryMap<Inst, Vec<Inst>>,
+    /// The original blocks whose phis, or whose clones' phis, no longer match their edges.
+    stale: EntitySet<Block>,
+    /// By edge of an unfolded select, the phi that receives the state and the value that it gets.
+    unfolded: FxHashMap<(Block, Block), (Inst, Value)>,
+    /// The unfolded selects, each before those that it uses.
+    selects: Vec<Inst>,
+}
+
+/// One edge of the original graph, as it leaves a block or one of its clones.
+#[derive(Clone, Copy)]
+struct Edge<'p> {
+    plan: &'p Plan,
+    clones: &'p FxHashMap<Copy, Block>,
+    link: &'p Link,
+    from: Block,
+    to: Block,
+    /// The destination, if it leaves a clone.
+    known: Option<Block>,
+    /// Whether the paths that start on it are threaded.
+    chosen: bool,
+}
+
+impl Edge<'_> {
+    /// The block to which the whole flow leads, unless a select has to be unfolded to tell.
+    fn target(self, flow: Flow) -> Option<Block> {
+        let destination = match self.plan.found.flows[flow].1 {
+            Step::Select(_, [yes, no]) if self.chosen => {
+                return self.target(yes).filter(|&to| Some(to) == self.target(no));
+            }
+            Step::Decide(destination) if self.chosen => Some(destination),
+            Step::Carry => self.known,
+            _ => None,
+        };
+        Some(destination.and_then(|destination| self.clones.get(&(self.to, destination)).copied()).unwrap_or(self.to))
+    }
+}
+
+impl Rewrite<'_, '_> {
+    /// Selecting on poison gives poison, but branching on it is undefined. The select takes the frozen condition too, so
+    /// that its other users agree with the branch.
+    fn freeze_conditions(&mut self, plan: &Plan, flow: Flow) {
+        let Step::Select(select, sides) = plan.found.flows[flow].1 else { return };
+        let function = &mut *self.function;
+        let condition = function.operand(select, 0);
+        if function.defined_by(condition, Opcode::Freeze).is_none() {
+            let mut data = InstData::new(Opcode::Freeze, Type::BOOL, function[select].offset);
+            data.attachments = attachments_of(function, select, &[b"!dbg"]);
+            let freeze = function.add_inst(data, &[condition]);
+            function.insert_before(freeze, select);
+            function.set_use(function.operand_use(select, 0), function.result(freeze));
+        }
+        self.selects.push(select);
+        sides.into_iter().for_each(|side| self.freeze_conditions(plan, side));
+    }
+
+    fn thread(&mut self, plan: &Plan) {
+        let clones: FxHashMap<Copy, Block> =
+            plan.copies.iter().map(|&copy| (copy, self.clone_block(copy, plan.switch))).collect();
+        let chosen: FxHashSet<(Block, Block)> = plan.starts.iter().copied().collect();
+        let mut sources: Vec<Block> = plan.starts.iter().map(|&(from, _)| from).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        let cloned = plan.copies.iter().map(|copy| (clones[copy], copy.0, Some(copy.1)));
+        for (block, from, known) in cloned.chain(sources.into_iter().map(|from| (from, from, None))) {
+            let mut redirected = FxHashMap::default();
+            for operand in self.function.operand_uses(self.function.terminator(block)) {
+                let Some(to) = self.function.as_block(self.function.used(operand)) else { continue };
+                self.stale.insert(to);
+                let Some(link) = plan.found.links.get(&(from, to)) else { continue };
+                let edge = Edge { plan, clones: &clones, link, from, to, known, chosen: chosen.contains(&(from, to)) };
+                let target = *redirected
+                    .entry(to)
+                    .or_insert_with(|| edge.target(link.flow).unwrap_or_else(|| self.unfold(edge, link.flow, block)));
+                self.function.set_use(operand, self.function.label(target));
+            }
+        }
+    }
+
+    fn add_block(&mut self, origin: Block, tag: &str, after: Block) -> Block {
+        let name = self.function.derive_name(self.function.name(self.function.label(origin)), tag);
+        let block = self.function.add_block(name);
+        self.function.insert_block_after(block, after);
+        self.origins[block] = Some(origin);
+        block
+    }
+
+    /// Copies keep their `!DIAssignID`: they are one assignment of the source, in several places.
+    fn clone_block(&mut self, (block, destination): Copy, switch: Inst) -> Block {
+        let clone = self.add_block(block, "jt", self.clones[block].last().copied().unwrap_or(block));
+        let index = self.clones[block].len();
+        self.clones[block].push(clone);
+        self.stale.insert(block);
+        for inst in self.function.insts(block).collect::<Vec<_>>() {
+            let records: Vec<Inst> = self.function.records(inst).collect();
+            let records: Vec<Inst> = records.into_iter().map(|record| self.copy_inst(record, index)).collect();
+            let copy = if inst == switch {
+                let mut data = InstData::new(Opcode::Br, Type::VOID, self.function[inst].offset);
+                data.attachments = attachments_of(self.function, inst, &[b"!dbg", b"!llvm.loop"]);
+                self.function.add_inst(data, &[self.function.label(destination)])
+            } else if self.function[inst].opcode == Opcode::Phi {
+                self.function.add_inst(self.function[inst], &[])
+            } else {
+                self.copy_inst(inst, index)
+            };
+            let name = self.function.derive_name(self.function.name(self.function.result(inst)), "jt");
+            self.function.set_name(self.function.result(copy), name);
+            self.function.append(copy, clone);
+            self.function.add_records(copy, &records);
+            self.copies[inst].push(copy);
+        }
+        clone
+    }
+
+    /// A copy for its block's clone number `index`, using the copies that stand before it there.
+    fn copy_inst(&mut self, inst: Inst, index: usize) -> Inst {
+        let (copy, block) = (self.function.copy_inst(inst), self.function.block_of(inst));
+        for operand in self.function.operand_uses(copy) {
+            let local = self
+                .function
+                .as_inst(self.function.used(operand))
+                .filter(|&used| self.function.block_of(used) == block);
+            if let Some(&earlier) = local.and_then(|used| self.copies[used].get(index)) {
+                self.function.set_use(operand, self.function.result(earlier));
+            }
+        }
+        copy
+    }
+
+    /// Makes a block that branches as the flow's select chooses.
+    fn unfold(&mut self, edge: Edge, flow: Flow, after: Block) -> Block {
+        let Step::Select(select, sides) = edge.plan.found.flows[flow].1 else {
+            unreachable!("only selects have two targets")
+        };
+        let block = self.add_block(edge.from, "unfold", after);
+        let [yes, no] = sides.map(|side| {
+            let Some(target) = edge.target(side) else { return self.unfold(edge, side, block) };
+            self.unfolded.extend(edge.link.phi.map(|phi| ((block, target), (phi, edge.plan.found.flows[side].0))));
+            target
+        });
+        let function = &mut *self.function;
+        let mut data = InstData::new(Opcode::Br, Type::VOID, function[select].offset);
+        data.attachments = attachments_of(function, select, &[b"!dbg", b"!prof", b"!unpredictable"]);
+        let branch = function.add_inst(data, &[function.operand(select, 0), function.label(yes), function.label(no)]);
+        function.append(branch, block);
+        block
+    }
+
+    fn finish(mut self, cloned: &[Block]) {
+        let graph = Graph::of(self.function);
+        let dead: Vec<Block> = self.function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
+        for &block in &dead {
+            self.stale.extend(self.function.successors(block).map(|to| self.origins[to].unwrap_or(to)));
+            self.function.set_operands(self.function.terminator(block), &[]);
+        }
+        let mut phis = self.rebuild_phis(&graph);
+        // Dead definitions stay until the repair is done, since live blocks still name them.
+        for &block in &dead {
+            let all = self.function.insts(block).flat_map(|inst| self.function.records(inst).chain([inst]));
+            all.collect::<Vec<_>>().into_iter().for_each(|inst| self.function.set_operands(inst, &[]));
+        }
+        let originals = cloned.iter().flat_map(|&block| self.function.insts(block));
+        let variables: Vec<Variable> = originals.filter_map(|inst| self.variable(inst, &graph)).collect();
+        phis.extend(repair_ssa(self.function, variables));
+        for block in dead {
+            self.function.clear_block(block);
+            if self.function.is_address_taken(block) {
+                let end = self.function.add_inst(InstData::new(Opcode::Unreachable, Type::VOID, 0), &[]);
+                self.function.append(end, block);
+            } else {
+                self.function.remove_block(block);
+            }
+        }
+        fold_trivial_phis(self.function, phis);
+        for select in self.selects.iter().flat_map(|&select| self.copies[select].iter().copied().chain([select])) {
+            if self.function.is_placed(select) && !self.function.is_used(self.function.result(select)) {
+                self.function.erase(select);
+            }
+        }
+    }
+
+    /// Gives the phis of stale blocks and their clones one entry for each edge, and returns them.
+    fn rebuild_phis(&mut self, graph: &Graph) -> Vec<Inst> {
+        let (mut rebuilt, mut operands) = (Vec::new(), Vec::new());
+        let mut by_origin: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
+        for block in self.stale.iter() {
+            for phi in self.function.phis(block).collect::<Vec<_>>() {
+                self.function.incoming(phi).for_each(|(value, from)| by_origin[from] = Some(value));
+                for &copy in self.copies[phi].iter().chain([&phi]) {
+                    let to = self.function.block_of(copy);
+                    operands.clear();
+                    for &from in graph.predecessors.of(to).iter().filter(|&&from| graph.is_reachable(from)) {
+                        let unfolded =
+                            self.unfolded.get(&(from, to)).filter(|&&(state, _)| state == phi).map(|&(_, value)| value);
+                        let value = unfolded.or(by_origin[self.origins[from].unwrap_or(from)]);
+                        operands
+                            .extend([value.expect("every edge is a copy of an old one"), self.function.label(from)]);
+                    }
+                    self.function.set_operands(copy, &operands);
+                    rebuilt.push(copy);
+                }
+            }
+        }
+        rebuilt
+    }
+
+    /// The variable of a cloned instruction, if it has uses that the cloning did not settle.
+    fn variable(&self, inst: Inst, graph: &Graph) -> Option<Variable> {
+        let (function, value) = (&self.function, self.function.result(inst));
+        let mut uses = function.uses(value, Role::Real).chain(function.uses(value, Role::Debug));
+        let escapes = uses.any(|operand| {
+            function.incoming_block(operand).unwrap_or(function.block_of(function.user(operand)))
+                != function.block_of(inst)
+        });
+        let definitions = self.copies[inst].iter().copied().chain([inst]);
+        escapes.then(|| Variable {
+            value,
+            definitions: definitions.filter(|&inst| graph.is_reachable(function.block_of(inst))).collect(),
+        })
+    }
+}
+
+/// Those of an instruction's attachments that have one of these kinds.
+fn attachments_of(function: &mut Function, inst: Inst, kinds: &[&[u8]]) -> Text {
+    let kept = filter_attachments(function.text(function[inst].attachments), |kind| kinds.contains(&kind));
+    function.add_text(&kept)
+}

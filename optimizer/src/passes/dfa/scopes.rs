@@ -1,0 +1,43 @@
+//! Retires the noalias scopes whose declarations are about to be cloned.
+//!
+//! A scope's promise holds within one execution of its declaration. Threading can put two iterations of a loop one
+//! after the other, where the same metadata would seem to promise it across both.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Block, Function, Inst, Module};
+use crate::text::{attachment, filter_attachments, mentioned_nodes};
+
+/// The scopes in the lists that `text` names. Nodes written in place name their scopes directly.
+fn scopes_in<'a>(module: &'a Module, text: &'a [u8]) -> impl Iterator<Item = u32> {
+    mentioned_nodes(text).flat_map(|node| {
+        let members: Vec<u32> =
+            module.metadata.get(node).into_iter().flat_map(|list| mentioned_nodes(list.of(module.source))).collect();
+        // A scope names itself or begins with a string; a list does neither.
+        let is_scope = members.contains(&node)
+            || module.metadata.get(node).is_some_and(|text| text.of(module.source).contains(&b'"'));
+        if is_scope { vec![node] } else { members }
+    })
+}
+
+pub(super) fn retire(function: &mut Function, module: &Module, cloned: impl Iterator<Item = Block>) {
+    let is_declaration =
+        |&inst: &Inst| function.callee_name(inst, module) == Some(b"@llvm.experimental.noalias.scope.decl");
+    let declarations: Vec<Inst> = cloned.flat_map(|block| function.insts(block)).filter(is_declaration).collect();
+    if declarations.is_empty() {
+        return;
+    }
+    let pieces = declarations.iter().filter_map(|&inst| function.spelling(inst)).flatten();
+    let retired: FxHashSet<u32> = pieces.flat_map(|&piece| scopes_in(module, function.text(piece))).collect();
+    for inst in function.blocks().flat_map(|block| function.insts(block)).collect::<Vec<_>>() {
+        let attachments = function.text(function[inst].attachments);
+        // An access that is in no scope is covered by no other access's `!noalias`.
+        if attachment(attachments, b"!alias.scope")
+            .is_some_and(|list| scopes_in(module, list).any(|scope| retired.contains(&scope)))
+        {
+            let kept = filter_attachments(attachments, |kind| kind != b"!alias.scope");
+            function[inst].attachments = function.add_text(&kept);
+        }
+    }
+    declarations.into_iter().for_each(|inst| function.erase(inst));
+}

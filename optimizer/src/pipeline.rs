@@ -1,0 +1,252 @@
+//! Takes each function through reading, verifying, the passes and writing.
+//!
+//! A function's IR lives only for that long, so memory follows the largest function and not the module. Threads take
+//! batches of functions, and the batches' text and reports are joined in source order.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::verify;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Definition, Function, Module, Symbol, Text};
+use crate::options::Options;
+use crate::passes::Context;
+use crate::report::Report;
+use crate::text::{LabelNumbers, Writer, read_function, read_module};
+
+/// Roughly how much source text a thread takes at a time.
+const BATCH_BYTES: u32 = 128 << 10;
+
+pub(crate) enum Failure {
+    Input(Box<Diagnostic>),
+    Output(io::Error),
+}
+
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self::Input(diagnostic)
+    }
+}
+
+pub(crate) fn run(
+    source: &[u8],
+    options: &Options,
+    out: &mut (dyn io::Write + Send),
+) -> std::result::Result<Report, Failure> {
+    let mut report = Report::default();
+    report.counters.extend(options.stages.iter().flat_map(|stage| stage.info.counters).map(|&counter| (counter, 0)));
+    let module = timed(options, &mut report, "read", || read_module(source))?;
+    let mut pipeline = Pipeline::new(&module, options);
+    pipeline.settle_labels(&mut report)?;
+    let batches = batches(&module.definitions);
+    let next_batch = AtomicUsize::new(0);
+    let joiner = Mutex::new(Joiner { out, report, next: 0, early: BTreeMap::new(), failure: None });
+    let work = || {
+        let mut text = Vec::with_capacity(2 * BATCH_BYTES as usize);
+        loop {
+            let index = next_batch.fetch_add(1, Ordering::Relaxed);
+            let Some(batch) = batches.get(index) else { break };
+            text.clear();
+            let report = pipeline.batch(batch.clone(), &mut text);
+            if !joiner.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &mut text) {
+                break;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        (1..batches.len().min(options.flags.threads.into())).for_each(|_| _ = scope.spawn(work));
+        work();
+    });
+    let Joiner { out, report, failure, .. } = joiner.into_inner().unwrap_or_else(PoisonError::into_inner);
+    failure.map_or(Ok(()), Err)?;
+    if !options.flags.disable_output {
+        pipeline.write_rest(out).map_err(Failure::Output)?;
+    }
+    Ok(report)
+}
+
+#[inline]
+fn timed<T>(options: &Options, report: &mut Report, name: &'static str, work: impl FnOnce() -> T) -> T {
+    let start = options.flags.time_passes.then(Instant::now);
+    let result = work();
+    if let Some(start) = start {
+        *report.timers.entry(name).or_default() += start.elapsed();
+    }
+    result
+}
+
+fn batches(definitions: &[Definition]) -> Vec<Range<usize>> {
+    let mut next = 0;
+    let chunks = definitions.chunk_by(|a, b| a.header.start / BATCH_BYTES == b.header.start / BATCH_BYTES);
+    let ranges = chunks.map(|chunk| {
+        next += chunk.len();
+        next - chunk.len()..next
+    });
+    ranges.collect()
+}
+
+/// Puts finished batches back in order.
+struct Joiner<'o> {
+    out: &'o mut (dyn io::Write + Send),
+    report: Report,
+    next: usize,
+    early: BTreeMap<usize, (Result<Report>, Vec<u8>)>,
+    failure: Option<Failure>,
+}
+
+impl Joiner<'_> {
+    /// Returns whether work should go on.
+    fn add(&mut self, index: usize, report: Result<Report>, text: &mut Vec<u8>) -> bool {
+        if index == self.next {
+            self.write(report, text);
+            while let Some((report, text)) = self.early.remove(&self.next) {
+                self.write(report, &text);
+            }
+        } else {
+            self.early.insert(index, (report, text.clone()));
+        }
+        self.failure.is_none()
+    }
+
+    fn write(&mut self, report: Result<Report>, text: &[u8]) {
+        self.next += 1;
+        if self.failure.is_none() {
+            let merged = report.map(|report| self.report.merge(report)).map_err(Failure::Input);
+            self.failure = merged.and_then(|()| self.out.write_all(text).map_err(Failure::Output)).err();
+        }
+    }
+}
+
+struct Pipeline<'a, 's> {
+    module: &'a Module<'s>,
+    options: &'a Options,
+    /// Use-list orders count uses all over the module, so they go as soon as any function may change.
+    keeps_use_list_orders: bool,
+    /// Sorted spans of the text between functions, each with what is written in its place.
+    edits: Vec<(Text, String)>,
+    labels: LabelNumbers,
+    /// By index of definition, the functions that were optimized ahead of their turn.
+    settled: FxHashMap<usize, Function<'s>>,
+}
+
+impl<'a, 's> Pipeline<'a, 's> {
+    fn new(module: &'a Module<'s>, options: &'a Options) -> Self {
+        let keeps_use_list_orders = options.stages.iter().all(|stage| !stage.info.transforms);
+        let dropped =
+            module.use_list_orders.iter().filter(|_| !keeps_use_list_orders).map(|&span| (span, String::new()));
+        let triple = options.flags.mtriple.as_ref().map(|triple| match module.triple {
+            Some(span) => (span, format!("\"{triple}\"")),
+            None => (Text::new(module.start, module.start), format!("target triple = \"{triple}\"\n")),
+        });
+        let mut edits: Vec<_> = triple.into_iter().chain(dropped).collect();
+        edits.sort_by_key(|(span, _)| span.start);
+        Self {
+            module,
+            options,
+            keeps_use_list_orders,
+            edits,
+            labels: LabelNumbers::default(),
+            settled: FxHashMap::default(),
+        }
+    }
+
+    /// Optimizes the functions whose numbered blocks are named elsewhere, since their numbers may change.
+    fn settle_labels(&mut self, report: &mut Report) -> Result<()> {
+        for (index, definition) in self.module.definitions.iter().enumerate() {
+            if self.module.globals[definition.global]
+                .taken_labels
+                .iter()
+                .any(|label| matches!(label, Symbol::Number(_)))
+            {
+                let function = self.optimize(definition, report)?;
+                self.labels.add(&function);
+                self.settled.insert(index, function);
+            }
+        }
+        Ok(())
+    }
+
+    fn optimize(&self, definition: &Definition, report: &mut Report) -> Result<Function<'s>> {
+        let Self { module, options, .. } = *self;
+        let mut function = timed(options, report, "read", || read_function(module, definition))?;
+        timed(options, report, "verify", || verify(&function, module))?;
+        if !self.keeps_use_list_orders {
+            function.use_list_orders.clear();
+        }
+        let mut unverified = None;
+        for (index, stage) in options.stages.iter().enumerate() {
+            let (pass, mut remarks) = (stage.info.name, Vec::new());
+            let mut counters = smallvec::SmallVec::<[u64; 8]>::from_elem(0, stage.info.counters.len());
+            let mut context = Context {
+                module,
+                pass,
+                counters: &mut counters,
+                filter: stage.filter,
+                remarks: &mut remarks,
+                unverified: &mut unverified,
+            };
+            if timed(options, report, pass, || stage.pass.run(&mut function, &mut context))? {
+                *context.unverified = Some(pass);
+            }
+            if options.flags.verify_each || index + 1 == options.stages.len() {
+                timed(options, report, "verify", || context.check(&function))?;
+            }
+            for (&counter, count) in stage.info.counters.iter().zip(counters).filter(|&(_, count)| count > 0) {
+                *report.counters.entry(counter).or_default() += count;
+            }
+            report.remarks.append(&mut remarks);
+        }
+        Ok(function)
+    }
+
+    /// Appends these functions to `out`, each with the text before it.
+    fn batch(&self, indices: Range<usize>, out: &mut Vec<u8>) -> Result<Report> {
+        let mut report = Report::default();
+        for index in indices {
+            let (definition, own) = (&self.module.definitions[index], std::cell::OnceCell::new());
+            let function = match self.settled.get(&index) {
+                Some(function) => function,
+                None => self.optimize(definition, &mut report).map(|function| own.get_or_init(|| function))?,
+            };
+            if !self.options.flags.disable_output {
+                timed(self.options, &mut report, "write", || {
+                    self.write_between(Text::new(self.end_before(index), definition.header.start), out);
+                    Writer { module: self.module, labels: &self.labels, out }.function(definition, function);
+                });
+            }
+        }
+        Ok(report)
+    }
+
+    /// Where the text before the definition with this index begins.
+    fn end_before(&self, index: usize) -> u32 {
+        index.checked_sub(1).map_or(self.module.start, |previous| self.module.definitions[previous].body.end)
+    }
+
+    fn write_between(&self, mut span: Text, out: &mut Vec<u8>) {
+        let mut writer = Writer { module: self.module, labels: &self.labels, out };
+        let first = self.edits.partition_point(|(edit, _)| edit.start < span.start);
+        for (edit, replacement) in self.edits[first..].iter().take_while(|(edit, _)| edit.end <= span.end) {
+            writer.source(Text::new(std::mem::replace(&mut span.start, edit.end), edit.start));
+            writer.out.extend_from_slice(replacement.as_bytes());
+        }
+        writer.source(span);
+    }
+
+    /// The text after the last function. With debug information it is most of the file, so it is not copied needlessly.
+    fn write_rest(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let span = Text::new(self.end_before(self.module.definitions.len()), self.module.source.len() as u32);
+        let (text, mut edited) = (span.of(self.module.source), Vec::new());
+        if self.edits.iter().all(|(edit, _)| edit.start < span.start) && self.labels.leave_alone(text) {
+            return out.write_all(text);
+        }
+        self.write_between(span, &mut edited);
+        out.write_all(&edited)
+    }
+}

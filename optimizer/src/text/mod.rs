@@ -1,0 +1,23 @@
+//! LLVM's text format.
+//!
+//! [`read_module`] reads all but the functions' bodies, which it only steps over. Each body is then read with
+//! [`read_function`] and written with a [`Writer`], on any thread.
+
+mod attributes;
+mod body;
+mod braces;
+mod calls;
+mod constants;
+mod instructions;
+mod lexer;
+mod metadata;
+mod module;
+mod parser;
+mod queries;
+mod types;
+mod writer;
+
+pub(crate) use body::read_function;
+pub(crate) use module::read_module;
+pub(crate) use queries::{attachment, filter_attachments, mentioned_nodes, source_location};
+pub(crate) use writer::{LabelNumbers, Writer};

@@ -1,0 +1,77 @@
+//! Answers questions about the parts of a module that are kept as text.
+
+use memchr::memmem;
+
+use super::lexer::{Kind, next_token, tokens};
+use super::parser::decimal;
+use crate::ir::{Module, Symbol, Text};
+
+/// The function and label of the `blockaddress(@f, %b)` whose keyword ends at `after`.
+pub(super) fn block_address_at(text: &[u8], mut after: u32) -> Option<(Text, Text)> {
+    let [_, function, _, label] = [Kind::Punct(b'('), Kind::Global, Kind::Punct(b','), Kind::Local].map(|kind| {
+        let token = next_token(text, after);
+        after = token.text.end;
+        (token.kind == kind).then_some(token.text)
+    });
+    function.zip(label)
+}
+
+/// Every `blockaddress`, and perhaps look-alikes in strings and comments.
+pub(super) fn block_addresses(text: &[u8]) -> impl Iterator<Item = (Text, Text)> {
+    const KEYWORD: &[u8] = b"blockaddress";
+    let ends = memmem::find_iter(text, KEYWORD).map(|start| start + KEYWORD.len());
+    ends.filter(|&end| matches!(text.get(end), Some(b'(' | b' ' | b'\t' | b'\n' | b'\r' | b';' | b'/')))
+        .filter_map(|end| block_address_at(text, end as u32))
+}
+
+/// An instruction's attachments as pairs such as `!dbg` and `!7`.
+fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
+    let (mut pairs, mut depth, mut begins) = (Vec::<(Text, Text)>::new(), 0, false);
+    for token in tokens(text) {
+        match token.kind {
+            Kind::Punct(b'(' | b'{' | b'[') => depth += 1,
+            Kind::Punct(b')' | b'}' | b']') => depth -= 1,
+            _ => {}
+        }
+        if std::mem::take(&mut begins) {
+            pairs.push((token.text, Text::new(token.text.end, token.text.end)));
+        } else if depth == 0 && token.kind == Kind::Punct(b',') {
+            begins = true;
+        } else if let Some((_, node)) = pairs.last_mut() {
+            node.end = token.text.end;
+        }
+    }
+    pairs.into_iter().map(|(kind, node)| (kind.of(text), node.of(text).trim_ascii_start())).collect()
+}
+
+/// The node attached as `kind`, which is spelled with its `!`.
+pub(crate) fn attachment<'t>(attachments: &'t [u8], kind: &[u8]) -> Option<&'t [u8]> {
+    split_attachments(attachments).into_iter().find(|pair| pair.0 == kind).map(|pair| pair.1)
+}
+
+/// The text of the attachments whose kind is wanted.
+pub(crate) fn filter_attachments(attachments: &[u8], wanted: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+    let kept = split_attachments(attachments).into_iter().filter(|pair| wanted(pair.0));
+    kept.flat_map(|(kind, node)| [b", ", kind, b" ", node].concat()).collect()
+}
+
+/// The numbers of the nodes that a piece of text names.
+pub(crate) fn mentioned_nodes(text: &[u8]) -> impl Iterator<Item = u32> {
+    let references = tokens(text).filter(|token| token.kind == Kind::MetadataNumber);
+    references.filter_map(|token| decimal(&token.text.of(text)[1..])?.try_into().ok())
+}
+
+/// The first token of the field `label` in the node that `reference` names.
+fn field<'s>(module: &Module<'s>, reference: &[u8], label: &[u8]) -> Option<&'s [u8]> {
+    let node = module.metadata.get(mentioned_nodes(reference).next()?)?.of(module.source);
+    tokens(node).map(|token| token.text.of(node)).skip_while(|&token| token != label).nth(1)
+}
+
+/// The file, line and column that an instruction's `!dbg` gives.
+pub(crate) fn source_location(module: &Module, attachments: &[u8]) -> Option<(String, u64, u64)> {
+    let location = attachment(attachments, b"!dbg")?;
+    let file = field(module, field(module, location, b"scope:")?, b"file:")?;
+    let Symbol::Name(name) = Symbol::from_spelling(field(module, file, b"filename:")?)? else { return None };
+    let number = |label| field(module, location, label).and_then(decimal).unwrap_or(0);
+    Some((String::from_utf8_lossy(&name).into_owned(), number(b"line:"), number(b"column:")))
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Graph, Lists};
+use super::Graph;
 use crate::ir::Block;
 
 #[derive(Clone, Default)]
@@ -117,25 +117,6 @@ impl Dominators {
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.subtree(dominator).contains(&self.subtree(block).start)
     }
-
-    /// For each block, the joins at which its dominance ends.
-    pub fn frontiers(&self, graph: &Graph) -> Lists {
-        let mut pairs = Vec::new();
-        let mut last_join = vec![None; graph.block_count()];
-        for &join in &graph.preorder {
-            for &from in graph.predecessors.of(join).iter().filter(|&&from| graph.is_reachable(from)) {
-                let mut runner = Some(from);
-                while let Some(block) =
-                    runner.filter(|block| runner != self.parent(join) && last_join[block.index()] != Some(join))
-                {
-                    last_join[block.index()] = Some(join);
-                    pairs.push((block, join));
-                    runner = self.parent(block);
-                }
-            }
-        }
-        Lists::new(graph.block_count(), pairs.into_iter())
-    }
 }
 
 #[cfg(test)]
@@ -168,15 +149,18 @@ pub(super) mod tests {
             let (count, edges) = random_graph(seed);
             let (entry, graph) = (Block::new(0), Graph::new(count, Block::new(0), &edges));
             let dominators = Dominators::new(&graph);
-            let frontiers = dominators.frontiers(&graph);
+            let mut frontiers = crate::analysis::Frontiers::new(&graph, &dominators);
             for &a in &graph.preorder {
+                let mut frontier = Vec::new();
+                frontiers.take(&dominators, a, |join| frontier.push(join));
+                frontiers.reset();
                 let without = reached(&edges, entry, |block| block != a);
                 let dominates = |b| a == entry || (b != entry && !without.contains(&b));
                 for &b in &graph.preorder {
                     assert_eq!(dominators.dominates(a, b), dominates(b), "seed {seed}");
                     let borders =
                         edges.iter().any(|&(from, to)| to == b && graph.is_reachable(from) && dominates(from));
-                    assert_eq!(frontiers.of(a).contains(&b), borders && (a == b || !dominates(b)), "seed {seed}");
+                    assert_eq!(frontier.contains(&b), borders && (a == b || !dominates(b)), "seed {seed}");
                 }
             }
         }

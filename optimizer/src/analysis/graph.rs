@@ -12,7 +12,7 @@ pub(crate) struct Lists {
 
 impl Lists {
     /// Groups `(owner, item)` pairs by owner, keeping their order.
-    pub fn new(block_count: usize, pairs: impl DoubleEndedIterator<Item = (Block, Block)> + Clone) -> Self {
+    fn new(block_count: usize, pairs: impl DoubleEndedIterator<Item = (Block, Block)> + Clone) -> Self {
         let mut starts = vec![0_u32; block_count + 1];
         pairs.clone().for_each(|(owner, _)| starts[owner.index()] += 1);
         for index in 1..starts.len() {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use crate::analysis::{Dominators, Graph, Lists};
+use crate::analysis::{Dominators, Frontiers, Graph};
 use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Role, Use, Value};
 
 /// A value whose uses are to be shared among several definitions.
@@ -24,7 +24,7 @@ pub(crate) fn repair_ssa(function: &mut Function, variables: impl IntoIterator<I
     let graph = Graph::of(function);
     let dominators = Dominators::new(&graph);
     let mut repair = Repair {
-        frontiers: dominators.frontiers(&graph),
+        frontiers: Frontiers::new(&graph, &dominators),
         marks: vec![Marks::default(); graph.block_count()],
         stamp: 0,
         sites: Vec::new(),
@@ -57,7 +57,7 @@ struct Repair<'f, 's> {
     function: &'f mut Function<'s>,
     graph: Graph,
     dominators: Dominators,
-    frontiers: Lists,
+    frontiers: Frontiers,
     marks: Vec<Marks>,
     stamp: u32,
     sites: Vec<Site>,
@@ -136,16 +136,17 @@ impl Repair<'_, '_> {
         let pruned = self.mark_live_blocks(variable, uses);
         let mut next = 0;
         while let Some(site) = self.sites.get(next) {
-            for &block in self.frontiers.of(site.block) {
+            self.frontiers.take(&self.dominators, site.block, |block| {
                 let marks = &mut self.marks[block.index()];
                 let is_new = (!pruned || marks.live_in == self.stamp)
                     && std::mem::replace(&mut marks.join, self.stamp) != self.stamp;
                 if is_new && marks.defines != self.stamp {
                     self.sites.push(Site { block, definition: None, is_join: true, phi: None });
                 }
-            }
+            });
             next += 1;
         }
+        self.frontiers.reset();
         self.sites.iter_mut().for_each(|site| site.is_join = self.marks[site.block.index()].join == self.stamp);
         self.index_sites();
     }

@@ -149,9 +149,9 @@ impl<'s> Function<'s> {
     }
 
     /// A block that is not yet in the layout.
-    pub fn add_block(&mut self, name: Text) -> Block {
+    pub fn add_block(&mut self) -> Block {
         let label = self.add_value(ValueKind::Label(self.blocks.next_key()), Type::LABEL);
-        self.set_name(label, name);
+
         self.blocks.push(BlockNode { label, address_taken: false, place: BlockPlace::default() })
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Function, Text};
+use super::{Function, Value};
 
 /// LLVM refuses local names of more than 1,024 bytes; this leaves room for a suffix.
 const LONGEST_STEM: usize = 900;
@@ -85,19 +85,22 @@ fn suffix_number(name: &[u8]) -> Option<u64> {
 }
 
 impl Function<'_> {
-    /// A new name `stem.tagN`, for a `tag` of lower-case letters. What derives from something unnamed is unnamed.
-    pub fn derive_name(&mut self, stem: Text, tag: &str) -> Text {
-        if stem.is_empty() || self.text(stem).len() > LONGEST_STEM {
-            return Text::default();
-        }
-        let number = self.last_suffix.unwrap_or_else(|| {
+    /// A suffix `.tagN` with which no name ends, for a `tag` of lower-case letters.
+    pub fn fresh_suffix(&mut self, tag: &str) -> String {
+        let last = self.last_suffix.unwrap_or_else(|| {
             let names = self.values.values().map(|value| unquote(self.text(value.name)));
             names.filter_map(|name| suffix_number(&name)).max().unwrap_or(0)
-        }) + 1;
-        self.last_suffix = Some(number);
-        let mut name = self.text(stem).to_vec();
-        let quote = name.pop_if(|last| *last == b'"');
-        name.extend(format!(".{tag}{number}").bytes().chain(quote));
-        self.add_text(&name)
+        });
+        format!(".{tag}{}", self.last_suffix.insert(last + 1))
+    }
+
+    /// Names `value` after `original`, with a fresh suffix. What derives from something unnamed stays unnamed.
+    pub fn derive_name(&mut self, value: Value, original: Value, suffix: &str) {
+        let stem = self.text(self.name(original));
+        if (1..=LONGEST_STEM).contains(&stem.len()) {
+            let (stem, quote) = stem.split_at(stem.len() - usize::from(stem.ends_with(b"\"")));
+            let name = self.add_text(&[stem, suffix.as_bytes(), quote].concat());
+            self.set_name(value, name);
+        }
     }
 }

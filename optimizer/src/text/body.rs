@@ -192,7 +192,7 @@ impl<'s> BodyReader<'_, 's> {
     #[inline]
     fn declare(&mut self, symbol: Symbol<'s>, ty: Type) -> Value {
         let value = if ty == Type::LABEL {
-            let block = self.function.add_block(Text::default());
+            let block = self.function.add_block();
             self.function.label(block)
         } else {
             self.function.add_value(ValueKind::Forward, ty)

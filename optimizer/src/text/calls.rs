@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 use super::body::BodyReader;
 use super::lexer::Kind;
 use crate::diagnostic::{Result, error};
-use crate::ir::{Constant, InstData, Opcode, Role, Shape, Type, ValueKind};
+use crate::ir::{Attributes, Constant, InstData, Opcode, Role, Shape, Type, ValueKind};
+
+/// The families of intrinsics that have convergent members.
+const MAYBE_CONVERGENT: [&[u8]; 6] = [b"amdgcn.", b"r600.", b"nvvm.", b"spv.", b"dx.", b"experimental.convergence."];
 
 impl BodyReader<'_, '_> {
     /// A `call`, `invoke` or `callbr`, after its flags. Returns the result's type.
@@ -15,7 +18,7 @@ impl BodyReader<'_, '_> {
         self.p.attributes()?;
         let space = self.p.address_space()?.unwrap_or(self.p.address_spaces.program);
         let ty = self.p.ty()?;
-        let (start, is_debug_intrinsic) = (self.p.token.text.start, self.p.bytes().starts_with(b"@llvm.dbg."));
+        let (start, intrinsic) = (self.p.token.text.start, self.p.bytes().strip_prefix(b"@llvm.").unwrap_or_default());
         let callee = self.operand(Type::pointer(space), Role::Real)?;
         let arguments = self.arguments()?;
         let result = match self.p.types.shape(ty) {
@@ -37,6 +40,12 @@ impl BodyReader<'_, '_> {
         if let ValueKind::Constant(Constant::Global(global)) = self.function.kind(callee) {
             data.attributes |= module.globals[global].attributes;
         }
+        // LLVM fills in an intrinsic's attributes, so hand-written files leave them out. Written out, they include `nounwind`.
+        if !data.attributes.contains(Attributes::NOUNWIND)
+            && MAYBE_CONVERGENT.iter().any(|family| intrinsic.starts_with(family))
+        {
+            data.attributes |= Attributes::CONVERGENT;
+        }
         if self.p.eat(b'[') {
             self.list(b']', |reader| reader.p.string().and_then(|_| reader.arguments()).map(drop))?;
         }
@@ -48,7 +57,7 @@ impl BodyReader<'_, '_> {
             } else {
                 self.target_list()
             }?;
-        } else if is_debug_intrinsic
+        } else if intrinsic.starts_with(b"dbg.")
             && result == Type::VOID
             && self.operands.iter().skip(1).all(|(_, role)| *role == Role::Debug)
         {

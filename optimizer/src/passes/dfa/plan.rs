@@ -30,7 +30,7 @@ impl Plan {
 
     pub fn describe(&self) -> String {
         let (copies, Self { paths, found_paths, cost, .. }) = (self.copies.len(), self);
-        format!("switch threaded: {paths} of {found_paths} paths, {copies} blocks cloned, cost {cost}")
+        format!("switch threaded (paths: {paths} of {found_paths}, blocks cloned: {copies}, cost: {cost})")
     }
 }
 

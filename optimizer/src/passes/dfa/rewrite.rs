@@ -124,9 +124,9 @@ impl Rewrite<'_, '_> {
         }
     }
 
-    fn add_block(&mut self, origin: Block, tag: &str, after: Block) -> Block {
-        let name = self.function.derive_name(self.function.name(self.function.label(origin)), tag);
-        let block = self.function.add_block(name);
+    fn add_block(&mut self, origin: Block, suffix: &str, after: Block) -> Block {
+        let block = self.function.add_block();
+        self.function.derive_name(self.function.label(block), self.function.label(origin), suffix);
         self.function.insert_block_after(block, after);
         self.origins[block] = Some(origin);
         block
@@ -134,7 +134,8 @@ impl Rewrite<'_, '_> {
 
     /// Copies keep their `!DIAssignID`: they are one assignment of the source, in several places.
     fn clone_block(&mut self, (block, destination): Copy, switch: Inst) -> Block {
-        let clone = self.add_block(block, "jt", self.clones[block].last().copied().unwrap_or(block));
+        let suffix = self.function.fresh_suffix("jt");
+        let clone = self.add_block(block, &suffix, self.clones[block].last().copied().unwrap_or(block));
         let index = self.clones[block].len();
         self.clones[block].push(clone);
         self.stale.insert(block);
@@ -150,8 +151,7 @@ impl Rewrite<'_, '_> {
             } else {
                 self.copy_inst(inst, index)
             };
-            let name = self.function.derive_name(self.function.name(self.function.result(inst)), "jt");
-            self.function.set_name(self.function.result(copy), name);
+            self.function.derive_name(self.function.result(copy), self.function.result(inst), &suffix);
             self.function.append(copy, clone);
             self.function.add_records(copy, &records);
             self.copies[inst].push(copy);
@@ -179,7 +179,8 @@ impl Rewrite<'_, '_> {
         let Step::Select(select, sides) = edge.plan.found.flows[flow].1 else {
             unreachable!("only selects have two targets")
         };
-        let block = self.add_block(edge.from, "unfold", after);
+        let suffix = self.function.fresh_suffix("unfold");
+        let block = self.add_block(edge.from, &suffix, after);
         let [yes, no] = sides.map(|side| {
             let Some(target) = edge.target(side) else { return self.unfold(edge, side, block) };
             self.unfolded.extend(edge.link.phi.map(|phi| ((block, target), (phi, edge.plan.found.flows[side].0))));

@@ -1,0 +1,51 @@
+//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches]`.
+//!
+//! It prints the Markdown tables of `docs/performance.md`.
+
+mod coverage;
+mod probes;
+mod speed;
+#[path = "../../tests/opt/support.rs"]
+mod support;
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+/// The real suite's folder, built first if need be.
+fn real_suite() -> PathBuf {
+    std::env::var_os("OPTRACK_REAL_SUITE").map(PathBuf::from).unwrap_or_else(|| {
+        let arguments = ["run", "--release", "--package", "optrack", "--", "suite", "build", "real"];
+        let built = Command::new(env!("CARGO")).args(arguments).stderr(Stdio::inherit()).output().unwrap();
+        assert!(built.status.success(), "cannot build the real suite");
+        String::from_utf8(built.stdout).unwrap().trim_end().into()
+    })
+}
+
+fn row(cells: &[impl AsRef<str>]) {
+    println!("| {} |", cells.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" | "));
+}
+
+fn table(title: &str, columns: &[&str]) {
+    println!("\n{title}\n");
+    row(columns);
+    println!("|---|{}", "--:|".repeat(columns.len() - 1));
+}
+
+fn main() {
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    // Memory is measured first: a child's peak counts what this process held when it started the child.
+    let parts: [(&str, fn()); 5] = [
+        ("speed", || speed::beside_llvm(&real_suite())),
+        ("threads", || speed::threads(&real_suite())),
+        ("scaling", speed::scaling),
+        ("coverage", || coverage::threaded_switches(&real_suite())),
+        ("switches", coverage::executed_switches),
+    ];
+    for name in &chosen {
+        assert!(parts.iter().any(|(part, _)| part == name), "there is no part `{name}`");
+    }
+    parts
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
+        .for_each(|(_, run)| run());
+}

@@ -1,0 +1,74 @@
+//! State machines that grow in one dimension each.
+
+type Generator = fn(usize) -> String;
+
+/// What grows, the smaller of the two sizes measured, and the function of a given size.
+pub const PROBES: &[(&str, usize, Generator)] = &[
+    ("blocks in a case", 5000, |size| machine(2, 1, size, 1)),
+    ("cases", 2000, |size| machine(size, 1, 1, 1)),
+    ("phis", 2000, |size| machine(3, size, 1, 1)),
+    ("instructions in a cloned block", 5000, |size| machine(3, 1, 1, size)),
+    ("machines in a row", 1000, machines),
+    ("nested loops", 3000, nested_loops),
+];
+
+fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+/// A machine with `cases` states and `phis` other variables, each case a chain of `blocks`, and `steps` instructions
+/// before the switch.
+fn machine(cases: usize, phis: usize, blocks: usize, steps: usize) -> String {
+    let entries =
+        |value: &dyn Fn(usize) -> String| lines(cases, |case| format!(", [ {}, %c{case}.{blocks} ]", value(case)));
+    let state = format!("  %state = phi i32 [ 0, %entry ]{}\n", entries(&|case| ((case + 1) % cases).to_string()));
+    let variables = lines(phis, |phi| {
+        format!("  %v{phi} = phi i32 [ %t0, %entry ]{}\n", entries(&|case| format!("%v{phi}.{case}")))
+    });
+    let head = lines(steps, |step| format!("  %t{} = add i32 %t{step}, %v0\n", step + 1));
+    let table = lines(cases, |case| format!("    i32 {case}, label %c{case}.0\n"));
+    let bodies = lines(cases, |case| {
+        let chain = lines(blocks, |block| {
+            format!(
+                "c{case}.{block}:\n  %go{case}.{block} = call i1 @more(i32 %t{steps})\n  br i1 %go{case}.{block}, label %c{case}.{}, label %exit\n",
+                block + 1
+            )
+        });
+        let updates = lines(phis, |phi| format!("  %v{phi}.{case} = add i32 %v{phi}, {case}\n"));
+        format!("{chain}c{case}.{blocks}:\n{updates}  br label %loop\n")
+    });
+    format!(
+        "declare i1 @more(i32)\ndefine i32 @f(i32 %t0) {{\nentry:\n  br label %loop\nloop:\n{state}{variables}{head}  \
+         switch i32 %state, label %exit [\n{table}  ]\n{bodies}exit:\n  ret i32 %v0\n}}\n"
+    )
+}
+
+/// Machine `n`, entered from `%done{n}` and left to `%done{n + 1}`, with the result `%count{n}`.
+fn small_machine(n: usize) -> String {
+    format!(
+        "  br label %loop{n}\nloop{n}:\n  %state{n} = phi i32 [ 0, %done{n} ], [ %next{n}, %a{n} ], [ 0, %b{n} ]\n  \
+         %count{n} = call i32 @work()\n  switch i32 %state{n}, label %done{} [ i32 0, label %a{n} i32 1, label %b{n} ]\n\
+         a{n}:\n  %odd{n} = trunc i32 %count{n} to i1\n  %next{n} = select i1 %odd{n}, i32 1, i32 2\n  \
+         br i1 %c, label %loop{n}, label %done{0}\nb{n}:\n  br label %loop{n}\ndone{0}:\n",
+        n + 1
+    )
+}
+
+/// Many machines, whose results all live until the end.
+fn machines(count: usize) -> String {
+    let sum = lines(count, |n| format!("  %sum{} = add i32 %sum{n}, %count{n}\n", n + 1));
+    format!(
+        "declare i32 @work()\ndefine i32 @f(i32 %sum0, i1 %c) {{\ndone0:\n{}{sum}  ret i32 %sum{count}\n}}\n",
+        lines(count, small_machine)
+    )
+}
+
+/// One machine inside many loops.
+fn nested_loops(depth: usize) -> String {
+    let down = lines(depth, |n| format!("  br label %in{n}\nin{n}:\n"));
+    let up = lines(depth, |n| format!("  br i1 %c, label %in{}, label %out{n}\nout{n}:\n", depth - 1 - n));
+    format!(
+        "declare i32 @work()\ndefine i32 @f(i1 %c) {{\n{down}  br label %done0\ndone0:\n{}{up}  ret i32 %count0\n}}\n",
+        small_machine(0)
+    )
+}

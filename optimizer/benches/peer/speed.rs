@@ -1,0 +1,105 @@
+//! Time and memory of whole processes. Each figure is the least of several runs, taken in turn with its counterpart's.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::probes::PROBES;
+use crate::support::{DFA, OURS, UNLIMITED, ir_files, threaded};
+use crate::{row, table};
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    cpu: f64,
+    wall: f64,
+    mebibytes: f64,
+}
+
+/// An optimizer, its flags, and the files on which it runs, one process for each.
+type Job<'a> = (&'a str, &'a [&'a str], &'a [PathBuf]);
+
+fn measure((optimizer, flags, files): Job) -> Usage {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().enumerate().fold(Usage::default(), |total, (index, file)| {
+        let mut command = Command::new(optimizer);
+        command.arg("-S").args(flags).arg(file).arg("-o").arg(folder.path().join(index.to_string()));
+        let start = Instant::now();
+        let ended = command.spawn().and_then(|child| child.wait4()).unwrap();
+        assert!(ended.status.success(), "{command:?} failed");
+        Usage {
+            wall: total.wall + start.elapsed().as_secs_f64(),
+            cpu: total.cpu + (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+            mebibytes: total.mebibytes.max(ended.rusage.maxrss as f64 / f64::from(1 << 20)),
+        }
+    })
+}
+
+fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
+    let lesser = |a: Usage, b: Usage| Usage {
+        cpu: a.cpu.min(b.cpu),
+        wall: a.wall.min(b.wall),
+        mebibytes: a.mebibytes.min(b.mebibytes),
+    };
+    (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| [lesser(a[0], b[0]), lesser(a[1], b[1])]).unwrap()
+}
+
+fn milliseconds(seconds: f64) -> String {
+    format!("{:.0} ms", seconds * 1000.0)
+}
+
+const PIPELINES: [(&str, &[&str]); 2] = [("read, verify, write", &[]), ("with the pass", &[DFA])];
+
+pub fn beside_llvm(suite: &Path) {
+    table("CPU time and peak memory, one thread", &["input", "opt-22", "ours", "faster", "opt-22", "ours", "share"]);
+    for (name, files, runs) in
+        [("sqlite3.ll", vec![suite.join("sqlite/sqlite3.ll")], 9), ("real suite", ir_files(suite), 3)]
+    {
+        for (pipeline, flags) in PIPELINES {
+            let [theirs, ours] = least(runs, ["opt-22", OURS].map(|optimizer| (optimizer, flags, &files[..])));
+            row(&[
+                format!("{name}: {pipeline}"),
+                milliseconds(theirs.cpu),
+                milliseconds(ours.cpu),
+                format!("{:.1}×", theirs.cpu / ours.cpu),
+                format!("{:.0} MiB", theirs.mebibytes),
+                format!("{:.0} MiB", ours.mebibytes),
+                format!("{:.0}%", 100.0 * ours.mebibytes / theirs.mebibytes),
+            ]);
+        }
+    }
+}
+
+pub fn threads(suite: &Path) {
+    table("Wall time of sqlite3.ll", &["pipeline", "-j 1", "-j 2", "faster"]);
+    let files = [suite.join("sqlite/sqlite3.ll")];
+    for (pipeline, flags) in PIPELINES {
+        let [one, two] = least(21, [(OURS, flags, &files), (OURS, &[flags, &["-j2"]].concat(), &files)]);
+        row(&[pipeline.into(), milliseconds(one.wall), milliseconds(two.wall), format!("{:.2}×", one.wall / two.wall)]);
+    }
+}
+
+pub fn scaling() {
+    table(
+        "CPU time of one function, with the pass's limits lifted",
+        &["what grows", "size", "time", "ten times the size", "longer"],
+    );
+    let folder = tempfile::tempdir().unwrap();
+    for (name, size, generate) in PROBES {
+        let [small, large] = [*size, size * 10].map(|size| {
+            let file = folder.path().join(size.to_string());
+            std::fs::write(&file, generate(size)).unwrap();
+            assert!(threaded(OURS, &UNLIMITED[1..], &file) > 0, "the probe of {name} is not threaded");
+            [file]
+        });
+        let [small, large] = least(7, [(OURS, &UNLIMITED, &small), (OURS, &UNLIMITED, &large)]);
+        row(&[
+            name.to_string(),
+            size.to_string(),
+            milliseconds(small.cpu),
+            milliseconds(large.cpu),
+            format!("{:.1}×", large.cpu / small.cpu),
+        ]);
+    }
+}

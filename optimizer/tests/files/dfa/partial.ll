@@ -1,0 +1,32 @@
+; Without the early exit, the unpredictable path keeps the switch and the others are threaded.
+; flags: -passes=dfa-jump-threading -dfa-early-exit-heuristic=false
+
+define i32 @f(i32 %input) {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ], [ %computed, %one ]
+  %left = phi i32 [ %input, %entry ], [ %half, %zero ], [ %half, %one ]
+  %half = lshr i32 %left, 1
+  %odd = trunc i32 %left to i1
+  switch i32 %state, label %exit [
+    i32 0, label %zero
+    i32 1, label %one
+  ]
+zero:
+  br label %loop
+one:
+  %computed = and i32 %half, 3
+  br label %loop
+exit:
+  ret i32 %left
+}
+
+@format = private constant [4 x i8] c"%d\0A\00"
+declare i32 @printf(ptr, ...)
+
+define i32 @main() {
+  %result = call i32 @f(i32 1234567)
+  call i32 (ptr, ...) @printf(ptr @format, i32 %result)
+  ret i32 0
+}

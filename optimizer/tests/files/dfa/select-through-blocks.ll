@@ -1,0 +1,38 @@
+; The select reaches the phi by two ways, and has another user, so it stays.
+; flags: -passes=dfa-jump-threading
+
+define i32 @f(i32 %input) {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ %next, %left.way ], [ %next, %right.way ], [ 0, %one ]
+  %left = phi i32 [ %input, %entry ], [ %half, %left.way ], [ %half, %right.way ], [ %half, %one ]
+  %half = lshr i32 %left, 1
+  %odd = trunc i32 %left to i1
+  switch i32 %state, label %exit [
+    i32 0, label %zero
+    i32 1, label %one
+  ]
+zero:
+  %next = select i1 %odd, i32 1, i32 2
+  %sum = add i32 %next, %half
+  %large = icmp ugt i32 %sum, 400000
+  br i1 %large, label %left.way, label %right.way
+left.way:
+  br label %loop
+right.way:
+  br i1 %odd, label %loop, label %exit
+one:
+  br label %loop
+exit:
+  ret i32 %left
+}
+
+@format = private constant [4 x i8] c"%d\0A\00"
+declare i32 @printf(ptr, ...)
+
+define i32 @main() {
+  %result = call i32 @f(i32 1234567)
+  call i32 (ptr, ...) @printf(ptr @format, i32 %result)
+  ret i32 0
+}

@@ -1,0 +1,12 @@
+//! The optimizer's tests, through its command line and its one function.
+
+mod behaviour;
+mod command_line;
+mod errors;
+mod fidelity;
+mod files;
+mod flatten;
+mod machines;
+mod properties;
+mod real_programs;
+mod support;

@@ -1,0 +1,78 @@
+//! Libraries of the real suite, linked from our output, do real work with the same results as without it.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use crate::fidelity::folder_from;
+use crate::properties::optimize;
+use crate::support::{DFA, NO_EARLY_EXIT, OURS, in_package, ir_files, programs, threaded, tool};
+
+/// Generous limits, so that switches too dear by default are exercised too.
+const FLAGS: [&str; 4] = [DFA, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100"];
+
+/// Links the driver with the program's files, each passed through `change`, and returns what it prints.
+fn link_and_run(program: &str, change: impl Fn(String) -> String) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let executable = folder.path().join("driver");
+    let mut arguments: Vec<PathBuf> = vec![in_package(&format!("tests/drivers/{program}.c"))];
+    for (index, file) in ir_files(&folder_from("OPTRACK_REAL_SUITE").join(program)).into_iter().enumerate() {
+        arguments.push(folder.path().join(format!("{index}.ll")));
+        std::fs::write(&arguments[index + 1], change(std::fs::read_to_string(file).unwrap())).unwrap();
+    }
+    arguments.extend(["-O0", "-w", "-lm", "-o"].map(PathBuf::from).into_iter().chain([executable.clone()]));
+    tool("clang-22", &arguments, "");
+    tool(executable, &[in_package("../Cargo.lock")], "")
+}
+
+fn check(program: &str, expected_line: &str) {
+    let original = link_and_run(program, |module| module);
+    assert!(original.lines().any(|line| line == expected_line), "{original}");
+    assert_eq!(link_and_run(program, |module| optimize(&module, &FLAGS)), original);
+    assert_eq!(link_and_run(program, |module| optimize(&module, &[DFA])), original);
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn bzip2_compresses_and_restores_a_file() {
+    check("bzip2", "restored");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn xz_compresses_and_restores_a_file() {
+    check("lzma", "restored");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn lua_runs_a_script() {
+    check("lua", "primes\t1229");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn sqlite_runs_queries() {
+    check("sqlite", "2000|2001000");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn pcre2_matches_patterns() {
+    check("pcre2", "a+b: 1 at 2");
+}
+
+#[test]
+#[ignore = "needs LLVM 22 and the real suite"]
+fn every_program_has_at_least_as_many_switches_threaded_as_by_llvm() {
+    for (flags, least_total) in [(&[][..], 15), (&[NO_EARLY_EXIT], 40)] {
+        let mut total = 0;
+        for (program, files) in programs(&folder_from("OPTRACK_REAL_SUITE")) {
+            let [ours, theirs] = [OURS, "opt-22"]
+                .map(|optimizer| files.par_iter().map(|file| threaded(optimizer, flags, file)).sum::<usize>());
+            assert!(ours >= theirs, "{program} with {flags:?}: {ours} against {theirs}");
+            total += ours;
+        }
+        assert!(total >= least_total, "{total} with {flags:?}");
+    }
+}

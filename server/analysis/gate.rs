@@ -1,0 +1,30 @@
+//! Whether a comparison should fail a CI job.
+
+use anyhow::{Result, bail};
+
+use crate::model::{Comparison, FailureState, Metric, Percent, Verdict};
+
+/// The reasons to fail; none for a pass. A comparison that cannot be judged is an error, never a pass.
+pub(crate) fn gate(comparison: &Comparison, Percent(allowed): Percent) -> Result<Vec<String>> {
+    let new_failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
+    let mut reasons: Vec<String> = new_failures.map(|failure| format!("{} newly fails", failure.name)).collect();
+    let mut judged = 0;
+    for table in &comparison.tables {
+        let Some(lower_is_better) = Metric::named(&table.stat).lower_is_better() else { continue };
+        let name = format!("{} in {}", table.stat, table.stream());
+        if !table.unlike.is_empty() {
+            bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
+        }
+        let Some(change) = table.geomean.change else { continue };
+        judged += 1;
+        let worsening = if lower_is_better { change } else { -change };
+        // The margin keeps a change of exactly the threshold from tripping by rounding.
+        if worsening > allowed + 1e-12 && table.geomean.verdict != Verdict::Unchanged {
+            reasons.push(format!("the geomean of {name} is {:.2}% worse", worsening * 100.0));
+        }
+    }
+    if judged == 0 && reasons.is_empty() {
+        bail!("nothing to judge: no metric with a better and a worse direction has a value on both sides");
+    }
+    Ok(reasons)
+}

@@ -1,0 +1,104 @@
+//! How much a value moves when nothing changed, and whether a difference is more than that.
+//!
+//! All spreads are of the logarithm of the ratio between two runs, so they are relative and symmetric.
+
+use std::collections::HashMap;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::model::{Metric, Results, RowName, Setup, setup_key};
+
+/// How many earlier runs the noise is taken from.
+pub(crate) const HISTORY_RUNS: usize = 30;
+/// With fewer, history says nothing of the noise.
+pub(crate) const LEAST_HISTORY_RUNS: usize = 8;
+/// A step between runs of more than this many robust deviations is taken for a real change, not noise.
+const TRIM: f64 = 6.0;
+/// Even instruction counts differ by about this much, whatever a short history shows.
+const LEAST_SIGMA: f64 = 1e-4;
+/// The chance that pure noise is flagged, for one value and for a whole table.
+const FALSE_ALARMS_PER_VALUE: f64 = 0.001;
+const FALSE_ALARMS_PER_TABLE: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spread {
+    pub sigma: f64,
+    /// The degrees of freedom behind `sigma`.
+    pub freedom: f64,
+}
+
+impl Spread {
+    /// Whether `log_ratio` stands out, as one of `shown` values that a reader looks through.
+    pub(super) fn is_exceeded_by(self, log_ratio: f64, shown: usize) -> bool {
+        let t = log_ratio.abs() / self.sigma.max(LEAST_SIGMA);
+        let allowed = FALSE_ALARMS_PER_VALUE.min(FALSE_ALARMS_PER_TABLE / shown as f64);
+        // No level in use is reached below 3, which spares most rows the distribution function.
+        t > 3.0 && StudentsT::new(0.0, 1.0, self.freedom).is_ok_and(|student| 2.0 * student.sf(t) < allowed)
+    }
+
+    fn of_steps(mut steps: Vec<f64>) -> Option<Spread> {
+        if steps.len() + 1 < LEAST_HISTORY_RUNS {
+            return None;
+        }
+        steps.iter_mut().for_each(|step| *step = step.abs());
+        steps.sort_by(f64::total_cmp);
+        let robust_sigma = 1.4826 * steps[steps.len() / 2];
+        // A coarse meter mostly repeats itself; its rare steps are then its noise, and must stay.
+        if robust_sigma > 0.0 {
+            steps.retain(|&step| step <= TRIM * robust_sigma);
+        }
+        let count = steps.len() as f64;
+        let sigma = (steps.iter().map(|step| step * step).sum::<f64>() / count).sqrt();
+        // Neighbouring steps share a run, which costs a third of the degrees of freedom.
+        Some(Spread { sigma, freedom: count * 2.0 / 3.0 })
+    }
+}
+
+/// Like runs that came before a comparison, oldest first.
+#[derive(Default)]
+pub(crate) struct History<'a> {
+    pub totals: Vec<&'a Results>,
+    /// The same runs with their files; needed only to judge files.
+    pub files: Vec<&'a Results>,
+}
+
+#[derive(Default)]
+pub(super) struct Noise<'a> {
+    pub rows: HashMap<&'a RowName, Spread>,
+    /// Taken from the geomean's own steps, because a machine slows all benchmarks at once.
+    pub geomean: Option<Spread>,
+}
+
+impl<'a> Noise<'a> {
+    pub(super) fn estimate(stat: &str, runs: &[&'a Results]) -> Noise<'a> {
+        let mut rows: HashMap<&RowName, (f64, Vec<f64>)> = HashMap::new();
+        let mut geomean_steps = Vec::new();
+        for run in runs {
+            let view = run.view(stat);
+            let (mut sum, mut count) = (0.0, 0.0);
+            for (name, row) in run.names.iter().zip(0..) {
+                let Some(level) = view.least(row).filter(|&value| value > 0.0).map(f64::ln) else { continue };
+                let take_step = |(last, steps): &mut (f64, Vec<f64>)| {
+                    steps.push(level - *last);
+                    (sum, count, *last) = (sum + level - *last, count + 1.0, level);
+                };
+                rows.entry(name).and_modify(take_step).or_insert((level, Vec::new()));
+            }
+            if count > 0.0 {
+                geomean_steps.push(sum / count);
+            }
+        }
+        Noise {
+            rows: rows.into_iter().filter_map(|(name, (_, steps))| Some((name, Spread::of_steps(steps)?))).collect(),
+            geomean: Spread::of_steps(geomean_steps),
+        }
+    }
+}
+
+/// The keys in which two setups differ and that bear on `stat`.
+pub(super) fn unlike_keys<'a>(stat: &str, a: &'a Setup, b: &'a Setup) -> impl Iterator<Item = &'a String> {
+    let is_exact = Metric::named(stat).is_exact();
+    let keys = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)));
+    keys.filter(|key| a.get(*key) != b.get(*key))
+        .filter(move |key| !(is_exact && [setup_key::METER, setup_key::CPU].contains(&key.as_str())))
+}

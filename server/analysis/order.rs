@@ -1,0 +1,37 @@
+//! The order of a branch that has no repository to ask: parents before children, and otherwise by time.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+pub(crate) struct Placement {
+    /// Ascends with arrival, and settles ties.
+    pub id: i64,
+    pub hash: String,
+    pub parent: Option<String>,
+    pub time: i64,
+}
+
+/// The ids of `commits`, oldest first.
+pub(crate) fn order(commits: &[Placement]) -> Vec<i64> {
+    let index_of: HashMap<&str, usize> = commits.iter().map(|commit| commit.hash.as_str()).zip(0..).collect();
+    let entry = |index: usize| Reverse((commits[index].time, commits[index].id, index));
+    let mut children = vec![Vec::new(); commits.len()];
+    let mut ready = BinaryHeap::new();
+    for (index, commit) in commits.iter().enumerate() {
+        match commit.parent.as_deref().and_then(|parent| index_of.get(parent)) {
+            Some(&parent) => children[parent].push(index),
+            None => ready.push(entry(index)),
+        }
+    }
+    // Submitted parents can form a cycle, whose commits never become ready; the oldest of them then goes first.
+    let mut by_time: BinaryHeap<_> = (0..commits.len()).map(entry).collect();
+    let mut is_placed = vec![false; commits.len()];
+    let mut line = Vec::with_capacity(commits.len());
+    while let Some(Reverse((_, id, index))) = ready.pop().or_else(|| by_time.pop()) {
+        if !std::mem::replace(&mut is_placed[index], true) {
+            line.push(id);
+            ready.extend(children[index].iter().copied().map(entry));
+        }
+    }
+    line
+}

@@ -1,0 +1,252 @@
+//! One metric of one pair of runs: the values of each benchmark and file, their verdicts, and the geomean.
+
+use super::compare::{Aligned, Pair};
+use super::noise::{Noise, Spread, unlike_keys};
+use crate::model::{
+    Aggregate, BenchmarkRow, CompareOptions, CounterTotals, Delta, FileRow, Geomean, Metric, RowName, Table, Verdict,
+    View, setup_key,
+};
+
+/// One side of a row.
+#[derive(Clone, Copy)]
+struct Value {
+    value: f64,
+    /// Of a single sample; zero when the samples agree.
+    variance: f64,
+    samples: usize,
+}
+
+impl Value {
+    fn of(samples: &[f64], aggregate: Aggregate) -> Option<Value> {
+        let least = samples.iter().copied().reduce(f64::min)?;
+        let count = samples.len();
+        if samples.iter().all(|&sample| sample == least) {
+            return Some(Value { value: least, variance: 0.0, samples: count });
+        }
+        let mean = samples.iter().sum::<f64>() / count as f64;
+        let value = match aggregate {
+            Aggregate::Min => least,
+            Aggregate::Mean => mean,
+            Aggregate::Median => {
+                let mut sorted = samples.to_vec();
+                sorted.sort_by(f64::total_cmp);
+                sorted[(count - 1) / 2].midpoint(sorted[count / 2])
+            }
+        };
+        let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1) as f64;
+        Some(Value { value, variance, samples: count })
+    }
+}
+
+type Sides = [Option<Value>; 2];
+
+/// What the samples of the two sides say of the noise. It is not divided by their number: samples taken together
+/// share the machine's mood, so more of them do not make two runs agree better.
+fn sample_spread([from, to]: Sides) -> Option<Spread> {
+    let (from, to) = (from?, to?);
+    let sigma = (from.variance / from.value.powi(2) + to.variance / to.value.powi(2)).sqrt();
+    let freedom = (from.samples + to.samples - 2) as f64;
+    (from.samples > 1 && to.samples > 1 && sigma.is_finite()).then_some(Spread { sigma, freedom })
+}
+
+fn log_ratio([from, to]: Sides) -> Option<f64> {
+    let (from, to) = (from?.value, to?.value);
+    (from > 0.0 && to > 0.0).then(|| (to / from).ln())
+}
+
+struct Judge<'a> {
+    metric: Metric,
+    views: [View<'a>; 2],
+    aggregate: Aggregate,
+    is_unlike: bool,
+}
+
+impl Judge<'_> {
+    fn value(&self, row: &Aligned, side: usize) -> Option<Value> {
+        Value::of(self.views[side].samples(row.rows[side]?), self.aggregate)
+    }
+
+    fn has_failed(&self, row: &Aligned, side: usize) -> bool {
+        row.rows[side].is_some_and(|index| self.views[side].has_failed(index))
+    }
+
+    fn failures(&self, rows: &[Aligned]) -> usize {
+        rows.iter().filter(|row| self.has_failed(row, 0) || self.has_failed(row, 1)).count()
+    }
+
+    fn total(&self, values: impl Iterator<Item = Value>) -> Option<Value> {
+        values.reduce(|total, file| Value {
+            value: self.metric.combine(total.value, file.value),
+            // Files slow down together, so their deviations add up, not their variances.
+            variance: self.metric.combine(total.variance.sqrt(), file.variance.sqrt()).powi(2),
+            samples: total.samples.min(file.samples),
+        })
+    }
+
+    /// The two values of the benchmark that `rows` belong to. Both always cover the same work.
+    fn benchmark(&self, rows: &[Aligned]) -> Sides {
+        let (own, files) = rows.split_at(usize::from(rows[0].name.file.is_none()));
+        let has_own =
+            |side: usize| own.iter().any(|own| own.rows[side].is_some_and(|row| self.views[side].is_recorded(row)));
+        let whole = |side: usize| {
+            let parts = if has_own(side) { own } else { rows };
+            let is_complete = !rows.iter().any(|row| self.has_failed(row, side));
+            self.total(parts.iter().filter_map(|row| self.value(row, side))).filter(|_| is_complete)
+        };
+        // A benchmark's own result includes its failed files, so with a failure only the files can be compared.
+        if files.is_empty() || ((has_own(0) || has_own(1)) && self.failures(rows) == 0) {
+            return [whole(0), whole(1)];
+        }
+        let common: Vec<[Value; 2]> =
+            files.iter().filter_map(|row| Some([self.value(row, 0)?, self.value(row, 1)?])).collect();
+        if !common.is_empty() {
+            return [0, 1].map(|side| self.total(common.iter().map(|values| values[side])));
+        }
+        match [whole(0), whole(1)] {
+            [Some(_), Some(_)] => [None, None],
+            one_side => one_side,
+        }
+    }
+
+    fn is_exact(&self, sides: Sides) -> bool {
+        self.metric.is_exact() && sides.iter().flatten().all(|side| side.variance == 0.0)
+    }
+
+    fn verdict(&self, is_real: Option<bool>, has_risen: bool) -> Verdict {
+        match (is_real.filter(|_| !self.is_unlike), self.metric.lower_is_better()) {
+            (None, _) => Verdict::Unknown,
+            (Some(false), _) => Verdict::Unchanged,
+            (Some(true), None) => Verdict::Changed,
+            (Some(true), Some(lower_is_better)) if lower_is_better == has_risen => Verdict::Regressed,
+            (Some(true), Some(_)) => Verdict::Improved,
+        }
+    }
+
+    fn delta(&self, sides: Sides, history: Option<Spread>, shown: usize) -> Delta {
+        let [from, to] = sides.map(|side| side.map(|side| side.value));
+        let Some((old, new)) = from.zip(to) else { return Delta { from, to, change: None, verdict: Verdict::Unknown } };
+        let is_real = if self.is_exact(sides) {
+            Some(old != new)
+        } else {
+            let spread = history.or_else(|| sample_spread(sides));
+            spread.zip(log_ratio(sides)).map(|(spread, log_ratio)| spread.is_exceeded_by(log_ratio, shown))
+        };
+        let change = (old != 0.0).then(|| (new - old) / old);
+        Delta { from, to, change, verdict: self.verdict(is_real, new > old) }
+    }
+
+    fn geomean(&self, benchmarks: &[Sides], rows: &[BenchmarkRow], history: Option<Spread>) -> Geomean {
+        let (included, logs): (Vec<Sides>, Vec<f64>) =
+            benchmarks.iter().filter_map(|&sides| Some((sides, log_ratio(sides)?))).unzip();
+        let count = logs.len() as f64;
+        let mean = (count > 0.0).then(|| logs.iter().sum::<f64>() / count);
+        let is_real = if !benchmarks.iter().all(|&sides| self.is_exact(sides)) {
+            let from_samples = || {
+                let spreads: Vec<Spread> = included.iter().map(|&sides| sample_spread(sides)).collect::<Option<_>>()?;
+                let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
+                Some(Spread { sigma: spreads.iter().map(|spread| spread.sigma).sum::<f64>() / count, freedom })
+            };
+            history.or_else(from_samples).zip(mean).map(|(spread, mean)| spread.is_exceeded_by(mean, 1))
+        } else if self.metric.is_counter() {
+            // A counter that fell to zero is outside the geomean, but must not be called unchanged.
+            let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);
+            is_compared.then(|| rows.iter().any(|row| row.delta.verdict.moved()))
+        } else {
+            // Changes that cancel out leave only the rounding of their logarithms.
+            mean.map(|mean| mean.abs() > 1e-14)
+        };
+        let verdict = self.verdict(is_real, mean > Some(0.0));
+        Geomean { change: mean.map(f64::exp_m1), verdict, excluded: benchmarks.len() - logs.len() }
+    }
+}
+
+pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &CompareOptions) -> Table {
+    let metric = Metric::named(stat);
+    let unlike = unlike(stat, pair);
+    let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
+    let judge = Judge { metric, views, aggregate: options.aggregate, is_unlike: !unlike.is_empty() };
+
+    let groups: Vec<&[Aligned]> = aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).collect();
+    let values: Vec<Sides> = groups.iter().map(|group| judge.benchmark(group)).collect();
+    let [noise, file_noise] = if values.iter().all(|&sides| judge.is_exact(sides)) {
+        Default::default()
+    } else {
+        [&pair.history.totals, &pair.history.files].map(|runs| Noise::estimate(stat, runs))
+    };
+
+    let file_row = |row: &Aligned| {
+        let sides = [0, 1].map(|side| judge.value(row, side));
+        Some(FileRow {
+            file: row.name.file.clone()?,
+            delta: judge.delta(sides, file_noise.rows.get(row.name).copied(), aligned.len()),
+            failed: judge.failures(std::slice::from_ref(row)),
+        })
+    };
+    let rows = groups.iter().zip(&values).map(|(group, &sides)| {
+        let name = RowName::of_benchmark(&group[0].name.benchmark);
+        BenchmarkRow {
+            delta: judge.delta(sides, noise.rows.get(&name).copied(), groups.len()),
+            benchmark: name.benchmark,
+            failed: judge.failures(group),
+            files: options.details.then(|| by_change(group.iter().filter_map(file_row), |row| &row.delta)),
+        }
+    });
+    let rows = by_change(rows, |row| &row.delta);
+
+    let (from, to) = (pair.from.stream, pair.to.stream);
+    Table {
+        stat: stat.into(),
+        unit: metric.unit.map(String::from),
+        config: to.config.clone(),
+        from_config: (from.config != to.config).then(|| from.config.clone()),
+        machine: to.machine.clone(),
+        unlike,
+        geomean: judge.geomean(&values, &rows, noise.geomean),
+        totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
+        rows,
+    }
+}
+
+fn unlike(stat: &str, Pair { from, to, .. }: &Pair) -> Vec<String> {
+    let is_experiment = from.stream.config != to.stream.config;
+    let keys = unlike_keys(stat, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
+    let mut parts: Vec<String> = keys
+        .map(|key| {
+            let [old, new] = [from, to].map(|side| side.setup.get(key).map_or("not recorded", String::as_str));
+            format!("{key} ({old} → {new})")
+        })
+        .collect();
+    if from.stream.machine != to.stream.machine && !Metric::named(stat).is_exact() {
+        parts.push(format!("machine ({} → {})", from.stream.machine, to.stream.machine));
+    }
+    parts
+}
+
+/// From the largest increase, which is one from zero, to the largest decrease; then the rows that lack a side.
+fn by_change<T>(rows: impl Iterator<Item = T>, delta: impl Fn(&T) -> &Delta) -> Vec<T> {
+    let key = |row: &T| match *delta(row) {
+        Delta { change: Some(change), .. } => change,
+        Delta { from: Some(_), to: Some(to), .. } if to != 0.0 => f64::MAX.copysign(to),
+        Delta { from: Some(_), to: Some(_), .. } => 0.0,
+        _ => f64::NEG_INFINITY,
+    };
+    let mut rows: Vec<T> = rows.collect();
+    rows.sort_by(|a, b| key(b).total_cmp(&key(a)));
+    rows
+}
+
+fn counter_totals(rows: &[BenchmarkRow]) -> Option<CounterTotals> {
+    let mut totals: Option<CounterTotals> = None;
+    for row in rows {
+        let Some((from, to)) = row.delta.from.zip(row.delta.to) else { continue };
+        let totals = totals.get_or_insert_default();
+        totals.from += from;
+        totals.to += to;
+        match (from == 0.0, to == 0.0) {
+            (false, true) => totals.fell_to_zero.push(row.benchmark.clone()),
+            (true, false) => totals.left_zero.push(row.benchmark.clone()),
+            _ => {}
+        }
+    }
+    totals
+}

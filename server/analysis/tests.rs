@@ -1,0 +1,175 @@
+//! The rules of a comparison, each on the smallest runs that show it.
+
+use serde_json::{Value, json};
+
+use super::noise::History;
+use super::*;
+use crate::formats::read_runs;
+use crate::model::{Aggregate, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict};
+use crate::protocol::Overrides;
+
+/// A run of `stat` with a result for each `benchmark` or `benchmark/file`; a string is a failure.
+fn run(stat: &str, values: Value) -> Run {
+    let results = values.as_object().unwrap().iter().map(|(name, value)| {
+        let (benchmark, file) = name.split_once('/').map_or((name.as_str(), None), |(a, b)| (a, Some(b)));
+        match value {
+            Value::String(_) => json!({"benchmark": benchmark, "file": file, "error": value}),
+            Value::Object(_) => json!({"benchmark": benchmark, "file": file, "metrics": value}),
+            _ => json!({"benchmark": benchmark, "file": file, "metrics": {stat: value}}),
+        }
+    });
+    let document = json!({"commit": {"hash": "c"}, "results": Vec::from_iter(results)});
+    read_runs(document.to_string().as_bytes(), &Overrides::default()).unwrap().remove(0)
+}
+
+fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate) -> Comparison {
+    let history = History { totals: history.iter().collect(), files: Vec::new() };
+    let options = CompareOptions { details: true, aggregate, stats: Vec::new() };
+    compare("old", "new", &[Pair { from: from.into(), to: to.into(), history }], &options).unwrap()
+}
+
+fn compared(stat: &str, from: Value, to: Value) -> Comparison {
+    compare_after(&[], &run(stat, from), &run(stat, to), Aggregate::Min)
+}
+
+fn rows(table: &Table) -> Vec<(&str, Option<f64>, Option<f64>)> {
+    table.rows.iter().map(|row| (row.benchmark.as_str(), row.delta.from, row.delta.to)).collect()
+}
+
+#[test]
+fn a_benchmark_is_its_own_result_or_the_total_of_its_files() {
+    let values = json!({"own": 7, "own/a": 1, "files/a": 2, "files/b": 3});
+    for (stat, total) in [("size-file", 5.0), ("max-rss", 3.0)] {
+        let comparison = compared(stat, values.clone(), values.clone());
+        assert_eq!(rows(&comparison.tables[0]), [("files", Some(total), Some(total)), ("own", Some(7.0), Some(7.0))]);
+        assert_eq!(run(stat, values.clone()).results.totals().columns[stat].values, [total, 7.0]);
+    }
+}
+
+#[test]
+fn only_common_files_are_compared_and_the_rest_are_named() {
+    let comparison = compared("size-file", json!({"b/a": 10, "b/gone": 90}), json!({"b/a": 11, "b/new": 1}));
+    assert_eq!(rows(&comparison.tables[0]), [("b", Some(10.0), Some(11.0))]);
+    assert_eq!(Vec::from_iter(comparison.unmatched.iter().map(|row| row.name.to_string())), ["b/gone", "b/new"]);
+    let disjoint = compared("size-file", json!({"b/x": 10}), json!({"b/y": 1}));
+    assert_eq!(disjoint.tables[0].rows[0].delta.change, None);
+}
+
+#[test]
+fn a_failure_is_never_a_gain() {
+    let from = json!({"b": 100, "b/a": 10, "b/big": 90, "lone": 5});
+    let comparison = compared("size-file", from, json!({"b": 10, "b/a": 10, "b/big": "crash", "lone": "crash"}));
+    let table = &comparison.tables[0];
+    assert_eq!(rows(table), [("b", Some(10.0), Some(10.0)), ("lone", Some(5.0), None)]);
+    assert_eq!((table.geomean.change, table.geomean.excluded), (Some(0.0), 1));
+    assert!(comparison.failures.iter().all(|failure| failure.state == FailureState::New));
+    assert_eq!(gate(&comparison, Percent(0.5)).unwrap(), ["b/big newly fails", "lone newly fails"]);
+}
+
+#[test]
+fn a_failed_files_counters_are_not_zero() {
+    let comparison = compared("p.N", json!({"b/a": 1, "b/c": 3}), json!({"b/a": 1, "b/c": "crash"}));
+    assert_eq!(comparison.tables[0].geomean.verdict, Verdict::Unchanged);
+}
+
+#[test]
+fn a_counter_that_stops_firing_is_news_outside_the_geomean() {
+    let comparison = compared("p.N", json!({"a": 3, "b": 2, "c": 0}), json!({"a": {"q.M": 1}, "b": 2, "c": 4}));
+    let table = &comparison.tables[0];
+    assert_eq!(rows(table), [("c", Some(0.0), Some(4.0)), ("b", Some(2.0), Some(2.0)), ("a", Some(3.0), Some(0.0))]);
+    assert_eq!((table.geomean.change, table.geomean.verdict, table.geomean.excluded), (Some(0.0), Verdict::Changed, 2));
+    let totals = table.totals.as_ref().unwrap();
+    assert_eq!((totals.from, totals.to, &*totals.fell_to_zero[0], &*totals.left_zero[0]), (5.0, 6.0, "a", "c"));
+}
+
+#[test]
+fn a_run_without_any_counter_did_not_collect_them() {
+    let comparison = compared("p.N", json!({"a": 3}), json!({"a": {"size-file": 1}}));
+    assert_eq!(rows(&comparison.tables[1]), [("a", Some(3.0), None)]);
+    assert!(comparison.warnings.contains(&"new has no counters in default.".into()));
+}
+
+#[test]
+fn verdicts_follow_direction_and_exactness() {
+    for (stat, from, to, verdict) in [
+        ("size-text", json!(1000), json!(1001), Verdict::Regressed),
+        ("size-text", json!(1000), json!(999), Verdict::Improved),
+        ("size-text", json!([1000, 1010]), json!([1001, 1012]), Verdict::Unchanged),
+        ("p.N", json!(1), json!(2), Verdict::Changed),
+        ("task-clock", json!(10), json!(20), Verdict::Unknown),
+        ("task-clock", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Regressed),
+        ("task-clock", json!([10, 12, 11]), json!([10.5, 12, 13]), Verdict::Unchanged),
+        ("score", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Improved),
+    ] {
+        let table = compared(stat, json!({"b": from}), json!({"b": to})).tables.remove(0);
+        assert_eq!((table.rows[0].delta.verdict, table.geomean.verdict), (verdict, verdict), "{stat} {from} {to}");
+    }
+}
+
+#[test]
+fn the_aggregate_picks_the_compared_value() {
+    let run = run("task-clock", json!({"b": [9, 1, 2, 4]}));
+    for (aggregate, value) in [(Aggregate::Min, 1.0), (Aggregate::Median, 3.0), (Aggregate::Mean, 4.0)] {
+        assert_eq!(compare_after(&[], &run, &run, aggregate).tables[0].rows[0].delta.to, Some(value));
+    }
+}
+
+#[test]
+fn unlike_setups_get_no_verdict_where_they_bear_on_the_metric() {
+    let sample =
+        |size: u32, time: f64| run("", json!({"b": {"size-file": size, "task-clock": [time, time, time + 0.01]}}));
+    let (from, mut to) = (sample(1, 10.0), sample(2, 20.0));
+    let verdicts = |to: &Run| {
+        let comparison = compare_after(&[], &from, to, Aggregate::Min);
+        (
+            Vec::from_iter(comparison.tables.iter().map(|table| table.geomean.verdict)),
+            gate(&comparison, Percent(9.0)).is_ok(),
+        )
+    };
+    assert_eq!(verdicts(&to), (vec![Verdict::Regressed, Verdict::Regressed], true));
+    to.setup.insert("cpu".into(), "another".into());
+    assert_eq!(verdicts(&to), (vec![Verdict::Unknown, Verdict::Regressed], false));
+    to.setup.insert("suite".into(), "another".into());
+    assert_eq!(verdicts(&to), (vec![Verdict::Unknown, Verdict::Unknown], false));
+}
+
+#[test]
+fn noise_is_rarely_flagged_and_a_real_step_is() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut gauss = move || (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
+    // Each value has 1% of noise of its own, and shares 1% more with the rest of its run.
+    let mut noisy = |step: f64| {
+        let shared = gauss();
+        let value = |index: usize| 100.0 + shared + gauss() + if index == 0 { step } else { 0.0 };
+        run("task-clock", (0..10).map(value).enumerate().map(|(index, value)| (format!("b{index}"), value)).collect())
+    };
+    let runs: Vec<Run> = (0..330).map(|_| noisy(0.0)).collect();
+    let totals: Vec<Results> = runs.iter().map(|run| run.results.totals()).collect();
+    let table_at =
+        |at: usize, to: &Run| compare_after(&totals[at - 30..at], &runs[at - 1], to, Aggregate::Min).tables.remove(0);
+    let flags = |table: &Table| table.geomean.verdict.moved() || table.rows.iter().any(|row| row.delta.verdict.moved());
+
+    let false_alarms = (30..330).filter(|&at| flags(&table_at(at, &runs[at]))).count();
+    assert!(false_alarms <= 6, "{false_alarms} of 300 comparisons of pure noise flagged something");
+    for at in 30..60 {
+        let row = table_at(at, &noisy(20.0)).rows.remove(0);
+        assert_eq!((row.benchmark.as_str(), row.delta.verdict), ("b0", Verdict::Regressed));
+    }
+}
+
+#[test]
+fn commits_follow_their_parents_then_their_times() {
+    let line = |commits: &[(&str, Option<&str>, i64)]| {
+        let placement = |(&(hash, parent, time), id): (&(&str, Option<&str>, i64), i64)| Placement {
+            id,
+            hash: hash.into(),
+            parent: parent.map(String::from),
+            time,
+        };
+        let placements: Vec<Placement> = commits.iter().zip(0..).map(placement).collect();
+        order(&placements).iter().map(|&id| commits[id as usize].0).collect::<String>()
+    };
+    assert_eq!(line(&[("c", Some("b"), 1), ("a", None, 3), ("b", Some("a"), 2)]), "abc");
+    assert_eq!(line(&[("a", None, 1), ("c", Some("a"), 5), ("b", Some("lost"), 3)]), "abc");
+    assert_eq!(line(&[("b", Some("a"), 2), ("a", Some("b"), 1)]), "ab");
+}

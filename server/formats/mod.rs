@@ -1,0 +1,42 @@
+//! Turns the bytes of result files into runs and counters, and back. No I/O.
+
+mod runs;
+mod stats;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+pub(crate) use runs::{join_repeats, read_runs, write_runs};
+use serde::de::DeserializeOwned;
+pub(crate) use stats::read_stats;
+
+use crate::model::Reason;
+
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, _, true) => {
+            let line = text.lines().position(|line| line.contains('\u{FFFD}')).unwrap_or(0) + 1;
+            Err(Reason::Malformed.because(format!("line {line} is not UTF-8; save the file in that encoding")))
+        }
+    }
+}
+
+/// Reads JSON; an error names the field, the line and the column.
+pub(crate) fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    parse_json(&decode(bytes)?)
+}
+
+fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        if error.inner().is_data() {
+            // serde quotes the offending value, which may be as long as the body.
+            Reason::Invalid.because(format!("{:.4000}", error.to_string()))
+        } else {
+            Reason::Malformed.because(format!("not valid JSON: {error}"))
+        }
+    })?;
+    reader.end().map_err(|error| Reason::Malformed.because(format!("not valid JSON: {error}")))?;
+    Ok(value)
+}

@@ -1,0 +1,107 @@
+//! Our own result file: one run, or an array of them.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use crate::model::{Reason, ResultsBuilder, Run, limits};
+use crate::protocol::{Overrides, RunDocument};
+
+pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
+    let text = super::decode(bytes)?;
+    if !text.trim_start().starts_with('[') {
+        let document: RunDocument = super::parse_json(&text)?;
+        return Ok(vec![document.into_run(overrides).map_err(|problem| Reason::Invalid.because(problem))?]);
+    }
+    let documents: Vec<RunDocument> = super::parse_json(&text)?;
+    if !(1..=limits::RUNS_PER_BODY).contains(&documents.len()) {
+        let (count, limit) = (documents.len(), limits::RUNS_PER_BODY);
+        return Err(Reason::Invalid.because(format!("the array holds {count} runs; it needs from 1 to {limit}")));
+    }
+    let runs = documents.into_iter().enumerate().map(|(index, document)| {
+        document.into_run(overrides).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))
+    });
+    runs.collect()
+}
+
+pub(crate) fn write_runs(runs: &[Run]) -> Result<Vec<u8>> {
+    let documents: Vec<RunDocument> = runs.iter().map(RunDocument::from).collect();
+    let mut bytes = match documents.as_slice() {
+        [document] => serde_json::to_vec(document)?,
+        documents => serde_json::to_vec(documents)?,
+    };
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// Makes one run, with all their samples, of the runs that share a commit, a config and a machine.
+pub(crate) fn join_repeats(runs: Vec<Run>) -> Result<Vec<Run>> {
+    let mut joined: Vec<(Run, Vec<Run>)> = Vec::new();
+    let mut places = HashMap::new();
+    for run in runs {
+        let place = *places.entry((run.commit.hash.clone(), run.stream.clone())).or_insert(joined.len());
+        match joined.get_mut(place) {
+            None => joined.push((run, Vec::new())),
+            Some((first, repeats)) if first.setup == run.setup => repeats.push(run),
+            Some(_) => {
+                return Err(Reason::Invalid.because(format!(
+                    "setup: differs between two runs of {} in {}, so they cannot be samples of one run",
+                    run.commit.hash, run.stream
+                )));
+            }
+        }
+    }
+    let join = |(mut run, repeats): (Run, Vec<Run>)| {
+        if !repeats.is_empty() {
+            let mut builder = ResultsBuilder::default();
+            std::iter::once(&run).chain(&repeats).for_each(|part| builder.add_all(&part.results));
+            run.results = builder.finish();
+        }
+        run
+    };
+    Ok(joined.into_iter().map(join).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RUN: &str = r#"{"commit": {"hash": "a", "time": "2024-06-20T09:00:00Z", "subject": "é"},
+        "results": [{"benchmark": "b", "metrics": {"task-clock": [812.4, 0.1], "x.N": 9007199254740992}},
+                    {"benchmark": "b", "file": "f", "error": "boom"}]}"#;
+
+    fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Run>> {
+        read_runs(bytes.as_ref(), &Overrides::default())
+    }
+
+    #[test]
+    fn a_written_run_reads_back_the_same() {
+        let runs = read(RUN).unwrap();
+        assert_eq!(runs[0].results.columns["task-clock"].values, [812.4, 0.1]);
+        assert_eq!(read(write_runs(&runs).unwrap()).unwrap(), runs);
+    }
+
+    #[test]
+    fn files_as_people_save_them_give_the_same_run() {
+        let clean = read(RUN).unwrap();
+        let utf16: Vec<u8> = format!("\u{FEFF}{RUN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(read(utf16).unwrap(), clean);
+        assert_eq!(read(format!("\u{FEFF}[{}]", RUN.replace('\n', "\r\n"))).unwrap(), clean);
+        assert_eq!(read(RUN.replace("\"a\"", "\"a\\n\"")).unwrap(), clean);
+        for time in [
+            "2024-06-20 11:00:00+02:00",
+            "2024-06-20 11:00:00 +0200",
+            "Thu Jun 20 11:00:00 2024 +0200",
+            "Thu, 20 Jun 2024 11:00:00 +0200",
+        ] {
+            assert_eq!(read(RUN.replace("2024-06-20T09:00:00Z", time)).unwrap(), clean, "{time}");
+        }
+    }
+
+    #[test]
+    fn another_commit_does_not_inherit_the_files_description() {
+        let overrides = Overrides { commit: Some("other".into()), ..Overrides::default() };
+        let commit = read_runs(RUN.as_bytes(), &overrides).unwrap().remove(0).commit;
+        assert_eq!((commit.hash.as_str(), commit.subject), ("other", None));
+    }
+}

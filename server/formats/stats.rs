@@ -1,0 +1,51 @@
+//! LLVM's `-stats-json` file: one flat object from `pass.Counter` to a number.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::Result;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
+
+use crate::model::limits;
+
+pub(crate) fn read_stats(bytes: &[u8]) -> Result<BTreeMap<String, f64>> {
+    // A compiler that counted nothing may leave the file empty.
+    if bytes.trim_ascii().is_empty() { Ok(BTreeMap::new()) } else { Ok(super::read_json::<Stats>(bytes)?.0) }
+}
+
+#[derive(Default)]
+struct Stats(BTreeMap<String, f64>);
+
+impl<'de> Deserialize<'de> for Stats {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Stats, D::Error> {
+        deserializer.deserialize_map(Stats::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Stats {
+    type Value = Stats;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object from counters' names to numbers")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Stats, A::Error> {
+        while let Some((name, value)) = map.next_entry::<String, f64>()? {
+            limits::check_name(&name).map_err(|problem| de::Error::custom(format!("a counter's name {problem}")))?;
+            // LLVM repeats a key when two source files each define the statistic.
+            *self.0.entry(name).or_default() += value;
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_key_is_summed_and_a_bad_value_is_named() {
+        assert_eq!(read_stats(br#"{"a.N": 2, "b.N": 1, "a.N": 3}"#).unwrap()["a.N"], 5.0);
+        assert!(read_stats(br#"{"a.N": "many"}"#).unwrap_err().to_string().starts_with("a.N: "));
+    }
+}

@@ -1,0 +1,171 @@
+//! A comparison of two commits, in the form that the API sends and every report is made from.
+
+use serde::{Deserialize, Serialize};
+
+use super::{RowName, Stream};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Comparison {
+    pub from: String,
+    pub to: String,
+    /// New failures first.
+    pub failures: Vec<Failure>,
+    /// Results that only one side has.
+    pub unmatched: Vec<Unmatched>,
+    pub warnings: Vec<String>,
+    pub tables: Vec<Table>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Table {
+    pub stat: String,
+    pub unit: Option<String>,
+    pub config: String,
+    /// Set when the two sides are different configs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_config: Option<String>,
+    pub machine: String,
+    /// The parts of the setup that differ and bear on this metric. With any, every verdict is `unknown`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlike: Vec<String>,
+    /// From the largest increase to the largest decrease.
+    pub rows: Vec<BenchmarkRow>,
+    pub geomean: Geomean,
+    /// For counters only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<CounterTotals>,
+}
+
+impl Table {
+    pub(crate) fn stream(&self) -> Stream {
+        Stream { config: self.config.clone(), machine: self.machine.clone() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct BenchmarkRow {
+    pub benchmark: String,
+    #[serde(flatten)]
+    pub delta: Delta,
+    /// How many of its results failed on either side, and are therefore left out of both values.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub failed: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<FileRow>>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FileRow {
+    pub file: String,
+    #[serde(flatten)]
+    pub delta: Delta,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub failed: usize,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Delta {
+    pub from: Option<f64>,
+    pub to: Option<f64>,
+    /// `to / from − 1`.
+    pub change: Option<f64>,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Geomean {
+    pub change: Option<f64>,
+    pub verdict: Verdict,
+    /// The rows that are zero or missing on either side.
+    pub excluded: usize,
+}
+
+/// What a geomean hides of a counter. It covers the benchmarks that have a value on both sides.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct CounterTotals {
+    pub from: f64,
+    pub to: f64,
+    pub fell_to_zero: Vec<String>,
+    pub left_zero: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Regressed,
+    Improved,
+    Changed,
+    Unchanged,
+    Unknown,
+}
+
+impl Verdict {
+    pub(crate) fn moved(self) -> bool {
+        matches!(self, Verdict::Regressed | Verdict::Improved | Verdict::Changed)
+    }
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Verdict::Regressed => "regressed",
+            Verdict::Improved => "improved",
+            Verdict::Changed => "changed",
+            Verdict::Unchanged => "unchanged",
+            Verdict::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub config: String,
+    pub machine: String,
+    #[serde(flatten)]
+    pub name: RowName,
+    pub state: FailureState,
+    pub error: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FailureState {
+    New,
+    Persistent,
+    Fixed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Unmatched {
+    pub config: String,
+    pub machine: String,
+    #[serde(flatten)]
+    pub name: RowName,
+    pub only_in: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Side {
+    From,
+    To,
+}
+
+/// How several samples become the one value that is compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Aggregate {
+    #[default]
+    Min,
+    Median,
+    Mean,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CompareOptions {
+    /// Names of metrics, or prefixes that end in `*`. None means all.
+    pub stats: Vec<String>,
+    pub details: bool,
+    pub aggregate: Aggregate,
+}

@@ -1,0 +1,60 @@
+//! How large an input may be, and what a name may hold. `docs/api.md` lists the same figures.
+
+pub(crate) const BODY_BYTES: usize = 64 << 20;
+pub(crate) const RUNS_PER_BODY: usize = 10_000;
+pub(crate) const RESULTS_PER_RUN: usize = 200_000;
+pub(crate) const METRICS_PER_RUN: usize = 10_000;
+pub(crate) const SAMPLES_PER_VALUE: usize = 1_000;
+/// Pairs of a config and a machine.
+pub(crate) const STREAMS_PER_PROJECT: usize = 500;
+pub(crate) const SETUP_KEYS: usize = 64;
+pub(crate) const NAME_BYTES: usize = 1_000;
+/// An error, a log, a subject or an author.
+pub(crate) const TEXT_BYTES: usize = 256 << 10;
+/// Small enough that no sum, square or ratio of values overflows.
+pub(crate) const MAGNITUDE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
+/// The rows of one comparison, over all its tables.
+pub(crate) const COMPARED_ROWS: usize = 1_000_000;
+/// The results times the metrics of one comparison.
+pub(crate) const COMPARED_VALUES: usize = 20_000_000;
+
+/// Says what keeps `name` from naming a commit, config, machine, benchmark, file or metric.
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    if name.trim().is_empty() {
+        Err("must not be empty".into())
+    } else if name.len() > NAME_BYTES {
+        Err(format!("is {} bytes long; the limit is {NAME_BYTES}", name.len()))
+    } else if name.contains(char::is_control) {
+        Err(format!("{name:?} holds a control character"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Says what keeps `text` from being stored. PostgreSQL cannot hold a NUL.
+pub(crate) fn check_text(text: &str) -> Result<(), String> {
+    if text.len() > TEXT_BYTES {
+        Err(format!("is {} bytes long; the limit is {TEXT_BYTES}", text.len()))
+    } else if text.contains('\0') {
+        Err("holds a NUL character".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// A project's name is a path segment in URLs and a folder's name on workers.
+pub(crate) fn check_project_name(name: &str) -> Result<(), String> {
+    const ROUTES: [&str; 5] = ["api", "compare.php", "healthz", "metrics", "static"];
+    let well_formed = name.len() <= 64
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    if !well_formed {
+        Err(format!(
+            "{name:?} cannot name a project: use up to 64 letters, digits, `-`, `_` and `.`, not starting with a sign"
+        ))
+    } else if ROUTES.contains(&name) {
+        Err(format!("{name:?} cannot name a project: the server uses /{name} itself"))
+    } else {
+        Ok(())
+    }
+}

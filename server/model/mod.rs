@@ -1,0 +1,27 @@
+//! The plain types that every other layer speaks in.
+
+mod comparison;
+mod job;
+pub(crate) mod limits;
+mod metric;
+mod refusal;
+mod results;
+mod run;
+
+pub(crate) use comparison::*;
+pub(crate) use job::*;
+pub(crate) use metric::*;
+pub(crate) use refusal::*;
+pub(crate) use results::*;
+pub(crate) use run::*;
+
+/// The SHA-256 of `parts` in hex. Each part is preceded by its length, so moving a boundary changes the digest.
+pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    use sha2::Digest;
+    let mut hasher = sha2::Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hex::encode(hasher.finalize())
+}

@@ -1,0 +1,76 @@
+//! A run: one commit measured in one config on one machine.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::Results;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Commit {
+    pub hash: String,
+    pub parent: Option<String>,
+    pub branch: Option<String>,
+    pub time: Option<jiff::Timestamp>,
+    pub author: Option<String>,
+    pub subject: Option<String>,
+}
+
+/// Abbreviates a full git hash and leaves any other name of a revision whole.
+pub(crate) fn short_hash(hash: &str) -> &str {
+    if hash.len() >= 40 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()) { &hash[..10] } else { hash }
+}
+
+/// The runs that form one history.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Stream {
+    pub config: String,
+    pub machine: String,
+}
+
+impl Stream {
+    /// A filter that is not given selects everything.
+    pub(crate) fn is_selected(&self, config: &Option<String>, machine: &Option<String>) -> bool {
+        config.as_ref().is_none_or(|config| *config == self.config)
+            && machine.as_ref().is_none_or(|machine| *machine == self.machine)
+    }
+}
+
+/// The config or machine of a run that names none.
+pub(crate) const DEFAULT_NAME: &str = "default";
+
+impl fmt::Display for Stream {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.machine.as_str() {
+            DEFAULT_NAME => f.write_str(&self.config),
+            machine => write!(f, "{} on {machine}", self.config),
+        }
+    }
+}
+
+/// The conditions of a run. Any key is allowed; our workers write those in [`setup_key`].
+pub(crate) type Setup = BTreeMap<String, String>;
+
+pub(crate) mod setup_key {
+    pub(crate) const METER: &str = "meter";
+    pub(crate) const CPU: &str = "cpu";
+    pub(crate) const SUITE: &str = "suite";
+    pub(crate) const COMMANDS: &str = "commands";
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Run {
+    pub commit: Commit,
+    pub stream: Stream,
+    pub setup: Setup,
+    pub results: Results,
+}
+
+/// What happens to a stored run when other values arrive for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Merge {
+    /// Keep both, as samples of one run
+    #[default]
+    Append,
+    /// Keep only the new values
+    Replace,
+}

@@ -1,0 +1,187 @@
+//! The fields of a run. Each checks itself while it is read, so that an error carries its path and line.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::model::limits;
+
+/// Spaces around a name are dropped, or `"O3 "` would start a history of its own.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Name(pub String);
+
+impl TryFrom<String> for Name {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Name, String> {
+        let trimmed = name.trim();
+        limits::check_name(trimmed)?;
+        Ok(Name(if trimmed.len() == name.len() { name } else { trimmed.to_owned() }))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Text(pub String);
+
+impl TryFrom<String> for Text {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Text, String> {
+        limits::check_text(&text).map(|()| Text(text))
+    }
+}
+
+/// RFC 3339, or any other way in which `git log` prints a moment.
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Time(pub Timestamp);
+
+impl TryFrom<String> for Time {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Time, String> {
+        let text = text.trim();
+        text.parse()
+            .or_else(|_| Timestamp::strptime("%Y-%m-%d %H:%M:%S %z", text))
+            .or_else(|_| Timestamp::strptime("%a %b %e %H:%M:%S %Y %z", text))
+            .or_else(|_| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text))
+            .map(Time)
+            .map_err(|_| {
+                format!("\"{text:.60}\" is not a date with a time and a zone; write it like 2024-06-20T09:00:00Z")
+            })
+    }
+}
+
+/// A list rather than a map, because a map would silently keep one of two values with the same name.
+#[derive(Default)]
+pub(super) struct Metrics(pub Vec<(Name, Samples)>);
+
+impl Serialize for Metrics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, samples)| (name, samples)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Metrics {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Metrics, D::Error> {
+        deserializer.deserialize_map(Metrics::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Metrics {
+    type Value = Metrics;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object from metrics' names to their values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Metrics, A::Error> {
+        while let Some(entry) = map.next_entry()? {
+            if self.0.len() == limits::METRICS_PER_RUN {
+                return Err(de::Error::custom(format!("holds more than {} metrics", limits::METRICS_PER_RUN)));
+            }
+            self.0.push(entry);
+        }
+        let mut seen = HashSet::new();
+        match self.0.iter().find(|(name, _)| !seen.insert(&name.0)) {
+            Some((name, _)) => {
+                Err(de::Error::custom(format!("`{}` appears twice; give its samples as a list", name.0)))
+            }
+            None => Ok(self),
+        }
+    }
+}
+
+/// A number, or a list of them.
+pub(super) struct Samples(pub Vec<f64>);
+
+impl Serialize for Samples {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.as_slice() {
+            [value] => Sample(*value).serialize(serializer),
+            values => serializer.collect_seq(values.iter().copied().map(Sample)),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Samples {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Samples, D::Error> {
+        deserializer.deserialize_any(SamplesVisitor)
+    }
+}
+
+struct SamplesVisitor;
+
+impl SamplesVisitor {
+    fn one<E: de::Error>(number: Option<serde_json::Number>) -> Result<Samples, E> {
+        let number = number.ok_or_else(|| E::custom("is not finite"))?;
+        Ok(Samples(vec![Sample::try_from(number).map_err(E::custom)?.0]))
+    }
+}
+
+impl<'de> Visitor<'de> for SamplesVisitor {
+    type Value = Samples;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number without quotes, or a list of numbers")
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Samples, E> {
+        Self::one(Some(value.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Samples, E> {
+        Self::one(Some(value.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Samples, E> {
+        Self::one(serde_json::Number::from_f64(value))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Samples, A::Error> {
+        let mut samples = Vec::new();
+        while let Some(Sample(value)) = list.next_element()? {
+            if samples.len() == limits::SAMPLES_PER_VALUE {
+                return Err(de::Error::custom(format!("holds more than {} samples", limits::SAMPLES_PER_VALUE)));
+            }
+            samples.push(value);
+        }
+        if samples.is_empty() {
+            return Err(de::Error::custom("is an empty list; give a sample or leave the metric out"));
+        }
+        Ok(Samples(samples))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "serde_json::Number")]
+struct Sample(f64);
+
+impl TryFrom<serde_json::Number> for Sample {
+    type Error = String;
+
+    fn try_from(number: serde_json::Number) -> Result<Sample, String> {
+        let value = number.as_f64().filter(|value| *value == 0.0 || limits::MAGNITUDE.contains(&value.abs()));
+        let value = value.ok_or_else(|| format!("{number} is outside the magnitudes {:?}", limits::MAGNITUDE))?;
+        if number.as_i128().is_some_and(|integer| integer != value as i128) {
+            return Err(format!("{number} is beyond 2^53 and could not be stored exactly"));
+        }
+        Ok(Sample(value))
+    }
+}
+
+impl Serialize for Sample {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let integer = self.0 as i64;
+        if integer < i64::MAX && (integer as f64).to_bits() == self.0.to_bits() {
+            serializer.serialize_i64(integer)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A run as JSON, and the rules that span more than one of its fields.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::fields::{Metrics, Name, Samples, Text, Time};
+use crate::model::{Commit, DEFAULT_NAME, Metric, ResultsBuilder, RowName, Run, Stream, limits};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a run: an object with `commit` and `results`")]
+pub(crate) struct RunDocument {
+    commit: Option<CommitDocument>,
+    config: Option<Name>,
+    machine: Option<Name>,
+    setup: Option<BTreeMap<Name, Text>>,
+    results: Vec<ResultDocument>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a `hash`")]
+struct CommitDocument {
+    hash: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subject: Option<Text>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a result: an object with `benchmark` and `metrics`")]
+struct ResultDocument {
+    benchmark: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics: Option<Metrics>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Text>,
+}
+
+/// Names given on the command line, which take the place of a file's own.
+#[derive(Default)]
+pub(crate) struct Overrides {
+    pub commit: Option<String>,
+    pub config: Option<String>,
+    pub machine: Option<String>,
+}
+
+impl RunDocument {
+    /// An error starts with the path of the field at fault.
+    pub(crate) fn into_run(self, overrides: &Overrides) -> Result<Run, String> {
+        let commit = self.commit.unwrap_or_default().into_commit(overrides.commit.as_deref())?;
+        let setup = self.setup.unwrap_or_default();
+        if setup.len() > limits::SETUP_KEYS {
+            return Err(format!("setup: has {} keys; the limit is {}", setup.len(), limits::SETUP_KEYS));
+        }
+        if !(1..=limits::RESULTS_PER_RUN).contains(&self.results.len()) {
+            let (count, limit) = (self.results.len(), limits::RESULTS_PER_RUN);
+            return Err(format!("results: holds {count} results; a run needs from 1 to {limit}"));
+        }
+        let mut builder = ResultsBuilder::default();
+        for (result, index) in self.results.into_iter().zip(0..) {
+            result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?;
+        }
+        let results = builder.finish();
+        if results.columns.len() > limits::METRICS_PER_RUN {
+            let (count, limit) = (results.columns.len(), limits::METRICS_PER_RUN);
+            return Err(format!("results: name {count} different metrics; the limit is {limit}"));
+        }
+        let name = |given: &Option<String>, own: Option<Name>| {
+            given.clone().or(own.map(|name| name.0)).unwrap_or_else(|| DEFAULT_NAME.into())
+        };
+        Ok(Run {
+            commit,
+            stream: Stream {
+                config: name(&overrides.config, self.config),
+                machine: name(&overrides.machine, self.machine),
+            },
+            setup: setup.into_iter().map(|(key, value)| (key.0, value.0)).collect(),
+            results,
+        })
+    }
+}
+
+impl CommitDocument {
+    fn into_commit(self, given: Option<&str>) -> Result<Commit, String> {
+        let hash = match (given, self.hash) {
+            // The parent, subject and the rest describe the file's commit, not the given one.
+            (Some(given), Some(own)) if given != own.0 => {
+                return Ok(Commit { hash: given.into(), ..Commit::default() });
+            }
+            (_, Some(own)) => own.0,
+            (Some(given), None) => given.into(),
+            (None, None) => return Err("commit.hash: is missing; name the revision that was measured".into()),
+        };
+        let parent = self.parent.map(|name| name.0);
+        if parent.as_ref() == Some(&hash) {
+            return Err("commit.parent: a commit cannot be its own parent".into());
+        }
+        Ok(Commit {
+            hash,
+            parent,
+            branch: self.branch.map(|name| name.0),
+            time: self.time.map(|time| time.0),
+            author: self.author.map(|text| text.0),
+            subject: self.subject.map(|text| text.0),
+        })
+    }
+}
+
+impl ResultDocument {
+    fn add_to(self, builder: &mut ResultsBuilder, index: u32) -> Result<(), String> {
+        let name = RowName { benchmark: self.benchmark.0, file: self.file.map(|name| name.0) };
+        let row = builder.row(name.clone());
+        if row != index {
+            return Err(format!("benchmark: `{name}` is already results[{row}]; give repeated samples as a list"));
+        }
+        let metrics = self.metrics.map(|metrics| metrics.0).unwrap_or_default();
+        match self.error {
+            Some(error) if error.0.is_empty() => return Err("error: is empty; leave it out unless it failed".into()),
+            Some(error) => builder.fail(row, error.0),
+            None if metrics.is_empty() => return Err("metrics: a result needs at least one, or an `error`".into()),
+            None => {}
+        }
+        for (Name(metric), Samples(samples)) in &metrics {
+            if samples.iter().any(|&value| value < 0.0) && Metric::named(metric).lower_is_better() == Some(true) {
+                return Err(format!("metrics.{metric}: cannot be negative"));
+            }
+            builder.add(row, metric, samples);
+        }
+        Ok(())
+    }
+}
+
+impl From<&Run> for RunDocument {
+    fn from(Run { commit, stream, setup, results }: &Run) -> RunDocument {
+        let documents = results.names.iter().zip(0..).map(|(name, row)| ResultDocument {
+            benchmark: Name(name.benchmark.clone()),
+            file: name.file.clone().map(Name),
+            metrics: None,
+            error: results.failures.get(&row).cloned().map(Text),
+        });
+        let mut documents: Vec<ResultDocument> = documents.collect();
+        for (metric, column) in &results.columns {
+            for (row, samples) in column.cells() {
+                let metrics = documents[row as usize].metrics.get_or_insert_default();
+                metrics.0.push((Name(metric.clone()), Samples(samples.to_vec())));
+            }
+        }
+        RunDocument {
+            commit: Some(CommitDocument {
+                hash: Some(Name(commit.hash.clone())),
+                parent: commit.parent.clone().map(Name),
+                branch: commit.branch.clone().map(Name),
+                time: commit.time.map(Time),
+                author: commit.author.clone().map(Text),
+                subject: commit.subject.clone().map(Text),
+            }),
+            config: Some(Name(stream.config.clone())),
+            machine: Some(Name(stream.machine.clone())),
+            setup: Some(setup.iter().map(|(key, value)| (Name(key.clone()), Text(value.clone()))).collect()),
+            results: documents,
+        }
+    }
+}

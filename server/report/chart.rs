@@ -1,0 +1,80 @@
+//! A bar chart of one table's differences, as SVG for a page.
+
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::words;
+use crate::model::{Table, Verdict};
+
+const MOST_BARS: usize = 40;
+const NAME_CHARS: usize = 26;
+const WIDTH: i32 = 520;
+const ROW_HEIGHT: i32 = 20;
+const NAMES_WIDTH: i32 = 180;
+const FIGURES_WIDTH: i32 = 64;
+
+// `static/style.css` finds these colours by their value, to give the chart the page's theme.
+const INK: RGBColor = RGBColor(0x20, 0x24, 0x28);
+const NEUTRAL: RGBColor = RGBColor(0x9A, 0xA3, 0xAD);
+const REGRESSED: RGBColor = RGBColor(0xB4, 0x23, 0x18);
+const IMPROVED: RGBColor = RGBColor(0x11, 0x73, 0x3B);
+const CHANGED: RGBColor = RGBColor(0x1F, 0x5F, 0xBF);
+
+struct Bar<'a> {
+    name: &'a str,
+    change: f64,
+    verdict: Verdict,
+}
+
+/// The largest differences and the geomean, or nothing if no row differs.
+pub(crate) fn chart(table: &Table) -> Result<Option<String>> {
+    let rows = table.rows.iter().zip(words::short_names(table));
+    let mut bars: Vec<Bar> = rows
+        .filter_map(|(row, name)| Some(Bar { name, change: row.delta.change?, verdict: row.delta.verdict }))
+        .collect();
+    if bars.iter().all(|bar| bar.change == 0.0) {
+        return Ok(None);
+    }
+    bars.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+    bars.truncate(MOST_BARS);
+    bars.sort_by(|a, b| b.change.total_cmp(&a.change));
+    bars.extend(table.geomean.change.map(|change| Bar { name: "Geomean", change, verdict: table.geomean.verdict }));
+
+    let mut svg = String::new();
+    draw(&table.stat, &bars, &mut svg)?;
+    Ok(Some(svg))
+}
+
+fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
+    let height = ROW_HEIGHT * bars.len() as i32;
+    let area = SVGBackend::with_string(svg, (WIDTH as u32, height as u32)).into_drawing_area();
+    let (low, high) = bars.iter().fold((0.0, 0.0), |(low, high), bar| (bar.change.min(low), bar.change.max(high)));
+    let mut plot = ChartBuilder::on(&area)
+        .margin_left(NAMES_WIDTH)
+        .margin_right(FIGURES_WIDTH)
+        .build_cartesian_2d(low..high, -(bars.len() as f64)..0.0)?;
+    let label = ("sans-serif", 15).into_font().color(&INK).pos(Pos::new(HPos::Right, VPos::Center));
+    for (bar, index) in bars.iter().zip(0..) {
+        let colour = match bar.verdict {
+            Verdict::Regressed => REGRESSED,
+            Verdict::Improved => IMPROVED,
+            Verdict::Changed => CHANGED,
+            Verdict::Unchanged | Verdict::Unknown => NEUTRAL,
+        };
+        let top = -f64::from(index);
+        plot.draw_series([Rectangle::new([(0.0, top - 0.2), (bar.change, top - 0.8)], colour.filled())])?;
+        let middle = index * ROW_HEIGHT + ROW_HEIGHT / 2;
+        area.draw_text(&last_chars(bar.name), &label, (NAMES_WIDTH - 8, middle))?;
+        area.draw_text(&words::percent(stat, Some(bar.change), bar.verdict), &label, (WIDTH - 2, middle))?;
+    }
+    plot.draw_series([PathElement::new([(0.0, 0.0), (0.0, -(bars.len() as f64))], NEUTRAL)])?;
+    Ok(area.present()?)
+}
+
+fn last_chars(name: &str) -> String {
+    match name.chars().count().saturating_sub(NAME_CHARS) {
+        0 => name.into(),
+        excess => std::iter::once('…').chain(name.chars().skip(excess + 1)).collect(),
+    }
+}

@@ -1,0 +1,41 @@
+//! A comparison as text, Markdown, CSV, JSON or a chart. No I/O.
+
+mod chart;
+mod csv;
+mod markdown;
+mod text;
+pub(crate) mod words;
+
+use anyhow::Result;
+pub(crate) use chart::chart;
+pub(crate) use text::{grid, printable};
+
+use crate::model::Comparison;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Markdown,
+    Json,
+    Csv,
+}
+
+impl Format {
+    pub(crate) fn render(self, comparison: &Comparison) -> Result<String> {
+        Ok(match self {
+            Format::Text => text::render(comparison),
+            Format::Markdown => markdown::render(comparison),
+            Format::Json => serde_json::to_string(comparison)? + "\n",
+            Format::Csv => csv::render(comparison)?,
+        })
+    }
+
+    pub(crate) fn media_type(self) -> &'static str {
+        match self {
+            Format::Text => "text/plain; charset=utf-8",
+            Format::Markdown => "text/markdown; charset=utf-8",
+            Format::Json => "application/json",
+            Format::Csv => "text/csv; charset=utf-8",
+        }
+    }
+}

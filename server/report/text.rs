@@ -1,0 +1,50 @@
+//! The table that LLVM's reviewers know from the test suite's `compare.py`.
+
+use comfy_table::{CellAlignment, presets};
+
+use super::words;
+use crate::model::{Comparison, Table, short_hash};
+
+pub(super) fn render(comparison: &Comparison) -> String {
+    let mut blocks = Vec::new();
+    for failure in &comparison.failures {
+        let error: String = failure.error.lines().map(|line| format!("\n    {line}")).collect();
+        blocks.push(words::failure_title(failure) + &error);
+    }
+    let sides = format!("lhs: {}\nrhs: {}", short_hash(&comparison.from), short_hash(&comparison.to));
+    blocks.push([vec![sides], words::warnings(comparison)].concat().join("\n"));
+    for table in &comparison.tables {
+        blocks.push([vec![format!("Metric: {}", words::title(table))], words::table_notes(table)].concat().join("\n"));
+        blocks.push(rows(table));
+    }
+    printable(&(blocks.join("\n\n") + "\n"))
+}
+
+fn rows(table: &Table) -> String {
+    let mut rows = vec![["Program", "lhs", "rhs", "diff", ""].map(String::from).to_vec()];
+    for line in words::lines(table) {
+        let indent = if line.is_file { "  " } else { "" };
+        rows.push(vec![format!("{indent}{}", line.name), line.from, line.to, line.change, line.remark]);
+    }
+    let geomean = [words::GEOMEAN, "", "", &words::geomean(table), words::remark(table.geomean.verdict)];
+    rows.push(geomean.map(String::from).to_vec());
+    grid(rows, 1..4)
+}
+
+/// Aligns `rows` in columns, those in `numeric` to the right.
+pub(crate) fn grid(rows: Vec<Vec<String>>, numeric: std::ops::Range<usize>) -> String {
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(presets::NOTHING).add_rows(rows);
+    for (index, column) in grid.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if numeric.contains(&index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    grid.trim_fmt()
+}
+
+/// `text` without the control characters through which a compiler's output could drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}

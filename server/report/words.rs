@@ -1,0 +1,159 @@
+//! The numbers, names and sentences that all views of a comparison share.
+
+use crate::model::{
+    Comparison, Delta, Failure, FailureState, Kind, Metric, Side, Stream, Table, Verdict, short_hash, some_of,
+};
+
+pub(crate) const GEOMEAN: &str = "Geomean difference";
+const MISSING: &str = "n/a";
+
+/// A row of a table, ready to print.
+pub(crate) struct Line {
+    pub name: String,
+    pub is_file: bool,
+    pub from: String,
+    pub to: String,
+    pub change: String,
+    pub verdict: Verdict,
+    /// The verdict if something moved, and any failure behind the row.
+    pub remark: String,
+}
+
+/// The rows of `table`, each benchmark followed by its files.
+pub(crate) fn lines(table: &Table) -> Vec<Line> {
+    let decimals = decimals(table);
+    let line = |name: &str, is_file: bool, delta: &Delta, failed: usize| {
+        let value = |value: Option<f64>| value.map_or(MISSING.into(), |value| format!("{value:.decimals$}"));
+        let failure = match (failed, delta.from.and(delta.to)) {
+            (0, _) => None,
+            (_, None) => Some("failed".into()),
+            (_, Some(_)) => Some(format!("{failed} failed, left out")),
+        };
+        let remarks: Vec<String> = Some(remark(delta.verdict).to_owned()).into_iter().chain(failure).collect();
+        Line {
+            name: name.into(),
+            is_file,
+            from: value(delta.from),
+            to: value(delta.to),
+            change: percent(&table.stat, delta.change, delta.verdict),
+            verdict: delta.verdict,
+            remark: remarks.join(", ").trim_start_matches(", ").into(),
+        }
+    };
+    let mut lines = Vec::new();
+    for (row, name) in table.rows.iter().zip(short_names(table)) {
+        lines.push(line(name, false, &row.delta, row.failed));
+        lines.extend(row.files.iter().flatten().map(|file| line(&file.file, true, &file.delta, file.failed)));
+    }
+    lines
+}
+
+pub(crate) fn remark(verdict: Verdict) -> &'static str {
+    if verdict.moved() { verdict.as_str() } else { "" }
+}
+
+/// None for whole numbers; else two, or as many as give the smallest value three digits.
+fn decimals(table: &Table) -> usize {
+    let deltas = table.rows.iter().flat_map(|row| row.files.iter().flatten().map(|file| file.delta).chain([row.delta]));
+    let values: Vec<f64> = deltas.flat_map(|delta| [delta.from, delta.to]).flatten().collect();
+    if values.iter().all(|value| value.fract() == 0.0) {
+        return 0;
+    }
+    let smallest = values.iter().map(|value| value.abs()).filter(|&value| value > 0.0).fold(f64::MAX, f64::min);
+    (2.0 - smallest.log10().floor()).clamp(2.0, 9.0) as usize
+}
+
+/// One decimal, as LLVM's `compare.py` prints; two for counted events; more where a real change would read 0.0%.
+pub(crate) fn percent(stat: &str, change: Option<f64>, verdict: Verdict) -> String {
+    let Some(percent) = change.map(|change| change * 100.0) else { return MISSING.into() };
+    let mut decimals = if Metric::named(stat).kind == Kind::Events { 2 } else { 1 };
+    if verdict.moved() && percent.abs() > 1e-9 {
+        decimals = decimals.max(-percent.abs().log10().floor() as usize);
+    }
+    format!("{percent:.decimals$}%")
+}
+
+pub(crate) fn geomean(table: &Table) -> String {
+    percent(&table.stat, table.geomean.change, table.geomean.verdict)
+}
+
+/// The benchmarks' names without the leading folders and the extension that all of them share.
+pub(crate) fn short_names(table: &Table) -> Vec<&str> {
+    let mut names: Vec<&str> = table.rows.iter().map(|row| row.benchmark.as_str()).collect();
+    let &[first, _, ..] = names.as_slice() else { return names };
+    let mut prefixes = first.rmatch_indices(['/', ' ']).map(|(at, _)| &first[..=at]);
+    let is_shared = |prefix: &&str| {
+        (prefix.ends_with('/') || prefix.ends_with(":: "))
+            && names.iter().all(|name| name.len() > prefix.len() && name.starts_with(prefix))
+    };
+    let start = prefixes.find(is_shared).map_or(0, str::len);
+    names.iter_mut().for_each(|name| *name = &name[start..]);
+    if let Some(extension) = first.rfind('.').map(|at| &first[at..])
+        && names.iter().all(|name| name.len() > extension.len() && name.ends_with(extension))
+    {
+        names.iter_mut().for_each(|name| *name = &name[..name.len() - extension.len()]);
+    }
+    names
+}
+
+/// Which config and machine `table` is about.
+pub(crate) fn subject(table: &Table) -> String {
+    match &table.from_config {
+        Some(from_config) => format!("{from_config} → {}", table.stream()),
+        None => table.stream().to_string(),
+    }
+}
+
+pub(crate) fn title(table: &Table) -> String {
+    let unit = table.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
+    format!("{}{unit}, config {}", table.stat, subject(table))
+}
+
+/// What a counter's geomean does not show.
+pub(crate) fn counter_notes(table: &Table) -> Vec<String> {
+    let Some(totals) = &table.totals else { return Vec::new() };
+    let mut notes = vec![format!("Total: {} → {}.", totals.from, totals.to)];
+    for (names, what) in [(&totals.fell_to_zero, "Fell to zero"), (&totals.left_zero, "Rose from zero")] {
+        if !names.is_empty() {
+            notes.push(format!("{what}: {}.", some_of(names)));
+        }
+    }
+    notes
+}
+
+pub(crate) fn table_notes(table: &Table) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !table.unlike.is_empty() {
+        notes.push(format!("No verdict: the runs differ in {}.", table.unlike.join(", ")));
+    } else if table.geomean.verdict == Verdict::Unknown && table.geomean.change.is_some() {
+        notes.push("No verdict: there is too little history, and too few samples, to know the noise.".into());
+    }
+    notes.extend(counter_notes(table));
+    if table.geomean.excluded > 0 {
+        let (excluded, all) = (table.geomean.excluded, table.rows.len());
+        notes.push(format!("Left out of the geomean, being zero or missing on a side: {excluded} of {all}."));
+    }
+    notes
+}
+
+pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
+    let mut warnings = comparison.warnings.clone();
+    for (side, hash) in [(Side::From, &comparison.from), (Side::To, &comparison.to)] {
+        let rows = comparison.unmatched.iter().filter(|row| row.only_in == side);
+        let names: std::collections::BTreeSet<_> = rows.map(|row| &row.name).collect();
+        if !names.is_empty() {
+            warnings.push(format!("Only in {}, and not compared: {}.", short_hash(hash), some_of(names)));
+        }
+    }
+    warnings
+}
+
+pub(crate) fn failure_title(failure: &Failure) -> String {
+    let state = match failure.state {
+        FailureState::New => "Newly fails",
+        FailureState::Persistent => "Still fails",
+        FailureState::Fixed => "No longer fails",
+    };
+    let stream = Stream { config: failure.config.clone(), machine: failure.machine.clone() };
+    format!("{state}: {} (config {stream})", failure.name)
+}

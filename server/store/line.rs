@@ -1,0 +1,140 @@
+//! The line: the ids of the tracked branch's commits, oldest first, packed in chunks.
+
+use anyhow::{Context, Result};
+use sqlx::AnyConnection;
+
+use super::{Store, blob, commits, jobs};
+use crate::analysis::{Placement, order};
+use crate::model::Commit;
+use crate::schedule;
+
+const CHUNK: usize = 1024;
+
+fn unpack(bytes: &[u8]) -> Result<Vec<i64>> {
+    let [ids] = blob::split_exactly(bytes).context("the stored order of commits is damaged")?;
+    blob::unpack_numbers(ids)
+}
+
+async fn read(connection: &mut AnyConnection, project: i64) -> Result<Vec<i64>> {
+    let query = sqlx::query_scalar("SELECT commits FROM line WHERE project = $1 ORDER BY chunk").bind(project);
+    let chunks: Vec<Vec<u8>> = query.fetch_all(connection).await?;
+    Ok(chunks.iter().map(|chunk| unpack(chunk)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Changes the line, which from chunk `first` on was `old`, to end in `new`. Chunks that stay are not written.
+async fn write(connection: &mut AnyConnection, project: i64, first: i64, old: &[i64], new: &[i64]) -> Result<()> {
+    let mut old_chunks = old.chunks(CHUNK);
+    for (ids, chunk) in new.chunks(CHUNK).zip(first..) {
+        if old_chunks.next() != Some(ids) {
+            let upsert = sqlx::query(
+                "INSERT INTO line (project, chunk, commits) VALUES ($1, $2, $3)
+                 ON CONFLICT (project, chunk) DO UPDATE SET commits = excluded.commits",
+            );
+            let bytes = blob::join(&[blob::pack_numbers(ids)?])?;
+            upsert.bind(project).bind(chunk).bind(bytes).execute(&mut *connection).await?;
+        }
+    }
+    let delete = sqlx::query("DELETE FROM line WHERE project = $1 AND chunk >= $2").bind(project);
+    delete.bind(first + new.len().div_ceil(CHUNK) as i64).execute(connection).await?;
+    Ok(())
+}
+
+/// Keeps the line in order while a submission saves its commits. The usual new commit belongs at the end, which
+/// costs one chunk; only another kind has the whole branch sorted again.
+pub(super) struct Placer<'a> {
+    project: i64,
+    branch: &'a str,
+    last_chunk: i64,
+    old_tail: Vec<i64>,
+    tail: Vec<i64>,
+    must_sort: bool,
+}
+
+impl<'a> Placer<'a> {
+    pub(super) async fn new(connection: &mut AnyConnection, project: i64, branch: &'a str) -> Result<Placer<'a>> {
+        let query = sqlx::query_as("SELECT chunk, commits FROM line WHERE project = $1 ORDER BY chunk DESC LIMIT 1");
+        let (last_chunk, tail) = match query.bind(project).fetch_optional(connection).await? {
+            Some::<(i64, Vec<u8>)>((chunk, bytes)) => (chunk, unpack(&bytes)?),
+            None => (0, Vec::new()),
+        };
+        Ok(Placer { project, branch, last_chunk, old_tail: tail.clone(), tail, must_sort: false })
+    }
+
+    pub(super) async fn place(
+        &mut self,
+        connection: &mut AnyConnection,
+        id: i64,
+        commit: &Commit,
+        effect: commits::Effect,
+    ) -> Result<()> {
+        match effect {
+            commits::Effect::None => {}
+            commits::Effect::Added { sort_time } if !self.must_sort => {
+                // It sorts last if it has no child, and either follows the tip or is the latest in time.
+                let query = sqlx::query_as(
+                    "SELECT (SELECT COUNT(*) FROM commits WHERE project = $1 AND parent = $2),
+                            (SELECT hash FROM commits WHERE id = $3),
+                            (SELECT MAX(sort_time) FROM commits WHERE project = $1 AND branch = $4)",
+                );
+                let query = query.bind(self.project).bind(&commit.hash).bind(self.tail.last().copied());
+                let (children, tip, latest): (i64, Option<String>, i64) =
+                    query.bind(self.branch).fetch_one(connection).await?;
+                let follows_tip = tip.is_some() && tip == commit.parent;
+                self.must_sort = children > 0 || !(follows_tip || sort_time == latest);
+                self.tail.push(id);
+            }
+            _ => self.must_sort = true,
+        }
+        Ok(())
+    }
+
+    pub(super) async fn finish(self, connection: &mut AnyConnection) -> Result<()> {
+        if !self.must_sort {
+            return write(connection, self.project, self.last_chunk, &self.old_tail, &self.tail).await;
+        }
+        let query =
+            sqlx::query_as("SELECT id, hash, parent, sort_time FROM commits WHERE project = $1 AND branch = $2");
+        let rows = query.bind(self.project).bind(self.branch).fetch_all(&mut *connection).await?;
+        let placements: Vec<_> =
+            rows.into_iter().map(|(id, hash, parent, time)| Placement { id, hash, parent, time }).collect();
+        let old = read(connection, self.project).await?;
+        write(connection, self.project, 0, &old, &order(&placements)).await
+    }
+}
+
+impl Store {
+    pub(crate) async fn line(&self, project: i64) -> Result<Vec<i64>> {
+        read(&mut *self.readers.acquire().await?, project).await
+    }
+
+    /// Takes in what a repository says: the line holds up to commit `base`, and goes on with `added`. In the same
+    /// transaction, jobs are queued for the new commits and cancelled for those that a force-push dropped.
+    pub(crate) async fn advance_line(
+        &self,
+        project: i64,
+        branch: &str,
+        base: Option<i64>,
+        added: &[Commit],
+        measure_every: usize,
+    ) -> Result<()> {
+        let (mut transaction, _) = self.begin_in(project).await?;
+        let old = read(&mut transaction, project).await?;
+        let kept = match base.map(|base| old.iter().rposition(|&id| id == base)) {
+            None => 0,
+            Some(Some(position)) => position + 1,
+            // Another server has moved the line meanwhile; the next poll starts from what it wrote.
+            Some(None) => return Ok(()),
+        };
+        let update = sqlx::query("UPDATE projects SET branch = $2, polled = 1 WHERE id = $1");
+        update.bind(project).bind(branch).execute(&mut *transaction).await?;
+        let mut new = old[..kept].to_vec();
+        for commit in added {
+            new.push(commits::save(&mut transaction, project, branch, commit).await?.0);
+        }
+        write(&mut transaction, project, 0, &old, &new).await?;
+        let common = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        jobs::cancel(&mut transaction, &old[common..]).await?;
+        jobs::enqueue(&mut transaction, project, &schedule::wanted(&new, kept, measure_every)).await?;
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,62 @@
+//! All the SQL. Each query has one text for SQLite and PostgreSQL; `dialect` holds what differs.
+//!
+//! Whatever writes a project's commits, line, runs or series first locks the project's row, so those writers never
+//! interleave, however many servers there are.
+
+mod blob;
+mod commits;
+mod dialect;
+mod intake;
+mod jobs;
+mod line;
+mod packing;
+mod projects;
+mod runs;
+mod series;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+pub(crate) use commits::StoredCommit;
+use dialect::Dialect;
+pub(crate) use intake::EncodedRun;
+pub(crate) use projects::{Grant, Project};
+pub(crate) use runs::{Part, RunHead};
+use sqlx::{AnyPool, AssertSqlSafe};
+
+type Transaction = sqlx::Transaction<'static, sqlx::Any>;
+
+/// How many ids one query names.
+const BATCH: usize = 1000;
+
+pub(crate) struct Store {
+    dialect: Dialect,
+    readers: AnyPool,
+    writer: AnyPool,
+}
+
+impl Store {
+    pub(crate) async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT id FROM projects LIMIT 1").fetch_optional(&self.readers).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+
+    async fn begin(&self) -> Result<Transaction> {
+        Ok(self.writer.begin_with(self.dialect.begin()).await?)
+    }
+}
+
+/// `sql` with `{ids}` spelled out, since `Any` cannot bind a list. Integers cannot carry SQL.
+fn with_ids(sql: &str, ids: &[i64]) -> AssertSqlSafe<String> {
+    let list: Vec<String> = ids.iter().map(i64::to_string).collect();
+    AssertSqlSafe(sql.replace("{ids}", &list.join(",")))
+}
+
+fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}

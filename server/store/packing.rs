@@ -1,0 +1,105 @@
+//! A run's results as blobs. The names go into a shape, which runs share. The values go into a blob whose first
+//! section holds the failures, followed by two for each metric of the shape: its rows and its values.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::blob;
+use crate::analysis::is_selected;
+use crate::model::{Column, Results, RowName};
+
+pub(super) struct Shape {
+    pub rows: Arc<[RowName]>,
+    pub metrics: Vec<String>,
+}
+
+impl Shape {
+    pub(super) fn pack(results: &Results) -> Result<Vec<u8>> {
+        blob::join(&[blob::pack_text(&results.names)?, blob::pack_text(&Vec::from_iter(results.columns.keys()))?])
+    }
+
+    pub(super) fn unpack(bytes: &[u8]) -> Result<Shape> {
+        let [rows, metrics] = blob::split_exactly(bytes)?;
+        Ok(Shape { rows: blob::unpack_text(rows)?, metrics: blob::unpack_text(metrics)? })
+    }
+}
+
+pub(super) fn pack(results: &Results) -> Result<Vec<u8>> {
+    let mut sections = vec![if results.failures.is_empty() { Vec::new() } else { blob::pack_text(&results.failures)? }];
+    for column in results.columns.values() {
+        // One sample in every row is the usual case, and needs no list of rows.
+        let is_dense = column.rows.iter().copied().eq(0..column.rows.len() as u32);
+        sections.push(blob::pack_numbers(if is_dense { &[] } else { &column.rows })?);
+        sections.push(blob::pack_numbers(&column.values)?);
+    }
+    blob::join(&sections)
+}
+
+/// Decodes the metrics that `stats` selects, and leaves the other columns empty.
+pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
+    let sections = blob::split(bytes)?;
+    ensure!(sections.len() == 1 + 2 * shape.metrics.len(), "the blob does not fit its shape");
+    let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
+    let mut columns = BTreeMap::new();
+    for (metric, sections) in shape.metrics.iter().zip(sections[1..].chunks(2)) {
+        let mut column = Column::default();
+        if is_selected(stats, metric) {
+            column = Column { rows: blob::unpack_numbers(sections[0])?, values: blob::unpack_numbers(sections[1])? };
+            if column.rows.is_empty() {
+                column.rows.extend(0..column.values.len() as u32);
+            }
+        }
+        columns.insert(metric.clone(), column);
+    }
+    Ok(Results { names: shape.rows.clone(), columns, failures })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::ResultsBuilder;
+
+    fn random_results(random: &mut fastrand::Rng) -> Results {
+        let mut builder = ResultsBuilder::default();
+        for index in 0..random.usize(1..300) {
+            let row = builder.row(RowName { benchmark: format!("b{}", index % 7), file: Some(format!("f{index}.c")) });
+            builder.add(row, "dense", &[random.u64(..1 << 53) as f64]);
+            builder.add(row, "decimal", &[random.u32(..100_000) as f64 / 100.0, -0.0][..random.usize(1..3)]);
+            match random.u8(..10) {
+                0 => builder.fail(row, format!("crash {index}")),
+                1..5 => builder.add(row, "sparse", &[f64::from_bits(random.u64(..0x7FF0 << 48))]),
+                _ => {}
+            }
+        }
+        builder.finish()
+    }
+
+    #[test]
+    fn every_bit_comes_back_and_each_metric_decodes_alone() {
+        for seed in 0..40 {
+            let results = random_results(&mut fastrand::Rng::with_seed(seed));
+            let shape = Shape::unpack(&Shape::pack(&results).unwrap()).unwrap();
+            let bytes = pack(&results).unwrap();
+            // Debug output tells -0.0 from 0.0, which equality does not.
+            assert_eq!(format!("{:?}", unpack(&bytes, &shape, &[]).unwrap()), format!("{results:?}"), "seed {seed}");
+            let one = unpack(&bytes, &shape, &["decimal".into()]).unwrap();
+            assert_eq!(one.columns["decimal"], results.columns["decimal"]);
+            assert!(one.columns["dense"].values.is_empty());
+        }
+    }
+
+    #[test]
+    fn any_damaged_or_missing_byte_is_noticed() {
+        let results = random_results(&mut fastrand::Rng::with_seed(1));
+        let shape = Shape::unpack(&Shape::pack(&results).unwrap()).unwrap();
+        let bytes = pack(&results).unwrap();
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 0x10;
+            assert!(unpack(&damaged, &shape, &[]).is_err(), "flipped byte {at}");
+            assert!(unpack(&bytes[..at], &shape, &[]).is_err(), "cut at byte {at}");
+        }
+    }
+}

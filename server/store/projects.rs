@@ -1,0 +1,81 @@
+//! Projects and their tokens.
+
+use anyhow::Result;
+use sqlx::AssertSqlSafe;
+
+use super::{Store, Transaction, now};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Project {
+    pub id: i64,
+    pub name: String,
+    pub branch: Option<String>,
+    pub is_polled: bool,
+}
+
+const SELECT: &str = "SELECT id, name, branch, polled FROM projects";
+
+fn project((id, name, branch, polled): (i64, String, Option<String>, i64)) -> Project {
+    Project { id, name, branch, is_polled: polled != 0 }
+}
+
+/// What a token may write to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Grant {
+    Project(i64),
+    EveryProject,
+}
+
+impl Grant {
+    pub(crate) fn covers(self, project: i64) -> bool {
+        self == Grant::EveryProject || self == Grant::Project(project)
+    }
+}
+
+impl Store {
+    pub(crate) async fn projects(&self) -> Result<Vec<Project>> {
+        let rows = sqlx::query_as(AssertSqlSafe(format!("{SELECT} ORDER BY name"))).fetch_all(&self.readers).await?;
+        Ok(rows.into_iter().map(project).collect())
+    }
+
+    pub(crate) async fn project(&self, name: &str) -> Result<Option<Project>> {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE name = $1")));
+        Ok(query.bind(name).fetch_optional(&self.readers).await?.map(project))
+    }
+
+    /// The id of the project called `name`, which is made if it is new.
+    pub(crate) async fn ensure_project(&self, name: &str) -> Result<i64> {
+        let insert = sqlx::query("INSERT INTO projects (name) VALUES ($1) ON CONFLICT (name) DO NOTHING");
+        insert.bind(name).execute(&self.writer).await?;
+        Ok(sqlx::query_scalar("SELECT id FROM projects WHERE name = $1").bind(name).fetch_one(&self.writer).await?)
+    }
+
+    /// Begins a transaction that has the project to itself.
+    pub(super) async fn begin_in(&self, id: i64) -> Result<(Transaction, Project)> {
+        let mut transaction = self.begin().await?;
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE id = $1 {}", self.dialect.lock())));
+        let row = query.bind(id).fetch_one(&mut *transaction).await?;
+        Ok((transaction, project(row)))
+    }
+
+    pub(crate) async fn add_token(&self, digest: &str, grant: Grant) -> Result<()> {
+        let project = match grant {
+            Grant::Project(id) => Some(id),
+            Grant::EveryProject => None,
+        };
+        let insert = sqlx::query("INSERT INTO tokens (digest, project, created) VALUES ($1, $2, $3)");
+        insert.bind(digest).bind(project).bind(now()).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn remove_token(&self, digest: &str) -> Result<()> {
+        sqlx::query("DELETE FROM tokens WHERE digest = $1").bind(digest).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn grant(&self, digest: &str) -> Result<Option<Grant>> {
+        let query = sqlx::query_scalar("SELECT project FROM tokens WHERE digest = $1");
+        let project: Option<Option<i64>> = query.bind(digest).fetch_optional(&self.readers).await?;
+        Ok(project.map(|project| project.map_or(Grant::EveryProject, Grant::Project)))
+    }
+}

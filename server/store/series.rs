@@ -1,0 +1,149 @@
+//! Series: each benchmark's totals by metric, in chunks of neighbouring commit ids. A background task folds runs
+//! into them, and readers lay the runs not yet folded on top.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::{Context, Result};
+use sqlx::AnyConnection;
+
+use super::{Part, Store, blob, runs, with_ids};
+use crate::model::{Metric, Results, RowName};
+
+const COMMITS_PER_CHUNK: i64 = 512;
+/// Bounds how long a fold keeps submissions waiting, and how many runs a reader holds at once.
+const RUNS_AT_ONCE: usize = 256;
+/// The series of zeros for the runs that collected counters, which stands in wherever a counter has no point. No
+/// metric can have this name.
+const ANY_COUNTER: &str = "";
+
+/// Values by commit id.
+pub(crate) type Points = BTreeMap<i64, f64>;
+/// A metric and a benchmark.
+type Key = (String, String);
+
+fn pack(points: &Points) -> Result<Vec<u8>> {
+    let (commits, values): (Vec<i64>, Vec<f64>) = points.iter().unzip();
+    blob::join(&[blob::pack_numbers(&commits)?, blob::pack_numbers(&values)?])
+}
+
+fn unpack(bytes: &[u8]) -> Result<Points> {
+    let [commits, values] = blob::split_exactly(bytes).context("a stored series is damaged")?;
+    Ok(blob::unpack_numbers(commits)?.into_iter().zip(blob::unpack_numbers(values)?).collect())
+}
+
+/// The series of one chunk that change when the commits in `totals` take those values. No bytes mean no points.
+fn refold(stored: Vec<(String, String, Vec<u8>)>, totals: &[(i64, Results)]) -> Result<Vec<(Key, Option<Vec<u8>>)>> {
+    let mut fresh: HashMap<Key, Points> = HashMap::new();
+    for (commit, results) in totals {
+        let mut add = |metric: &str, row: u32, value: f64| {
+            let key = (metric.to_owned(), results.names[row as usize].benchmark.clone());
+            fresh.entry(key).or_default().insert(*commit, value);
+        };
+        for (metric, column) in &results.columns {
+            column.cells().for_each(|(row, samples)| add(metric, row, samples[0]));
+        }
+        if results.has_counters() {
+            let rows = (0..results.names.len() as u32).filter(|row| !results.failures.contains_key(row));
+            rows.for_each(|row| add(ANY_COUNTER, row, 0.0));
+        }
+    }
+    let refolded: HashSet<i64> = totals.iter().map(|(commit, _)| *commit).collect();
+    for (metric, benchmark, bytes) in stored {
+        let (key, mut points) = ((metric, benchmark), unpack(&bytes)?);
+        let count = points.len();
+        points.retain(|commit, _| !refolded.contains(commit));
+        if points.len() < count || fresh.contains_key(&key) {
+            fresh.entry(key).or_default().append(&mut points);
+        }
+    }
+    fresh.into_iter().map(|(key, points)| Ok((key, (!points.is_empty()).then(|| pack(&points)).transpose()?))).collect()
+}
+
+async fn fold_chunk(connection: &mut AnyConnection, stream: i64, chunk: i64, runs: &HashMap<i64, i64>) -> Result<()> {
+    let ids: Vec<i64> = runs.keys().copied().collect();
+    let mut totals = Vec::new();
+    for (id, results) in runs::load(connection, &ids, Part::Totals, &[]).await? {
+        // A damaged run gets no points; left unfolded, it would hold up every run after it.
+        let results = results.inspect_err(|error| tracing::error!("{error:#}")).unwrap_or_default();
+        totals.push((runs[&id], results));
+    }
+    let query = sqlx::query_as("SELECT metric, benchmark, points FROM series WHERE stream = $1 AND chunk = $2");
+    let stored = query.bind(stream).bind(chunk).fetch_all(&mut *connection).await?;
+    for ((metric, benchmark), bytes) in tokio::task::spawn_blocking(move || refold(stored, &totals)).await?? {
+        let query = |sql| sqlx::query(sql).bind(stream).bind(&metric).bind(&benchmark).bind(chunk);
+        let write = match bytes {
+            Some(bytes) => query(
+                "INSERT INTO series (stream, metric, benchmark, chunk, points) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT (stream, metric, benchmark, chunk) DO UPDATE SET points = excluded.points",
+            )
+            .bind(bytes),
+            None => query("DELETE FROM series WHERE stream = $1 AND metric = $2 AND benchmark = $3 AND chunk = $4"),
+        };
+        write.execute(&mut *connection).await?;
+    }
+    let update = with_ids("UPDATE runs SET analysed = 1 WHERE id IN ({ids})", &ids);
+    sqlx::query(update).persistent(false).execute(connection).await?;
+    Ok(())
+}
+
+impl Store {
+    /// Folds one batch of every stream that has runs waiting. Returns whether there were any.
+    pub(crate) async fn fold(&self) -> Result<bool> {
+        let query = sqlx::query_as(
+            "SELECT project, id FROM streams WHERE EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND analysed = 0)",
+        );
+        let streams: Vec<(i64, i64)> = query.fetch_all(&self.readers).await?;
+        for &(project, stream) in &streams {
+            let (mut transaction, _) = self.begin_in(project).await?;
+            let query = sqlx::query_as(
+                "SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2",
+            );
+            let runs: Vec<(i64, i64)> =
+                query.bind(stream).bind(RUNS_AT_ONCE as i64).fetch_all(&mut *transaction).await?;
+            let mut chunks: BTreeMap<i64, HashMap<i64, i64>> = BTreeMap::new();
+            for (id, commit) in runs {
+                chunks.entry(commit / COMMITS_PER_CHUNK).or_default().insert(id, commit);
+            }
+            for (chunk, runs) in &chunks {
+                fold_chunk(&mut transaction, stream, *chunk, runs).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(!streams.is_empty())
+    }
+
+    /// Every value of `metric` for a benchmark or a file, on whatever branch.
+    pub(crate) async fn points(&self, stream: i64, metric: &str, name: &RowName) -> Result<Points> {
+        // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
+        let (part, sql) = match name.file {
+            None => (Part::Totals, "SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0"),
+            Some(_) => (Part::Files, "SELECT id, commit_id FROM runs WHERE stream = $1"),
+        };
+        let runs: Vec<(i64, i64)> = sqlx::query_as(sql).bind(stream).fetch_all(&self.readers).await?;
+
+        let mut points = Points::new();
+        if part == Part::Totals {
+            let zeros = if Metric::named(metric).is_counter() { ANY_COUNTER } else { metric };
+            let query = sqlx::query_scalar(
+                "SELECT points FROM series WHERE stream = $1 AND metric IN ($2, $3) AND benchmark = $4 ORDER BY metric",
+            );
+            let chunks: Vec<Vec<u8>> =
+                query.bind(stream).bind(zeros).bind(metric).bind(&name.benchmark).fetch_all(&self.readers).await?;
+            for chunk in chunks {
+                points.extend(unpack(&chunk)?);
+            }
+        }
+        for batch in runs.chunks(RUNS_AT_ONCE) {
+            let ids: Vec<i64> = batch.iter().map(|(id, _)| *id).collect();
+            let results = self.results(&ids, part, &[metric.to_owned()]).await?;
+            for (id, commit) in batch {
+                let value = results[id].row(name).and_then(|row| results[id].view(metric).least(row));
+                match value {
+                    Some(value) => points.insert(*commit, value),
+                    None => points.remove(commit),
+                };
+            }
+        }
+        Ok(points)
+    }
+}

@@ -1,0 +1,190 @@
+//! What the API cannot show of the store: folding, the line's shortcuts, leases that run out, and damage.
+
+#[path = "../../tests/service/database.rs"]
+mod database;
+
+use database::{Database, on_both_databases};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::analysis::{Placement, order};
+use crate::formats::read_runs;
+use crate::model::{Commit, JobState, Merge, Reason, Refusal, RowName, Setback};
+use crate::protocol::Overrides;
+
+on_both_databases!(
+    several_processes_can_open_an_empty_database_at_once,
+    a_series_reads_the_same_before_and_after_folding,
+    the_line_is_the_same_whatever_the_order_of_arrival,
+    a_force_push_rewrites_the_line_across_chunks,
+    a_late_worker_is_shut_out_and_a_job_gets_three_tries,
+    concurrent_workers_never_share_a_job,
+    a_damaged_run_is_named_and_does_not_stop_folding,
+);
+
+async fn open(database: &Database) -> (Store, i64) {
+    let store = Store::open(&database.url).await.unwrap();
+    let project = store.ensure_project("p").await.unwrap();
+    (store, project)
+}
+
+fn encoded(commit: Value, results: Value) -> Vec<EncodedRun> {
+    let body = json!({"commit": commit, "results": results}).to_string();
+    let runs = read_runs(body.as_bytes(), &Overrides::default()).unwrap();
+    runs.into_iter().map(|run| EncodedRun::new(run).unwrap()).collect()
+}
+
+fn any_run(hash: &str) -> Vec<EncodedRun> {
+    encoded(json!({"hash": hash}), json!([{"benchmark": "b", "metrics": {"size": 1}}]))
+}
+
+fn commits(prefix: &str, count: usize) -> Vec<Commit> {
+    (0..count).map(|index| Commit { hash: format!("{prefix}{index}"), ..Commit::default() }).collect()
+}
+
+async fn values(store: &Store, project: i64, metric: &str) -> Vec<f64> {
+    let stream = store.streams(project).await.unwrap()[0].1;
+    store.points(stream, metric, &RowName::of_benchmark("b")).await.unwrap().into_values().collect()
+}
+
+#[test]
+fn both_databases_have_the_same_migrations() {
+    let names = |folder: &str| {
+        let entries = std::fs::read_dir(format!("{}/migrations/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        entries.map(|entry| entry.unwrap().file_name()).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(names("sqlite"), names("postgres"));
+}
+
+async fn several_processes_can_open_an_empty_database_at_once(database: &Database) {
+    let opened = tokio::join!(open(database), open(database), open(database), open(database));
+    assert_eq!([opened.1.1, opened.2.1, opened.3.1], [opened.0.1; 3]);
+}
+
+async fn a_series_reads_the_same_before_and_after_folding(database: &Database) {
+    let (store, project) = open(database).await;
+    let file = |file: &str, metrics: Value| json!({"benchmark": "b", "file": file, "metrics": metrics});
+    let crash = json!({"benchmark": "b", "file": "z", "error": "crash"});
+    // Each step: the run, and then the whole series of `size` and of the counter.
+    let steps = [
+        (
+            "1",
+            Merge::Append,
+            json!([file("x", json!({"size": 0.1, "p.N": 2})), file("y", json!({"size": 4}))]),
+            vec![4.1],
+            vec![2.0],
+        ),
+        ("2", Merge::Append, json!([file("x", json!({"size": 5, "q.M": 1}))]), vec![4.1, 5.0], vec![2.0, 0.0]),
+        ("3", Merge::Append, json!([file("x", json!({"size": 6}))]), vec![4.1, 5.0, 6.0], vec![2.0, 0.0]),
+        ("3", Merge::Append, json!([file("x", json!({"size": 3}))]), vec![4.1, 5.0, 3.0], vec![2.0, 0.0]),
+        ("1", Merge::Append, json!([crash]), vec![5.0, 3.0], vec![0.0]),
+        ("2", Merge::Replace, json!([file("x", json!({"size": 9}))]), vec![9.0, 3.0], vec![]),
+    ];
+    for (hash, merge, results, sizes, counts) in steps {
+        store.submit(project, &encoded(json!({"hash": hash}), results), merge).await.unwrap();
+        for is_unfolded in [true, false] {
+            assert_eq!(values(&store, project, "size").await, sizes, "{hash}, unfolded: {is_unfolded}");
+            assert_eq!(values(&store, project, "p.N").await, counts, "{hash}, unfolded: {is_unfolded}");
+            assert_eq!(store.fold().await.unwrap(), is_unfolded);
+        }
+    }
+}
+
+async fn the_line_is_the_same_whatever_the_order_of_arrival(database: &Database) {
+    let (store, _) = open(database).await;
+    for seed in 0..6 {
+        let project = store.ensure_project(&format!("seed{seed}")).await.unwrap();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut arrivals: Vec<i64> = (0..16).collect();
+        (0..seed * 2).for_each(|_| arrivals.swap(random.usize(..16), random.usize(..16)));
+        let mut placements = Vec::new();
+        for index in arrivals {
+            let (hash, time) = (format!("c{index}"), index * 10 + random.i64(0..25));
+            let parent = (random.u8(..4) > 0).then(|| format!("c{}", index - 1));
+            let commit = json!({"hash": hash, "parent": parent, "time": jiff::Timestamp::from_second(time).unwrap()});
+            let runs = encoded(commit, json!([{"benchmark": "b", "metrics": {"size": 1}}]));
+            store.submit(project, &runs, Merge::Append).await.unwrap();
+            let id = store.commits_starting(project, &hash).await.unwrap()[0].id;
+            placements.push(Placement { id, hash, parent, time });
+            assert_eq!(store.line(project).await.unwrap(), order(&placements), "seed {seed}");
+        }
+    }
+}
+
+async fn a_force_push_rewrites_the_line_across_chunks(database: &Database) {
+    let (store, project) = open(database).await;
+    store.advance_line(project, "main", None, &commits("old", 1100), 1000).await.unwrap();
+    let old = store.line(project).await.unwrap();
+    store.advance_line(project, "main", Some(old[989]), &commits("new", 2), 1000).await.unwrap();
+    let new = store.line(project).await.unwrap();
+    assert_eq!((old.len(), new.len(), &new[..990]), (1100, 992, &old[..990]));
+    let jobs = store.jobs(&[old.clone(), new.clone()].concat()).await.unwrap();
+    let states = [old[0], old[1000], old[1099], new[991]].map(|commit| jobs[&commit].state);
+    assert_eq!(
+        (jobs.len(), states),
+        (4, [JobState::Queued, JobState::Cancelled, JobState::Cancelled, JobState::Queued])
+    );
+}
+
+async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Database) {
+    let (store, project) = open(database).await;
+    store.advance_line(project, "main", None, &commits("c", 2), 1).await.unwrap();
+    let line = store.line(project).await.unwrap();
+    let lease = async |seconds| store.lease(&[project], "m", seconds).await.unwrap().unwrap().attempt;
+    let state = async |index: usize| store.jobs(&line).await.unwrap()[&line[index]].state;
+
+    let silent = lease(-1).await;
+    store.expire_leases().await.unwrap();
+    let second = lease(60).await;
+    store.expire_leases().await.unwrap();
+    assert_eq!((second.job, second.number, state(0).await), (silent.job, 2, JobState::Running));
+    let late = store.complete(project, silent, &any_run("c0")).await.unwrap_err();
+    assert_eq!(late.downcast_ref::<Refusal>().unwrap().reason, Reason::Conflict);
+    assert!(store.renew(silent, 60).await.is_err());
+    assert!(store.complete(project, second, &any_run("c1")).await.is_err());
+    assert_eq!((store.heads(&line).await.unwrap().len(), state(0).await), (0, JobState::Running));
+    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().stored, 1);
+    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().unchanged, 1);
+
+    store.set_back(lease(60).await, &Setback::Released).await.unwrap();
+    for expected in [JobState::Queued, JobState::Queued, JobState::Failed] {
+        let attempt = lease(60).await;
+        for _retry in 0..2 {
+            store.set_back(attempt, &Setback::Error { log: "disk full".into() }).await.unwrap();
+        }
+        assert_eq!(state(1).await, expected);
+    }
+    assert!(store.lease(&[project], "m", 60).await.unwrap().is_none());
+}
+
+async fn concurrent_workers_never_share_a_job(database: &Database) {
+    let (store, project) = open(database).await;
+    store.advance_line(project, "main", None, &commits("c", 40), 1).await.unwrap();
+    let mut workers = tokio::task::JoinSet::new();
+    for _ in 0..3 {
+        let store = Store::open(&database.url).await.unwrap();
+        workers.spawn(async move {
+            let mut taken = Vec::new();
+            while let Some(leased) = store.lease(&[project], "m", 60).await.unwrap() {
+                taken.push(leased.commit);
+            }
+            taken
+        });
+    }
+    let taken = workers.join_all().await.concat();
+    assert_eq!((taken.len(), std::collections::HashSet::<&String>::from_iter(&taken).len()), (40, 40));
+}
+
+async fn a_damaged_run_is_named_and_does_not_stop_folding(database: &Database) {
+    let (store, project) = open(database).await;
+    for hash in ["a", "b"] {
+        store.submit(project, &any_run(hash), Merge::Append).await.unwrap();
+    }
+    let id = store.heads(&store.line(project).await.unwrap()).await.unwrap()[0].id;
+    let damage = sqlx::query("UPDATE runs SET totals = $2 WHERE id = $1").bind(id).bind(vec![1_u8; 20]);
+    damage.execute(&store.writer).await.unwrap();
+    let error = store.results(&[id], Part::Totals, &[]).await.unwrap_err();
+    assert_eq!(format!("{error:#}"), format!("run {id} is damaged: the blob's checksum is wrong"));
+    assert!(store.fold().await.unwrap());
+    assert_eq!(values(&store, project, "size").await, [1.0]);
+}

@@ -1,0 +1,90 @@
+//! A git repository, through the `git` program, so that the operator's credentials and transports all work.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use tokio::process::Command;
+
+use crate::model::Commit;
+
+/// Long enough for a first fetch of the largest compilers.
+const TIME_LIMIT: Duration = Duration::from_secs(2 * 3600);
+/// Set when optrack is started from a git hook; they would point every command at that hook's repository.
+pub(crate) const INHERITED_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
+
+pub(crate) struct Repository {
+    folder: PathBuf,
+}
+
+impl Repository {
+    pub(crate) fn at(folder: &Path) -> Repository {
+        Repository { folder: folder.to_owned() }
+    }
+
+    /// Makes the repository, or leaves alone the one that is there.
+    pub(crate) async fn init(folder: &Path) -> Result<Repository> {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let repository = Repository::at(folder);
+        repository.run(&["init", "--quiet", "--initial-branch=main"]).await?;
+        Ok(repository)
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Runs git and returns what it printed, less the last newline.
+    pub(crate) async fn run(&self, args: &[&str]) -> Result<String> {
+        let mut command = Command::new("git");
+        command.arg("-C").arg(&self.folder).args(["-c", "core.hooksPath=/dev/null"]).args(args);
+        command.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null()).kill_on_drop(true);
+        for variable in INHERITED_VARIABLES {
+            command.env_remove(variable);
+        }
+        // The messages leave out the arguments, because a URL among them may hold a password.
+        let output = tokio::time::timeout(TIME_LIMIT, command.output()).await.context("git did not finish in time")?;
+        let output = output.context("cannot run git; is it installed?")?;
+        ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
+        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
+    }
+
+    /// The hash of the commit that `revision` names.
+    pub(crate) async fn resolve(&self, revision: &str) -> Result<String> {
+        let hash = self.run(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]).await;
+        hash.with_context(|| format!("`{revision}` names no commit in {}", self.folder.display()))
+    }
+
+    /// Fetches a branch, a tag or a full hash, and returns the commit's hash.
+    pub(crate) async fn fetch(&self, remote: &str, source: &str) -> Result<String> {
+        // Keeping a ref lets the next fetch ask only for what is new.
+        const FETCHED: &str = "refs/optrack/fetched";
+        self.run(&["fetch", "--quiet", "--no-tags", "--", remote, &format!("+{source}:{FETCHED}")]).await?;
+        self.resolve(FETCHED).await
+    }
+
+    /// Makes the work tree that of `hash`. Files that git does not track stay, so builds are incremental.
+    pub(crate) async fn check_out(&self, hash: &str) -> Result<()> {
+        self.run(&["checkout", "--quiet", "--force", "--detach", hash, "--"]).await.map(drop)
+    }
+
+    /// Up to `count` commits along the first parents from `tip`, newest first.
+    pub(crate) async fn first_parents(&self, tip: &str, count: usize) -> Result<Vec<Commit>> {
+        let (format, count) = ("--format=%H%x00%P%x00%ct%x00%an%x00%s", format!("--max-count={count}"));
+        let log = self.run(&["log", "--first-parent", "--no-show-signature", format, &count, tip, "--"]).await?;
+        log.split('\n').map(|line| parse_commit(line).with_context(|| format!("git log printed {line:?}"))).collect()
+    }
+}
+
+fn parse_commit(line: &str) -> Option<Commit> {
+    let [hash, parents, time, author, subject] = line.split('\0').collect::<Vec<_>>().try_into().ok()?;
+    Some(Commit {
+        hash: hash.into(),
+        parent: parents.split_whitespace().next().map(String::from),
+        branch: None,
+        time: time.parse().ok().and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()),
+        author: Some(format!("{author:.200}")),
+        subject: Some(format!("{subject:.1000}")),
+    })
+}

@@ -1,0 +1,75 @@
+//! The small process between a worker and what it measures.
+//!
+//! Linux counts the memory that a process had before `exec` towards its `max-rss`, so a compiler started by the
+//! server itself would never seem smaller than the server. The launcher starts afresh and has almost none. It also
+//! leads the process group, and kills it when the worker dies.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+
+use rustix::process::{Signal, getpid, kill_process_group};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const SUBCOMMAND: &str = "__launch";
+
+/// What the launcher prints, as JSON, when the program has ended.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Usage {
+    pub wait_status: i32,
+    pub wall_microseconds: u64,
+    /// User and system time, with that of the children that the program waited for.
+    pub cpu_microseconds: u64,
+    pub max_rss_kib: u64,
+}
+
+pub(crate) fn main(command: &[OsString]) -> ExitCode {
+    let Some((program, args)) = command.split_first() else { return ExitCode::from(2) };
+    match launch(program, args).and_then(|usage| Ok(serde_json::to_writer(io::stdout(), &usage)?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("cannot start {}: {error}", program.display());
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn launch(program: &OsString, args: &[OsString]) -> io::Result<Usage> {
+    let mut command = Command::new(program);
+    command.args(args).stdin(Stdio::null()).stdout(Stdio::null());
+    // SAFETY: the hook does nothing. Having one makes `spawn` call `fork` rather than `vfork`, whose child would be
+    // charged with this executable's mapped pages.
+    #[allow(unsafe_code)]
+    unsafe {
+        command.pre_exec(|| Ok(()))
+    };
+    let start = Instant::now();
+    let pid = command.spawn()?.id() as libc::pid_t;
+    std::thread::spawn(|| {
+        // The worker never writes, so this returns when it is gone, even by SIGKILL.
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        let _ = kill_process_group(getpid(), Signal::KILL);
+    });
+    let (wait_status, usage) = wait(pid)?;
+    let microseconds = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
+    Ok(Usage {
+        wait_status,
+        wall_microseconds: start.elapsed().as_micros() as u64,
+        cpu_microseconds: microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
+        max_rss_kib: usage.ru_maxrss as u64 / if cfg!(target_os = "macos") { 1024 } else { 1 },
+    })
+}
+
+/// `wait4` is the one call that gives a single child's resource usage, and neither std nor rustix wraps it.
+#[allow(unsafe_code)]
+fn wait(pid: libc::pid_t) -> io::Result<(i32, libc::rusage)> {
+    let mut status = 0;
+    // SAFETY: `rusage` holds only integers, so zeros are valid, and both pointers are to live locals.
+    let (result, usage) = unsafe {
+        let mut usage = std::mem::zeroed();
+        (libc::wait4(pid, &mut status, 0, &mut usage), usage)
+    };
+    if result == pid { Ok((status, usage)) } else { Err(io::Error::last_os_error()) }
+}

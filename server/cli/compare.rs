@@ -1,0 +1,115 @@
+//! `optrack compare`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
+
+use super::{GATE_FAILED, print, read_result_file};
+use crate::analysis::{self, History, Measured, Pair, Pairing};
+use crate::client::Client;
+use crate::formats::join_repeats;
+use crate::model::{Aggregate, CompareOptions, Comparison, Percent, Run};
+use crate::protocol::Overrides;
+use crate::report::Format;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The old side: a result file, or a commit with --server
+    a: String,
+    /// The new side
+    b: String,
+    /// A metric, or a prefix that ends in `*`; may be repeated [default: all]
+    #[arg(long = "stat", value_name = "METRIC")]
+    stats: Vec<String>,
+    /// How to print the comparison
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Show each benchmark's files
+    #[arg(long)]
+    details: bool,
+    /// What to compare where there are several samples
+    #[arg(long, value_enum, default_value_t)]
+    aggregate: Aggregate,
+    /// Exit with 1 if a file newly fails, or a geomean worsens by more than this and is not known to be noise
+    #[arg(long, value_name = "PERCENT")]
+    fail_above: Option<Percent>,
+    /// Only this config
+    #[arg(long, value_name = "NAME")]
+    config: Option<String>,
+    /// Only this machine
+    #[arg(long, value_name = "NAME")]
+    machine: Option<String>,
+    /// The server to ask, unless A and B are both files
+    #[arg(long, env = "OPTRACK_SERVER", value_name = "URL")]
+    server: Option<String>,
+    /// The project on the server
+    #[arg(long, env = "OPTRACK_PROJECT")]
+    project: Option<String>,
+}
+
+pub(super) async fn main(options: Options) -> Result<ExitCode> {
+    // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
+    let are_files = [&options.a, &options.b].iter().all(|side| Path::new(side).is_file());
+    let comparison = match &options.server {
+        Some(server) if !are_files => ask(server, &options).await?,
+        _ => {
+            let wanted =
+                CompareOptions { stats: options.stats, details: options.details, aggregate: options.aggregate };
+            let [old, new] = [&options.a, &options.b].map(|file| read_side(file, &options.config, &options.machine));
+            of_runs(&old?, &new?, &wanted)?
+        }
+    };
+    print(options.format.render(&comparison)?)?;
+    let reasons =
+        options.fail_above.map(|allowed| analysis::gate(&comparison, allowed)).transpose()?.unwrap_or_default();
+    reasons.iter().for_each(|reason| eprintln!("gate failed: {reason}"));
+    Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
+}
+
+async fn ask(server: &str, options: &Options) -> Result<Comparison> {
+    let project = options.project.as_deref().context("name the server's project with --project")?;
+    // To the API an empty name means the default commit, which an unset shell variable must not pick.
+    if options.a.trim().is_empty() || options.b.trim().is_empty() {
+        bail!("a commit's name is empty");
+    }
+    let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
+    let mut query = vec![("from", options.a.as_str()), ("to", &options.b), ("aggregate", aggregate.get_name())];
+    query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
+    query.extend(options.details.then_some(("details", "1")));
+    query.extend(options.config.as_deref().map(|config| ("config", config)));
+    query.extend(options.machine.as_deref().map(|machine| ("machine", machine)));
+    Client::new(server, None)?.compare(project, &query).await
+}
+
+fn read_side(file: &str, config: &Option<String>, machine: &Option<String>) -> Result<Vec<Run>> {
+    let mut runs = join_repeats(read_result_file(Path::new(file), &Overrides::default())?)?;
+    runs.retain(|run| run.stream.is_selected(config, machine));
+    let first = runs.first().with_context(|| format!("{file} has no run of that config and machine"))?;
+    if let Some(other) = runs.iter().find(|run| run.commit.hash != first.commit.hash) {
+        bail!("{file} holds runs of both {} and {}, but a side is one commit", first.commit.hash, other.commit.hash);
+    }
+    Ok(runs)
+}
+
+/// Compares the runs of two commits, of which there is no history. Neither side may be empty.
+pub(super) fn of_runs(old: &[Run], new: &[Run], options: &CompareOptions) -> Result<Comparison> {
+    let Pairing { pairs, warnings } = match (old, new) {
+        // Whoever names two single runs means them to be compared; a difference in machine still shows.
+        ([_], [_]) => Pairing { pairs: vec![(0, 0)], warnings: Vec::new() },
+        _ => {
+            let [old, new] = [old, new].map(|runs| Vec::from_iter(runs.iter().map(|run| &run.stream)));
+            analysis::pair_up(&old, &new, false)?
+        }
+    };
+    let pair = |&(a, b): &(usize, usize)| Pair {
+        from: Measured::from(&old[a]),
+        to: Measured::from(&new[b]),
+        history: History::default(),
+    };
+    let pairs: Vec<Pair> = pairs.iter().map(pair).collect();
+    let mut comparison = analysis::compare(&old[0].commit.hash, &new[0].commit.hash, &pairs, options)?;
+    comparison.warnings.extend(warnings);
+    Ok(comparison)
+}

@@ -1,0 +1,145 @@
+//! `optrack demo`: measures a small history of the built-in optimizer the way any compiler is measured, through
+//! poller, queue, worker and store, and then serves it.
+
+mod history;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::serve::{DEFAULT_ADDRESS, Server, claim, listen};
+use super::{interruption, print, progress_bar};
+use crate::model::{Comparison, DEFAULT_NAME, Table, short_hash};
+use crate::report::{grid, words};
+use crate::service::{CompareQuery, Service};
+use crate::settings::Settings;
+use crate::tasks::mirror_folder;
+
+const PROJECT: &str = "demo";
+const REPOSITORY: &str = "demo-compiler";
+/// The columns of the printed table, of which the last is the one that the link opens.
+const STATS: [&str; 5] = [
+    "task-clock",
+    "size-file",
+    "dfa-jump-threading.NumTransforms",
+    "dfa-jump-threading.NumCloned",
+    "dfa-jump-threading.NumPaths",
+];
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The address to listen on; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
+    listen: String,
+    /// Where to keep the repository and the results for the next time [default: a temporary folder]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+}
+
+pub(super) async fn main(options: Options) -> Result<()> {
+    let interrupted = interruption()?;
+    let listener = listen(&options.listen).await?;
+    let temporary = tempfile::Builder::new().prefix("optrack-demo-").tempdir()?;
+    let folder = std::path::absolute(options.dir.as_deref().unwrap_or(temporary.path()))?;
+    let work = folder.join("demo-work");
+    let _claim = claim(&work)?;
+    history::write(&folder.join(REPOSITORY)).await?;
+    let settings = Settings::load(&write_settings(&folder)?)?;
+    let service = Arc::new(Service::open(&format!("sqlite://{}", folder.join("demo.db").display()), settings).await?);
+    // The background poller would only log a failure, and the demo would wait for ever.
+    service.poll(PROJECT, &mirror_folder(&work, PROJECT)).await?;
+
+    let server = Server::start(service.clone(), listener, &work, 1, DEFAULT_NAME).await?;
+    let show = async {
+        wait_for_jobs(&service).await?;
+        print(summary(&service, &server.url).await?)?;
+        std::future::pending().await
+    };
+    let outcome = tokio::select! {
+        outcome = show => outcome,
+        () = interrupted => Ok(()),
+    };
+    outcome.and(server.stop().await)
+}
+
+fn write_settings(folder: &Path) -> Result<PathBuf> {
+    let program = toml::Value::from(std::env::current_exe()?.to_string_lossy().into_owned());
+    let (commits, arguments) = (history::COMMITS, history::ARGUMENTS_FILE);
+    let text = format!(
+        r#"# Written anew by each `optrack demo`.
+[projects.{PROJECT}]
+repository = "{REPOSITORY}"
+backfill = {commits}
+poll_seconds = 5
+
+[projects.{PROJECT}.configs.opt]
+suite = "bundled"
+inputs = "*.ll"
+repeats = 5
+command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",
+           "-stats-json", "-info-output-file={{stats}}"]
+"#
+    );
+    let file = folder.join("demo.toml");
+    std::fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(file)
+}
+
+async fn wait_for_jobs(service: &Service) -> Result<()> {
+    let bar = progress_bar("Measuring commits".into())?;
+    if bar.is_hidden() {
+        eprintln!("Measuring {} commits…", history::COMMITS);
+    }
+    loop {
+        let (pending, all) = service.pending_jobs(PROJECT).await?;
+        bar.set_length(all as u64);
+        bar.set_position((all - pending) as u64);
+        if pending == 0 {
+            bar.finish_and_clear();
+            return Ok(());
+        }
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
+}
+
+/// A row for each commit after the first, and a link to the comparison in which the last of [`STATS`] moved most.
+async fn summary(service: &Service, url: &str) -> Result<String> {
+    let headings = STATS.map(|stat| stat.rsplit('.').next().unwrap_or(stat));
+    let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
+    let linked_stat = STATS[STATS.len() - 1];
+    let mut link = (0, format!("{url}/{PROJECT}/compare"));
+    for commit in service.commits(PROJECT, history::COMMITS).await?.commits.into_iter().rev().skip(1) {
+        let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
+        let comparison = service.compare(PROJECT, &query).await?;
+        if let Some(failure) = comparison.failures.first() {
+            bail!("{}\n{}", words::failure_title(failure), failure.error);
+        }
+
+        let (from, to) = (short_hash(&comparison.from), short_hash(&comparison.to));
+        let cells = STATS.map(|stat| table(&comparison, stat).map_or("n/a".into(), cell));
+        rows.push([to.into(), commit.subject.unwrap_or_default()].into_iter().chain(cells).collect());
+        let moved = table(&comparison, linked_stat)
+            .map_or(0, |table| table.rows.iter().filter(|row| row.delta.verdict.moved()).count());
+        if moved > link.0 {
+            link = (moved, format!("{url}/{PROJECT}/compare?from={from}&to={to}&stat={linked_stat}"));
+        }
+    }
+    Ok(format!(
+        "Geomean difference from the commit before; * is more than noise, and (…) a counter's total.\n\n{}\n\n\
+         History:    {url}/{PROJECT}\nComparison: {}\nServing until Ctrl-C.\n",
+        grid(rows, 2..2 + STATS.len()),
+        link.1
+    ))
+}
+
+fn table<'a>(comparison: &'a Comparison, stat: &str) -> Option<&'a Table> {
+    comparison.tables.iter().find(|table| table.stat == stat)
+}
+
+fn cell(table: &Table) -> String {
+    let mark = if table.geomean.verdict.moved() { '*' } else { ' ' };
+    let total = table.totals.as_ref().map(|totals| format!(" ({})", totals.to)).unwrap_or_default();
+    format!("{}{mark}{total}", words::geomean(table))
+}

@@ -1,0 +1,129 @@
+//! The command line, one file per subcommand.
+
+mod compare;
+mod demo;
+mod run;
+mod serve;
+mod submit;
+mod token;
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::Level;
+
+use crate::formats::read_runs;
+use crate::model::{Run, limits};
+use crate::protocol::Overrides;
+use crate::report::printable;
+
+const GATE_FAILED: u8 = 1;
+const ERROR: u8 = 2;
+
+/// Tracks what each commit of a compiler does to compile time and to its passes' counters
+#[derive(Parser)]
+#[command(name = "optrack", version, after_help = "Exit status: 0 done, 1 a gate failed, 2 an error.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Measure a sample history with the built-in optimizer, and serve it
+    Demo(demo::Options),
+    /// Serve pages and the API, and measure the projects of the settings file
+    Serve(serve::Options),
+    /// Manage the tokens that allow writing
+    #[command(subcommand)]
+    Token(token::Command),
+    /// Build and measure here, without a server
+    Run(run::Options),
+    /// Send result files to a server
+    Submit(submit::Options),
+    /// Compare two result files, or two commits on a server
+    Compare(compare::Options),
+}
+
+#[derive(Args)]
+struct Database {
+    /// sqlite://FILE (made if missing) or postgres://…
+    #[arg(id = "database", long, env = "OPTRACK_DATABASE", hide_env_values = true)]
+    #[arg(value_name = "URL", default_value = "sqlite://optrack.db")]
+    url: String,
+}
+
+pub(crate) fn main(args: Vec<OsString>) -> ExitCode {
+    // `opt` is listed for the help only; the crate's `run` has dispatched it already.
+    let opt = clap::Command::new("opt").about("Run the built-in LLVM IR optimizer, with opt's arguments");
+    let matches = <Cli as clap::CommandFactory>::command().subcommand(opt).get_matches_from(args);
+    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // The demo's progress bar says what the log would.
+    let level = if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::WARN };
+    let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level).try_init();
+    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
+    outcome.and_then(|runtime| runtime.block_on(dispatch(cli.command))).unwrap_or_else(|error| {
+        eprintln!("error: {}", printable(&format!("{error:#}")));
+        ExitCode::from(ERROR)
+    })
+}
+
+async fn dispatch(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Demo(options) => demo::main(options).await?,
+        Command::Serve(options) => serve::main(options).await?,
+        Command::Token(command) => token::main(command).await?,
+        Command::Run(options) => run::main(options).await?,
+        Command::Submit(options) => submit::main(options).await?,
+        Command::Compare(options) => return compare::main(options).await,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Parses an argument that names a commit, a config or a machine.
+fn name(text: &str) -> Result<String, String> {
+    limits::check_name(text.trim()).map(|()| text.trim().into())
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+fn read_result_file(path: &Path, overrides: &Overrides) -> Result<Vec<Run>> {
+    let read = || {
+        let mut bytes = Vec::new();
+        let mut file = std::io::Read::take(std::fs::File::open(path)?, limits::BODY_BYTES as u64 + 1);
+        std::io::copy(&mut file, &mut bytes)?;
+        ensure!(bytes.len() <= limits::BODY_BYTES, "the file is larger than {} bytes", limits::BODY_BYTES);
+        read_runs(&bytes, overrides)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Drawn on standard error, if that is a terminal.
+fn progress_bar(what: String) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}")?.progress_chars("=> ");
+    Ok(ProgressBar::new(0).with_style(style).with_message(what))
+}
+
+/// Completes at SIGINT or SIGTERM, which from this call on no longer end the process by themselves.
+fn interruption() -> Result<impl Future<Output = ()>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

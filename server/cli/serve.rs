@@ -1,0 +1,159 @@
+//! `optrack serve`, and the running server that the demo shares.
+
+use std::fs::File;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+use tokio::task::{JoinHandle, JoinSet};
+use tokio_util::sync::CancellationToken;
+
+use super::{Database, interruption, name, print};
+use crate::client::Client;
+use crate::measure::suite_digest;
+use crate::model::DEFAULT_NAME;
+use crate::service::Service;
+use crate::settings::{DEFAULT_FILE, Settings};
+use crate::tasks::spawn as spawn_tasks;
+use crate::web::router;
+use crate::worker::Worker;
+
+pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
+/// How long the requests under way may hold up a stop.
+const DRAIN_TIME: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The address to listen on; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
+    listen: String,
+    #[command(flatten)]
+    database: Database,
+    /// The projects to measure [default: optrack.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// How many local workers to run; more than one disturb each other's timings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    workers: u8,
+    /// The label of the local workers' runs
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = name)]
+    machine: String,
+    /// Where to keep clones and builds
+    #[arg(long, value_name = "DIR", default_value = ".optrack")]
+    work_dir: PathBuf,
+}
+
+pub(super) async fn main(options: Options) -> Result<()> {
+    let interrupted = interruption()?;
+    let file = options.settings.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.exists()));
+    let settings = file.map(|file| Settings::load(&file)).transpose()?.unwrap_or_default();
+    if options.workers > 0 {
+        check_suites(&settings)?;
+    }
+    let listener = listen(&options.listen).await?;
+    let (folder, workers) = (std::path::absolute(&options.work_dir)?, options.workers);
+    let _claim = (!settings.projects.is_empty()).then(|| claim(&folder)).transpose()?;
+    let service = Arc::new(Service::open(&options.database.url, settings).await?);
+    let server = Server::start(service, listener, &folder, workers, &options.machine).await?;
+    print(format!("Listening on {}\n", server.url))?;
+    interrupted.await;
+    server.stop().await
+}
+
+/// A suite that the local workers cannot read would fail every job, each after its build.
+fn check_suites(settings: &Settings) -> Result<()> {
+    for (project, settings) in &settings.projects {
+        for (name, config) in &settings.plan.configs {
+            suite_digest(config).with_context(|| format!("projects.{project}.configs.{name}.suite"))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn listen(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address} (choose another address with --listen)"))
+}
+
+/// Makes `folder`, and keeps other servers out of it while the returned file is open.
+pub(super) fn claim(folder: &Path) -> Result<File> {
+    let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("optrack.lock")));
+    let file = file.with_context(|| format!("cannot write in {}", folder.display()))?;
+    file.try_lock().with_context(|| format!("another optrack is working in {}", folder.display()))?;
+    Ok(file)
+}
+
+pub(super) struct Server {
+    pub url: String,
+    service: Arc<Service>,
+    http: JoinHandle<std::io::Result<()>>,
+    stop_http: CancellationToken,
+    tasks: JoinSet<()>,
+    workers: JoinSet<()>,
+    stop_workers: CancellationToken,
+    worker_token: Option<String>,
+}
+
+impl Server {
+    pub(super) async fn start(
+        service: Arc<Service>,
+        listener: TcpListener,
+        folder: &Path,
+        workers: u8,
+        machine: &str,
+    ) -> Result<Server> {
+        let url = format!("http://{}", reachable(listener.local_addr()?));
+        let stop_http = CancellationToken::new();
+        let http =
+            axum::serve(listener, router(service.clone())).with_graceful_shutdown(stop_http.clone().cancelled_owned());
+        let mut server = Server {
+            url,
+            http: tokio::spawn(http.into_future()),
+            stop_http,
+            tasks: spawn_tasks(&service, folder),
+            workers: JoinSet::new(),
+            stop_workers: CancellationToken::new(),
+            worker_token: None,
+            service,
+        };
+        if workers > 0 && !server.service.settings.projects.is_empty() {
+            server.worker_token = Some(server.service.create_worker_token().await?);
+            let client = Client::new(&server.url, server.worker_token.clone())?;
+            for index in 0..workers {
+                // Names of one length, since a compiler may copy its input's path into its output.
+                let folder = folder.join(format!("worker-{index:03}"));
+                let worker = Worker { client: client.clone(), machine: machine.into(), folder };
+                server.workers.spawn(worker.run(server.stop_workers.clone()));
+            }
+        }
+        Ok(server)
+    }
+
+    /// The workers go first, because they hand their jobs back over HTTP.
+    pub(super) async fn stop(mut self) -> Result<()> {
+        self.stop_workers.cancel();
+        self.workers.join_all().await;
+        self.tasks.shutdown().await;
+        self.stop_http.cancel();
+        if let Some(token) = &self.worker_token {
+            self.service.revoke_token(token).await?;
+        }
+        if let Ok(served) = tokio::time::timeout(DRAIN_TIME, self.http).await {
+            served??;
+            self.service.close().await;
+        }
+        Ok(())
+    }
+}
+
+/// An address to connect to, where `address` may stand for all of the machine's.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    address
+}

@@ -1,0 +1,114 @@
+//! Finding commits: by name, and by looking back from another.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::Service;
+use crate::analysis::HISTORY_RUNS;
+use crate::model::{Reason, short_hash, some_of};
+use crate::store::{Project, RunHead, StoredCommit};
+
+/// How many commits back the runs for a noise estimate are looked for.
+const HISTORY_COMMITS: usize = 2048;
+/// How many commits one step back takes in.
+const STRIDE: usize = 64;
+
+/// The latest of `heads`, which are oldest first, that say something of the noise of `like`. A change of setup
+/// starts a new estimate.
+pub(super) fn noise_window<'a>(heads: &'a [RunHead], like: &RunHead) -> Vec<&'a RunHead> {
+    let alike = heads.iter().rev().filter(|head| head.stream == like.stream && head.setup == like.setup);
+    let mut window: Vec<&RunHead> = alike.take(HISTORY_RUNS).collect();
+    window.reverse();
+    window
+}
+
+impl Service {
+    /// The commit that `revision` names: as a whole hash, a branch or a prefix, in that order.
+    pub(super) async fn resolve(&self, project: &Project, line: &[i64], revision: &str) -> Result<StoredCommit> {
+        let mut matches = self.store.commits_starting(project.id, revision).await?;
+        if matches.first().is_some_and(|first| first.commit.hash == revision) {
+            return Ok(matches.swap_remove(0));
+        }
+        let on_branch = match line.last() {
+            Some(&tip) if project.branch.as_deref() == Some(revision) => self.store.commits(&[tip]).await?.pop(),
+            _ => self.store.newest_on_branch(project.id, revision).await?,
+        };
+        if let Some(commit) = on_branch {
+            return Ok(commit);
+        }
+        if matches.is_empty() && revision.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            matches = self.store.commits_starting(project.id, &revision.to_ascii_lowercase()).await?;
+        }
+        match matches.len() {
+            0 => Err(Reason::NotFound.because(format!("`{revision}` names no commit or branch of {}", project.name))),
+            1 => Ok(matches.swap_remove(0)),
+            _ => {
+                let hashes = some_of(matches.iter().map(|found| &found.commit.hash));
+                Err(Reason::Invalid
+                    .because(format!("`{revision}` starts several hashes, such as {hashes}; give more of it")))
+            }
+        }
+    }
+
+    /// The last of `commits` with a run that `is_wanted`.
+    pub(super) async fn last_measured(
+        &self,
+        commits: &[i64],
+        is_wanted: &(impl Fn(&RunHead) -> bool + Sync),
+    ) -> Result<Option<StoredCommit>> {
+        for batch in commits.rchunks(STRIDE) {
+            if let Some(head) = self.store.heads(batch).await?.into_iter().rfind(is_wanted) {
+                return Ok(self.store.commits(&[head.commit]).await?.pop());
+            }
+        }
+        Ok(None)
+    }
+
+    /// The nearest ancestor of `commit` with a run that `is_wanted`. Off the line, parents lead the way to it.
+    pub(super) async fn base_of(
+        &self,
+        project: &Project,
+        line: &[i64],
+        commit: &StoredCommit,
+        is_wanted: &(impl Fn(&RunHead) -> bool + Sync),
+    ) -> Result<StoredCommit> {
+        let mut seen = HashSet::from([commit.id]);
+        let mut current = commit.clone();
+        let base = loop {
+            let mut parent = None;
+            if let Some(hash) = &current.commit.parent {
+                let found = self.store.commits_starting(project.id, hash).await?.into_iter().next();
+                parent = found.filter(|found| found.commit.hash == *hash && seen.insert(found.id));
+            }
+            // A known parent comes first even on the line, where submissions may have put a sibling in between.
+            if let Some(parent) = &parent
+                && self.store.heads(&[parent.id]).await?.iter().any(is_wanted)
+            {
+                break Some(parent.clone());
+            }
+            match (line.iter().rposition(|&id| id == current.id), parent) {
+                (Some(position), _) => break self.last_measured(&line[..position], is_wanted).await?,
+                (None, Some(parent)) => current = parent,
+                (None, None) => break None,
+            }
+        };
+        let hash = short_hash(&commit.commit.hash);
+        base.ok_or_else(|| {
+            Reason::NotFound
+                .because(format!("from: no ancestor of {hash} is measured; name the commit to compare it with"))
+        })
+    }
+
+    /// Runs at the end of `commits`, oldest first: enough to fill the noise window of each of `likes`.
+    pub(super) async fn recent_heads(&self, commits: &[i64], likes: &[&RunHead]) -> Result<Vec<RunHead>> {
+        let mut heads = Vec::new();
+        for batch in commits.rchunks(STRIDE).take(HISTORY_COMMITS / STRIDE) {
+            heads.splice(..0, self.store.heads(batch).await?);
+            if likes.iter().all(|like| noise_window(&heads, like).len() == HISTORY_RUNS) {
+                break;
+            }
+        }
+        Ok(heads)
+    }
+}

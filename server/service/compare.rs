@@ -1,0 +1,125 @@
+//! Comparing two stored commits.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::ancestry::noise_window;
+use super::{Service, compute};
+use crate::analysis::{self, History, Measured, Pair, Pairing};
+use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
+use crate::store::{Part, RunHead, StoredCommit};
+
+#[derive(Clone, Default)]
+pub(crate) struct CompareQuery {
+    /// By default the nearest measured ancestor of `to`, or `to` itself when the configs differ.
+    pub from: Option<String>,
+    /// By default the newest measured commit.
+    pub to: Option<String>,
+    pub from_config: Option<String>,
+    pub to_config: Option<String>,
+    pub machine: Option<String>,
+    pub options: CompareOptions,
+}
+
+/// Marks the refusal to compare a commit that has no runs, so that a page can show why it has none.
+#[derive(Debug, thiserror::Error)]
+#[error("{hash} has no runs")]
+pub(crate) struct Unmeasured {
+    pub hash: String,
+}
+
+pub(super) fn measured<'a>(head: &'a RunHead, results: &'a HashMap<i64, Results>) -> Measured<'a> {
+    Measured { stream: &head.stream, setup: &head.setup, results: &results[&head.id] }
+}
+
+impl Service {
+    pub(crate) async fn compare(&self, project: &str, query: &CompareQuery) -> Result<Comparison> {
+        let project = self.project(project).await?;
+        let line = self.store.line(project.id).await?;
+        let selects = |config: &Option<String>, head: &RunHead| head.stream.is_selected(config, &query.machine);
+        let across_configs = query.from_config != query.to_config;
+
+        let to = match &query.to {
+            Some(revision) => self.resolve(&project, &line, revision).await?,
+            None => {
+                let newest = self.last_measured(&line, &|head| selects(&query.to_config, head)).await?;
+                newest.ok_or_else(|| Reason::NotFound.because("to: no commit of the tracked branch is measured yet"))?
+            }
+        };
+        let new = self.runs_of(&to, |head| selects(&query.to_config, head)).await?;
+        let from = match &query.from {
+            Some(revision) => self.resolve(&project, &line, revision).await?,
+            None if across_configs => to.clone(),
+            None => self.base_of(&project, &line, &to, &|head| new.iter().any(|new| new.stream == head.stream)).await?,
+        };
+        let old = self.runs_of(&from, |head| selects(&query.from_config, head)).await?;
+
+        // The step under comparison must not count as noise, so the history stops short of the later commit.
+        let history_end = match [from.id, to.id].map(|id| line.iter().rposition(|&other| other == id)) {
+            [Some(from), Some(to)] => from.max(to),
+            [Some(only), None] | [None, Some(only)] => only + 1,
+            [None, None] => line.len(),
+        };
+        let earlier = self.recent_heads(&line[..history_end], &Vec::from_iter(&old)).await?;
+        let hashes = [from.commit.hash, to.commit.hash];
+        self.compare_runs(hashes, [old, new], earlier, across_configs, query.options.clone()).await
+    }
+
+    async fn compare_runs(
+        &self,
+        [from, to]: [String; 2],
+        [old, new]: [Vec<RunHead>; 2],
+        earlier: Vec<RunHead>,
+        across_configs: bool,
+        options: CompareOptions,
+    ) -> Result<Comparison> {
+        let [old_streams, new_streams] =
+            [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &head.stream)));
+        let Pairing { pairs, warnings } = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
+        let window = |index: usize| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
+        let windows: Vec<Vec<i64>> = pairs.iter().map(|&(index, _)| window(index)).collect();
+
+        let mut compared: Vec<i64> = pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id]).collect();
+        if options.details {
+            compared.extend(windows.concat());
+        }
+        let files = self.store.results(&compared, Part::Files, &options.stats).await?;
+        let totals = self.store.results(&windows.concat(), Part::Totals, &options.stats).await?;
+        compute(move || {
+            let pair = |(&(a, b), window): (&(usize, usize), &Vec<i64>)| Pair {
+                from: measured(&old[a], &files),
+                to: measured(&new[b], &files),
+                history: History {
+                    totals: window.iter().map(|id| &totals[id]).collect(),
+                    files: window.iter().filter(|_| options.details).map(|id| &files[id]).collect(),
+                },
+            };
+            let pairs: Vec<Pair> = pairs.iter().zip(&windows).map(pair).collect();
+            let mut comparison = analysis::compare(&from, &to, &pairs, &options)?;
+            comparison.warnings.extend(warnings);
+            Ok(comparison)
+        })
+        .await
+    }
+
+    /// The selected runs of `commit`, or an error that says why there are none.
+    async fn runs_of(&self, commit: &StoredCommit, is_selected: impl Fn(&RunHead) -> bool) -> Result<Vec<RunHead>> {
+        let heads = self.store.heads(&[commit.id]).await?;
+        let (selected, others): (Vec<_>, Vec<_>) = heads.into_iter().partition(is_selected);
+        let hash = short_hash(&commit.commit.hash);
+        if !selected.is_empty() {
+            Ok(selected)
+        } else if others.is_empty() {
+            let job = self.store.jobs(&[commit.id]).await?.remove(&commit.id);
+            let state = job.map_or("no job was queued for it".into(), |job| {
+                format!("its job's state is `{}`", job.state.as_str())
+            });
+            let refusal = Reason::NotFound.because(format!("{hash} is not measured: {state}"));
+            Err(refusal.context(Unmeasured { hash: commit.commit.hash.clone() }))
+        } else {
+            let streams = some_of(others.iter().map(|head| &head.stream));
+            Err(Reason::NotFound.because(format!("{hash} has no run of that config and machine; it has {streams}")))
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! One benchmark's or file's values along the tracked branch.
+
+use anyhow::Result;
+
+use super::Service;
+use crate::model::{Reason, RowName, some_of};
+use crate::protocol::{Point, Series};
+
+pub(crate) struct SeriesQuery {
+    pub stat: String,
+    pub name: RowName,
+    pub config: Option<String>,
+    pub machine: Option<String>,
+}
+
+impl Service {
+    pub(crate) async fn series(&self, project: &str, query: &SeriesQuery) -> Result<Series> {
+        let project = self.project(project).await?;
+        let streams = self.store.streams(project.id).await?;
+        let mut selected = streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine));
+        let known = || some_of(streams.iter().map(|(stream, _)| stream));
+        let stream = match (selected.next(), selected.next()) {
+            (Some(&(_, id)), None) => id,
+            (Some(_), Some(_)) => {
+                return Err(Reason::Invalid.because(format!("config, machine: choose one of {}", known())));
+            }
+            (None, _) if streams.is_empty() => return Ok(Series { points: Vec::new() }),
+            (None, _) => {
+                return Err(Reason::NotFound.because(format!("config, machine: the project has only {}", known())));
+            }
+        };
+        let values = self.store.points(stream, &query.stat, &query.name).await?;
+        let line = self.store.line(project.id).await?;
+        let mut hashes = self.store.hashes(project.id).await?;
+        let points = line.iter().filter_map(|id| Some(Point { value: *values.get(id)?, commit: hashes.remove(id)? }));
+        Ok(Series { points: points.collect() })
+    }
+}

@@ -1,0 +1,147 @@
+//! Reading a request: its token, path, query and body, each refused in the API's own form.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::body::Body;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::header;
+use axum::http::request::Parts;
+use clap::ValueEnum;
+use serde::de::DeserializeOwned;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::timeout;
+
+use super::App;
+use super::error::ApiError;
+use crate::model::{CompareOptions, Reason, limits, some_of};
+use crate::service::{CompareQuery, Holder};
+
+/// With the limit on a body's size, this bounds the memory that submissions take.
+pub(super) const UPLOADS_AT_ONCE: usize = 8;
+const UPLOAD_QUEUE_WAIT: Duration = Duration::from_secs(10);
+const UPLOAD_TIME: Duration = Duration::from_secs(120);
+
+impl FromRequestParts<App> for Holder {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Holder, ApiError> {
+        let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
+        Ok(app.service.authenticate(token).await?)
+    }
+}
+
+/// The variable segments of the path.
+pub(super) struct Segments<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<App> for Segments<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Segments<T>, ApiError> {
+        let path = Path::from_request_parts(parts, app).await;
+        Ok(Segments(path.map_err(|rejection| Reason::Malformed.because(rejection.body_text()))?.0))
+    }
+}
+
+/// Reads a body. The permit counts it among the uploads under way for as long as it is kept.
+pub(super) async fn upload(app: &App, body: Body) -> Result<(Vec<u8>, OwnedSemaphorePermit)> {
+    let permit = timeout(UPLOAD_QUEUE_WAIT, app.uploads.clone().acquire_owned()).await;
+    let permit = permit.map_err(|_| Reason::Busy.because("too many uploads are under way; send it again later"))??;
+    Ok((read_body(body, limits::BODY_BYTES).await?, permit))
+}
+
+pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
+    let bytes = timeout(UPLOAD_TIME, axum::body::to_bytes(body, limit)).await;
+    let bytes = bytes
+        .map_err(|_| Reason::TooSlow.because(format!("the body took over {} s to arrive", UPLOAD_TIME.as_secs())))?;
+    // The only other cause is a client that has hung up, and hears nothing.
+    Ok(bytes.map_err(|_| Reason::TooLarge.because(format!("the body is over {limit} bytes; send it in parts")))?.into())
+}
+
+/// The query's parameters. An empty one, as a form sends for a blank field, counts as left out.
+#[derive(Clone, Default)]
+pub(super) struct Params(Vec<(String, String)>);
+
+impl FromRequestParts<App> for Params {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Params, Infallible> {
+        let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let pairs = pairs.map(|(key, value)| (key.into_owned(), value.trim().to_owned()));
+        Ok(Params(pairs.filter(|(_, value)| !value.is_empty()).collect()))
+    }
+}
+
+impl Params {
+    pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {
+        let values = self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| {
+            limits::check_name(value).map_err(|problem| Reason::Invalid.because(format!("{key}: {problem}")))?;
+            Ok(value.clone())
+        });
+        values.collect()
+    }
+
+    pub(super) fn get(&self, key: &str) -> Result<Option<String>> {
+        Ok(self.all(key)?.pop())
+    }
+
+    pub(super) fn required(&self, key: &str) -> Result<String> {
+        self.get(key)?.ok_or_else(|| Reason::Invalid.because(format!("{key}: is missing from the query")))
+    }
+
+    pub(super) fn count(&self, key: &str) -> Result<Option<usize>> {
+        let parse =
+            |text: String| text.parse().map_err(|_| Reason::Invalid.because(format!("{key}: `{text}` is not a count")));
+        self.get(key)?.map(parse).transpose()
+    }
+
+    pub(super) fn choice<T: ValueEnum>(&self, key: &str) -> Result<Option<T>> {
+        let parse = |text: String| {
+            T::from_str(&text, true).map_err(|_| {
+                let choices = T::value_variants()
+                    .iter()
+                    .filter_map(|choice| Some(choice.to_possible_value()?.get_name().to_owned()));
+                Reason::Invalid.because(format!("{key}: `{text}` is not one of {}", some_of(choices)))
+            })
+        };
+        self.get(key)?.map(parse).transpose()
+    }
+
+    pub(super) fn compare_query(&self) -> Result<CompareQuery> {
+        let config = self.get("config")?;
+        let [from_config, to_config] =
+            [self.get("from_config")?, self.get("to_config")?].map(|own| own.or(config.clone()));
+        if from_config.is_some() != to_config.is_some() {
+            return Err(Reason::Invalid.because("from_config, to_config: give both, or neither"));
+        }
+        let details = self.get("details")?.is_some_and(|value| !["0", "false", "off"].contains(&value.as_str()));
+        let aggregate = self.choice("aggregate")?.unwrap_or_default();
+        let options = CompareOptions { stats: self.all("stat")?, details, aggregate };
+        Ok(CompareQuery {
+            from: self.get("from")?,
+            to: self.get("to")?,
+            from_config,
+            to_config,
+            machine: self.get("machine")?,
+            options,
+        })
+    }
+
+    pub(super) fn without(mut self, key: &str) -> Params {
+        self.0.retain(|(name, _)| name != key);
+        self
+    }
+
+    pub(super) fn with(self, key: &str, value: &str) -> Params {
+        let mut params = self.without(key);
+        params.0.push((key.into(), value.into()));
+        params
+    }
+
+    /// The query, with its `?`.
+    pub(super) fn encode(&self) -> String {
+        url::form_urlencoded::Serializer::for_suffix("?".to_owned(), 1).extend_pairs(&self.0).finish()
+    }
+}

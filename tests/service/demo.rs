@@ -1,0 +1,44 @@
+//! `optrack demo`, with the real optimizer on the bundled suite.
+
+use tempfile::TempDir;
+
+use crate::harness::{Page, Running, fetch, finish, optrack};
+
+#[tokio::test]
+async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
+    let folder = TempDir::new().unwrap();
+    let start = || Running::start(optrack(folder.path()).args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]));
+    let mut demo = start();
+    let (table, history) = demo.read_until("History:");
+    let page = Page::fetch(&demo.read_until("Comparison:").1).await;
+    assert!(page.texts(".result h2")[0].starts_with("dfa-jump-threading."));
+    assert!(page.texts(".result tbody .remark").contains(&"changed".into()));
+    assert_eq!(page.texts("svg").len(), 1);
+
+    let api = history.replace("/demo", "/api/v1/projects/demo");
+    let get = async |route: String| {
+        serde_json::from_str::<serde_json::Value>(&fetch(&(api.clone() + &route)).await.1).unwrap()
+    };
+    for commit in get("/commits".into()).await["commits"].as_array().unwrap().iter().rev().skip(1) {
+        let comparison =
+            get(format!("/compare?to={}&stat=dfa-*&stat=size-file", commit["hash"].as_str().unwrap())).await;
+        let has_moved =
+            comparison["tables"].as_array().unwrap().iter().any(|table| table["geomean"]["verdict"] != "unchanged");
+        assert_eq!(has_moved, !commit["subject"].as_str().unwrap().contains("NFC"), "{commit}");
+    }
+
+    let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
+    finish(optrack(folder.path()).args(second)).assert_error("another optrack is working in");
+    demo.interrupt();
+    // The same timings, to the last digit, show that nothing was measured again.
+    assert_eq!(start().read_until("History:").0, table);
+}
+
+#[test]
+fn a_taken_port_is_reported_before_any_work() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, folder) = (taken.local_addr().unwrap().to_string(), TempDir::new().unwrap());
+    let demo = finish(optrack(folder.path()).args(["demo", "--listen", &address, "--dir", "kept"]));
+    demo.assert_error(&format!("cannot listen on {address} (choose another address with --listen)"));
+    assert!(!folder.path().join("kept").exists());
+}

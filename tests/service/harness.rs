@@ -1,0 +1,200 @@
+//! Starts the binary and talks to it.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use scraper::{Html, Selector};
+use serde_json::{Value, json};
+
+use crate::database::Database;
+
+pub fn optrack(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
+    command.current_dir(folder).stdin(Stdio::null());
+    for variable in ["OPTRACK_DATABASE", "OPTRACK_SERVER", "OPTRACK_PROJECT", "OPTRACK_TOKEN"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+pub struct Finished {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn assert_error(&self, expected: &str) {
+        assert!(self.status == 2 && self.stderr.contains(expected), "status {}: {}", self.status, self.stderr);
+    }
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// A process that is killed when the test ends.
+pub struct Running {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Running {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        Running { stdout: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    /// Reads up to the line that starts with `prefix`. Returns the lines before it, and the rest of that one.
+    pub fn read_until(&mut self, prefix: &str) -> (String, String) {
+        let mut before = String::new();
+        for line in (&mut self.stdout).lines().map(Result::unwrap) {
+            match line.strip_prefix(prefix) {
+                Some(rest) => return (before, rest.trim().into()),
+                None => before += &(line + "\n"),
+            }
+        }
+        panic!("the process ended without printing {prefix:?}:\n{before}");
+    }
+
+    pub fn interrupt(&mut self) {
+        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub fn http() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
+pub async fn fetch(url: &str) -> (u16, String) {
+    let response = http().get(url).send().await.unwrap();
+    (response.status().as_u16(), response.text().await.unwrap())
+}
+
+/// A server with the project `p`.
+pub struct Server {
+    pub url: String,
+    pub token: String,
+    pub process: Running,
+}
+
+impl Server {
+    pub fn start(database: &Database) -> Server {
+        Server::start_in(Path::new("/"), database, &[])
+    }
+
+    pub fn start_in(folder: &Path, database: &Database, args: &[&str]) -> Server {
+        let serve = ["serve", "--listen", "127.0.0.1:0", "--database", &database.url];
+        // Both start at once on the empty database, as they may from a script.
+        let mut process = Running::start(optrack(folder).args(serve).args(args));
+        let token = create_token(database, "p");
+        Server { url: process.read_until("Listening on").1, token, process }
+    }
+
+    /// `path` starts after `/api/v1/`.
+    pub async fn post_as(&self, token: &str, path: &str, body: impl ToString) -> (u16, Value) {
+        let request = http().post(format!("{}/api/v1/{path}", self.url)).bearer_auth(token).body(body.to_string());
+        let response = request.send().await.unwrap();
+        (response.status().as_u16(), response.json().await.unwrap_or_default())
+    }
+
+    pub async fn post(&self, body: impl ToString) -> (u16, Value) {
+        self.post_as(&self.token, "projects/p/runs", body).await
+    }
+
+    pub async fn submit(&self, runs: Value) {
+        let (status, reply) = self.post(runs).await;
+        assert_eq!(status, 201, "{reply}");
+    }
+
+    pub async fn api(&self, route: &str) -> (u16, String) {
+        fetch(&format!("{}/api/v1/projects/p/{route}", self.url)).await
+    }
+
+    pub async fn get(&self, route: &str) -> Value {
+        let (status, text) = self.api(route).await;
+        assert_eq!(status, 200, "{route}: {text}");
+        serde_json::from_str(&text).unwrap()
+    }
+
+    pub async fn page(&self, path: &str) -> Page {
+        Page::fetch(&format!("{}{path}", self.url)).await
+    }
+}
+
+pub fn create_token(database: &Database, project: &str) -> String {
+    let create = ["token", "create", "--project", project, "--database", &database.url];
+    finish(optrack(Path::new("/")).args(create)).success().trim_end().into()
+}
+
+pub struct Page {
+    pub status: u16,
+    html: Html,
+}
+
+impl Page {
+    pub async fn fetch(url: &str) -> Page {
+        let (status, text) = fetch(url).await;
+        Page { status, html: Html::parse_document(&text) }
+    }
+
+    /// The text of each element that `selector` matches, with its white space folded.
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        let selector = Selector::parse(selector).unwrap();
+        self.html.select(&selector).map(|element| fold(&element.text().collect::<String>())).collect()
+    }
+
+    pub fn links(&self, selector: &str) -> Vec<String> {
+        let selector = Selector::parse(selector).unwrap();
+        self.html.select(&selector).map(|element| element.attr("href").unwrap().into()).collect()
+    }
+}
+
+pub fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The value of `key` in each object of `list`.
+pub fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+/// A run whose one benchmark, `b`, has these metrics.
+pub fn run(commit: Value, metrics: Value) -> Value {
+    let commit = if commit.is_string() { json!({"hash": commit}) } else { commit };
+    json!({"commit": commit, "results": [{"benchmark": "b", "metrics": metrics}]})
+}
+
+pub fn with(mut object: Value, key: &str, value: Value) -> Value {
+    object[key] = value;
+    object
+}
+
+/// The limit only keeps a broken build from hanging.
+pub async fn eventually(what: &str, is_so: impl AsyncFn() -> bool) {
+    let start = Instant::now();
+    while !is_so().await {
+        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}

@@ -1,0 +1,12 @@
+//! The service as its users meet it: the real binary, over HTTP and on the command line.
+
+mod api;
+mod compare;
+mod database;
+mod demo;
+mod harness;
+mod layers;
+mod measuring;
+mod pages;
+mod published;
+mod toy_compiler;

@@ -9,9 +9,9 @@ use crate::model::{Table, Verdict};
 
 const MOST_BARS: usize = 40;
 const NAME_CHARS: usize = 26;
-const WIDTH: i32 = 520;
 const ROW_HEIGHT: i32 = 20;
-const NAMES_WIDTH: i32 = 180;
+const CHAR_WIDTH: i32 = 7;
+const BARS_WIDTH: i32 = 260;
 const FIGURES_WIDTH: i32 = 64;
 
 // `static/style.css` finds these colours by their value, to give the chart the page's theme.
@@ -48,10 +48,13 @@ pub(crate) fn chart(table: &Table) -> Result<Option<String>> {
 
 fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
     let height = ROW_HEIGHT * bars.len() as i32;
-    let area = SVGBackend::with_string(svg, (WIDTH as u32, height as u32)).into_drawing_area();
+    let longest_name = bars.iter().map(|bar| bar.name.chars().count()).max().unwrap_or(0).min(NAME_CHARS);
+    let names_width = CHAR_WIDTH * (longest_name as i32 + 3);
+    let width = names_width + BARS_WIDTH + FIGURES_WIDTH;
+    let area = SVGBackend::with_string(svg, (width as u32, height as u32)).into_drawing_area();
     let (low, high) = bars.iter().fold((0.0, 0.0), |(low, high), bar| (bar.change.min(low), bar.change.max(high)));
     let mut plot = ChartBuilder::on(&area)
-        .margin_left(NAMES_WIDTH)
+        .margin_left(names_width)
         .margin_right(FIGURES_WIDTH)
         .build_cartesian_2d(low..high, -(bars.len() as f64)..0.0)?;
     let label = ("sans-serif", 15).into_font().color(&INK).pos(Pos::new(HPos::Right, VPos::Center));
@@ -65,8 +68,8 @@ fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
         let top = -f64::from(index);
         plot.draw_series([Rectangle::new([(0.0, top - 0.2), (bar.change, top - 0.8)], colour.filled())])?;
         let middle = index * ROW_HEIGHT + ROW_HEIGHT / 2;
-        area.draw_text(&last_chars(bar.name), &label, (NAMES_WIDTH - 8, middle))?;
-        area.draw_text(&words::percent(stat, Some(bar.change), bar.verdict), &label, (WIDTH - 2, middle))?;
+        area.draw_text(&last_chars(bar.name), &label, (names_width - 8, middle))?;
+        area.draw_text(&words::percent(stat, Some(bar.change), bar.verdict), &label, (width - 2, middle))?;
     }
     plot.draw_series([PathElement::new([(0.0, 0.0), (0.0, -(bars.len() as f64))], NEUTRAL)])?;
     Ok(area.present()?)

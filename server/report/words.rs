@@ -121,12 +121,20 @@ pub(crate) fn counter_notes(table: &Table) -> Vec<String> {
     notes
 }
 
+/// Whether the geomean differs, but by no more than its noise.
+pub(crate) fn is_noise(table: &Table) -> bool {
+    table.geomean.verdict == Verdict::Unchanged && table.geomean.change.is_some_and(|change| change.abs() > 1e-12)
+}
+
 pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     let mut notes = Vec::new();
     if !table.unlike.is_empty() {
         notes.push(format!("No verdict: the runs differ in {}.", table.unlike.join(", ")));
     } else if table.geomean.verdict == Verdict::Unknown && table.geomean.change.is_some() {
         notes.push("No verdict: there is too little history, and too few samples, to know the noise.".into());
+    }
+    if is_noise(table) {
+        notes.push("The geomean's difference is within the noise.".into());
     }
     notes.extend(counter_notes(table));
     if table.geomean.excluded > 0 {

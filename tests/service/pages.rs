@@ -50,7 +50,7 @@ async fn history_and_comparison_agree_on_what_is_noise() {
     let step = server.page("/p/compare?to=c120&details=1").await;
     assert_eq!(step.texts(".result .remark"), ["regressed"; 3]);
     assert_eq!(step.texts(".result tfoot .number"), history.texts("a.regressed"));
-    assert_eq!(server.page("/p/compare?to=c121").await.texts("#metrics .remark"), ["unchanged"]);
+    assert_eq!(server.page("/p/compare?to=c121").await.texts("#metrics .remark"), ["within noise"]);
 
     let oldest = server.page(&format!("/p{}", history.links("p a")[0])).await;
     assert_eq!((oldest.texts("a.hash").len(), oldest.texts("a.unknown").len()), (30, 7));

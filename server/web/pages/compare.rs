@@ -91,7 +91,10 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Compare> {
     for key in CARRIED {
         carried.extend(params.get(key)?.map(|value| (key, value)));
     }
-    let (counters, metrics) = glance.into_iter().partition(|table| Metric::named(&table.stat).is_counter());
+    let (mut counters, metrics): (Vec<Table>, _) =
+        glance.into_iter().partition(|table| Metric::named(&table.stat).is_counter());
+    // LLVM has a thousand counters, of which a commit moves a few.
+    counters.sort_by_key(|table| !table.geomean.verdict.moved());
     Ok(Compare {
         project: project.into(),
         params: params.with("from", &comparison.from).with("to", &comparison.to),

@@ -14,6 +14,9 @@ use rustix::process::{Signal, getpid, kill_process_group};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
+/// Set for the launcher alone. It keeps the allocator from taking huge pages, which would add 4 MiB to the least
+/// `max-rss` that can be measured.
+pub(super) const SMALL_HEAP_VARIABLE: &str = "MIMALLOC_DISALLOW_ARENA_ALLOC";
 
 /// What the launcher prints, as JSON, when the program has ended.
 #[derive(Serialize, Deserialize)]
@@ -38,7 +41,7 @@ pub(crate) fn main(command: &[OsString]) -> ExitCode {
 
 fn launch(program: &OsString, args: &[OsString]) -> io::Result<Usage> {
     let mut command = Command::new(program);
-    command.args(args).stdin(Stdio::null()).stdout(Stdio::null());
+    command.args(args).env_remove(SMALL_HEAP_VARIABLE).stdin(Stdio::null()).stdout(Stdio::null());
     // SAFETY: the hook does nothing. Having one makes `spawn` call `fork` rather than `vfork`, whose child would be
     // charged with this executable's mapped pages.
     #[allow(unsafe_code)]

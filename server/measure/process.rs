@@ -39,7 +39,11 @@ pub(super) async fn run(
 ) -> Result<Result<Usage, String>> {
     let mut launcher = Command::new(own_executable()?);
     launcher.arg(launcher::SUBCOMMAND).args(command).current_dir(folder).process_group(0);
-    launcher.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    launcher
+        .env(launcher::SMALL_HEAP_VARIABLE, "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     for variable in SECRETS.iter().chain(&git::INHERITED_VARIABLES) {
         launcher.env_remove(variable);
     }

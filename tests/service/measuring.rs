@@ -196,5 +196,5 @@ fn memory_is_the_compilers_and_not_optracks() {
     toy.commit(1, "case $1 in *main.c) dd if=/dev/zero of=/dev/null bs=32M count=1;; esac");
     let results = &run_here(&toy, &[])["results"];
     let [large, small] = [0, 1].map(|index| results[index]["metrics"]["max-rss"].as_u64().unwrap());
-    assert!(large > 32 << 10 && small < 8 << 10, "{large} KiB and {small} KiB");
+    assert!(large > 32 << 10 && small < 5 << 10, "{large} KiB and {small} KiB");
 }

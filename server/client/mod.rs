@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use url::Url;
 
 use crate::formats::{read_json, write_runs};
-use crate::model::{Attempt, Comparison, Merge, Run, Setback};
+use crate::model::{Attempt, Comparison, Merge, Run, Setback, limits};
 use crate::protocol::{ErrorReply, Lease, LeaseRequest, Receipt};
 
 /// The server has answered, and would answer the same again.
@@ -61,7 +61,7 @@ impl Client {
     pub(crate) async fn submit(&self, project: &str, runs: &[Run], merge: Merge) -> Result<Receipt> {
         let merge = [("merge", if merge == Merge::Replace { "replace" } else { "append" })];
         let request = self.request(Method::POST, &["projects", project, "runs"]).query(&merge);
-        parse(send(request.body(write_runs(runs)?)).await?).await
+        parse(send(request.body(body(runs)?)).await?).await
     }
 
     pub(crate) async fn compare(&self, project: &str, query: &[(&str, &str)]) -> Result<Comparison> {
@@ -79,12 +79,23 @@ impl Client {
     }
 
     pub(crate) async fn report_runs(&self, attempt: Attempt, runs: &[Run]) -> Result<()> {
-        send(self.about(attempt, "runs").body(write_runs(runs)?)).await.map(drop)
+        send(self.about(attempt, "runs").body(body(runs)?)).await.map(drop)
     }
 
     pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
         send(self.about(attempt, "setback").json(setback)).await.map(drop)
     }
+}
+
+/// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.
+fn body(runs: &[Run]) -> Result<Vec<u8>> {
+    let body = write_runs(runs)?;
+    if body.len() > limits::BODY_BYTES {
+        let message =
+            format!("the runs take {} bytes, and a server accepts {} at once", body.len(), limits::BODY_BYTES);
+        return Err(Rejection { status: StatusCode::PAYLOAD_TOO_LARGE, message }.into());
+    }
+    Ok(body)
 }
 
 async fn send(request: RequestBuilder) -> Result<Response> {

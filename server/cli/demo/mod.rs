@@ -19,14 +19,11 @@ use crate::tasks::mirror_folder;
 
 const PROJECT: &str = "demo";
 const REPOSITORY: &str = "demo-compiler";
-/// The columns of the printed table, of which the last is the one that the link opens.
-const STATS: [&str; 5] = [
-    "task-clock",
-    "size-file",
-    "dfa-jump-threading.NumTransforms",
-    "dfa-jump-threading.NumCloned",
-    "dfa-jump-threading.NumPaths",
-];
+/// The metric that the pages and the printed link open on.
+const LINKED_STAT: &str = "dfa-jump-threading.NumPaths";
+/// The columns of the printed table.
+const STATS: [&str; 5] =
+    ["task-clock", "size-file", "dfa-jump-threading.NumTransforms", "dfa-jump-threading.NumCloned", LINKED_STAT];
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -73,6 +70,7 @@ fn write_settings(folder: &Path) -> Result<PathBuf> {
 repository = "{REPOSITORY}"
 backfill = {commits}
 poll_seconds = 5
+watch = {{ "{LINKED_STAT}" = "1%" }}
 
 [projects.{PROJECT}.configs.opt]
 suite = "bundled"
@@ -104,11 +102,10 @@ async fn wait_for_jobs(service: &Service) -> Result<()> {
     }
 }
 
-/// A row for each commit after the first, and a link to the comparison in which the last of [`STATS`] moved most.
+/// A row for each commit after the first, and a link to the comparison in which [`LINKED_STAT`] moved most.
 async fn summary(service: &Service, url: &str) -> Result<String> {
     let headings = STATS.map(|stat| stat.rsplit('.').next().unwrap_or(stat));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
-    let linked_stat = STATS[STATS.len() - 1];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
     for commit in service.commits(PROJECT, history::COMMITS).await?.commits.into_iter().rev().skip(1) {
         let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
@@ -120,10 +117,10 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
         let (from, to) = (short_hash(&comparison.from), short_hash(&comparison.to));
         let cells = STATS.map(|stat| table(&comparison, stat).map_or("n/a".into(), cell));
         rows.push([to.into(), commit.subject.unwrap_or_default()].into_iter().chain(cells).collect());
-        let moved = table(&comparison, linked_stat)
+        let moved = table(&comparison, LINKED_STAT)
             .map_or(0, |table| table.rows.iter().filter(|row| row.delta.verdict.moved()).count());
         if moved > link.0 {
-            link = (moved, format!("{url}/{PROJECT}/compare?from={from}&to={to}&stat={linked_stat}"));
+            link = (moved, format!("{url}/{PROJECT}/compare?from={from}&to={to}&stat={LINKED_STAT}"));
         }
     }
     Ok(format!(

@@ -3,8 +3,8 @@
 use super::compare::{Aligned, Pair};
 use super::noise::{Noise, Spread, unlike_keys};
 use crate::model::{
-    Aggregate, BenchmarkRow, CompareOptions, CounterTotals, Delta, FileRow, Geomean, Metric, RowName, Table, Verdict,
-    View, setup_key,
+    Aggregate, BenchmarkRow, CompareOptions, CounterTotals, Delta, FileRow, Geomean, Kind, Metric, RowName, Table,
+    Verdict, View, setup_key,
 };
 
 /// One side of a row.
@@ -112,6 +112,11 @@ impl Judge<'_> {
         self.metric.is_exact() && sides.iter().flatten().all(|side| side.variance == 0.0)
     }
 
+    /// Samples of time or memory that all agree show a coarse meter, not an absence of noise.
+    fn credible(&self, of_samples: Option<Spread>) -> Option<Spread> {
+        of_samples.filter(|spread| spread.sigma > 0.0 || !matches!(self.metric.kind, Kind::Time | Kind::Memory))
+    }
+
     fn verdict(&self, is_real: Option<bool>, has_risen: bool) -> Verdict {
         match (is_real.filter(|_| !self.is_unlike), self.metric.lower_is_better()) {
             (None, _) => Verdict::Unknown,
@@ -128,7 +133,7 @@ impl Judge<'_> {
         let is_real = if self.is_exact(sides) {
             Some(old != new)
         } else {
-            let spread = history.or_else(|| sample_spread(sides));
+            let spread = history.or_else(|| self.credible(sample_spread(sides)));
             spread.zip(log_ratio(sides)).map(|(spread, log_ratio)| spread.is_exceeded_by(log_ratio, shown))
         };
         let change = (old != 0.0).then(|| (new - old) / old);
@@ -146,7 +151,10 @@ impl Judge<'_> {
                 let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
                 Some(Spread { sigma: spreads.iter().map(|spread| spread.sigma).sum::<f64>() / count, freedom })
             };
-            history.or_else(from_samples).zip(mean).map(|(spread, mean)| spread.is_exceeded_by(mean, 1))
+            history
+                .or_else(|| self.credible(from_samples()))
+                .zip(mean)
+                .map(|(spread, mean)| spread.is_exceeded_by(mean, 1))
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
             let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);

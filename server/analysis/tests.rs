@@ -99,6 +99,7 @@ fn verdicts_follow_direction_and_exactness() {
         ("task-clock", json!(10), json!(20), Verdict::Unknown),
         ("task-clock", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Regressed),
         ("task-clock", json!([10, 12, 11]), json!([10.5, 12, 13]), Verdict::Unchanged),
+        ("wall-time", json!([0.12, 0.12, 0.12]), json!([0.13, 0.13, 0.13]), Verdict::Unknown),
         ("score", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Improved),
     ] {
         let table = compared(stat, json!({"b": from}), json!({"b": to})).tables.remove(0);

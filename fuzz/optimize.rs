@@ -9,6 +9,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 panic!("the output does not read back: {error}");
             }
         }
-        Err(error) => assert!(!error.to_string().lines().next().is_some_and(|line| line.contains("made invalid IR")), "{error}"),
+        Err(error) => {
+            assert!(!error.to_string().lines().next().is_some_and(|line| line.contains("made invalid IR")), "{error}")
+        }
     }
 });

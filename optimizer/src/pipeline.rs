@@ -54,7 +54,7 @@ pub(crate) fn run(
             let Some(batch) = batches.get(index) else { break };
             text.clear();
             let report = pipeline.batch(batch.clone(), &mut text);
-            if !joiner.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &mut text) {
+            if !joiner.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &text) {
                 break;
             }
         }
@@ -102,14 +102,14 @@ struct Joiner<'o> {
 
 impl Joiner<'_> {
     /// Returns whether work should go on.
-    fn add(&mut self, index: usize, report: Result<Report>, text: &mut Vec<u8>) -> bool {
+    fn add(&mut self, index: usize, report: Result<Report>, text: &[u8]) -> bool {
         if index == self.next {
             self.write(report, text);
             while let Some((report, text)) = self.early.remove(&self.next) {
                 self.write(report, &text);
             }
         } else {
-            self.early.insert(index, (report, text.clone()));
+            self.early.insert(index, (report, text.to_vec()));
         }
         self.failure.is_none()
     }

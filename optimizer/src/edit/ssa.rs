@@ -157,7 +157,7 @@ impl Repair<'_, '_> {
         self.reach.push((0, None));
         let mut open: Vec<(u32, usize)> = Vec::new();
         let subtrees = self.sites.iter().map(|site| self.dominators.subtree(site.block));
-        for (index, Range { start, end }) in subtrees.chain([u32::MAX..u32::MAX]).enumerate() {
+        for (index, Range { start, end }) in subtrees.chain(std::iter::once(u32::MAX..u32::MAX)).enumerate() {
             while let Some((closed, _)) = open.pop_if(|(end, _)| *end <= start) {
                 self.reach.push((closed, open.last().map(|&(_, outer)| outer)));
             }

@@ -12,6 +12,8 @@ use crate::ir::{
     Value, ValueKind,
 };
 
+const FEW_NAMES: usize = 14;
+
 pub(crate) fn read_function<'s>(module: &Module<'s>, definition: &Definition) -> Result<Function<'s>> {
     let len = (definition.body.end - definition.body.start) as usize;
     let mut reader = BodyReader {
@@ -19,6 +21,7 @@ pub(crate) fn read_function<'s>(module: &Module<'s>, definition: &Definition) ->
         module,
         function: Function::new(module.source, definition.global, definition.result, len),
         named: FxHashMap::default(),
+        expected_names: len / 64,
         numbered: Numbered::for_text_of(len),
         next_number: 0,
         forward: Vec::new(),
@@ -36,6 +39,7 @@ pub(super) struct BodyReader<'m, 's> {
     pub module: &'m Module<'s>,
     pub function: Function<'s>,
     named: FxHashMap<Cow<'s, [u8]>, Value>,
+    expected_names: usize,
     numbered: Numbered<Value>,
     next_number: u32,
     /// The values that were used before their definition, each with that first use.
@@ -213,7 +217,13 @@ impl<'s> BodyReader<'_, 's> {
     fn bind(&mut self, symbol: Symbol<'s>, value: Value) {
         match symbol {
             Symbol::Number(number) => self.numbered.insert(number, value),
-            Symbol::Name(name) => self.named.insert(name, value),
+            Symbol::Name(name) => {
+                // Most functions name all of their values or next to none.
+                if self.named.len() == FEW_NAMES {
+                    self.named.reserve(self.expected_names);
+                }
+                self.named.insert(name, value)
+            }
         };
     }
 

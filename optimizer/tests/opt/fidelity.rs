@@ -91,15 +91,18 @@ fn what_clang_writes() {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn what_rustc_writes() {
-    [("0", "0"), ("0", "2"), ("3", "0"), ("3", "2")].par_iter().for_each(|(level, debug)| {
-        let (path, level, debug) =
-            (in_package("tests/samples/library.rs"), format!("-Copt-level={level}"), format!("-Cdebuginfo={debug}"));
+    let settings =
+        ["-Copt-level=0", "-Copt-level=3"].map(|level| [[level, "-Cdebuginfo=0"], [level, "-Cdebuginfo=2"]]).concat();
+    settings.par_iter().for_each(|flags| {
+        // rustc keeps its output in a file even on the way to standard output, so each run needs its own folder.
+        let (folder, source) = (tempfile::tempdir().unwrap(), in_package("tests/samples/library.rs"));
+        let paths = ["--out-dir", folder.path().to_str().unwrap(), source.to_str().unwrap()];
         let module = tool(
             "rustc",
-            &["--edition=2024", "--emit=llvm-ir=-", "-Ccodegen-units=1", &level, &debug, path.to_str().unwrap()],
+            &[&["--edition=2024", "--emit=llvm-ir=-", "-Ccodegen-units=1"][..], flags, &paths].concat(),
             "",
         );
-        check(&format!("rustc {level} {debug}"), &module, &UNLIMITED);
+        check(&format!("rustc {flags:?}"), &module, &UNLIMITED);
     });
 }
 

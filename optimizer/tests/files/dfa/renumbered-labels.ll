@@ -25,12 +25,3 @@ define i32 @f(i32 %0) {
 9:
   ret i32 9
 }
-
-@format = private constant [4 x i8] c"%d\0A\00"
-declare i32 @printf(ptr, ...)
-
-define i32 @main() {
-  %result = call i32 @f(i32 1234567)
-  call i32 (ptr, ...) @printf(ptr @format, i32 %result)
-  ret i32 0
-}

@@ -19,20 +19,27 @@ pub(crate) fn too_large() -> io::Error {
     io::Error::other("it is larger than 2 GiB, which is the limit")
 }
 
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let (reader, size): (Box<dyn Read>, u64) = if is_standard_stream(path) {
-        (Box::new(io::stdin()), 0)
+/// A file is mapped, since copying it would be a good part of the work that threads cannot share. A stream is read.
+pub(crate) fn read(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
+    let stream: Box<dyn Read> = if is_standard_stream(path) {
+        Box::new(io::stdin())
     } else {
         let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        (Box::new(file), size)
+        let metadata = file.metadata()?;
+        if metadata.len() > MAX_INPUT_BYTES {
+            return Err(too_large());
+        }
+        if metadata.is_file() {
+            // SAFETY: the mapping is only read, and this process writes no output until it is done with it or writes it
+            // to another file. As with any compiler, the input must not be changed by others meanwhile.
+            #[allow(unsafe_code)]
+            return Ok(Box::new(unsafe { memmap2::MmapOptions::new().populate().map(&file) }?));
+        }
+        Box::new(file)
     };
-    if size > MAX_INPUT_BYTES {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let mut bytes = Vec::new();
+    stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(Box::new(bytes))
 }
 
 pub(crate) enum Output {

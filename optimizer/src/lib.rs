@@ -89,12 +89,14 @@ fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write 
 fn run_on_files(options: &Options) -> Result<(), Error> {
     let flags = &options.flags;
     let name = if files::is_standard_stream(&flags.input) { "<stdin>".into() } else { flags.input.to_string_lossy() };
-    let source = files::read(&flags.input).map_err(cannot("read", &name))?;
+    let input = files::read(&flags.input).map_err(cannot("read", &name))?;
+    let source = (*input).as_ref();
     let mut output = Output::create(if flags.disable_output { Path::new("-") } else { &flags.output });
-    let report = transform(&source, &name, options, output.writer())?;
+    let report = transform(source, &name, options, output.writer())?;
+    let (remarks, yaml) = report.render_remarks(&name, source);
+    // The output may be the input itself.
+    drop(input);
     output.finish().map_err(cannot("write", flags.output.display()))?;
-
-    let (remarks, yaml) = report.render_remarks(&name, &source);
     _ = io::stderr().write_all(remarks.as_bytes());
     if let Some(path) = &flags.pass_remarks_output {
         files::write(path, yaml.as_bytes(), File::options().truncate(true)).map_err(cannot("write", path.display()))?;

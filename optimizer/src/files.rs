@@ -55,7 +55,8 @@ impl Output {
         let is_replaceable = !is_standard_stream(path) && existing.as_ref().is_none_or(fs::Metadata::is_file);
         let beside = path.parent().filter(|_| is_replaceable).and_then(|folder| {
             let mut builder = tempfile::Builder::new();
-            builder.prefix(".optrack-opt").make_in(folder, |path| File::create_new(path)).ok()
+            let file = builder.prefix(".optrack-opt").make_in(folder, |path| File::create_new(path)).ok()?;
+            existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions())).ok().map(|()| file)
         });
         match beside {
             Some(file) => Self::Replacement(file, path.to_owned()),

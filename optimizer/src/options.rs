@@ -70,6 +70,24 @@ pub(crate) struct Flags {
     /// Write all remarks to FILE as YAML
     #[arg(long, value_name = "FILE")]
     pub pass_remarks_output: Option<PathBuf>,
+    /// Write only the remarks of the passes whose names match
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks_filter: Option<Regex>,
+    #[command(flatten)]
+    without_effect: WithoutEffect,
+}
+
+/// Flags that scripts written for `opt` pass, and that ask for nothing more than happens anyway.
+#[derive(clap::Args)]
+struct WithoutEffect {
+    #[arg(short, hide = true)]
+    force: bool,
+    #[arg(long, hide = true)]
+    disable_verify: bool,
+    #[arg(long, hide = true)]
+    pass_remarks_analysis: Option<Regex>,
+    #[arg(long, hide = true, value_parser = ["yaml"])]
+    pass_remarks_format: Option<String>,
 }
 
 fn triple(text: &str) -> Result<String, &'static str> {
@@ -102,22 +120,32 @@ impl Options {
         arguments.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
         let matches = command.try_get_matches_from(expanded)?;
         let flags = Flags::from_arg_matches(&matches)?;
-        // `function(a,b)` and `module(…)` say in opt where passes run; here they all run on functions.
-        let names = flags.passes.replace("function(", "").replace("module(", "");
-        let stages = names.split([',', ')']).map(str::trim).filter(|name| !name.is_empty()).map(|name| {
+        let stages = pass_names(&flags.passes)?.into_iter().map(|name| {
             let Some(info) = PASSES.iter().find(|pass| pass.name == name) else {
                 return Err(invalid(format!("there is no pass `{name}`. The passes are:\n{}", list.trim_end())));
             };
             let printed = [&flags.pass_remarks, &flags.pass_remarks_missed]
                 .map(|regex| regex.as_ref().is_some_and(|regex| regex.is_match(name)));
-            Ok(Stage {
-                info,
-                pass: (info.build)(&matches)?,
-                filter: RemarkFilter { printed, saved: flags.pass_remarks_output.is_some() },
-            })
+            let saved = flags.pass_remarks_output.is_some()
+                && flags.pass_remarks_filter.as_ref().is_none_or(|regex| regex.is_match(name));
+            Ok(Stage { info, pass: (info.build)(&matches)?, filter: RemarkFilter { printed, saved } })
         });
         Ok(Self { stages: stages.collect::<Result<_, _>>()?, flags })
     }
+}
+
+/// `function(a,b)` and `module(…)` say in `opt` where passes run. Here they all run on functions.
+fn pass_names(pipeline: &str) -> Result<Vec<&str>, clap::Error> {
+    let (mut names, mut depth) = (Vec::new(), Some(0_usize));
+    for mut item in pipeline.split(',').map(str::trim).filter(|_| !pipeline.is_empty()) {
+        while let Some(inner) = ["function(", "module("].iter().find_map(|opening| item.strip_prefix(opening)) {
+            (item, depth) = (inner, depth.map(|depth| depth + 1));
+        }
+        let name = item.trim_end_matches(')');
+        depth = depth.and_then(|depth| depth.checked_sub(item.len() - name.len())).filter(|_| !name.is_empty());
+        names.push(name);
+    }
+    if depth == Some(0) { Ok(names) } else { Err(invalid(format!("-passes={pipeline} lacks a name or a parenthesis"))) }
 }
 
 fn invalid(message: String) -> clap::Error {
@@ -134,6 +162,14 @@ fn expand(argument: OsString, depth: u32, out: &mut Vec<OsString>) -> Result<(),
         let text = text.trim_start_matches('\u{feff}').replace('\r', "");
         let words = shlex::split(&text).ok_or_else(|| invalid(format!("@{path}: a quote is not closed")))?;
         return words.into_iter().try_for_each(|word| expand(word.into(), depth + 1, out));
+    }
+    let word =
+        argument.to_str().and_then(|argument| argument.strip_prefix('-')).unwrap_or_default().trim_start_matches('-');
+    if matches!(word.as_bytes(), [b'O', _]) || PASSES.iter().any(|pass| pass.name == word) {
+        return Err(invalid(format!(
+            "there is no flag -{word}. Name the passes to run, as in -passes={}",
+            PASSES[0].name
+        )));
     }
     let is_value = out.last().is_some_and(|previous| previous == "-o" || previous == "--mattr");
     out.push(match argument.as_encoded_bytes() {

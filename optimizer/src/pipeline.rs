@@ -162,7 +162,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             if self.module.globals[definition.global]
                 .taken_labels
                 .iter()
-                .any(|label| matches!(label, Symbol::Number(_)))
+                .any(|(label, _)| matches!(label, Symbol::Number(_)))
             {
                 let function = self.optimize(definition, report)?;
                 self.labels.add(&function);

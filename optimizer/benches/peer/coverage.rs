@@ -21,7 +21,7 @@ fn rows_with_totals(rows: Vec<(String, Vec<usize>)>) {
 pub fn threaded_switches(suite: &Path) {
     table("Switches threaded", &[&["program"][..], &COLUMNS].concat());
     let count = |files: &[_], (optimizer, flags)| {
-        files.par_iter().map(|file: &std::path::PathBuf| threaded(optimizer, flags, file)).sum()
+        files.par_iter().map(|file: &std::path::PathBuf| threaded(optimizer, flags, file).len()).sum()
     };
     rows_with_totals(
         programs(suite)

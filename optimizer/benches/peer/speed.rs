@@ -90,7 +90,7 @@ pub fn scaling() {
         let [small, large] = [*size, size * 10].map(|size| {
             let file = folder.path().join(size.to_string());
             std::fs::write(&file, generate(size)).unwrap();
-            assert!(threaded(OURS, &UNLIMITED[1..], &file) > 0, "the probe of {name} is not threaded");
+            assert!(!threaded(OURS, &UNLIMITED[1..], &file).is_empty(), "the probe of {name} is not threaded");
             [file]
         });
         let [small, large] = least(7, [(OURS, &UNLIMITED, &small), (OURS, &UNLIMITED, &large)]);

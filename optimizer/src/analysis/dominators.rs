@@ -117,6 +117,16 @@ impl Dominators {
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.subtree(dominator).contains(&self.subtree(block).start)
     }
+
+    /// The sources of the edges by which a block can be reached for the first time.
+    pub fn ways_in(&self, graph: &Graph, block: Block) -> impl Iterator<Item = Block> {
+        graph
+            .predecessors
+            .of(block)
+            .iter()
+            .copied()
+            .filter(move |&from| graph.is_reachable(from) && !self.dominates(block, from))
+    }
 }
 
 #[cfg(test)]
@@ -152,7 +162,7 @@ pub(super) mod tests {
             let mut frontiers = crate::analysis::Frontiers::new(&graph, &dominators);
             for &a in &graph.preorder {
                 let mut frontier = Vec::new();
-                frontiers.take(&dominators, a, |join| frontier.push(join));
+                frontiers.take(&dominators, a, entry, |join| frontier.push(join));
                 frontiers.reset();
                 let without = reached(&edges, entry, |block| block != a);
                 let dominates = |b| a == entry || (b != entry && !without.contains(&b));

@@ -13,6 +13,8 @@ pub(crate) struct Frontiers {
     edges: Vec<(u32, Block)>,
     /// A binary tree of minima, with the edges' keys as its second half.
     keys: Vec<u32>,
+    /// A tree of the same shape, of the greatest number of a join's immediate dominator.
+    parents: Vec<u32>,
     /// The leaves that are hidden, with their keys.
     taken: Vec<(usize, u32)>,
     stack: Vec<usize>,
@@ -36,16 +38,19 @@ impl Frontiers {
         keyed.sort_unstable();
         let mut keys = vec![0; keyed.len()];
         keys.extend(keyed.iter().map(|&(_, _, key)| key));
+        let mut parents = vec![0; keyed.len()];
+        parents.extend(keyed.iter().map(|&(_, join, _)| dominators.parent(join).map_or(0, number)));
         for node in (1..keyed.len()).rev() {
+            parents[node] = parents[2 * node].max(parents[2 * node + 1]);
             keys[node] = keys[2 * node].min(keys[2 * node + 1]);
         }
         let edges = keyed.into_iter().map(|(source, join, _)| (source, join)).collect();
-        Self { edges, keys, taken: Vec::new(), stack: Vec::new() }
+        Self { edges, keys, parents, taken: Vec::new(), stack: Vec::new() }
     }
 
-    /// Reports the joins of a block's frontier. Until [`Self::reset`], one that was reported may be left out later, which
-    /// keeps an iterated frontier linear.
-    pub fn take(&mut self, dominators: &Dominators, block: Block, mut report: impl FnMut(Block)) {
+    /// Reports the joins of a block's frontier that its dominator `within` strictly dominates. Until [`Self::reset`], one
+    /// that was reported may be left out later, which keeps an iterated frontier linear.
+    pub fn take(&mut self, dominators: &Dominators, block: Block, within: Block, mut report: impl FnMut(Block)) {
         let (subtree, leaves) = (dominators.subtree(block), self.edges.len());
         let [mut low, mut high] =
             [subtree.start, subtree.end].map(|end| leaves + self.edges.partition_point(|edge| edge.0 < end));
@@ -54,7 +59,7 @@ impl Frontiers {
             (low, high) = (low.div_ceil(2), high / 2);
         }
         while let Some(node) = self.stack.pop() {
-            if self.keys[node] >= subtree.start {
+            if self.keys[node] >= subtree.start || self.parents[node] < dominators.subtree(within).start {
                 continue;
             }
             if node < leaves {

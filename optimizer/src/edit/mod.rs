@@ -1,5 +1,7 @@
 //! Changes to a function that more than one pass needs.
 
+mod phis;
 mod ssa;
 
-pub(crate) use ssa::{Variable, fold_trivial_phis, repair_ssa};
+pub(crate) use phis::fold_trivial_phis;
+pub(crate) use ssa::{Variable, repair_ssa};

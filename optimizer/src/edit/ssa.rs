@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::analysis::{Dominators, Frontiers, Graph};
@@ -19,13 +20,14 @@ pub(crate) struct Variable {
 }
 
 /// Points every use of each variable at the definition that reaches it, and returns the phis that this took.
-/// Every block must be reachable.
+/// Every block must be reachable, and every way to a real use must pass a definition.
 pub(crate) fn repair_ssa(function: &mut Function, variables: impl IntoIterator<Item = Variable>) -> Vec<Inst> {
     let graph = Graph::of(function);
     let dominators = Dominators::new(&graph);
     let mut repair = Repair {
         frontiers: Frontiers::new(&graph, &dominators),
         marks: vec![Marks::default(); graph.block_count()],
+        common_dominators: FxHashMap::default(),
         stamp: 0,
         sites: Vec::new(),
         reach: Vec::new(),
@@ -59,6 +61,7 @@ struct Repair<'f, 's> {
     dominators: Dominators,
     frontiers: Frontiers,
     marks: Vec<Marks>,
+    common_dominators: FxHashMap<(Block, Block), Block>,
     stamp: u32,
     sites: Vec<Site>,
     /// Sorted: from this number in the dominator tree's preorder on, the nearest dominating site is that one.
@@ -125,6 +128,19 @@ impl Repair<'_, '_> {
         found.and_then(|site| self.sites[site].definition).is_some_and(|inst| self.function.precedes(inst, before))
     }
 
+    /// The nearest block that dominates all the sites. Variables from one block share the answer.
+    fn common_dominator(&mut self) -> Block {
+        let by_number = self.sites.iter().map(|site| (self.dominators.subtree(site.block).start, site.block));
+        let (Some((_, first)), Some((_, last))) = (by_number.clone().min(), by_number.max()) else {
+            return self.function.entry();
+        };
+        let dominators = &self.dominators;
+        *self.common_dominators.entry((first, last)).or_insert_with(|| {
+            let mut above = std::iter::successors(Some(first), |&block| dominators.parent(block));
+            above.find(|&block| dominators.dominates(block, last)).expect("the entry dominates every block")
+        })
+    }
+
     fn place_sites(&mut self, variable: &Variable, uses: impl Iterator<Item = Use>) {
         self.sites.clear();
         for &definition in &variable.definitions {
@@ -134,9 +150,11 @@ impl Repair<'_, '_> {
         }
         self.sites.sort_unstable_by_key(|site| site.block);
         let pruned = self.mark_live_blocks(variable, uses);
+        // No use can be reached without passing a definition, so the variable is dead outside what dominates them all.
+        let within = self.common_dominator();
         let mut next = 0;
         while let Some(site) = self.sites.get(next) {
-            self.frontiers.take(&self.dominators, site.block, |block| {
+            self.frontiers.take(&self.dominators, site.block, within, |block| {
                 let marks = &mut self.marks[block.index()];
                 let is_new = (!pruned || marks.live_in == self.stamp)
                     && std::mem::replace(&mut marks.join, self.stamp) != self.stamp;
@@ -196,38 +214,5 @@ impl Repair<'_, '_> {
             (block, before) = (parent, None);
         }
         self.function.constant(ty, Constant::Poison)
-    }
-}
-
-/// Replaces each of these phis that has only one value by that value, and deletes those that nothing uses.
-/// Every block must be reachable.
-pub(crate) fn fold_trivial_phis(function: &mut Function, mut phis: Vec<Inst>) {
-    let mut is_queued = vec![false; function.value_count()];
-    phis.retain(|&phi| !std::mem::replace(&mut is_queued[function.result(phi).index()], true));
-    let mut phis = std::collections::VecDeque::from(phis);
-    while let Some(phi) = phis.pop_front() {
-        let result = function.result(phi);
-        is_queued[result.index()] = false;
-        if !function.is_placed(phi) {
-            continue;
-        }
-        let only = {
-            let mut values = function.incoming(phi).map(|(value, _)| value).filter(|&value| value != result);
-            values.next().filter(|&first| values.all(|value| value == first))
-        };
-        if only.is_none() && function.is_used(result) {
-            continue;
-        }
-        let users = function.uses(result, Role::Real).map(|operand| function.result(function.user(operand)));
-        for neighbour in users.chain(function.operands(phi)).filter_map(|value| function.defined_by(value, Opcode::Phi))
-        {
-            if !std::mem::replace(&mut is_queued[function.result(neighbour).index()], true) {
-                phis.push_back(neighbour);
-            }
-        }
-        if let Some(value) = only {
-            function.replace_uses(result, value);
-        }
-        function.erase(phi);
     }
 }

@@ -9,6 +9,6 @@ bitflags::bitflags! {
         const MINSIZE = 1 << 3;
         const OPTNONE = 1 << 4;
         const NO_JUMP_TABLES = 1 << 5;
-        const NOUNWIND = 1 << 6;
+        const NOSYNC = 1 << 6;
     }
 }

@@ -18,6 +18,6 @@ pub(crate) use function::{Constant, Function, UseListOrder, ValueKind};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};
 pub(crate) use module::{AddressSpaces, Definition, GlobalData, Module, Numbered, Parameter};
-pub(crate) use names::Symbol;
+pub(crate) use names::{Symbol, unquote};
 pub(crate) use types::{Shape, Type, Types};
 pub(crate) use uses::Role;

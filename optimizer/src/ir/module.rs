@@ -28,8 +28,8 @@ pub(crate) struct GlobalData<'s> {
     /// As spelled, with its `@`.
     pub name: Text,
     pub attributes: Attributes,
-    /// The labels of this function that a `blockaddress` names.
-    pub taken_labels: Vec<Symbol<'s>>,
+    /// The labels of this function that a `blockaddress` seems to name, each with its place.
+    pub taken_labels: Vec<(Symbol<'s>, Text)>,
 }
 
 /// A function's header. Its body is read on its own, later.
@@ -49,11 +49,12 @@ pub(crate) struct Parameter {
     pub name: Text,
 }
 
-/// The defaults that the data layout sets.
+/// What the data layout says of address spaces.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct AddressSpaces {
-    pub stack: u32,
-    pub globals: u32,
+    /// The layout's string.
+    pub layout: Text,
+    /// The one that functions are in.
     pub program: u32,
 }
 

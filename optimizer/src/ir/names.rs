@@ -52,7 +52,7 @@ impl fmt::Display for Symbol<'_> {
 }
 
 /// Strips the quotes, if there are any, and resolves `\\` and `\XX`.
-fn unquote(spelling: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn unquote(spelling: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inner @ .., b'"'] = spelling else { return Cow::Borrowed(spelling) };
     if !inner.contains(&b'\\') {
         return Cow::Borrowed(inner);

@@ -105,6 +105,12 @@ impl Function<'_> {
         })
     }
 
+    /// Whether the instruction's result is read outside its block, in the given role.
+    pub fn escapes(&self, inst: Inst, role: Role) -> bool {
+        let read_in = |operand| self.incoming_block(operand).unwrap_or_else(|| self.block_of(self.user(operand)));
+        self.uses(self.result(inst), role).any(|operand| read_in(operand) != self.block_of(inst))
+    }
+
     pub fn is_used(&self, value: Value) -> bool {
         self.values[value].first_use[Role::Real as usize].is_some()
     }

@@ -124,7 +124,7 @@ fn noted(word: &[u8]) -> Attributes {
     match word {
         b"convergent" => Attributes::CONVERGENT,
         b"noduplicate" => Attributes::NODUPLICATE,
-        b"nounwind" => Attributes::NOUNWIND,
+        b"nosync" => Attributes::NOSYNC,
         b"optsize" => Attributes::OPTSIZE,
         b"minsize" => Attributes::MINSIZE,
         b"optnone" => Attributes::OPTNONE,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::Kind;
 use super::parser::{Parser, undefined};
+use super::queries::is_token;
 use crate::diagnostic::{Result, error};
 use crate::ir::{
     Block, Definition, Function, Inst, InstData, Module, Numbered, Opcode, Role, Symbol, Text, Type, UseListOrder,
@@ -77,8 +78,11 @@ impl<'s> BodyReader<'_, 's> {
         if let Some(&(_, name)) = self.forward.iter().find(|&&(value, _)| !self.is_defined(value)) {
             return undefined(self.p.source, name);
         }
-        for label in &self.module.globals[definition.global].taken_labels {
+        for &(ref label, place) in &self.module.globals[definition.global].taken_labels {
             let block = self.lookup(label).and_then(|value| self.function.as_block(value));
+            if block.is_none() && is_token(self.p.source, place) {
+                return undefined(self.p.source, place);
+            }
             if let Some(block) = block.filter(|&block| !self.function.is_address_taken(block)) {
                 self.function.take_address(block);
                 if let Symbol::Number(number) = label {

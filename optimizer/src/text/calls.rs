@@ -3,12 +3,10 @@
 use smallvec::SmallVec;
 
 use super::body::BodyReader;
+use super::callee::with_callee_attributes;
 use super::lexer::Kind;
 use crate::diagnostic::{Result, error};
-use crate::ir::{Attributes, Constant, InstData, Opcode, Role, Shape, Type, ValueKind};
-
-/// The families of intrinsics that have convergent members.
-const MAYBE_CONVERGENT: [&[u8]; 6] = [b"amdgcn.", b"r600.", b"nvvm.", b"spv.", b"dx.", b"experimental.convergence."];
+use crate::ir::{InstData, Opcode, Role, Shape, Type};
 
 impl BodyReader<'_, '_> {
     /// A `call`, `invoke` or `callbr`, after its flags. Returns the result's type.
@@ -18,8 +16,9 @@ impl BodyReader<'_, '_> {
         self.p.attributes()?;
         let space = self.p.address_space()?.unwrap_or(self.p.address_spaces.program);
         let ty = self.p.ty()?;
-        let (start, intrinsic) = (self.p.token.text.start, self.p.bytes().strip_prefix(b"@llvm.").unwrap_or_default());
+        let start = self.p.token.text.start;
         let callee = self.operand(Type::pointer(space), Role::Real)?;
+        let callee_text = self.p.since(start);
         let arguments = self.arguments()?;
         let result = match self.p.types.shape(ty) {
             Some(Shape::Function { result, params, variadic }) => {
@@ -37,15 +36,7 @@ impl BodyReader<'_, '_> {
         data.attributes = self.p.function_attributes(|group| {
             grouped |= module.attribute_groups.get(&group).copied().unwrap_or_default();
         })? | grouped;
-        if let ValueKind::Constant(Constant::Global(global)) = self.function.kind(callee) {
-            data.attributes |= module.globals[global].attributes;
-        }
-        // LLVM fills in an intrinsic's attributes, so hand-written files leave them out. Written out, they include `nounwind`.
-        if !data.attributes.contains(Attributes::NOUNWIND)
-            && MAYBE_CONVERGENT.iter().any(|family| intrinsic.starts_with(family))
-        {
-            data.attributes |= Attributes::CONVERGENT;
-        }
+        data.attributes = with_callee_attributes(module, self.function.kind(callee), callee_text, data.attributes);
         if self.p.eat(b'[') {
             self.list(b']', |reader| reader.p.string().and_then(|_| reader.arguments()).map(drop))?;
         }
@@ -57,7 +48,7 @@ impl BodyReader<'_, '_> {
             } else {
                 self.target_list()
             }?;
-        } else if intrinsic.starts_with(b"dbg.")
+        } else if callee_text.of(self.p.source).starts_with(b"@llvm.dbg.")
             && result == Type::VOID
             && self.operands.iter().skip(1).all(|(_, role)| *role == Role::Debug)
         {

@@ -3,7 +3,7 @@
 use super::lexer::Kind;
 use super::parser::{Parser, decimal};
 use crate::diagnostic::{Result, error};
-use crate::ir::{Constant, Flags, Opcode, Shape, Text, Type};
+use crate::ir::{Constant, Flags, Opcode, Shape, Text, Type, unquote};
 
 /// A decimal literal in `width` bits, sign-extended. `None` if it needs more than 64.
 #[inline]
@@ -53,8 +53,8 @@ impl Parser<'_, '_> {
             (_, [b'u' | b's', b'0', b'x', _, ..]) => self.simple(None, ty.is_int()),
             (_, b"c") => {
                 self.advance();
-                self.string()?;
-                (None, matches!(self.types.shape(ty), Some(Shape::Array { element, .. }) if *element == Type::int(8)))
+                let len = unquote(self.string()?.of(self.source)).len() as u64;
+                (None, self.types.shape(ty) == Some(&Shape::Array { len, element: Type::int(8) }))
             }
             _ => (None, self.expression(ty)?),
         };

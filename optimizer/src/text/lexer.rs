@@ -125,7 +125,7 @@ pub(super) fn next_token(source: &[u8], from: u32) -> Token {
         start = skip(source, start, |byte| byte == b' ');
         let Some(&first) = source.get(start) else { break (Kind::End, start) };
         break match first {
-            b'\n' | b'\t' | b'\r' => {
+            b'\n' | b'\t' | b'\r' | 0 => {
                 start += 1;
                 continue;
             }

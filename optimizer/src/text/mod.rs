@@ -6,6 +6,7 @@
 mod attributes;
 mod body;
 mod braces;
+mod callee;
 mod calls;
 mod constants;
 mod instructions;

@@ -60,7 +60,7 @@ pub(crate) fn read_module(source: &[u8]) -> Result<Module<'_>> {
     // Searching the whole text finds those inside bodies too, before any body is read.
     for (function, label) in block_addresses(source) {
         if let (Ok(Some(global)), Ok(name)) = (find_global(&module, function), symbol(source, label)) {
-            module.globals[global].taken_labels.push(name);
+            module.globals[global].taken_labels.push((name, label));
         }
     }
     Ok(module)
@@ -157,15 +157,8 @@ impl ModuleReader<'_, '_> {
             *self.triple = Some(string);
             return Ok(());
         }
-        let string = String::from_utf8_lossy(string.of(p.source));
-        for (letter, number) in string.trim_matches('"').split('-').filter_map(|part| part.split_at_checked(1)) {
-            match (letter, number.parse().ok().filter(|&space| space <= Type::MAX_ADDRESS_SPACE)) {
-                ("A", Some(space)) => p.address_spaces.stack = space,
-                ("G", Some(space)) => p.address_spaces.globals = space,
-                ("P", Some(space)) => p.address_spaces.program = space,
-                _ => {}
-            }
-        }
+        p.address_spaces.layout = string;
+        p.address_spaces.program = p.named_address_space("P").unwrap_or(0);
         Ok(())
     }
 

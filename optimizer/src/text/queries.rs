@@ -20,8 +20,15 @@ pub(super) fn block_address_at(text: &[u8], mut after: u32) -> Option<(Text, Tex
 pub(super) fn block_addresses(text: &[u8]) -> impl Iterator<Item = (Text, Text)> {
     const KEYWORD: &[u8] = b"blockaddress";
     let ends = memmem::find_iter(text, KEYWORD).map(|start| start + KEYWORD.len());
-    ends.filter(|&end| matches!(text.get(end), Some(b'(' | b' ' | b'\t' | b'\n' | b'\r' | b';' | b'/')))
+    ends.filter(|&end| matches!(text.get(end), Some(b'(' | 0 | b' ' | b'\t' | b'\n' | b'\r' | b';' | b'/')))
         .filter_map(|end| block_address_at(text, end as u32))
+}
+
+/// Whether `place` is a token, and not within a string or comment that begins on its line.
+pub(super) fn is_token(source: &[u8], place: Text) -> bool {
+    let line = memchr::memrchr(b'\n', &source[..place.start as usize]).unwrap_or(0);
+    let before = &source[line..place.end as usize];
+    tokens(before).last().is_some_and(|token| token.text.start as usize + line == place.start as usize)
 }
 
 /// An instruction's attachments as pairs such as `!dbg` and `!7`.

@@ -80,18 +80,35 @@ impl Parser<'_, '_> {
         if self.eat_word("addrspace") { self.address_space_number().map(Some) } else { Ok(None) }
     }
 
+    /// The address space that the data layout calls `name`: `A`, `G` and `P` are set as in `A5`, others as in `p2(name):64`.
+    pub fn named_address_space(&self, name: &str) -> Option<u32> {
+        let layout = String::from_utf8_lossy(self.address_spaces.layout.of(self.source));
+        let mut parts = layout.trim_matches('"').split('-');
+        let number = match name {
+            "A" | "G" | "P" => parts.find_map(|part| part.strip_prefix(name)),
+            _ => Some(
+                parts
+                    .find_map(|part| part.strip_prefix('p')?.split_once(&format!("({name})")))?
+                    .0
+                    .trim_start_matches(['u', 'e']),
+            ),
+        };
+        number
+            .filter(|number| !number.is_empty())
+            .unwrap_or("0")
+            .parse()
+            .ok()
+            .filter(|&space| space <= Type::MAX_ADDRESS_SPACE)
+    }
+
     fn address_space_number(&mut self) -> Result<u32> {
         self.expect(b'(')?;
-        let spaces = self.address_spaces;
-        let symbolic = match self.bytes() {
-            b"\"A\"" => Some(spaces.stack),
-            b"\"G\"" => Some(spaces.globals),
-            b"\"P\"" => Some(spaces.program),
-            _ => None,
-        };
-        let space = match symbolic {
-            Some(space) => (self.advance(), space).1,
-            None => self.unsigned("an address space", Type::MAX_ADDRESS_SPACE.into())? as u32,
+        let space = if self.token.kind == Kind::String {
+            let name = self.advance();
+            let named = self.named_address_space(String::from_utf8_lossy(name.of(self.source)).trim_matches('"'));
+            named.map_or_else(|| error(name, "the data layout has no address space of this name"), Ok)?
+        } else {
+            self.unsigned("an address space", Type::MAX_ADDRESS_SPACE.into())? as u32
         };
         self.expect(b')')?;
         Ok(space)

@@ -1,6 +1,7 @@
 //! The flags, the files they name, and the exit status.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -31,7 +32,7 @@ fn every_spelling_gives_the_same_output() {
         &["-passes=module(function(dfa-jump-threading),verify)", "-verify-each", "-j", "2"],
         &["-p", "dfa-jump-threading", "-dfa-early-exit-heuristic", "-mcpu=znver4", "-mattr", "-avx,+sse2"],
         &[DFA, "-dfa-max-num-paths=0", "--dfa-max-num-paths=200", "-dfa-early-exit-heuristic=0"],
-        &["@outer"],
+        &["@outer", "-f", "-disable-verify", "-pass-remarks-format=yaml", "-pass-remarks-analysis=."],
     ];
     for args in spellings {
         let finished = opt(folder.path(), args, MACHINE);
@@ -52,6 +53,10 @@ fn mistakes_exit_with_2_and_say_what_is_wrong() {
         ("-dfa-max-cloned-rate=nan", "0 or more"),
         ("-pass-remarks=(", "--pass-remarks"),
         ("-mtriple=\"", "expected a triple"),
+        ("-O2", "as in -passes="),
+        ("--dfa-jump-threading", "as in -passes="),
+        ("-passes=function(verify", "lacks a name or a parenthesis"),
+        ("-passes=verify,,verify", "lacks a name"),
         ("-j0", "invalid value '0'"),
         ("missing.ll", "cannot read missing.ll"),
         ("@missing", "cannot read @missing"),
@@ -74,7 +79,10 @@ fn a_failed_run_leaves_the_old_output_and_nothing_else() {
     assert_eq!(opt(folder.path(), &["-o", "out.ll", "-disable-output"], MACHINE).code, Some(0));
     assert_eq!(fs::read_to_string(folder.path().join("out.ll")).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    fs::set_permissions(folder.path().join("out.ll"), fs::Permissions::from_mode(0o600)).unwrap();
     assert_eq!(opt(folder.path(), &["-o", "out.ll"], MACHINE).code, Some(0));
+    assert_eq!(opt(folder.path(), &["out.ll", "-o", "out.ll"], "").code, Some(0));
+    assert_eq!(fs::metadata(folder.path().join("out.ll")).unwrap().permissions().mode() & 0o777, 0o600);
     assert!(fs::read_to_string(folder.path().join("out.ll")).unwrap().contains("switch"));
 }
 

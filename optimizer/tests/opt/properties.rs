@@ -58,6 +58,22 @@ fn debug_information_changes_no_decision() {
 }
 
 #[test]
+fn a_switch_that_would_need_quadratically_many_phis_is_left_alone() {
+    let module = |size: usize| {
+        let values: String = (0..size).map(|n| format!("%v{n} = getelementptr i8, ptr %p, i64 {n}\n")).collect();
+        let joins: String =
+            (0..size).map(|n| format!("d{n}: br i1 %c, label %d{}, label %d{}\n", n + 1, size.min(n + 2))).collect();
+        let uses: String = (0..size).map(|n| format!("store i8 0, ptr %v{n}\n")).collect();
+        format!(
+            "define void @f(ptr %p, i1 %c) {{\nentry: br label %loop\nloop: %state = phi i32 [0, %entry], [1, %zero]\n{values}\
+ switch i32 %state, label %d0 [i32 0, label %zero]\nzero: br i1 %c, label %loop, label %d1\n{joins}d{size}: {uses}ret void }}"
+        )
+    };
+    assert!(!optimize(&module(20), &[DFA]).contains("switch"));
+    assert!(optimize(&module(1000), &[DFA]) == optimize(&module(1000), &[]));
+}
+
+#[test]
 fn threads_change_nothing() {
     let input = program(400..700, true);
     assert!(input.len() > 1 << 20, "the input must make many batches");

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::fidelity::folder_from;
 use crate::properties::optimize;
-use crate::support::{DFA, NO_EARLY_EXIT, OURS, in_package, ir_files, programs, threaded, tool};
+use crate::support::{DFA, NO_EARLY_EXIT, OURS, in_package, ir_files, threaded, tool};
 
 /// Generous limits, so that switches too dear by default are exercised too.
 const FLAGS: [&str; 4] = [DFA, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100"];
@@ -64,15 +64,28 @@ fn pcre2_matches_patterns() {
 
 #[test]
 #[ignore = "needs LLVM 22 and the real suite"]
-fn every_program_has_at_least_as_many_switches_threaded_as_by_llvm() {
+fn every_switch_that_llvm_threads_is_threaded_and_more() {
+    let files = ir_files(&folder_from("OPTRACK_REAL_SUITE"));
     for (flags, least_total) in [(&[][..], 15), (&[NO_EARLY_EXIT], 40)] {
-        let mut total = 0;
-        for (program, files) in programs(&folder_from("OPTRACK_REAL_SUITE")) {
-            let [ours, theirs] = [OURS, "opt-22"]
-                .map(|optimizer| files.par_iter().map(|file| threaded(optimizer, flags, file)).sum::<usize>());
-            assert!(ours >= theirs, "{program} with {flags:?}: {ours} against {theirs}");
-            total += ours;
-        }
+        let counts = files.par_iter().map(|file| {
+            if !threaded("opt-22", flags, file).is_empty() {
+                // This gives each instruction a line of its own, by which the two sets of remarks can be matched.
+                let located = tempfile::NamedTempFile::new().unwrap();
+                tool(
+                    "opt-22",
+                    &["-S".as_ref(), "-passes=debugify".as_ref(), file.as_path(), "-o".as_ref(), located.path()],
+                    "",
+                );
+                let [ours, theirs] = [OURS, "opt-22"].map(|optimizer| threaded(optimizer, flags, located.path()));
+                assert!(
+                    theirs.iter().all(|line| line != "0" && ours.contains(line)),
+                    "{} with {flags:?}",
+                    file.display()
+                );
+            }
+            threaded(OURS, flags, file).len()
+        });
+        let total: usize = counts.sum();
         assert!(total >= least_total, "{total} with {flags:?}");
     }
 }

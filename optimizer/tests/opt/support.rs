@@ -64,12 +64,16 @@ pub fn execute(module: &str) -> String {
     tool("lli-22", &["-O0"], module)
 }
 
-/// How many switches an optimizer, ours or LLVM's, says it threads in a file.
-pub fn threaded(optimizer: &str, flags: &[&str], file: &Path) -> usize {
+/// The source line of each switch that an optimizer, ours or LLVM's, says it threads in a file.
+pub fn threaded(optimizer: &str, flags: &[&str], file: &Path) -> Vec<String> {
     let mut command = Command::new(optimizer);
     let finished = run(command.args([DFA, "-disable-output", "-pass-remarks=dfa"]).args(flags).arg(file), "");
     assert_eq!(finished.code, Some(0), "{command:?} failed:\n{}", finished.stderr);
-    finished.stderr.lines().filter(|line| line.starts_with("remark:")).count()
+    finished
+        .stderr
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("remark:")?.split(':').nth(1)?.to_owned()))
+        .collect()
 }
 
 pub fn in_package(path: &str) -> PathBuf {

@@ -1,11 +1,12 @@
 //! Checks that a function is well formed, so that passes may rely on it.
 //!
-//! It checks what the IR models: control flow, phis, dominance and types. Attributes, intrinsics' signatures and the
-//! meaning of metadata are kept as text and not judged.
+//! It checks control flow, phis, dominance and operand types, not all of LLVM's rules: what stays text (attributes,
+//! metadata, the insides of constants) and the special rules of single instructions and intrinsics are not judged.
 
 mod types;
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
 
 use super::{Dominators, Graph};
 use crate::diagnostic::{Result, error};
@@ -21,7 +22,13 @@ fn require(holds: bool, otherwise: &'static str) -> Check {
 pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
     let graph = Graph::of(function);
     let dominators = Dominators::new(&graph);
-    let mut verifier = Verifier { function, graph, dominators, entries: vec![(0, None); function.block_count()] };
+    let mut verifier = Verifier {
+        function,
+        graph,
+        dominators,
+        entries: vec![(0, None); function.block_count()],
+        only_ways_in: FxHashMap::default(),
+    };
     for block in function.blocks() {
         let mut after_phis = true;
         for inst in function.insts(block) {
@@ -42,6 +49,8 @@ struct Verifier<'f, 's> {
     dominators: Dominators,
     /// While a phi is checked: by block, its edges that have no entry yet, and the value of those that have.
     entries: Vec<(u32, Option<Value>)>,
+    /// For the normal edges of invokes, whether there is no other way into their target.
+    only_ways_in: FxHashMap<(Block, Block), bool>,
 }
 
 impl Verifier<'_, '_> {
@@ -100,7 +109,7 @@ impl Verifier<'_, '_> {
     }
 
     #[inline]
-    fn dominance(&self, block: Block, user: Inst, operand: Use) -> Check {
+    fn dominance(&mut self, block: Block, user: Inst, operand: Use) -> Check {
         let function = self.function;
         let ValueKind::Result(definition) = function.kind(function.used(operand)) else { return Ok(()) };
         require(function.is_placed(definition), "an operand has been deleted")?;
@@ -121,9 +130,9 @@ impl Verifier<'_, '_> {
         require(dominates, "an operand's definition does not dominate this use")
     }
 
-    fn edge_dominates(&self, from: Block, to: Block, block: Block) -> bool {
-        let is_way_in = |&other: &Block| self.graph.is_reachable(other) && !self.dominators.dominates(to, other);
-        self.dominators.dominates(to, block)
-            && self.graph.predecessors.of(to).iter().filter(|other| is_way_in(other)).eq([&from])
+    fn edge_dominates(&mut self, from: Block, to: Block, block: Block) -> bool {
+        let Self { graph, dominators, only_ways_in, .. } = self;
+        dominators.dominates(to, block)
+            && *only_ways_in.entry((from, to)).or_insert_with(|| dominators.ways_in(graph, to).eq([from]))
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Check, require};
-use crate::ir::{Function, Inst, Opcode, Shape, Type, Types, ValueKind};
+use crate::ir::{Constant, Function, Inst, Opcode, Shape, Type, Types, ValueKind};
 
 #[inline]
 pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
@@ -12,7 +12,14 @@ pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
     let operand = |index| function.ty(function.operand(inst, index));
     let is_vector = |ty| types.lanes(ty).is_some();
     match opcode {
-        Load | CmpXchg | AtomicRmw => require(operand(0).is_pointer(), "the address must be a pointer"),
+        CmpXchg => require(
+            operand(0).is_pointer() && operand(1) == operand(2),
+            "expected a pointer and two values of one type",
+        ),
+        Alloca => {
+            require(function.operands(inst).all(|count| function.ty(count).is_int()), "the count must be an integer")
+        }
+        Load | AtomicRmw | IndirectBr => require(operand(0).is_pointer(), "the address must be a pointer"),
         Store => require(operand(1).is_pointer(), "the address must be a pointer"),
         GetElementPtr => get_element_ptr(function, types, inst),
         Br => require(function.operand_count(inst) == 1 || operand(0) == Type::BOOL, "the condition must be an i1"),
@@ -85,8 +92,15 @@ fn can_cast(types: &Types, opcode: Opcode, from_whole: Type, to_whole: Type) -> 
             (scalar.int_width().or(scalar.float_width()).map(|width| u64::from(width) * u64::from(lanes)), scalable)
         };
         let (from_bits, to_bits) = (bits(from_whole, from), bits(to_whole, to));
-        let has_no_width = from_bits.0.is_none() || to_bits.0.is_none();
-        return if from.is_pointer() || to.is_pointer() { from == to } else { has_no_width || from_bits == to_bits };
+        let lanes = |ty| types.lanes(ty).unwrap_or((1, false));
+        let is_aggregate =
+            |ty| matches!(types.shape(ty), Some(Shape::Array { .. } | Shape::Struct { .. } | Shape::Named(_)));
+        return match (from_bits.0, to_bits.0) {
+            (Some(_), Some(_)) => from_bits == to_bits,
+            _ if from.is_pointer() || to.is_pointer() => from == to && lanes(from_whole) == lanes(to_whole),
+            // The sizes of the targets' own types are not known here.
+            _ => !is_aggregate(from) && !is_aggregate(to),
+        };
     }
     types.lanes(from_whole) == types.lanes(to_whole)
         && match opcode {
@@ -107,6 +121,8 @@ fn get_element_ptr(function: &Function, types: &Types, inst: Inst) -> Check {
     let mut indexed = function[inst].indexed;
     for (position, index) in function.operands(inst).enumerate().skip(1) {
         require(types.scalar(function.ty(index)).is_int(), "an index must be an integer")?;
+        let lanes = types.lanes(function.ty(index));
+        require(lanes.is_none() || lanes == types.lanes(function[inst].ty), "vector operands must have one length")?;
         if position == 1 {
             continue;
         }
@@ -128,7 +144,7 @@ fn switch(function: &Function, inst: Inst) -> Check {
     require(ty.is_int(), "a switch takes an integer")?;
     let mut seen = FxHashSet::with_capacity_and_hasher(function.operand_count(inst) / 2, Default::default());
     function.cases(inst).try_for_each(|(case, _)| {
-        let is_constant = matches!(function.kind(case), ValueKind::Constant(_));
+        let is_constant = matches!(function.kind(case), ValueKind::Constant(Constant::Int(_) | Constant::Spelled(_)));
         require(is_constant && function.ty(case) == ty, "a case must be a constant of the switch's type")?;
         require(seen.insert(case), "a switch has two cases for one value")
     })

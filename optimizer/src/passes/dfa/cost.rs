@@ -2,11 +2,14 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::ir::{Attributes, Block, Function, Inst, Module, Opcode, Type};
+use crate::ir::{Attributes, Block, Function, Inst, Module, Opcode, Role, Shape, Type, Value};
 
 /// Intrinsics that leave no code.
 const FREE_CALLS: [&[u8]; 4] =
     [b"@llvm.lifetime.", b"@llvm.assume", b"@llvm.experimental.noalias.", b"@llvm.pseudoprobe"];
+
+/// The most phi entries, for each instruction of a function, that threading one switch may need at worst.
+const MAX_PHI_GROWTH: u64 = 128;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockCost {
@@ -14,6 +17,8 @@ pub(super) struct BlockCost {
     pub size: u32,
     /// Those that become code.
     pub code: u32,
+    /// Its values that are used elsewhere, and so may need phis.
+    pub escaping: u32,
     /// Why it must not be cloned.
     pub obstacle: Option<&'static str>,
 }
@@ -22,11 +27,20 @@ pub(super) struct BlockCosts<'a, 's> {
     function: &'a Function<'a>,
     module: &'a Module<'s>,
     known: Vec<Option<BlockCost>>,
+    most_escaping_values: u64,
 }
 
 impl<'a, 's> BlockCosts<'a, 's> {
     pub fn new(function: &'a Function<'a>, module: &'a Module<'s>) -> Self {
-        Self { function, module, known: vec![None; function.block_count()] }
+        let total = |count: &dyn Fn(Block) -> usize| function.blocks().map(count).sum::<usize>() as u64;
+        let (insts, edges) =
+            (total(&|block| function.insts(block).count()), total(&|block| function.successors(block).count()));
+        Self {
+            function,
+            module,
+            known: vec![None; function.block_count()],
+            most_escaping_values: MAX_PHI_GROWTH * insts / edges.max(1),
+        }
     }
 
     pub fn allows_jump_tables(&self) -> bool {
@@ -38,11 +52,29 @@ impl<'a, 's> BlockCosts<'a, 's> {
             let obstacle = self.function.is_address_taken(block).then_some("a block whose address is taken");
             self.function.insts(block).fold(BlockCost { obstacle, ..BlockCost::default() }, |cost, inst| BlockCost {
                 size: cost.size + 1,
-                code: cost.code + u32::from(!self.is_free(inst)),
+                code: cost.code + self.code(inst),
+                escaping: cost.escaping + u32::from(self.function.escapes(inst, Role::Real)),
                 obstacle: cost.obstacle.or(self.obstacle(inst)),
             })
         });
         *self.known[block.index()].insert(cost)
+    }
+
+    fn code(&self, inst: Inst) -> u32 {
+        match self.function[inst].opcode {
+            Opcode::Switch => self.function.cases(inst).count().max(1) as u32,
+            _ => u32::from(!self.is_free(inst)),
+        }
+    }
+
+    /// What a copy of the dispatching block costs less than other copies, since it loses its switch.
+    pub fn saved_with(&self, switch: Inst) -> u32 {
+        self.code(switch)
+    }
+
+    /// How many values may get several definitions. Each may need a phi entry for every edge of the function.
+    pub fn most_escaping_values(&self) -> u64 {
+        self.most_escaping_values
     }
 
     fn is_free(&self, inst: Inst) -> bool {
@@ -60,13 +92,26 @@ impl<'a, 's> BlockCosts<'a, 's> {
         }
     }
 
+    /// Some of the targets' own types behave as tokens do.
+    fn is_token(&self, ty: Type) -> bool {
+        ty == Type::TOKEN || ty == Type::METADATA || matches!(self.module.types.shape(ty), Some(Shape::Target(_)))
+    }
+
+    /// A pad's token only says which handler its users are in. Other tokens may allow only one user.
+    fn is_bound_to_its_users(&self, value: Value) -> bool {
+        self.function
+            .as_inst(value)
+            .is_some_and(|inst| self.function[inst].ty == Type::TOKEN && !self.function[inst].opcode.is_pad())
+    }
+
     fn obstacle(&self, inst: Inst) -> Option<&'static str> {
         let data = &self.function[inst];
         Some(match data.opcode {
             _ if data.attributes.contains(Attributes::CONVERGENT) => "a convergent call",
             _ if data.attributes.contains(Attributes::NODUPLICATE) => "a noduplicate call",
             opcode if opcode.is_pad() => "an exception's pad",
-            _ if data.ty == Type::TOKEN || data.ty == Type::METADATA => "a token, which cannot pass through a phi",
+            _ if self.is_token(data.ty) => "a token, which cannot pass through a phi",
+            _ if self.function.operands(inst).any(|operand| self.is_bound_to_its_users(operand)) => "a use of a token",
             // Lifetime markers must name an alloca itself, not a phi of its copies.
             Opcode::Alloca => "an alloca",
             Opcode::CallBr => "a callbr",

@@ -84,9 +84,9 @@ impl Dispatch {
         self.cases.get(&condition).copied().unwrap_or(self.default)
     }
 
-    /// Whether a state that has not changed is sure to take the same case again. Frozen poison is not.
-    pub fn repeats(&self, function: &Function) -> bool {
-        self.steps.iter().all(|&step| function[step].opcode != Opcode::Freeze)
+    /// Whether the state is frozen on its way to the switch, so that a poison state takes any case, and another next time.
+    pub fn is_frozen(&self, function: &Function) -> bool {
+        self.steps.iter().any(|&step| function[step].opcode == Opcode::Freeze)
     }
 
     /// Whether a value that is computed in the innermost loop, and is no constant, flows into the state within that loop.

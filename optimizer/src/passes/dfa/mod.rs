@@ -11,6 +11,7 @@
 
 mod cost;
 mod dispatch;
+mod loop_metadata;
 mod plan;
 mod rewrite;
 mod scopes;
@@ -96,6 +97,16 @@ struct Analyses {
     loops: Loops,
 }
 
+impl Analyses {
+    /// Keeps only the switches that are in a loop. `None` if that leaves none, as it does in most functions.
+    fn for_switches(function: &Function, switches: &mut Vec<Inst>) -> Option<Self> {
+        let graph = (!switches.is_empty()).then(|| Graph::of(function))?;
+        let loops = Loops::new(&graph);
+        switches.retain(|&switch| loops.innermost(function.block_of(switch)).is_some());
+        (!switches.is_empty()).then(|| Self { dominators: Dominators::new(&graph), graph, loops })
+    }
+}
+
 fn report_refusal(context: &mut Context, function: &Function, switch: Inst, Refusal(name, reason): Refusal) {
     context.remark(RemarkKind::Missed, name, function, switch, || format!("switch not threaded: {reason}"));
 }
@@ -106,12 +117,10 @@ impl Pass for Options {
         let mut waiting: Vec<Inst> = terminators.filter(|&inst| function[inst].opcode == Opcode::Switch).collect();
         let mut changed = false;
         for _ in 0..MAX_ROUNDS {
-            if waiting.is_empty() {
-                break;
-            }
-            let plans = self.plan_round(function, context, &mut waiting);
+            let Some(analyses) = Analyses::for_switches(function, &mut waiting) else { break };
+            let plans = self.plan_round(function, &analyses, context, &mut waiting);
             if !plans.is_empty() {
-                rewrite::apply(function, context.module, &plans);
+                rewrite::apply(function, context.module, &analyses, &plans);
                 waiting.retain(|&switch| function.is_placed(switch));
                 changed = true;
             }
@@ -126,21 +135,20 @@ impl Pass for Options {
 
 impl Options {
     /// Plans for as many of the `waiting` switches as do not get in each other's way. The others stay waiting.
-    fn plan_round(&self, function: &Function, context: &mut Context, waiting: &mut Vec<Inst>) -> Vec<Plan> {
-        let graph = Graph::of(function);
-        let loops = Loops::new(&graph);
-        waiting.retain(|&switch| loops.innermost(function.block_of(switch)).is_some());
-        if waiting.is_empty() {
-            return Vec::new();
-        }
-        let analyses = Analyses { dominators: Dominators::new(&graph), graph, loops };
+    fn plan_round(
+        &self,
+        function: &Function,
+        analyses: &Analyses,
+        context: &mut Context,
+        waiting: &mut Vec<Inst>,
+    ) -> Vec<Plan> {
         let mut costs = BlockCosts::new(function, context.module);
         let (mut plans, mut claimed) = (Vec::new(), EntitySet::<Block>::new());
         let exemption = exemption(function, context);
         for switch in std::mem::take(waiting) {
             let plan = match exemption {
                 Some(reason) => refuse("FunctionSkipped", reason),
-                None => self.plan_switch(function, &analyses, &mut costs, switch, &mut context.counters[NUM_VISITED]),
+                None => self.plan_switch(function, analyses, &mut costs, switch, &mut context.counters[NUM_VISITED]),
             };
             match plan {
                 Err(refusal) => report_refusal(context, function, switch, refusal),

@@ -8,6 +8,9 @@ use super::search::{Paths, Step};
 use super::{Analyses, Options, Refusal, refuse};
 use crate::ir::{Block, Function, Inst};
 
+/// The edges that planning may look at, for each block that the search may visit.
+const EFFORT_PER_VISIT: u64 = 8;
+
 /// A block, and the destination for which it is cloned.
 pub(super) type Copy = (Block, Block);
 
@@ -40,6 +43,8 @@ struct Totals {
     code: u64,
     /// The size of the blocks that have a copy.
     originals: u64,
+    /// The values of those blocks that are used elsewhere.
+    escaping: u64,
     /// The blocks with one predecessor that have no copy but to which a copy branches.
     out_uses: u32,
 }
@@ -60,6 +65,10 @@ struct Chooser<'a, 'f, 's> {
     options: &'a Options,
     found: &'a Paths,
     weight: u64,
+    /// The cost of the switch, which the copies of its block do not have.
+    saved: u32,
+    /// The edges that may still be looked at, those of refused paths included.
+    effort_left: u64,
     copies: Vec<Copy>,
     chosen: FxHashSet<Copy>,
     parts: FxHashMap<Block, Part>,
@@ -83,10 +92,24 @@ pub(super) fn choose(
         return refuse(name, reason);
     }
     let count = |edges: &[(Block, Block)]| edges.iter().map(|edge| found.links[edge].paths).sum::<u32>();
-    let weight = dispatch.weight(costs.allows_jump_tables());
+    let (weight, saved) = (dispatch.weight(costs.allows_jump_tables()), costs.saved_with(dispatch.switch));
+    let effort_left = EFFORT_PER_VISIT * u64::from(options.max_visited);
     let (copies, chosen, parts, totals) = Default::default();
-    let mut chooser =
-        Chooser { function, analyses, costs, dispatch, options, found: &found, weight, copies, chosen, parts, totals };
+    let mut chooser = Chooser {
+        function,
+        analyses,
+        costs,
+        dispatch,
+        options,
+        found: &found,
+        weight,
+        saved,
+        effort_left,
+        copies,
+        chosen,
+        parts,
+        totals,
+    };
     let (mut starts, mut paths, mut too_dear, mut first_refusal) = (Vec::new(), 0, 0, None);
     for (index, edge) in inner.iter().chain(&entries).enumerate() {
         if index == inner.len() && starts.is_empty() {
@@ -122,13 +145,15 @@ impl Chooser<'_, '_, '_> {
                 work.push((to, destination));
             }
         });
-        while let Some((block, destination)) = work.pop().filter(|_| self.cost() <= self.options.cost_threshold.into())
-        {
-            if !self.chosen.insert((block, destination)) {
+        let mut outcome = Ok(());
+        while let Some((block, destination)) = work.pop() {
+            if self.chosen.contains(&(block, destination)) {
                 continue;
             }
-            self.copies.push((block, destination));
-            self.account((block, destination), 1);
+            outcome = self.add_copy((block, destination));
+            if outcome.is_err() {
+                break;
+            }
             for next in self.targets((block, destination)) {
                 let Some(link) = found.links.get(&(block, next)) else { continue };
                 found.leaves(link.flow, &mut |step| {
@@ -136,13 +161,38 @@ impl Chooser<'_, '_, '_> {
                 });
             }
         }
-        self.check_limits().inspect_err(|_| {
+        outcome.and_then(|()| self.check_limits()).inspect_err(|_| {
             for copy in self.copies.split_off(before.0) {
                 self.chosen.remove(&copy);
                 self.account(copy, -1);
             }
             self.totals = before.1;
         })
+    }
+
+    /// The limits that more copies can only break further are checked here, before the copy's edges are looked at.
+    fn add_copy(&mut self, copy: Copy) -> Result<(), Refusal> {
+        let threshold = self.options.cost_threshold;
+        if (self.totals.code + self.code(copy)) / self.weight > threshold.into() {
+            return refuse("NotProfitable", format!("the cost would pass -dfa-cost-threshold={threshold}"));
+        }
+        let edges = if copy.0 == self.dispatch.block {
+            1
+        } else {
+            self.function.operand_count(self.function.terminator(copy.0))
+        };
+        let Some(left) = self.effort_left.checked_sub(edges as u64) else {
+            return refuse("TooManyVisited", "planning reached its share of -dfa-max-num-visited-paths");
+        };
+        self.effort_left = left;
+        self.chosen.insert(copy);
+        self.copies.push(copy);
+        self.account(copy, 1);
+        Ok(())
+    }
+
+    fn code(&mut self, (block, _): Copy) -> u64 {
+        u64::from(self.costs.of(block).code - if block == self.dispatch.block { self.saved } else { 0 })
     }
 
     /// The blocks to which a copy, or its original, branches.
@@ -152,10 +202,10 @@ impl Chooser<'_, '_, '_> {
 
     fn account(&mut self, copy: Copy, change: i32) {
         let cost = self.costs.of(copy.0);
-        // A copy of the switch's block loses the switch.
-        self.totals.code += u64::from(cost.code - u32::from(copy.0 == self.dispatch.block));
+        self.totals.code += self.code(copy);
         if self.update(copy.0, |part| part.copies = part.copies.wrapping_add_signed(change)).copies == 1 {
             self.totals.originals += u64::from(cost.size);
+            self.totals.escaping += u64::from(cost.escaping);
         }
         for target in self.targets(copy) {
             if self.analyses.graph.predecessors.of(target).len() == 1 {
@@ -173,14 +223,10 @@ impl Chooser<'_, '_, '_> {
         *part
     }
 
-    fn cost(&self) -> u64 {
-        self.totals.code / self.weight
-    }
-
     fn check_limits(&self) -> Result<(), Refusal> {
-        let (Totals { code, originals, out_uses }, options) = (self.totals, self.options);
-        if self.cost() > options.cost_threshold.into() {
-            refuse("NotProfitable", format!("the cost would pass -dfa-cost-threshold={}", options.cost_threshold))
+        let (Totals { code, originals, escaping, out_uses }, options) = (self.totals, self.options);
+        if escaping > self.costs.most_escaping_values() {
+            refuse("TooManyPhis", "the cloned values could need too many phis")
         } else if code as f64 > options.max_cloned_rate * originals as f64 {
             refuse("TooManyClones", format!("the clones would pass -dfa-max-cloned-rate={}", options.max_cloned_rate))
         } else if out_uses > options.max_out_use_blocks {

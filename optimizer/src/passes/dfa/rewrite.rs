@@ -11,17 +11,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::plan::{Copy, Plan};
-use super::scopes;
 use super::search::{Flow, Link, Step};
+use super::{Analyses, loop_metadata, scopes};
 use crate::analysis::Graph;
 use crate::edit::{Variable, fold_trivial_phis, repair_ssa};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Role, Text, Type, Value};
 use crate::text::filter_attachments;
 
-pub(super) fn apply(function: &mut Function, module: &Module, plans: &[Plan]) {
+pub(super) fn apply(function: &mut Function, module: &Module, analyses: &Analyses, plans: &[Plan]) {
     let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.copies).map(|&(block, _)| block).collect();
     cloned.sort_unstable();
     cloned.dedup();
+    loop_metadata::drop_stale(function, analyses, &cloned);
     scopes::retire(function, module, cloned.iter().copied());
     let mut rewrite = Rewrite {
         function,
@@ -144,7 +145,7 @@ impl Rewrite<'_, '_> {
             let records: Vec<Inst> = records.into_iter().map(|record| self.copy_inst(record, index)).collect();
             let copy = if inst == switch {
                 let mut data = InstData::new(Opcode::Br, Type::VOID, self.function[inst].offset);
-                data.attachments = attachments_of(self.function, inst, &[b"!dbg", b"!llvm.loop"]);
+                data.attachments = attachments_of(self.function, inst, &[b"!dbg"]);
                 self.function.add_inst(data, &[self.function.label(destination)])
             } else if self.function[inst].opcode == Opcode::Phi {
                 self.function.add_inst(self.function[inst], &[])
@@ -255,11 +256,7 @@ impl Rewrite<'_, '_> {
     /// The variable of a cloned instruction, if it has uses that the cloning did not settle.
     fn variable(&self, inst: Inst, graph: &Graph) -> Option<Variable> {
         let (function, value) = (&self.function, self.function.result(inst));
-        let mut uses = function.uses(value, Role::Real).chain(function.uses(value, Role::Debug));
-        let escapes = uses.any(|operand| {
-            function.incoming_block(operand).unwrap_or(function.block_of(function.user(operand)))
-                != function.block_of(inst)
-        });
+        let escapes = function.escapes(inst, Role::Real) || function.escapes(inst, Role::Debug);
         let definitions = self.copies[inst].iter().copied().chain([inst]);
         escapes.then(|| Variable {
             value,

@@ -3,7 +3,7 @@
 //! A scope's promise holds within one execution of its declaration. Threading can put two iterations of a loop one
 //! after the other, where the same metadata would seem to promise it across both.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Function, Inst, Module};
 use crate::text::{attachment, filter_attachments, mentioned_nodes};
@@ -29,12 +29,12 @@ pub(super) fn retire(function: &mut Function, module: &Module, cloned: impl Iter
     }
     let pieces = declarations.iter().filter_map(|&inst| function.spelling(inst)).flatten();
     let retired: FxHashSet<u32> = pieces.flat_map(|&piece| scopes_in(module, function.text(piece))).collect();
+    let mut known = FxHashMap::<Vec<u8>, bool>::default();
     for inst in function.blocks().flat_map(|block| function.insts(block)).collect::<Vec<_>>() {
         let attachments = function.text(function[inst].attachments);
+        let Some(list) = attachment(attachments, b"!alias.scope") else { continue };
         // An access that is in no scope is covered by no other access's `!noalias`.
-        if attachment(attachments, b"!alias.scope")
-            .is_some_and(|list| scopes_in(module, list).any(|scope| retired.contains(&scope)))
-        {
+        if *known.entry(list.into()).or_insert_with(|| scopes_in(module, list).any(|scope| retired.contains(&scope))) {
             let kept = filter_attachments(attachments, |kind| kind != b"!alias.scope");
             function[inst].attachments = function.add_text(&kept);
         }

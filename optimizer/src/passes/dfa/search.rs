@@ -166,7 +166,10 @@ impl Search<'_, '_, '_> {
             let [(yes, first), (no, second)] =
                 [1, 2].map(|side| self.flow(from, to, function.operand(select, side), depth + 1));
             match (self.paths.flows[yes].1, self.paths.flows[no].1) {
-                (Step::Decide(one), Step::Decide(other)) if one == other => (Step::Decide(one), 1),
+                // A select of poison is neither side. That is undefined at the switch, unless it is frozen on the way.
+                (Step::Decide(one), Step::Decide(other)) if one == other && !self.dispatch.is_frozen(function) => {
+                    (Step::Decide(one), 1)
+                }
                 _ if first + second == 0 => (Step::Unknown, 0),
                 _ => (Step::Select(select, [yes, no]), first + second),
             }
@@ -195,7 +198,7 @@ impl Search<'_, '_, '_> {
     fn repeated_case(&self, from: Block, to: Block, value: Value) -> Option<Block> {
         let Analyses { graph, dominators, .. } = self.analyses;
         let switch = self.dispatch.block;
-        if value != self.dispatch.state || !self.dispatch.repeats(self.function) {
+        if value != self.dispatch.state || self.dispatch.is_frozen(self.function) {
             return None;
         }
         if from == switch {
@@ -204,9 +207,6 @@ impl Search<'_, '_, '_> {
         let mut above = std::iter::successors(Some(from), |&block| dominators.parent(block))
             .take(self.options.max_path_length as usize);
         let case = above.find(|&block| dominators.parent(block) == Some(switch))?;
-        let mut ways_in = graph.predecessors.of(case).iter();
-        ways_in
-            .all(|&other| other == switch || !graph.is_reachable(other) || dominators.dominates(case, other))
-            .then_some(case)
+        dominators.ways_in(graph, case).all(|other| other == switch).then_some(case)
     }
 }

@@ -4,6 +4,7 @@
 @label = global ptr blockaddress(@address_taken, %loop)
 declare void @barrier() convergent
 declare void @plain()
+declare target("spirv.Image") @handle()
 declare token @llvm.experimental.convergence.entry()
 attributes #0 = { noduplicate }
 attributes #1 = { noinline optnone }
@@ -14,6 +15,72 @@ entry:
 loop:
   %state = phi i32 [ 0, %entry ], [ 1, %zero ]
   call void @barrier()
+  switch i32 %state, label %exit [ i32 0, label %zero ]
+zero:
+  br label %loop
+exit:
+  ret void
+}
+
+define void @through_cast() {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ]
+  call void bitcast (void ()* @barrier to void (i32)*)(i32 0)
+  switch i32 %state, label %exit [ i32 0, label %zero ]
+zero:
+  br label %loop
+exit:
+  ret void
+}
+
+define void @quoted_intrinsic() {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ]
+  call void @"llvm.amdgcn.wave.barrier"() nounwind
+  switch i32 %state, label %exit [ i32 0, label %zero ]
+zero:
+  br label %loop
+exit:
+  ret void
+}
+
+define void @annotation() {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ]
+  call void @llvm.codeview.annotation(metadata !{!"once"})
+  switch i32 %state, label %exit [ i32 0, label %zero ]
+zero:
+  br label %loop
+exit:
+  ret void
+}
+
+define void @target_type() {
+entry:
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ]
+  %handle = call target("spirv.Image") @handle()
+  switch i32 %state, label %exit [ i32 0, label %zero ]
+zero:
+  br label %loop
+exit:
+  ret void
+}
+
+define void @token_user() {
+entry:
+  %token = call token @llvm.call.preallocated.setup(i32 0)
+  br label %loop
+loop:
+  %state = phi i32 [ 0, %entry ], [ 1, %zero ]
+  call void @plain() [ "preallocated"(token %token) ]
   switch i32 %state, label %exit [ i32 0, label %zero ]
 zero:
   br label %loop

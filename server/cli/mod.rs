@@ -5,6 +5,7 @@ mod demo;
 mod run;
 mod serve;
 mod submit;
+mod suite;
 mod token;
 
 use std::ffi::OsString;
@@ -49,6 +50,9 @@ enum Command {
     Submit(submit::Options),
     /// Compare two result files, or two commits on a server
     Compare(compare::Options),
+    /// Make a suite of real IR
+    #[command(subcommand)]
+    Suite(suite::Command),
 }
 
 #[derive(Args)]
@@ -81,6 +85,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Token(command) => token::main(command).await?,
         Command::Run(options) => run::main(options).await?,
         Command::Submit(options) => submit::main(options).await?,
+        Command::Suite(command) => suite::main(command).await?,
         Command::Compare(options) => return compare::main(options).await,
     }
     Ok(ExitCode::SUCCESS)

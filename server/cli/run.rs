@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{compare, interruption, name, print, progress_bar};
 use crate::formats::write_runs;
 use crate::git::Repository;
-use crate::measure::Bench;
-use crate::model::{Commit, CompareOptions, DEFAULT_NAME, Run, digest, short_hash, some_of};
+use crate::measure::{Bench, real};
+use crate::model::{Commit, CompareOptions, DEFAULT_NAME, Run, SuiteSource, digest, short_hash, some_of};
 use crate::report::{Format, printable};
 use crate::settings::{DEFAULT_FILE, ProjectSettings, Settings};
 
@@ -48,6 +48,9 @@ pub(super) async fn main(options: Options) -> Result<()> {
         options.output.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
     if let Some(folder) = output_folder {
         ensure!(folder.is_dir(), "cannot write the runs: there is no folder {}", folder.display());
+    }
+    if project.plan.configs.values().any(|config| config.suite == SuiteSource::Real) {
+        real::folder()?;
     }
     let folder = tempfile::Builder::new().prefix("optrack-").tempdir()?;
     let session = Session { project, folder: folder.path(), machine: &options.machine };

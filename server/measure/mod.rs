@@ -1,8 +1,11 @@
 //! Building a checkout, and running its compiler over a suite.
 
+mod cache;
+pub(crate) mod capture;
 mod file;
 pub(crate) mod launcher;
 mod process;
+pub(crate) mod real;
 mod suite;
 
 use std::path::Path;
@@ -47,7 +50,7 @@ impl Bench<'_> {
 
     async fn build(&self, plan: &Plan) -> Result<()> {
         let Some(build) = &plan.build else { return Ok(()) };
-        let command = ["sh".into(), "-c".into(), format!("exec >&2; {build}")];
+        let command = ["sh", "-c", &format!("exec >&2; {build}")];
         let limit = Duration::from_secs(plan.build_timeout_seconds);
         let ended = process::run(&command, self.checkout, limit, BUILD_LOG_BYTES).await?;
         ended.map(drop).map_err(|failure| BuildFailure(format!("The build {failure}")).into())

@@ -1,6 +1,7 @@
 //! Runs a command through the launcher, within a time limit, and leaves none of its processes behind.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
@@ -32,7 +33,7 @@ impl Drop for Group {
 
 /// The inner error says how the command failed, worded to follow its subject, and ends with its standard error.
 pub(super) async fn run(
-    command: &[String],
+    command: &[impl AsRef<OsStr>],
     folder: &Path,
     limit: Duration,
     log_bytes: usize,

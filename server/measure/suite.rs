@@ -13,6 +13,22 @@ use crate::model::{Config, RowName, SuiteSource, digest, limits};
 #[include = "*/*.ll"]
 struct Bundled;
 
+/// Where a suite's files are on this machine.
+enum Place {
+    Binary,
+    Folder(PathBuf),
+}
+
+impl Place {
+    fn of(config: &Config) -> Result<Place> {
+        Ok(match &config.suite {
+            SuiteSource::Bundled => Place::Binary,
+            SuiteSource::Real => Place::Folder(super::real::folder()?),
+            SuiteSource::Folder(folder) => Place::Folder(folder.clone()),
+        })
+    }
+}
+
 pub(super) struct Suite {
     pub inputs: Vec<(RowName, PathBuf)>,
     /// Of the inputs' names and contents.
@@ -22,36 +38,38 @@ pub(super) struct Suite {
 impl Suite {
     /// The bundled inputs are unpacked into `scratch`.
     pub(super) fn open(config: &Config, scratch: &Path) -> Result<Suite> {
-        let names = list(config)?;
-        let folder = match &config.suite {
-            SuiteSource::Folder(folder) => folder.clone(),
-            SuiteSource::Bundled => scratch.join("bundled"),
+        let place = Place::of(config)?;
+        let names = list(&place, config)?;
+        let folder = match &place {
+            Place::Folder(folder) => folder.clone(),
+            Place::Binary => scratch.join("bundled"),
         };
         let inputs: Vec<_> = names.iter().map(|name| (name.clone(), folder.join(name.to_string()))).collect();
         if config.suite == SuiteSource::Bundled {
             for (name, path) in &inputs {
                 std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-                std::fs::write(path, read(config, name)?)
+                std::fs::write(path, read(&place, name)?)
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
         }
-        Ok(Suite { inputs, digest: digest_of(config, &names)? })
+        Ok(Suite { inputs, digest: digest_of(&place, &names)? })
     }
 }
 
 pub(crate) fn suite_digest(config: &Config) -> Result<String> {
-    digest_of(config, &list(config)?)
+    let place = Place::of(config)?;
+    digest_of(&place, &list(&place, config)?)
 }
 
-fn digest_of(config: &Config, names: &[RowName]) -> Result<String> {
-    let files = names.iter().map(|name| Ok(digest([name.to_string().as_bytes(), &read(config, name)?])));
+fn digest_of(place: &Place, names: &[RowName]) -> Result<String> {
+    let files = names.iter().map(|name| Ok(digest([name.to_string().as_bytes(), &read(place, name)?])));
     Ok(super::short_digest(files.collect::<Result<Vec<_>>>()?))
 }
 
-fn read(config: &Config, name: &RowName) -> Result<Cow<'static, [u8]>> {
-    match &config.suite {
-        SuiteSource::Bundled => Ok(Bundled::get(&name.to_string()).context("a bundled input is missing")?.data),
-        SuiteSource::Folder(folder) => {
+fn read(place: &Place, name: &RowName) -> Result<Cow<'static, [u8]>> {
+    match place {
+        Place::Binary => Ok(Bundled::get(&name.to_string()).context("a bundled input is missing")?.data),
+        Place::Folder(folder) => {
             let path = folder.join(name.to_string());
             Ok(std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?.into())
         }
@@ -59,10 +77,10 @@ fn read(config: &Config, name: &RowName) -> Result<Cow<'static, [u8]>> {
 }
 
 /// The inputs that the config's pattern matches, sorted.
-fn list(config: &Config) -> Result<Vec<RowName>> {
-    let (paths, place) = match &config.suite {
-        SuiteSource::Bundled => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
-        SuiteSource::Folder(folder) => (
+fn list(place: &Place, config: &Config) -> Result<Vec<RowName>> {
+    let (paths, place) = match place {
+        Place::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
+        Place::Folder(folder) => (
             walk(folder).with_context(|| format!("cannot read the suite {}", folder.display()))?,
             folder.display().to_string(),
         ),

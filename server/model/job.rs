@@ -92,5 +92,7 @@ pub(crate) struct Config {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SuiteSource {
     Bundled,
+    /// What `optrack suite build real` has put in the cache of the machine at hand.
+    Real,
     Folder(PathBuf),
 }

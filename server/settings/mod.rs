@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::model::{Config, Percent, Plan, SuiteSource, limits};
@@ -120,7 +120,7 @@ impl ConfigTable {
         globset::Glob::new(&inputs).map_err(|problem| anyhow!("inputs: {problem}"))?;
         let suite = match self.suite.as_str() {
             "bundled" => SuiteSource::Bundled,
-            "real" => bail!("suite: this version has no \"real\" suite; write \"./real\" for a folder of that name"),
+            "real" => SuiteSource::Real,
             path => SuiteSource::Folder(folder.join(path)),
         };
         Ok(Config {

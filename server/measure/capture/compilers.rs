@@ -1,0 +1,56 @@
+//! The executables that `CC` and `CXX` name.
+//!
+//! They are scripts in the cache, not in a temporary folder, because CMake and `configure` remember their compiler:
+//! a later capture finds it in place, and outside a capture it is plain clang.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::wrapper::SUBCOMMAND;
+use super::{Clang, INBOX_VARIABLE};
+use crate::measure::{cache, short_digest};
+
+/// The variable, the script's name, and its first argument to clang.
+const DRIVERS: [(&str, &str, &str); 2] = [("CC", "optrack-cc", ""), ("CXX", "optrack-c++", " --driver-mode=g++")];
+
+/// Writes the scripts, and returns the variables that lead a build to them.
+pub(super) fn install(clang: &Clang) -> Result<Vec<(&'static str, OsString)>> {
+    let optrack = std::env::current_exe()?;
+    let (optrack, clang) = (optrack.as_os_str().as_bytes(), clang.path.as_os_str().as_bytes());
+    let folder = cache::folder()?.join("compilers").join(short_digest([optrack, clang]));
+    let (optrack, clang) = (shlex::bytes::try_quote(optrack)?, shlex::bytes::try_quote(clang)?);
+    // Makefiles expand `$(CC)` unquoted, so a path with a space or the like has to be found through `PATH`.
+    let is_plain = folder.as_os_str().as_bytes().iter().all(|c| c.is_ascii_alphanumeric() || b"/._-+".contains(c));
+    let mut variables = Vec::new();
+    for (variable, name, mode) in DRIVERS {
+        let compile = [&clang, mode.as_bytes(), b" \"$@\"\n"].concat();
+        let start = format!("#!/bin/sh\n[ -n \"${INBOX_VARIABLE}\" ] || exec ");
+        let wrap = format!(" {SUBCOMMAND} \"${INBOX_VARIABLE}\" ");
+        let script = [start.as_bytes(), &compile, b"exec ", &optrack, wrap.as_bytes(), &compile].concat();
+        write_script(&folder, name, &script).with_context(|| format!("cannot write to {}", folder.display()))?;
+        variables.push((variable, if is_plain { folder.join(name).into() } else { name.into() }));
+    }
+    if !is_plain {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths([folder.clone()].into_iter().chain(std::env::split_paths(&path)));
+        let advice = || format!("cannot put {} on PATH; set XDG_CACHE_HOME to another folder", folder.display());
+        variables.push(("PATH", path.with_context(advice)?));
+    }
+    Ok(variables)
+}
+
+/// Another capture may be running the script, so it is replaced in one step.
+fn write_script(folder: &Path, name: &str, text: &[u8]) -> Result<()> {
+    if std::fs::read(folder.join(name)).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o755)).tempfile_in(folder)?;
+    file.write_all(text)?;
+    Ok(file.into_temp_path().persist(folder.join(name))?)
+}

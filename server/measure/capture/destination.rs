@@ -1,0 +1,59 @@
+//! Putting captured benchmarks into a suite folder.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Benchmarks;
+
+/// Marks a benchmark's folder as a capture's, which a later one may replace.
+const MARK: &str = ".captured";
+
+/// Says before a long build what would keep `suite`, or its folder `benchmark`, from being written.
+pub(crate) fn check(suite: &Path, benchmark: Option<&str>) -> Result<()> {
+    let suite = std::path::absolute(suite)?;
+    let existing = suite.ancestors().find(|folder| folder.exists()).unwrap_or(&suite);
+    tempfile::tempfile_in(existing).with_context(|| format!("cannot write the suite {}", suite.display()))?;
+    benchmark.map_or(Ok(()), |name| ensure_replaceable(&suite.join(name)))
+}
+
+fn ensure_replaceable(folder: &Path) -> Result<()> {
+    let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(
+        fs::symlink_metadata(folder).is_err() || is_empty || folder.join(MARK).exists(),
+        "{} exists and is not from a capture; choose another --name or --out",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// Each benchmark appears whole, in place of its earlier capture. The suite's other benchmarks stay.
+pub(crate) fn store(benchmarks: &Benchmarks, suite: &Path) -> Result<()> {
+    benchmarks.keys().try_for_each(|name| ensure_replaceable(&suite.join(name)))?;
+    let write = || -> Result<()> {
+        fs::create_dir_all(suite)?;
+        // Hidden, so no part of the suite.
+        let staging = tempfile::Builder::new().prefix(".capture-").tempdir_in(suite)?;
+        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        fs::create_dir(&old)?;
+        for (benchmark, files) in benchmarks {
+            let folder = new.join(benchmark);
+            fs::create_dir_all(&folder)?;
+            fs::write(folder.join(MARK), "")?;
+            for (name, ir) in files {
+                fs::copy(ir, folder.join(name)).with_context(|| format!("{benchmark}/{name}"))?;
+                fs::File::open(folder.join(name))?.sync_all()?;
+            }
+        }
+        for benchmark in benchmarks.keys() {
+            let folder = suite.join(benchmark);
+            if folder.exists() {
+                fs::rename(&folder, old.join(benchmark))?;
+            }
+            fs::rename(new.join(benchmark), &folder)?;
+        }
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write the suite {}", suite.display()))
+}

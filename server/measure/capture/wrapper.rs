@@ -1,0 +1,80 @@
+//! The process that a build runs as `CC` or `CXX`: it compiles as asked, then once more to IR.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use super::inbox::{Inbox, Unit};
+use super::invocation::{Invocation, Source};
+use super::{PACKAGE_VARIABLE, Request, response};
+
+pub(crate) const SUBCOMMAND: &str = "__capture";
+
+/// `args` are the inbox, the clang, and clang's arguments.
+pub(crate) fn main(args: &[OsString]) -> ExitCode {
+    let [inbox, clang, args @ ..] = args else { return ExitCode::from(2) };
+    let inbox = Inbox::at(inbox.as_ref());
+    compile(&inbox, clang, args).unwrap_or_else(|error| {
+        eprintln!("optrack: {error:#}");
+        // The build may carry on regardless. If this fails too, the status is all that is left to tell it.
+        let _ = inbox.note_failure(&format!("{error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> {
+    let request = inbox.request()?;
+    inbox.note_call()?;
+    let status = Command::new(clang).args(args).args(&request.object_flags).status();
+    let status = status.with_context(|| format!("cannot start {}", clang.display()))?;
+    if !status.success() {
+        return Ok(ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(2) as u8));
+    }
+    let folder = std::env::current_dir()?;
+    let invocation = Invocation::parse(response::expand(args)?);
+    // `/dev/null` and pipes are no sources.
+    for source in invocation.sources.iter().filter(|source| source.path.is_file()) {
+        if invocation.is_probe(source, &folder) {
+            continue;
+        }
+        let unit = Unit {
+            package: std::env::var(PACKAGE_VARIABLE).ok(),
+            source: source.path.canonicalize()?.to_string_lossy().into(),
+            object: folder.join(&invocation.output).to_string_lossy().into(),
+        };
+        let args = ir_arguments(&request, &invocation, source, &folder);
+        let added = inbox.add(&unit, |ir| emit(clang, &args, ir));
+        added.with_context(|| format!("cannot make IR of {}", unit.source))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn ir_arguments(request: &Request, invocation: &Invocation, source: &Source, folder: &Path) -> Vec<OsString> {
+    let mut args = invocation.flags.clone();
+    args.extend(request.ir_flags.iter().map(OsString::from));
+    // The build has shown its warnings already, and its linker flags are unused here.
+    args.extend(["-w", "-Qunused-arguments", "-S", "-emit-llvm"].map(OsString::from));
+    args.extend(source.language.iter().flat_map(|language| ["-x".into(), language.into()]));
+    let is_like_option = source.path.as_os_str().as_bytes().starts_with(b"-");
+    args.push(Path::new(if is_like_option { "." } else { "" }).join(&source.path).into());
+    if let Some(parent) = folder.parent().filter(|_| request.relative_paths) {
+        for arg in &mut args {
+            if let Ok(rest) = Path::new(arg).strip_prefix(parent) {
+                *arg = PathBuf::from("..").join(rest).into();
+            }
+        }
+    }
+    args
+}
+
+fn emit(clang: &OsStr, args: &[OsString], ir: &Path) -> Result<()> {
+    let output = Command::new(clang).args(args).arg("-o").arg(ir).stdin(Stdio::null()).output()?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "clang ended with {}.\n{}", output.status, log.trim_end());
+    ensure!(ir.is_file(), "clang wrote nothing");
+    Ok(())
+}

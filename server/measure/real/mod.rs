@@ -1,0 +1,169 @@
+//! The real suite: the C libraries that some pinned crates carry, captured into the user's cache.
+//!
+//! Each recipe has a folder there, and in it each clang has its own suite. The link `current` leads to the one that
+//! was last asked for, so measuring needs no clang.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::capture::{Capture, Clang, Request, destination};
+use super::{BUILD_LOG_BYTES, cache, process};
+use crate::model::digest;
+
+const MANIFEST: &str = include_str!("crates.toml");
+const LOCK_FILE: &str = include_str!("crates.lock");
+const BENCHMARKS: [(&str, &str); 9] = [
+    ("bzip2-sys", "bzip2"),
+    ("libsqlite3-sys", "sqlite"),
+    ("libwebp-sys", "webp"),
+    ("libz-sys", "zlib"),
+    ("lzma-sys", "lzma"),
+    ("mlua-sys", "lua"),
+    ("pcre2-sys", "pcre2"),
+    ("tree-sitter-c", "tree-sitter-c"),
+    ("zstd-sys", "zstd"),
+];
+/// On x86-64. Only the progress bar relies on it.
+const FILES: u64 = 319;
+const IR_FLAGS: &str = if cfg!(target_arch = "x86_64") {
+    "-g0 -O2 -fno-slp-vectorize -fno-vectorize -march=x86-64-v3"
+} else {
+    "-g0 -O2 -fno-slp-vectorize -fno-vectorize"
+};
+/// The crates choose their C flags by the profile, so these outrank the user's configuration of cargo.
+const VARIABLES: [&str; 7] = [
+    "PCRE2_SYS_STATIC=1",
+    "CARGO_PROFILE_DEV_DEBUG=true",
+    "CARGO_PROFILE_DEV_OPT_LEVEL=0",
+    "CARGO_ENCODED_RUSTFLAGS=",
+    "RUSTC_WRAPPER=",
+    "CARGO_TARGET_DIR=target",
+    "CARGO_BUILD_BUILD_DIR=target",
+];
+/// The beginnings of the user's variables that would change what is compiled, or by what.
+const DISTURBING: &str = "CC_ CFLAGS HOST_C TARGET_C CRATE_CC_ CARGO_BUILD_TARGET CARGO_PROFILE_ LIBSQLITE3_ SQLITE_ \
+    LIBZ_ PCRE2_ ZSTD_";
+const CURRENT: &str = "current";
+const TIME_LIMIT: Duration = Duration::from_secs(4 * 3600);
+const TICK: Duration = Duration::from_millis(250);
+
+fn recipe_folder() -> Result<PathBuf> {
+    let recipe = digest([MANIFEST, LOCK_FILE, IR_FLAGS].into_iter().chain(VARIABLES));
+    Ok(cache::folder()?.join(format!("real-{recipe:.8}")))
+}
+
+/// Where the suite is, once it has been built.
+pub(crate) fn folder() -> Result<PathBuf> {
+    let recipe = recipe_folder()?;
+    let suite = fs::read_link(recipe.join(CURRENT)).map(|name| recipe.join(name));
+    let suite = suite.ok().filter(|suite| suite.is_dir());
+    suite.context("the real suite has not been built on this machine; run `optrack suite build real`")
+}
+
+/// Makes the suite unless it is there. `progress` is told the files done, and their number. Dropping the future
+/// kills the build and removes its files.
+pub(crate) async fn build(clang: &Clang, progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
+    let recipe = recipe_folder()?;
+    let suite = recipe.join(&clang.identity);
+    if folder().is_ok_and(|current| current == suite) {
+        return Ok(suite);
+    }
+    let cannot_write = || format!("cannot write to {}", recipe.display());
+    let _lock = lock(&recipe).await.with_context(cannot_write)?;
+    let scratch = Scratch::new(recipe.join("scratch")).with_context(cannot_write)?;
+    if !suite.is_dir() {
+        let made = scratch.0.join("suite");
+        capture(clang, &scratch.0, &made, progress).await?;
+        fs::rename(made, &suite).with_context(cannot_write)?;
+    }
+    let link = scratch.0.join(CURRENT);
+    let linked = std::os::unix::fs::symlink(&clang.identity, &link);
+    linked.and_then(|()| fs::rename(link, recipe.join(CURRENT))).with_context(cannot_write)?;
+    Ok(suite)
+}
+
+/// The system releases the lock with the file, however the process ends.
+async fn lock(recipe: &Path) -> Result<fs::File> {
+    fs::create_dir_all(recipe)?;
+    let file = fs::File::create(recipe.join("lock"))?;
+    let mut has_told = false;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(fs::TryLockError::Error(error)) => return Err(error.into()),
+            Err(fs::TryLockError::WouldBlock) if has_told => tokio::time::sleep(TICK).await,
+            Err(fs::TryLockError::WouldBlock) => {
+                tracing::warn!("waiting for another `optrack suite build real` to end");
+                has_told = true;
+            }
+        }
+    }
+}
+
+/// A folder of the lock's holder. Its name is fixed, so that the next build removes what a killed one left.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new(folder: PathBuf) -> Result<Scratch> {
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir(&folder)?;
+        Ok(Scratch(folder))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(u64, u64)) -> Result<()> {
+    ensure!(
+        which::which("cargo").is_ok(),
+        "there is no cargo on PATH, which fetches and builds the suite's sources; install Rust with rustup"
+    );
+    for (name, text) in [("Cargo.toml", MANIFEST), ("Cargo.lock", LOCK_FILE), ("empty.rs", "")] {
+        fs::write(scratch.join(name), text).with_context(|| format!("cannot write to {}", scratch.display()))?;
+    }
+    let words = |flags: &str| flags.split(' ').map(String::from).collect();
+    // Nothing runs the objects, so they are made the quickest way.
+    let request = Request { ir_flags: words(IR_FLAGS), object_flags: words("-g0 -O0"), relative_paths: true };
+    let capture = Capture::new(clang, &request, scratch)?;
+    let command = cargo_command(&capture);
+    let report = async {
+        loop {
+            progress(capture.files_so_far() as u64, FILES);
+            tokio::time::sleep(TICK).await;
+        }
+    };
+    let ended = tokio::select! {
+        ended = process::run(&command, scratch, TIME_LIMIT, BUILD_LOG_BYTES) => ended?,
+        never = report => never,
+    };
+    ended.map_err(|failure| anyhow!("cannot build the real suite: cargo {failure}"))?;
+
+    let mut captured = capture.finish(|package| package.unwrap_or_default().into())?;
+    let benchmarks = BENCHMARKS.iter().map(|(package, benchmark)| {
+        let advice = || format!("{package} compiled no C with clang; check `[env]` and `[target]` in cargo's config");
+        Ok((benchmark.to_string(), captured.remove(*package).with_context(advice)?))
+    });
+    destination::store(&benchmarks.collect::<Result<_>>()?, suite)
+}
+
+fn cargo_command(capture: &Capture) -> Vec<OsString> {
+    let mut command = vec![OsString::from("env")];
+    for (name, _) in std::env::vars_os() {
+        if DISTURBING.split(' ').any(|start| name.to_string_lossy().starts_with(start)) {
+            command.extend(["-u".into(), name]);
+        }
+    }
+    command.extend(capture.environment.iter().map(|(name, value)| [name.as_ref(), &**value].join("=".as_ref())));
+    command.extend(VARIABLES.into_iter().chain(["cargo", "build", "--locked", "--quiet"]).map(OsString::from));
+    command
+}

@@ -1,6 +1,7 @@
 //! The service as its users meet it: the real binary, over HTTP and on the command line.
 
 mod api;
+mod capture;
 mod compare;
 mod database;
 mod demo;
@@ -9,4 +10,6 @@ mod layers;
 mod measuring;
 mod pages;
 mod published;
+mod real;
 mod toy_compiler;
+mod workshop;

@@ -58,7 +58,7 @@ fn the_suite_is_built_once_for_each_clang() {
     );
     assert_eq!(inputs(&first), BENCHMARKS.map(|name| format!("{name}/x.ll")));
     let flags = std::fs::read_to_string(first.join("lua/x.ll")).unwrap();
-    assert!(flags.starts_with("-g|-O1|-g0|-O2|-fno-slp-vectorize|-fno-vectorize|"), "{flags}");
+    assert!(flags.starts_with("-O1|-O2|-fno-slp-vectorize|-fno-vectorize|"), "{flags}");
     assert!(flags.ends_with("|../crate/x.c|"), "{flags}");
     assert_eq!(inputs(&shop.path("cache")).len(), 9);
     assert!(!first.with_file_name("scratch").exists());

@@ -34,6 +34,8 @@ pub(crate) struct Request {
     pub ir_flags: Vec<String>,
     /// Follow them when the build's objects are made.
     pub object_flags: Vec<String>,
+    /// Leave the build's `-g…` out of the IR's flags. After `-gdwarf-4`, even `-g0` leaves a trace in the module.
+    pub no_debug_flags: bool,
     /// Spell the paths in and beside the compiler's working folder as relative ones, to keep them out of the IR.
     pub relative_paths: bool,
 }

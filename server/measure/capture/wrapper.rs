@@ -55,6 +55,7 @@ fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> 
 
 fn ir_arguments(request: &Request, invocation: &Invocation, source: &Source, folder: &Path) -> Vec<OsString> {
     let mut args = invocation.flags.clone();
+    args.retain(|flag| !(request.no_debug_flags && flag.as_bytes().starts_with(b"-g")));
     args.extend(request.ir_flags.iter().map(OsString::from));
     // The build has shown its warnings already, and its linker flags are unused here.
     args.extend(["-w", "-Qunused-arguments", "-S", "-emit-llvm"].map(OsString::from));

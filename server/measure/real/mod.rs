@@ -30,9 +30,9 @@ const BENCHMARKS: [(&str, &str); 9] = [
 /// On x86-64. Only the progress bar relies on it.
 const FILES: u64 = 319;
 const IR_FLAGS: &str = if cfg!(target_arch = "x86_64") {
-    "-g0 -O2 -fno-slp-vectorize -fno-vectorize -march=x86-64-v3"
+    "-O2 -fno-slp-vectorize -fno-vectorize -march=x86-64-v3"
 } else {
-    "-g0 -O2 -fno-slp-vectorize -fno-vectorize"
+    "-O2 -fno-slp-vectorize -fno-vectorize"
 };
 /// The crates choose their C flags by the profile, so these outrank the user's configuration of cargo.
 const VARIABLES: [&str; 7] = [
@@ -133,7 +133,12 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
     }
     let words = |flags: &str| flags.split(' ').map(String::from).collect();
     // Nothing runs the objects, so they are made the quickest way.
-    let request = Request { ir_flags: words(IR_FLAGS), object_flags: words("-g0 -O0"), relative_paths: true };
+    let request = Request {
+        ir_flags: words(IR_FLAGS),
+        object_flags: words("-g0 -O0"),
+        no_debug_flags: true,
+        relative_paths: true,
+    };
     let capture = Capture::new(clang, &request, scratch)?;
     let command = cargo_command(&capture);
     let report = async {

@@ -9,7 +9,10 @@ pub const PROBES: &[(&str, usize, Generator)] = &[
     ("phis", 2000, |size| machine(3, size, 1, 1)),
     ("instructions in a cloned block", 5000, |size| machine(3, 1, 1, size)),
     ("machines in a row", 1000, machines),
-    ("nested loops", 3000, nested_loops),
+    ("loops around a machine", 3000, nested_loops),
+    ("machines within machines", 1000, nested_machines),
+    ("phis that fold one after another", 3000, folding_phis),
+    ("uses of an invoke", 3000, invoke_uses),
 ];
 
 fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
@@ -69,6 +72,53 @@ fn nested_loops(depth: usize) -> String {
     let up = lines(depth, |n| format!("  br i1 %c, label %in{}, label %out{n}\nout{n}:\n", depth - 1 - n));
     format!(
         "declare i32 @work()\ndefine i32 @f(i1 %c) {{\n{down}  br label %done0\ndone0:\n{}{up}  ret i32 %count0\n}}\n",
+        small_machine(0)
+    )
+}
+
+fn nested_machines(depth: usize) -> String {
+    let levels = lines(depth, |n| {
+        format!(
+            "in{}:\n  %state{n} = phi i32 [ %x, %in{n} ], [ 1, %out{n} ]\n  %value{n} = call i32 @work(i32 0)\n  \
+             switch i32 %state{n}, label %in{} [ i32 1, label %out{n} ]\n\
+             out{n}:\n  call i32 @work(i32 %value{n})\n  br i1 %c, label %in{0}, label %{}\n",
+            n + 1,
+            n + 2,
+            n.checked_sub(1).map_or("exit".into(), |outer| format!("out{outer}")),
+        )
+    });
+    format!(
+        "declare i32 @work(i32)\ndefine void @f(i32 %x, i1 %c) {{\nin0:\n  br label %in1\n{levels}\
+         in{}:\n  br label %out{}\nexit:\n  ret void\n}}\n",
+        depth + 1,
+        depth - 1
+    )
+}
+
+/// A chain of phis with one entry each, which all feed one wide phi.
+fn folding_phis(count: usize) -> String {
+    let chain = lines(count, |n| {
+        format!("  br i1 %c, label %link{}, label %exit\nlink{0}:\n  %v{0} = phi i32 [ %v{n}, %link{n} ]\n", n + 1)
+    });
+    let entries = lines(count, |n| format!("[ %v{n}, %link{n} ], "));
+    format!(
+        "declare i32 @work()\ndefine i32 @f(i1 %c) {{\nentry:\n  br label %loop\nloop:\n  \
+         %state = phi i32 [ 0, %entry ], [ 1, %again ]\n  %first = call i32 @work()\n  \
+         switch i32 %state, label %link0 [ i32 0, label %again ]\nagain:\n  br label %loop\n\
+         link0:\n  %v0 = phi i32 [ %first, %loop ]\n{chain}  br label %exit\n\
+         exit:\n  %last = phi i32 {entries}[ 0, %link{count} ]\n  ret i32 %last\n}}\n"
+    )
+}
+
+/// An invoke whose value is used in many blocks, which all branch back to its normal destination.
+fn invoke_uses(count: usize) -> String {
+    let uses = lines(count, |n| {
+        format!("  %use{n} = add i32 %value, 1\n  br i1 %c, label %normal, label %after{n}\nafter{n}:\n")
+    });
+    format!(
+        "declare i32 @work()\ndefine i32 @f(i1 %c) personality ptr @work {{\ndone0:\n{}  \
+         %value = invoke i32 @work() to label %normal unwind label %pad\n\
+         pad:\n  %caught = landingpad i32 cleanup\n  ret i32 0\nnormal:\n{uses}  ret i32 0\n}}\n",
         small_machine(0)
     )
 }

@@ -57,6 +57,7 @@ CREATE TABLE runs (
     commit_id BIGINT NOT NULL REFERENCES commits (id),
     setup TEXT NOT NULL,
     shape BIGINT NOT NULL REFERENCES shapes (id),
+    has_values BIGINT NOT NULL,
     analysed BIGINT NOT NULL DEFAULT 0,
     totals BYTEA NOT NULL,
     columns BYTEA NOT NULL,

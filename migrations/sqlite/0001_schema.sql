@@ -65,6 +65,8 @@ CREATE TABLE runs (
     commit_id BIGINT NOT NULL REFERENCES commits (id),
     setup TEXT NOT NULL,
     shape BIGINT NOT NULL REFERENCES shapes (id),
+    -- 0 if every result failed.
+    has_values BIGINT NOT NULL,
     -- Set once `series` holds this run's present values.
     analysed BIGINT NOT NULL DEFAULT 0,
     -- The large blob comes last, so that SQLite reads the rest without following its overflow pages.

@@ -37,11 +37,21 @@ pub(super) struct Aligned<'a> {
     pub rows: [Option<u32>; 2],
 }
 
+#[derive(Default)]
 pub(crate) struct Pairing {
     /// The indices of the runs that belong together.
     pub pairs: Vec<(usize, usize)>,
     /// One for each run without a partner.
     pub warnings: Vec<String>,
+    /// Those of them that are on the old side.
+    pub only_old: Vec<String>,
+}
+
+impl Pairing {
+    pub(crate) fn note_in(self, comparison: &mut Comparison) {
+        comparison.warnings.extend(self.warnings);
+        comparison.unmatched_runs = self.only_old;
+    }
 }
 
 /// `across_configs` says that each side holds one config, and that they may differ.
@@ -60,7 +70,8 @@ pub(crate) fn pair_up(from: &[&Stream], to: &[&Stream], across_configs: bool) ->
         let alone = side.iter().filter(|stream| partner(stream, other).is_none());
         warnings.extend(alone.map(|stream| format!("{stream} was measured on the {word} side only.")));
     }
-    Ok(Pairing { pairs, warnings })
+    let only_old = from.iter().filter(|stream| partner(stream, to).is_none()).map(ToString::to_string).collect();
+    Ok(Pairing { pairs, warnings, only_old })
 }
 
 /// Whether `stat` is one of the names or `prefix*` patterns in `patterns`. No pattern selects everything.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::model::{Metric, Results, RowName, Setup, setup_key};
+use crate::model::{Kind, Metric, Results, RowName, Setup, setup_key};
 
 /// How many earlier runs the noise is taken from.
 pub(crate) const HISTORY_RUNS: usize = 30;
@@ -36,17 +36,20 @@ impl Spread {
         t > 3.0 && StudentsT::new(0.0, 1.0, self.freedom).is_ok_and(|student| 2.0 * student.sf(t) < allowed)
     }
 
-    fn of_steps(mut steps: Vec<f64>) -> Option<Spread> {
+    /// `is_counted` says that the metric is a count of events, and not a reading of a meter that may be coarse.
+    fn of_steps(mut steps: Vec<f64>, is_counted: bool) -> Option<Spread> {
         if steps.len() + 1 < LEAST_HISTORY_RUNS {
             return None;
         }
         steps.iter_mut().for_each(|step| *step = step.abs());
         steps.sort_by(f64::total_cmp);
-        let robust_sigma = 1.4826 * steps[steps.len() / 2];
-        // A coarse meter mostly repeats itself; its rare steps are then its noise, and must stay.
-        if robust_sigma > 0.0 {
-            steps.retain(|&step| step <= TRIM * robust_sigma);
+        let mut robust_sigma = 1.4826 * steps[steps.len() / 2];
+        if robust_sigma == 0.0 && !is_counted {
+            // A coarse meter mostly repeats itself, and its noise is its smallest steps. One such step may as well be a
+            // real change, so it takes one there and one back to know.
+            robust_sigma = *steps.iter().filter(|&&step| step > 0.0).nth(1)?;
         }
+        steps.retain(|&step| step <= TRIM * robust_sigma);
         let count = steps.len() as f64;
         let sigma = (steps.iter().map(|step| step * step).sum::<f64>() / count).sqrt();
         // Neighbouring steps share a run, which costs a third of the degrees of freedom.
@@ -88,9 +91,14 @@ impl<'a> Noise<'a> {
                 geomean_steps.push(sum / count);
             }
         }
+        let metric = Metric::named(stat);
+        let is_counted = metric.is_exact() || metric.kind == Kind::Events;
         Noise {
-            rows: rows.into_iter().filter_map(|(name, (_, steps))| Some((name, Spread::of_steps(steps)?))).collect(),
-            geomean: Spread::of_steps(geomean_steps),
+            rows: rows
+                .into_iter()
+                .filter_map(|(name, (_, steps))| Some((name, Spread::of_steps(steps, is_counted)?)))
+                .collect(),
+            geomean: Spread::of_steps(geomean_steps, is_counted),
         }
     }
 }

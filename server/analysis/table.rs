@@ -14,6 +14,8 @@ struct Value {
     /// Of a single sample; zero when the samples agree.
     variance: f64,
     samples: usize,
+    /// The least sample and the greatest; of four or more, the second greatest, since one may be disturbed.
+    range: [f64; 2],
 }
 
 impl Value {
@@ -21,20 +23,18 @@ impl Value {
         let least = samples.iter().copied().reduce(f64::min)?;
         let count = samples.len();
         if samples.iter().all(|&sample| sample == least) {
-            return Some(Value { value: least, variance: 0.0, samples: count });
+            return Some(Value { value: least, variance: 0.0, samples: count, range: [least; 2] });
         }
         let mean = samples.iter().sum::<f64>() / count as f64;
+        let mut sorted = samples.to_vec();
+        sorted.sort_by(f64::total_cmp);
         let value = match aggregate {
             Aggregate::Min => least,
             Aggregate::Mean => mean,
-            Aggregate::Median => {
-                let mut sorted = samples.to_vec();
-                sorted.sort_by(f64::total_cmp);
-                sorted[(count - 1) / 2].midpoint(sorted[count / 2])
-            }
+            Aggregate::Median => sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
         };
         let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1) as f64;
-        Some(Value { value, variance, samples: count })
+        Some(Value { value, variance, samples: count, range: [least, sorted[count - 1 - usize::from(count >= 4)]] })
     }
 }
 
@@ -47,6 +47,16 @@ fn sample_spread([from, to]: Sides) -> Option<Spread> {
     let sigma = (from.variance / from.value.powi(2) + to.variance / to.value.powi(2)).sqrt();
     let freedom = (from.samples + to.samples - 2) as f64;
     (from.samples > 1 && to.samples > 1 && sigma.is_finite()).then_some(Spread { sigma, freedom })
+}
+
+/// Whether the samples show a real difference. A few samples often cannot prove one, and then they only show that there
+/// is none if those of the two sides overlap.
+fn judge_samples(spread: Spread, log_ratio: f64, shown: usize, values: &[Sides]) -> Option<bool> {
+    let gap = |low: usize, high: usize| -> f64 {
+        values.iter().filter_map(|sides| Some((sides[high]?.range[0] / sides[low]?.range[1]).ln())).sum()
+    };
+    let is_real = spread.is_exceeded_by(log_ratio, shown);
+    (is_real || (gap(0, 1) <= 0.0 && gap(1, 0) <= 0.0)).then_some(is_real)
 }
 
 fn log_ratio([from, to]: Sides) -> Option<f64> {
@@ -80,6 +90,7 @@ impl Judge<'_> {
             // Files slow down together, so their deviations add up, not their variances.
             variance: self.metric.combine(total.variance.sqrt(), file.variance.sqrt()).powi(2),
             samples: total.samples.min(file.samples),
+            range: [0, 1].map(|end| self.metric.combine(total.range[end], file.range[end])),
         })
     }
 
@@ -133,8 +144,10 @@ impl Judge<'_> {
         let is_real = if self.is_exact(sides) {
             Some(old != new)
         } else {
-            let spread = history.or_else(|| self.credible(sample_spread(sides)));
-            spread.zip(log_ratio(sides)).map(|(spread, log_ratio)| spread.is_exceeded_by(log_ratio, shown))
+            log_ratio(sides).and_then(|log_ratio| match history {
+                Some(spread) => Some(spread.is_exceeded_by(log_ratio, shown)),
+                None => judge_samples(self.credible(sample_spread(sides))?, log_ratio, shown, &[sides]),
+            })
         };
         let change = (old != 0.0).then(|| (new - old) / old);
         Delta { from, to, change, verdict: self.verdict(is_real, new > old) }
@@ -151,10 +164,10 @@ impl Judge<'_> {
                 let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
                 Some(Spread { sigma: spreads.iter().map(|spread| spread.sigma).sum::<f64>() / count, freedom })
             };
-            history
-                .or_else(|| self.credible(from_samples()))
-                .zip(mean)
-                .map(|(spread, mean)| spread.is_exceeded_by(mean, 1))
+            mean.and_then(|mean| match history {
+                Some(spread) => Some(spread.is_exceeded_by(mean, 1)),
+                None => judge_samples(self.credible(from_samples())?, mean, 1, &included),
+            })
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
             let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);

@@ -63,7 +63,7 @@ fn a_failure_is_never_a_gain() {
     assert_eq!(rows(table), [("b", Some(10.0), Some(10.0)), ("lone", Some(5.0), None)]);
     assert_eq!((table.geomean.change, table.geomean.excluded), (Some(0.0), 1));
     assert!(comparison.failures.iter().all(|failure| failure.state == FailureState::New));
-    assert_eq!(gate(&comparison, Percent(0.5)).unwrap(), ["b/big newly fails", "lone newly fails"]);
+    assert_eq!(gate(&comparison, Percent(0.5), false).unwrap(), ["b/big newly fails", "lone newly fails"]);
 }
 
 #[test]
@@ -99,6 +99,8 @@ fn verdicts_follow_direction_and_exactness() {
         ("task-clock", json!(10), json!(20), Verdict::Unknown),
         ("task-clock", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Regressed),
         ("task-clock", json!([10, 12, 11]), json!([10.5, 12, 13]), Verdict::Unchanged),
+        ("task-clock", json!([100, 110]), json!([1000, 1100]), Verdict::Unknown),
+        ("task-clock", json!([100, 101, 100, 101, 260]), json!([200, 201, 200, 202, 201]), Verdict::Unknown),
         ("wall-time", json!([0.12, 0.12, 0.12]), json!([0.13, 0.13, 0.13]), Verdict::Unknown),
         ("score", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Improved),
     ] {
@@ -124,7 +126,7 @@ fn unlike_setups_get_no_verdict_where_they_bear_on_the_metric() {
         let comparison = compare_after(&[], &from, to, Aggregate::Min);
         (
             Vec::from_iter(comparison.tables.iter().map(|table| table.geomean.verdict)),
-            gate(&comparison, Percent(9.0)).is_ok(),
+            gate(&comparison, Percent(9.0), false).is_ok(),
         )
     };
     assert_eq!(verdicts(&to), (vec![Verdict::Regressed, Verdict::Regressed], true));
@@ -156,6 +158,32 @@ fn noise_is_rarely_flagged_and_a_real_step_is() {
         let row = table_at(at, &noisy(20.0)).rows.remove(0);
         assert_eq!((row.benchmark.as_str(), row.delta.verdict), ("b0", Verdict::Regressed));
     }
+}
+
+#[test]
+fn a_real_step_in_a_steady_history_hides_no_later_one() {
+    let verdict = |stat: &str, levels: &[u32], to: u32| {
+        let at = |value: u32| run(stat, json!({"b": value}));
+        let history: Vec<Results> =
+            levels.iter().flat_map(|&level| [level; 5]).map(|value| at(value).results.totals()).collect();
+        compare_after(&history, &at(levels[levels.len() - 1]), &at(to), Aggregate::Min).tables[0].geomean.verdict
+    };
+    assert_eq!(verdict("instructions:u", &[2000, 1000], 1500), Verdict::Regressed);
+    assert_eq!(verdict("task-clock", &[2000, 1000], 1500), Verdict::Unknown);
+    assert_eq!(verdict("task-clock", &[2000, 1000, 1010, 1000], 1500), Verdict::Regressed);
+    assert_eq!(verdict("task-clock", &[2000, 1000, 1010, 1000], 1010), Verdict::Unchanged);
+}
+
+#[test]
+fn the_gate_passes_nothing_that_it_cannot_see() {
+    let old = json!({"a": {"size-file": 1, "score": 5}, "b": {"size-file": 1, "score": 5}});
+    for new in [json!({"a": {"size-file": 1, "score": 5}}), json!({"a": {"size-file": 1}, "b": {"size-file": 1}})] {
+        let comparison = compared("", old.clone(), new);
+        assert!(gate(&comparison, Percent(0.01), false).unwrap_err().to_string().contains("the new side lacks"));
+        assert!(gate(&comparison, Percent(0.01), true).unwrap().is_empty());
+    }
+    let comparison = compared("score", json!({"a": 5, "b": 5}), json!({"a": 5, "b": 0}));
+    assert_eq!(gate(&comparison, Percent(0.01), false).unwrap(), ["score in default fell to 0 for b"]);
 }
 
 #[test]

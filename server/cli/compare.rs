@@ -35,6 +35,9 @@ pub(super) struct Options {
     /// Exit with 1 if a file newly fails, or a geomean worsens by more than this and is not known to be noise
     #[arg(long, value_name = "PERCENT")]
     fail_above: Option<Percent>,
+    /// Let the gate pass although the new side lacks results that the old one has
+    #[arg(long, requires = "fail_above")]
+    allow_missing: bool,
     /// Only this config
     #[arg(long, value_name = "NAME")]
     config: Option<String>,
@@ -62,8 +65,11 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         }
     };
     print(options.format.render(&comparison)?)?;
-    let reasons =
-        options.fail_above.map(|allowed| analysis::gate(&comparison, allowed)).transpose()?.unwrap_or_default();
+    let reasons = options
+        .fail_above
+        .map(|allowed| analysis::gate(&comparison, allowed, options.allow_missing))
+        .transpose()?
+        .unwrap_or_default();
     reasons.iter().for_each(|reason| eprintln!("gate failed: {reason}"));
     Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
@@ -95,9 +101,9 @@ fn read_side(file: &str, config: &Option<String>, machine: &Option<String>) -> R
 
 /// Compares the runs of two commits, of which there is no history. Neither side may be empty.
 pub(super) fn of_runs(old: &[Run], new: &[Run], options: &CompareOptions) -> Result<Comparison> {
-    let Pairing { pairs, warnings } = match (old, new) {
+    let pairing = match (old, new) {
         // Whoever names two single runs means them to be compared; a difference in machine still shows.
-        ([_], [_]) => Pairing { pairs: vec![(0, 0)], warnings: Vec::new() },
+        ([_], [_]) => Pairing { pairs: vec![(0, 0)], ..Pairing::default() },
         _ => {
             let [old, new] = [old, new].map(|runs| Vec::from_iter(runs.iter().map(|run| &run.stream)));
             analysis::pair_up(&old, &new, false)?
@@ -108,8 +114,8 @@ pub(super) fn of_runs(old: &[Run], new: &[Run], options: &CompareOptions) -> Res
         to: Measured::from(&new[b]),
         history: History::default(),
     };
-    let pairs: Vec<Pair> = pairs.iter().map(pair).collect();
+    let pairs: Vec<Pair> = pairing.pairs.iter().map(pair).collect();
     let mut comparison = analysis::compare(&old[0].commit.hash, &new[0].commit.hash, &pairs, options)?;
-    comparison.warnings.extend(warnings);
+    pairing.note_in(&mut comparison);
     Ok(comparison)
 }

@@ -110,13 +110,16 @@ impl Session<'_> {
         print(Format::Text.render(&compare::of_runs(&old, &runs, &CompareOptions::default())?)?)
     }
 
-    /// The project's repository if it is on this machine, or else the clone that the command is run in.
+    /// The clone that the command is run in. A project's local repository comes first, unless this is a worktree of it.
     async fn source(&self) -> Result<Repository> {
-        let local = Path::new(&self.project.plan.repository);
-        if local.is_absolute() {
-            return Ok(Repository::at(local));
+        let (here, local) = (Repository::at(Path::new(".")), Repository::at(Path::new(&self.project.plan.repository)));
+        let store = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
+        let is_worktree =
+            matches!((here.run(&store).await, local.run(&store).await), (Ok(ours), Ok(its)) if ours == its);
+        if local.folder().is_absolute() && !is_worktree {
+            return Ok(local);
         }
-        let top = Repository::at(Path::new(".")).run(&["rev-parse", "--show-toplevel"]).await;
+        let top = here.run(&["rev-parse", "--show-toplevel"]).await;
         Ok(Repository::at(Path::new(
             &top.context("the project's repository is remote, so run this inside a clone of it")?,
         )))
@@ -140,7 +143,16 @@ impl Session<'_> {
     async fn describe_working_tree(&self, source: &Repository) -> Result<Commit> {
         let head = self.describe(source, "HEAD").await?;
         let edits = source.run(&["diff", "--no-ext-diff", "--binary", "HEAD", "--"]).await?;
+        eprintln!("Measuring the working tree in {}", source.folder().display());
         if edits.is_empty() {
+            let untracked = source.run(&["ls-files", "--others", "--exclude-standard", "--directory"]).await?;
+            if !untracked.is_empty() {
+                eprintln!(
+                    "warning: named {} despite untracked files: {}",
+                    short_hash(&head.hash),
+                    printable(&some_of(untracked.lines()))
+                );
+            }
             return Ok(head);
         }
         Ok(Commit {

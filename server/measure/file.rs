@@ -48,6 +48,9 @@ pub(super) async fn measure(
         let Ok(written) = std::fs::metadata(&output) else {
             return Ok(Err("exited with status 0, but wrote no output.".into()));
         };
+        if written.len() == 0 && std::fs::metadata(input).is_ok_and(|input| input.len() > 0) {
+            return Ok(Err("exited with status 0, but its output is empty.".into()));
+        }
         metrics.insert("size-file".into(), written.len() as f64);
     }
     Ok(Ok(metrics))

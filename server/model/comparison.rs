@@ -12,6 +12,9 @@ pub(crate) struct Comparison {
     pub failures: Vec<Failure>,
     /// Results that only one side has.
     pub unmatched: Vec<Unmatched>,
+    /// The configs and machines that only the old side has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_runs: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::ancestry::noise_window;
 use super::{Service, compute};
-use crate::analysis::{self, History, Measured, Pair, Pairing};
+use crate::analysis::{self, History, Measured, Pair};
 use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
 use crate::store::{Part, RunHead, StoredCommit};
 
@@ -51,7 +51,7 @@ impl Service {
         let from = match &query.from {
             Some(revision) => self.resolve(&project, &line, revision).await?,
             None if across_configs => to.clone(),
-            None => self.base_of(&project, &line, &to, &|head| new.iter().any(|new| new.stream == head.stream)).await?,
+            None => self.base_of(&project, &line, &to, &|head| new.iter().any(|new| head.can_be_base_of(new))).await?,
         };
         let old = self.runs_of(&from, |head| selects(&query.from_config, head)).await?;
 
@@ -76,7 +76,8 @@ impl Service {
     ) -> Result<Comparison> {
         let [old_streams, new_streams] =
             [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &head.stream)));
-        let Pairing { pairs, warnings } = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
+        let pairing = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
+        let pairs = &pairing.pairs;
         let window = |index: usize| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
         let windows: Vec<Vec<i64>> = pairs.iter().map(|&(index, _)| window(index)).collect();
 
@@ -95,9 +96,9 @@ impl Service {
                     files: window.iter().filter(|_| options.details).map(|id| &files[id]).collect(),
                 },
             };
-            let pairs: Vec<Pair> = pairs.iter().zip(&windows).map(pair).collect();
+            let pairs: Vec<Pair> = pairing.pairs.iter().zip(&windows).map(pair).collect();
             let mut comparison = analysis::compare(&from, &to, &pairs, &options)?;
-            comparison.warnings.extend(warnings);
+            pairing.note_in(&mut comparison);
             Ok(comparison)
         })
         .await

@@ -143,7 +143,7 @@ impl Service {
         let mut steps = Vec::new();
         let mut need_files = BTreeSet::new();
         for (index, to) in heads.iter().enumerate().skip(first_shown) {
-            let base = heads[..index].iter().rposition(|head| head.stream == to.stream);
+            let base = heads[..index].iter().rposition(|head| head.can_be_base_of(to));
             let window = base.map(|base| ids(noise_window(&heads[..index], &heads[base]))).unwrap_or_default();
             // Totals cannot tell which files two runs have in common, nor how their samples are spread.
             if let Some(from) = base.map(|base| &heads[base])

@@ -25,6 +25,7 @@ struct Blobs {
     shape: Vec<u8>,
     totals: Vec<u8>,
     columns: Vec<u8>,
+    has_values: bool,
 }
 
 impl Blobs {
@@ -46,6 +47,7 @@ impl Blobs {
             shape: Shape::pack(results)?,
             totals: packing::pack(&results.totals())?,
             columns: packing::pack(results)?,
+            has_values: results.failures.len() < results.names.len(),
         })
     }
 }
@@ -112,17 +114,18 @@ pub(super) async fn save_all(
 /// Returns whether anything changed.
 async fn save(connection: &mut AnyConnection, project: i64, commit: i64, run: &EncodedRun, how: Merge) -> Result<bool> {
     let stream = stream_id(connection, project, &run.stream).await?;
-    let query = sqlx::query_as("SELECT id, setup FROM runs WHERE commit_id = $1 AND stream = $2");
-    let known: Option<(i64, String)> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
+    let query = sqlx::query_as("SELECT id, setup, has_values FROM runs WHERE commit_id = $1 AND stream = $2");
+    let known: Option<(i64, String, i64)> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
 
     let mut merged = None;
-    if let Some((id, setup)) = known {
+    if let Some((id, setup, has_values)) = known {
         let query = sqlx::query_scalar("SELECT digest FROM submissions WHERE run = $1").bind(id);
         let digests: Vec<String> = query.fetch_all(&mut *connection).await?;
         if digests.contains(&run.digest) && (how == Merge::Append || digests.len() == 1) {
             return Ok(false);
         }
-        if how == Merge::Replace {
+        // A run in which everything failed has no samples to add to, whatever its setup was.
+        if how == Merge::Replace || (has_values == 0 && setup != run.setup) {
             sqlx::query("DELETE FROM submissions WHERE run = $1").bind(id).execute(&mut *connection).await?;
         } else if setup == run.setup {
             merged = Some(merge_with_stored(connection, id, run).await?);
@@ -138,13 +141,14 @@ async fn save(connection: &mut AnyConnection, project: i64, commit: i64, run: &E
     let blobs = merged.as_ref().unwrap_or(&run.blobs);
     let shape = shape_id(connection, project, &blobs.shape).await?;
     let upsert = sqlx::query_scalar(
-        "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns) VALUES ($1, $2, $3, $4, $5, $6)
+        "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns, has_values)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT (commit_id, stream) DO UPDATE SET setup = excluded.setup, shape = excluded.shape,
-             totals = excluded.totals, columns = excluded.columns, analysed = 0
+             totals = excluded.totals, columns = excluded.columns, has_values = excluded.has_values, analysed = 0
          RETURNING id",
     );
     let upsert = upsert.bind(stream).bind(commit).bind(&run.setup).bind(shape).bind(&blobs.totals).bind(&blobs.columns);
-    let id: i64 = upsert.fetch_one(&mut *connection).await?;
+    let id: i64 = upsert.bind(i64::from(blobs.has_values)).fetch_one(&mut *connection).await?;
     let insert = sqlx::query("INSERT INTO submissions (run, digest) VALUES ($1, $2)");
     insert.bind(id).bind(&run.digest).execute(connection).await?;
     Ok(true)

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::{BATCH, EncodedRun, Store, intake, now, with_ids};
-use crate::model::{Attempt, Job, JobState, Merge, Reason, Setback};
+use crate::model::{Attempt, Job, JobState, Merge, Reason, Refusal, Setback};
 use crate::protocol::Receipt;
 use crate::schedule::TRIES;
 
@@ -71,15 +71,16 @@ impl Store {
         Ok(row.map(|(job, number, project, commit)| Leased { attempt: Attempt { job, number }, project, commit }))
     }
 
-    /// Notes the digest of the project's plan. A new one gives its failed jobs another chance, since the old plan
-    /// may be why they failed.
+    /// Notes the digest of the project's plan. A new one gives another chance to the jobs that failed, or in which
+    /// every file of a config did, since the old plan may be why.
     pub(crate) async fn adopt_plan(&self, project: i64, plan: &str) -> Result<()> {
         let mut transaction = self.begin().await?;
         let update = sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1 AND plan <> $2").bind(project).bind(plan);
         if update.execute(&mut *transaction).await?.rows_affected() > 0 {
             let requeue = sqlx::query(
                 "UPDATE jobs SET state = 'queued', tries = 0, attempt = attempt + 1
-                 WHERE state IN ('failed', 'build failed') AND project = $1",
+                 WHERE project = $1 AND (state IN ('failed', 'build failed')
+                     OR (state = 'done' AND EXISTS (SELECT 1 FROM runs WHERE commit_id = jobs.commit_id AND has_values = 0)))",
             );
             requeue.bind(project).execute(&mut *transaction).await?;
         }
@@ -119,7 +120,26 @@ impl Store {
         if let Some(run) = runs.iter().find(|run| run.commit.hash != hash) {
             return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
         }
-        let receipt = intake::save_all(&mut transaction, &project, runs, Merge::Append).await?;
+        let (mut receipt, mut clashes) = (Receipt::default(), Vec::new());
+        for run in runs {
+            match intake::save_all(&mut transaction, &project, std::slice::from_ref(run), Merge::Append).await {
+                Ok(saved) => {
+                    (receipt.stored, receipt.unchanged) =
+                        (receipt.stored + saved.stored, receipt.unchanged + saved.unchanged)
+                }
+                // A stored run of another setup stays, and must not cost the job its other configs.
+                Err(error)
+                    if error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.reason == Reason::Conflict) =>
+                {
+                    clashes.push(format!("The run in {} was dropped: one of another setup is stored.", run.stream));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if !clashes.is_empty() {
+            let update = sqlx::query("UPDATE jobs SET log = $2 WHERE id = $1").bind(attempt.job);
+            update.bind(clashes.join("\n")).execute(&mut *transaction).await?;
+        }
         transaction.commit().await?;
         Ok(receipt)
     }

@@ -18,6 +18,15 @@ pub(crate) struct RunHead {
     pub setup: Setup,
     /// Runs of one shape have the same benchmarks, files and metrics.
     pub shape: i64,
+    /// False if every result failed.
+    has_values: bool,
+}
+
+impl RunHead {
+    /// A run without values is stepped over, or a change that came with the mend would never be shown.
+    pub(crate) fn can_be_base_of(&self, later: &RunHead) -> bool {
+        self.stream == later.stream && (self.has_values || !later.has_values)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,15 +95,15 @@ impl Store {
 
     /// The runs of `commits`, in that order and then by stream.
     pub(crate) async fn heads(&self, commits: &[i64]) -> Result<Vec<RunHead>> {
-        const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape
+        const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape, has_values
                            FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids})";
         let mut heads = Vec::new();
         for batch in commits.chunks(BATCH) {
-            let rows: Vec<(i64, i64, String, String, String, i64)> =
+            let rows: Vec<(i64, i64, String, String, String, i64, i64)> =
                 sqlx::query_as(with_ids(SQL, batch)).persistent(false).fetch_all(&self.readers).await?;
-            for (id, commit, config, machine, setup, shape) in rows {
+            for (id, commit, config, machine, setup, shape, has_values) in rows {
                 let (stream, setup) = (Stream { config, machine }, serde_json::from_str(&setup)?);
-                heads.push(RunHead { id, commit, stream, setup, shape });
+                heads.push(RunHead { id, commit, stream, setup, shape, has_values: has_values != 0 });
             }
         }
         let position: HashMap<i64, usize> = commits.iter().copied().zip(0..).collect();

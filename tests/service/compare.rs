@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::database::Database;
-use crate::harness::{Finished, Server, finish, optrack, run};
+use crate::harness::{Finished, Server, finish, optrack, run, with};
 
 struct Files(TempDir);
 
@@ -79,6 +79,14 @@ fn the_exit_status_tells_a_pass_from_a_regression_and_an_error() {
     files.optrack("compare old.json new.json --stat p.* --fail-above 1%").assert_error("nothing to judge");
     files.optrack("compare old.json new.json --fail-above 0.01").assert_error("is not a percentage");
     files.optrack("compare old.json gone.json").assert_error("cannot read gone.json");
+}
+
+#[test]
+fn the_gate_misses_no_config() {
+    let in_config = |hash, config| with(run(json!(hash), json!({"size": 1})), "config", json!(config));
+    let files = Files::new(json!([in_config("a", "O2"), in_config("a", "O3")]), in_config("b", "O2"));
+    files.optrack("compare old.json new.json --fail-above 1%").assert_error("the new side lacks: O3");
+    files.optrack("compare old.json new.json --fail-above 1% --allow-missing").success();
 }
 
 #[test]

@@ -3,10 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, column, create_token, eventually, finish, optrack, run};
+use crate::harness::{Server, column, create_token, eventually, finish, optrack, run, with};
 use crate::toy_compiler::Toy;
 
-on_both_databases!(every_commit_is_measured_in_gits_order, any_worker_can_speak_the_protocol);
+on_both_databases!(
+    every_commit_is_measured_in_gits_order,
+    any_worker_can_speak_the_protocol,
+    a_mended_command_is_measured_again,
+    a_clash_with_a_submitted_run_costs_no_other_config
+);
 
 async fn wait_for(server: &Server, hash: &str) {
     let is_measured = async || {
@@ -152,6 +157,54 @@ async fn any_worker_can_speak_the_protocol(database: &Database) {
     for (attempt, status) in [(1, 409), (2, 201), (2, 200)] {
         assert_eq!(post(&format!("{job}/{attempt}/runs"), &runs).await.0, status);
     }
+}
+
+async fn a_mended_command_is_measured_again(database: &Database) {
+    let toy = Toy::new();
+    let hash = toy.commit(1, "");
+    toy.write("typo.toml", &std::fs::read_to_string(toy.path("optrack.toml")).unwrap().replace("built.sh", "biult.sh"));
+    wait_for(&Server::start_in(toy.folder(), database, &["--settings", "typo.toml"]), &hash).await;
+    let server = Server::start_in(toy.folder(), database, &[]);
+    eventually("it has values", async || series(&server, "stat=size-file&benchmark=lib").await == json!([3.0])).await;
+}
+
+async fn a_clash_with_a_submitted_run_costs_no_other_config(database: &Database) {
+    let toy = Toy::new();
+    let hash = toy.commit(1, "");
+    let server = Server::start_in(toy.folder(), database, &["--workers", "0"]);
+    eventually("the commit is queued", async || server.get("commits").await["commits"][0]["measured"] == false).await;
+    let in_config = |config, size| with(run(json!(hash), json!({"size": size})), "config", json!(config));
+    server.submit(with(in_config("O2", 1), "setup", json!({"meter": "another"}))).await;
+    let lease = server.post_as(&server.token, "leases", json!({"machine": "default"})).await.1;
+    let route = format!("leases/{}/1/runs", lease["attempt"]["job"]);
+    let (status, receipt) =
+        server.post_as(&server.token, &route, json!([in_config("O2", 2), in_config("O3", 3)])).await;
+    assert_eq!((status, &receipt["stored"]), (201, &json!(1)));
+    assert!(server.page(&format!("/p/commit?hash={hash}")).await.texts("pre")[0].contains("The run in O2 was dropped"));
+}
+
+#[tokio::test]
+async fn a_commit_without_any_output_fails_and_is_no_base() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let [before, empty, after] = [1, 0, 2].map(|copies| toy.commit(copies, ""));
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    wait_for(&server, &after).await;
+    let failures = &server.get(&format!("compare?to={empty}")).await["failures"];
+    assert_eq!(failures[0]["error"], "The compiler exited with status 0, but its output is empty.");
+    assert_eq!(server.get(&format!("compare?to={after}")).await["from"], before);
+    assert_eq!(server.page("/p?stat=size-file").await.texts("tbody tr:first-child td a")[1], "100.0%");
+}
+
+#[test]
+fn run_measures_the_worktree_that_it_is_started_in() {
+    let toy = Toy::new();
+    toy.commit(1, "");
+    toy.git(&["worktree", "add", "../second"]);
+    toy.write("second/notes.txt", "untracked");
+    let run = || finish(optrack(&toy.path("second")).args(["run", "--settings", "../optrack.toml"]));
+    assert!(run().stderr.contains("despite untracked files: notes.txt"));
+    toy.write("second/cc.sh", r#"printf 7 > "$2""#);
+    assert_eq!(serde_json::from_str::<Value>(&run().success()).unwrap()["results"][0]["metrics"]["size-file"], 1);
 }
 
 fn run_here(toy: &Toy, args: &[&str]) -> Value {

@@ -114,18 +114,17 @@ pub(super) async fn save_all(
 /// Returns whether anything changed.
 async fn save(connection: &mut AnyConnection, project: i64, commit: i64, run: &EncodedRun, how: Merge) -> Result<bool> {
     let stream = stream_id(connection, project, &run.stream).await?;
-    let query = sqlx::query_as("SELECT id, setup, has_values FROM runs WHERE commit_id = $1 AND stream = $2");
-    let known: Option<(i64, String, i64)> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
+    let query = sqlx::query_as("SELECT id, setup FROM runs WHERE commit_id = $1 AND stream = $2");
+    let known: Option<(i64, String)> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
 
     let mut merged = None;
-    if let Some((id, setup, has_values)) = known {
+    if let Some((id, setup)) = known {
         let query = sqlx::query_scalar("SELECT digest FROM submissions WHERE run = $1").bind(id);
         let digests: Vec<String> = query.fetch_all(&mut *connection).await?;
         if digests.contains(&run.digest) && (how == Merge::Append || digests.len() == 1) {
             return Ok(false);
         }
-        // A run in which everything failed has no samples to add to, whatever its setup was.
-        if how == Merge::Replace || (has_values == 0 && setup != run.setup) {
+        if how == Merge::Replace {
             sqlx::query("DELETE FROM submissions WHERE run = $1").bind(id).execute(&mut *connection).await?;
         } else if setup == run.setup {
             merged = Some(merge_with_stored(connection, id, run).await?);

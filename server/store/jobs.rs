@@ -120,9 +120,19 @@ impl Store {
         if let Some(run) = runs.iter().find(|run| run.commit.hash != hash) {
             return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
         }
+        let query = sqlx::query_as(
+            "SELECT config, streams.machine FROM jobs JOIN runs USING (commit_id) JOIN streams ON streams.id = stream
+             WHERE jobs.id = $1 AND has_values = 0",
+        );
+        let void_runs: Vec<(String, String)> = query.bind(attempt.job).fetch_all(&mut *transaction).await?;
         let (mut receipt, mut clashes) = (Receipt::default(), Vec::new());
         for run in runs {
-            match intake::save_all(&mut transaction, &project, std::slice::from_ref(run), Merge::Append).await {
+            // A run in which everything failed is why the job was queued again, and has no samples to keep.
+            let is_void = void_runs
+                .iter()
+                .any(|(config, machine)| (config, machine) == (&run.stream.config, &run.stream.machine));
+            let merge = if is_void { Merge::Replace } else { Merge::Append };
+            match intake::save_all(&mut transaction, &project, std::slice::from_ref(run), merge).await {
                 Ok(saved) => {
                     (receipt.stored, receipt.unchanged) =
                         (receipt.stored + saved.stored, receipt.unchanged + saved.unchanged)

@@ -52,24 +52,12 @@ impl<'a, 's> BlockCosts<'a, 's> {
             let obstacle = self.function.is_address_taken(block).then_some("a block whose address is taken");
             self.function.insts(block).fold(BlockCost { obstacle, ..BlockCost::default() }, |cost, inst| BlockCost {
                 size: cost.size + 1,
-                code: cost.code + self.code(inst),
+                code: cost.code + u32::from(!self.is_free(inst)),
                 escaping: cost.escaping + u32::from(self.function.escapes(inst, Role::Real)),
                 obstacle: cost.obstacle.or(self.obstacle(inst)),
             })
         });
         *self.known[block.index()].insert(cost)
-    }
-
-    fn code(&self, inst: Inst) -> u32 {
-        match self.function[inst].opcode {
-            Opcode::Switch => self.function.cases(inst).count().max(1) as u32,
-            _ => u32::from(!self.is_free(inst)),
-        }
-    }
-
-    /// What a copy of the dispatching block costs less than other copies, since it loses its switch.
-    pub fn saved_with(&self, switch: Inst) -> u32 {
-        self.code(switch)
     }
 
     /// How many values may get several definitions. Each may need a phi entry for every edge of the function.

@@ -65,8 +65,7 @@ struct Chooser<'a, 'f, 's> {
     options: &'a Options,
     found: &'a Paths,
     weight: u64,
-    /// The cost of the switch, which the copies of its block do not have.
-    saved: u32,
+
     /// The edges that may still be looked at, those of refused paths included.
     effort_left: u64,
     copies: Vec<Copy>,
@@ -92,7 +91,7 @@ pub(super) fn choose(
         return refuse(name, reason);
     }
     let count = |edges: &[(Block, Block)]| edges.iter().map(|edge| found.links[edge].paths).sum::<u32>();
-    let (weight, saved) = (dispatch.weight(costs.allows_jump_tables()), costs.saved_with(dispatch.switch));
+    let weight = dispatch.weight(costs.allows_jump_tables());
     let effort_left = EFFORT_PER_VISIT * u64::from(options.max_visited);
     let (copies, chosen, parts, totals) = Default::default();
     let mut chooser = Chooser {
@@ -103,7 +102,6 @@ pub(super) fn choose(
         options,
         found: &found,
         weight,
-        saved,
         effort_left,
         copies,
         chosen,
@@ -192,7 +190,8 @@ impl Chooser<'_, '_, '_> {
     }
 
     fn code(&mut self, (block, _): Copy) -> u64 {
-        u64::from(self.costs.of(block).code - if block == self.dispatch.block { self.saved } else { 0 })
+        // A copy of the switch's block loses the switch.
+        u64::from(self.costs.of(block).code - u32::from(block == self.dispatch.block))
     }
 
     /// The blocks to which a copy, or its original, branches.

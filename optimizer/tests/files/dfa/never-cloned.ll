@@ -4,6 +4,7 @@
 @label = global ptr blockaddress(@address_taken, %loop)
 declare void @barrier() convergent
 declare void @plain()
+declare void @takes(ptr preallocated(i32))
 declare target("spirv.Image") @handle()
 declare token @llvm.experimental.convergence.entry()
 attributes #0 = { noduplicate }
@@ -76,11 +77,12 @@ exit:
 
 define void @token_user() {
 entry:
-  %token = call token @llvm.call.preallocated.setup(i32 0)
+  %token = call token @llvm.call.preallocated.setup(i32 1)
+  %argument = call ptr @llvm.call.preallocated.arg(token %token, i32 0) preallocated(i32)
   br label %loop
 loop:
   %state = phi i32 [ 0, %entry ], [ 1, %zero ]
-  call void @plain() [ "preallocated"(token %token) ]
+  call void @takes(ptr preallocated(i32) %argument) [ "preallocated"(token %token) ]
   switch i32 %state, label %exit [ i32 0, label %zero ]
 zero:
   br label %loop

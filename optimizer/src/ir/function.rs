@@ -10,6 +10,8 @@ use super::layout::{BlockPlace, InstPlace};
 use super::uses::Operand;
 use super::{Block, Global, Inst, InstData, Opcode, Role, Text, Type, Use, Value};
 
+const LARGE_BODY_BYTES: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Constant {
     /// Sign-extended from the type's width. Wider integers that do not fit are `Spelled`.
@@ -84,7 +86,8 @@ pub(crate) struct Function<'s> {
 impl<'s> Function<'s> {
     /// An empty function, with room for a body of `text_len` bytes.
     pub fn new(source: &'s [u8], global: Global, result_type: Type, text_len: usize) -> Self {
-        let insts = text_len / 36;
+        // Room that is never used costs nothing once it spans whole pages, whereas a large arena that grows is copied.
+        let insts = if text_len < LARGE_BODY_BYTES { text_len / 36 } else { (text_len / 8).min(1 << 22) };
         Self {
             global,
             result_type,
@@ -101,7 +104,7 @@ impl<'s> Function<'s> {
             constants: FxHashMap::with_capacity_and_hasher((insts / 4).min(256), Default::default()),
             spellings: Vec::with_capacity(insts / 2),
             source,
-            own_text: Vec::new(),
+            own_text: Vec::with_capacity(if text_len < LARGE_BODY_BYTES { 0 } else { insts * 8 }),
         }
     }
 
@@ -187,6 +190,10 @@ impl<'s> Function<'s> {
     /// One more than the largest index of a value, for sizing side tables.
     pub fn value_count(&self) -> usize {
         self.values.len()
+    }
+
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
     }
 
     /// One more than the largest index of a block, removed ones included.

@@ -25,10 +25,10 @@ pub(super) fn apply(function: &mut Function, module: &Module, analyses: &Analyse
     loop_metadata::drop_stale(function, analyses, &cloned);
     scopes::retire(function, module, cloned.iter().copied());
     let mut rewrite = Rewrite {
+        origins: SecondaryMap::with_capacity(function.block_count() * 2),
+        clones: SecondaryMap::with_capacity(function.block_count()),
+        copies: SecondaryMap::with_capacity(function.inst_count()),
         function,
-        origins: SecondaryMap::new(),
-        clones: SecondaryMap::new(),
-        copies: SecondaryMap::new(),
         stale: EntitySet::new(),
         unfolded: FxHashMap::default(),
         selects: Vec::new(),
@@ -46,7 +46,7 @@ struct Rewrite<'f, 's> {
     origins: SecondaryMap<Block, Option<Block>>,
     clones: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     /// By instruction, its copies in the order of its block's clones.
-    copies: SecondaryMap<Inst, Vec<Inst>>,
+    copies: SecondaryMap<Inst, SmallVec<[Inst; 4]>>,
     /// The original blocks whose phis, or whose clones' phis, no longer match their edges.
     stale: EntitySet<Block>,
     /// By edge of an unfolded select, the phi that receives the state and the value that it gets.

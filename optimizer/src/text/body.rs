@@ -59,7 +59,7 @@ impl<'s> BodyReader<'_, 's> {
         for parameter in &definition.parameters {
             let (symbol, name) = self.name_to_define(without_sigil(parameter.name))?;
             if self.lookup(&symbol).is_some() {
-                return self.redefined(parameter.name);
+                return self.p.redefined(parameter.name);
             }
             let value = self.function.add_value(ValueKind::Parameter, parameter.ty);
             self.function.set_name(value, name);
@@ -188,7 +188,7 @@ impl<'s> BodyReader<'_, 's> {
     #[inline]
     fn value_to_define(&mut self, symbol: Symbol<'s>, name: Text, ty: Type, place: Text) -> Result<Value> {
         let value = match self.lookup(&symbol) {
-            Some(value) if self.is_defined(value) => return self.redefined(place),
+            Some(value) if self.is_defined(value) => return self.p.redefined(place),
             Some(value) if self.function.ty(value) != ty => return self.mismatch(place, ty, self.function.ty(value)),
             Some(value) => value,
             None => self.declare(symbol, ty),
@@ -237,11 +237,6 @@ impl<'s> BodyReader<'_, 's> {
             ValueKind::Label(block) => self.function.is_block_placed(block),
             _ => true,
         }
-    }
-
-    #[cold]
-    fn redefined<T>(&self, name: Text) -> Result<T> {
-        error(name, format!("{} is defined twice", self.p.quote(name)))
     }
 
     #[cold]

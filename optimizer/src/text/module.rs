@@ -141,10 +141,6 @@ impl ModuleReader<'_, '_> {
         }
     }
 
-    fn redefined<T>(&self, name: Text) -> Result<T> {
-        error(name, format!("{} is defined twice", self.parser.quote(name)))
-    }
-
     fn target(&mut self) -> Result<()> {
         let p = &mut self.parser;
         let is_layout = p.eat_word("datalayout");
@@ -170,7 +166,7 @@ impl ModuleReader<'_, '_> {
             return p.expected("`!{` or a node such as `!DILocation(`");
         }
         p.metadata()?;
-        self.metadata.insert(p.number(name)?, p.since(start)).map_or(Ok(()), |_| self.redefined(name))
+        self.metadata.insert(p.number(name)?, p.since(start)).map_or(Ok(()), |_| self.parser.redefined(name))
     }
 
     fn attribute_group(&mut self) -> Result<()> {
@@ -212,7 +208,7 @@ impl ModuleReader<'_, '_> {
         } else {
             p.types.add_alias(symbol, body)
         };
-        if is_new { Ok(()) } else { self.redefined(name) }
+        if is_new { Ok(()) } else { self.parser.redefined(name) }
     }
 
     fn add_global(&mut self, name: Text) -> Result<Global> {
@@ -224,7 +220,7 @@ impl ModuleReader<'_, '_> {
             self.next_number = number.saturating_add(1);
         }
         let global = self.globals.push(GlobalData { name, attributes: Attributes::empty(), taken_labels: Vec::new() });
-        self.symbols.insert(symbol, global).map_or(Ok(global), |_| self.redefined(name))
+        self.symbols.insert(symbol, global).map_or(Ok(global), |_| self.parser.redefined(name))
     }
 
     /// Linkage and visibility. Returns whether they make it a declaration.

@@ -147,6 +147,11 @@ impl<'m, 's> Parser<'m, 's> {
         error(place, format!("expected {what}, found {found}"))
     }
 
+    #[cold]
+    pub fn redefined<T>(&self, name: Text) -> Result<T> {
+        error(name, format!("{} is defined twice", self.quote(name)))
+    }
+
     /// A piece of the source, cut short and in backticks, for a message.
     pub fn quote(&self, text: Text) -> String {
         quote(text.of(self.source))

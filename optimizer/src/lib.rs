@@ -16,6 +16,7 @@ mod options;
 mod passes;
 mod pipeline;
 mod report;
+mod target;
 mod text;
 
 use std::ffi::OsString;

@@ -43,10 +43,10 @@ pub(crate) struct Flags {
     /// Replace the module's target triple
     #[arg(long, value_name = "TRIPLE", value_parser = triple)]
     pub mtriple: Option<String>,
-    /// Accepted as in opt; no decision of these passes depends on the CPU
+    /// The CPU of functions that name none, for the costs of vector code
     #[arg(long, value_name = "CPU")]
     mcpu: Option<String>,
-    /// Likewise for the CPU's features
+    /// Features to add to each function's, or to take away
     #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
     mattr: Option<String>,
     /// Print the passes' counters

@@ -67,6 +67,7 @@ pub(crate) fn run(
     failure.map_or(Ok(()), Err)?;
     if !options.flags.disable_output {
         pipeline.write_rest(out).map_err(Failure::Output)?;
+        report.declarations.iter().try_for_each(|line| write!(out, "\n{line}\n")).map_err(Failure::Output)?;
     }
     Ok(report)
 }
@@ -202,6 +203,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             }
             report.remarks.append(&mut remarks);
         }
+        report.declarations.extend(std::mem::take(&mut function.declarations));
         Ok(function)
     }
 

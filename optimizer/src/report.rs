@@ -1,6 +1,6 @@
 //! Counters, timers and remarks, in the forms that `opt` gives them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ pub(crate) struct Remark {
     pub message: String,
 }
 
-/// All that a run has to tell, besides its output.
+/// All that the functions leave behind, besides their own text.
 #[derive(Default)]
 pub(crate) struct Report {
     /// By name and description.
@@ -52,6 +52,8 @@ pub(crate) struct Report {
     /// Wall time by pass or phase, summed over threads.
     pub timers: BTreeMap<&'static str, Duration>,
     pub remarks: Vec<Remark>,
+    /// The `declare` lines that end the output. They are sorted, so their order does not depend on threads.
+    pub declarations: BTreeSet<String>,
 }
 
 impl Report {
@@ -59,6 +61,7 @@ impl Report {
         later.counters.into_iter().for_each(|(counter, count)| *self.counters.entry(counter).or_default() += count);
         later.timers.into_iter().for_each(|(timer, time)| *self.timers.entry(timer).or_default() += time);
         self.remarks.extend(later.remarks);
+        self.declarations.extend(later.declarations);
     }
 
     pub fn counters_table(&self) -> String {

@@ -1,8 +1,10 @@
 //! The few attributes that passes ask about. All others stay in the text.
 
+use super::Text;
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub(crate) struct Attributes: u8 {
+    pub(crate) struct Attributes: u16 {
         const CONVERGENT = 1;
         const NODUPLICATE = 1 << 1;
         const OPTSIZE = 1 << 2;
@@ -10,5 +12,25 @@ bitflags::bitflags! {
         const OPTNONE = 1 << 4;
         const NO_JUMP_TABLES = 1 << 5;
         const NOSYNC = 1 << 6;
+        const NOIMPLICITFLOAT = 1 << 7;
+        /// Of a parameter, or of a call's result.
+        const NOALIAS = 1 << 8;
+        /// Of a global: it has storage of its own, as an alias has not.
+        const VARIABLE = 1 << 9;
+        /// Of a variable: nothing writes to it.
+        const CONSTANT = 1 << 10;
+    }
+}
+
+/// The strings of a function's `"target-cpu"` and `"target-features"`, with their quotes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Processor {
+    pub cpu: Option<Text>,
+    pub features: Option<Text>,
+}
+
+impl Processor {
+    pub fn or(self, other: Self) -> Self {
+        Self { cpu: self.cpu.or(other.cpu), features: self.features.or(other.features) }
     }
 }

@@ -1,5 +1,6 @@
 //! A function's arenas of values, instructions and blocks.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
@@ -34,6 +35,7 @@ pub(crate) enum ValueKind {
     Forward,
 }
 
+#[derive(Clone)]
 pub(super) struct ValueData {
     pub kind: ValueKind,
     pub ty: Type,
@@ -43,6 +45,7 @@ pub(super) struct ValueData {
     pub first_use: [PackedOption<Use>; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct InstNode {
     pub data: InstData,
     pub result: Value,
@@ -51,6 +54,7 @@ pub(super) struct InstNode {
     pub place: InstPlace,
 }
 
+#[derive(Clone)]
 pub(super) struct BlockNode {
     pub label: Value,
     pub address_taken: bool,
@@ -58,11 +62,13 @@ pub(super) struct BlockNode {
 }
 
 /// A `uselistorder` directive: a value and the text of its permutation.
+#[derive(Clone)]
 pub(crate) struct UseListOrder {
     pub value: Value,
     pub order: Text,
 }
 
+#[derive(Clone)]
 pub(crate) struct Function<'s> {
     pub global: Global,
     pub result_type: Type,
@@ -70,6 +76,8 @@ pub(crate) struct Function<'s> {
     pub use_list_orders: Vec<UseListOrder>,
     /// The unnamed blocks that a `blockaddress` names, each with its number in the source.
     pub taken_numbers: Vec<(Block, u32)>,
+    /// The `declare` lines of the intrinsics that a pass has called and the module lacks.
+    pub declarations: BTreeSet<String>,
     pub(super) values: PrimaryMap<Value, ValueData>,
     pub(super) insts: PrimaryMap<Inst, InstNode>,
     pub(super) blocks: PrimaryMap<Block, BlockNode>,
@@ -94,6 +102,7 @@ impl<'s> Function<'s> {
             parameters: Vec::new(),
             use_list_orders: Vec::new(),
             taken_numbers: Vec::new(),
+            declarations: BTreeSet::new(),
             values: PrimaryMap::with_capacity(insts * 3 / 2),
             insts: PrimaryMap::with_capacity(insts),
             blocks: PrimaryMap::with_capacity(insts / 4),

@@ -94,6 +94,14 @@ keywords! {
 }
 
 impl Predicate {
+    /// The one that gives the same with the operands the other way round.
+    pub fn swapped(self) -> Self {
+        use Predicate::*;
+        let pairs = [(Sgt, Slt), (Sge, Sle), (Ugt, Ult), (Uge, Ule), (Ogt, Olt), (Oge, Ole)];
+        let other = |&(a, b): &(Self, Self)| (self == a).then_some(b).or((self == b).then_some(a));
+        pairs.iter().find_map(other).unwrap_or(self)
+    }
+
     pub fn fits(self, opcode: Opcode) -> bool {
         if opcode == Opcode::ICmp { self <= Self::Ule } else { self >= Self::Ugt }
     }
@@ -108,7 +116,7 @@ macro_rules! flags {
 
         impl Flags {
             /// Every flag with its keyword, in the order in which they are written.
-            pub const KEYWORDS: &[(Flags, &[u8])] = &[$((Flags::$name, $word),)*];
+            const KEYWORDS: &[(Flags, &[u8])] = &[$((Flags::$name, $word),)*];
 
             #[inline]
             pub fn from_keyword(word: &[u8]) -> Option<Self> {
@@ -124,6 +132,19 @@ flags! {
     ATOMIC b"atomic" 1 << 15, VOLATILE b"volatile" 1 << 16,
     FAST b"fast" 0x7f, REASSOC b"reassoc" 1, NNAN b"nnan" 1 << 1, NINF b"ninf" 1 << 2, NSZ b"nsz" 1 << 3,
     ARCP b"arcp" 1 << 4, CONTRACT b"contract" 1 << 5, AFN b"afn" 1 << 6,
+}
+
+impl Flags {
+    /// The keywords that spell them.
+    #[inline]
+    pub fn keywords(mut self) -> impl Iterator<Item = &'static [u8]> {
+        let mut table = Self::KEYWORDS.iter();
+        std::iter::from_fn(move || {
+            let &(flag, keyword) = (!self.is_empty()).then(|| table.find(|entry| self.contains(entry.0)))??;
+            self -= flag;
+            Some(keyword)
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

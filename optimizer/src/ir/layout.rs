@@ -55,6 +55,11 @@ impl Function<'_> {
         self.chain(self.blocks[block].place.first)
     }
 
+    /// `inst` and those that follow it in its block.
+    pub fn insts_from(&self, inst: Inst) -> impl Iterator<Item = Inst> {
+        self.chain(inst.into())
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.insts(block).take_while(|&inst| self[inst].opcode == Opcode::Phi)
     }
@@ -179,14 +184,24 @@ impl Function<'_> {
 
     /// Deletes an instruction. Its debug records pass to the next one, or go too if there is none.
     pub fn erase(&mut self, inst: Inst) {
+        self.unlink_inst(inst);
+        self.release(inst);
+    }
+
+    fn unlink_inst(&mut self, inst: Inst) {
         let (block, records) = (self.block_of(inst), self.records(inst).collect::<Vec<_>>());
         let InstPlace { previous, next, .. } = std::mem::take(self.place(inst));
         self.join_insts(block, previous, next);
-        self.release(inst);
         match next.expand() {
             Some(next) => self.add_records(next, &records),
             None => records.into_iter().for_each(|record| self.release(record)),
         }
+    }
+
+    /// Moves an instruction other than a terminator. Its debug records stay where they are.
+    pub fn move_before(&mut self, inst: Inst, before: Inst) {
+        self.unlink_inst(inst);
+        self.insert_before(inst, before);
     }
 
     /// Deletes all of a block's instructions.

@@ -4,6 +4,7 @@
 //! are read, changed and written independently of each other.
 
 mod attributes;
+mod data_layout;
 mod function;
 mod handles;
 mod instruction;
@@ -13,7 +14,8 @@ mod names;
 mod types;
 mod uses;
 
-pub(crate) use attributes::Attributes;
+pub(crate) use attributes::{Attributes, Processor};
+pub(crate) use data_layout::DataLayout;
 pub(crate) use function::{Constant, Function, UseListOrder, ValueKind};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};

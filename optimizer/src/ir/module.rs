@@ -3,7 +3,7 @@
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-use super::{Attributes, Global, Symbol, Text, Type, Types};
+use super::{Attributes, Global, Processor, Symbol, Text, Type, Types};
 
 pub(crate) struct Module<'s> {
     pub source: &'s [u8],
@@ -28,6 +28,7 @@ pub(crate) struct GlobalData<'s> {
     /// As spelled, with its `@`.
     pub name: Text,
     pub attributes: Attributes,
+    pub processor: Processor,
     /// The labels of this function that a `blockaddress` seems to name, each with its place.
     pub taken_labels: Vec<(Symbol<'s>, Text)>,
 }
@@ -45,6 +46,7 @@ pub(crate) struct Definition {
 
 pub(crate) struct Parameter {
     pub ty: Type,
+    pub attributes: Attributes,
     /// With its `%`; empty if the header gives none.
     pub name: Text,
 }
@@ -73,6 +75,11 @@ impl<'s> Module<'s> {
             triple: None,
             address_spaces: AddressSpaces::default(),
         }
+    }
+
+    /// The header of a function that has a body.
+    pub fn definition(&self, global: Global) -> &Definition {
+        &self.definitions[self.definitions.partition_point(|definition| definition.global < global)]
     }
 
     /// A global's name without its `@`, for a message.

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Block, Constant, Function, Inst, Opcode, Use, Value, ValueKind};
+use super::{Block, Constant, Function, Inst, Opcode, Type, Use, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Role {
@@ -15,6 +15,7 @@ pub(crate) enum Role {
     Incoming,
 }
 
+#[derive(Clone)]
 pub(super) struct Operand {
     value: Value,
     user: Inst,
@@ -155,6 +156,24 @@ impl Function<'_> {
     #[inline]
     pub fn operands(&self, inst: Inst) -> impl ExactSizeIterator<Item = Value> {
         self.operand_uses(inst).map(|operand| self.used(operand))
+    }
+
+    /// The last operand: for a load or a store, where it goes.
+    #[inline]
+    pub fn accessed_pointer(&self, access: Inst) -> Value {
+        self.operand(access, self.operand_count(access) - 1)
+    }
+
+    /// What a load reads or a store writes.
+    #[inline]
+    pub fn accessed_type(&self, access: Inst) -> Type {
+        if self[access].opcode == Opcode::Store { self.ty(self.operand(access, 0)) } else { self[access].ty }
+    }
+
+    /// The one instruction that uses `value`, if it has exactly one use.
+    pub fn only_user(&self, value: Value) -> Option<Inst> {
+        let mut uses = self.uses(value, Role::Real);
+        uses.next().filter(|_| uses.next().is_none()).map(|operand| self.user(operand))
     }
 
     /// The pairs of a value and a block that are a phi's entries or, from `first` = 2, a switch's cases.

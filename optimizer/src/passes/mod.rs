@@ -1,6 +1,7 @@
 //! The table of passes. `-passes`, each pass's flags, counters, timers, remarks and `-verify-each` all follow from it.
 
 mod dfa;
+mod slp;
 mod verify;
 
 use clap::{ArgMatches, Command};
@@ -9,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module};
 use crate::report::{Remark, RemarkFilter, RemarkKind};
 
-pub(crate) const PASSES: &[&PassInfo] = &[&dfa::PASS, &verify::PASS];
+pub(crate) const PASSES: &[&PassInfo] = &[&dfa::PASS, &slp::PASS, &verify::PASS];
 
 pub(crate) struct PassInfo {
     pub name: &'static str,

@@ -128,6 +128,8 @@ fn noted(word: &[u8]) -> Attributes {
         b"optsize" => Attributes::OPTSIZE,
         b"minsize" => Attributes::MINSIZE,
         b"optnone" => Attributes::OPTNONE,
+        b"noimplicitfloat" => Attributes::NOIMPLICITFLOAT,
+        b"noalias" => Attributes::NOALIAS,
         _ => Attributes::empty(),
     }
 }
@@ -159,8 +161,14 @@ impl Parser<'_, '_> {
         loop {
             if self.token.kind == Kind::String {
                 let key = self.advance().of(self.source);
-                if self.eat(b'=') && self.string()?.of(self.source) == b"\"true\"" && key == b"\"no-jump-tables\"" {
-                    found |= Attributes::NO_JUMP_TABLES;
+                let value = if self.eat(b'=') { self.string()? } else { continue };
+                match key {
+                    b"\"no-jump-tables\"" if value.of(self.source) == b"\"true\"" => {
+                        found |= Attributes::NO_JUMP_TABLES
+                    }
+                    b"\"target-cpu\"" => self.processor.cpu = Some(value),
+                    b"\"target-features\"" => self.processor.features = Some(value),
+                    _ => {}
                 }
                 continue;
             }

@@ -6,14 +6,14 @@ use super::body::BodyReader;
 use super::callee::with_callee_attributes;
 use super::lexer::Kind;
 use crate::diagnostic::{Result, error};
-use crate::ir::{InstData, Opcode, Role, Shape, Type};
+use crate::ir::{Attributes, InstData, Opcode, Role, Shape, Type};
 
 impl BodyReader<'_, '_> {
     /// A `call`, `invoke` or `callbr`, after its flags. Returns the result's type.
     pub fn call(&mut self, data: &mut InstData) -> Result<Type> {
         self.spelled = true;
         self.p.calling_convention()?;
-        self.p.attributes()?;
+        data.attributes = self.p.attributes()? & Attributes::NOALIAS;
         let space = self.p.address_space()?.unwrap_or(self.p.address_spaces.program);
         let ty = self.p.ty()?;
         let start = self.p.token.text.start;

@@ -20,5 +20,8 @@ mod writer;
 
 pub(crate) use body::read_function;
 pub(crate) use module::read_module;
-pub(crate) use queries::{attachment, filter_attachments, mentioned_nodes, source_location};
+pub(crate) use queries::{
+    attachment, constant_element_pointer, filter_attachments, mentioned_nodes, source_location, split_attachments,
+    tuple_items,
+};
 pub(crate) use writer::{LabelNumbers, Writer};

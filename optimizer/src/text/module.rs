@@ -8,7 +8,9 @@ use super::lexer::{Kind, Token};
 use super::parser::{Parser, find_global, symbol, undefined};
 use super::queries::block_addresses;
 use crate::diagnostic::{Result, error};
-use crate::ir::{Attributes, Definition, Global, GlobalData, Module, Numbered, Parameter, Shape, Symbol, Text, Type};
+use crate::ir::{
+    Attributes, Definition, Global, GlobalData, Module, Numbered, Parameter, Processor, Shape, Symbol, Text, Type,
+};
 
 /// An alias is written out in full wherever it is used, and aliases of aliases could grow exponentially.
 const MAX_ALIAS_LENGTH: usize = 4096;
@@ -46,15 +48,18 @@ pub(crate) fn read_module(source: &[u8]) -> Result<Module<'_>> {
         use_list_orders: &mut module.use_list_orders,
         triple: &mut module.triple,
         group_uses: Vec::new(),
+        group_processors: FxHashMap::default(),
         next_number: 0,
     };
     while reader.parser.token.kind != Kind::End {
         reader.item()?;
     }
-    let ModuleReader { parser: Parser { unchecked, address_spaces, .. }, group_uses, .. } = reader;
+    let ModuleReader { parser: Parser { unchecked, address_spaces, .. }, group_uses, group_processors, .. } = reader;
     module.address_spaces = address_spaces;
     for (global, group) in group_uses {
-        module.globals[global].attributes |= module.attribute_groups.get(&group).copied().unwrap_or_default();
+        let data = &mut module.globals[global];
+        data.attributes |= module.attribute_groups.get(&group).copied().unwrap_or_default();
+        data.processor = data.processor.or(group_processors.get(&group).copied().unwrap_or_default());
     }
     unchecked.into_iter().try_for_each(|token| check_defined(&module, token))?;
     // Searching the whole text finds those inside bodies too, before any body is read.
@@ -86,6 +91,7 @@ struct ModuleReader<'m, 's> {
     triple: &'m mut Option<Text>,
     /// The attribute groups that each function names. They are defined after it.
     group_uses: Vec<(Global, u32)>,
+    group_processors: FxHashMap<u32, Processor>,
     /// The number of the next unnamed global.
     next_number: u32,
 }
@@ -175,6 +181,7 @@ impl ModuleReader<'_, '_> {
         p.expect(b'=')?;
         p.expect(b'{')?;
         *self.attribute_groups.entry(p.number(name)?).or_default() |= p.attributes()?;
+        self.group_processors.insert(p.number(name)?, std::mem::take(&mut p.processor));
         if p.eat(b'}') { Ok(()) } else { p.expected("an attribute of LLVM 22 or `}`") }
     }
 
@@ -219,7 +226,8 @@ impl ModuleReader<'_, '_> {
         if let Symbol::Number(number) = symbol {
             self.next_number = number.saturating_add(1);
         }
-        let global = self.globals.push(GlobalData { name, attributes: Attributes::empty(), taken_labels: Vec::new() });
+        let (attributes, processor) = Default::default();
+        let global = self.globals.push(GlobalData { name, attributes, processor, taken_labels: Vec::new() });
         self.symbols.insert(symbol, global).map_or(Ok(global), |_| self.parser.redefined(name))
     }
 
@@ -232,7 +240,7 @@ impl ModuleReader<'_, '_> {
 
     /// A variable, alias or ifunc, after its `=`.
     fn variable(&mut self, name: Text) -> Result<()> {
-        self.add_global(name)?;
+        let global = self.add_global(name)?;
         let external = self.linkage();
         let p = &mut self.parser;
         if p.eat_word("thread_local") && p.at(b'(') {
@@ -241,7 +249,10 @@ impl ModuleReader<'_, '_> {
         p.eat_any(&["unnamed_addr", "local_unnamed_addr"]);
         p.address_space()?;
         p.eat_word("externally_initialized");
-        if p.eat_any(&["constant", "global"]) {
+        let is_constant = p.eat_word("constant");
+        if is_constant || p.eat_word("global") {
+            self.globals[global].attributes = Attributes::VARIABLE;
+            self.globals[global].attributes.set(Attributes::CONSTANT, is_constant);
             let ty = p.data_type()?;
             if !external {
                 p.constant(ty)?;
@@ -261,7 +272,9 @@ impl ModuleReader<'_, '_> {
                 return self.parser.expected("a property of a global, such as `align` or `section`");
             }
         }
-        self.parser.function_attributes(drop).map(drop)
+        self.parser.function_attributes(drop)?;
+        self.parser.processor = Processor::default();
+        Ok(())
     }
 
     /// One of the properties that follow a variable or a function's parameters, if one is next.
@@ -292,7 +305,7 @@ impl ModuleReader<'_, '_> {
         }
         self.linkage();
         self.parser.calling_convention()?;
-        self.parser.attributes()?;
+        let of_result = self.parser.attributes()? & Attributes::NOALIAS;
         let result = self.parser.ty()?;
         let name = self.parser.expect_kind(Kind::Global, "a function's name")?;
         let global = self.add_global(name)?;
@@ -300,7 +313,8 @@ impl ModuleReader<'_, '_> {
         self.parser.eat_any(&["unnamed_addr", "local_unnamed_addr"]);
         self.parser.address_space()?;
         self.globals[global].attributes =
-            self.parser.function_attributes(|group| self.group_uses.push((global, group)))?;
+            of_result | self.parser.function_attributes(|group| self.group_uses.push((global, group)))?;
+        self.globals[global].processor = std::mem::take(&mut self.parser.processor);
         while self.property()? {}
         if !has_body {
             return Ok(());
@@ -333,9 +347,9 @@ impl ModuleReader<'_, '_> {
                 return if p.at(b')') { Ok(()) } else { p.expected("`)`") };
             }
             let ty = if p.eat_word("metadata") { Type::METADATA } else { p.data_type()? };
-            p.attributes()?;
+            let attributes = p.attributes()?;
             let name = if p.token.kind == Kind::Local { p.advance() } else { Text::default() };
-            parameters.push(Parameter { ty, name });
+            parameters.push(Parameter { ty, attributes, name });
             Ok(())
         })?;
         Ok(parameters)

@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Token, next_token};
 use crate::diagnostic::{Result, error};
-use crate::ir::{AddressSpaces, Global, Module, Numbered, Symbol, Text, Types};
+use crate::ir::{AddressSpaces, Global, Module, Numbered, Processor, Symbol, Text, Types};
 
 /// How deep types, constants and metadata may nest. The reader recurses on them.
 pub(super) const MAX_NESTING: u32 = 256;
@@ -14,6 +14,8 @@ pub(super) struct Parser<'m, 's> {
     pub consumed: u32,
     pub types: &'m Types<'s>,
     pub address_spaces: AddressSpaces,
+    /// What the attributes have said since this was last taken.
+    pub processor: Processor,
     /// `None` while the module itself is being read.
     pub module: Option<&'m Module<'s>>,
     /// The globals, types and metadata that were mentioned while `module` was `None`, to be checked once it is read.
@@ -28,7 +30,19 @@ impl<'m, 's> Parser<'m, 's> {
         let address_spaces = module.map(|module| module.address_spaces).unwrap_or_default();
         let token = next_token(source, start);
         let (unchecked, noted_metadata) = (Vec::new(), Numbered::for_text_of(source.len()));
-        Self { source, token, consumed: start, types, address_spaces, module, unchecked, noted_metadata, depth: 0 }
+        let processor = Processor::default();
+        Self {
+            source,
+            token,
+            consumed: start,
+            types,
+            address_spaces,
+            processor,
+            module,
+            unchecked,
+            noted_metadata,
+            depth: 0,
+        }
     }
 
     /// Notes that the current token, `!number`, must be defined somewhere.

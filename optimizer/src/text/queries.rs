@@ -3,8 +3,8 @@
 use memchr::memmem;
 
 use super::lexer::{Kind, next_token, tokens};
-use super::parser::decimal;
-use crate::ir::{Module, Symbol, Text};
+use super::parser::{Parser, decimal};
+use crate::ir::{Constant, Global, Module, Opcode, Symbol, Text, Type};
 
 /// The function and label of the `blockaddress(@f, %b)` whose keyword ends at `after`.
 pub(super) fn block_address_at(text: &[u8], mut after: u32) -> Option<(Text, Text)> {
@@ -32,7 +32,7 @@ pub(super) fn is_token(source: &[u8], place: Text) -> bool {
 }
 
 /// An instruction's attachments as pairs such as `!dbg` and `!7`.
-fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
+pub(crate) fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
     let (mut pairs, mut depth, mut begins) = (Vec::<(Text, Text)>::new(), 0, false);
     for token in tokens(text) {
         match token.kind {
@@ -81,4 +81,37 @@ pub(crate) fn source_location(module: &Module, attachments: &[u8]) -> Option<(St
     let Symbol::Name(name) = Symbol::from_spelling(field(module, file, b"filename:")?)? else { return None };
     let number = |label| field(module, location, label).and_then(decimal).unwrap_or(0);
     Some((String::from_utf8_lossy(&name).into_owned(), number(b"line:"), number(b"column:")))
+}
+
+/// The last token of each item of a tuple, such as `!7`, `"int"` or `4`. `node` is the tuple or its number.
+///
+/// `None` unless it is a tuple that holds no other node in place.
+pub(crate) fn tuple_items<'t>(module: &'t Module, mut node: &'t [u8]) -> Option<Vec<&'t [u8]>> {
+    if next_token(node, 0).kind == Kind::MetadataNumber {
+        node = module.metadata.get(mentioned_nodes(node).next()?)?.of(module.source);
+    }
+    let (mut items, mut last) = (Vec::new(), None);
+    for token in tokens(node).skip_while(|token| token.kind != Kind::Punct(b'{')).skip(1) {
+        match token.kind {
+            Kind::Punct(b'{' | b'(') => return None,
+            Kind::Punct(b',') => items.extend(last.take()),
+            Kind::Punct(b'}') => return Some(items.into_iter().chain(last).collect()),
+            _ => last = Some(token.text.of(node)),
+        }
+    }
+    None
+}
+
+/// The parts of a constant `getelementptr (T, ptr @g, …)` whose indices are plain integers.
+pub(crate) fn constant_element_pointer(module: &Module, constant: Text) -> Option<(Type, Global, Vec<i64>)> {
+    let start = Some(constant.start).filter(|&start| start < Text::OWNED)?;
+    let mut p = Parser::new(module.source, start, &module.types, Some(module));
+    p.eat_word("getelementptr").then(|| p.flags(Opcode::GetElementPtr.allowed_flags()))?;
+    p.expect(b'(').ok()?;
+    let indexed = p.data_type().ok()?;
+    let mut operand = || p.eat(b',').then(|| p.data_type().and_then(|ty| p.constant(ty)).ok()).flatten();
+    let Constant::Global(global) = operand()? else { return None };
+    let indices =
+        std::iter::from_fn(operand).map(|index| if let Constant::Int(int) = index { Some(int) } else { None });
+    Some((indexed, global, indices.collect::<Option<_>>()?))
 }

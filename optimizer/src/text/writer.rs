@@ -7,7 +7,7 @@ use super::lexer::{Kind, tokens};
 use super::parser::{find_global, symbol};
 use super::queries::{block_address_at, block_addresses};
 use crate::ir::{
-    Block, Constant, Definition, Flags, Function, Global, Inst, Module, Opcode, Symbol, Text, Type, Value, ValueKind,
+    Block, Constant, Definition, Function, Global, Inst, Module, Opcode, Symbol, Text, Type, Value, ValueKind,
 };
 
 /// The column at which a label's comment begins.
@@ -227,7 +227,10 @@ impl FunctionWriter<'_, '_> {
     fn operation(&mut self, inst: Inst) {
         let (function, data) = (self.function, &self.function[inst]);
         self.put(data.opcode.keyword());
-        self.flags(data.flags);
+        for keyword in data.flags.keywords() {
+            self.put(b" ");
+            self.put(keyword);
+        }
         match data.opcode {
             Opcode::Unreachable => return,
             Opcode::Ret if function.operand_count(inst) == 0 => return self.put(b" void"),
@@ -257,20 +260,6 @@ impl FunctionWriter<'_, '_> {
         } else if let Some(log2) = data.align_log2 {
             self.put(b", align ");
             self.int(1_u64 << log2);
-        }
-    }
-
-    #[inline]
-    fn flags(&mut self, mut flags: Flags) {
-        for &(flag, keyword) in Flags::KEYWORDS {
-            if flags.is_empty() {
-                return;
-            }
-            if flags.contains(flag) {
-                flags -= flag;
-                self.put(b" ");
-                self.put(keyword);
-            }
         }
     }
 

@@ -9,4 +9,5 @@ mod flatten;
 mod machines;
 mod properties;
 mod real_programs;
+mod slp;
 mod support;

@@ -12,6 +12,16 @@ pub const OURS: &str = env!("CARGO_BIN_EXE_optrack-opt");
 pub const DFA: &str = "-passes=dfa-jump-threading";
 pub const NO_EARLY_EXIT: &str = "-dfa-early-exit-heuristic=false";
 
+pub const SLP: &str = "-passes=slp-vectorizer";
+
+/// Each target of the vectorizer, with the flags that choose it in either optimizer.
+pub const VECTOR_TARGETS: [(&str, &[&str]); 4] = [
+    ("SSE2", &["-mtriple=x86_64-linux-gnu"]),
+    ("AVX2", &["-mtriple=x86_64-linux-gnu", "-mcpu=x86-64-v3"]),
+    ("NEON", &["-mtriple=aarch64-linux-gnu"]),
+    ("RISC-V V", &["-mtriple=riscv64-linux-gnu", "-mattr=+m,+f,+d,+v"]),
+];
+
 /// Flags under which all that can be threaded is.
 pub const UNLIMITED: [&str; 8] = [
     DFA,

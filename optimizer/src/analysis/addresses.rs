@@ -1,0 +1,244 @@
+//! Splits pointers into a symbolic base and a constant offset, so that two accesses can be told to be neighbours.
+//!
+//! The split relies on wrap flags, so it holds only of pointers that are not poison, as those of executed accesses are.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ir::{Constant, DataLayout, Flags, Function, Global, Inst, Module, Opcode, Shape, Type, Value, ValueKind};
+
+/// How far one query looks: through this many `getelementptr`s that are new to it, and this deep into an index.
+const MAX_CHAIN: u32 = 32;
+const MAX_INDEX_DEPTH: u32 = 6;
+const MAX_TERMS: usize = 8;
+
+/// A pointer plus multiples of variables.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub(crate) struct Base(u32);
+entity_impl!(Base);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Address {
+    pub base: Base,
+    pub offset: i64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Root {
+    Value(Value),
+    Global(Global),
+}
+
+/// How a variable reaches the width of an offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Widening {
+    /// It is that wide already, so arithmetic on it wraps as offsets do.
+    None,
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Sum {
+    root: Root,
+    /// Each variable with its factor.
+    terms: SmallVec<[(Value, Widening, i64); 2]>,
+}
+
+pub(crate) struct Addresses<'m, 's> {
+    module: &'m Module<'s>,
+    pub layout: DataLayout<'m, 's>,
+    sums: PrimaryMap<Base, Sum>,
+    bases: FxHashMap<Sum, Base>,
+    known: FxHashMap<Value, Address>,
+}
+
+impl<'m, 's> Addresses<'m, 's> {
+    pub fn new(module: &'m Module<'s>, layout: DataLayout<'m, 's>) -> Self {
+        Self { module, layout, sums: PrimaryMap::new(), bases: FxHashMap::default(), known: FxHashMap::default() }
+    }
+
+    /// Where a load or a store goes.
+    pub fn of_access(&mut self, function: &Function, access: Inst) -> Address {
+        self.of(function, function.accessed_pointer(access))
+    }
+
+    pub fn of(&mut self, function: &Function, pointer: Value) -> Address {
+        self.follow(function, pointer, 0)
+    }
+
+    pub(super) fn root(&self, base: Base) -> Root {
+        self.sums[base].root
+    }
+
+    fn intern(&mut self, sum: Sum, offset: i64) -> Address {
+        Address { base: *self.bases.entry(sum).or_insert_with_key(|sum| self.sums.push(sum.clone())), offset }
+    }
+
+    fn follow(&mut self, function: &Function, pointer: Value, depth: u32) -> Address {
+        if let Some(&address) = self.known.get(&pointer) {
+            return address;
+        }
+        let address = self.split(function, pointer, depth).unwrap_or_else(|| {
+            let root = match function.kind(pointer) {
+                ValueKind::Constant(Constant::Global(global)) => Root::Global(global),
+                _ => Root::Value(pointer),
+            };
+            self.intern(Sum { root, terms: SmallVec::new() }, 0)
+        });
+        self.known.insert(pointer, address);
+        address
+    }
+
+    fn split(&mut self, function: &Function, pointer: Value, depth: u32) -> Option<Address> {
+        let (start, indexed, indices): (Address, Type, SmallVec<[Index; 4]>) = match function.kind(pointer) {
+            ValueKind::Result(inst) if depth < MAX_CHAIN && function[inst].opcode == Opcode::GetElementPtr => {
+                let indices = function.operands(inst).skip(1);
+                let indices = indices.map(|index| function.as_int(index).map_or(Index::Variable(index), Index::Int));
+                (self.follow(function, function.operand(inst, 0), depth + 1), function[inst].indexed, indices.collect())
+            }
+            ValueKind::Result(inst) if depth < MAX_CHAIN && function[inst].opcode == Opcode::BitCast => {
+                let source = function.operand(inst, 0);
+                return function.ty(source).is_pointer().then(|| self.follow(function, source, depth + 1));
+            }
+            ValueKind::Constant(Constant::Spelled(text)) => {
+                let (indexed, global, indices) = crate::text::constant_element_pointer(self.module, text)?;
+                let start = self.intern(Sum { root: Root::Global(global), terms: SmallVec::new() }, 0);
+                (start, indexed, indices.into_iter().map(Index::Int).collect())
+            }
+            _ => return None,
+        };
+        let bits = self.layout.index_bits(function.ty(pointer)).filter(|bits| (1..=64).contains(bits))? as u32;
+        let mut offset = Offset { function, bits, constant: start.offset, terms: SmallVec::new() };
+        self.add_indices(&mut offset, indexed, &indices)?;
+        if offset.terms.is_empty() {
+            return Some(Address { base: start.base, offset: offset.wrap(offset.constant) });
+        }
+        let Sum { root, terms } = &self.sums[start.base];
+        terms.iter().for_each(|&(value, widening, factor)| offset.add_term(value, widening, factor));
+        offset.terms.retain(|term| term.2 != 0);
+        offset.terms.sort_unstable();
+        let (root, constant) = (*root, offset.wrap(offset.constant));
+        (offset.terms.len() <= MAX_TERMS).then(|| self.intern(Sum { root, terms: offset.terms }, constant))
+    }
+
+    fn add_indices(&mut self, offset: &mut Offset, mut ty: Type, indices: &[Index]) -> Option<()> {
+        for (position, &index) in indices.iter().enumerate() {
+            match (self.module.types.shape(ty), index) {
+                _ if position == 0 => {}
+                (Some(&Shape::Array { element, .. }), _) => ty = element,
+                (Some(Shape::Struct { fields, .. }), Index::Int(field)) => {
+                    let bytes = self.layout.field_offset(ty, field.try_into().ok()?)?;
+                    offset.constant = offset.constant.wrapping_add_unsigned(bytes);
+                    ty = fields[field as usize];
+                    continue;
+                }
+                _ => return None,
+            }
+            let stride = if ty == Type::int(8) { 1 } else { self.layout.extent(ty)?.size as i64 };
+            match index {
+                Index::Int(int) => offset.constant = offset.constant.wrapping_add(int.wrapping_mul(stride)),
+                Index::Variable(value) => {
+                    let is_narrow = offset.function.ty(value).int_width()? < offset.bits;
+                    offset.add(value, if is_narrow { Widening::Signed } else { Widening::None }, stride, 0)?;
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Index {
+    Int(i64),
+    Variable(Value),
+}
+
+/// The offset of one `getelementptr`, while it is summed up.
+struct Offset<'f, 's> {
+    function: &'f Function<'s>,
+    bits: u32,
+    constant: i64,
+    terms: SmallVec<[(Value, Widening, i64); 2]>,
+}
+
+impl Offset<'_, '_> {
+    fn wrap(&self, number: i64) -> i64 {
+        number << (64 - self.bits) >> (64 - self.bits)
+    }
+
+    fn add_term(&mut self, value: Value, widening: Widening, factor: i64) {
+        let known = self.terms.iter().position(|term| (term.0, term.1) == (value, widening));
+        let factor = factor.wrapping_add(known.map_or(0, |index| self.terms.swap_remove(index).2));
+        self.terms.push((value, widening, self.wrap(factor)));
+    }
+
+    /// An integer constant, widened.
+    fn int(&self, value: Value, widening: Widening) -> Option<i64> {
+        let (int, width) = (self.function.as_int(value)?, self.function.ty(value).int_width()?);
+        Some(if widening == Widening::Unsigned { int & (u64::MAX >> (64 - width)) as i64 } else { int })
+    }
+
+    /// Adds `factor` times the widened `value`. `None` for `undef`, which is not the same at each use.
+    fn add(&mut self, value: Value, widening: Widening, factor: i64, depth: u32) -> Option<()> {
+        if let Some(int) = self.int(value, widening) {
+            self.constant = self.constant.wrapping_add(int.wrapping_mul(factor));
+            return Some(());
+        }
+        match self.function.kind(value) {
+            ValueKind::Constant(Constant::Undef) => return None,
+            ValueKind::Result(inst) if depth < MAX_INDEX_DEPTH => {
+                if let Some((parts, widening)) = self.parts(inst, widening) {
+                    let mut parts = parts.into_iter().flatten();
+                    return parts
+                        .try_for_each(|(part, by)| self.add(part, widening, factor.wrapping_mul(by), depth + 1));
+                }
+            }
+            _ => {}
+        }
+        self.add_term(value, widening, factor);
+        Some(())
+    }
+
+    /// The operands, each with a factor, whose sum is the widened result; and how they are widened.
+    fn parts(&self, inst: Inst, widening: Widening) -> Option<([Option<(Value, i64)>; 2], Widening)> {
+        let (function, data) = (self.function, &self.function[inst]);
+        let operand = |index| function.operand(inst, index);
+        if matches!(data.opcode, Opcode::SExt | Opcode::ZExt) {
+            let is_signed = data.opcode == Opcode::SExt || data.flags.contains(Flags::NNEG);
+            let inner = match (data.opcode, widening) {
+                _ if function.ty(operand(0)).int_width()? >= self.bits => return None,
+                (Opcode::SExt, Widening::Unsigned) => return None,
+                // Either is right for a `zext nneg`, so it takes the one that lets more be looked through.
+                (Opcode::ZExt, _) if self.wraps_only_signed(operand(0)) => Widening::Unsigned,
+                _ if is_signed => Widening::Signed,
+                _ => Widening::Unsigned,
+            };
+            return Some(([Some((operand(0), 1)), None], inner));
+        }
+        let needed = match widening {
+            Widening::None => Flags::empty(),
+            Widening::Signed => Flags::NSW,
+            Widening::Unsigned => Flags::NUW,
+        };
+        let scaled = |index: usize| Some((operand(index), self.int(operand(1 - index), widening)?));
+        let parts = match data.opcode {
+            Opcode::Or if data.flags.contains(Flags::DISJOINT) => [Some((operand(0), 1)), Some((operand(1), 1))],
+            _ if !data.flags.contains(needed) => return None,
+            Opcode::Add => [Some((operand(0), 1)), Some((operand(1), 1))],
+            Opcode::Sub => [Some((operand(0), 1)), Some((operand(1), -1))],
+            Opcode::Mul => [Some(scaled(0).or_else(|| scaled(1))?), None],
+            Opcode::Shl => {
+                [Some((operand(0), 1_i64.checked_shl(function.as_int(operand(1))?.try_into().ok()?)?)), None]
+            }
+            _ => return None,
+        };
+        Some((parts, widening))
+    }
+
+    fn wraps_only_signed(&self, value: Value) -> bool {
+        let flags = self.function.as_inst(value).map(|inst| self.function[inst].flags);
+        flags.is_some_and(|flags| flags & (Flags::NUW | Flags::NSW) == Flags::NUW)
+    }
+}

@@ -1,0 +1,131 @@
+//! The sizes, alignments and field offsets that a `target datalayout` gives to types.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Shape, Type, Types};
+
+/// Named structs nest without limit in the text. Past this depth a type's size counts as unknown.
+const MAX_DEPTH: u32 = 64;
+
+/// In bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// With padding: the distance between an array's elements.
+    pub size: u64,
+    pub align: u64,
+}
+
+/// One part of the layout's string, such as `i64:64` or `p1:64:64:64:32`. In bits.
+#[derive(Clone, Copy)]
+struct Rule {
+    letter: u8,
+    /// A width or, for a pointer, an address space.
+    subject: u64,
+    numbers: [Option<u64>; 4],
+}
+
+pub(crate) struct DataLayout<'m, 's> {
+    types: &'m Types<'s>,
+    /// Later rules override earlier ones.
+    rules: Vec<Rule>,
+    structs: FxHashMap<Type, Option<(Extent, Rc<[u64]>)>>,
+}
+
+impl<'m, 's> DataLayout<'m, 's> {
+    pub fn new(layout: &str, types: &'m Types<'s>) -> Self {
+        const DEFAULTS: &str = "p:64:64-i8:8-i16:16-i32:32-i64:32";
+        let rule = |part: &str| {
+            let mut fields = part.get(1..)?.split(':');
+            let subject = fields.next()?.split('(').next()?.trim_start_matches(char::is_alphabetic);
+            let subject = if subject.is_empty() { 0 } else { subject.parse().ok()? };
+            Some(Rule { letter: part.as_bytes()[0], subject, numbers: [(); 4].map(|()| fields.next()?.parse().ok()) })
+        };
+        let rules = DEFAULTS.split('-').chain(layout.split('-')).filter_map(rule).collect();
+        Self { types, rules, structs: FxHashMap::default() }
+    }
+
+    fn rule(&self, letter: u8, subject: u64) -> Option<&Rule> {
+        self.rules.iter().rev().find(|rule| rule.letter == letter && rule.subject == subject)
+    }
+
+    fn pointer_rule(&self, pointer: Type) -> Option<&Rule> {
+        self.rule(b'p', pointer.address_space()?.into()).or_else(|| self.rule(b'p', 0))
+    }
+
+    /// The width in which offsets from a pointer of this type are computed.
+    pub fn index_bits(&self, pointer: Type) -> Option<u64> {
+        self.pointer_rule(pointer).and_then(|rule| rule.numbers[3].or(rule.numbers[0]))
+    }
+
+    /// The width of a scalar or of a fixed vector, without padding.
+    pub fn bits(&self, ty: Type) -> Option<u64> {
+        if let Some(width) = ty.int_width().or(ty.float_width()) {
+            return Some(width.into());
+        }
+        match self.types.shape(ty) {
+            Some(&Shape::Vector { lanes, scalable: false, element }) => self.bits(element)?.checked_mul(lanes.into()),
+            _ => self.pointer_rule(ty)?.numbers[0],
+        }
+    }
+
+    pub fn extent(&mut self, ty: Type) -> Option<Extent> {
+        self.nested_extent(ty, 0)
+    }
+
+    pub fn field_offset(&mut self, ty: Type, field: usize) -> Option<u64> {
+        self.structure(ty, 0)?.1.get(field).copied()
+    }
+
+    fn nested_extent(&mut self, ty: Type, depth: u32) -> Option<Extent> {
+        match self.types.shape(ty) {
+            _ if depth > MAX_DEPTH => None,
+            Some(&Shape::Array { len, element }) => {
+                let Extent { size, align } = self.nested_extent(element, depth + 1)?;
+                Some(Extent { size: size.checked_mul(len)?, align })
+            }
+            Some(Shape::Struct { .. }) => Some(self.structure(ty, depth)?.0),
+            _ => {
+                let bits = self.bits(ty)?;
+                let align = self.align_bits(ty, bits)?.div_ceil(8);
+                Some(Extent { size: bits.div_ceil(8).checked_next_multiple_of(align)?, align })
+            }
+        }
+    }
+
+    fn align_bits(&self, ty: Type, bits: u64) -> Option<u64> {
+        if ty.is_pointer() {
+            self.pointer_rule(ty)?.numbers[1]
+        } else if ty.is_int() {
+            // An integer without a rule takes that of the next wider one, or else of the widest.
+            let widths = || self.rules.iter().filter(|rule| rule.letter == b'i').map(|rule| rule.subject);
+            self.rule(b'i', widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?)?.numbers[0]
+        } else {
+            let rule = self.rule(if ty.is_float() { b'f' } else { b'v' }, bits);
+            rule.map_or(bits.checked_next_power_of_two(), |rule| rule.numbers[0])
+        }
+    }
+
+    fn structure(&mut self, ty: Type, depth: u32) -> Option<(Extent, Rc<[u64]>)> {
+        if let Some(known) = self.structs.get(&ty) {
+            return known.clone();
+        }
+        // A struct that contains itself finds this entry.
+        self.structs.insert(ty, None);
+        let Some(Shape::Struct { packed, fields }) = self.types.shape(ty) else { return None };
+        let (mut size, mut align, mut offsets) = (0_u64, 1, Vec::with_capacity(fields.len()));
+        for &field in fields {
+            let field = self.nested_extent(field, depth + 1)?;
+            let field_align = if *packed { 1 } else { field.align };
+            size = size.checked_next_multiple_of(field_align)?;
+            offsets.push(size);
+            (size, align) = (size.checked_add(field.size)?, align.max(field_align));
+        }
+        let least = self.rule(b'a', 0).filter(|_| !packed).and_then(|rule| rule.numbers[0]).unwrap_or(0) / 8;
+        let align = align.max(least);
+        let laid_out = Some((Extent { size: size.checked_next_multiple_of(align)?, align }, offsets.into()));
+        self.structs.insert(ty, laid_out.clone());
+        laid_out
+    }
+}

@@ -1,0 +1,176 @@
+//! A table of costs, read from its text.
+//!
+//! A line is `operation[/variant]: cell|cell|…`, with a cell for each [`Element`]. A cell gives the reciprocal
+//! throughput for 1, 2, 4, … lanes, with `-` where there is no such operation. Past its end the cost doubles.
+
+use crate::ir::Type;
+
+macro_rules! operations {
+    ($($name:ident $word:literal,)*) => {
+        /// A row of the table. Operations that cost the same everywhere, such as `add` and `sub`, share one.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub(crate) enum Operation { $($name,)* }
+
+        impl Operation {
+            const COUNT: usize = [$($word,)*].len();
+
+            fn from_name(word: &str) -> Option<Self> {
+                match word { $($word => Some(Self::$name),)* _ => None }
+            }
+        }
+    };
+}
+
+operations! {
+    Add "add", And "and", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem",
+    Shl "shl", LShr "lshr", AShr "ashr", FAdd "fadd", FMul "fmul", FDiv "fdiv", FNeg "fneg",
+    Equal "icmp.eq", Unequal "icmp.ne", Greater "icmp.sgt", GreaterOrEqual "icmp.sge", Above "icmp.ugt",
+    AboveOrEqual "icmp.uge", FCmp "fcmp", Select "select",
+    Abs "abs", LeadingZeros "ctlz", TrailingZeros "cttz", Population "ctpop", BitReverse "bitreverse", ByteSwap "bswap",
+    SMax "smax", UMax "umax", SAddSat "sadd.sat", UAddSat "uadd.sat", USubSat "usub.sat", FunnelShift "fshl",
+    FAbs "fabs", Sqrt "sqrt", Floor "floor", Round "round", MaxNum "maxnum", Maximum "maximum", CopySign "copysign",
+    Fma "fma", FMulAdd "fmuladd",
+    ReduceAdd "reduce.add", ReduceMul "reduce.mul", ReduceAnd "reduce.and", ReduceSMax "reduce.smax",
+    ReduceUMax "reduce.umax", ReduceFAdd "reduce.fadd", ReduceFMul "reduce.fmul", ReduceMaxNum "reduce.fmax",
+    ReduceMaximum "reduce.fmaximum",
+    ZExt "zext", SExt "sext", ZExtLoad "zext.load", SExtLoad "sext.load", Trunc "trunc", FpToSi "fptosi",
+    FpToUi "fptoui", SiToFp "sitofp", UiToFp "uitofp", FpExt "fpext", FpTrunc "fptrunc",
+    Load "load", Store "store", InsertFresh "insert.fresh", InsertFirst "insert.first", InsertLow "insert.low",
+    InsertHigh "insert.high", ExtractFirst "extract.first", ExtractLow "extract.low", ExtractHigh "extract.high",
+    Splat "shuffle.splat", Reverse "shuffle.reverse", Permute "shuffle.permute", Upper "shuffle.upper",
+    Blend "shuffle.blend", Mix "shuffle.mix", Concat "shuffle.concat",
+}
+
+/// The types that vectors are formed of.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Element {
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    Float,
+    Double,
+}
+
+const ELEMENTS: [(Element, &str, u32); 7] = {
+    use Element::*;
+    [
+        (I1, "i1", 1),
+        (I8, "i8", 8),
+        (I16, "i16", 16),
+        (I32, "i32", 32),
+        (I64, "i64", 64),
+        (Float, "float", 32),
+        (Double, "double", 64),
+    ]
+};
+
+impl Element {
+    #[inline]
+    pub fn of(ty: Type) -> Option<Self> {
+        Some(match (ty.int_width(), ty.float_width()) {
+            (Some(1), _) => Self::I1,
+            (Some(8), _) => Self::I8,
+            (Some(16), _) => Self::I16,
+            (Some(32), _) => Self::I32,
+            (Some(64), _) => Self::I64,
+            (_, Some(32)) => Self::Float,
+            (_, Some(64)) => Self::Double,
+            _ => return None,
+        })
+    }
+
+    pub fn bits(self) -> u32 {
+        ELEMENTS[self as usize].2
+    }
+}
+
+/// What is known of an operation's last operand (of a select, its condition; of a store, its value), or a cast's result.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Variant {
+    Plain,
+    Constant,
+    /// The same constant in all lanes.
+    Uniform,
+    /// Powers of two.
+    Powers,
+    /// The same power of two in all lanes.
+    Power,
+    To(Element),
+}
+
+impl Variant {
+    fn from_name(word: &str) -> Option<Self> {
+        Some(match word {
+            "" => Self::Plain,
+            "constant" => Self::Constant,
+            "uniform" => Self::Uniform,
+            "powers" => Self::Powers,
+            "power" => Self::Power,
+            _ => Self::To(ELEMENTS.iter().find(|element| element.1 == word)?.0),
+        })
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Plain => 0,
+            Self::Constant => 1,
+            Self::Uniform => 2,
+            Self::Powers => 3,
+            Self::Power => 4,
+            Self::To(element) => element as usize,
+        }
+    }
+
+    /// What stands in for it where the table has no such cell.
+    fn less_specific(self) -> Option<Self> {
+        match self {
+            Self::Power => Some(Self::Uniform),
+            Self::Powers | Self::Uniform => Some(Self::Constant),
+            Self::Constant => Some(Self::Plain),
+            Self::Plain | Self::To(_) => None,
+        }
+    }
+}
+
+/// Vectors have up to 64 lanes.
+const LANE_COUNTS: usize = 7;
+
+type Cell = [Option<u16>; LANE_COUNTS];
+
+pub(crate) struct Costs {
+    /// By operation, variant and element, an index into `cells`; 0 for none.
+    places: Vec<[[u16; ELEMENTS.len()]; ELEMENTS.len()]>,
+    cells: Vec<Cell>,
+}
+
+impl Costs {
+    pub(super) fn read(table: &str) -> Self {
+        let mut costs = Self { places: vec![Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
+        for line in table.lines().filter(|line| !line.starts_with('#')) {
+            let (name, cells) = line.split_once(": ").expect("a row of a built-in table has a name");
+            let (operation, variant) = name.split_once('/').unwrap_or((name, ""));
+            let row = Operation::from_name(operation).zip(Variant::from_name(variant));
+            let (operation, variant) = row.expect("a built-in table has only known rows");
+            for (element, text) in cells.split('|').enumerate().filter(|(_, text)| !text.is_empty()) {
+                let (mut numbers, mut last) = (text.split(' ').map(|number| number.parse().ok()), None);
+                costs.places[operation as usize][variant.index()][element] = costs.cells.len() as u16;
+                costs.cells.push(std::array::from_fn(|_| {
+                    last = numbers.next().unwrap_or(last.map(|cost: u16| cost.saturating_mul(2)));
+                    last
+                }));
+            }
+        }
+        costs
+    }
+
+    /// `None` if the target has no such operation.
+    #[inline]
+    pub fn of(&self, operation: Operation, variant: Variant, element: Element, lanes: usize) -> Option<i32> {
+        let mut variants = std::iter::successors(Some(variant), |variant| variant.less_specific());
+        let place = |variant: Variant| self.places[operation as usize][variant.index()][element as usize];
+        let cell = &self.cells[usize::from(place(variants.find(|&variant| place(variant) != 0)?))];
+        cell.get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
+    }
+}

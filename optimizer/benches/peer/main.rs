@@ -1,12 +1,17 @@
-//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches]`.
+//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- PART…]`.
 //!
 //! It prints the Markdown tables of `docs/performance.md`.
 
 mod coverage;
+#[path = "../../tests/opt/slp/kernels.rs"]
+mod kernels;
 mod probes;
+mod savings;
 mod speed;
 #[path = "../../tests/opt/support.rs"]
 mod support;
+mod vector_probes;
+mod vector_speed;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -34,12 +39,15 @@ fn table(title: &str, columns: &[&str]) {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // Memory is measured first: a child's peak counts what this process held when it started the child.
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 8] = [
         ("speed", || speed::beside_llvm(&real_suite())),
         ("threads", || speed::threads(&real_suite())),
         ("scaling", speed::scaling),
         ("coverage", || coverage::threaded_switches(&real_suite())),
         ("switches", coverage::executed_switches),
+        ("savings", || savings::tables(&real_suite())),
+        ("kernels", vector_speed::corpus_kernels),
+        ("spills", || vector_speed::spill_cost(&real_suite())),
     ];
     for name in &chosen {
         assert!(parts.iter().any(|(part, _)| part == name), "there is no part `{name}`");

@@ -1,9 +1,9 @@
 //! State machines that grow in one dimension each.
 
-type Generator = fn(usize) -> String;
-
 /// What grows, the smaller of the two sizes measured, and the function of a given size.
-pub const PROBES: &[(&str, usize, Generator)] = &[
+pub type Probe = (&'static str, usize, fn(usize) -> String);
+
+pub const PROBES: &[Probe] = &[
     ("blocks in a case", 5000, |size| machine(2, 1, size, 1)),
     ("cases", 2000, |size| machine(size, 1, 1, 1)),
     ("phis", 2000, |size| machine(3, size, 1, 1)),
@@ -15,7 +15,7 @@ pub const PROBES: &[(&str, usize, Generator)] = &[
     ("uses of an invoke", 3000, invoke_uses),
 ];
 
-fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 

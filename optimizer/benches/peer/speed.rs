@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-use crate::probes::PROBES;
-use crate::support::{DFA, OURS, UNLIMITED, ir_files, threaded};
+use crate::probes::{PROBES, Probe};
+use crate::support::{DFA, OURS, SLP, UNLIMITED, ir_files, run};
+use crate::vector_probes::VECTOR_PROBES;
 use crate::{row, table};
 
 #[derive(Clone, Copy, Default)]
@@ -45,11 +46,15 @@ fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
     (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| [lesser(a[0], b[0]), lesser(a[1], b[1])]).unwrap()
 }
 
-fn milliseconds(seconds: f64) -> String {
+pub fn milliseconds(seconds: f64) -> String {
     format!("{:.0} ms", seconds * 1000.0)
 }
 
-const PIPELINES: [(&str, &[&str]); 2] = [("read, verify, write", &[]), ("with the pass", &[DFA])];
+const PIPELINES: [(&str, &[&str]); 3] = [
+    ("read, verify, write", &[]),
+    ("jump threading", &[DFA]),
+    ("both passes", &["-passes=dfa-jump-threading,slp-vectorizer"]),
+];
 
 pub fn beside_llvm(suite: &Path) {
     table("CPU time and peak memory, one thread", &["input", "opt-22", "ours", "faster", "opt-22", "ours", "share"]);
@@ -81,25 +86,28 @@ pub fn threads(suite: &Path) {
 }
 
 pub fn scaling() {
-    table(
-        "CPU time of one function, with the pass's limits lifted",
-        &["what grows", "size", "time", "ten times the size", "longer"],
-    );
+    let columns = ["what grows", "size", "time", "ten times the size", "longer"];
+    table("CPU time of one function, with jump threading's limits lifted", &columns);
+    PROBES.iter().for_each(|probe| scale(probe, &UNLIMITED));
+    table("CPU time of one function, with the vectorizer for NEON", &columns);
+    VECTOR_PROBES.iter().for_each(|probe| scale(probe, &[SLP, "-mtriple=aarch64"]));
+}
+
+fn scale(&(name, size, generate): &Probe, flags: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
-    for (name, size, generate) in PROBES {
-        let [small, large] = [*size, size * 10].map(|size| {
-            let file = folder.path().join(size.to_string());
-            std::fs::write(&file, generate(size)).unwrap();
-            assert!(!threaded(OURS, &UNLIMITED[1..], &file).is_empty(), "the probe of {name} is not threaded");
-            [file]
-        });
-        let [small, large] = least(7, [(OURS, &UNLIMITED, &small), (OURS, &UNLIMITED, &large)]);
-        row(&[
-            name.to_string(),
-            size.to_string(),
-            milliseconds(small.cpu),
-            milliseconds(large.cpu),
-            format!("{:.1}×", large.cpu / small.cpu),
-        ]);
-    }
+    let [small, large] = [size, size * 10].map(|size| {
+        let (file, text) = (folder.path().join(size.to_string()), generate(size));
+        let remarks = run(Command::new(OURS).args(flags).args(["-pass-remarks=.", "-disable-output"]), &text).stderr;
+        assert!(remarks.starts_with("remark:"), "the pass does nothing with the probe of {name}: {remarks}");
+        std::fs::write(&file, text).unwrap();
+        [file]
+    });
+    let [small, large] = least(7, [(OURS, flags, &small), (OURS, flags, &large)]);
+    row(&[
+        name.into(),
+        size.to_string(),
+        milliseconds(small.cpu),
+        milliseconds(large.cpu),
+        format!("{:.1}×", large.cpu / small.cpu),
+    ]);
 }

@@ -23,6 +23,8 @@ pub(super) struct Facts<'m, 's> {
     pub spills: Spills<'m>,
     /// The vectors that earlier trees made, by their element and lanes.
     pub vectors: FxHashMap<(Type, Lanes), Inst>,
+    /// How many bundles so far could have been packed by an interchange.
+    pub interchange_offers: usize,
 }
 
 impl<'m, 's> Facts<'m, 's> {
@@ -42,6 +44,7 @@ impl<'m, 's> Facts<'m, 's> {
             loads: LoadIndex::default(),
             spills,
             vectors: FxHashMap::default(),
+            interchange_offers: 0,
         }
     }
 

@@ -77,27 +77,26 @@ impl Planner<'_, '_, '_> {
 
     /// The best plan, good or not. `None` if nothing in the seed can be packed.
     pub fn plan(&mut self, seed: &Seed, freedoms: Freedoms) -> Option<Plan> {
-        let (with, was_offered) = self.plan_with(seed, freedoms);
-        if !was_offered {
+        let offers = self.facts.interchange_offers;
+        let with = self.plan_with(seed, freedoms);
+        if self.facts.interchange_offers == offers {
             return with;
         }
-        let without = self.plan_with(seed, Freedoms { interchange: false, ..freedoms }).0;
-        // Only a plan that interchanges may differ from the one that is made without the freedom.
-        self.best(with.filter(|plan| plan.interchanged() > 0).into_iter().chain(without))
+        let without = self.plan_with(seed, Freedoms { interchange: false, ..freedoms });
+        self.best(with.into_iter().chain(without))
     }
 
     fn best(&self, plans: impl IntoIterator<Item = Plan>) -> Option<Plan> {
         plans.into_iter().min_by_key(|plan| (!self.is_good(plan), plan.cost))
     }
 
-    /// Also tells whether any bundle could have been packed by an interchange.
-    fn plan_with(&mut self, seed: &Seed, freedoms: Freedoms) -> (Option<Plan>, bool) {
-        let (function, mut plans, mut was_offered) = (self.function, Vec::new(), false);
+    fn plan_with(&mut self, seed: &Seed, freedoms: Freedoms) -> Option<Plan> {
+        let (function, mut plans) = (self.function, Vec::new());
         let mut attempt = |this: &mut Self, grow: &dyn Fn(&mut Builder) -> Option<Roots>| {
             let mut builder = Builder::new(function, this.facts, freedoms);
             let roots = grow(&mut builder);
             let tree = builder.tree;
-            was_offered |= tree.was_offered_interchange;
+
             plans.push(this.refine(seed, tree, &roots?, freedoms.slack));
             plans.last().and_then(better_order)
         };
@@ -111,7 +110,7 @@ impl Planner<'_, '_, '_> {
                 for layout in Layout::all(function, self.facts, reduction) {
                     attempt(self, &|builder| reduction.grow(builder, &layout));
                 }
-                return (self.best(plans), was_offered);
+                return self.best(plans);
             }
         };
         if let Some(order) = attempt(self, &|builder| Some(builder.root(ty, &lanes, None, base)))
@@ -119,7 +118,7 @@ impl Planner<'_, '_, '_> {
         {
             attempt(self, &|builder| Some(builder.root(ty, &lanes, Some(&order), base)));
         }
-        (self.best(plans), was_offered)
+        self.best(plans)
     }
 
     fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> Plan {

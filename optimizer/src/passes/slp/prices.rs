@@ -1,6 +1,6 @@
 //! What scalar and vector instructions cost on the target.
 
-use super::form::Form;
+use super::form::{Form, Row};
 use super::lane::{Lane, MAX_LANES, used, variant};
 use crate::ir::{DataLayout, Function, Inst, Module, Opcode, Predicate, Type};
 use crate::target::{Costs, Element, Operation, Target, Variant};
@@ -89,8 +89,9 @@ impl Prices {
                 }
             }
             _ => Form::of(function, module, inst).map_or(1, |form| {
-                let last = operand(function.operand_count(inst) - 1);
-                let last = if form.opcode == Opcode::Select { Variant::Plain } else { constant(last) };
+                let operands = Row::of(function, inst, &form).operands;
+                let last = variant(function, &operands[operands.len() - 1..], self.bits(form.input));
+                let last = if form.opcode == Opcode::Select { Variant::Plain } else { last };
                 self.form(&form, last, function.defined_by(operand(0), Opcode::Load).is_some(), 1)
             }),
         }

@@ -76,8 +76,8 @@ impl Builder<'_, '_, '_> {
                 recipes.extend(seconds.filter_map(|second| self.recipe(lanes, &members, &[first, second.0], block)));
             }
         }
-        self.tree.was_offered_interchange |=
-            recipes.iter().flat_map(|recipe| &recipe.parts).any(|part| part.interchanged > 0);
+        self.facts.interchange_offers +=
+            recipes.iter().flat_map(|recipe| &recipe.parts).filter(|part| part.interchanged > 0).count();
         recipes
     }
 

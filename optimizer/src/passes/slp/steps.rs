@@ -121,8 +121,8 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
         let parent = self.current.replace(id);
         let input = match &node.kind {
             Kind::Existing(vector) => Input::Value(*vector),
-            _ if node.is_cut => self.gather(node, &[], block),
             Kind::Gather(sources) => self.gather(node, sources, block),
+            _ if node.is_cut => self.gather(node, &[], block),
             Kind::Load => {
                 let members = self.members(node, u64::MAX);
                 let pointer = Input::Value(self.function.accessed_pointer(members[0].0));
@@ -191,7 +191,9 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
 
     fn gather(&mut self, node: &Node, sources: &[Source], block: Block) -> Input {
         let nodes = &self.tree.nodes;
-        let sources: SmallVec<[&Source; 2]> = sources.iter().filter(|source| !nodes[source.0].is_cut).collect();
+        // A vector of the function stays through a cut: it may have lanes that there are no scalars for.
+        let stays = |source: &Node| matches!(source.kind, Kind::Existing(_)) || !(node.is_cut || source.is_cut);
+        let sources: SmallVec<[&Source; 2]> = sources.iter().filter(|source| stays(&nodes[source.0])).collect();
         let masks = sources.iter().map(|(source, mask)| (nodes[*source].lanes.len(), mask));
         let Assembly { moves, result } = Assembly::new(&self.facts.prices, node.ty, &node.lanes, masks);
         let mut made: Vec<Input> = Vec::with_capacity(moves.len());

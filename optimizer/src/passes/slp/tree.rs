@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::assembly::Assembly;
 use super::facts::Facts;
-use super::lane::{Lane, Lanes, Mask, distinct};
+use super::lane::{Lane, Lanes, Mask, distinct, used};
 use super::recipe::Part;
 use crate::ir::{Block, Function, Inst, Opcode, Type, Value};
 
@@ -61,7 +61,6 @@ pub(super) struct Node {
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: PrimaryMap<NodeId, Node>,
-    pub was_offered_interchange: bool,
 }
 
 /// What a tree may do besides packing like with like.
@@ -117,17 +116,29 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
         self.depth += 1;
         let best = self.best_way(node, ty, &lanes).filter(|way| way.1 <= gather.1 + self.freedoms.slack);
         self.depth -= 1;
-        if best.is_some() {
-            self.settle_in(node, &lanes);
+        match &best {
+            Some((Kind::Operation { part, .. }, _)) => self.settle_in(node, &lanes, part.members),
+            Some((Kind::Gather(sources), _)) => {
+                let taken = sources.iter().flat_map(|(_, mask)| used(mask)).fold(0, |set, (lane, _)| set | 1 << lane);
+                self.settle_in(node, &lanes, taken);
+            }
+            Some(_) => self.settle_in(node, &lanes, u64::MAX),
+            None => {}
         }
         let node_data = &mut self.tree.nodes[node];
         (node_data.kind, node_data.estimate) = best.unwrap_or(gather);
         node
     }
 
-    fn settle_in(&mut self, node: NodeId, lanes: &[Lane]) {
-        for value in lanes.iter().filter_map(|lane| lane.value()) {
-            self.homes.entry(value).or_insert(node);
+    /// Makes a node the home of a set of its lanes. It exists only from the block of its latest lane on, so it is no home
+    /// for those of earlier blocks, whose other users it may not dominate.
+    fn settle_in(&mut self, node: NodeId, lanes: &[Lane], set: u64) {
+        let place = |lane: &Lane| self.facts.graph.place(self.function.block_of(lane.inst(self.function)?));
+        let latest = lanes.iter().filter_map(place).max();
+        for (index, lane) in lanes.iter().enumerate() {
+            if let Some(value) = lane.value().filter(|_| set & 1 << index != 0 && place(lane) == latest) {
+                self.homes.entry(value).or_insert(node);
+            }
         }
     }
 
@@ -201,7 +212,7 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
         {
             return None;
         }
-        self.settle_in(node, lanes);
+        self.settle_in(node, lanes, u64::MAX);
         let (mut entries, mut estimate) = (Vec::<(NodeId, Block)>::new(), 0);
         for (_, from) in function.incoming(first) {
             let value = |phi: Inst| function.incoming(phi).find(|entry| entry.1 == from).map(|entry| entry.0);

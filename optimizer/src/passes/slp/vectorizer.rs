@@ -29,8 +29,6 @@ pub(super) struct Outcome {
     pub trees: u64,
     pub vector_instructions: u64,
     pub interchanged: u64,
-    /// Whether any decision may differ from what it would have been without the interchange.
-    pub relied_on_interchange: bool,
 }
 
 pub(super) struct Vectorizer<'v, 'f, 'm, 's> {
@@ -78,7 +76,7 @@ impl Vectorizer<'_, '_, '_, '_> {
         let mut planner = Planner { function: self.function, facts: &mut self.facts, limit: self.limit };
         let plan = planner.plan(seed, self.freedoms)?;
         let is_good = planner.is_good(&plan);
-        self.outcome.relied_on_interchange |= is_good && plan.interchanged() > 0;
+
         Some((plan, is_good))
     }
 

@@ -496,10 +496,9 @@ impl Writer {
             ("shl" | "lshr" | "ashr", Ok(amount)) => amount.rem_euclid(limit).to_string(),
             ("shl" | "lshr" | "ashr", _) => self.apply(lane, "and", ty, b, &(limit - 1).to_string()),
             ("udiv" | "urem" | "sdiv" | "srem", Ok(0 | -1)) => "3".into(),
+            ("udiv" | "urem" | "sdiv" | "srem", Err(_)) if self.allows_poison => self.pick(&["2", "5", "16"]).into(),
             ("udiv" | "urem" | "sdiv" | "srem", Err(_)) => {
-                let defined =
-                    if self.allows_poison { self.define(lane, format!("freeze {} {b}", ty.name)) } else { b.into() };
-                let small = self.apply(lane, "and", ty, &defined, "126");
+                let small = self.apply(lane, "and", ty, b, "126");
                 self.apply(lane, "xor", ty, &small, "1")
             }
             _ => b.into(),

@@ -1,0 +1,58 @@
+//! How fast vectorized programs run, and what the spill cost takes to compute.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use crate::speed::milliseconds;
+use crate::support::{OURS, SLP, corpus, run, tool};
+use crate::vector_probes::VECTOR_PROBES;
+use crate::{row, table};
+
+pub fn corpus_kernels() {
+    table("Run time of the corpus's kernels", &["program", "scalar", "opt-22", "ours"]);
+    let folder = tempfile::tempdir().unwrap();
+    for (name, module) in corpus().into_iter().filter(|(name, _)| ["matrix", "pixel"].contains(&&name[..])) {
+        let modules = [module.clone(), tool("opt-22", &["-S", SLP], &module), tool(OURS, &[SLP], &module)];
+        let programs: Vec<PathBuf> = (0..3).map(|index| folder.path().join(index.to_string())).collect();
+        for (module, program) in modules.iter().zip(&programs) {
+            let flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-xir", "-", "-lm", "-o", program.to_str().unwrap()];
+            tool("clang-22", &flags, module);
+        }
+        let (expected, mut least) = (Command::new(&programs[0]).output().unwrap(), [f64::MAX; 3]);
+        for (index, program) in programs.iter().enumerate().cycle().take(3 * 51) {
+            let start = Instant::now();
+            let output = Command::new(program).output().unwrap();
+            least[index] = least[index].min(start.elapsed().as_secs_f64());
+            assert_eq!(output, expected, "{name} is miscompiled");
+        }
+        row(&[&[name][..], &least.map(milliseconds)].concat());
+    }
+}
+
+/// The machine instructions executed within the pass.
+fn instructions(module: &str, flags: &[&str]) -> u64 {
+    let mut command = Command::new("valgrind");
+    command.args(["--tool=callgrind", "--callgrind-out-file=/dev/null", "--toggle-collect=<*::Slp as *>::run"]);
+    let finished = run(command.args([OURS, SLP, "-disable-output"]).args(flags), module);
+    let count = finished.stderr.lines().find_map(|line| line.split_once("Collected : ")?.1.parse().ok());
+    count.filter(|&count| count > 0).unwrap_or_else(|| panic!("nothing was counted: {}", finished.stderr))
+}
+
+pub fn spill_cost(suite: &Path) {
+    table("Instructions of the pass by -slp-spill-cost", &["input", "none", "block", "paths"]);
+    let read = |file: &str| std::fs::read_to_string(suite.join(file)).unwrap();
+    let (probe, size, generate) = VECTOR_PROBES[1];
+    let inputs: [(&str, String, &[&str]); 4] = [
+        ("sqlite3.ll, AVX2", read("sqlite/sqlite3.ll"), &[]),
+        ("sqlite3.ll, NEON", read("sqlite/sqlite3.ll"), &["-mtriple=aarch64"]),
+        ("pcre2_jit_compile.ll, AVX2", read("pcre2/pcre2_jit_compile.ll"), &[]),
+        (probe, generate(size), &["-mtriple=aarch64"]),
+    ];
+    for (name, module, target) in inputs {
+        let [none, block, paths] = ["none", "block", "paths"]
+            .map(|mode| instructions(&module, &[target, &["-slp-spill-cost", mode]].concat()));
+        let added = |count: u64| format!("{:+.2}%", 100.0 * (count as f64 / none as f64 - 1.0));
+        row(&[name.into(), format!("{:.1} M", none as f64 / 1e6), added(block), added(paths)]);
+    }
+}

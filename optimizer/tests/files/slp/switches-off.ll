@@ -1,0 +1,46 @@
+; Without the two freedoms, these need alternating opcodes or inserts.
+; flags: -passes=slp-vectorizer -slp-interchange=false -slp-copyable-elements=false
+target triple = "aarch64"
+
+define void @interchange(ptr %in, ptr %out) {
+  %x0 = load i32, ptr %in, align 4
+  %in.1 = getelementptr inbounds i8, ptr %in, i64 4
+  %x1 = load i32, ptr %in.1, align 4
+  %in.2 = getelementptr inbounds i8, ptr %in, i64 8
+  %x2 = load i32, ptr %in.2, align 4
+  %in.3 = getelementptr inbounds i8, ptr %in, i64 12
+  %x3 = load i32, ptr %in.3, align 4
+  %r0 = add i32 %x0, 1
+  %r1 = sub i32 %x1, 2
+  %r2 = add i32 %x2, 3
+  %r3 = sub i32 %x3, 4
+  store i32 %r0, ptr %out, align 4
+  %out.1 = getelementptr inbounds i8, ptr %out, i64 4
+  store i32 %r1, ptr %out.1, align 4
+  %out.2 = getelementptr inbounds i8, ptr %out, i64 8
+  store i32 %r2, ptr %out.2, align 4
+  %out.3 = getelementptr inbounds i8, ptr %out, i64 12
+  store i32 %r3, ptr %out.3, align 4
+  ret void
+}
+
+define void @copy(ptr %in, ptr %out) {
+  %x0 = load i32, ptr %in, align 4
+  %in.1 = getelementptr inbounds i8, ptr %in, i64 4
+  %x1 = load i32, ptr %in.1, align 4
+  %in.2 = getelementptr inbounds i8, ptr %in, i64 8
+  %x2 = load i32, ptr %in.2, align 4
+  %in.3 = getelementptr inbounds i8, ptr %in, i64 12
+  %x3 = load i32, ptr %in.3, align 4
+  %r0 = add i32 %x0, 1
+  %r2 = add i32 %x2, 3
+  %r3 = add i32 %x3, 4
+  store i32 %r0, ptr %out, align 4
+  %out.1 = getelementptr inbounds i8, ptr %out, i64 4
+  store i32 %x1, ptr %out.1, align 4
+  %out.2 = getelementptr inbounds i8, ptr %out, i64 8
+  store i32 %r2, ptr %out.2, align 4
+  %out.3 = getelementptr inbounds i8, ptr %out, i64 12
+  store i32 %r3, ptr %out.3, align 4
+  ret void
+}

@@ -92,6 +92,15 @@ void expose(Wide *restrict out, const Wide *restrict in, size_t count, const Wid
     }
 }
 
+/* Here too, but a pair that is only copied gains less than its spill would cost. */
+void remember(Moments *last, const Moments *now, size_t round) {
+    uint64_t sum = now->sum, squares = now->squares;
+    if (round % 64 == 0)
+        note_glare(round);
+    last->sum = sum;
+    last->squares = squares;
+}
+
 static uint32_t gap(int first, int second) {
     return (uint32_t)(first > second ? first - second : second - first);
 }

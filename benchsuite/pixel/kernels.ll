@@ -665,6 +665,26 @@ define dso_local void @expose(ptr noalias noundef writeonly captures(none) %0, p
 
 declare void @note_glare(i64 noundef) local_unnamed_addr #2
 
+; Function Attrs: nounwind uwtable
+define dso_local void @remember(ptr noundef writeonly captures(none) initializes((0, 16)) %0, ptr noundef readonly captures(none) %1, i64 noundef %2) local_unnamed_addr #1 {
+  %4 = load i64, ptr %1, align 8, !tbaa !27
+  %5 = getelementptr inbounds nuw i8, ptr %1, i64 8
+  %6 = load i64, ptr %5, align 8, !tbaa !30
+  %7 = and i64 %2, 63
+  %8 = icmp eq i64 %7, 0
+  br i1 %8, label %9, label %10
+
+9:                                                ; preds = %3
+  tail call void @note_glare(i64 noundef %2) #5
+  br label %10
+
+10:                                               ; preds = %9, %3
+  store i64 %4, ptr %0, align 8, !tbaa !27
+  %11 = getelementptr inbounds nuw i8, ptr %0, i64 8
+  store i64 %6, ptr %11, align 8, !tbaa !30
+  ret void
+}
+
 ; Function Attrs: nofree norecurse nosync nounwind memory(argmem: read) uwtable
 define dso_local i32 @block_difference(ptr noundef readonly captures(none) %0, ptr noundef readonly captures(none) %1, i64 noundef %2) local_unnamed_addr #3 {
   br label %5
@@ -677,79 +697,79 @@ define dso_local i32 @block_difference(ptr noundef readonly captures(none) %0, p
   %7 = phi i32 [ 0, %3 ], [ %95, %5 ]
   %8 = phi ptr [ %0, %3 ], [ %97, %5 ]
   %9 = phi ptr [ %1, %3 ], [ %98, %5 ]
-  %10 = load i8, ptr %8, align 1, !tbaa !27
+  %10 = load i8, ptr %8, align 1, !tbaa !31
   %11 = zext i8 %10 to i32
-  %12 = load i8, ptr %9, align 1, !tbaa !27
+  %12 = load i8, ptr %9, align 1, !tbaa !31
   %13 = zext i8 %12 to i32
   %14 = icmp ugt i8 %10, %12
   %15 = sub nuw nsw i32 %11, %13
   %16 = sub nuw nsw i32 %13, %11
   %17 = select i1 %14, i32 %15, i32 %16
   %18 = getelementptr inbounds nuw i8, ptr %8, i64 1
-  %19 = load i8, ptr %18, align 1, !tbaa !27
+  %19 = load i8, ptr %18, align 1, !tbaa !31
   %20 = zext i8 %19 to i32
   %21 = getelementptr inbounds nuw i8, ptr %9, i64 1
-  %22 = load i8, ptr %21, align 1, !tbaa !27
+  %22 = load i8, ptr %21, align 1, !tbaa !31
   %23 = zext i8 %22 to i32
   %24 = icmp ugt i8 %19, %22
   %25 = sub nuw nsw i32 %20, %23
   %26 = sub nuw nsw i32 %23, %20
   %27 = select i1 %24, i32 %25, i32 %26
   %28 = getelementptr inbounds nuw i8, ptr %8, i64 2
-  %29 = load i8, ptr %28, align 1, !tbaa !27
+  %29 = load i8, ptr %28, align 1, !tbaa !31
   %30 = zext i8 %29 to i32
   %31 = getelementptr inbounds nuw i8, ptr %9, i64 2
-  %32 = load i8, ptr %31, align 1, !tbaa !27
+  %32 = load i8, ptr %31, align 1, !tbaa !31
   %33 = zext i8 %32 to i32
   %34 = icmp ugt i8 %29, %32
   %35 = sub nuw nsw i32 %30, %33
   %36 = sub nuw nsw i32 %33, %30
   %37 = select i1 %34, i32 %35, i32 %36
   %38 = getelementptr inbounds nuw i8, ptr %8, i64 3
-  %39 = load i8, ptr %38, align 1, !tbaa !27
+  %39 = load i8, ptr %38, align 1, !tbaa !31
   %40 = zext i8 %39 to i32
   %41 = getelementptr inbounds nuw i8, ptr %9, i64 3
-  %42 = load i8, ptr %41, align 1, !tbaa !27
+  %42 = load i8, ptr %41, align 1, !tbaa !31
   %43 = zext i8 %42 to i32
   %44 = icmp ugt i8 %39, %42
   %45 = sub nuw nsw i32 %40, %43
   %46 = sub nuw nsw i32 %43, %40
   %47 = select i1 %44, i32 %45, i32 %46
   %48 = getelementptr inbounds nuw i8, ptr %8, i64 4
-  %49 = load i8, ptr %48, align 1, !tbaa !27
+  %49 = load i8, ptr %48, align 1, !tbaa !31
   %50 = zext i8 %49 to i32
   %51 = getelementptr inbounds nuw i8, ptr %9, i64 4
-  %52 = load i8, ptr %51, align 1, !tbaa !27
+  %52 = load i8, ptr %51, align 1, !tbaa !31
   %53 = zext i8 %52 to i32
   %54 = icmp ugt i8 %49, %52
   %55 = sub nuw nsw i32 %50, %53
   %56 = sub nuw nsw i32 %53, %50
   %57 = select i1 %54, i32 %55, i32 %56
   %58 = getelementptr inbounds nuw i8, ptr %8, i64 5
-  %59 = load i8, ptr %58, align 1, !tbaa !27
+  %59 = load i8, ptr %58, align 1, !tbaa !31
   %60 = zext i8 %59 to i32
   %61 = getelementptr inbounds nuw i8, ptr %9, i64 5
-  %62 = load i8, ptr %61, align 1, !tbaa !27
+  %62 = load i8, ptr %61, align 1, !tbaa !31
   %63 = zext i8 %62 to i32
   %64 = icmp ugt i8 %59, %62
   %65 = sub nuw nsw i32 %60, %63
   %66 = sub nuw nsw i32 %63, %60
   %67 = select i1 %64, i32 %65, i32 %66
   %68 = getelementptr inbounds nuw i8, ptr %8, i64 6
-  %69 = load i8, ptr %68, align 1, !tbaa !27
+  %69 = load i8, ptr %68, align 1, !tbaa !31
   %70 = zext i8 %69 to i32
   %71 = getelementptr inbounds nuw i8, ptr %9, i64 6
-  %72 = load i8, ptr %71, align 1, !tbaa !27
+  %72 = load i8, ptr %71, align 1, !tbaa !31
   %73 = zext i8 %72 to i32
   %74 = icmp ugt i8 %69, %72
   %75 = sub nuw nsw i32 %70, %73
   %76 = sub nuw nsw i32 %73, %70
   %77 = select i1 %74, i32 %75, i32 %76
   %78 = getelementptr inbounds nuw i8, ptr %8, i64 7
-  %79 = load i8, ptr %78, align 1, !tbaa !27
+  %79 = load i8, ptr %78, align 1, !tbaa !31
   %80 = zext i8 %79 to i32
   %81 = getelementptr inbounds nuw i8, ptr %9, i64 7
-  %82 = load i8, ptr %81, align 1, !tbaa !27
+  %82 = load i8, ptr %81, align 1, !tbaa !31
   %83 = zext i8 %82 to i32
   %84 = icmp ugt i8 %79, %82
   %85 = sub nuw nsw i32 %80, %83
@@ -767,7 +787,7 @@ define dso_local i32 @block_difference(ptr noundef readonly captures(none) %0, p
   %97 = getelementptr inbounds nuw i8, ptr %8, i64 %2
   %98 = getelementptr inbounds nuw i8, ptr %9, i64 %2
   %99 = icmp eq i32 %96, 8
-  br i1 %99, label %4, label %5, !llvm.loop !28
+  br i1 %99, label %4, label %5, !llvm.loop !32
 }
 
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: write)
@@ -810,5 +830,9 @@ attributes #5 = { nounwind }
 !24 = distinct !{!24, !14}
 !25 = distinct !{!25, !14}
 !26 = distinct !{!26, !14}
-!27 = !{!6, !6, i64 0}
-!28 = distinct !{!28, !14}
+!27 = !{!28, !29, i64 0}
+!28 = !{!"", !29, i64 0, !29, i64 8}
+!29 = !{!"long", !6, i64 0}
+!30 = !{!28, !29, i64 8}
+!31 = !{!6, !6, i64 0}
+!32 = distinct !{!32, !14}

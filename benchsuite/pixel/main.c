@@ -37,6 +37,9 @@ static void grade(Rng *rng) {
     sum = mix_bytes(sum, second, sizeof second);
     expose(first, second, PIXELS, &gain);
     sum = mix_bytes(sum, first, sizeof first);
+    Moments now = {gain.r, (uint64_t)gain.r * gain.r}, last;
+    remember(&last, &now, gain.r);
+    sum = mix(sum, last.sum + last.squares);
     tint(second, first, PIXELS);
     negative(first, second, PIXELS);
     sum = mix_bytes(sum, first, sizeof first);

@@ -3,6 +3,7 @@
 //! It prints the Markdown tables of `docs/performance.md`.
 
 mod coverage;
+#[expect(dead_code, reason = "only the tests run the kernels")]
 #[path = "../../tests/opt/slp/kernels.rs"]
 mod kernels;
 mod probes;

@@ -26,6 +26,7 @@ struct Rule {
     numbers: [Option<u64>; 4],
 }
 
+#[derive(Clone)]
 pub(crate) struct DataLayout<'m, 's> {
     types: &'m Types<'s>,
     /// Later rules override earlier ones.

@@ -75,6 +75,19 @@ impl Assembly {
         has_repeats.then(|| assemble(true)).filter(|spread| spread.cost() <= direct.cost()).unwrap_or(direct)
     }
 
+    /// The cost without sources.
+    pub fn plain_cost(prices: &Prices, ty: Type, lanes: &[Lane]) -> i32 {
+        let values = || lanes.iter().enumerate().filter(|(_, lane)| lane.value().is_some());
+        if values().any(|(index, lane)| lanes[..index].contains(lane)) {
+            return Self::new(prices, ty, lanes, std::iter::empty()).cost();
+        }
+        let is_fresh = !lanes.iter().any(|lane| lane.is_constant());
+        values()
+            .enumerate()
+            .map(|(count, (index, _))| prices.insert(ty, lanes.len(), index, is_fresh && count == 0))
+            .sum()
+    }
+
     pub fn cost(&self) -> i32 {
         self.moves.iter().map(|(_, cost)| cost).sum()
     }

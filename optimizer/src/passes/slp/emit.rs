@@ -75,8 +75,9 @@ impl Emitter<'_, '_, '_, '_> {
         data.flags = step.flags & form.opcode.allowed_flags();
         if matches!(form.opcode, Opcode::Load | Opcode::Store) {
             // Without an alignment, a vector would claim that of its whole size.
-            let natural =
-                || self.facts.aliasing.addresses.layout.extent(form.result).map(|extent| extent.align.ilog2() as u8);
+            let natural = || {
+                self.facts.memory.aliasing.addresses.layout.extent(form.result).map(|extent| extent.align.ilog2() as u8)
+            };
             data.align_log2 = function[place].align_log2.or_else(natural).or(Some(0));
         }
         let attachments = merged(function, module, &members, place);

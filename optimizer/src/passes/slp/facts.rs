@@ -12,19 +12,27 @@ use crate::analysis::{Addresses, Aliasing, Dominators, Graph};
 use crate::ir::{Block, DataLayout, Function, Inst, Module, Type};
 use crate::target::Target;
 
+/// What has been found out about memory. An answer is kept while the function changes, so it depends on when it was
+/// first asked for.
+pub(super) struct Memory<'m, 's> {
+    pub aliasing: Aliasing<'m, 's>,
+    pub loads: LoadIndex,
+}
+
 pub(super) struct Facts<'m, 's> {
     pub module: &'m Module<'s>,
     pub prices: Prices,
-    pub aliasing: Aliasing<'m, 's>,
+    pub memory: Memory<'m, 's>,
+    /// Plans with an interchange ask here, so that trying one and dropping it changes no later decision.
+    pub spare_memory: Memory<'m, 's>,
     /// The pass changes no edge, so the graph holds throughout.
     pub graph: Graph,
     pub dominators: OnceCell<Dominators>,
-    pub loads: LoadIndex,
     pub spills: Spills<'m>,
     /// The vectors that earlier trees made, by their element and lanes.
     pub vectors: FxHashMap<(Type, Lanes), Inst>,
-    /// How many bundles so far could have been packed by an interchange.
-    pub interchange_offers: usize,
+    /// Whether a bundle has been met that an interchange could change.
+    pub could_interchange: bool,
 }
 
 impl<'m, 's> Facts<'m, 's> {
@@ -35,16 +43,20 @@ impl<'m, 's> Facts<'m, 's> {
         spills: Spills<'m>,
     ) -> Self {
         let layout = DataLayout::new(machine.1, &module.types);
+        let memory = |layout| Memory {
+            aliasing: Aliasing::new(module, Addresses::new(module, layout)),
+            loads: LoadIndex::default(),
+        };
         Self {
             module,
             prices: Prices::new(machine.0, &layout),
-            aliasing: Aliasing::new(module, Addresses::new(module, layout)),
+            spare_memory: memory(layout.clone()),
+            memory: memory(layout),
             graph: Graph::of(function),
             dominators: OnceCell::new(),
-            loads: LoadIndex::default(),
             spills,
             vectors: FxHashMap::default(),
-            interchange_offers: 0,
+            could_interchange: false,
         }
     }
 

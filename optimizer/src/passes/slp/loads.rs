@@ -24,7 +24,7 @@ impl Builder<'_, '_, '_> {
             .function
             .defined_by(lane.value()?, Opcode::Load)
             .filter(|&load| self.function[load].flags.is_empty())?;
-        Some((load, self.facts.aliasing.addresses.of_access(self.function, load)))
+        Some((load, self.facts.memory.aliasing.addresses.of_access(self.function, load)))
     }
 
     /// One vector load, if the lanes are neighbours in their order.
@@ -43,17 +43,17 @@ impl Builder<'_, '_, '_> {
 
     fn index_loads(&mut self, block: Block) {
         let (function, facts) = (self.function, &mut *self.facts);
-        if !facts.loads.blocks.insert(block) {
+        if !facts.memory.loads.blocks.insert(block) {
             return;
         }
         for inst in function.insts(block) {
             match Effect::of(function, facts.module, inst) {
-                Effect::Anything => facts.loads.stretch_count += 1,
+                Effect::Anything => facts.memory.loads.stretch_count += 1,
                 Effect::Read if facts.prices.stride(function[inst].ty).is_some() => {
                     let (stretch, address) =
-                        (facts.loads.stretch_count, facts.aliasing.addresses.of_access(function, inst));
-                    facts.loads.stretches.insert(inst, stretch);
-                    facts.loads.loads.entry((stretch, function[inst].ty, address)).or_insert(inst);
+                        (facts.memory.loads.stretch_count, facts.memory.aliasing.addresses.of_access(function, inst));
+                    facts.memory.loads.stretches.insert(inst, stretch);
+                    facts.memory.loads.loads.entry((stretch, function[inst].ty, address)).or_insert(inst);
                 }
                 _ => {}
             }
@@ -100,7 +100,7 @@ impl Builder<'_, '_, '_> {
     ) -> Lanes {
         let (function, stride) = (self.function, self.facts.prices.stride(ty).unwrap_or(1));
         self.index_loads(function.block_of(lowest.0));
-        let index = &self.facts.loads;
+        let index = &self.facts.memory.loads;
         let Some(stretch) = index.stretches.get(&lowest.0) else { return Lanes::new() };
         let at = |distance: i64| {
             let address = Address { offset: lowest.1.offset.checked_add(distance * stride)?, ..lowest.1 };

@@ -59,7 +59,8 @@ impl Builder<'_, '_, '_> {
         match (function[first].opcode, function[second].opcode) {
             _ if function.block_of(first) != function.block_of(second) => 0,
             (Opcode::Load, Opcode::Load) => {
-                let [from, to] = [first, second].map(|load| self.facts.aliasing.addresses.of_access(function, load));
+                let [from, to] =
+                    [first, second].map(|load| self.facts.memory.aliasing.addresses.of_access(function, load));
                 let bytes = self.facts.prices.stride(function[first].ty).map(|stride| stride * distance);
                 placed(from.base == to.base, Some(to.offset.wrapping_sub(from.offset)) == bytes)
             }

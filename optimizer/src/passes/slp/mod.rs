@@ -121,11 +121,11 @@ impl Pass for Slp {
                 Vectorizer { function, facts, freedoms, limit, outcome: Outcome::default(), original: None };
             vectorizer.run(&candidates);
             context.counters[NUM_SPILL_BLOCKS_VISITED] += vectorizer.facts.spills.visited_blocks;
-            (vectorizer.outcome, vectorizer.original.filter(|_| vectorizer.facts.interchange_offers > 0))
+            (vectorizer.outcome, vectorizer.original)
         };
         let (mut outcome, original) = vectorize(function, self.options.interchange);
         // A tree that gains by an interchange can spoil a later one, so the whole function is done without it too.
-        if let Some(mut other) = original {
+        if let Some(mut other) = original.filter(|_| outcome.relied_on_interchange) {
             let (without, _) = vectorize(&mut other, false);
             if without.cost < outcome.cost {
                 (*function, outcome) = (other, without);

@@ -40,6 +40,8 @@ pub(super) struct Plan {
     /// Vector code less scalar code, with `spill_cost` in it.
     pub cost: i32,
     pub spill_cost: i32,
+    /// Its nodes, and one for the seed.
+    pub size: usize,
     /// Why it cannot be scheduled.
     pub obstacle: Option<&'static str>,
     /// By node, what it adds to the cost.
@@ -47,10 +49,6 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn size(&self) -> usize {
-        self.code.nodes.len() + usize::from(self.code.steps.iter().any(|step| step.form.opcode == Opcode::Store))
-    }
-
     pub fn interchanged(&self) -> u32 {
         let nodes = self.code.nodes.iter().map(|&(node, _)| &self.tree.nodes[node]).filter(|node| !node.is_cut);
         nodes.map(|node| if let Kind::Operation { part, .. } = node.kind { part.interchanged } else { 0 }).sum()
@@ -77,12 +75,14 @@ impl Planner<'_, '_, '_> {
 
     /// The best plan, good or not. `None` if nothing in the seed can be packed.
     pub fn plan(&mut self, seed: &Seed, freedoms: Freedoms) -> Option<Plan> {
-        let offers = self.facts.interchange_offers;
-        let with = self.plan_with(seed, freedoms);
-        if self.facts.interchange_offers == offers {
-            return with;
-        }
+        self.facts.could_interchange = false;
         let without = self.plan_with(seed, Freedoms { interchange: false, ..freedoms });
+        if !freedoms.interchange || !self.facts.could_interchange {
+            return without;
+        }
+        std::mem::swap(&mut self.facts.memory, &mut self.facts.spare_memory);
+        let with = self.plan_with(seed, freedoms).filter(|plan| plan.interchanged() > 0);
+        std::mem::swap(&mut self.facts.memory, &mut self.facts.spare_memory);
         self.best(with.into_iter().chain(without))
     }
 
@@ -96,7 +96,6 @@ impl Planner<'_, '_, '_> {
             let mut builder = Builder::new(function, this.facts, freedoms);
             let roots = grow(&mut builder);
             let tree = builder.tree;
-
             plans.push(this.refine(seed, tree, &roots?, freedoms.slack));
             plans.last().and_then(better_order)
         };
@@ -122,13 +121,32 @@ impl Planner<'_, '_, '_> {
     }
 
     fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> Plan {
+        if let Seed::Stores(stores) = seed
+            && let Some(cost) =
+                self.cost_of_storing_a_gather(stores, &tree, roots.vectors[0]).filter(|&cost| cost >= self.limit)
+        {
+            let (code, fates, order, shares) = Default::default();
+            return Plan {
+                root: stores[0],
+                tree,
+                code,
+                fates,
+                order,
+                cost,
+                spill_cost: 0,
+                size: 2,
+                obstacle: None,
+                shares,
+            };
+        }
         let mut plan = self.price(seed, tree, roots);
         plan = self.trim(seed, plan, roots, slack);
+        let Plan { cost, spill_cost, size, .. } = plan;
         for attempt in 0..=MAX_CUTS {
             if plan.cost >= self.limit {
                 break;
             }
-            let Facts { module, aliasing, .. } = &mut *self.facts;
+            let (module, aliasing) = (self.facts.module, &mut self.facts.memory.aliasing);
             let scheduler =
                 Scheduler { function: self.function, module, aliasing, steps: &plan.code.steps, fates: &plan.fates };
             let (steps, obstacle) = match scheduler.run() {
@@ -155,7 +173,17 @@ impl Planner<'_, '_, '_> {
             plan = self.price(seed, plan.tree, roots);
             plan = Plan { obstacle: Some(obstacle), ..self.trim(seed, plan, roots, slack) };
         }
-        plan
+        // It is refused, so its remark tells what the whole tree would have given.
+        Plan { cost, spill_cost, size, ..plan }
+    }
+
+    /// Most stores that are neighbours store unrelated values, and can be refused without more ado.
+    fn cost_of_storing_a_gather(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
+        let (function, Facts { module, prices, .. }, node) = (self.function, &*self.facts, &tree.nodes[value]);
+        let is_new = || self.facts.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
+        let scalars = || stores.iter().map(|&store| prices.inst(function, module, store)).sum::<i32>();
+        (node.is_plain_gather() && is_new())
+            .then(|| node.estimate + prices.store(function, node.ty, &node.lanes) - scalars())
     }
 
     fn price(&mut self, seed: &Seed, tree: Tree, roots: &Roots) -> Plan {
@@ -181,7 +209,18 @@ impl Planner<'_, '_, '_> {
         // Spills only ever add, so they cannot save a plan that is too dear without them.
         let spill_cost =
             if cost < self.limit { spills(function, self.facts, &code, root).into_iter().map(charge).sum() } else { 0 };
-        Plan { root, tree, code, fates, order: Vec::new(), cost: cost + spill_cost, spill_cost, obstacle: None, shares }
+        Plan {
+            root,
+            tree,
+            size: code.nodes.len() + 1,
+            code,
+            fates,
+            order: Vec::new(),
+            cost: cost + spill_cost,
+            spill_cost,
+            obstacle: None,
+            shares,
+        }
     }
 
     /// Gathers the nodes whose subtrees cost more than that, now that it is known which scalars really go.
@@ -220,8 +259,8 @@ impl Planner<'_, '_, '_> {
         let gains =
             nodes.iter().filter(|&&(node, _)| below[node] > slack && !tried.contains(&node)).filter_map(|&(id, _)| {
                 let node = &plan.tree.nodes[id];
-                let is_gathered = node.is_cut || matches!(&node.kind, Kind::Gather(sources) if sources.is_empty());
-                let gather = || Assembly::new(&self.facts.prices, node.ty, &node.lanes, std::iter::empty()).cost();
+                let is_gathered = node.is_cut || node.is_plain_gather();
+                let gather = || Assembly::plain_cost(&self.facts.prices, node.ty, &node.lanes);
                 (!is_gathered && !matches!(node.kind, Kind::Existing(_))).then(|| (below[id] - gather(), id))
             });
         gains.filter(|&(gain, _)| gain > slack).min_by_key(|&(gain, _)| -gain).map(|(_, node)| node)

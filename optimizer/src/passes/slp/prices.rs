@@ -69,14 +69,17 @@ impl Prices {
         operation.map_or(unknown, |operation| self.of(operation, variant, form.input, width))
     }
 
+    pub fn store(&self, function: &Function, ty: Type, lanes: &[Lane]) -> i32 {
+        self.of(Operation::Store, variant(function, lanes, self.bits(ty)), ty, lanes.len())
+    }
+
     /// The cost of an instruction of the function.
     pub fn inst(&self, function: &Function, module: &Module, inst: Inst) -> i32 {
         let operand = |index| function.operand(inst, index);
-        let constant = |value| variant(function, &[Lane::of(function, value)], self.bits(function.ty(value)));
         match function[inst].opcode {
             Opcode::Phi | Opcode::GetElementPtr | Opcode::Freeze => 0,
             Opcode::Load => 1,
-            Opcode::Store => self.of(Operation::Store, constant(operand(0)), function.ty(operand(0)), 1),
+            Opcode::Store => self.store(function, function.ty(operand(0)), &[Lane::of(function, operand(0))]),
             opcode @ (Opcode::InsertElement | Opcode::ExtractElement) => {
                 let vector = function.ty(operand(0));
                 let index = function.as_int(operand(function.operand_count(inst) - 1));

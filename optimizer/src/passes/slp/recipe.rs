@@ -53,6 +53,15 @@ impl Builder<'_, '_, '_> {
         if forms.len() > MAX_FORMS + 1 {
             return Vec::new();
         }
+
+        let targets = || forms.iter().map(|form| form.0.opcode).chain([Opcode::LShr, Opcode::Shl]);
+        self.facts.could_interchange |= ty.int_width().is_some_and(|width| {
+            let changes = |&(inst, own): &(Inst, Form)| {
+                let row = own.opcode.is_binary().then(|| Row::of(function, inst, &own));
+                row.is_some_and(|row| targets().any(|to| row.interchanged(own.opcode, to, width).is_some()))
+            };
+            members.iter().flatten().any(changes)
+        });
         // Shifts come first, so that they win a tie.
         let shifts =
             forms.iter().filter(|_| self.freedoms.interchange).filter_map(|&(form, block)| match form.opcode {
@@ -76,8 +85,7 @@ impl Builder<'_, '_, '_> {
                 recipes.extend(seconds.filter_map(|second| self.recipe(lanes, &members, &[first, second.0], block)));
             }
         }
-        self.facts.interchange_offers +=
-            recipes.iter().flat_map(|recipe| &recipe.parts).filter(|part| part.interchanged > 0).count();
+
         recipes
     }
 

@@ -256,7 +256,7 @@ fn stock(function: &Function, facts: &mut Facts, lane: Lane, depth: u32) -> Opti
     }
     let inst = lane.inst(function).filter(|_| depth > 0)?;
     if function[inst].opcode == Opcode::Load {
-        let address = facts.aliasing.addresses.of_access(function, inst);
+        let address = facts.memory.aliasing.addresses.of_access(function, inst);
         return Some((Stock::Memory(address.base), address.offset));
     }
     let operands = Row::of(function, inst, &Form::of(function, facts.module, inst)?).operands;

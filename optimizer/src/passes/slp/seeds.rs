@@ -39,7 +39,12 @@ impl Candidates {
                 _ if opcode == Opcode::InsertElement => found.inserts.push(inst),
                 _ if opcode.is_binary() || matches!(opcode, Opcode::Select | Opcode::Call) => {
                     let is_root = link(function, module, inst).is_some_and(|(form, operands)| {
-                        operands.iter().any(|&operand| function.as_inst(operand).is_some())
+                        // Two operands must be of a kind, unless more lie below one of them.
+                        let opcodes =
+                            operands.map(|operand| function.as_inst(operand).map(|inst| function[inst].opcode));
+                        let may_go_on = opcodes.contains(&Some(form.opcode))
+                            || (form.result == Type::BOOL && opcodes.contains(&Some(Opcode::Select)));
+                        (may_go_on || (opcodes[0].is_some() && opcodes[0] == opcodes[1]))
                             && !is_inner(function, module, inst, &form)
                     });
                     found.reductions.extend(is_root.then_some(inst));
@@ -61,7 +66,7 @@ pub(super) fn store_runs(function: &Function, facts: &mut Facts, stores: &[Inst]
     let mut groups: Vec<Vec<(i64, Inst)>> = Vec::new();
     let (mut open, mut taken) = (FxHashMap::<(Type, Base), usize>::default(), FxHashSet::default());
     for &store in stores.iter().filter(|&&store| facts.prices.stride(function.accessed_type(store)).is_some()) {
-        let Address { base, offset } = facts.aliasing.addresses.of_access(function, store);
+        let Address { base, offset } = facts.memory.aliasing.addresses.of_access(function, store);
         let group = open.entry((function.accessed_type(store), base)).or_insert(groups.len());
         if taken.contains(&(*group, offset)) {
             *group = groups.len();

@@ -97,7 +97,12 @@ impl Builder<'_, '_, '_> {
         let mut offers = offers.into_iter();
         loop {
             let (kind, cost) = self.gather(ty, lanes, sources.clone());
-            if !sources.is_empty() && best.as_ref().is_none_or(|best| cost + estimate < best.1 + self.freedoms.slack) {
+            // A vector that still needs half of its values inserted is slower than the sum of its parts suggests.
+            let is_covered =
+                |value: &&Lane| sources.iter().any(|(_, mask)| used(mask).any(|(index, _)| lanes[index] == **value));
+            if 2 * values.iter().filter(is_covered).count() > values.len()
+                && best.as_ref().is_none_or(|best| cost + estimate < best.1 + self.freedoms.slack)
+            {
                 best = Some((kind, cost + estimate));
             }
             let Some((source, its_estimate)) = offers.next() else { return best };
@@ -115,7 +120,6 @@ impl Builder<'_, '_, '_> {
             lanes.iter().map(|lane| if kin.contains(lane) { *lane } else { Lane::Any }).collect()
         };
         let node = (part[..] != *lanes).then(|| self.pack(ty, part))?;
-        let is_plain = matches!(&self.tree.nodes[node].kind, Kind::Gather(sources) if sources.is_empty());
-        (!is_plain).then(|| (node, self.estimate(node)))
+        (!self.tree.nodes[node].is_plain_gather()).then(|| (node, self.estimate(node)))
     }
 }

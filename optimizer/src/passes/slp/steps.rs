@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::assembly::{Assembly, Move, Vector};
 use super::facts::Facts;
 use super::form::Form;
-use super::lane::{Lane, Lanes, Mask, variant};
+use super::lane::{Lane, Lanes, Mask};
 use super::tree::{Kind, Node, NodeId, Operand, Source, Tree};
 use crate::ir::{Block, Flags, Function, Inst, Opcode, Type, Value};
 use crate::target::Operation;
@@ -95,7 +95,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
             function,
             facts,
             tree,
-            code: Code::default(),
+            code: Code { steps: Vec::with_capacity(8), ..Code::default() },
             done: FxHashMap::default(),
             phis: Vec::new(),
             current: None,
@@ -182,8 +182,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
     pub fn store(&mut self, stores: &[Inst], value: NodeId) {
         let (function, node) = (self.function, &self.tree.nodes[value]);
         let vector = self.vector(value, function.block_of(stores[0]));
-        let stored = variant(function, &node.lanes, self.facts.prices.bits(node.ty));
-        let cost = self.facts.prices.of(Operation::Store, stored, node.ty, stores.len());
+        let cost = self.facts.prices.store(function, node.ty, &node.lanes);
         let inputs = [vector, Input::Value(function.accessed_pointer(stores[0]))];
         let members = stores.iter().copied().zip(0..).collect();
         self.replace(members, Form::binary(Opcode::Store, node.ty), stores.len(), inputs, cost);

@@ -58,6 +58,13 @@ pub(super) struct Node {
     pub is_pinned: bool,
 }
 
+impl Node {
+    /// Whether it is made of scalars and constants alone.
+    pub fn is_plain_gather(&self) -> bool {
+        matches!(&self.kind, Kind::Gather(sources) if sources.is_empty())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: PrimaryMap<NodeId, Node>,
@@ -88,7 +95,8 @@ pub(super) struct Builder<'b, 'm, 's> {
 
 impl<'b, 'm, 's> Builder<'b, 'm, 's> {
     pub fn new(function: &'b Function, facts: &'b mut Facts<'m, 's>, freedoms: Freedoms) -> Self {
-        let (tree, homes, bundles) = Default::default();
+        let (tree, homes) = (Tree { nodes: PrimaryMap::with_capacity(8) }, FxHashMap::default());
+        let bundles = FxHashMap::default();
         Self { function, facts, freedoms, tree, homes, bundles, depth: 0 }
     }
 
@@ -112,7 +120,7 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
         }
         // A phi's operands may lead back to it, and then find this stand-in.
         self.add(ty, lanes.clone(), (Kind::Gather(Vec::new()), 0));
-        let gather = self.gather(ty, &lanes, Vec::new());
+        let gather = (Kind::Gather(Vec::new()), Assembly::plain_cost(&self.facts.prices, ty, &lanes));
         self.depth += 1;
         let best = self.best_way(node, ty, &lanes).filter(|way| way.1 <= gather.1 + self.freedoms.slack);
         self.depth -= 1;

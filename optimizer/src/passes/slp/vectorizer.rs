@@ -29,6 +29,8 @@ pub(super) struct Outcome {
     pub trees: u64,
     pub vector_instructions: u64,
     pub interchanged: u64,
+    /// Whether any decision may differ from what it would have been without the interchange.
+    pub relied_on_interchange: bool,
 }
 
 pub(super) struct Vectorizer<'v, 'f, 'm, 's> {
@@ -76,6 +78,7 @@ impl Vectorizer<'_, '_, '_, '_> {
         let mut planner = Planner { function: self.function, facts: &mut self.facts, limit: self.limit };
         let plan = planner.plan(seed, self.freedoms)?;
         let is_good = planner.is_good(&plan);
+        self.outcome.relied_on_interchange |= is_good && plan.interchanged() > 0;
 
         Some((plan, is_good))
     }
@@ -90,8 +93,8 @@ impl Vectorizer<'_, '_, '_, '_> {
             Seed::Inserts(_) => "inserts",
             Seed::Reduction(_) => "reduction",
         };
-        let (outcome, &Plan { root, cost, spill_cost, obstacle, .. }) = (&mut self.outcome, plan);
-        outcome.decisions.push(Decision { root, seed, is_taken, cost, spill_cost, size: plan.size(), obstacle });
+        let (outcome, &Plan { root, cost, spill_cost, size, obstacle, .. }) = (&mut self.outcome, plan);
+        outcome.decisions.push(Decision { root, seed, is_taken, cost, spill_cost, size, obstacle });
         if is_taken {
             if outcome.trees == 0 && self.freedoms.interchange {
                 self.original = Some(self.function.clone());

@@ -1,5 +1,5 @@
 ; Phis with alternating opcodes, and lanes that are needed as scalars too.
-; flags: -passes=slp-vectorizer
+; flags: -passes=slp-vectorizer -mcpu=x86-64-v3
 target triple = "x86_64-linux-gnu"
 
 define void @accumulators(ptr %in, ptr %out) {
@@ -8,17 +8,29 @@ entry:
 loop:
   %s0 = phi double [ 0.0, %entry ], [ %r0, %loop ]
   %s1 = phi double [ 0.0, %entry ], [ %r1, %loop ]
+  %s2 = phi double [ 0.0, %entry ], [ %r2, %loop ]
+  %s3 = phi double [ 0.0, %entry ], [ %r3, %loop ]
   %x0 = load double, ptr %in, align 8
   %in.1 = getelementptr inbounds i8, ptr %in, i64 8
   %x1 = load double, ptr %in.1, align 8
+  %in.2 = getelementptr inbounds i8, ptr %in, i64 16
+  %x2 = load double, ptr %in.2, align 8
+  %in.3 = getelementptr inbounds i8, ptr %in, i64 24
+  %x3 = load double, ptr %in.3, align 8
   %r0 = fadd double %s0, %x0
   %r1 = fsub double %s1, %x1
+  %r2 = fadd double %s2, %x2
+  %r3 = fsub double %s3, %x3
   %more = fcmp olt double %s1, 9.0
   br i1 %more, label %loop, label %done
 done:
   store double %r0, ptr %out, align 8
   %out.1 = getelementptr inbounds i8, ptr %out, i64 8
   store double %r1, ptr %out.1, align 8
+  %out.2 = getelementptr inbounds i8, ptr %out, i64 16
+  store double %r2, ptr %out.2, align 8
+  %out.3 = getelementptr inbounds i8, ptr %out, i64 24
+  store double %r3, ptr %out.3, align 8
   ret void
 }
 

@@ -167,10 +167,11 @@ impl Costs {
 
     /// `None` if the target has no such operation.
     #[inline]
-    pub fn of(&self, operation: Operation, variant: Variant, element: Element, lanes: usize) -> Option<i32> {
-        let mut variants = std::iter::successors(Some(variant), |variant| variant.less_specific());
+    pub fn of(&self, operation: Operation, mut variant: Variant, element: Element, lanes: usize) -> Option<i32> {
         let place = |variant: Variant| self.places[operation as usize][variant.index()][element as usize];
-        let cell = &self.cells[usize::from(place(variants.find(|&variant| place(variant) != 0)?))];
-        cell.get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
+        while place(variant) == 0 {
+            variant = variant.less_specific()?;
+        }
+        self.cells[usize::from(place(variant))].get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
     }
 }

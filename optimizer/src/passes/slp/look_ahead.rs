@@ -1,6 +1,6 @@
 //! Swaps commutative operands so that each side's lanes are alike, judging by what lies a few levels below them.
 
-use super::form::{Form, Row};
+use super::form::Row;
 use super::lane::Lane;
 use super::tree::Builder;
 use crate::ir::{Inst, Opcode};
@@ -25,6 +25,9 @@ impl Builder<'_, '_, '_> {
             let (mut straight, mut crossed) = (0, 0);
             for (other, weight) in settled.iter().flatten().zip([2, 1]).filter(|_| *commutes) {
                 let Some((before, _)) = &rows[*other] else { continue };
+                if before.operands[1].is_constant() && row.operands[1].is_constant() {
+                    break;
+                }
                 let scores = self.pairings(&before.operands, &row.operands, index as i64 - *other as i64, DEPTH);
                 (straight, crossed) = (straight + weight * scores.0, crossed + weight * scores.1);
             }
@@ -73,18 +76,21 @@ impl Builder<'_, '_, '_> {
     }
 
     fn score_below(&mut self, first: Inst, second: Inst, distance: i64, depth: u32) -> u32 {
-        let (function, module) = (self.function, self.facts.module);
-        let row = |inst| {
-            Form::of(function, module, inst).map(|form| (Row::of(function, inst, &form).operands, form.commutes()))
-        };
-        let Some(((a, left), (b, right))) = (depth > 1).then(|| row(first).zip(row(second))).flatten() else {
+        let function = self.function;
+        let left = function[first].opcode;
+        if depth == 1 || matches!(left, Opcode::Phi | Opcode::Alloca) {
             return 0;
-        };
-        if (left || right) && a.len().min(b.len()) >= 2 {
+        }
+        // Past a call's callee. Two operands are tried both ways round, so it does not matter how they were written.
+        let skipped = usize::from(left.is_call());
+        let count = function.operand_count(first).min(function.operand_count(second)).saturating_sub(skipped);
+        let lane = |inst, index| Lane::of(function, function.operand(inst, skipped + index));
+        if count >= 2 && left != Opcode::Select {
+            let (a, b) = ([0, 1].map(|index| lane(first, index)), [0, 1].map(|index| lane(second, index)));
             let (straight, crossed) = self.pairings(&a, &b, distance, depth - 1);
             return straight.max(crossed);
         }
-        a.iter().zip(&b).map(|(&a, &b)| self.score(a, b, distance, depth - 1)).sum()
+        (0..count).map(|index| self.score(lane(first, index), lane(second, index), distance, depth - 1)).sum()
     }
 }
 

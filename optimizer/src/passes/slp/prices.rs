@@ -1,6 +1,6 @@
 //! What scalar and vector instructions cost on the target.
 
-use super::form::{Form, Row};
+use super::form::Form;
 use super::lane::{Lane, MAX_LANES, used, variant};
 use crate::ir::{DataLayout, Function, Inst, Module, Opcode, Predicate, Type};
 use crate::target::{Costs, Element, Operation, Target, Variant};
@@ -38,9 +38,10 @@ impl Prices {
 
     /// How many lanes of this type a register has.
     pub fn register_lanes(&self, ty: Type) -> usize {
-        (self.target.register_bits / self.bits(ty).max(8)) as usize
+        (self.target.register_bits >> self.bits(ty).max(8).ilog2()) as usize
     }
 
+    #[inline]
     pub fn of(&self, operation: Operation, variant: Variant, ty: Type, width: usize) -> i32 {
         let cost = self.element(ty).and_then(|element| self.costs.of(operation, variant, element, width));
         cost.unwrap_or(if width == 1 { 1 } else { PROHIBITIVE })
@@ -92,9 +93,14 @@ impl Prices {
                 }
             }
             _ => Form::of(function, module, inst).map_or(1, |form| {
-                let operands = Row::of(function, inst, &form).operands;
-                let last = variant(function, &operands[operands.len() - 1..], self.bits(form.input));
-                let last = if form.opcode == Opcode::Select { Variant::Plain } else { last };
+                let count = function.operand_count(inst);
+                let places = if form.commutes() { count - 2..count } else { count - 1..count };
+                let constant = places
+                    .rev()
+                    .find_map(|index| function.as_int(operand(index)))
+                    .filter(|_| form.opcode != Opcode::Select);
+                let last =
+                    constant.map_or(Variant::Plain, |int| variant(function, &[Lane::Int(int)], self.bits(form.input)));
                 self.form(&form, last, function.defined_by(operand(0), Opcode::Load).is_some(), 1)
             }),
         }
@@ -109,9 +115,10 @@ impl Prices {
 
     /// Which of three rows prices a lane: that of a register's first, of the rest of its low 128 bits, or of those above.
     fn place(&self, rows: [Operation; 3], ty: Type, width: usize, index: usize) -> i32 {
-        let index = index % self.register_lanes(ty);
+        let lanes = self.register_lanes(ty);
+        let index = index & (lanes - 1);
         let row = if index as u32 * self.bits(ty).max(8) >= 128 { 2 } else { index.min(1) };
-        self.plain(rows[row], ty, width.min(self.register_lanes(ty)))
+        self.plain(rows[row], ty, width.min(lanes))
     }
 
     /// `is_fresh` says that the vector is all poison so far.

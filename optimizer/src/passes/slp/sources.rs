@@ -79,6 +79,12 @@ impl Builder<'_, '_, '_> {
             lane.inst(function).map(|inst| (function[inst].opcode, function.block_of(inst)))
         };
         let mut rest: Lanes = values.iter().copied().filter(|lane| family(lane).is_some() && !is_found(lane)).collect();
+        let has_kin = |lane: &&Lane| rest.iter().any(|other| other != *lane && family(other) == family(lane));
+        if 2 * (values.iter().filter(|lane| is_found(lane)).count() + rest.iter().filter(has_kin).count())
+            <= values.len()
+        {
+            return None;
+        }
         let mut offers: Vec<(Source, i32)> = Vec::new();
         while let Some(first) = rest.first().map(family) {
             let kin: Lanes = rest.iter().copied().filter(|lane| family(lane) == first).collect();
@@ -96,14 +102,14 @@ impl Builder<'_, '_, '_> {
         offers.sort_by_key(|((_, mask), estimate)| estimate - used(mask).count() as i32);
         let mut offers = offers.into_iter();
         loop {
-            let (kind, cost) = self.gather(ty, lanes, sources.clone());
             // A vector that still needs half of its values inserted is slower than the sum of its parts suggests.
             let is_covered =
                 |value: &&Lane| sources.iter().any(|(_, mask)| used(mask).any(|(index, _)| lanes[index] == **value));
-            if 2 * values.iter().filter(is_covered).count() > values.len()
-                && best.as_ref().is_none_or(|best| cost + estimate < best.1 + self.freedoms.slack)
-            {
-                best = Some((kind, cost + estimate));
+            if 2 * values.iter().filter(is_covered).count() > values.len() {
+                let (kind, cost) = self.gather(ty, lanes, sources.clone());
+                best = best
+                    .filter(|best| best.1 + self.freedoms.slack <= cost + estimate)
+                    .or(Some((kind, cost + estimate)));
             }
             let Some((source, its_estimate)) = offers.next() else { return best };
             sources.push(source);

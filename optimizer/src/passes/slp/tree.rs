@@ -14,8 +14,8 @@ use super::recipe::Part;
 use crate::ir::{Block, Function, Inst, Opcode, Type, Value};
 
 /// Past this depth, or this many nodes, bundles are gathered.
-const MAX_DEPTH: u32 = 24;
-const MAX_NODES: usize = 512;
+const MAX_DEPTH: u32 = 20;
+const MAX_NODES: usize = 256;
 /// The most edges into a block whose phis are packed.
 const MAX_PHI_ENTRIES: usize = 16;
 
@@ -155,6 +155,9 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
             return Some(load);
         }
         let values = distinct(lanes);
+        if values.iter().all(|lane| lane.inst(self.function).is_none()) {
+            return None;
+        }
         if let Some(shuffled) = self.shuffle_of_known(ty, lanes, &values) {
             return Some(shuffled);
         }
@@ -197,7 +200,8 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
 
     /// The cost of these lanes' instructions, each counted once.
     pub fn scalar_cost(&self, lanes: &[Lane]) -> i32 {
-        let insts = distinct(lanes).into_iter().filter_map(|lane| lane.inst(self.function));
+        let firsts = lanes.iter().enumerate().filter(|&(index, lane)| !lanes[..index].contains(lane));
+        let insts = firsts.filter_map(|(_, lane)| lane.inst(self.function));
         insts.map(|inst| self.facts.prices.inst(self.function, self.facts.module, inst)).sum()
     }
 

@@ -11,6 +11,9 @@ use crate::ir::{Function, Inst, Opcode};
 /// A longer run of stores is divided in parts of this length, a multiple of every vector's.
 const MAX_RUN: usize = 64;
 
+/// Where a run's first tree took more nodes than this to find, vectors are not tried at every offset.
+const MAX_NODES_TO_SLIDE: usize = 24;
+
 /// A tree that was taken or refused.
 pub(super) struct Decision {
     pub root: Inst,
@@ -126,11 +129,13 @@ impl Vectorizer<'_, '_, '_, '_> {
             self.decide(&seed, &first, true);
             return self.stores(&run[widest..]);
         }
+        let tries_all = first.tree.nodes.len() <= MAX_NODES_TO_SLIDE;
         // By start, the least cost of the run's rest, and the width of the vector that begins there.
         let mut best = vec![(0_i64, 1); run.len() + 1];
         for start in (0..run.len()).rev() {
             best[start] = (best[start + 1].0, 1);
-            for width in (1..).map(|log| 1 << log).take_while(|&width| width <= widest.min(run.len() - start)) {
+            let widths = (1..).map(|log| 1 << log).take_while(|&width| width <= widest.min(run.len() - start));
+            for width in widths.filter(|&width| tries_all || start % width == 0 || start + width == run.len()) {
                 let cost = if (start, width) == (0, widest) {
                     is_good.then_some(first.cost)
                 } else {

@@ -107,6 +107,12 @@ impl Function<'_> {
         self.link_block(block, after.into(), self.blocks[after].place.next);
     }
 
+    pub fn move_block_after(&mut self, block: Block, after: Block) {
+        let BlockPlace { previous, next, .. } = self.blocks[block].place;
+        self.join_blocks(previous, next);
+        self.insert_block_after(block, after);
+    }
+
     fn link_block(&mut self, block: Block, previous: PackedOption<Block>, next: PackedOption<Block>) {
         self.join_blocks(previous, block.into());
         self.join_blocks(block.into(), next);

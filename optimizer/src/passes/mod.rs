@@ -1,6 +1,7 @@
 //! The table of passes. `-passes`, each pass's flags, counters, timers, remarks and `-verify-each` all follow from it.
 
 mod dfa;
+mod structurize;
 mod verify;
 
 use clap::{ArgMatches, Command};
@@ -9,7 +10,15 @@ use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module};
 use crate::report::{Remark, RemarkFilter, RemarkKind};
 
-pub(crate) const PASSES: &[&PassInfo] = &[&dfa::PASS, &verify::PASS];
+pub(crate) const PASSES: &[&PassInfo] = &[
+    &dfa::PASS,
+    &structurize::PASS,
+    &structurize::LOWER_SWITCH,
+    &structurize::MERGE_RETURN,
+    &structurize::FIX_IRREDUCIBLE,
+    &structurize::UNIFY_LOOP_EXITS,
+    &verify::PASS,
+];
 
 pub(crate) struct PassInfo {
     pub name: &'static str,

@@ -1,0 +1,120 @@
+//! Small changes to blocks, branches and phis, which all the steps make.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use crate::analysis::Graph;
+use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Predicate, Text, Type, Value};
+use crate::text::filter_attachments;
+
+pub(super) const LOCATION: &[u8] = b"!dbg";
+pub(super) const LOOP_METADATA: &[u8] = b"!llvm.loop";
+/// The type of a number that says which of several blocks is meant.
+pub(super) const SELECTOR: Type = Type::int(32);
+
+/// Those of an instruction's attachments whose kind is wanted.
+pub(super) fn attachments(function: &mut Function, inst: Inst, wanted: impl Fn(&[u8]) -> bool) -> Text {
+    let all = function[inst].attachments;
+    if all.is_empty() {
+        return all;
+    }
+    let kept = filter_attachments(function.text(all), wanted);
+    if kept == function.text(all) { all } else { function.add_text(&kept) }
+}
+
+/// An instruction that has the place of `like` in the input and in the program's source.
+fn data_like(function: &mut Function, like: Inst, opcode: Opcode, ty: Type) -> InstData {
+    let attachments = attachments(function, like, |kind| kind == LOCATION);
+    InstData { attachments, ..InstData::new(opcode, ty, function[like].offset) }
+}
+
+/// A block after `after`, holding a branch that has no operands yet and is located as that of `like` is.
+pub(super) fn add(function: &mut Function, after: Block, like: Block) -> Block {
+    let block = function.add_block();
+    function.insert_block_after(block, after);
+    let data = data_like(function, function.terminator(like), Opcode::Br, Type::VOID);
+    let branch = function.add_inst(data, &[]);
+    function.append(branch, block);
+    block
+}
+
+/// Names a block `stem.tagN`.
+pub(super) fn name(function: &mut Function, block: Block, stem: &str, tag: &str) {
+    let suffix = function.fresh_suffix(tag);
+    let name = function.add_text(format!("{stem}{suffix}").as_bytes());
+    function.set_name(function.label(block), name);
+}
+
+/// Turns a block's terminator into another. It keeps its location and debug records, and loses all other metadata.
+pub(super) fn end_with(function: &mut Function, block: Block, opcode: Opcode, operands: &[Value]) {
+    let terminator = function.terminator(block);
+    function[terminator] = data_like(function, terminator, opcode, Type::VOID);
+    function.set_operands(terminator, operands);
+}
+
+pub(super) fn jump(function: &mut Function, from: Block, to: Block) {
+    end_with(function, from, Opcode::Br, &[function.label(to)]);
+}
+
+/// Adds an instruction before a block's terminator.
+pub(super) fn compute(function: &mut Function, block: Block, opcode: Opcode, ty: Type, operands: &[Value]) -> Inst {
+    let terminator = function.terminator(block);
+    let data = data_like(function, terminator, opcode, ty);
+    let inst = function.add_inst(data, operands);
+    function.insert_before(inst, terminator);
+    inst
+}
+
+pub(super) fn compare(function: &mut Function, block: Block, predicate: Predicate, operands: [Value; 2]) -> Value {
+    let inst = compute(function, block, Opcode::ICmp, Type::BOOL, &operands);
+    function[inst].predicate = predicate;
+    function.result(inst)
+}
+
+pub(super) fn add_phi(function: &mut Function, block: Block, ty: Type, operands: &[Value]) -> Inst {
+    let phi = function.add_inst(InstData::new(Opcode::Phi, ty, function[function.terminator(block)].offset), operands);
+    function.prepend(phi, block);
+    phi
+}
+
+pub(super) fn boolean(function: &mut Function, bit: bool) -> Value {
+    function.constant(Type::BOOL, Constant::Int(-i64::from(bit)))
+}
+
+/// Gives the phis of these blocks one entry for each edge. An edge from `b` takes the value that `origin(b)` had.
+pub(super) fn refit_phis(function: &mut Function, blocks: &EntitySet<Block>, origin: impl Fn(Block) -> Block) {
+    let mut values = SecondaryMap::<Block, Option<Value>>::new();
+    for block in blocks.iter() {
+        let phis: Vec<Inst> = function.phis(block).collect();
+        let mut sources: Vec<Block> = function.predecessors(block).filter(|_| !phis.is_empty()).collect();
+        sources.sort_unstable();
+        for phi in phis {
+            function.incoming(phi).for_each(|(value, from)| values[from] = Some(value));
+            let entry = |&from| [values[origin(from)].expect("every edge stands for an old one"), function.label(from)];
+            function.set_operands(phi, &sources.iter().flat_map(entry).collect::<Vec<_>>());
+        }
+    }
+}
+
+/// Deletes the blocks that cannot run. One whose address is taken stays, holding only `unreachable`.
+/// Returns the graph from before, which is still right for the others, and whether there were any.
+pub(super) fn remove_unreachable(function: &mut Function) -> (Graph, bool) {
+    let graph = Graph::of(function);
+    let dead: Vec<Block> = function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
+    let mut stale = EntitySet::new();
+    for &block in &dead {
+        stale.extend(function.successors(block).filter(|&to| graph.is_reachable(to)));
+        function.set_operands(function.terminator(block), &[]);
+    }
+    refit_phis(function, &stale, |block| block);
+    for &block in &dead {
+        let offset = function[function.terminator(block)].offset;
+        function.clear_block(block);
+        if function.is_address_taken(block) {
+            let end = function.add_inst(InstData::new(Opcode::Unreachable, Type::VOID, offset), &[]);
+            function.append(end, block);
+        } else {
+            function.remove_block(block);
+        }
+    }
+    (graph, !dead.is_empty())
+}

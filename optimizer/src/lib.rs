@@ -12,6 +12,7 @@ mod diagnostic;
 mod edit;
 mod files;
 mod ir;
+mod mir;
 mod options;
 mod passes;
 mod pipeline;
@@ -80,7 +81,18 @@ fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write 
             "{name} is LLVM bitcode, not text. Turn it into text first: llvm-dis {name} -o out.ll"
         )));
     }
-    pipeline::run(source, options, out).map_err(|failure| match failure {
+    let report = match (&options.machine_passes, mir::is_machine_ir(source)) {
+        (None, false) => pipeline::run(source, options, out),
+        (Some(passes), true) => mir::run(source, passes, options, out),
+        (None, true) => {
+            return Err(Error(format!("{name} is machine IR. Name its pass with -run-pass=, or give -run-pass=none")));
+        }
+        (Some(_), false) => {
+            let how = "llc -mcpu=gfx900 -stop-before=si-fix-sgpr-copies";
+            return Err(Error(format!("{name} is not machine IR, which -run-pass needs. Write that with: {how}")));
+        }
+    };
+    report.map_err(|failure| match failure {
         Failure::Input(diagnostic) => Error(diagnostic.render(name, source)),
         Failure::Output(cause) => cannot("write", options.flags.output.display())(cause),
     })

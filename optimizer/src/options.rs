@@ -7,6 +7,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use regex_lite::Regex;
 
+use crate::mir::{GPU, MACHINE_PASSES, MachinePass};
 use crate::passes::{PASSES, Pass, PassInfo};
 use crate::report::RemarkFilter;
 
@@ -31,6 +32,9 @@ pub(crate) struct Flags {
     /// The passes to run, separated by commas
     #[arg(long, short, value_name = "LIST", default_value = "", hide_default_value = true)]
     passes: String,
+    /// Read a .mir file, and run these passes over it, or none
+    #[arg(long, value_name = "LIST")]
+    run_pass: Option<String>,
     /// Share the functions among N threads; the output is the same
     #[arg(short = 'j', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: u16,
@@ -105,12 +109,15 @@ pub(crate) struct Stage {
 pub(crate) struct Options {
     pub flags: Flags,
     pub stages: Vec<Stage>,
+    /// Given if the input is machine IR.
+    pub machine_passes: Option<Vec<&'static MachinePass>>,
 }
 
 impl Options {
     /// Reads arguments, without the program's name.
     pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let list: String = PASSES.iter().map(|pass| format!("  {:<20}{}\n", pass.name, pass.summary)).collect();
+        let mut list: String = PASSES.iter().map(|pass| format!("  {:<20}{}\n", pass.name, pass.summary)).collect();
+        list.extend(MACHINE_PASSES.iter().map(|pass| format!("  {:<20}With -run-pass: {}\n", pass.name, pass.summary)));
         let example = "Example:\n  optrack-opt -S -passes=dfa-jump-threading -stats in.ll -o out.ll";
         let with_flags =
             PASSES.iter().fold(clap::Command::new("optrack-opt"), |command, pass| (pass.add_flags)(command));
@@ -121,6 +128,9 @@ impl Options {
         let matches = command.try_get_matches_from(expanded)?;
         let flags = Flags::from_arg_matches(&matches)?;
         let stages = pass_names(&flags.passes)?.into_iter().map(|name| {
+            if MACHINE_PASSES.iter().any(|pass| pass.name == name) {
+                return Err(invalid(format!("`{name}` works on machine IR. Name it with -run-pass={name}")));
+            }
             let Some(info) = PASSES.iter().find(|pass| pass.name == name) else {
                 return Err(invalid(format!("there is no pass `{name}`. The passes are:\n{}", list.trim_end())));
             };
@@ -130,8 +140,27 @@ impl Options {
                 && flags.pass_remarks_filter.as_ref().is_none_or(|regex| regex.is_match(name));
             Ok(Stage { info, pass: (info.build)(&matches)?, filter: RemarkFilter { printed, saved } })
         });
-        Ok(Self { stages: stages.collect::<Result<_, _>>()?, flags })
+        Ok(Self { stages: stages.collect::<Result<_, _>>()?, machine_passes: machine_passes(&flags)?, flags })
     }
+}
+
+fn machine_passes(flags: &Flags) -> Result<Option<Vec<&'static MachinePass>>, clap::Error> {
+    let Some(names) = &flags.run_pass else { return Ok(None) };
+    if !flags.passes.is_empty() {
+        return Err(invalid("-passes is for LLVM IR and -run-pass for machine IR. Give only one of them".into()));
+    }
+    let other_triple = flags.mtriple.as_ref().filter(|triple| !triple.starts_with("amdgcn"));
+    if let Some(other) = other_triple.or(flags.mcpu.as_ref().filter(|&gpu| gpu != GPU)) {
+        return Err(invalid(format!("machine IR for {other} is not supported, only that for {GPU}")));
+    }
+    let find = |name| {
+        let known: Vec<_> = MACHINE_PASSES.iter().map(|pass| pass.name).collect();
+        let found = MACHINE_PASSES.iter().copied().find(|pass| pass.name == name);
+        found.ok_or_else(|| {
+            invalid(format!("there is no machine pass `{name}`. -run-pass takes {} or none", known.join(", ")))
+        })
+    };
+    names.split(',').map(str::trim).filter(|&name| name != "none").map(find).collect::<Result<_, _>>().map(Some)
 }
 
 /// `function(a,b)` and `module(…)` say in `opt` where passes run. Here they all run on functions.

@@ -72,7 +72,7 @@ pub(crate) fn run(
 }
 
 #[inline]
-fn timed<T>(options: &Options, report: &mut Report, name: &'static str, work: impl FnOnce() -> T) -> T {
+pub(crate) fn timed<T>(options: &Options, report: &mut Report, name: &'static str, work: impl FnOnce() -> T) -> T {
     let start = options.flags.time_passes.then(Instant::now);
     let result = work();
     if let Some(start) = start {

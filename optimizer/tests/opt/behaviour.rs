@@ -9,10 +9,10 @@ use crate::fidelity::verify;
 use crate::flatten::flatten;
 use crate::machines::program;
 use crate::properties::{FLAG_SETS, changed_functions, optimize};
-use crate::support::{DFA, NO_EARLY_EXIT, UNLIMITED, corpus, execute, run, run_within, tool};
+use crate::support::{DFA, NO_EARLY_EXIT, STRUCTURIZE, UNLIMITED, corpus, execute, run, run_within, tool};
 
 /// Checks a program under each set of flags, and returns the most functions that one set changed.
-fn check(name: &str, module: &str, expected: &str, flag_sets: &[&[&str]]) -> usize {
+pub fn check(name: &str, module: &str, expected: &str, flag_sets: &[&[&str]]) -> usize {
     assert!(!expected.is_empty(), "{name} prints nothing");
     let unchanged = optimize(module, &[]);
     let changes = flag_sets.iter().map(|flags| {
@@ -73,7 +73,7 @@ fn csmith_programs() {
             return false;
         };
         let name = format!("csmith seed {seed}");
-        check(&name, &module, &original.stdout, &[&[DFA, NO_EARLY_EXIT]]);
+        check(&name, &module, &original.stdout, &[&[DFA, NO_EARLY_EXIT], &[STRUCTURIZE]]);
         check(&name, &flatten(&module), &original.stdout, &[&UNLIMITED]) > 0
     });
     let checked = checked.count();

@@ -109,8 +109,8 @@ fn what_rustc_writes() {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn the_corpus_is_threaded_alike_with_and_without_debug_information() {
-    ir_files(&in_package("../benchsuite")).par_iter().for_each(|file| {
-        let source = file.with_extension("c");
+    let sources = ir_files(&in_package("../benchsuite")).into_par_iter().map(|file| file.with_extension("c"));
+    sources.filter(|source| source.exists()).for_each(|source| {
         let module = tool("clang-22", &["-O2", "-g", "-S", "-emit-llvm", "-o-", source.to_str().unwrap()], "");
         let strip = |module: &str| tool("opt-22", &["-S", "-strip-debug"], module);
         let output = optimize(&module, &[DFA, NO_EARLY_EXIT]);

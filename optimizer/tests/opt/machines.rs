@@ -81,12 +81,24 @@ const DEBUG_HEADER: &str = r#"
 
 /// A program that runs one machine for each seed and prints a line for it. `debug` adds only debug information.
 pub fn program(seeds: std::ops::Range<u64>, debug: bool) -> String {
+    program_of(Style::Dispatch, seeds, debug)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Loops around switches, with invokes.
+    Dispatch,
+    /// Edges from anywhere to anywhere, with if-elses, many exits and no invoke.
+    Gotos,
+}
+
+pub fn program_of(style: Style, seeds: std::ops::Range<u64>, debug: bool) -> String {
     let (mut text, mut calls, mut metadata) = (RUNTIME.to_owned(), String::new(), DEBUG_HEADER.to_owned());
     for seed in seeds {
         let (scope, variable, location) = (seed * 3 + 5, seed * 3 + 6, seed * 3 + 7);
         let attached = |node| if debug { format!(" !dbg !{node}") } else { String::new() };
         _ = writeln!(text, "define i32 @machine{seed}(i32 %input) personality ptr @personality{} {{", attached(scope));
-        for line in Machine::new(seed).lines() {
+        for line in Machine::new(style, seed).lines() {
             _ = match line.strip_prefix("#dbg ") {
                 Some(value) if debug => {
                     writeln!(text, "    #dbg_value(i32 {value}, !{variable}, !DIExpression(), !{location})")
@@ -121,6 +133,7 @@ struct Block {
 }
 
 struct Machine {
+    style: Style,
     rng: Rng,
     blocks: Vec<Block>,
     prefix: &'static str,
@@ -156,6 +169,35 @@ fn random_graph(rng: &mut Rng) -> Vec<Block> {
     blocks
 }
 
+/// Block 0 is the entry, and every block has a predecessor before it. There may be no way out.
+fn goto_graph(rng: &mut Rng) -> Vec<Block> {
+    let (count, back_edges) = (rng.usize(3..32), rng.u8(..6));
+    let mut targets: Vec<Vec<usize>> = vec![Vec::new(); count];
+    // The blocks of an if-else, but for its join, take no other edges.
+    let (mut open, mut entered) = (vec![0], Vec::new());
+    let mut at = 1;
+    while at < count {
+        targets[open[open.len() - 1 - rng.usize(..open.len().min(3))]].push(at);
+        entered.push(at);
+        if at + 3 < count && rng.u8(..6) == 0 {
+            (targets[at], targets[at + 1], targets[at + 2]) = (vec![at + 1, at + 2], vec![at + 3], vec![at + 3]);
+            at += 3;
+        }
+        open.push(at);
+        at += 1;
+    }
+    for from in open {
+        for _ in 0..[0, 0, 1, 1, 1, 1, 2, 5][rng.usize(..8)] {
+            let may_go_back = rng.u8(..10) < back_edges;
+            let choices: Vec<usize> = entered.iter().copied().filter(|&to| may_go_back || to > from).collect();
+            targets[from].extend(rng.choice(choices));
+        }
+        rng.shuffle(&mut targets[from]);
+    }
+    let is_switch = |targets: &[usize]| targets.len() > 2 || (targets.len() == 2 && targets[0] % 8 == 7);
+    targets.into_iter().map(|targets| Block { is_switch: is_switch(&targets), targets, ..Block::default() }).collect()
+}
+
 /// For each block, the set of its dominators.
 fn dominators(blocks: &[Block]) -> Vec<u32> {
     let mut sets = vec![u32::MAX; blocks.len()];
@@ -169,10 +211,11 @@ fn dominators(blocks: &[Block]) -> Vec<u32> {
 }
 
 impl Machine {
-    fn new(seed: u64) -> Self {
+    fn new(style: Style, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let (blocks, prefix) = (random_graph(&mut rng), if rng.bool() { "v" } else { "" });
-        let mut machine = Self { rng, blocks, prefix, names: 0, unwinds: Vec::new() };
+        let blocks = if style == Style::Gotos { goto_graph(&mut rng) } else { random_graph(&mut rng) };
+        let prefix = if rng.bool() { "v" } else { "" };
+        let mut machine = Self { style, rng, blocks, prefix, names: 0, unwinds: Vec::new() };
         for (at, set) in dominators(&machine.blocks).into_iter().enumerate() {
             machine.fill(at, (set & !(1 << at)).checked_ilog2());
         }
@@ -252,6 +295,10 @@ impl Machine {
                     let instruction = format!("{operation} i32 {}, {}", self.any_value(at), self.any_value(at));
                     self.emit(at, instruction)
                 }
+                6..10 if self.style == Style::Gotos => {
+                    let instruction = format!("bitcast i32 {} to i32", self.any_value(at));
+                    self.emit(at, instruction)
+                }
                 6 if variable >= STATES => self.invoke(at),
                 _ => self.blocks[at].values[variable].clone(),
             };
@@ -276,7 +323,20 @@ impl Machine {
         let labels: Vec<String> =
             self.blocks[at].targets.iter().map(|&to| format!("label %{}", self.label(to))).collect();
         let line = match &labels[..] {
+            [] if self.style == Style::Gotos && self.rng.u8(..8) == 0 => {
+                self.blocks[at].lines.push("  call void @longjmp(ptr @escape, i32 1)".into());
+                "unreachable".into()
+            }
             [] => format!("ret i32 {}", self.any_value(at)),
+            [default, cases @ ..] if self.blocks[at].is_switch && self.style == Style::Gotos => {
+                let (width, input) = (self.rng.u32(3..5), self.emit(at, "call i32 @next()".into()));
+                let condition = self.emit(at, format!("trunc i32 {input} to i{width}"));
+                let (first, step) = (self.rng.i32(0..16), if self.rng.bool() { 1 } else { 3 });
+                let value = |index: i32| (first + index * step) & ((1 << width) - 1);
+                let cases: String =
+                    (0..).zip(cases).map(|(index, to)| format!(" i{width} {}, {to}", value(index))).collect();
+                format!("switch i{width} {condition}, {default} [{cases} ]")
+            }
             [default, cases @ ..] if self.blocks[at].is_switch => {
                 let (ty, condition) = match self.rng.u8(..12) {
                     0 => ("i8", self.emit(at, format!("trunc i32 {state} to i8"))),

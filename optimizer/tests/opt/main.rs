@@ -9,4 +9,6 @@ mod flatten;
 mod machines;
 mod properties;
 mod real_programs;
+mod structure;
 mod support;
+mod valu;

@@ -10,6 +10,8 @@ use wait_timeout::ChildExt;
 
 pub const OURS: &str = env!("CARGO_BIN_EXE_optrack-opt");
 pub const DFA: &str = "-passes=dfa-jump-threading";
+pub const STRUCTURIZE: &str = "-passes=structurizecfg";
+pub const MOVE_TO_VALU: &str = "-run-pass=si-fix-sgpr-copies";
 pub const NO_EARLY_EXIT: &str = "-dfa-early-exit-heuristic=false";
 
 /// Flags under which all that can be threaded is.
@@ -96,8 +98,25 @@ pub fn programs(suite: &Path) -> Vec<(String, Vec<PathBuf>)> {
     folders.map(|folder| (folder.file_name().to_string_lossy().into_owned(), ir_files(folder.path()))).collect()
 }
 
-/// The bundled programs, each linked into one module.
+/// The bundled programs but the GPU's kernels, each linked into one module.
 pub fn corpus() -> Vec<(String, String)> {
     let link = |files: Vec<PathBuf>| tool("llvm-link-22", &[vec!["-S".into()], files].concat(), "");
-    programs(&in_package("../benchsuite")).into_iter().map(|(name, files)| (name, link(files))).collect()
+    programs(&in_package("../benchsuite"))
+        .into_iter()
+        .filter(|(name, _)| name != "gpu")
+        .map(|(name, files)| (name, link(files)))
+        .collect()
+}
+
+/// The counters of a run of our optimizer.
+pub fn counters(input: &str, flags: &[&str]) -> std::collections::BTreeMap<String, u64> {
+    let finished = run(Command::new(OURS).args(["-disable-output", "-stats-json"]).args(flags), input);
+    serde_json::from_str(&finished.stderr).unwrap_or_else(|_| panic!("with {flags:?}: {}", finished.stderr))
+}
+
+/// What `si-fix-sgpr-copies` is given for an OpenCL source. `flags` are for clang.
+pub fn machine_ir(source: &str, flags: &[&str]) -> String {
+    let for_gpu = ["-xcl", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O2", "-w", "-S", "-emit-llvm"];
+    let module = tool("clang-22", &[&for_gpu[..], flags, &["-", "-o-"]].concat(), source);
+    tool("llc-22", &["-mcpu=gfx900", "-stop-before=si-fix-sgpr-copies"], &module)
 }

@@ -1,8 +1,9 @@
-//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches]`.
+//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches gpu]`.
 //!
-//! It prints the Markdown tables of `docs/performance.md`.
+//! It prints the Markdown tables of `docs/performance.md` and `docs/gpu-passes.md`.
 
 mod coverage;
+mod gpu;
 mod probes;
 mod speed;
 #[path = "../../tests/opt/support.rs"]
@@ -34,12 +35,13 @@ fn table(title: &str, columns: &[&str]) {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // Memory is measured first: a child's peak counts what this process held when it started the child.
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("speed", || speed::beside_llvm(&real_suite())),
         ("threads", || speed::threads(&real_suite())),
         ("scaling", speed::scaling),
         ("coverage", || coverage::threaded_switches(&real_suite())),
         ("switches", coverage::executed_switches),
+        ("gpu", || gpu::all(&real_suite())),
     ];
     for name in &chosen {
         assert!(parts.iter().any(|(part, _)| part == name), "there is no part `{name}`");

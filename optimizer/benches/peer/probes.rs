@@ -15,7 +15,7 @@ pub const PROBES: &[(&str, usize, Generator)] = &[
     ("uses of an invoke", 3000, invoke_uses),
 ];
 
-fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
+pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 

@@ -11,8 +11,8 @@ use crate::support::{DFA, OURS, UNLIMITED, ir_files, threaded};
 use crate::{row, table};
 
 #[derive(Clone, Copy, Default)]
-struct Usage {
-    cpu: f64,
+pub struct Usage {
+    pub cpu: f64,
     wall: f64,
     mebibytes: f64,
 }
@@ -24,7 +24,12 @@ fn measure((optimizer, flags, files): Job) -> Usage {
     let folder = tempfile::tempdir().unwrap();
     files.iter().enumerate().fold(Usage::default(), |total, (index, file)| {
         let mut command = Command::new(optimizer);
-        command.arg("-S").args(flags).arg(file).arg("-o").arg(folder.path().join(index.to_string()));
+        command
+            .args((optimizer != "llc-22").then_some("-S"))
+            .args(flags)
+            .arg(file)
+            .arg("-o")
+            .arg(folder.path().join(index.to_string()));
         let start = Instant::now();
         let ended = command.spawn().and_then(|child| child.wait4()).unwrap();
         assert!(ended.status.success(), "{command:?} failed");
@@ -36,7 +41,7 @@ fn measure((optimizer, flags, files): Job) -> Usage {
     })
 }
 
-fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
+pub fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
     let lesser = |a: Usage, b: Usage| Usage {
         cpu: a.cpu.min(b.cpu),
         wall: a.wall.min(b.wall),
@@ -45,7 +50,7 @@ fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
     (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| [lesser(a[0], b[0]), lesser(a[1], b[1])]).unwrap()
 }
 
-fn milliseconds(seconds: f64) -> String {
+pub fn milliseconds(seconds: f64) -> String {
     format!("{:.0} ms", seconds * 1000.0)
 }
 

@@ -35,11 +35,13 @@ impl<'s> Emitter<'_, 's> {
             }
             Rule::Carry(opcodes, has_carry) => {
                 let [value, carry] = self.carrying(opcodes, [a, b], has_carry.then_some(last));
-                (mask = Some(carry), value).1
+                mask = Some(carry);
+                value
             }
             Rule::Carry64(opcodes) => self.by_halves(true, sources, |this, it| {
                 let [half, carry] = this.carrying(opcodes, [it[0], it[1]], mask);
-                (mask = Some(carry), half).1
+                mask = Some(carry);
+                half
             }),
             Rule::ShiftAdd(amount) => self.operation(table::SHL_ADD, &[a, Immediate(amount), b]),
             Rule::Absolute => self.absolute(sources),

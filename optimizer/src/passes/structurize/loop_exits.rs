@@ -42,7 +42,8 @@ fn lower_switches_with_many_exits(function: &mut Function) -> bool {
     let found: Vec<Inst> =
         graph.preorder.iter().filter(has_many_exits).map(|&block| function.terminator(block)).collect();
     switches::lower(function, &found, Values::Any);
-    !found.is_empty() && (blocks::remove_unreachable(function), true).1
+    blocks::remove_unreachable(function);
+    !found.is_empty()
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::irreducible;
 use super::order::Analyses;
-use crate::ir::{Function, Inst, Module, Opcode, Role, Type};
+use crate::ir::{Function, Inst, Module, Opcode, Role, Shape, Type};
 use crate::passes::Context;
 use crate::report::RemarkKind;
 
@@ -45,7 +45,7 @@ pub(super) fn to_structuring(function: &Function, module: &Module) -> Option<Obs
 }
 
 pub(super) fn to_rerouting(function: &Function, module: &Module) -> Option<Obstacle> {
-    let mut tokens = Vec::new();
+    let mut pinned = Vec::new();
     for inst in all_insts(function) {
         let what = match function[inst].opcode {
             Opcode::IndirectBr => "an indirectbr",
@@ -53,29 +53,46 @@ pub(super) fn to_rerouting(function: &Function, module: &Module) -> Option<Obsta
             Opcode::Invoke | Opcode::Resume | Opcode::CatchRet | Opcode::CleanupRet => "exception handling",
             opcode if opcode.is_pad() => "exception handling",
             _ => {
-                tokens.extend((function[inst].ty == Type::TOKEN).then_some(inst));
+                pinned
+                    .extend((shuns_phis(function, module, inst) && function.escapes(inst, Role::Real)).then_some(inst));
                 continue;
             }
         };
         return Some(Obstacle { inst, what });
     }
-    tokens.retain(|&token| function.escapes(token, Role::Real));
-    let analyses = (!tokens.is_empty()).then(|| Analyses::new(function, &[]))?;
+    let analyses = (!pinned.is_empty()).then(|| Analyses::new(function, &[]))?;
     let is_reducible = irreducible::is_reducible(&analyses);
-    let inst =
-        tokens.into_iter().find(|&token| !is_reducible || !keeps_its_meaning(function, module, &analyses, token))?;
-    Some(Obstacle { inst, what: "a token that could not reach its uses" })
+    let inst = pinned.into_iter().find(|&inst| !is_reducible || !stays_in_reach(function, module, &analyses, inst))?;
+    Some(Obstacle { inst, what: "a token or other value that could not reach its uses without a phi" })
 }
 
-/// No token can pass through a phi, and most mark a region that lining the blocks up would stretch. Those of the
-/// function's entry and of a loop's header are safe within what they stand for, since loops and dominance there stay.
-fn keeps_its_meaning(function: &Function, module: &Module, analyses: &Analyses, token: Inst) -> bool {
-    let mut users = function.uses(function.result(token), Role::Real).map(|operand| function.user(operand));
-    match (function.callee_name(token, module), analyses.loops.innermost(function.block_of(token))) {
-        (Some(b"@llvm.experimental.convergence.entry"), None) => true,
-        (Some(b"@llvm.experimental.convergence.loop"), Some(home)) => {
-            users.all(|user| analyses.loops.contains(home, function.block_of(user)))
-        }
-        _ => false,
+/// Whether its result may be barred from phis. What the entry defines never needs one, though a token has other rules.
+fn shuns_phis(function: &Function, module: &Module, inst: Inst) -> bool {
+    let (ty, is_late) = (function[inst].ty, function.block_of(inst) != function.entry());
+    let is_marker = |user| function.callee_name(user, module).is_some_and(|name| name.starts_with(b"@llvm.lifetime."));
+    match function[inst].opcode {
+        Opcode::Alloca => is_late && users(function, inst).any(is_marker),
+        _ => ty == Type::TOKEN || (is_late && matches!(module.types.shape(ty), Some(Shape::Target(_)))),
+    }
+}
+
+fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
+    function.uses(function.result(inst), Role::Real).map(|operand| function.user(operand))
+}
+
+/// A value still dominates its uses unless they lie beyond its loop, or in the exit, to which endless loops get an edge.
+///
+/// Most tokens also mark a region that lining the blocks up would stretch. Those that stand for the function's entry or
+/// for an iteration do not.
+fn stays_in_reach(function: &Function, module: &Module, analyses: &Analyses, inst: Inst) -> bool {
+    let home = analyses.loops.innermost(function.block_of(inst));
+    let is_near = |block| match home {
+        Some(home) => analyses.loops.contains(home, block),
+        None => function.successors(block).next().is_some(),
+    };
+    match function.callee_name(inst, module) {
+        Some(b"@llvm.experimental.convergence.entry") => true,
+        name if function[inst].ty == Type::TOKEN && name != Some(b"@llvm.experimental.convergence.loop") => false,
+        _ => users(function, inst).all(|user| is_near(function.block_of(user))),
     }
 }

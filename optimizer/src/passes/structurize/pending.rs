@@ -55,6 +55,10 @@ impl Pending {
         self.last == target
     }
 
+    pub fn has_two_targets(&self) -> bool {
+        self.earlier.peek().is_some_and(|first| self.earlier.iter().all(|other| other == first))
+    }
+
     /// Forgets the first target, which is not the only one.
     pub fn pass(&mut self, target: Target) {
         while self.earlier.peek() == Some(&Reverse(target)) {

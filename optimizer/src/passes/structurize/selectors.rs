@@ -37,13 +37,39 @@ enum Answer {
     If(Value, bool),
 }
 
-fn answer(edge: &Pending, target: Target) -> Option<Answer> {
-    match edge.choice {
-        _ if edge.first() != target => Some(Answer::Fixed(false)),
-        Choice::Always(_) => Some(Answer::Fixed(true)),
+/// Control that was bound for an earlier stop does not come here, so either answer will do for it.
+fn answer(choice: Choice, target: Target) -> Option<Answer> {
+    match choice {
+        Choice::Always(only) => Some(Answer::Fixed(only == target)),
+        Choice::Either(_, [yes, no]) if yes.min(no) != target => Some(Answer::Fixed(yes.max(no) == target)),
         Choice::Either(condition, [yes, _]) => Some(Answer::If(condition, yes == target)),
         Choice::Met(_) => None,
     }
+}
+
+/// One answer for a block, from those for the edges into it: a phi, and the value that it has for yes.
+fn merge(function: &mut Function, block: Block, answers: &[(Block, Answer)]) -> (Value, bool) {
+    if let &[(_, Answer::If(condition, sense))] = answers {
+        return (condition, sense);
+    }
+    let votes =
+        |wanted| answers.iter().filter(|(_, answer)| matches!(answer, Answer::If(_, it) if *it == wanted)).count();
+    let sense = votes(true) >= votes(false);
+    let mut entries = Vec::with_capacity(answers.len() * 2);
+    for &(from, answer) in answers {
+        let value = match answer {
+            Answer::Fixed(is_bound) => blocks::boolean(function, is_bound == sense),
+            Answer::If(condition, value) if value == sense => condition,
+            Answer::If(condition, _) => {
+                let operands = [condition, blocks::boolean(function, true)];
+                let inverse = blocks::compute(function, from, Opcode::Xor, Type::BOOL, &operands);
+                function.result(inverse)
+            }
+        };
+        entries.extend([value, function.label(from)]);
+    }
+    let phi = blocks::add_phi(function, block, Type::BOOL, &entries);
+    (function.result(phi), sense)
 }
 
 impl Selectors {
@@ -65,28 +91,28 @@ impl Selectors {
         edges: &[Pending],
         target: Target,
     ) -> (Value, bool) {
-        let Some(answers) = edges.iter().map(|edge| answer(edge, target)).collect::<Option<Vec<_>>>() else {
-            let operands = [self.number(function, block, choice), self.number(function, block, Choice::Always(target))];
+        let unclear = |edge: &&Pending| edge.first() == target && answer(edge.choice, target).is_none();
+        if !edges.iter().filter(unclear).all(|edge| self.earlier_answers(edge, target).is_some()) {
+            let operands = [choice, Choice::Always(target)].map(|choice| self.number(function, block, choice));
             return (blocks::compare(function, block, Predicate::Eq, operands), true);
-        };
-        let votes =
-            |wanted| answers.iter().filter(|answer| matches!(answer, Answer::If(_, it) if *it == wanted)).count();
-        let sense = votes(true) >= votes(false);
-        let mut entries = Vec::with_capacity(edges.len() * 2);
-        for (edge, answer) in edges.iter().zip(answers) {
-            let value = match answer {
-                Answer::Fixed(is_bound) => blocks::boolean(function, is_bound == sense),
-                Answer::If(condition, value) if value == sense => condition,
-                Answer::If(condition, _) => {
-                    let operands = [condition, blocks::boolean(function, true)];
-                    let inverse = blocks::compute(function, edge.from, Opcode::Xor, Type::BOOL, &operands);
-                    function.result(inverse)
-                }
-            };
-            entries.extend([value, function.label(edge.from)]);
         }
-        let phi = blocks::add_phi(function, block, Type::BOOL, &entries);
-        (function.result(phi), sense)
+        let mut of_edge = |edge: &Pending| match self.earlier_answers(edge, target).filter(|_| unclear(&edge)) {
+            Some((meeting, answers)) => {
+                let (condition, sense) = merge(function, meeting, &answers);
+                Answer::If(condition, sense)
+            }
+            None => answer(edge.choice, target).unwrap_or(Answer::Fixed(false)),
+        };
+        let answers: Vec<_> = edges.iter().map(|edge| (edge.from, of_edge(edge))).collect();
+        merge(function, block, &answers)
+    }
+
+    /// Where an edge's last two targets met, if a flag there can tell them apart, as after a loop with two exits.
+    fn earlier_answers(&self, edge: &Pending, target: Target) -> Option<(Block, Vec<(Block, Answer)>)> {
+        let Choice::Met(index) = edge.choice else { return None };
+        let meeting = Some(&self.meetings[index]).filter(|it| it.selector.is_none() && edge.has_two_targets())?;
+        let answers = meeting.edges.iter().map(|&(from, choice)| Some((from, answer(choice, target)?)));
+        Some((meeting.block, answers.collect::<Option<_>>()?))
     }
 
     /// The target's number at the end of `block`.

@@ -21,7 +21,10 @@ pub(super) fn assign(function: &Function, blocks: impl Iterator<Item = Block>) -
         for phi in function.phis(block) {
             let mut wishes = function.incoming(phi).filter_map(|(value, _)| preferred.get(&value).copied());
             match wishes.find(|&slot| takers[slot as usize] != block) {
-                Some(slot) => (takers[slot as usize], _) = (block, slots.insert(phi, slot)),
+                Some(slot) => {
+                    takers[slot as usize] = block;
+                    slots.insert(phi, slot);
+                }
                 None => undecided.push(phi),
             }
         }

@@ -21,6 +21,10 @@ pub(super) fn lower_all(function: &mut Function, _: &Module) -> Outcome {
     let terminators = function.blocks().map(|block| function.terminator(block));
     let switches: Vec<Inst> = terminators.filter(|&inst| function[inst].opcode == Opcode::Switch).collect();
     lower(function, &switches, Values::Any);
+    if !switches.is_empty() {
+        // Cases that cover all values leave the default without an edge.
+        blocks::remove_unreachable(function);
+    }
     Outcome { count: switches.len(), tidied: false }
 }
 

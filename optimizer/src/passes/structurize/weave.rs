@@ -24,7 +24,10 @@ pub(super) fn weave(function: &mut Function, stops: &[Stop], ties: &[(Inst, Inst
     let mut blocks = Vec::with_capacity(stops.len());
     for (target, &stop) in (0..).zip(stops) {
         match stop {
-            Stop::Block(block) | Stop::Header(block) => (targets[block], _) = (target, blocks.push(block)),
+            Stop::Block(block) | Stop::Header(block) => {
+                targets[block] = target;
+                blocks.push(block);
+            }
             Stop::Latch(header) => latches[header] = target,
         }
     }

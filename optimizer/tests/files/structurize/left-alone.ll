@@ -2,6 +2,8 @@
 declare i32 @callee(i1)
 declare token @llvm.experimental.convergence.entry()
 declare token @llvm.experimental.convergence.loop()
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
 declare i1 @vote() convergent
 
 define void @computed(ptr %to) {
@@ -40,6 +42,22 @@ a:
   ret i32 %x
 b:
   ret i32 0
+}
+
+define void @marked_beyond_its_loop(i1 %c) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %body, label %exit
+body:
+  %slot = alloca i32, align 4
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  br i1 %c, label %loop, label %after
+after:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  br label %exit
+exit:
+  ret void
 }
 
 define void @token_leaves_its_loop() convergent {

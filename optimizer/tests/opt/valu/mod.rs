@@ -68,7 +68,8 @@ fn the_corpus_stores_the_same_and_then_needs_no_more() {
 #[test]
 #[ignore = "needs LLVM 22"]
 fn the_corpus_compiles() {
-    let rejected = corpus().into_par_iter().filter(|input| (compile(&moved(input)), is_rejected(input)).1).count();
+    let rejected =
+        corpus().into_par_iter().inspect(|input| _ = compile(&moved(input))).filter(|input| is_rejected(input)).count();
     assert!(rejected >= 3, "only {rejected} kernels need the pass");
 }
 

@@ -5,11 +5,11 @@
 //! stretches overlap. Constants have no register. A bitcast, or a phi with one value besides poison, is its operand; an
 //! extract is its lane of the source, which lives from the source's definition for as long as it or the whole is needed.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 use super::if_else::is_free;
 use super::line::Line;
@@ -155,10 +155,10 @@ impl Liveness<'_> {
     }
 }
 
-/// Registers that are to be one. The stretches of a class are sorted and apart.
+/// Registers that are to be one. A class's stretches are apart, and kept as pairs of end and start.
 struct Classes {
     leaders: Vec<Register>,
-    members: FxHashMap<Register, SmallVec<[Range<u32>; 2]>>,
+    members: FxHashMap<Register, BTreeSet<(u32, u32)>>,
 }
 
 impl Classes {
@@ -176,19 +176,20 @@ impl Classes {
         if leaders[0] == leaders[1] {
             return true;
         }
-        let alone = |leader: Register| smallvec![stretches[leader as usize].clone()];
-        let mut classes = leaders.map(|leader| (leader, self.members.remove(&leader).unwrap_or_else(|| alone(leader))));
-        classes.sort_by_key(|(_, members)| members.len());
-        let [(lesser, few), (greater, mut many)] = classes;
-        let place = |many: &[Range<u32>], stretch: &Range<u32>| many.partition_point(|it| it.end <= stretch.start);
-        let is_apart = few.iter().rev().all(|it| many.get(place(&many, it)).is_none_or(|next| it.end <= next.start));
+        let size = |leader| self.members.get(&leader).map_or(1, BTreeSet::len);
+        let [lesser, greater] = if size(leaders[0]) < size(leaders[1]) { leaders } else { [leaders[1], leaders[0]] };
+        let own = |leader: Register| (stretches[leader as usize].end, stretches[leader as usize].start);
+        let few = self.members.remove(&lesser);
+        let many = self.members.entry(greater).or_insert_with(|| BTreeSet::from([own(greater)]));
+        let each = || few.iter().flatten().copied().chain(few.is_none().then(|| own(lesser)));
+        let is_apart =
+            each().rev().all(|(end, start)| many.range((start + 1, 0)..).next().is_none_or(|next| end <= next.1));
         if is_apart {
-            few.into_iter().for_each(|stretch| many.insert(place(&many, &stretch), stretch));
+            many.extend(each());
             self.leaders[lesser as usize] = greater;
-        } else if few.len() > 1 {
-            self.members.insert(lesser, few);
+        } else {
+            self.members.extend(few.map(|few| (lesser, few)));
         }
-        self.members.insert(greater, many);
         is_apart
     }
 }

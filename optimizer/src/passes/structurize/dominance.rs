@@ -19,7 +19,7 @@ pub(super) fn reading_block(function: &Function, operand: Use) -> Block {
 /// The values of different exits can then share a slot. Left to [`restore`], each would get a phi of its own at the
 /// latch, with an entry for every exit.
 pub(super) fn pass_through_exits(function: &mut Function, analyses: &Analyses) {
-    let Analyses { graph, dominators, loops, .. } = analyses;
+    let (Analyses { graph, dominators, .. }, loops) = (analyses, analyses.loops());
     // The exit blocks of a loop, each after its number in the dominator tree and with its predecessor.
     let mut exits: FxHashMap<Loop, Vec<(u32, Block, Block)>> = FxHashMap::default();
     for &block in &graph.preorder {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{self, LOOP_METADATA, SELECTOR};
-use super::slots;
+use super::slots::Slots;
 use super::switches::{self, Values};
 use crate::edit::fold_trivial_phis;
 use crate::ir::{Block, Constant, Function, Inst, Opcode, Type, Use, Value};
@@ -15,6 +15,7 @@ use crate::ir::{Block, Constant, Function, Inst, Opcode, Type, Use, Value};
 pub(super) struct Hubs {
     switches: Vec<Inst>,
     phis: Vec<Inst>,
+    slots: Slots,
 }
 
 /// An edge into the hub, and the one that it stands for.
@@ -44,7 +45,7 @@ impl Hubs {
     }
 
     fn carry_values(&mut self, function: &mut Function, ways: &[Way], targets: &[Block], hub: Block) {
-        let slots = slots::assign(function, targets.iter().copied());
+        targets.iter().for_each(|&to| self.slots.assign(function, to));
         let mut ways_of: FxHashMap<(Block, Block), Vec<usize>> = FxHashMap::default();
         for (index, way) in ways.iter().enumerate() {
             ways_of.entry((way.from, way.to)).or_default().push(index);
@@ -52,7 +53,7 @@ impl Hubs {
         let mut carriers: BTreeMap<u32, (Inst, Vec<Value>)> = BTreeMap::new();
         for phi in targets.iter().flat_map(|&to| function.phis(to)).collect::<Vec<_>>() {
             let (ty, to) = (function[phi].ty, function.block_of(phi));
-            let (carrier, entries) = carriers.entry(slots[&phi]).or_insert_with(|| {
+            let (carrier, entries) = carriers.entry(self.slots[phi]).or_insert_with(|| {
                 let poison = function.constant(ty, Constant::Poison);
                 let entries = ways.iter().flat_map(|way| [poison, function.label(way.via)]).collect();
                 (blocks::add_phi(function, hub, ty, &[]), entries)

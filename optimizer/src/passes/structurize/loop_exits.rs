@@ -33,7 +33,8 @@ pub(super) fn unify(function: &mut Function, _: &Module) -> Outcome {
 
 /// A block between such a switch and the hub would be one more exit.
 fn lower_switches_with_many_exits(function: &mut Function) -> bool {
-    let Analyses { loops, graph, .. } = Analyses::new(function, &[]);
+    let analyses = Analyses::new(function, &[]);
+    let (loops, graph) = (analyses.loops(), &analyses.graph);
     let has_many_exits = |&&block: &&Block| {
         let leaves = |&to: &Block| loops.innermost(block).is_some_and(|home| !loops.contains(home, to));
         let mut exits = function.successors(block).filter(leaves);
@@ -63,7 +64,7 @@ impl Nest {
                 open.pop();
                 continue;
             };
-            if let (Stop::Header(_), Some(id)) = (stop, analyses.loops.innermost(block)) {
+            if let (Stop::Header(_), Some(id)) = (stop, analyses.loops().innermost(block)) {
                 nest.parents.push(open.last().map(|&(_, index)| index));
                 open.push((id, nest.exits.len()));
                 nest.exits.push((block, Vec::new()));
@@ -71,7 +72,7 @@ impl Nest {
             nest.members.extend(open.last().map(|&(_, index)| (block, index)));
             for edge in function.operand_uses(function.terminator(block)) {
                 let Some(to) = function.as_block(function.used(edge)) else { continue };
-                let left = open.iter().rev().take_while(|&&(id, _)| !analyses.loops.contains(id, to));
+                let left = open.iter().rev().take_while(|&&(id, _)| !analyses.loops().contains(id, to));
                 left.for_each(|&(_, index)| nest.exits[index].1.push(edge));
             }
         }

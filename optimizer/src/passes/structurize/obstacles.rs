@@ -85,9 +85,9 @@ fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
 /// Most tokens also mark a region that lining the blocks up would stretch. Those that stand for the function's entry or
 /// for an iteration do not.
 fn stays_in_reach(function: &Function, module: &Module, analyses: &Analyses, inst: Inst) -> bool {
-    let home = analyses.loops.innermost(function.block_of(inst));
+    let home = analyses.loops().innermost(function.block_of(inst));
     let is_near = |block| match home {
-        Some(home) => analyses.loops.contains(home, block),
+        Some(home) => analyses.loops().contains(home, block),
         None => function.successors(block).next().is_some(),
     };
     match function.callee_name(inst, module) {

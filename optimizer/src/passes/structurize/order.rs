@@ -3,6 +3,8 @@
 //! Every edge but a loop's back edges points ahead, a loop's blocks stand together, and what a block dominates follows
 //! it directly, or directly after the loop that it lies beyond. Keeping those together is what lets if-thens nest.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
@@ -20,7 +22,7 @@ pub(super) enum Stop {
 pub(super) struct Analyses {
     pub graph: Graph,
     pub dominators: Dominators,
-    pub loops: Loops,
+    loops: OnceCell<Loops>,
     pub reverse_postorder: Vec<Block>,
 }
 
@@ -40,7 +42,12 @@ impl Analyses {
         }
         let graph = Graph::new(function.block_count(), function.entry(), &edges);
         let reverse_postorder = reverse_postorder(&graph);
-        Self { dominators: Dominators::new(&graph), loops: Loops::new(&graph), graph, reverse_postorder }
+        Self { dominators: Dominators::new(&graph), loops: OnceCell::new(), graph, reverse_postorder }
+    }
+
+    /// Ask only once the graph is reducible: finding the loops of one that is not can take quadratic time.
+    pub fn loops(&self) -> &Loops {
+        self.loops.get_or_init(|| Loops::new(&self.graph))
     }
 
     /// The stops, with the function's one exit as the last.
@@ -66,12 +73,12 @@ impl Analyses {
                 stops.push(stop);
                 continue;
             };
-            let depth = open.partition_point(|&(id, _)| self.loops.contains(id, block));
+            let depth = open.partition_point(|&(id, _)| self.loops().contains(id, block));
             if let Some((_, waiting)) = open.get_mut(depth) {
                 waiting.push(block);
                 continue;
             }
-            match self.loops.innermost(block).filter(|&id| open.last().is_none_or(|&(inner, _)| inner != id)) {
+            match self.loops().innermost(block).filter(|&id| open.last().is_none_or(|&(inner, _)| inner != id)) {
                 Some(id) => {
                     open.push((id, Vec::new()));
                     work.push(Stop::Latch(block));

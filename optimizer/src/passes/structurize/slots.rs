@@ -3,51 +3,81 @@
 //! Only one edge is ever being followed, so a block on its way needs as many phis as the destination with the most, not
 //! as many as all destinations together. That keeps the output linear where many edges pass one block.
 
+use std::ops::Index;
+
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Function, Inst, Type, Value, ValueKind};
 
 /// The phis of one block have different slots, and those in one slot have one type.
-pub(super) fn assign(function: &Function, blocks: impl Iterator<Item = Block>) -> FxHashMap<Inst, u32> {
-    let mut slots = FxHashMap::default();
-    // By slot, the last block that took it.
-    let mut takers: Vec<Block> = Vec::new();
-    // The slots of a type, and how many of the first ones a block is known to have taken.
-    let mut by_type: FxHashMap<Type, (Vec<u32>, Option<Block>, usize)> = FxHashMap::default();
-    // A value that stays in one slot on all its edges needs no phi where they meet.
-    let mut preferred: FxHashMap<Value, u32> = FxHashMap::default();
-    let mut undecided = Vec::new();
-    for block in blocks {
+#[derive(Default)]
+pub(super) struct Slots {
+    of_phi: SecondaryMap<Inst, u32>,
+    /// A value that stays in one slot on all its edges needs no phi where they meet.
+    preferred: SecondaryMap<Value, Option<u32>>,
+    /// Counts the blocks. By slot, the last turn in which it was taken.
+    turn: u32,
+    taken_in: Vec<u32>,
+    by_type: FxHashMap<Type, OfType>,
+}
+
+#[derive(Default)]
+struct OfType {
+    slots: Vec<u32>,
+    /// In that turn, so many of the first slots are known to be taken.
+    turn: u32,
+    taken: usize,
+}
+
+impl Slots {
+    pub fn assign(&mut self, function: &Function, block: Block) {
+        self.turn += 1;
+        let mut undecided = smallvec::SmallVec::<[Inst; 8]>::new();
         for phi in function.phis(block) {
-            let mut wishes = function.incoming(phi).filter_map(|(value, _)| preferred.get(&value).copied());
-            match wishes.find(|&slot| takers[slot as usize] != block) {
-                Some(slot) => {
-                    takers[slot as usize] = block;
-                    slots.insert(phi, slot);
-                }
+            let mut wishes = function.operands(phi).step_by(2).filter_map(|value| self.preferred[value]);
+            match wishes.find(|&slot| self.taken_in[slot as usize] != self.turn) {
+                Some(slot) => self.take(function, phi, slot),
                 None => undecided.push(phi),
             }
         }
-        for phi in undecided.drain(..) {
-            let (known, taker, taken) = by_type.entry(function[phi].ty).or_default();
-            if taker.replace(block) != Some(block) {
-                *taken = 0;
-            }
-            *taken += known[*taken..].iter().take_while(|&&slot| takers[slot as usize] == block).count();
-            if *taken == known.len() {
-                known.push(takers.len() as u32);
-                takers.push(block);
-            }
-            takers[known[*taken] as usize] = block;
-            slots.insert(phi, known[*taken]);
-        }
-        for phi in function.phis(block) {
-            let values = function.incoming(phi).map(|(value, _)| value).chain([function.result(phi)]);
-            let slot = slots[&phi];
-            for value in values.filter(|&value| !matches!(function.kind(value), ValueKind::Constant(_))) {
-                preferred.entry(value).or_insert(slot);
-            }
+        for phi in undecided {
+            let slot = self.first_free(function[phi].ty);
+            self.take(function, phi, slot);
         }
     }
-    slots
+
+    /// Gives `phi` the slot of `other`. No phi beside it may have that slot.
+    pub fn tie(&mut self, phi: Inst, other: Inst) {
+        self.of_phi[phi] = self.of_phi[other];
+    }
+
+    fn first_free(&mut self, ty: Type) -> u32 {
+        let OfType { slots, turn, taken } = self.by_type.entry(ty).or_default();
+        if std::mem::replace(turn, self.turn) != self.turn {
+            *taken = 0;
+        }
+        *taken += slots[*taken..].iter().take_while(|&&slot| self.taken_in[slot as usize] == self.turn).count();
+        if *taken == slots.len() {
+            slots.push(self.taken_in.len() as u32);
+            self.taken_in.push(0);
+        }
+        slots[*taken]
+    }
+
+    fn take(&mut self, function: &Function, phi: Inst, slot: u32) {
+        (self.of_phi[phi], self.taken_in[slot as usize]) = (slot, self.turn);
+        let values = function.operands(phi).step_by(2).chain([function.result(phi)]);
+        for value in values.filter(|&value| !matches!(function.kind(value), ValueKind::Constant(_))) {
+            self.preferred[value].get_or_insert(slot);
+        }
+    }
+}
+
+impl Index<Inst> for Slots {
+    type Output = u32;
+
+    fn index(&self, phi: Inst) -> &u32 {
+        &self.of_phi[phi]
+    }
 }

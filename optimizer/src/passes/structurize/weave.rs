@@ -12,7 +12,7 @@ use super::line::Line;
 use super::order::Stop;
 use super::pending::{self, Carried, Pending, Target};
 use super::selectors::{Choice, Selectors};
-use super::slots;
+use super::slots::Slots;
 use crate::ir::{Block, Constant, Function, Inst, Opcode, Use, Value, ValueKind, unquote};
 use crate::text::attachment;
 
@@ -20,21 +20,21 @@ const FLOW: &str = "Flow";
 
 /// Returns the line and the number of `Flow` blocks. In each pair of `ties`, the first phi takes the second one's slot.
 pub(super) fn weave(function: &mut Function, stops: &[Stop], ties: &[(Inst, Inst)]) -> (Line, u64) {
-    let (mut targets, mut latches) = (SecondaryMap::new(), SecondaryMap::new());
-    let mut blocks = Vec::with_capacity(stops.len());
+    let (mut targets, mut latches, mut slots) = (SecondaryMap::new(), SecondaryMap::new(), Slots::default());
+    let mut arguments = Arguments::default();
     for (target, &stop) in (0..).zip(stops) {
         match stop {
             Stop::Block(block) | Stop::Header(block) => {
                 targets[block] = target;
-                blocks.push(block);
+                slots.assign(function, block);
+                arguments.add(function, block);
             }
             Stop::Latch(header) => latches[header] = target,
         }
     }
-    let mut slots = slots::assign(function, blocks.iter().copied());
-    ties.iter().for_each(|(phi, other)| _ = slots.insert(*phi, slots[other]));
+    ties.iter().for_each(|&(phi, other)| slots.tie(phi, other));
     let mut weaver = Weaver {
-        arguments: arguments(function, &blocks, &slots),
+        arguments,
         function,
         slots,
         targets,
@@ -56,18 +56,27 @@ pub(super) fn weave(function: &mut Function, stops: &[Stop], ties: &[(Inst, Inst
     (line, flows.len() as u64)
 }
 
-/// The operands of all phis, sorted by their edge's source, its end and their slot.
-fn arguments(function: &Function, blocks: &[Block], slots: &FxHashMap<Inst, u32>) -> Vec<(Block, Block, u32, Use)> {
-    let mut arguments = Vec::new();
-    for &to in blocks {
-        for phi in function.phis(to) {
-            let (slot, operands) = (slots[&phi], function.operand_uses(phi).step_by(2));
-            arguments
-                .extend(function.incoming(phi).zip(operands).map(|((_, from), operand)| (from, to, slot, operand)));
+/// The operands of all phis, in a linked list for each block that they come from.
+#[derive(Default)]
+struct Arguments {
+    last: SecondaryMap<Block, Option<u32>>,
+    /// Each with the one before it.
+    operands: Vec<(Use, Option<u32>)>,
+}
+
+impl Arguments {
+    fn add(&mut self, function: &Function, block: Block) {
+        for phi in function.phis(block) {
+            for ((_, from), operand) in function.incoming(phi).zip(function.operand_uses(phi).step_by(2)) {
+                self.operands.push((operand, self.last[from].replace(self.operands.len() as u32)));
+            }
         }
     }
-    arguments.sort_unstable();
-    arguments
+
+    fn from(&self, block: Block) -> impl Iterator<Item = Use> {
+        let indices = std::iter::successors(self.last[block], |&index| self.operands[index as usize].1);
+        indices.map(|index| self.operands[index as usize].0)
+    }
 }
 
 struct OpenLoop {
@@ -79,8 +88,8 @@ struct OpenLoop {
 
 struct Weaver<'f, 's> {
     function: &'f mut Function<'s>,
-    slots: FxHashMap<Inst, u32>,
-    arguments: Vec<(Block, Block, u32, Use)>,
+    slots: Slots,
+    arguments: Arguments,
     /// By block, its stop, and that of its latch if it is a header.
     targets: SecondaryMap<Block, Target>,
     latches: SecondaryMap<Block, Target>,
@@ -206,7 +215,7 @@ impl Weaver<'_, '_> {
 
     fn fill_phis(&mut self, block: Block, edges: &[Pending]) {
         for phi in self.function.phis(block).collect::<Vec<_>>() {
-            let (function, slot) = (&mut *self.function, self.slots[&phi]);
+            let (function, slot) = (&mut *self.function, self.slots[phi]);
             let result = function.result(phi);
             let mut values = edges.iter().filter_map(|edge| edge.value(slot));
             let first = values.next().unwrap_or_else(|| function.constant(function.ty(result), Constant::Poison));
@@ -235,13 +244,18 @@ impl Weaver<'_, '_> {
             let (function, edge) = (&*self.function, self.function.operand_use(branch, index));
             let Some(to) = function.as_block(function.used(edge)) else { continue };
             let until = if self.targets[to] > self.targets[block] { self.targets[to] } else { self.latches[to] };
-            let first = self.arguments.partition_point(|argument| (argument.0, argument.1) < (block, to));
-            let carried = self.arguments[first..]
-                .iter()
-                .take_while(|argument| (argument.0, argument.1) == (block, to))
-                .map(|&(_, _, slot, operand)| Carried { slot, value: function.used(operand), until })
-                .filter(|carried| function.kind(carried.value) != ValueKind::Constant(Constant::Poison));
-            self.push(Pending::new(block, edge, until, carried.collect()));
+            let operands =
+                self.arguments.from(block).filter(|&operand| function.block_of(function.user(operand)) == to);
+            let mut carried: Vec<Carried> = operands
+                .map(|operand| Carried {
+                    slot: self.slots[function.user(operand)],
+                    value: function.used(operand),
+                    until,
+                })
+                .filter(|carried| function.kind(carried.value) != ValueKind::Constant(Constant::Poison))
+                .collect();
+            carried.sort_unstable_by_key(|carried| carried.slot);
+            self.push(Pending::new(block, edge, until, carried));
         }
     }
 
@@ -272,7 +286,7 @@ impl Weaver<'_, '_> {
         }
         entries.push(back);
         for phi in function.phis(header).collect::<Vec<_>>() {
-            let operands = pending::entries(function, &entries, self.slots[&phi], function.result(phi));
+            let operands = pending::entries(function, &entries, self.slots[phi], function.result(phi));
             function.set_operands(phi, &operands);
         }
     }

@@ -1,6 +1,7 @@
 //! The table of passes. `-passes`, each pass's flags, counters, timers, remarks and `-verify-each` all follow from it.
 
 mod dfa;
+mod slp;
 mod structurize;
 mod verify;
 
@@ -12,6 +13,7 @@ use crate::report::{Remark, RemarkFilter, RemarkKind};
 
 pub(crate) const PASSES: &[&PassInfo] = &[
     &dfa::PASS,
+    &slp::PASS,
     &structurize::PASS,
     &structurize::LOWER_SWITCH,
     &structurize::MERGE_RETURN,

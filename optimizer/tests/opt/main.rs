@@ -9,6 +9,7 @@ mod flatten;
 mod machines;
 mod properties;
 mod real_programs;
+mod slp;
 mod structure;
 mod support;
 mod valu;

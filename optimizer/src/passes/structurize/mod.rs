@@ -32,7 +32,7 @@ use self::if_else::IfElse;
 use self::order::Analyses;
 use super::{Context, Pass, PassInfo};
 use crate::diagnostic::Result;
-use crate::ir::{Function, Module};
+use crate::ir::{Function, Inst, Module, Opcode};
 use crate::report::RemarkKind;
 
 pub(super) const PASS: PassInfo = PassInfo {
@@ -146,8 +146,8 @@ impl Pass for Options {
         }
         let first_new = function.inst_count();
         let flow_blocks = self.structurize(function, context.counters);
-        let phis = function.blocks().flat_map(|block| function.phis(block));
-        context.counters[NUM_PHIS] += phis.filter(|phi| phi.index() >= first_new).count() as u64;
+        let added = (first_new..function.inst_count()).map(Inst::new).filter(|&inst| function.is_placed(inst));
+        context.counters[NUM_PHIS] += added.filter(|&inst| function[inst].opcode == Opcode::Phi).count() as u64;
         context.counters[NUM_FLOW_BLOCKS] += flow_blocks;
         if flow_blocks > 0 {
             let first_branch = function.terminator(function.entry());

@@ -4,7 +4,7 @@
 //! At each stop, those from the outermost that is bound for it upwards must land, or they would cross it. If all are
 //! bound for the stop alone, they land there. If not, they meet in a `Flow` block, which enters the stop or skips it.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::blocks::{self, LOOP_METADATA};
@@ -298,9 +298,7 @@ fn name_flow_blocks(function: &mut Function, flows: &[Block]) {
         [] => Some(0),
         digits => std::str::from_utf8(digits).ok()?.parse::<u64>().ok().map(u128::from),
     };
-    let defined = |block| function.insts(block).map(|inst| function.result(inst)).chain([function.label(block)]);
-    let values =
-        function.blocks().filter(|_| !flows.is_empty()).flat_map(defined).chain(function.parameters.iter().copied());
+    let values = (0..if flows.is_empty() { 0 } else { function.value_count() }).map(Value::new);
     let first = values.filter_map(number).max().map_or(0, |last| last + 1);
     for (number, &flow) in (first..).zip(flows) {
         let mut digits = itoa::Buffer::new();

@@ -1,4 +1,4 @@
-//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches gpu]`.
+//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches gpu added]`.
 //!
 //! It prints the Markdown tables of `docs/performance.md` and `docs/gpu-passes.md`.
 
@@ -35,13 +35,14 @@ fn table(title: &str, columns: &[&str]) {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // Memory is measured first: a child's peak counts what this process held when it started the child.
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("speed", || speed::beside_llvm(&real_suite())),
         ("threads", || speed::threads(&real_suite())),
         ("scaling", speed::scaling),
         ("coverage", || coverage::threaded_switches(&real_suite())),
         ("switches", coverage::executed_switches),
-        ("gpu", || gpu::all(&real_suite())),
+        ("gpu", || gpu::speed(&real_suite())),
+        ("added", || gpu::added_instructions(&real_suite())),
     ];
     for name in &chosen {
         assert!(parts.iter().any(|(part, _)| part == name), "there is no part `{name}`");

@@ -41,13 +41,13 @@ fn measure((optimizer, flags, files): Job) -> Usage {
     })
 }
 
-pub fn least(runs: usize, jobs: [Job; 2]) -> [Usage; 2] {
+pub fn least<const N: usize>(runs: usize, jobs: [Job; N]) -> [Usage; N] {
     let lesser = |a: Usage, b: Usage| Usage {
         cpu: a.cpu.min(b.cpu),
         wall: a.wall.min(b.wall),
         mebibytes: a.mebibytes.min(b.mebibytes),
     };
-    (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| [lesser(a[0], b[0]), lesser(a[1], b[1])]).unwrap()
+    (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| std::array::from_fn(|job| lesser(a[job], b[job]))).unwrap()
 }
 
 pub fn milliseconds(seconds: f64) -> String {

@@ -22,6 +22,10 @@ pub(super) struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     pub fn new(source: &'s [u8]) -> Result<Self> {
+        let lone_return = memchr::memchr_iter(b'\r', source).find(|&at| source.get(at + 1) != Some(&b'\n'));
+        if let Some(at) = lone_return {
+            return error(Text::new(at as u32, at as u32), "this line ends with CR alone, not with LF or CR LF");
+        }
         match std::str::from_utf8(source) {
             Ok(source) => Ok(Self { source, start: 0 }),
             Err(cause) => {

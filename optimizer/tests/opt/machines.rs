@@ -272,6 +272,9 @@ impl Machine {
             Some(dominator) => self.blocks[dominator as usize].values.clone(),
             None => ["0", "1", "%input", "7", "%input"].map(String::from),
         };
+        if at == 0 && self.style == Style::Gotos {
+            self.blocks[0].lines.push("  %lanes = insertelement <2 x i32> <i32 5, i32 5>, i32 %input, i32 0".into());
+        }
         let edges = self.blocks.iter().flat_map(|block| &block.targets).filter(|&&to| to == at).count();
         for variable in 0..VARIABLES {
             if self.rng.usize(..10) < [0, 1, 9][edges.min(2)] {
@@ -296,7 +299,7 @@ impl Machine {
                     self.emit(at, instruction)
                 }
                 6..10 if self.style == Style::Gotos => {
-                    let instruction = format!("bitcast i32 {} to i32", self.any_value(at));
+                    let instruction = format!("extractelement <2 x i32> %lanes, i32 {}", self.rng.u8(..2));
                     self.emit(at, instruction)
                 }
                 6 if variable >= STATES => self.invoke(at),

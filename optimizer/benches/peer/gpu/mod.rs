@@ -8,6 +8,7 @@ mod shapes;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -15,18 +16,17 @@ use self::checker::functions;
 use crate::probes::lines;
 use crate::speed::{least, milliseconds};
 use crate::support::{
-    MOVE_TO_VALU, OURS, STRUCTURIZE, counters, in_package, ir_files, machine_ir, programs, run, tool,
+    MOVE_TO_VALU, OURS, STRUCTURIZE, counters, in_package, ir_files, machine_ir, programs, run_within, tool,
 };
 use crate::{row, table};
 
 /// What LLVM needs to structurize any function.
 const PIPELINE: &str = "-passes=lower-switch,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg";
 
-pub fn all(suite: &Path) {
-    scaling();
-    moving_speed();
+pub fn speed(suite: &Path) {
     structuring_speed(suite);
-    added_instructions(suite);
+    moving_speed();
+    scaling();
 }
 
 fn speed_row(name: &str, runs: usize, peer: &str, flags: [&[&str]; 2], files: &[PathBuf]) {
@@ -45,10 +45,11 @@ fn structuring_speed(suite: &Path) {
 /// instructions each adds and in how many ours adds more.
 fn compare(file: &PathBuf) -> [i64; 6] {
     let input = std::fs::read_to_string(file).unwrap();
-    let (ours, theirs) =
-        (tool(OURS, &[STRUCTURIZE], &input), run(Command::new("opt-22").args(["-S", PIPELINE]), &input));
+    let ours = tool(OURS, &[STRUCTURIZE], &input);
+    let theirs = run_within(Command::new("opt-22").args(["-S", PIPELINE]), &input, Duration::from_secs(1800));
     // Where opt-22 crashes, it prints no function.
-    let mut theirs = functions(&theirs.stdout).into_iter();
+    let theirs = theirs.expect("opt-22 does not end").stdout;
+    let mut theirs = functions(&theirs).into_iter();
     let mut totals = [0; 6];
     for (before, ours) in functions(&input).into_iter().zip(functions(&ours)) {
         let theirs = theirs.next().inspect(|it| assert_eq!(it.name, before.name)).filter(|it| it.is_structured());
@@ -69,7 +70,7 @@ fn sum(a: [i64; 6], b: [i64; 6]) -> [i64; 6] {
     std::array::from_fn(|index| a[index] + b[index])
 }
 
-fn added_instructions(suite: &Path) {
+pub fn added_instructions(suite: &Path) {
     let columns = [
         "functions",
         "structured by opt-22",
@@ -90,27 +91,32 @@ fn added_instructions(suite: &Path) {
 }
 
 fn scaling() {
-    table("CPU time of one function", &["what grows", "size", "time", "ten times the size", "longer"]);
+    table(
+        "CPU time of one function",
+        &["what grows", "size", "time", "ten times", "longer", "ten times again", "longer"],
+    );
     let folder = tempfile::tempdir().unwrap();
-    let chain: shapes::Shape = ("a chain of scalar instructions", 10_000, chain);
+    let chain: shapes::Shape = ("a chain of scalar instructions", 1000, chain);
     let shapes = shapes::SHAPES.iter().map(|shape| (shape, STRUCTURIZE, "structurizecfg.NumFlowBlocks"));
     for (&(name, size, generate), flag, counter) in
         shapes.chain([(&chain, MOVE_TO_VALU, "si-fix-sgpr-copies.NumMoved")])
     {
-        let [small, large] = [size, size * 10].map(|size| {
+        let files = [size, size * 10, size * 100].map(|size| {
             let (file, text) = (folder.path().join(size.to_string()), generate(size));
             assert!(counters(&text, &[flag])[counter] > 0, "the pass has no work in {name}");
             std::fs::write(&file, text).unwrap();
             [file]
         });
-        let [small, large] = least(9, [(OURS, &[flag], &small), (OURS, &[flag], &large)]).map(|usage| usage.cpu);
+        let [small, middle, large] =
+            least(9, files.each_ref().map(|file| (OURS, std::slice::from_ref(&flag), &file[..]))).map(|it| it.cpu);
+        let step = |from: f64, to: f64| [milliseconds(to), format!("{:.1}×", to / from)];
         row(&[
-            name.into(),
-            size.to_string(),
-            milliseconds(small),
-            milliseconds(large),
-            format!("{:.1}×", large / small),
-        ]);
+            [name.into(), size.to_string()].as_slice(),
+            &[milliseconds(small)],
+            &step(small, middle),
+            &step(middle, large),
+        ]
+        .concat());
     }
 }
 

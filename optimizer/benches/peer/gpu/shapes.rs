@@ -2,27 +2,27 @@
 
 use crate::probes::lines;
 
-/// What grows, the smaller of the two sizes measured, and the function of a given size.
+/// What grows, the least of the sizes measured, and the function of a given size.
 pub type Shape = (&'static str, usize, fn(usize) -> String);
 
 pub const SHAPES: &[Shape] = &[
-    ("if-elses in a row", 3000, |size| {
+    ("if-elses in a row", 300, |size| {
         graph(3 * size, |n| if n % 3 == 0 { vec![n + 1, n + 2] } else { vec![n / 3 * 3 + 3] })
     }),
-    ("else-ifs", 4000, |size| graph(2 * size, |n| if n % 2 == 0 { vec![n + 1, n + 2] } else { vec![2 * size] })),
-    ("cases that fall through", 4000, |size| graph(size, |n| if n == 0 { (1..size).collect() } else { vec![n + 1] })),
-    ("gotos that cross", 4000, |size| {
+    ("else-ifs", 400, |size| graph(2 * size, |n| if n % 2 == 0 { vec![n + 1, n + 2] } else { vec![2 * size] })),
+    ("cases that fall through", 400, |size| graph(size, |n| if n == 0 { (1..size).collect() } else { vec![n + 1] })),
+    ("gotos that cross", 400, |size| {
         graph(2 * size, |n| if n < size { vec![n + 1, size + n + 1] } else { vec![n + 1] })
     }),
-    ("exits of one loop", 4000, exits),
-    ("loops within loops", 4000, |size| {
+    ("exits of one loop", 400, exits),
+    ("loops within loops", 400, |size| {
         graph(2 * size, |n| if n < size { vec![n + 1, 2 * size] } else { vec![n + 1, 2 * size - n] })
     }),
-    ("entries of one loop", 4000, |size| {
+    ("entries of one loop", 400, |size| {
         graph(size, |n| if n == 0 { (1..size).collect() } else { vec![n + 1, (n - 1).max(1)] })
     }),
-    ("random gotos, near", 8000, |size| random(size, 10)),
-    ("random gotos, anywhere", 8000, |size| random(size, size)),
+    ("random gotos, near", 800, |size| random(size, 10)),
+    ("random gotos, anywhere", 800, |size| random(size, size)),
 ];
 
 /// Blocks 0 to `count`, of which the last returns. Each takes a value from the block before it and passes one on.

@@ -159,6 +159,18 @@ fn llvms_own_tests_become_structured() {
 }
 
 #[test]
+#[ignore = "needs LLVM 22 and the shared data"]
+fn the_steps_keep_every_kind_of_instruction_valid() {
+    ir_files(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests")).into_par_iter().for_each(|file| {
+        let input = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
+        let output = optimize(&input, &[IN_STEPS, "-verify-each"]);
+        if output != optimize(&input, &[]) {
+            verify(&output);
+        }
+    });
+}
+
+#[test]
 #[ignore = "needs LLVM 22"]
 fn the_structured_kernels_compile_for_the_gpu() {
     let folder = in_package("../benchsuite/gpu");

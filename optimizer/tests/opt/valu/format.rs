@@ -93,6 +93,7 @@ fn another_gpu_or_format_is_refused_by_name() {
         (&input.replace("\"amdgcn-amd-amdhsa", "\"x86_64-linux"), &[MOVE_TO_VALU], "machine IR for x86_64-linux"),
         (input, &[MOVE_TO_VALU, "-mcpu=gfx90a"], "machine IR for gfx90a is not supported"),
         (&input.replace("isSSA:           true", "isSSA: false"), &[MOVE_TO_VALU], "is not in SSA form"),
+        (&input.replace('\n', "\r"), &[MOVE_TO_VALU], "ends with CR alone"),
         (input, &["-passes=structurizecfg"], "is machine IR. Name its pass with -run-pass="),
         (input, &["-passes=si-fix-sgpr-copies"], "Name it with -run-pass=si-fix-sgpr-copies"),
         (input, &["-run-pass=structurizecfg"], "there is no machine pass `structurizecfg`"),

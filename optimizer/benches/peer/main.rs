@@ -1,13 +1,18 @@
-//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- speed threads scaling coverage switches gpu added]`.
+//! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- PART…]`.
 //!
 //! It prints the Markdown tables of `docs/performance.md` and `docs/gpu-passes.md`.
 
 mod coverage;
 mod gpu;
+#[path = "../../tests/opt/slp/kernels.rs"]
+mod kernels;
 mod probes;
+mod savings;
 mod speed;
 #[path = "../../tests/opt/support.rs"]
 mod support;
+mod vector_probes;
+mod vector_speed;
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -35,12 +40,15 @@ fn table(title: &str, columns: &[&str]) {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // Memory is measured first: a child's peak counts what this process held when it started the child.
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 10] = [
         ("speed", || speed::beside_llvm(&real_suite())),
         ("threads", || speed::threads(&real_suite())),
         ("scaling", speed::scaling),
         ("coverage", || coverage::threaded_switches(&real_suite())),
         ("switches", coverage::executed_switches),
+        ("savings", || savings::tables(&real_suite())),
+        ("kernels", vector_speed::corpus_kernels),
+        ("spills", || vector_speed::spill_cost(&real_suite())),
         ("gpu", || gpu::speed(&real_suite())),
         ("added", || gpu::added_instructions(&real_suite())),
     ];

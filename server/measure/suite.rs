@@ -11,6 +11,7 @@ use crate::model::{Config, RowName, SuiteSource, digest, limits};
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
 #[include = "*/*.ll"]
+#[include = "*/*.mir"]
 struct Bundled;
 
 /// Where a suite's files are on this machine.

@@ -22,8 +22,14 @@ const REPOSITORY: &str = "demo-compiler";
 /// The metric that the pages and the printed link open on.
 const LINKED_STAT: &str = "dfa-jump-threading.NumPaths";
 /// The columns of the printed table.
-const STATS: [&str; 5] =
-    ["task-clock", "size-file", "dfa-jump-threading.NumTransforms", "dfa-jump-threading.NumCloned", LINKED_STAT];
+const STATS: [&str; 6] = [
+    "task-clock",
+    "size-file",
+    "dfa-jump-threading.NumTransforms",
+    "dfa-jump-threading.NumCloned",
+    LINKED_STAT,
+    "structurizecfg.NumCopies",
+];
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -78,6 +84,20 @@ inputs = "*.ll"
 repeats = 5
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",
            "-stats-json", "-info-output-file={{stats}}"]
+
+[projects.{PROJECT}.configs.structurize]
+suite = "bundled"
+inputs = "{{digest,lanes,march,search,tiles,unpack}}.ll"
+repeats = 2
+command = [{program}, "opt", "@{{checkout}}/{arguments}", "-passes=structurizecfg", "{{input}}", "-o", "{{output}}",
+           "-stats-json", "-info-output-file={{stats}}"]
+
+[projects.{PROJECT}.configs.valu]
+suite = "bundled"
+inputs = "*.mir"
+repeats = 2
+command = [{program}, "opt", "-run-pass=si-fix-sgpr-copies", "{{input}}", "-o", "{{output}}",
+           "-stats-json", "-info-output-file={{stats}}"]
 "#
     );
     let file = folder.join("demo.toml");
@@ -131,8 +151,9 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
     ))
 }
 
+/// That of the config `opt`, if it has the metric.
 fn table<'a>(comparison: &'a Comparison, stat: &str) -> Option<&'a Table> {
-    comparison.tables.iter().find(|table| table.stat == stat)
+    comparison.tables.iter().filter(|table| table.stat == stat).min_by_key(|table| table.config != "opt")
 }
 
 fn cell(table: &Table) -> String {

@@ -27,6 +27,15 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
         assert_eq!(has_moved, !commit["subject"].as_str().unwrap().contains("NFC"), "{commit}");
     }
 
+    let copies = get("/series?stat=structurizecfg.NumCopies&benchmark=gpu&config=structurize".into()).await;
+    let mut copies: Vec<f64> =
+        copies["points"].as_array().unwrap().iter().map(|it| it["value"].as_f64().unwrap()).collect();
+    copies.dedup();
+    assert!(
+        matches!(copies[..], [hoisted, source, heuristic, again] if hoisted < heuristic && heuristic < source && again == hoisted),
+        "{copies:?}"
+    );
+
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
     finish(optrack(folder.path()).args(second)).assert_error("another optrack is working in");
     demo.interrupt();

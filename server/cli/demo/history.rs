@@ -27,6 +27,15 @@ const STEPS: &[Step] = &[
     Step { subject: "Reflow a comment (NFC)", flags: None },
     Step { subject: "Raise the cost threshold to 500", flags: Some("-dfa-cost-threshold=500") },
     Step { subject: "Tidy up (NFC)", flags: None },
+    Step {
+        subject: "Stop hoisting out of else sides",
+        flags: Some("-dfa-cost-threshold=500 -structurizecfg-hoist=false"),
+    },
+    Step {
+        subject: "Order an if-else's sides by heuristic",
+        flags: Some("-dfa-cost-threshold=500 -structurizecfg-hoist=false -structurizecfg-order=heuristic"),
+    },
+    Step { subject: "Hoist free else-side values instead", flags: Some("-dfa-cost-threshold=500") },
 ];
 
 pub(super) const COMMITS: usize = STEPS.len();

@@ -4,6 +4,7 @@
 
 mod coverage;
 mod gpu;
+#[expect(dead_code, reason = "only the tests run the kernels")]
 #[path = "../../tests/opt/slp/kernels.rs"]
 mod kernels;
 mod probes;

@@ -1,8 +1,9 @@
 //! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- PART…]`.
 //!
-//! It prints the Markdown tables of `docs/performance.md`.
+//! It prints the Markdown tables of `docs/performance.md` and `docs/gpu-passes.md`.
 
 mod coverage;
+mod gpu;
 #[expect(dead_code, reason = "only the tests run the kernels")]
 #[path = "../../tests/opt/slp/kernels.rs"]
 mod kernels;
@@ -40,7 +41,7 @@ fn table(title: &str, columns: &[&str]) {
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     // Memory is measured first: a child's peak counts what this process held when it started the child.
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 10] = [
         ("speed", || speed::beside_llvm(&real_suite())),
         ("threads", || speed::threads(&real_suite())),
         ("scaling", speed::scaling),
@@ -49,6 +50,8 @@ fn main() {
         ("savings", || savings::tables(&real_suite())),
         ("kernels", vector_speed::corpus_kernels),
         ("spills", || vector_speed::spill_cost(&real_suite())),
+        ("gpu", || gpu::speed(&real_suite())),
+        ("added", || gpu::added_instructions(&real_suite())),
     ];
     for name in &chosen {
         assert!(parts.iter().any(|(part, _)| part == name), "there is no part `{name}`");

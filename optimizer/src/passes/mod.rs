@@ -2,6 +2,7 @@
 
 mod dfa;
 mod slp;
+mod structurize;
 mod verify;
 
 use clap::{ArgMatches, Command};
@@ -10,7 +11,16 @@ use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module};
 use crate::report::{Remark, RemarkFilter, RemarkKind};
 
-pub(crate) const PASSES: &[&PassInfo] = &[&dfa::PASS, &slp::PASS, &verify::PASS];
+pub(crate) const PASSES: &[&PassInfo] = &[
+    &dfa::PASS,
+    &slp::PASS,
+    &structurize::PASS,
+    &structurize::LOWER_SWITCH,
+    &structurize::MERGE_RETURN,
+    &structurize::FIX_IRREDUCIBLE,
+    &structurize::UNIFY_LOOP_EXITS,
+    &verify::PASS,
+];
 
 pub(crate) struct PassInfo {
     pub name: &'static str,

@@ -2,8 +2,14 @@
 
 #![no_main]
 
+const FLAG_SETS: [&[&str]; 3] = [
+    &["-passes=dfa-jump-threading", "-dfa-early-exit-heuristic=false"],
+    &["-passes=slp-vectorizer", "-mtriple=aarch64", "-slp-threshold=-10"],
+    &["-passes=structurizecfg"],
+];
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    match optrack_opt::optimize(input, &["-passes=dfa-jump-threading", "-dfa-early-exit-heuristic=false"]) {
+    match optrack_opt::optimize(input, FLAG_SETS[input.len() % FLAG_SETS.len()]) {
         Ok(output) => {
             if let Err(error) = optrack_opt::optimize(&output, &[]) {
                 panic!("the output does not read back: {error}");

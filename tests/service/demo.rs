@@ -36,6 +36,17 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
         "{copies:?}"
     );
 
+    let last_three = async |stat: &str, config: &str| {
+        let series = get(format!("/series?stat=SLP.{stat}&benchmark=pixel&config={config}")).await;
+        let points = series["points"].as_array().unwrap();
+        [3, 2, 1].map(|back| points[points.len() - back]["value"].as_f64().unwrap())
+    };
+    let ([off, neon, _], [_, avx2, _]) =
+        (last_three("NumInterchanged", "aarch64").await, last_three("NumInterchanged", "opt").await);
+    assert!(off == 0.0 && neon > avx2, "{off}, {neon}, {avx2}");
+    let [_, free, charged] = last_three("NumTrees", "opt").await;
+    assert!(charged < free, "{free}, {charged}");
+
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
     finish(optrack(folder.path()).args(second)).assert_error("another optrack is working in");
     demo.interrupt();

@@ -5,7 +5,7 @@
 mod coverage;
 mod gpu;
 #[expect(dead_code, reason = "only the tests run the kernels")]
-#[path = "../../tests/opt/slp/kernels.rs"]
+#[path = "../../tests/opt/slp/kernels/mod.rs"]
 mod kernels;
 mod probes;
 mod savings;

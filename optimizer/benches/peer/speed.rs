@@ -7,7 +7,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 use crate::probes::{PROBES, Probe};
-use crate::support::{DFA, OURS, SLP, UNLIMITED, ir_files, run};
+use crate::support::{BOTH, DFA, OURS, SLP, UNLIMITED, ir_files, run};
 use crate::vector_probes::VECTOR_PROBES;
 use crate::{row, table};
 
@@ -55,11 +55,8 @@ pub fn milliseconds(seconds: f64) -> String {
     format!("{:.0} ms", seconds * 1000.0)
 }
 
-const PIPELINES: [(&str, &[&str]); 3] = [
-    ("read, verify, write", &[]),
-    ("jump threading", &[DFA]),
-    ("both passes", &["-passes=dfa-jump-threading,slp-vectorizer"]),
-];
+const PIPELINES: [(&str, &[&str]); 3] =
+    [("read, verify, write", &[]), ("jump threading", &[DFA]), ("both passes", &[BOTH])];
 
 pub fn beside_llvm(suite: &Path) {
     table("CPU time and peak memory, one thread", &["input", "opt-22", "ours", "faster", "opt-22", "ours", "share"]);

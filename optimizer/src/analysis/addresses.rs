@@ -155,6 +155,9 @@ enum Index {
     Variable(Value),
 }
 
+/// One or two values, each with a factor.
+type Parts = [Option<(Value, i64)>; 2];
+
 /// The offset of one `getelementptr`, while it is summed up.
 struct Offset<'f, 's> {
     function: &'f Function<'s>,
@@ -201,8 +204,8 @@ impl Offset<'_, '_> {
         Some(())
     }
 
-    /// The operands, each with a factor, whose sum is the widened result; and how they are widened.
-    fn parts(&self, inst: Inst, widening: Widening) -> Option<([Option<(Value, i64)>; 2], Widening)> {
+    /// The operands whose sum is the widened result; and how they are widened.
+    fn parts(&self, inst: Inst, widening: Widening) -> Option<(Parts, Widening)> {
         let (function, data) = (self.function, &self.function[inst]);
         let operand = |index| function.operand(inst, index);
         if matches!(data.opcode, Opcode::SExt | Opcode::ZExt) {

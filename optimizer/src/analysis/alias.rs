@@ -46,9 +46,10 @@ impl<'m, 's> Aliasing<'m, 's> {
         let module = self.module;
         let [first, second] = [first, second].map(|at| self.origins.of(function, module, &mut self.addresses, at.base));
         let is_constant = |origin| matches!(origin, Origin::Variable(global) if module.globals[global].attributes.contains(Attributes::CONSTANT));
-        !is_constant(first)
-            && !is_constant(second)
-            && self.origins.may_meet(function, module, first, second)
+        if is_constant(first) || is_constant(second) {
+            return false;
+        }
+        self.origins.may_meet(function, module, first, second)
             && !(are_sized && self.metadata.keeps_apart(function, module, a.0, b.0))
     }
 }

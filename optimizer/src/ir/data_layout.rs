@@ -26,12 +26,15 @@ struct Rule {
     numbers: [Option<u64>; 4],
 }
 
+/// A struct's extent, and the offsets of its fields.
+type Structure = (Extent, Rc<[u64]>);
+
 #[derive(Clone)]
 pub(crate) struct DataLayout<'m, 's> {
     types: &'m Types<'s>,
     /// Later rules override earlier ones.
     rules: Vec<Rule>,
-    structs: FxHashMap<Type, Option<(Extent, Rc<[u64]>)>>,
+    structs: FxHashMap<Type, Option<Structure>>,
 }
 
 impl<'m, 's> DataLayout<'m, 's> {
@@ -108,7 +111,7 @@ impl<'m, 's> DataLayout<'m, 's> {
         }
     }
 
-    fn structure(&mut self, ty: Type, depth: u32) -> Option<(Extent, Rc<[u64]>)> {
+    fn structure(&mut self, ty: Type, depth: u32) -> Option<Structure> {
         if let Some(known) = self.structs.get(&ty) {
             return known.clone();
         }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::fidelity::folder_from;
 use crate::properties::optimize;
-use crate::support::{DFA, NO_EARLY_EXIT, OURS, STRUCTURIZE, in_package, ir_files, threaded, tool};
+use crate::support::{BOTH, DFA, NO_EARLY_EXIT, OURS, SLP, STRUCTURIZE, in_package, ir_files, threaded, tool};
 
 /// Generous limits, so that switches too dear by default are exercised too.
 const FLAGS: [&str; 4] = [DFA, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100"];
@@ -29,7 +29,8 @@ fn check(program: &str, expected_line: &str) {
     let original = link_and_run(program, |module| module);
     assert!(original.lines().any(|line| line == expected_line), "{original}");
     assert_eq!(link_and_run(program, |module| optimize(&module, &FLAGS)), original);
-    assert_eq!(link_and_run(program, |module| optimize(&module, &[DFA])), original);
+    assert_eq!(link_and_run(program, |module| optimize(&module, &[BOTH])), original);
+    assert_eq!(link_and_run(program, |module| optimize(&module, &[SLP, "-slp-threshold=-20"])), original);
     assert_eq!(link_and_run(program, |module| optimize(&module, &[STRUCTURIZE])), original);
 }
 

@@ -15,6 +15,7 @@ pub const MOVE_TO_VALU: &str = "-run-pass=si-fix-sgpr-copies";
 pub const NO_EARLY_EXIT: &str = "-dfa-early-exit-heuristic=false";
 
 pub const SLP: &str = "-passes=slp-vectorizer";
+pub const BOTH: &str = "-passes=dfa-jump-threading,slp-vectorizer";
 
 /// Each target of the vectorizer, with the flags that choose it in either optimizer.
 pub const VECTOR_TARGETS: [(&str, &[&str]); 4] = [

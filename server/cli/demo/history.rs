@@ -36,6 +36,20 @@ const STEPS: &[Step] = &[
         flags: Some("-dfa-cost-threshold=500 -structurizecfg-hoist=false -structurizecfg-order=heuristic"),
     },
     Step { subject: "Hoist free else-side values instead", flags: Some("-dfa-cost-threshold=500") },
+    Step {
+        subject: "Switch the SLP vectorizer on",
+        flags: Some(
+            "-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer -slp-spill-cost=none -slp-interchange=false",
+        ),
+    },
+    Step {
+        subject: "Let lanes interchange their opcodes",
+        flags: Some("-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer -slp-spill-cost=none"),
+    },
+    Step {
+        subject: "Charge for spills on all paths",
+        flags: Some("-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer"),
+    },
 ];
 
 pub(super) const COMMITS: usize = STEPS.len();

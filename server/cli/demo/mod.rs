@@ -26,9 +26,9 @@ const STATS: [&str; 6] = [
     "task-clock",
     "size-file",
     "dfa-jump-threading.NumTransforms",
-    "dfa-jump-threading.NumCloned",
     LINKED_STAT,
     "structurizecfg.NumCopies",
+    "SLP.NumVectorInstructions",
 ];
 
 #[derive(clap::Args)]
@@ -81,8 +81,15 @@ watch = {{ "{LINKED_STAT}" = "1%" }}
 [projects.{PROJECT}.configs.opt]
 suite = "bundled"
 inputs = "*.ll"
-repeats = 5
+repeats = 3
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",
+           "-stats-json", "-info-output-file={{stats}}"]
+
+[projects.{PROJECT}.configs.aarch64]
+suite = "bundled"
+inputs = "{{geometry,integer,kernels,trace}}.ll"
+repeats = 5
+command = [{program}, "opt", "@{{checkout}}/{arguments}", "-mtriple=aarch64-linux-gnu", "{{input}}", "-o", "{{output}}",
            "-stats-json", "-info-output-file={{stats}}"]
 
 [projects.{PROJECT}.configs.structurize]

@@ -96,8 +96,8 @@ impl Prices {
                 let count = function.operand_count(inst);
                 let places = if form.commutes() { count - 2..count } else { count - 1..count };
                 let constant = places
-                    .rev()
-                    .find_map(|index| function.as_int(operand(index)))
+                    .filter_map(|index| function.as_int(operand(index)))
+                    .max()
                     .filter(|_| form.opcode != Opcode::Select);
                 let last =
                     constant.map_or(Variant::Plain, |int| variant(function, &[Lane::Int(int)], self.bits(form.input)));

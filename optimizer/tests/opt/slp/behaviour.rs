@@ -9,7 +9,7 @@ use super::kernels::{ELEMENTS, Kernel, OVERLAPS};
 use super::properties::THRESHOLDS;
 use super::{module_of, vectorize};
 use crate::fidelity::{folder_from, verify};
-use crate::support::{VECTOR_TARGETS, corpus, execute, ir_files};
+use crate::support::{VECTOR_TARGETS, corpus, execute, ir_files, tool};
 
 /// Prints a hash of an array of `$T`, in which all NaNs are alike.
 const PRINT: &str = "define void @print.$T(ptr %array) {
@@ -147,4 +147,15 @@ fn every_output_on_llvms_tests_is_valid() {
     let settings: Vec<_> =
         (0..VECTOR_TARGETS.len()).map(|target| (target, THRESHOLDS[target % 2])).chain([(1, THRESHOLDS[0])]).collect();
     assert!(verify_all(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests/SLPVectorizer"), &settings) > 2000);
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn debug_information_changes_no_decision_and_stays_valid() {
+    let module = module_of(&(0..100).map(|seed| Kernel::new(seed, seed, true)).collect::<Vec<_>>());
+    let [plain, described] =
+        ["-passes=verify", "-passes=debugify"].map(|pass| vectorize(&tool("opt-22", &["-S", pass], &module), 1, &[]));
+    verify(&described.output);
+    assert!(described.output.contains("#dbg_value") && !plain.trees.is_empty());
+    assert_eq!(plain.trees, described.trees);
 }

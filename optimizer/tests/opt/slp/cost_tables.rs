@@ -15,6 +15,9 @@ const FLOATS: &[usize] = &[5, 6];
 const STORABLE: &[usize] = &[1, 2, 3, 4, 5, 6];
 const ALL: &[usize] = &[0, 1, 2, 3, 4, 5, 6];
 
+/// What depends on a lane's index, or on the count of lanes.
+type OfCount<T> = fn(usize) -> T;
+
 /// The type that is priced.
 #[derive(Clone, Copy)]
 struct Lanes(usize, &'static str);
@@ -54,7 +57,7 @@ fn of_vectors(
 
 fn arithmetic() -> Vec<Row> {
     let mut rows = vec![fixed("add", INTEGERS, "add $T %a, %b"), fixed("and", &ALL[..5], "and $T %a, %b")];
-    let constants: [(&str, fn(usize) -> usize); 4] =
+    let constants: [(&str, OfCount<usize>); 4] =
         [("constant", |i| 3 + i % 4), ("uniform", |_| 3), ("powers", |i| 2 << (i % 4)), ("power", |_| 4)];
     for name in ["mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr"] {
         rows.push(fixed(name, INTEGERS, format!("{name} $T %a, %b")));
@@ -148,14 +151,14 @@ fn movements() -> Vec<Row> {
         row("store/constant", STORABLE, |t| format!("store $T {}, ptr %p, align $A", t.constant(|i| 3 + i))),
         of_vectors("insert.fresh", ALL, |_| "insertelement $T poison, $E %e, i32 0".into()),
     ];
-    let places: [(&str, fn(usize) -> usize); 3] = [("first", |_| 0), ("low", |_| 1), ("high", |n| n - 1)];
+    let places: [(&str, OfCount<usize>); 3] = [("first", |_| 0), ("low", |_| 1), ("high", |n| n - 1)];
     for (name, at) in places {
         rows.push(of_vectors(format!("insert.{name}"), ALL, move |n| {
             format!("insertelement $T %a, $E %e, i32 {}", at(n))
         }));
         rows.push(of_vectors(format!("extract.{name}"), ALL, move |n| format!("extractelement $T %a, i32 {}", at(n))));
     }
-    let masks: [(&str, &str, fn(usize) -> Vec<usize>); 7] = [
+    let masks: [(&str, &str, OfCount<Vec<usize>>); 7] = [
         ("splat", "poison", |n| vec![0; n]),
         ("reverse", "poison", |n| (0..n).rev().collect()),
         ("permute", "poison", |n| (0..n).map(|i| (i * 5 + 1) % n).collect()),

@@ -27,6 +27,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     match args.get(1).and_then(|word| word.to_str()) {
         Some("opt") => optrack_opt::run(std::iter::once("optrack opt".into()).chain(args.into_iter().skip(2))),
         Some(measure::launcher::SUBCOMMAND) => measure::launcher::main(&args[2..]),
+        Some(measure::host::SUBCOMMAND) => measure::host::main(&args[2..]),
         Some(measure::capture::wrapper::SUBCOMMAND) => measure::capture::wrapper::main(&args[2..]),
         _ => cli::main(args),
     }

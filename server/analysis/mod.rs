@@ -1,5 +1,6 @@
-//! Comparing runs, judging differences against noise, and ordering commits. No I/O.
+//! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
+mod changes;
 mod compare;
 mod gate;
 mod noise;
@@ -8,7 +9,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use changes::{Found, Observation, REACH, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::gate;
-pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS};
+pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};
 pub(crate) use order::{Placement, order};

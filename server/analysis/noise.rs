@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::model::{Kind, Metric, Results, RowName, Setup, setup_key};
+use crate::model::{Kind, Meter, Metric, Results, RowName, Setup, setup_key};
 
 /// How many earlier runs the noise is taken from.
 pub(crate) const HISTORY_RUNS: usize = 30;
@@ -28,6 +28,16 @@ pub(super) struct Spread {
 }
 
 impl Spread {
+    /// What to assume of the instructions that our own meters count, until history or samples show more.
+    pub(super) fn of_meter(stat: &str, setup: &Setup) -> Option<Spread> {
+        let sigma = match (stat, Meter::of_label(setup.get(setup_key::METER)?)?) {
+            ("instructions:u", Meter::Cachegrind) => LEAST_SIGMA,
+            ("instructions:u", Meter::Hardware) => 5.0 * LEAST_SIGMA,
+            _ => return None,
+        };
+        Some(Spread { sigma, freedom: LEAST_HISTORY_RUNS as f64 })
+    }
+
     /// Whether `log_ratio` stands out, as one of `shown` values that a reader looks through.
     pub(super) fn is_exceeded_by(self, log_ratio: f64, shown: usize) -> bool {
         let t = log_ratio.abs() / self.sigma.max(LEAST_SIGMA);
@@ -109,4 +119,9 @@ pub(super) fn unlike_keys<'a>(stat: &str, a: &'a Setup, b: &'a Setup) -> impl It
     let keys = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)));
     keys.filter(|key| a.get(*key) != b.get(*key))
         .filter(move |key| !(is_exact && [setup_key::METER, setup_key::CPU].contains(&key.as_str())))
+}
+
+/// Whether `stat` can be compared between runs of these setups.
+pub(crate) fn are_alike(stat: &str, a: &Setup, b: &Setup) -> bool {
+    a == b || unlike_keys(stat, a, b).next().is_none()
 }

@@ -69,6 +69,8 @@ struct Judge<'a> {
     views: [View<'a>; 2],
     aggregate: Aggregate,
     is_unlike: bool,
+    /// Stands in where there are neither history nor samples.
+    assumed: Option<Spread>,
 }
 
 impl Judge<'_> {
@@ -146,7 +148,10 @@ impl Judge<'_> {
         } else {
             log_ratio(sides).and_then(|log_ratio| match history {
                 Some(spread) => Some(spread.is_exceeded_by(log_ratio, shown)),
-                None => judge_samples(self.credible(sample_spread(sides))?, log_ratio, shown, &[sides]),
+                None => match self.credible(sample_spread(sides)) {
+                    Some(spread) => judge_samples(spread, log_ratio, shown, &[sides]),
+                    None => Some(self.assumed?.is_exceeded_by(log_ratio, shown)),
+                },
             })
         };
         let change = (old != 0.0).then(|| (new - old) / old);
@@ -166,7 +171,10 @@ impl Judge<'_> {
             };
             mean.and_then(|mean| match history {
                 Some(spread) => Some(spread.is_exceeded_by(mean, 1)),
-                None => judge_samples(self.credible(from_samples())?, mean, 1, &included),
+                None => match self.credible(from_samples()) {
+                    Some(spread) => judge_samples(spread, mean, 1, &included),
+                    None => Some(self.assumed?.is_exceeded_by(mean, 1)),
+                },
             })
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
@@ -185,7 +193,8 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
     let metric = Metric::named(stat);
     let unlike = unlike(stat, pair);
     let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
-    let judge = Judge { metric, views, aggregate: options.aggregate, is_unlike: !unlike.is_empty() };
+    let assumed = Spread::of_meter(stat, pair.to.setup);
+    let judge = Judge { metric, views, aggregate: options.aggregate, is_unlike: !unlike.is_empty(), assumed };
 
     let groups: Vec<&[Aligned]> = aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).collect();
     let values: Vec<Sides> = groups.iter().map(|group| judge.benchmark(group)).collect();

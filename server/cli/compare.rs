@@ -10,13 +10,14 @@ use super::{GATE_FAILED, print, read_result_file};
 use crate::analysis::{self, History, Measured, Pair, Pairing};
 use crate::client::Client;
 use crate::formats::join_repeats;
+use crate::measure::whole::step;
 use crate::model::{Aggregate, CompareOptions, Comparison, Percent, Run};
 use crate::protocol::Overrides;
 use crate::report::Format;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The old side: a result file, or a commit with --server
+    /// The old side: a result file, a folder from `optrack measure`, or a commit with --server
     a: String,
     /// The new side
     b: String,
@@ -41,6 +42,12 @@ pub(super) struct Options {
     /// Only this config
     #[arg(long, value_name = "NAME")]
     config: Option<String>,
+    /// The old side's config, to compare two configs; A and B may then be the same
+    #[arg(long, value_name = "NAME", requires = "to_config", conflicts_with = "config")]
+    from_config: Option<String>,
+    /// The new side's config
+    #[arg(long, value_name = "NAME", requires = "from_config")]
+    to_config: Option<String>,
     /// Only this machine
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
@@ -54,14 +61,15 @@ pub(super) struct Options {
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
     // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
-    let are_files = [&options.a, &options.b].iter().all(|side| Path::new(side).is_file());
+    let are_files = [&options.a, &options.b].iter().all(|side| is_result(Path::new(side)));
     let comparison = match &options.server {
         Some(server) if !are_files => ask(server, &options).await?,
         _ => {
             let wanted =
                 CompareOptions { stats: options.stats, details: options.details, aggregate: options.aggregate };
-            let [old, new] = [&options.a, &options.b].map(|file| read_side(file, &options.config, &options.machine));
-            of_runs(&old?, &new?, &wanted)?
+            let [old, new] = [(&options.a, &options.from_config), (&options.b, &options.to_config)]
+                .map(|(file, config)| read_side(file, &config.clone().or(options.config.clone()), &options.machine));
+            of_runs(&old?, &new?, options.from_config.is_some(), &wanted)?
         }
     };
     print(options.format.render(&comparison)?)?;
@@ -74,6 +82,11 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
 
+/// Not just any folder, since a branch may well have the name of one.
+fn is_result(path: &Path) -> bool {
+    path.is_file() || path.join(step::LOCK_FILE).is_file()
+}
+
 async fn ask(server: &str, options: &Options) -> Result<Comparison> {
     let project = options.project.as_deref().context("name the server's project with --project")?;
     // To the API an empty name means the default commit, which an unset shell variable must not pick.
@@ -84,8 +97,9 @@ async fn ask(server: &str, options: &Options) -> Result<Comparison> {
     let mut query = vec![("from", options.a.as_str()), ("to", &options.b), ("aggregate", aggregate.get_name())];
     query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
     query.extend(options.details.then_some(("details", "1")));
-    query.extend(options.config.as_deref().map(|config| ("config", config)));
-    query.extend(options.machine.as_deref().map(|machine| ("machine", machine)));
+    let Options { config, from_config, to_config, machine, .. } = options;
+    let filters = [("config", config), ("from_config", from_config), ("to_config", to_config), ("machine", machine)];
+    query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
     Client::new(server, None)?.compare(project, &query).await
 }
 
@@ -100,13 +114,13 @@ fn read_side(file: &str, config: &Option<String>, machine: &Option<String>) -> R
 }
 
 /// Compares the runs of two commits, of which there is no history. Neither side may be empty.
-pub(super) fn of_runs(old: &[Run], new: &[Run], options: &CompareOptions) -> Result<Comparison> {
+pub(super) fn of_runs(old: &[Run], new: &[Run], across_configs: bool, options: &CompareOptions) -> Result<Comparison> {
     let pairing = match (old, new) {
         // Whoever names two single runs means them to be compared; a difference in machine still shows.
         ([_], [_]) => Pairing { pairs: vec![(0, 0)], ..Pairing::default() },
         _ => {
             let [old, new] = [old, new].map(|runs| Vec::from_iter(runs.iter().map(|run| &run.stream)));
-            analysis::pair_up(&old, &new, false)?
+            analysis::pair_up(&old, &new, across_configs)?
         }
     };
     let pair = |&(a, b): &(usize, usize)| Pair {

@@ -2,11 +2,13 @@
 
 mod compare;
 mod demo;
+mod measure;
 mod run;
 mod serve;
 mod submit;
 mod suite;
 mod token;
+mod worker;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -19,8 +21,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 
-use crate::formats::read_runs;
-use crate::model::{Run, limits};
+use crate::formats::{join_repeats, read_runs};
+use crate::measure::{MeterChoice, whole};
+use crate::model::{Meter, Run, limits};
 use crate::protocol::Overrides;
 use crate::report::printable;
 
@@ -41,11 +44,15 @@ enum Command {
     Demo(demo::Options),
     /// Serve pages and the API, and measure the projects of the settings file
     Serve(serve::Options),
+    /// Take jobs from a server, and measure them here
+    Worker(worker::Options),
     /// Manage the tokens that allow writing
     #[command(subcommand)]
     Token(token::Command),
     /// Build and measure here, without a server
     Run(run::Options),
+    /// Run and measure one compiler command, as a build's compiler launcher
+    Measure(measure::Options),
     /// Send result files to a server
     Submit(submit::Options),
     /// Compare two result files, or two commits on a server
@@ -63,13 +70,32 @@ struct Database {
     url: String,
 }
 
-pub(crate) fn main(args: Vec<OsString>) -> ExitCode {
+#[derive(Args)]
+struct MeterOption {
+    /// How to measure the compiler's work
+    #[arg(id = "meter", long, env = "OPTRACK_METER", value_enum, value_name = "METER", default_value = "auto")]
+    choice: MeterChoice,
+}
+
+impl MeterOption {
+    /// The meter. Where we chose it, the user is told which it is.
+    fn announce(&self) -> Result<Meter> {
+        let (meter, description) = self.choice.resolve()?;
+        if self.choice == MeterChoice::Auto {
+            eprintln!("{description}");
+        }
+        Ok(meter)
+    }
+}
+
+pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
+    measure::complete_for_cargo(&mut args);
     // `opt` is listed for the help only; the crate's `run` has dispatched it already.
     let opt = clap::Command::new("opt").about("Run the built-in LLVM IR optimizer, with opt's arguments");
     let matches = <Cli as clap::CommandFactory>::command().subcommand(opt).get_matches_from(args);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // The demo's progress bar says what the log would.
-    let level = if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::WARN };
+    let level = if matches!(cli.command, Command::Serve(_) | Command::Worker(_)) { Level::INFO } else { Level::WARN };
     let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level).try_init();
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
     outcome.and_then(|runtime| runtime.block_on(dispatch(cli.command))).unwrap_or_else(|error| {
@@ -82,6 +108,8 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Demo(options) => demo::main(options).await?,
         Command::Serve(options) => serve::main(options).await?,
+        Command::Worker(options) => worker::main(options).await?,
+        Command::Measure(options) => return measure::main(options).await,
         Command::Token(command) => token::main(command).await?,
         Command::Run(options) => run::main(options).await?,
         Command::Submit(options) => submit::main(options).await?,
@@ -107,6 +135,11 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
 
 fn read_result_file(path: &Path, overrides: &Overrides) -> Result<Vec<Run>> {
     let read = || {
+        if path.is_dir() {
+            let runs = join_repeats(whole::read_folder(path, overrides)?)?;
+            ensure!(!runs.is_empty(), "the folder holds no results of `optrack measure`");
+            return Ok(runs);
+        }
         let mut bytes = Vec::new();
         let mut file = std::io::Read::take(std::fs::File::open(path)?, limits::BODY_BYTES as u64 + 1);
         std::io::copy(&mut file, &mut bytes)?;

@@ -11,11 +11,12 @@ use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use super::{Database, interruption, name, print};
+use super::{Database, MeterOption, interruption, name, print};
 use crate::client::Client;
 use crate::measure::suite_digest;
-use crate::model::DEFAULT_NAME;
-use crate::service::Service;
+use crate::model::{DEFAULT_NAME, Meter};
+use crate::schedule::LEASE_SECONDS;
+use crate::service::{self, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
 use crate::tasks::spawn as spawn_tasks;
 use crate::web::router;
@@ -24,6 +25,7 @@ use crate::worker::Worker;
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
 /// How long the requests under way may hold up a stop.
 const DRAIN_TIME: Duration = Duration::from_secs(10);
+const SERVERS_PER_FOLDER: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -35,7 +37,7 @@ pub(super) struct Options {
     /// The projects to measure [default: optrack.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// How many local workers to run; more than one disturb each other's timings
+    /// How many local workers to run; they build side by side, and measure in turns
     #[arg(long, value_name = "N", default_value_t = 1)]
     workers: u8,
     /// The label of the local workers' runs
@@ -44,20 +46,35 @@ pub(super) struct Options {
     /// Where to keep clones and builds
     #[arg(long, value_name = "DIR", default_value = ".optrack")]
     work_dir: PathBuf,
+    #[command(flatten)]
+    meter: MeterOption,
+    /// How long a worker or another server may be silent before its work is given to others
+    #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = LEASE_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
+    lease_seconds: u64,
+    /// A secret of your own to accept as a worker's token, in place of the last one given
+    #[arg(long, value_name = "TOKEN", env = "OPTRACK_WORKER_TOKEN", hide_env_values = true)]
+    worker_token: Option<String>,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
     let interrupted = interruption()?;
     let file = options.settings.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.exists()));
     let settings = file.map(|file| Settings::load(&file)).transpose()?.unwrap_or_default();
-    if options.workers > 0 {
+    let mut crew = None;
+    if options.workers > 0 && !settings.projects.is_empty() {
         check_suites(&settings)?;
+        crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
     let listener = listen(&options.listen).await?;
-    let (folder, workers) = (std::path::absolute(&options.work_dir)?, options.workers);
-    let _claim = (!settings.projects.is_empty()).then(|| claim(&folder)).transpose()?;
-    let service = Arc::new(Service::open(&options.database.url, settings).await?);
-    let server = Server::start(service, listener, &folder, workers, &options.machine).await?;
+    let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
+    let (mirrors, _claim) =
+        if settings.projects.is_empty() { (work_dir.clone(), None) } else { claim_mirrors(&work_dir)? };
+    let service = Service::open(&options.database.url, settings, service::Options { mirrors, lease_seconds }).await?;
+    if let Some(token) = &options.worker_token {
+        service.accept_worker_token(token).await.context("--worker-token")?;
+    }
+    let server = Server::start(Arc::new(service), listener, &work_dir, crew).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await
@@ -87,6 +104,26 @@ pub(super) fn claim(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
+/// A folder for this server's copies of the repositories. A second server with the same `work_dir` gets another.
+fn claim_mirrors(work_dir: &Path) -> Result<(PathBuf, Option<File>)> {
+    let mut folders = (1..=SERVERS_PER_FOLDER).map(|number| work_dir.join(format!("server-{number}")));
+    let mut folder = work_dir.to_owned();
+    loop {
+        match claim(&folder) {
+            Ok(file) => return Ok((folder.join("mirrors"), Some(file))),
+            Err(error) if error.is::<std::fs::TryLockError>() => folder = folders.next().ok_or(error)?,
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// The workers inside a server.
+pub(super) struct Crew<'a> {
+    pub size: u8,
+    pub machine: &'a str,
+    pub meter: Meter,
+}
+
 pub(super) struct Server {
     pub url: String,
     service: Arc<Service>,
@@ -103,8 +140,7 @@ impl Server {
         service: Arc<Service>,
         listener: TcpListener,
         folder: &Path,
-        workers: u8,
-        machine: &str,
+        crew: Option<Crew<'_>>,
     ) -> Result<Server> {
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let stop_http = CancellationToken::new();
@@ -114,20 +150,18 @@ impl Server {
             url,
             http: tokio::spawn(http.into_future()),
             stop_http,
-            tasks: spawn_tasks(&service, folder),
+            tasks: spawn_tasks(&service),
             workers: JoinSet::new(),
             stop_workers: CancellationToken::new(),
             worker_token: None,
             service,
         };
-        if workers > 0 && !server.service.settings.projects.is_empty() {
+        if let Some(Crew { size, machine, meter }) = crew {
             server.worker_token = Some(server.service.create_worker_token().await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
-            for index in 0..workers {
-                // Names of one length, since a compiler may copy its input's path into its output.
-                let folder = folder.join(format!("worker-{index:03}"));
-                let worker = Worker { client: client.clone(), machine: machine.into(), folder };
-                server.workers.spawn(worker.run(server.stop_workers.clone()));
+            for _ in 0..size {
+                let work = Worker::new(client.clone(), machine, meter, folder)?.run(server.stop_workers.clone());
+                server.workers.spawn(async { work.await.unwrap_or_else(|error| tracing::error!("{error:#}")) });
             }
         }
         Ok(server)
@@ -139,6 +173,7 @@ impl Server {
         self.workers.join_all().await;
         self.tasks.shutdown().await;
         self.stop_http.cancel();
+        self.service.leave_duties().await?;
         if let Some(token) = &self.worker_token {
             self.service.revoke_token(token).await?;
         }

@@ -11,7 +11,7 @@ use crate::protocol::{Overrides, Receipt};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Result files, which are stored together or not at all
+    /// Result files, or folders from `optrack measure`, which are stored together or not at all
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The commit that was measured, in place of the files' own

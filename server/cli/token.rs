@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Database, print};
-use crate::service::Service;
+use crate::service::{Options, Service};
 use crate::settings::Settings;
 
 #[derive(clap::Subcommand)]
@@ -11,16 +11,22 @@ pub(super) enum Command {
     /// Print a new token for a project, and make the project if it is new
     Create {
         /// The project that the token may write to
-        #[arg(long, env = "OPTRACK_PROJECT")]
-        project: String,
+        #[arg(long, env = "OPTRACK_PROJECT", required_unless_present = "worker")]
+        project: Option<String>,
+        /// Make a token for workers: of every project, unless one is named
+        #[arg(long)]
+        worker: bool,
         #[command(flatten)]
         database: Database,
     },
 }
 
-pub(super) async fn main(Command::Create { project, database }: Command) -> Result<()> {
-    let service = Service::open(&database.url, Settings::default()).await?;
-    let token = service.create_token(&project).await;
+pub(super) async fn main(Command::Create { project, database, .. }: Command) -> Result<()> {
+    let service = Service::open(&database.url, Settings::default(), Options::default()).await?;
+    let token = match project {
+        Some(project) => service.create_token(&project).await,
+        None => service.create_worker_token().await,
+    };
     service.close().await;
     print(token? + "\n")
 }

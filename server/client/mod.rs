@@ -1,5 +1,7 @@
 //! Our own API from the outside, for the command line and for workers.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -8,7 +10,9 @@ use url::Url;
 
 use crate::formats::{read_json, write_runs};
 use crate::model::{Attempt, Comparison, Merge, Run, Setback, limits};
-use crate::protocol::{ErrorReply, Lease, LeaseRequest, Receipt};
+use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest, Receipt};
+
+const RETRY_WAIT: Duration = Duration::from_secs(1);
 
 /// The server has answered, and would answer the same again.
 #[derive(Debug, thiserror::Error)]
@@ -21,29 +25,42 @@ pub(crate) struct Rejection {
 #[derive(Clone)]
 pub(crate) struct Client {
     http: reqwest::Client,
-    server: Url,
+    /// Servers that share a database. Each failure moves `turn` on to the next.
+    servers: Vec<Url>,
+    turn: Arc<AtomicUsize>,
     token: Option<String>,
 }
 
 impl Client {
     pub(crate) fn new(server: &str, token: Option<String>) -> Result<Client> {
-        let url = Url::parse(server).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let server =
-            url.with_context(|| format!("`{server}` is not a server's URL; write it like http://127.0.0.1:8080"))?;
+        Client::of_any(&[server.into()], token)
+    }
+
+    pub(crate) fn of_any(servers: &[String], token: Option<String>) -> Result<Client> {
+        let parse = |server: &String| {
+            let url = Url::parse(server).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+            url.with_context(|| format!("`{server}` is not a server's URL; write it like http://127.0.0.1:8080"))
+        };
+        let servers: Vec<Url> = servers.iter().map(parse).collect::<Result<_>>()?;
         let mut http =
             reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).timeout(Duration::from_secs(300));
-        if server.scheme() == "http" {
+        if servers.iter().all(|server| server.scheme() == "http") {
             // Plain HTTP must work on a machine that has no certificates to load.
             http = http.tls_certs_only([]);
         }
-        if matches!(server.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        if servers.iter().all(|server| matches!(server.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))) {
             http = http.no_proxy();
         }
-        Ok(Client { http: http.build()?, server, token: token.map(|token| token.trim().to_owned()) })
+        Ok(Client {
+            http: http.build()?,
+            servers,
+            turn: Arc::default(),
+            token: token.map(|token| token.trim().to_owned()),
+        })
     }
 
     fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        let mut url = self.server.clone();
+        let mut url = self.servers[self.turn.load(Ordering::Relaxed) % self.servers.len()].clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "v1"]).extend(path);
         }
@@ -61,35 +78,56 @@ impl Client {
     pub(crate) async fn submit(&self, project: &str, runs: &[Run], merge: Merge) -> Result<Receipt> {
         let merge = [("merge", if merge == Merge::Replace { "replace" } else { "append" })];
         let request = self.request(Method::POST, &["projects", project, "runs"]).query(&merge);
-        parse(send(request.body(body(runs)?)).await?).await
+        parse(self.send(request.body(checked(write_runs(runs)?)?)).await?).await
     }
 
     pub(crate) async fn compare(&self, project: &str, query: &[(&str, &str)]) -> Result<Comparison> {
-        parse(send(self.request(Method::GET, &["projects", project, "compare"]).query(query)).await?).await
+        parse(self.send(self.request(Method::GET, &["projects", project, "compare"]).query(query)).await?).await
     }
 
-    pub(crate) async fn lease(&self, machine: &str) -> Result<Option<Lease>> {
-        let response =
-            send(self.request(Method::POST, &["leases"]).json(&LeaseRequest { machine: machine.into() })).await?;
+    pub(crate) async fn lease(&self, request: &LeaseRequest) -> Result<Option<Lease>> {
+        let response = self.send(self.request(Method::POST, &["leases"]).json(request)).await?;
         if response.status() == StatusCode::NO_CONTENT { Ok(None) } else { parse(response).await.map(Some) }
     }
 
-    pub(crate) async fn heartbeat(&self, attempt: Attempt) -> Result<()> {
-        send(self.about(attempt, "heartbeat")).await.map(drop)
+    /// One that hangs for longer than `patience` must make way for the next.
+    pub(crate) async fn heartbeat(&self, attempt: Attempt, news: &Heartbeat, patience: Duration) -> Result<()> {
+        self.send(self.about(attempt, "heartbeat").json(news).timeout(patience)).await.map(drop)
     }
 
-    pub(crate) async fn report_runs(&self, attempt: Attempt, runs: &[Run]) -> Result<()> {
-        send(self.about(attempt, "runs").body(body(runs)?)).await.map(drop)
+    pub(crate) async fn report_runs(&self, attempt: Attempt, body: &[u8]) -> Result<()> {
+        self.send(self.about(attempt, "runs").body(checked(body.to_vec())?)).await.map(drop)
     }
 
     pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
-        send(self.about(attempt, "setback").json(setback)).await.map(drop)
+        self.send(self.about(attempt, "setback").json(setback)).await.map(drop)
+    }
+
+    /// Sends until a server has answered.
+    pub(crate) async fn insist<F: Future<Output = Result<()>>>(&self, send: impl Fn() -> F) -> Result<()> {
+        loop {
+            match send().await {
+                Err(error) if !error.is::<Rejection>() => {
+                    tracing::warn!("cannot report, and will try again: {error:#}")
+                }
+                answer => return answer,
+            }
+            tokio::time::sleep(RETRY_WAIT).await;
+        }
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let turn = self.turn.load(Ordering::Relaxed);
+        let answer = send(request).await;
+        if answer.as_ref().is_err_and(|error| !error.is::<Rejection>()) {
+            self.turn.fetch_max(turn + 1, Ordering::Relaxed);
+        }
+        answer
     }
 }
 
 /// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.
-fn body(runs: &[Run]) -> Result<Vec<u8>> {
-    let body = write_runs(runs)?;
+fn checked(body: Vec<u8>) -> Result<Vec<u8>> {
     if body.len() > limits::BODY_BYTES {
         let message =
             format!("the runs take {} bytes, and a server accepts {} at once", body.len(), limits::BODY_BYTES);
@@ -105,9 +143,12 @@ async fn send(request: RequestBuilder) -> Result<Response> {
         return Ok(response);
     }
     let reply = parse::<ErrorReply>(response).await;
+    // Whatever answers in another form, such as a proxy whose server is away, does not speak for the server.
+    let is_passing = [StatusCode::TOO_MANY_REQUESTS, StatusCode::REQUEST_TIMEOUT].contains(&status)
+        || (reply.is_err() && status != StatusCode::PAYLOAD_TOO_LARGE);
     let message =
         reply.map_or_else(|_| "the reply is not optrack's; check the server's URL".into(), |reply| reply.message);
-    if status.is_server_error() || [StatusCode::TOO_MANY_REQUESTS, StatusCode::REQUEST_TIMEOUT].contains(&status) {
+    if status.is_server_error() || is_passing {
         Err(anyhow!("{message} (HTTP {})", status.as_u16()))
     } else {
         Err(Rejection { status, message }.into())

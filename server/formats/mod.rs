@@ -2,6 +2,7 @@
 
 mod runs;
 mod stats;
+mod timings;
 
 use std::borrow::Cow;
 
@@ -9,6 +10,7 @@ use anyhow::Result;
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;
+pub(crate) use timings::read_timings;
 
 use crate::model::Reason;
 

@@ -4,13 +4,21 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tokio::process::Command;
 
-use crate::model::Commit;
+use crate::model::{Commit, digest};
 
 /// Long enough for a first fetch of the largest compilers.
 const TIME_LIMIT: Duration = Duration::from_secs(2 * 3600);
+/// No hooks, no housekeeping that outlives its command, and an end to a transfer that has stalled.
+const OPTIONS: [&str; 5] = [
+    "core.hooksPath=/dev/null",
+    "gc.autoDetach=false",
+    "maintenance.autoDetach=false",
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=600",
+];
 /// Set when optrack is started from a git hook; they would point every command at that hook's repository.
 pub(crate) const INHERITED_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
@@ -23,9 +31,18 @@ impl Repository {
         Repository { folder: folder.to_owned() }
     }
 
-    /// Makes the repository, or leaves alone the one that is there.
+    /// Makes the repository, or takes over the one that is there. Nobody else may be using it.
     pub(crate) async fn init(folder: &Path) -> Result<Repository> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        // A git that was killed leaves its locks, and every later one would fail on them.
+        let entries =
+            walkdir::WalkDir::new(folder.join(".git")).into_iter().filter_entry(|entry| entry.file_name() != "objects");
+        for entry in
+            entries.flatten().filter(|entry| entry.path().extension().is_some_and(|extension| extension == "lock"))
+        {
+            // If it stays, git will say so.
+            let _ = std::fs::remove_file(entry.path());
+        }
         let repository = Repository::at(folder);
         repository.run(&["init", "--quiet", "--initial-branch=main"]).await?;
         Ok(repository)
@@ -38,7 +55,7 @@ impl Repository {
     /// Runs git and returns what it printed, less the last newline.
     pub(crate) async fn run(&self, args: &[&str]) -> Result<String> {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.folder).args(["-c", "core.hooksPath=/dev/null"]).args(args);
+        command.arg("-C").arg(&self.folder).args(OPTIONS.iter().flat_map(|option| ["-c", option])).args(args);
         command.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null()).kill_on_drop(true);
         for variable in INHERITED_VARIABLES {
             command.env_remove(variable);
@@ -58,10 +75,44 @@ impl Repository {
 
     /// Fetches a branch, a tag or a full hash, and returns the commit's hash.
     pub(crate) async fn fetch(&self, remote: &str, source: &str) -> Result<String> {
-        // Keeping a ref lets the next fetch ask only for what is new.
-        const FETCHED: &str = "refs/optrack/fetched";
-        self.run(&["fetch", "--quiet", "--no-tags", "--", remote, &format!("+{source}:{FETCHED}")]).await?;
-        self.resolve(FETCHED).await
+        ensure!(
+            !source.starts_with(['-', '+']) && !source.contains([':', '*', '^']),
+            "`{source}` cannot name a branch or a tag"
+        );
+        // Keeping a ref lets the next fetch ask only for what is new. Hashes share one, as there is no end to them.
+        let is_hash = source.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let kept = format!("refs/optrack/{:.16}", if is_hash { "fetched".into() } else { digest([remote, source]) });
+        self.ask(remote, &["fetch", "--quiet", "--no-tags", "--", remote, &format!("+{source}:{kept}")]).await?;
+        self.resolve(&kept).await
+    }
+
+    /// The name and the hash of each of the remote's branches.
+    pub(crate) async fn remote_branches(&self, remote: &str) -> Result<Vec<(String, String)>> {
+        let list = self.ask(remote, &["ls-remote", "--heads", "--", remote]).await?;
+        let branches = list.lines().filter_map(|line| line.split_once("\trefs/heads/"));
+        Ok(branches.map(|(hash, name)| (name.into(), hash.into())).collect())
+    }
+
+    /// Runs a command that names `remote`. Its error is shown on pages, so it must not repeat a URL's password.
+    async fn ask(&self, remote: &str, args: &[&str]) -> Result<String> {
+        let login = remote.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
+        self.run(args).await.map_err(|error| match login {
+            Some((login, _)) => anyhow!(format!("{error:#}").replace(&format!("{login}@"), "")),
+            None => error,
+        })
+    }
+
+    /// Makes the commits of a repository on this machine available here, without copying them.
+    pub(crate) async fn borrow_from(&self, other: &Repository) -> Result<()> {
+        let objects = other.run(&["rev-parse", "--path-format=absolute", "--git-path", "objects"]).await?;
+        let info = self.folder.join(".git/objects/info");
+        std::fs::create_dir_all(&info)?;
+        std::fs::write(info.join("alternates"), objects + "\n")?;
+        let shallow = other.run(&["rev-parse", "--path-format=absolute", "--git-path", "shallow"]).await?;
+        if Path::new(&shallow).exists() {
+            std::fs::copy(shallow, self.folder.join(".git/shallow"))?;
+        }
+        Ok(())
     }
 
     /// Makes the work tree that of `hash`. Files that git does not track stay, so builds are incremental.

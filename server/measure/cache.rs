@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 
 /// `$XDG_CACHE_HOME/optrack`, or `~/.cache/optrack`. It may not exist yet.
-pub(super) fn folder() -> Result<PathBuf> {
+pub(crate) fn folder() -> Result<PathBuf> {
     let base = etcetera::choose_base_strategy().context("cannot find the user's cache; set HOME")?;
     Ok(base.cache_dir().join("optrack"))
 }

@@ -1,88 +1,35 @@
-//! One execution of the compiler on one input, and the metrics that come of it.
+//! Measuring a config's `command` on one input.
 
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
-use std::path::Path;
-use std::time::Duration;
+use std::ffi::OsString;
 
-use anyhow::{Context, Result};
+use super::execution::{Execution, Method, Metrics};
+use super::process::Outcome;
+use super::{Places, Side, fill};
+use crate::model::RowName;
 
-use super::{Bench, process};
-use crate::formats::read_stats;
-use crate::model::Config;
-
-/// How much of a failed compiler's standard error is kept.
-const STDERR_BYTES: usize = 8 << 10;
-const STATS_BYTES: u64 = 1 << 20;
-
-/// The inner error is the compiler's failure, worded to follow "The compiler"; the outer one is the machine's.
-pub(super) async fn measure(
-    bench: &Bench<'_>,
-    config: &Config,
-    input: &Path,
-) -> Result<Result<BTreeMap<String, f64>, String>> {
-    let (output, stats) = (bench.scratch.join("output"), bench.scratch.join("stats.json"));
-    // What the last input left must not pass for this one's, and LLVM appends to its statistics file.
-    for leftover in [&output, &stats] {
-        match std::fs::remove_file(leftover) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            other => other.with_context(|| format!("cannot remove {}", leftover.display()))?,
-        }
-    }
-    let places = [("{checkout}", bench.checkout), ("{input}", input), ("{output}", &output), ("{stats}", &stats)];
-    let command: Vec<String> = config.command.iter().map(|word| fill(word, &places)).collect();
-    let limit = Duration::from_secs(config.timeout_seconds);
-    let usage = match process::run(&command, bench.checkout, limit, STDERR_BYTES).await? {
-        Ok(usage) => usage,
-        Err(failure) => return Ok(Err(failure)),
+pub(super) async fn measure(side: &Side<'_>, places: &Places, method: &Method, name: &RowName) -> Outcome<Metrics> {
+    let input = places.suite.join(name.to_string());
+    let (output, stats) = (places.scratch.join("output"), places.scratch.join("stats.json"));
+    let texts = [&places.checkout, &input, &output, &stats].map(|path| path.to_string_lossy());
+    let fills = [("{checkout}", &*texts[0]), ("{input}", &texts[1]), ("{output}", &texts[2]), ("{stats}", &texts[3])];
+    let words = || side.config.command.iter().chain(side.arguments);
+    let command: Vec<OsString> = words().map(|word| fill(word, &fills).into()).collect();
+    let has_output = words().any(|word| word.contains("{output}"));
+    let execution = Execution {
+        method: &Method { timings: method.timings.iter().map(|word| fill(word, &fills)).collect(), ..method.clone() },
+        command: &command,
+        folder: &places.checkout,
+        environment: Some(&places.environment(side.config, &places.checkout)),
+        is_passed_through: false,
+        output: has_output.then_some(&output),
+        stats: Some(&stats),
+        scratch: &places.scratch,
     };
-
-    let mut metrics = match counters(&stats) {
-        Ok(counters) => counters,
-        Err(error) => return Ok(Err(format!("wrote statistics that cannot be read: {error:#}"))),
-    };
-    metrics.insert("task-clock".into(), usage.cpu_microseconds as f64 / 1e3);
-    metrics.insert("wall-time".into(), usage.wall_microseconds as f64 / 1e6);
-    metrics.insert("max-rss".into(), usage.max_rss_kib as f64);
-    if config.command.iter().any(|word| word.contains("{output}")) {
-        let Ok(written) = std::fs::metadata(&output) else {
-            return Ok(Err("exited with status 0, but wrote no output.".into()));
-        };
-        if written.len() == 0 && std::fs::metadata(input).is_ok_and(|input| input.len() > 0) {
-            return Ok(Err("exited with status 0, but its output is empty.".into()));
+    Ok(execution.measure().await?.and_then(|metrics| match metrics.get("size-file") {
+        None if has_output => Err("exited with status 0, but wrote no output.".to_owned().into()),
+        Some(0.0) if std::fs::metadata(&input).is_ok_and(|input| input.len() > 0) => {
+            Err("exited with status 0, but its output is empty.".to_owned().into())
         }
-        metrics.insert("size-file".into(), written.len() as f64);
-    }
-    Ok(Ok(metrics))
-}
-
-fn counters(path: &Path) -> Result<BTreeMap<String, f64>> {
-    // LLVM writes no file when nothing was counted.
-    let Ok(metadata) = std::fs::metadata(path) else { return Ok(BTreeMap::new()) };
-    anyhow::ensure!(metadata.len() <= STATS_BYTES, "the file is larger than {STATS_BYTES} bytes");
-    read_stats(&std::fs::read(path)?)
-}
-
-/// Fills the placeholders in one pass, so that a path which happens to hold one stays as it is.
-fn fill(mut word: &str, places: &[(&str, &Path)]) -> String {
-    let mut filled = String::new();
-    while let Some((at, name, path)) =
-        places.iter().filter_map(|&(name, path)| Some((word.find(name)?, name, path))).min()
-    {
-        filled += &word[..at];
-        filled += &path.to_string_lossy();
-        word = &word[at + name.len()..];
-    }
-    filled + word
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_filled_path_is_not_filled_again() {
-        let places = [("{input}", Path::new("/s/{output}.ll")), ("{output}", Path::new("/o"))];
-        assert_eq!(fill("-x={output},{input},${HOME}", &places), "-x=/o,/s/{output}.ll,${HOME}");
-    }
+        _ => Ok(metrics),
+    }))
 }

@@ -5,7 +5,7 @@
 //! leads the process group, and kills it when the worker dies.
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
@@ -13,12 +13,34 @@ use std::time::Instant;
 use rustix::process::{Signal, getpid, kill_process_group};
 use serde::{Deserialize, Serialize};
 
+use super::counters::{Counters, Counts};
+use super::process::lifeline;
+
 pub(crate) const SUBCOMMAND: &str = "__launch";
 /// Set for the launcher alone. It keeps the allocator from taking huge pages, which would add 4 MiB to the least
 /// `max-rss` that can be measured.
 pub(super) const SMALL_HEAP_VARIABLE: &str = "MIMALLOC_DISALLOW_ARENA_ALLOC";
 
-/// What the launcher prints, as JSON, when the program has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Plain,
+    /// Without address randomization, where that is allowed.
+    Steady,
+    /// The same, with the processor's counters.
+    Counted,
+}
+
+impl Mode {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Mode::Plain => "plain",
+            Mode::Steady => "steady",
+            Mode::Counted => "counted",
+        }
+    }
+}
+
+/// What the launcher sends up its lifeline, as JSON, when the program has ended.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Usage {
     pub wait_status: i32,
@@ -26,11 +48,13 @@ pub(super) struct Usage {
     /// User and system time, with that of the children that the program waited for.
     pub cpu_microseconds: u64,
     pub max_rss_kib: u64,
+    pub counts: Result<Counts, String>,
 }
 
 pub(crate) fn main(command: &[OsString]) -> ExitCode {
-    let Some((program, args)) = command.split_first() else { return ExitCode::from(2) };
-    match launch(program, args).and_then(|usage| Ok(serde_json::to_writer(io::stdout(), &usage)?)) {
+    let [mode, program, args @ ..] = command else { return ExitCode::from(2) };
+    let mode = [Mode::Steady, Mode::Counted].into_iter().find(|known| mode == known.as_str()).unwrap_or(Mode::Plain);
+    match launch(mode, program, args).and_then(|usage| lifeline()?.write_all(&serde_json::to_vec(&usage)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("cannot start {}: {error}", program.display());
@@ -39,15 +63,19 @@ pub(crate) fn main(command: &[OsString]) -> ExitCode {
     }
 }
 
-fn launch(program: &OsString, args: &[OsString]) -> io::Result<Usage> {
+fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage> {
     let mut command = Command::new(program);
-    command.args(args).env_remove(SMALL_HEAP_VARIABLE).stdin(Stdio::null()).stdout(Stdio::null());
+    command.args(args).env_remove(SMALL_HEAP_VARIABLE).stdin(Stdio::null());
+    if mode != Mode::Plain {
+        fix_addresses();
+    }
     // SAFETY: the hook does nothing. Having one makes `spawn` call `fork` rather than `vfork`, whose child would be
     // charged with this executable's mapped pages.
     #[allow(unsafe_code)]
     unsafe {
         command.pre_exec(|| Ok(()))
     };
+    let counters = (mode == Mode::Counted).then(Counters::open);
     let start = Instant::now();
     let pid = command.spawn()?.id() as libc::pid_t;
     std::thread::spawn(|| {
@@ -62,7 +90,18 @@ fn launch(program: &OsString, args: &[OsString]) -> io::Result<Usage> {
         wall_microseconds: start.elapsed().as_micros() as u64,
         cpu_microseconds: microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
         max_rss_kib: usage.ru_maxrss as u64 / if cfg!(target_os = "macos") { 1024 } else { 1 },
+        counts: counters.map_or(Ok(Counts::default()), |counters| counters?.read()).map_err(|error| error.to_string()),
     })
+}
+
+/// Children inherit this. A container may refuse it, which costs a little steadiness and nothing else.
+fn fix_addresses() {
+    // SAFETY: the call takes and returns integers only. The inner one reads the present flags.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    unsafe {
+        libc::personality((libc::personality(0xFFFF_FFFF).max(0) | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
+    }
 }
 
 /// `wait4` is the one call that gives a single child's resource usage, and neither std nor rustix wraps it.

@@ -1,7 +1,9 @@
-//! Runs a command through the launcher, within a time limit, and leaves none of its processes behind.
+//! Runs a command through the launcher, within limits of time and memory, and leaves none of its processes behind.
 
-use std::collections::VecDeque;
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
@@ -9,17 +11,60 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::io::{AsyncRead, AsyncReadExt};
-use tokio::process::Command;
-use tokio::time::timeout;
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
+use tokio::net::UnixStream;
+use tokio::process::{Child, Command};
+use tokio::time::{sleep, timeout};
 
-use super::launcher::{self, Usage};
+use super::launcher::{self, Mode, Usage};
+use super::log::Log;
 use crate::git;
 
 /// What is measured has no business knowing these.
-const SECRETS: [&str; 2] = ["OPTRACK_TOKEN", "OPTRACK_DATABASE"];
+const SECRETS: [&str; 3] = ["OPTRACK_TOKEN", "OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE"];
 /// A daemon that left the group, such as a compiler cache's, may hold the pipe open for ever.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
+const MEMORY_CHECK_PAUSE: Duration = Duration::from_millis(200);
+
+pub(super) type Environment = BTreeMap<OsString, OsString>;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    pub seconds: u64,
+    /// For what all its processes have in memory together. Address space is not limited, since allocators and
+    /// sanitizers reserve far more of that than they use.
+    pub memory_mib: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Launch<'a> {
+    pub command: &'a [OsString],
+    pub folder: &'a Path,
+    /// In place of ours.
+    pub environment: Option<&'a Environment>,
+    pub limits: Limits,
+    pub mode: Mode,
+    /// Takes its standard error, and its standard output is dropped. Without one it writes to ours.
+    pub log: Option<&'a Log>,
+}
+
+/// What a command did wrong.
+pub(super) struct Failure {
+    /// Worded to follow the command's name, and ending with its standard error.
+    pub text: String,
+    /// Set if it ended by itself.
+    pub status: Option<ExitStatus>,
+}
+
+impl From<String> for Failure {
+    fn from(text: String) -> Failure {
+        Failure { text, status: None }
+    }
+}
+
+/// The inner error is the command's failure; the outer one is the machine's.
+pub(super) type Outcome<T> = Result<Result<T, Failure>>;
 
 /// Kills the group when dropped, so that a cancelled job stops too.
 struct Group(Pid);
@@ -31,87 +76,105 @@ impl Drop for Group {
     }
 }
 
-/// The inner error says how the command failed, worded to follow its subject, and ends with its standard error.
-pub(super) async fn run(
-    command: &[impl AsRef<OsStr>],
-    folder: &Path,
-    limit: Duration,
-    log_bytes: usize,
-) -> Result<Result<Usage, String>> {
-    let mut launcher = Command::new(own_executable()?);
-    launcher.arg(launcher::SUBCOMMAND).args(command).current_dir(folder).process_group(0);
-    launcher
-        .env(launcher::SMALL_HEAP_VARIABLE, "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    for variable in SECRETS.iter().chain(&git::INHERITED_VARIABLES) {
-        launcher.env_remove(variable);
+impl Launch<'_> {
+    pub(super) async fn run(self) -> Outcome<Usage> {
+        let (mut child, mut line) =
+            self.start().with_context(|| format!("cannot start a process in {}", self.folder.display()))?;
+        let group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)).context("the launcher has no id")?);
+        let mut stderr = child.stderr.take();
+        let mut read_log = async || {
+            if let Some((log, stderr)) = self.log.zip(stderr.as_mut()) {
+                log.read(stderr).await;
+            }
+        };
+        let Limits { seconds, memory_mib } = self.limits;
+        let over_memory = format!("passed the memory limit of {} MiB", memory_mib.unwrap_or_default());
+        let mut report = Vec::new();
+        let cut_short = tokio::select! {
+            biased;
+            _ = line.read_to_end(&mut report) => None,
+            () = sleep(Duration::from_secs(seconds)) => Some(format!("was killed after the time limit of {seconds} s")),
+            () = outgrows(group.0, memory_mib) => Some(over_memory.clone()),
+            never = async { read_log().await; std::future::pending().await } => never,
+        };
+        // Until the launcher is reaped, no other group can have its id.
+        drop(group);
+        child.wait().await?;
+        let _ = timeout(LAST_OUTPUT_WAIT, read_log()).await;
+
+        let (failure, status) = match (cut_short, serde_json::from_slice::<Usage>(&report)) {
+            (Some(reason), _) => (reason, None),
+            (None, Ok(usage)) if memory_mib.is_some_and(|limit| usage.max_rss_kib > limit << 10) => (over_memory, None),
+            (None, Ok(usage)) if usage.wait_status == 0 => return Ok(Ok(usage)),
+            (None, Ok(usage)) => {
+                let status = ExitStatus::from_raw(usage.wait_status);
+                (format!("ended with {status}"), Some(status))
+            }
+            (None, Err(_)) => ("did not run to its end".into(), None),
+        };
+        let log = self.log.map(Log::text).unwrap_or_default();
+        Ok(Err(Failure { text: format!("{failure}.\n{log}").trim_end().into(), status }))
     }
-    let mut child = launcher.spawn().with_context(|| format!("cannot start a process in {}", folder.display()))?;
-    let group = child.id().and_then(|id| Pid::from_raw(id as i32)).map(Group);
-    let (_lifeline, mut stdout, mut stderr) = match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
-        (Some(stdin), Some(stdout), Some(stderr)) => (stdin, stdout, stderr),
-        _ => anyhow::bail!("the launcher has no pipes"),
-    };
 
-    let (mut report, mut log) = (Vec::new(), Log::new(log_bytes));
-    let read_report = timeout(limit, stdout.read_to_end(&mut report));
-    let keep_logging = async {
-        log.read(&mut stderr).await;
-        std::future::pending().await
-    };
-    let in_time = tokio::select! {
-        ended = read_report => ended.is_ok(),
-        never = keep_logging => never,
-    };
-    // Until the launcher is reaped, no other group can have its id.
-    drop(group);
-    child.wait().await?;
-    let _ = timeout(LAST_OUTPUT_WAIT, log.read(&mut stderr)).await;
-
-    let failure = match serde_json::from_slice::<Usage>(&report) {
-        _ if !in_time => format!("was killed after the time limit of {} s", limit.as_secs()),
-        Ok(usage) if usage.wait_status == 0 => return Ok(Ok(usage)),
-        Ok(usage) => format!("ended with {}", ExitStatus::from_raw(usage.wait_status)),
-        Err(_) => "did not run to its end".into(),
-    };
-    Ok(Err(format!("{failure}.\n{}", log.into_text()).trim_end().into()))
+    fn start(&self) -> Result<(Child, UnixStream)> {
+        let mut launcher = helper(launcher::SUBCOMMAND)?;
+        launcher.arg(self.mode.as_str()).args(self.command).current_dir(self.folder);
+        if let Some(environment) = self.environment {
+            launcher.env_clear().envs(environment);
+        }
+        for variable in SECRETS.iter().chain(&git::INHERITED_VARIABLES) {
+            launcher.env_remove(variable);
+        }
+        launcher.env(launcher::SMALL_HEAP_VARIABLE, "1");
+        if self.log.is_some() {
+            launcher.stdout(Stdio::null()).stderr(Stdio::piped());
+        }
+        spawn(launcher)
+    }
 }
 
-fn own_executable() -> Result<PathBuf> {
+/// This program again, as the leader of a new process group.
+pub(super) fn helper(subcommand: &str) -> Result<Command> {
     // This name stays good when the file is replaced by an upgrade.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { Ok(std::env::current_exe()?) }
+    let program: PathBuf = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(program);
+    command.arg(subcommand).process_group(0);
+    Ok(command)
 }
 
-/// The start and the end of an output of any length: the first error, and the last words before a crash.
-struct Log {
-    half: usize,
-    head: Vec<u8>,
-    tail: VecDeque<u8>,
-    skipped: usize,
+/// Starts a helper whose standard input is a socket, its [`lifeline`], and returns the other end. Either side reads
+/// the end of the file when the other is gone, even by SIGKILL.
+pub(super) fn spawn(mut helper: Command) -> Result<(Child, UnixStream)> {
+    let (ours, its) = std::os::unix::net::UnixStream::pair()?;
+    ours.set_nonblocking(true)?;
+    Ok((helper.stdin(OwnedFd::from(its)).spawn()?, UnixStream::from_std(ours)?))
 }
 
-impl Log {
-    fn new(bytes: usize) -> Log {
-        Log { half: bytes / 2, head: Vec::new(), tail: VecDeque::new(), skipped: 0 }
-    }
+pub(super) fn lifeline() -> io::Result<std::os::unix::net::UnixStream> {
+    Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
 
-    async fn read(&mut self, source: &mut (impl AsyncRead + Unpin)) {
-        let mut buffer = vec![0; 16 << 10];
-        while let Ok(count @ 1..) = source.read(&mut buffer).await {
-            let (head, tail) = buffer[..count].split_at(count.min(self.half - self.head.len()));
-            self.head.extend(head);
-            self.tail.extend(tail);
-            self.skipped += self.tail.drain(..self.tail.len().saturating_sub(self.half)).len();
+/// Completes when the group is seen to hold more than the limit.
+async fn outgrows(group: Pid, limit_mib: Option<u64>) {
+    let Some(limit_mib) = limit_mib else { return std::future::pending().await };
+    loop {
+        sleep(MEMORY_CHECK_PAUSE).await;
+        if resident_bytes(group) > limit_mib << 20 {
+            return;
         }
     }
+}
 
-    fn into_text(mut self) -> String {
-        if self.skipped > 0 {
-            self.head.extend(format!("\n[{} bytes left out]\n", self.skipped).bytes());
-        }
-        self.head.extend(self.tail);
-        String::from_utf8_lossy(&self.head).replace('\0', "\u{FFFD}")
-    }
+/// Of the group's members other than the launcher.
+fn resident_bytes(group: Pid) -> u64 {
+    let group = group.as_raw_nonzero().to_string();
+    let pages = |entry: std::fs::DirEntry| {
+        let id = entry.file_name().into_string().ok().filter(|id| *id != group && id.parse::<u32>().is_ok())?;
+        let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
+        // After the program's name, the third field is the group and the 22nd the pages in memory.
+        let mut fields = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
+        fields.nth(2).filter(|field| *field == group).and(fields.nth(18))?.parse::<u64>().ok()
+    };
+    let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    processes.filter_map(pages).sum::<u64>() * rustix::param::page_size() as u64
 }

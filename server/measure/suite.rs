@@ -1,12 +1,13 @@
-//! A suite: a folder with one sub-folder per benchmark, or the corpus inside the binary.
+//! A suite: a folder with one sub-folder per benchmark, a project to build, or the corpus inside the binary.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use globset::Glob;
 
-use crate::model::{Config, RowName, SuiteSource, digest, limits};
+use crate::model::{Config, RowName, SuiteSource, digest, limits, some_of};
 
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
@@ -30,29 +31,40 @@ impl Place {
 }
 
 pub(super) struct Suite {
-    pub inputs: Vec<(RowName, PathBuf)>,
-    /// Of the inputs' names and contents.
+    pub folder: PathBuf,
+    /// Paths within the folder. A project to build has none.
+    pub inputs: Vec<RowName>,
+    /// Of the files' names and contents.
     pub digest: String,
 }
 
 impl Suite {
-    /// The bundled inputs are unpacked into `scratch`.
-    pub(super) fn open(config: &Config, scratch: &Path) -> Result<Suite> {
+    /// The bundled inputs are unpacked into `scratch`. With `benchmarks`, which are globs, it is only a part.
+    pub(super) fn open(config: &Config, scratch: &Path, benchmarks: &[String]) -> Result<Suite> {
         let place = Place::of(config)?;
-        let names = list(&place, config)?;
+        let mut paths = list(&place, config)?;
+        let mut inputs = Vec::new();
+        if config.build.is_none() {
+            let split = paths.iter().filter_map(|path| path.split_once('/'));
+            inputs.extend(
+                split.map(|(benchmark, file)| RowName { benchmark: benchmark.into(), file: Some(file.into()) }),
+            );
+            let known = some_of(BTreeSet::from_iter(inputs.iter().map(|name| &name.benchmark)));
+            let is_selected = super::selection(benchmarks)?;
+            inputs.retain(|name| is_selected(&name.benchmark));
+            ensure!(!inputs.is_empty(), "no benchmark matches {}; the suite has {known}", some_of(benchmarks));
+            paths = inputs.iter().map(RowName::to_string).collect();
+        }
         let folder = match &place {
             Place::Folder(folder) => folder.clone(),
             Place::Binary => scratch.join("bundled"),
         };
-        let inputs: Vec<_> = names.iter().map(|name| (name.clone(), folder.join(name.to_string()))).collect();
-        if config.suite == SuiteSource::Bundled {
-            for (name, path) in &inputs {
-                std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-                std::fs::write(path, read(&place, name)?)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-            }
+        for name in paths.iter().filter(|_| config.suite == SuiteSource::Bundled) {
+            let path = folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+            std::fs::write(&path, read(&place, name)?).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Ok(Suite { inputs, digest: digest_of(&place, &names)? })
+        Ok(Suite { folder, inputs, digest: digest_of(&place, &paths)? })
     }
 }
 
@@ -61,48 +73,50 @@ pub(crate) fn suite_digest(config: &Config) -> Result<String> {
     digest_of(&place, &list(&place, config)?)
 }
 
-fn digest_of(place: &Place, names: &[RowName]) -> Result<String> {
-    let files = names.iter().map(|name| Ok(digest([name.to_string().as_bytes(), &read(place, name)?])));
+fn digest_of(place: &Place, paths: &[String]) -> Result<String> {
+    let files = paths.iter().map(|path| Ok(digest([path.as_bytes(), &read(place, path)?])));
     Ok(super::short_digest(files.collect::<Result<Vec<_>>>()?))
 }
 
-fn read(place: &Place, name: &RowName) -> Result<Cow<'static, [u8]>> {
+fn read(place: &Place, path: &str) -> Result<Cow<'static, [u8]>> {
     match place {
-        Place::Binary => Ok(Bundled::get(&name.to_string()).context("a bundled input is missing")?.data),
+        Place::Binary => Ok(Bundled::get(path).context("a bundled input is missing")?.data),
         Place::Folder(folder) => {
-            let path = folder.join(name.to_string());
+            let path = folder.join(path);
             Ok(std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?.into())
         }
     }
 }
 
-/// The inputs that the config's pattern matches, sorted.
-fn list(place: &Place, config: &Config) -> Result<Vec<RowName>> {
-    let (paths, place) = match place {
+/// The paths that the config's pattern matches, sorted by benchmark and file.
+fn list(place: &Place, config: &Config) -> Result<Vec<String>> {
+    let (mut paths, place): (Vec<String>, String) = match place {
         Place::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
         Place::Folder(folder) => (
             walk(folder).with_context(|| format!("cannot read the suite {}", folder.display()))?,
             folder.display().to_string(),
         ),
     };
+    paths.sort_by(|a, b| (a.split_once('/'), a).cmp(&(b.split_once('/'), b)));
     let pattern = Glob::new(&config.inputs)?.compile_matcher();
-    let mut names = Vec::new();
-    for (benchmark, file) in
-        paths.iter().filter_map(|path| path.split_once('/')).filter(|(_, file)| pattern.is_match(file))
-    {
+    if config.build.is_some() {
+        paths.retain(|path| pattern.is_match(path));
+        ensure!(!paths.is_empty(), "no file in {place} matches `{}`", config.inputs);
+        return Ok(paths);
+    }
+    paths.retain(|path| path.split_once('/').is_some_and(|(_, file)| pattern.is_match(file)));
+    for (benchmark, file) in paths.iter().filter_map(|path| path.split_once('/')) {
         limits::check_name(benchmark)
             .and(limits::check_name(file))
             .map_err(|problem| anyhow!("in {place}, a name {problem}"))?;
-        names.push(RowName { benchmark: benchmark.into(), file: Some(file.into()) });
     }
     ensure!(
-        !names.is_empty(),
+        !paths.is_empty(),
         "no file in {place} matches `{}`; inputs belong in one sub-folder per benchmark",
         config.inputs
     );
-    ensure!(names.len() <= limits::RESULTS_PER_RUN, "{place} has more than {} inputs", limits::RESULTS_PER_RUN);
-    names.sort();
-    Ok(names)
+    ensure!(paths.len() <= limits::RESULTS_PER_RUN, "{place} has more than {} inputs", limits::RESULTS_PER_RUN);
+    Ok(paths)
 }
 
 /// The paths of the files below `folder`, without hidden ones such as `.git` and macOS's `._x.ll`.

@@ -1,27 +1,49 @@
-//! A job, which measures one commit in every config, and the plan that a worker follows for it.
+//! A job, which measures one commit in one pool of workers.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Job {
     pub id: i64,
+    pub commit: String,
+    pub subject: Option<String>,
+    /// The commit to compare it with, if it was asked for.
+    pub base: Option<String>,
+    pub purpose: Purpose,
     pub state: JobState,
+    /// The pool. It is open only until the project has seen a worker.
+    pub machine: Option<String>,
+    /// None stands for all that are not measured on request only.
+    pub configs: Vec<String>,
+    /// The last one that held it.
+    pub worker: Option<String>,
+    /// The attempts that went wrong.
+    pub tries: i64,
+    pub created: Option<Timestamp>,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+    pub progress: Option<String>,
+    /// What the build has printed so far, while it runs.
+    pub output: Option<String>,
     /// Why the last attempt gave no result.
     pub log: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum JobState {
     Queued,
     Running,
     Done,
+    #[serde(rename = "build failed")]
     BuildFailed,
     /// Given up after too many attempts that ended for another reason than the build.
     Failed,
+    /// By a user. The commit is left alone until somebody asks for it.
     Cancelled,
+    /// No longer among the next things to do. The schedule may queue it again.
+    Skipped,
 }
 
 impl JobState {
@@ -33,12 +55,15 @@ impl JobState {
             JobState::BuildFailed => "build failed",
             JobState::Failed => "failed",
             JobState::Cancelled => "cancelled",
+            JobState::Skipped => "skipped",
         }
     }
 
     pub(crate) fn parse(text: &str) -> Option<JobState> {
         use JobState::*;
-        [Queued, Running, Done, BuildFailed, Failed, Cancelled].into_iter().find(|state| state.as_str() == text)
+        [Queued, Running, Done, BuildFailed, Failed, Cancelled, Skipped]
+            .into_iter()
+            .find(|state| state.as_str() == text)
     }
 
     pub(crate) fn is_pending(self) -> bool {
@@ -47,6 +72,61 @@ impl JobState {
 
     pub(crate) fn is_failure(self) -> bool {
         matches!(self, JobState::BuildFailed | JobState::Failed)
+    }
+
+    pub(crate) fn can_be_retried(self) -> bool {
+        !self.is_pending() && self != JobState::Done
+    }
+}
+
+/// Why a job is in the queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Purpose {
+    Request,
+    /// The tip of a followed branch.
+    Branch,
+    /// What a request or a branch is compared with.
+    Base,
+    /// A commit measured again, to give the next one a base of its own setup.
+    Setup,
+    Bisect,
+    Head,
+    Gap,
+}
+
+impl Purpose {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Purpose::Request => "request",
+            Purpose::Branch => "branch",
+            Purpose::Base => "base",
+            Purpose::Setup => "setup",
+            Purpose::Bisect => "bisect",
+            Purpose::Head => "head",
+            Purpose::Gap => "gap",
+        }
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Purpose> {
+        use Purpose::*;
+        [Request, Branch, Base, Setup, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
+    }
+
+    /// Whether the schedule chose the job, and may drop it again.
+    pub(crate) fn is_background(self) -> bool {
+        matches!(self, Purpose::Bisect | Purpose::Head | Purpose::Gap)
+    }
+
+    /// Lower goes first. There is room after each for the order within it.
+    pub(crate) fn priority(self) -> i64 {
+        match self {
+            Purpose::Request | Purpose::Branch | Purpose::Base => 0,
+            Purpose::Setup => 1000,
+            Purpose::Bisect => 2000,
+            Purpose::Head => 3000,
+            Purpose::Gap => 4000,
+        }
     }
 }
 
@@ -69,30 +149,11 @@ pub(crate) enum Setback {
     Released,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Plan {
-    pub repository: String,
-    pub build: Option<String>,
-    pub build_timeout_seconds: u64,
-    pub configs: BTreeMap<String, Config>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Config {
-    pub suite: SuiteSource,
-    /// The digest that the suite must have, where the server can read it too.
-    pub suite_digest: Option<String>,
-    pub inputs: String,
-    pub command: Vec<String>,
-    pub timeout_seconds: u64,
-    pub repeats: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum SuiteSource {
-    Bundled,
-    /// What `optrack suite build real` has put in the cache of the machine at hand.
-    Real,
-    Folder(PathBuf),
+/// A worker's last sign of life.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Sighting {
+    pub machine: String,
+    pub worker: String,
+    pub meter: Option<String>,
+    pub seen: Timestamp,
 }

@@ -1,16 +1,20 @@
 //! The plain types that every other layer speaks in.
 
+mod change;
 mod comparison;
 mod job;
 pub(crate) mod limits;
 mod metric;
+mod plan;
 mod refusal;
 mod results;
 mod run;
 
+pub(crate) use change::*;
 pub(crate) use comparison::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
+pub(crate) use plan::*;
 pub(crate) use refusal::*;
 pub(crate) use results::*;
 pub(crate) use run::*;

@@ -1,12 +1,14 @@
 //! What crosses the wire between the server and its clients and workers, apart from a comparison.
 
 mod fields;
+mod queue;
 mod run;
 
+pub(crate) use queue::*;
 pub(crate) use run::{Overrides, RunDocument};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Attempt, Plan};
+use crate::model::{Moved, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ErrorReply {
@@ -34,6 +36,9 @@ pub(crate) struct ListedCommit {
     pub author: Option<String>,
     pub time: Option<jiff::Timestamp>,
     pub measured: bool,
+    /// Why it is not, where the server measures the project itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -47,18 +52,34 @@ pub(crate) struct Point {
     pub value: f64,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct LeaseRequest {
-    pub machine: String,
+#[derive(Serialize)]
+pub(crate) struct ChangeList {
+    /// The runs not yet analysed, and the bisections under way.
+    pub pending: i64,
+    /// Newest first.
+    pub changes: Vec<ListedChange>,
 }
 
-/// All that a worker needs for one job.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Lease {
-    pub attempt: Attempt,
-    /// The job returns to the queue when no heartbeat has come for this long.
-    pub seconds: u64,
-    pub project: String,
-    pub commit: String,
-    pub plan: Plan,
+/// Where several configs or machines changed, `change` and `verdict` are of the one with the largest move.
+#[derive(Serialize)]
+pub(crate) struct ListedChange {
+    pub from: String,
+    pub to: String,
+    pub subject: Option<String>,
+    /// The commits between the two, any of which may be the cause.
+    pub between: usize,
+    pub stat: String,
+    pub change: Option<f64>,
+    pub verdict: Verdict,
+    /// Whether the metric is watched, and moved by more than its minimum.
+    pub watched: bool,
+    pub benchmarks: Vec<MovedIn>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct MovedIn {
+    #[serde(flatten)]
+    pub moved: Moved,
+    pub config: String,
+    pub machine: String,
 }

@@ -22,9 +22,20 @@ impl Service {
         self.issue(Grant::Project(self.store.ensure_project(project).await?)).await
     }
 
-    /// Makes a token for the server's own workers.
+    /// Makes a token for workers of every project.
     pub(crate) async fn create_worker_token(&self) -> Result<String> {
         self.issue(Grant::EveryProject).await
+    }
+
+    /// The same, for a secret that the operator has chosen.
+    pub(crate) async fn accept_worker_token(&self, token: &str) -> Result<()> {
+        const LEAST_LENGTH: usize = 24;
+        let token = token.trim();
+        anyhow::ensure!(
+            token.len() >= LEAST_LENGTH && token.bytes().all(|byte| byte.is_ascii_graphic()),
+            "it needs {LEAST_LENGTH} or more ASCII characters, without spaces; `openssl rand -hex 24` makes one"
+        );
+        self.store.replace_given_token(&digest([token])).await
     }
 
     async fn issue(&self, grant: Grant) -> Result<String> {

@@ -8,7 +8,7 @@ use super::ancestry::noise_window;
 use super::{Service, compute};
 use crate::analysis::{self, History, Measured, Pair};
 use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
-use crate::store::{Part, RunHead, StoredCommit};
+use crate::store::{Part, Project, RunHead, Standing, StoredCommit};
 
 #[derive(Clone, Default)]
 pub(crate) struct CompareQuery {
@@ -33,6 +33,21 @@ pub(super) fn measured<'a>(head: &'a RunHead, results: &'a HashMap<i64, Results>
     Measured { stream: &head.stream, setup: &head.setup, results: &results[&head.id] }
 }
 
+/// Where a run and its partner differ in setup, puts in its place one of the partner's setup that was set aside.
+pub(super) fn prefer_like(runs: &mut [RunHead], partners: &[RunHead], aside: &[RunHead]) {
+    for run in runs {
+        let Some(partner) = partners.iter().find(|other| other.stream == run.stream && other.setup != run.setup) else {
+            continue;
+        };
+        let is_like = |other: &&RunHead| {
+            other.commit == run.commit && other.setup == partner.setup && other.can_be_base_of(partner)
+        };
+        if let Some(like) = aside.iter().rfind(is_like) {
+            *run = like.clone();
+        }
+    }
+}
+
 impl Service {
     pub(crate) async fn compare(&self, project: &str, query: &CompareQuery) -> Result<Comparison> {
         let project = self.project(project).await?;
@@ -47,13 +62,16 @@ impl Service {
                 newest.ok_or_else(|| Reason::NotFound.because("to: no commit of the tracked branch is measured yet"))?
             }
         };
-        let new = self.runs_of(&to, |head| selects(&query.to_config, head)).await?;
+        let mut new = self.runs_of(&to, |head| selects(&query.to_config, head)).await?;
         let from = match &query.from {
             Some(revision) => self.resolve(&project, &line, revision).await?,
             None if across_configs => to.clone(),
-            None => self.base_of(&project, &line, &to, &|head| new.iter().any(|new| head.can_be_base_of(new))).await?,
+            None => self.default_base(&project, &line, &to, &new).await?,
         };
-        let old = self.runs_of(&from, |head| selects(&query.from_config, head)).await?;
+        let mut old = self.runs_of(&from, |head| selects(&query.from_config, head)).await?;
+        let aside = self.store.heads_in(Standing::Aside, &[from.id, to.id]).await?;
+        prefer_like(&mut old, &new, &aside);
+        prefer_like(&mut new, &old, &aside);
 
         // The step under comparison must not count as noise, so the history stops short of the later commit.
         let history_end = match [from.id, to.id].map(|id| line.iter().rposition(|&other| other == id)) {
@@ -64,6 +82,24 @@ impl Service {
         let earlier = self.recent_heads(&line[..history_end], &Vec::from_iter(&old)).await?;
         let hashes = [from.commit.hash, to.commit.hash];
         self.compare_runs(hashes, [old, new], earlier, across_configs, query.options.clone()).await
+    }
+
+    /// The nearest measured ancestor, except that a branch is compared with where it left the tracked one.
+    async fn default_base(
+        &self,
+        project: &Project,
+        line: &[i64],
+        to: &StoredCommit,
+        new: &[RunHead],
+    ) -> Result<StoredCommit> {
+        let is_wanted = |head: &RunHead| new.iter().any(|new| head.can_be_base_of(new));
+        if !line.contains(&to.id)
+            && let Some(base) = self.store.requested_base(to.id).await?
+            && let Some(base) = self.last_measured(&[base], &is_wanted).await?
+        {
+            return Ok(base);
+        }
+        self.base_of(project, line, to, &is_wanted).await
     }
 
     async fn compare_runs(

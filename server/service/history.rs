@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 
 use super::ancestry::noise_window;
-use super::compare::measured;
+use super::compare::{measured, prefer_like};
 use super::{Service, compute};
 use crate::analysis::{self, History, LEAST_HISTORY_RUNS, Pair};
-use crate::model::{Commit, CompareOptions, Geomean, Job, Results, RowName, Setup, Stream};
+use crate::model::{Commit, CompareOptions, Geomean, Job, JobState, Results, RowName, Setup, Stream};
 use crate::protocol::{CommitList, ListedCommit};
-use crate::store::{Part, RunHead};
+use crate::schedule::is_due;
+use crate::store::{Part, RunHead, Standing, StoredCommit};
 
 const PAGE_COMMITS: usize = 100;
 
@@ -22,11 +23,14 @@ pub(crate) struct HistoryPage {
     pub rows: Vec<HistoryRow>,
     /// The `skip` of the next page, if there is one.
     pub older: Option<usize>,
+    pub poll_error: Option<String>,
 }
 
 pub(crate) struct HistoryRow {
     pub commit: Commit,
     pub job: Option<Job>,
+    /// Why it has neither a run nor a job.
+    pub reason: Option<String>,
     /// One for each stream.
     pub cells: Vec<Option<Cell>>,
 }
@@ -41,7 +45,18 @@ pub(crate) struct Cell {
 pub(crate) struct CommitDetail {
     pub commit: Commit,
     pub job: Option<Job>,
+    /// Why it has neither a run nor a job.
+    pub reason: Option<String>,
     pub runs: Vec<RunDetail>,
+    /// The runs that are set aside or invalid.
+    pub others: Vec<OtherRun>,
+}
+
+pub(crate) struct OtherRun {
+    pub stream: Stream,
+    pub setup: Setup,
+    /// Why it is invalid, if it is.
+    pub note: Option<String>,
 }
 
 pub(crate) struct RunDetail {
@@ -55,19 +70,52 @@ impl Service {
     /// The newest `limit` commits of the tracked branch.
     pub(crate) async fn commits(&self, project: &str, limit: usize) -> Result<CommitList> {
         let project = self.project(project).await?;
-        let ids: Vec<i64> = self.store.line(project.id).await?.into_iter().rev().take(limit).collect();
+        self.plan(&project).await?;
+        let line = self.store.line(project.id).await?;
+        let ids: Vec<i64> = line.iter().rev().take(limit).copied().collect();
         let configs: BTreeSet<String> = match self.settings.projects.get(&project.name) {
-            Some(settings) => settings.plan.configs.keys().cloned().collect(),
+            Some(settings) => settings.plan.regular_configs().into_iter().collect(),
             None => self.store.streams(project.id).await?.into_iter().map(|(stream, _)| stream.config).collect(),
         };
         let heads = self.store.heads(&ids).await?;
         let runs: HashSet<(i64, &String)> = heads.iter().map(|head| (head.commit, &head.stream.config)).collect();
-        let commits = self.store.commits(&ids).await?.into_iter().map(|stored| {
-            let measured = !configs.is_empty() && configs.iter().all(|config| runs.contains(&(stored.id, config)));
-            let Commit { hash, subject, author, time, .. } = stored.commit;
-            ListedCommit { hash, subject, author, time, measured }
-        });
+        let is_measured = |id: i64| !configs.is_empty() && configs.iter().all(|config| runs.contains(&(id, config)));
+        let jobs = self.store.jobs(&Vec::from_iter(ids.iter().copied().filter(|&id| !is_measured(id)))).await?;
+        let commits =
+            self.store.commits(&ids).await?.into_iter().zip((0..line.len()).rev()).map(|(stored, position)| {
+                let reason = match jobs.get(&stored.id).filter(|job| job.state != JobState::Done) {
+                    _ if is_measured(stored.id) => None,
+                    Some(job) => Some(job.state.as_str().into()),
+                    None => self.reason(&project.name, position, line.len()),
+                };
+                let Commit { hash, subject, author, time, .. } = stored.commit;
+                ListedCommit { hash, subject, author, time, measured: is_measured(stored.id), reason }
+            });
         Ok(CommitList { commits: commits.collect() })
+    }
+
+    /// Why the schedule has no job for the commit at `position` of a line of `length`.
+    fn reason(&self, project: &str, position: usize, length: usize) -> Option<String> {
+        let settings = self.settings.projects.get(project)?;
+        Some(if settings.plan.regular_configs().is_empty() {
+            "on request only".into()
+        } else if position + 1 < length && !is_due(position, settings.measure_every) {
+            format!("skipped: measure_every = {}", settings.measure_every)
+        } else if position + settings.horizon < length {
+            format!("skipped: horizon = {}", settings.horizon)
+        } else {
+            "waiting".into()
+        })
+    }
+
+    /// The configs that can be compared or asked for.
+    pub(crate) async fn configs(&self, project: &str) -> Result<Vec<String>> {
+        let streams = self.store.streams(self.project(project).await?.id).await?;
+        let planned =
+            self.settings.projects.get(project).into_iter().flat_map(|settings| settings.plan.configs.keys().cloned());
+        Ok(BTreeSet::from_iter(streams.into_iter().map(|(stream, _)| stream.config).chain(planned))
+            .into_iter()
+            .collect())
     }
 
     /// The commit with exactly this hash.
@@ -77,8 +125,13 @@ impl Service {
 
     pub(crate) async fn commit(&self, project: &str, revision: &str) -> Result<CommitDetail> {
         let project = self.project(project).await?;
-        let stored = self.resolve(&project, &self.store.line(project.id).await?, revision).await?;
+        let line = self.store.line(project.id).await?;
+        let stored = self.resolve(&project, &line, revision).await?;
         let heads = self.store.heads(&[stored.id]).await?;
+        let job = self.store.jobs(&[stored.id]).await?.remove(&stored.id);
+        let position = line.iter().rposition(|&id| id == stored.id).filter(|_| heads.is_empty() && job.is_none());
+        let mut others = self.store.heads_in(Standing::Aside, &[stored.id]).await?;
+        others.extend(self.store.heads_in(Standing::Invalid, &[stored.id]).await?);
         let results = self.store.results(&ids(&heads), Part::Files, &[]).await?;
         let runs = heads.into_iter().map(|RunHead { id, stream, setup, .. }| {
             let Results { names, failures, .. } = &results[&id];
@@ -86,7 +139,12 @@ impl Service {
             RunDetail { stream, setup, results: names.len(), failures }
         });
         Ok(CommitDetail {
-            job: self.store.jobs(&[stored.id]).await?.remove(&stored.id),
+            job,
+            reason: position.and_then(|position| self.reason(&project.name, position, line.len())),
+            others: others
+                .into_iter()
+                .map(|RunHead { stream, setup, note, .. }| OtherRun { stream, setup, note })
+                .collect(),
             commit: stored.commit,
             runs: runs.collect(),
         })
@@ -95,6 +153,7 @@ impl Service {
     /// A page of commits, after the newest `skip`, each with what it did to `stat`.
     pub(crate) async fn history(&self, project: &str, stat: Option<&str>, skip: usize) -> Result<HistoryPage> {
         let project = self.project(project).await?;
+        self.plan(&project).await?;
         let line = self.store.line(project.id).await?;
         let end = line.len().saturating_sub(skip);
         let (before, shown) = line[..end].split_at(end.saturating_sub(PAGE_COMMITS));
@@ -109,19 +168,24 @@ impl Service {
         heads.extend(shown_heads);
         let mut cells = self.cells(heads, first_shown, stat.clone().unwrap_or_default()).await?;
         let mut jobs = self.store.jobs(shown).await?;
-        let rows = self.store.commits(shown).await?.into_iter().rev().map(|stored| HistoryRow {
-            job: jobs.remove(&stored.id),
-            cells: streams.iter().map(|stream| cells.remove(&(stored.id, stream.clone()))).collect(),
-            commit: stored.commit,
-        });
-        let rows = rows.collect();
-        Ok(HistoryPage { stat, stats, streams, rows, older: (!before.is_empty()).then(|| skip + PAGE_COMMITS) })
+        let row = |(stored, position): (StoredCommit, usize)| {
+            let job = jobs.remove(&stored.id);
+            let cells: Vec<_> = streams.iter().map(|stream| cells.remove(&(stored.id, stream.clone()))).collect();
+            let is_unexplained = job.is_none() && cells.iter().all(Option::is_none);
+            let reason = self.reason(&project.name, position, line.len()).filter(|_| is_unexplained);
+            HistoryRow { commit: stored.commit, job, reason, cells }
+        };
+        let rows = self.store.commits(shown).await?.into_iter().zip(before.len()..end).rev().map(row).collect();
+        let (older, poll_error) =
+            ((!before.is_empty()).then(|| skip + PAGE_COMMITS), self.poll_error(&project.name).await?);
+        Ok(HistoryPage { stat, stats, streams, rows, older, poll_error })
     }
 
     /// The first of `stats` that the project watches, or else the first.
     pub(crate) fn default_stat<'a>(&self, project: &str, stats: &'a [String]) -> Option<&'a str> {
-        let is_watched =
-            |stat: &&String| self.settings.projects.get(project).is_some_and(|p| p.watch.contains_key(*stat));
+        let watched =
+            Vec::from_iter(self.settings.projects.get(project).into_iter().flat_map(|p| p.watch.keys().cloned()));
+        let is_watched = |stat: &&String| analysis::is_selected(&watched, stat);
         stats.iter().find(is_watched).or(stats.first()).map(String::as_str)
     }
 
@@ -139,36 +203,44 @@ impl Service {
         stat: String,
     ) -> Result<HashMap<(i64, Stream), Cell>> {
         let options = CompareOptions { stats: vec![stat], ..CompareOptions::default() };
-        let totals = self.store.results(&ids(&heads), Part::Totals, &options.stats).await?;
+        let commits = BTreeSet::from_iter(heads.iter().map(|head| head.commit));
+        let aside = self.store.heads_in(Standing::Aside, &Vec::from_iter(commits)).await?;
+        let totals = self.store.results(&ids(heads.iter().chain(&aside)), Part::Totals, &options.stats).await?;
         let mut steps = Vec::new();
         let mut need_files = BTreeSet::new();
         for (index, to) in heads.iter().enumerate().skip(first_shown) {
-            let base = heads[..index].iter().rposition(|head| head.can_be_base_of(to));
-            let window = base.map(|base| ids(noise_window(&heads[..index], &heads[base]))).unwrap_or_default();
+            let pair = heads[..index].iter().rfind(|head| head.can_be_base_of(to)).map(|from| {
+                let (mut from, mut to) = ([from.clone()], [to.clone()]);
+                prefer_like(&mut from, &to, &aside);
+                prefer_like(&mut to, &from, &aside);
+                let ([from], [to]) = (from, to);
+                (from, to)
+            });
+            let window = pair.as_ref().map(|(from, _)| ids(noise_window(&heads[..index], from))).unwrap_or_default();
             // Totals cannot tell which files two runs have in common, nor how their samples are spread.
-            if let Some(from) = base.map(|base| &heads[base])
+            if let Some((from, to)) = &pair
                 && (from.shape != to.shape
                     || window.len() < LEAST_HISTORY_RUNS
                     || [from, to].iter().any(|head| !totals[&head.id].failures.is_empty()))
             {
                 need_files.insert((from.id, to.id));
             }
-            steps.push((base, index, window));
+            steps.push((pair, index, window));
         }
         let with_files: Vec<i64> = need_files.iter().flat_map(|&(from, to)| [from, to]).collect();
         let files = self.store.results(&with_files, Part::Files, &options.stats).await?;
 
         compute(move || {
-            let cell = |(base, index, window): (Option<usize>, usize, Vec<i64>)| {
-                let to = &heads[index];
-                let geomean = base.and_then(|base| {
-                    let source = if need_files.contains(&(heads[base].id, to.id)) { &files } else { &totals };
+            let cell = |(pair, index, window): (Option<(RunHead, RunHead)>, usize, Vec<i64>)| {
+                let geomean = pair.as_ref().and_then(|(from, to)| {
+                    let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
                     let history = History { totals: window.iter().map(|id| &totals[id]).collect(), files: Vec::new() };
-                    let pair = Pair { from: measured(&heads[base], source), to: measured(to, source), history };
+                    let pair = Pair { from: measured(from, source), to: measured(to, source), history };
                     analysis::geomean(&options.stats[0], &pair)
                 });
-                let failed_benchmarks = totals[&to.id].failures.len();
-                ((to.commit, to.stream.clone()), Cell { has_base: base.is_some(), geomean, failed_benchmarks })
+                let run = &heads[index];
+                let failed_benchmarks = totals[&run.id].failures.len();
+                ((run.commit, run.stream.clone()), Cell { has_base: pair.is_some(), geomean, failed_benchmarks })
             };
             Ok(steps.into_iter().map(cell).collect())
         })

@@ -2,36 +2,77 @@
 
 mod access;
 mod ancestry;
+mod changes;
 mod compare;
+mod duty;
 mod history;
+mod leases;
 mod poll;
 mod queue;
+mod requests;
 mod series;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
 
 pub(crate) use access::{Holder, Writer};
 use anyhow::Result;
+pub(crate) use changes::ChangesQuery;
 pub(crate) use compare::{CompareQuery, Unmeasured};
+use duty::poll_task;
 pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use series::SeriesQuery;
 
 use crate::formats::{join_repeats, read_runs};
 use crate::model::{Merge, Reason, digest, limits, some_of};
 use crate::protocol::{Overrides, Receipt};
-use crate::settings::Settings;
+use crate::schedule::{LEASE_SECONDS, POOL_LEASES};
+use crate::settings::{ProjectSettings, Settings};
 use crate::store::{EncodedRun, Project, Store};
 
 pub(crate) struct Service {
     store: Store,
     pub settings: Settings,
+    pub options: Options,
+    /// Tells this server from the others on its database.
+    identity: String,
+    /// One task at a time uses a project's mirror.
+    mirror_turns: HashMap<String, tokio::sync::Mutex<()>>,
+}
+
+pub(crate) struct Options {
+    /// Holds a copy of each project's repository. No other server may use it.
+    pub mirrors: PathBuf,
+    pub lease_seconds: u64,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS }
+    }
+}
+
+impl Options {
+    /// A pool that has been silent since before this time is taken for gone.
+    fn alive_since(&self) -> i64 {
+        jiff::Timestamp::now().as_second() - (POOL_LEASES * self.lease_seconds) as i64
+    }
 }
 
 impl Service {
-    pub(crate) async fn open(database: &str, settings: Settings) -> Result<Service> {
+    pub(crate) async fn open(database: &str, settings: Settings, options: Options) -> Result<Service> {
         let store = Store::open(database).await?;
-        for (name, project) in &settings.projects {
-            store.adopt_plan(store.ensure_project(name).await?, &digest([serde_json::to_vec(&project.plan)?])).await?;
+        for (name, ProjectSettings { plan, .. }) in &settings.projects {
+            let (project, digest) = (store.ensure_project(name).await?, digest([serde_json::to_vec(plan)?]));
+            store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;
         }
-        Ok(Service { store, settings })
+        let mirror_turns = settings.projects.keys().map(|name| (name.clone(), tokio::sync::Mutex::default())).collect();
+        Ok(Service { store, settings, options, identity: format!("{:016x}", getrandom::u64()?), mirror_turns })
+    }
+
+    fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {
+        let missing = || format!("{project} is not in this server's settings, so it only takes submissions");
+        self.settings.projects.get(project).ok_or_else(|| Reason::Invalid.because(missing()))
     }
 
     pub(crate) async fn close(&self) {
@@ -60,11 +101,16 @@ impl Service {
     pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
         self.store.submit(writer.project, &encode(body).await?, merge).await
     }
+}
 
-    /// Folds a batch of new runs into the series. Returns whether there were any.
-    pub(crate) async fn analyse(&self) -> Result<bool> {
-        self.store.fold().await
-    }
+fn check_name(field: &str, name: Option<&String>) -> Result<()> {
+    name.map_or(Ok(()), |name| limits::check_name(name))
+        .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
+}
+
+fn check_text(field: &str, text: Option<&String>) -> Result<()> {
+    text.map_or(Ok(()), |text| limits::check_text(text))
+        .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
 }
 
 async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {

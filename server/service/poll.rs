@@ -1,40 +1,133 @@
-//! Following a project's branch in its repository.
+//! Following a project's branches in its repository and its forks.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use tokio::sync::MutexGuard;
 
 use super::Service;
 use crate::git::Repository;
-use crate::model::Commit;
+use crate::model::{Commit, limits};
+use crate::settings::ProjectSettings;
+use crate::store::{Offshoot, Project};
 
 const FIRST_LOOK_COMMITS: usize = 64;
+/// How many of a branch's own commits are taken in.
+const BRANCH_COMMITS: usize = 100;
+/// How many of the branches that a repository has at first sight are measured, the newest first.
+const FIRST_BRANCHES: usize = 10;
+
+/// This server's copy of a project's repository, with the tracked branch freshly fetched.
+pub(super) struct Mirror<'a> {
+    pub repository: Repository,
+    pub settings: &'a ProjectSettings,
+    pub tip: String,
+    _turn: MutexGuard<'a, ()>,
+}
+
+impl Mirror<'_> {
+    /// The commit `hash` with its base: where it left the tracked branch, or its parent if it is part of that.
+    pub(super) async fn offshoot(&self, hash: &str, branch: &str, fork: Option<&str>) -> Result<Offshoot> {
+        let on = |branch: &str, commit: Commit| Commit { branch: Some(branch.into()), ..commit };
+        let tracked = &self.settings.branch;
+        // Unrelated histories have none.
+        let merge_base = self.repository.run(&["merge-base", &self.tip, hash]).await.ok();
+        if merge_base.as_deref() == Some(hash) {
+            let mut log = self.repository.first_parents(hash, 2).await?.into_iter().map(|commit| on(tracked, commit));
+            return Ok(Offshoot { commits: Vec::from_iter(log.next()), base: log.next(), fork: None });
+        }
+        let (mut range, mut base) = (hash.to_owned(), None);
+        if let Some(merge_base) = merge_base {
+            range = format!("{merge_base}..{hash}");
+            base = self.repository.first_parents(&merge_base, 1).await?.pop().map(|commit| on(tracked, commit));
+        }
+        let log = self.repository.first_parents(&range, BRANCH_COMMITS).await?;
+        let commits = log.into_iter().rev().map(|commit| on(branch, commit)).collect();
+        Ok(Offshoot { commits, base, fork: fork.map(String::from) })
+    }
+}
 
 impl Service {
-    /// Fetches the branch into a repository kept in `folder`, takes in its new commits and queues their jobs.
-    pub(crate) async fn poll(&self, name: &str, folder: &Path) -> Result<()> {
-        let settings = self.settings.projects.get(name).context("the project has no settings")?;
-        let mirror = Repository::init(folder).await?;
-        let tip = mirror.fetch(&settings.plan.repository, &format!("refs/heads/{}", settings.branch)).await;
+    pub(super) async fn mirror(&self, name: &str) -> Result<Mirror<'_>> {
+        let settings = self.settings_of(name)?;
+        let turn = self.mirror_turns[name].lock().await;
+        let repository = Repository::init(&self.options.mirrors.join(name)).await?;
+        let tip = repository.fetch(&settings.plan.repository, &format!("refs/heads/{}", settings.branch)).await;
         let tip = tip.with_context(|| format!("cannot fetch the branch {}", settings.branch))?;
+        Ok(Mirror { repository, settings, tip, _turn: turn })
+    }
 
+    /// Takes in the new commits of the tracked branch, and queues the other branches that have moved.
+    pub(crate) async fn poll(&self, name: &str) -> Result<()> {
         let project = self.project(name).await?;
+        // Also when the repository is out of reach, since pools fall silent without any event.
+        self.store.mark_stale(project.id).await?;
         // A line made of submissions is not git's word, so the first poll replaces it.
         let line = if project.is_polled { self.store.line(project.id).await? } else { Vec::new() };
+        let mirror = self.mirror(name).await?;
+        self.follow_line(&project, &line, &mirror).await?;
+        let (settings, mut errors) = (mirror.settings, Vec::new());
+        let forks = settings.forks.iter().map(|(fork, remote)| (Some(fork.as_str()), remote));
+        let remotes: Vec<_> = [(None, &settings.plan.repository)].into_iter().chain(forks).collect();
+        for (fork, remote) in remotes.into_iter().filter(|_| !settings.branches.is_empty()).collect::<Vec<_>>() {
+            if let Err(error) = self.follow_branches(&project, &mirror, fork, remote).await {
+                errors.push(format!("cannot follow the branches of {}: {error:#}", fork.unwrap_or("the repository")));
+            }
+        }
+        ensure!(errors.is_empty(), errors.join("\n"));
+        Ok(())
+    }
+
+    async fn follow_line(&self, project: &Project, line: &[i64], mirror: &Mirror<'_>) -> Result<()> {
         let last = self.store.commits(&line[line.len().saturating_sub(1)..]).await?;
-        if last.iter().any(|last| last.commit.hash == tip) {
+        if last.iter().any(|last| last.commit.hash == mirror.tip) {
             return Ok(());
         }
         let mut hashes = self.store.hashes(project.id).await?;
         let known = line.iter().filter_map(|id| Some((hashes.remove(id)?, *id))).collect();
-        let (base, mut added) = match since_known(&mirror, &tip, &known).await? {
+        let (base, mut added) = match since_known(&mirror.repository, &mirror.tip, &known).await? {
             Some((base, added)) => (Some(base), added),
-            None => (None, mirror.first_parents(&tip, settings.backfill).await?),
+            None => (None, mirror.repository.first_parents(&mirror.tip, mirror.settings.backfill).await?),
         };
+        let branch = &mirror.settings.branch;
         added.reverse();
-        added.iter_mut().for_each(|commit| commit.branch = Some(settings.branch.clone()));
-        self.store.advance_line(project.id, &settings.branch, base, &added, settings.measure_every).await
+        added.iter_mut().for_each(|commit| commit.branch = Some(branch.clone()));
+        self.store.advance_line(project.id, branch, line.last().copied(), base, &added).await
+    }
+
+    async fn follow_branches(
+        &self,
+        project: &Project,
+        mirror: &Mirror<'_>,
+        fork: Option<&str>,
+        remote: &str,
+    ) -> Result<()> {
+        let settings = mirror.settings;
+        let label = |branch: &str| fork.map_or(branch.to_owned(), |fork| format!("{fork}:{branch}"));
+        let mut known: BTreeMap<String, String> = self.store.branches(project.id).await?;
+        known.retain(|name, _| name.split_once(':').map(|(fork, _)| fork) == fork);
+        let measured = if known.is_empty() { FIRST_BRANCHES } else { usize::MAX };
+        let mut moved = Vec::new();
+        for (branch, hash) in mirror.repository.remote_branches(remote).await? {
+            let name = label(&branch);
+            let is_followed =
+                settings.branches.is_match(&branch) && name != settings.branch && limits::check_name(&name).is_ok();
+            if is_followed && known.remove(&name) != Some(hash) {
+                let hash = mirror.repository.fetch(remote, &format!("refs/heads/{branch}")).await?;
+                let offshoot = mirror.offshoot(&hash, &name, fork).await?;
+                moved.push((name, offshoot));
+            }
+        }
+        moved.sort_by_key(|(_, offshoot)| std::cmp::Reverse(offshoot.commits.last().map(|commit| commit.time)));
+        let regular = settings.plan.regular_configs();
+        for (index, (name, offshoot)) in moved.iter().enumerate() {
+            let configs = if index < measured { regular.as_slice() } else { &[] };
+            self.store.move_branch(project.id, name, offshoot, configs, self.options.alive_since()).await?;
+        }
+        for gone in known.keys() {
+            self.store.remove_branch(project.id, gone).await?;
+        }
+        Ok(())
     }
 }
 

@@ -1,73 +1,123 @@
-//! The server's side of the worker protocol.
+//! The queue as its readers see it: the jobs with their places and expected times, the workers and the branches.
 
-use anyhow::{Context, Result};
+use std::collections::{BTreeSet, HashMap};
 
-use super::{Holder, Service, Writer, compute, encode};
-use crate::measure::suite_digest;
-use crate::model::{Attempt, Reason, Setback, limits};
-use crate::protocol::{Lease, Receipt};
-use crate::schedule::LEASE_SECONDS;
+use anyhow::Result;
+use jiff::Timestamp;
+
+use super::{Service, poll_task};
+use crate::model::{Job, JobState, Reason, Sighting};
+use crate::protocol::{JobList, ListedBranch, ListedJob};
+use crate::schedule::forecast;
+use crate::store::{Outstanding, Project};
+
+/// How much of the end of a log a list of jobs shows.
+const LISTED_LOG_BYTES: usize = 2000;
 
 impl Service {
-    /// The next job of the projects that the holder may write to, with all that is needed to do it.
-    pub(crate) async fn lease(&self, holder: Holder, machine: &str) -> Result<Option<Lease>> {
-        limits::check_name(machine).map_err(|problem| Reason::Invalid.because(format!("machine: {problem}")))?;
-        let mut projects = self.store.projects().await?;
-        projects.retain(|project| holder.0.covers(project.id) && self.settings.projects.contains_key(&project.name));
-        let ids: Vec<i64> = projects.iter().map(|project| project.id).collect();
-        let Some(leased) = self.store.lease(&ids, machine, LEASE_SECONDS as i64).await? else { return Ok(None) };
-
-        let project =
-            projects.into_iter().find(|project| project.id == leased.project).context("a job of no project")?;
-        let mut plan = self.settings.projects[&project.name].plan.clone();
-        let plan = compute(move || {
-            // A suite may exist on the workers only; one that is missing there too is theirs to report.
-            plan.configs.values_mut().for_each(|config| config.suite_digest = suite_digest(config).ok());
-            Ok(plan)
-        });
-        let plan = plan.await?;
-        Ok(Some(Lease {
-            attempt: leased.attempt,
-            seconds: LEASE_SECONDS,
-            project: project.name,
-            commit: leased.commit,
-            plan,
-        }))
-    }
-
-    pub(crate) async fn heartbeat(&self, holder: Holder, attempt: Attempt) -> Result<()> {
-        self.writer_of(holder, attempt).await?;
-        self.store.renew(attempt, LEASE_SECONDS as i64).await
-    }
-
-    pub(crate) async fn report_runs(&self, holder: Holder, attempt: Attempt, body: Vec<u8>) -> Result<Receipt> {
-        let writer = self.writer_of(holder, attempt).await?;
-        self.store.complete(writer.project, attempt, &encode(body).await?).await
-    }
-
-    pub(crate) async fn report_setback(&self, holder: Holder, attempt: Attempt, setback: Setback) -> Result<()> {
-        self.writer_of(holder, attempt).await?;
-        if let Setback::BuildFailed { log } | Setback::Error { log } = &setback {
-            limits::check_text(log).map_err(|problem| Reason::Invalid.because(format!("log: {problem}")))?;
+    /// Brings the queue up to date with all that has happened.
+    pub(super) async fn plan(&self, project: &Project) -> Result<()> {
+        match self.settings.projects.get(&project.name) {
+            Some(settings) if project.is_polled => {
+                self.store.plan(project.id, settings, self.options.alive_since()).await
+            }
+            _ => Ok(()),
         }
-        self.store.set_back(attempt, &setback).await
     }
 
-    pub(crate) async fn expire_leases(&self) -> Result<()> {
-        self.store.expire_leases().await
+    pub(super) async fn outstanding(&self, project: &Project) -> Result<Outstanding> {
+        let is_planned = project.is_polled && self.settings.projects.contains_key(&project.name);
+        let mut tries = 1..3;
+        loop {
+            self.plan(project).await?;
+            let outstanding = self.store.outstanding(project.id).await?;
+            if !(is_planned && outstanding.is_stale && tries.next().is_some()) {
+                return Ok(Outstanding { is_stale: is_planned && outstanding.is_stale, ..outstanding });
+            }
+        }
     }
 
-    /// How many of the tracked branch's jobs are still to be done, and how many there are.
-    pub(crate) async fn pending_jobs(&self, project: &str) -> Result<(usize, usize)> {
-        let jobs = self.store.jobs(&self.store.line(self.project(project).await?.id).await?).await?;
-        Ok((jobs.values().filter(|job| job.state.is_pending()).count(), jobs.len()))
+    /// With the last `ended` jobs that have ended.
+    pub(crate) async fn jobs(&self, project: &str, ended: usize) -> Result<JobList> {
+        let project = self.project(project).await?;
+        let backlog = self.outstanding(&project).await?.backlog;
+        let workers = self.store.workers(project.id).await?;
+        let mut jobs = self.list(&project, self.store.queue(project.id, ended).await?, &workers).await?;
+        for text in jobs.iter_mut().flat_map(|listed| [&mut listed.job.log, &mut listed.job.output]).flatten() {
+            text.drain(..text.ceil_char_boundary(text.len().saturating_sub(LISTED_LOG_BYTES)));
+        }
+        let branch =
+            |(name, commit): (String, String)| ListedBranch { link: link(&project, &[("to", &name)]), name, commit };
+        let branches = self.store.branches(project.id).await?.into_iter().map(branch).collect();
+        Ok(JobList { jobs, backlog, workers, branches, poll_error: self.poll_error(&project.name).await? })
     }
 
-    async fn writer_of(&self, holder: Holder, attempt: Attempt) -> Result<Writer> {
-        // Attempt 0 is a job that nobody has leased.
-        let project = self.store.project_of_job(attempt.job).await?.filter(|_| attempt.number > 0);
-        let missing =
-            || Reason::NotFound.because(format!("there is no attempt {} of job {}", attempt.number, attempt.job));
-        holder.writer(project.ok_or_else(missing)?)
+    pub(super) async fn poll_error(&self, project: &str) -> Result<Option<String>> {
+        self.store.task_error(&poll_task(project)).await
     }
+
+    pub(crate) async fn job(&self, project: &str, id: i64) -> Result<ListedJob> {
+        let project = self.project(project).await?;
+        let mut jobs = self.store.queue(project.id, 0).await?;
+        if !jobs.iter().any(|job| job.id == id) {
+            jobs = Vec::from_iter(self.store.job(project.id, id).await?);
+        }
+        let listed = self.list(&project, jobs, &self.store.workers(project.id).await?).await?;
+        let found = listed.into_iter().find(|listed| listed.job.id == id);
+        found.ok_or_else(|| Reason::NotFound.because(format!("{} has no job {id}", project.name)))
+    }
+
+    /// Whether a worker has been seen recently enough to hold a job.
+    pub(crate) fn is_alive(&self, worker: &Sighting) -> bool {
+        Timestamp::now().duration_since(worker.seen).as_secs() <= 2 * self.options.lease_seconds.max(5) as i64
+    }
+
+    /// `jobs` are in the queue's order, the running ones first.
+    async fn list(&self, project: &Project, jobs: Vec<Job>, workers: &[Sighting]) -> Result<Vec<ListedJob>> {
+        let (mut positions, mut expected) = (HashMap::new(), HashMap::new());
+        for pool in BTreeSet::from_iter(jobs.iter().filter(|job| job.state.is_pending()).map(|job| &job.machine)) {
+            let in_state = |state| Vec::from_iter(jobs.iter().filter(|job| job.state == state && job.machine == *pool));
+            let (running, queued) = (in_state(JobState::Running), in_state(JobState::Queued));
+            positions.extend(queued.iter().map(|job| job.id).zip(1..));
+            let Some(machine) = pool else { continue };
+            let Some(typical) = self.store.typical_seconds(project.id, machine).await? else { continue };
+            let alive = workers.iter().filter(|worker| worker.machine == *machine && self.is_alive(worker)).count();
+            let elapsed = running
+                .iter()
+                .map(|job| job.started.map_or(0, |start| Timestamp::now().duration_since(start).as_secs()));
+            let ends = forecast(typical, alive, &Vec::from_iter(elapsed), queued.len());
+            expected.extend(running.iter().chain(&queued).map(|job| job.id).zip(ends));
+        }
+        let listed = |job: Job| ListedJob {
+            position: positions.remove(&job.id),
+            expected_seconds: expected.remove(&job.id),
+            link: self.result_link(project, &job),
+            job,
+        };
+        Ok(jobs.into_iter().map(listed).collect())
+    }
+
+    /// An experiment is compared with a regular config at its own commit, and anything else with its base.
+    fn result_link(&self, project: &Project, job: &Job) -> String {
+        let regular = self
+            .settings
+            .projects
+            .get(&project.name)
+            .map(|settings| settings.plan.regular_configs())
+            .unwrap_or_default();
+        let mut query = vec![("to", job.commit.as_str())];
+        match regular.first().zip(job.configs.iter().find(|config| !regular.contains(config))) {
+            Some((usual, experiment)) => query.extend([("from_config", usual.as_str()), ("to_config", experiment)]),
+            None => query.extend(job.base.as_deref().map(|base| ("from", base))),
+        }
+        link(project, &query)
+    }
+}
+
+fn link(project: &Project, query: &[(&str, &str)]) -> String {
+    format!(
+        "/{}/compare?{}",
+        project.name,
+        url::form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish()
+    )
 }

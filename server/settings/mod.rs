@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
-use crate::model::{Config, Percent, Plan, SuiteSource, limits};
+use crate::model::{Config, DEFAULT_MEMORY_MIB, DEFAULT_TIMEOUT_SECONDS, Percent, Plan, SuiteSource, limits};
 
 pub(crate) const DEFAULT_FILE: &str = "optrack.toml";
 const FILE_BYTES: u64 = 1 << 20;
+/// How many commits besides `backfill` count as recent, unless `horizon` is given.
+const RECENT_COMMITS: u64 = 500;
 const WEEK_SECONDS: u64 = 7 * 24 * 3600;
 
 #[derive(Debug, Default)]
@@ -20,7 +23,12 @@ pub(crate) struct Settings {
 #[derive(Debug)]
 pub(crate) struct ProjectSettings {
     pub branch: String,
+    /// The further branches to measure, in the repository and its forks.
+    pub branches: GlobSet,
+    /// Repositories by name.
+    pub forks: BTreeMap<String, String>,
     pub backfill: usize,
+    pub horizon: usize,
     pub measure_every: usize,
     pub poll_seconds: u64,
     pub watch: BTreeMap<String, Percent>,
@@ -39,6 +47,11 @@ struct File {
 struct ProjectTable {
     repository: String,
     branch: Option<String>,
+    #[serde(default)]
+    branches: Vec<String>,
+    #[serde(default)]
+    forks: BTreeMap<String, String>,
+    horizon: Option<u64>,
     build: Option<String>,
     build_timeout_seconds: Option<u64>,
     backfill: Option<u64>,
@@ -55,9 +68,17 @@ struct ProjectTable {
 struct ConfigTable {
     suite: String,
     inputs: Option<String>,
-    command: Vec<String>,
+    command: Option<Vec<String>>,
+    build: Option<String>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
+    #[serde(default)]
+    timings: Vec<String>,
     timeout_seconds: Option<u64>,
+    memory_mib: Option<u64>,
     repeats: Option<u64>,
+    #[serde(default)]
+    on_request: bool,
 }
 
 impl Settings {
@@ -96,15 +117,25 @@ impl ProjectTable {
         }
         let branch = self.branch.unwrap_or_else(|| "main".into());
         limits::check_name(&branch).map_err(|problem| anyhow!("branch: {problem}"))?;
-        // Git's own rule: a colon before the first slash makes a URL or `host:path`.
-        let is_remote = self.repository.split('/').next().is_some_and(|start| start.contains(':'));
-        let repository = if is_remote { self.repository } else { folder.join(self.repository).display().to_string() };
+        let branches = self.branches.iter().map(|pattern| Glob::new(pattern)).collect::<Result<Vec<_>, _>>();
+        let branches = branches.and_then(GlobSet::new).map_err(|problem| anyhow!("branches: {problem}"))?;
+        let mut forks = BTreeMap::new();
+        for (name, repository) in self.forks {
+            let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+            ensure!(is_plain, "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
+            forks.insert(name, locate(repository, folder));
+        }
+        let repository = locate(self.repository, folder);
+        // The tip is always taken in, so 0 means the same as 1.
+        let backfill = number("backfill", self.backfill.map(|count| count.max(1)), 10, 1_000_000)?;
         let build_timeout_seconds =
             number("build_timeout_seconds", self.build_timeout_seconds, 4 * 3600, WEEK_SECONDS)?;
         Ok(ProjectSettings {
             branch,
-            // The tip is always taken in, so 0 means the same as 1.
-            backfill: number("backfill", self.backfill.map(|count| count.max(1)), 10, 1_000_000)? as usize,
+            branches,
+            forks,
+            backfill: backfill as usize,
+            horizon: number("horizon", self.horizon, backfill + RECENT_COMMITS, 2_000_000)? as usize,
             measure_every: number("measure_every", self.measure_every, 1, 1_000_000)? as usize,
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
@@ -113,11 +144,30 @@ impl ProjectTable {
     }
 }
 
+fn locate(repository: String, folder: &Path) -> String {
+    // Git's own rule: a colon before the first slash makes a URL or `host:path`.
+    let is_remote = repository.split('/').next().is_some_and(|start| start.contains(':'));
+    if is_remote { repository } else { folder.join(repository).display().to_string() }
+}
+
 impl ConfigTable {
     fn check(self, folder: &Path) -> Result<Config> {
-        ensure!(self.command.iter().any(|word| word.contains("{input}")), "command: never uses {{input}}");
-        let inputs = self.inputs.unwrap_or_else(|| "*.ll".into());
-        globset::Glob::new(&inputs).map_err(|problem| anyhow!("inputs: {problem}"))?;
+        match (&self.command, &self.build) {
+            (Some(command), None) => {
+                ensure!(command.iter().any(|word| word.contains("{input}")), "command: never uses {{input}}")
+            }
+            (None, Some(_)) => ensure!(
+                !["bundled", "real"].contains(&self.suite.as_str()),
+                "suite: must be the folder of the project that `build` builds"
+            ),
+            _ => bail!("command: give either this, for a suite of files, or `build`, for a whole project"),
+        }
+        for (name, value) in &self.env {
+            let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
+            ensure!(is_valid, "env: {name:?} cannot be set: a name has no `=`, and nothing has a NUL");
+        }
+        let inputs = self.inputs.unwrap_or_else(|| if self.build.is_some() { "*" } else { "*.ll" }.into());
+        Glob::new(&inputs).map_err(|problem| anyhow!("inputs: {problem}"))?;
         let suite = match self.suite.as_str() {
             "bundled" => SuiteSource::Bundled,
             "real" => SuiteSource::Real,
@@ -127,8 +177,13 @@ impl ConfigTable {
             suite,
             suite_digest: None,
             inputs,
-            command: self.command,
-            timeout_seconds: number("timeout_seconds", self.timeout_seconds, 300, WEEK_SECONDS)?,
+            command: self.command.unwrap_or_default(),
+            build: self.build,
+            env: self.env,
+            timings: self.timings,
+            timeout_seconds: number("timeout_seconds", self.timeout_seconds, DEFAULT_TIMEOUT_SECONDS, WEEK_SECONDS)?,
+            memory_mib: number("memory_mib", self.memory_mib, DEFAULT_MEMORY_MIB, 1 << 30)?,
+            on_request: self.on_request,
             repeats: number("repeats", self.repeats, 1, 100)?,
         })
     }
@@ -175,6 +230,10 @@ mod tests {
             ("poll_seconds", "pol_seconds", "line 4"),
             ("0.1%", "0.1", "is not a percentage"),
             ("{input}", "in.c", "projects.mycc.configs.O2.command: never uses {input}"),
+            ("suite = ", "build = 'make'\nsuite = ", "O2.command: give either"),
+            ("suite = ", "env = { 'A=B' = '' }\nsuite = ", "O2.env: \"A=B\" cannot be set"),
+            ("poll_seconds = 60", "branches = ['perf/[']", "projects.mycc.branches: "),
+            ("poll_seconds = 60", "forks = { 'a:b' = 'x' }", "cannot name a fork"),
             ("projects.mycc", "projects.api", "the server uses /api itself"),
         ] {
             let message = format!("{:#}", parse(&SAMPLE.replace(right, wrong)).unwrap_err());

@@ -91,7 +91,14 @@ impl Store {
         Ok(query.fetch_all(&self.readers).await?.into_iter().map(stored).collect())
     }
 
+    /// The tip of a followed branch, or else the newest commit that was said to be on it.
     pub(crate) async fn newest_on_branch(&self, project: i64, branch: &str) -> Result<Option<StoredCommit>> {
+        let sql = format!("{SELECT} WHERE id = (SELECT commit_id FROM branches WHERE project = $1 AND name = $2)");
+        if let Some(row) =
+            sqlx::query_as(AssertSqlSafe(sql)).bind(project).bind(branch).fetch_optional(&self.readers).await?
+        {
+            return Ok(Some(stored(row)));
+        }
         let sql = format!("{SELECT} WHERE project = $1 AND branch = $2 ORDER BY sort_time DESC, id DESC LIMIT 1");
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(project).bind(branch);
         Ok(query.fetch_optional(&self.readers).await?.map(stored))

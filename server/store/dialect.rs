@@ -7,8 +7,8 @@ use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 
 use super::Store;
 
-static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
-static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+pub(super) static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialect {
@@ -30,14 +30,6 @@ impl Dialect {
         match self {
             Dialect::Sqlite => "",
             Dialect::Postgres => "FOR NO KEY UPDATE",
-        }
-    }
-
-    /// The same, but passing over the rows that another transaction holds.
-    pub(super) fn lock_or_skip(self) -> &'static str {
-        match self {
-            Dialect::Sqlite => "",
-            Dialect::Postgres => "FOR UPDATE SKIP LOCKED",
         }
     }
 }

@@ -16,7 +16,7 @@ const DEFAULT_BRANCH: &str = "main";
 pub(crate) struct EncodedRun {
     pub commit: Commit,
     pub stream: Stream,
-    setup: String,
+    pub(super) setup: String,
     blobs: Blobs,
     digest: String,
 }
@@ -69,11 +69,15 @@ impl EncodedRun {
         let digest = digest([rmp_serde::to_vec(&(&setup, &results.names, columns, &results.failures))?]);
         Ok(EncodedRun { commit, stream, setup, blobs: Blobs::of(&results)?, digest })
     }
+
+    pub(super) fn has_values(&self) -> bool {
+        self.blobs.has_values
+    }
 }
 
 impl Store {
     pub(crate) async fn submit(&self, project: i64, runs: &[EncodedRun], merge: Merge) -> Result<Receipt> {
-        let (mut transaction, project) = self.begin_in(project).await?;
+        let (mut transaction, project) = self.begin_change(project).await?;
         let receipt = save_all(&mut transaction, &project, runs, merge).await?;
         transaction.commit().await?;
         Ok(receipt)
@@ -81,7 +85,7 @@ impl Store {
 }
 
 /// The caller holds the project's lock.
-pub(super) async fn save_all(
+async fn save_all(
     connection: &mut AnyConnection,
     project: &Project,
     runs: &[EncodedRun],
@@ -100,9 +104,9 @@ pub(super) async fn save_all(
         if let Some(placer) = &mut placer {
             placer.place(connection, commit, &run.commit, effect).await?;
         }
-        match save(connection, project.id, commit, run, merge).await? {
-            true => receipt.stored += 1,
-            false => receipt.unchanged += 1,
+        match save(connection, project.id, commit, run, Source::Submission(merge)).await? {
+            Saved::Stored | Saved::Aside => receipt.stored += 1,
+            Saved::Unchanged => receipt.unchanged += 1,
         }
     }
     if let Some(placer) = placer {
@@ -111,24 +115,64 @@ pub(super) async fn save_all(
     Ok(receipt)
 }
 
-/// Returns whether anything changed.
-async fn save(connection: &mut AnyConnection, project: i64, commit: i64, run: &EncodedRun, how: Merge) -> Result<bool> {
-    let stream = stream_id(connection, project, &run.stream).await?;
-    let query = sqlx::query_as("SELECT id, setup FROM runs WHERE commit_id = $1 AND stream = $2");
-    let known: Option<(i64, String)> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    Submission(Merge),
+    Job,
+}
 
-    let mut merged = None;
-    if let Some((id, setup)) = known {
-        let query = sqlx::query_scalar("SELECT digest FROM submissions WHERE run = $1").bind(id);
-        let digests: Vec<String> = query.fetch_all(&mut *connection).await?;
-        if digests.contains(&run.digest) && (how == Merge::Append || digests.len() == 1) {
-            return Ok(false);
+pub(super) enum Saved {
+    Stored,
+    Unchanged,
+    /// Kept, but not as the commit's current run.
+    Aside,
+}
+
+/// The current run of a commit in a stream.
+#[derive(sqlx::FromRow)]
+struct Current {
+    id: i64,
+    setup: String,
+    has_values: i64,
+    by_job: i64,
+}
+
+pub(super) async fn save(
+    connection: &mut AnyConnection,
+    project: i64,
+    commit: i64,
+    run: &EncodedRun,
+    source: Source,
+) -> Result<Saved> {
+    let stream = stream_id(connection, project, &run.stream).await?;
+    let place = Place { project, commit, stream, run, source };
+    if place.was_sent_before(connection).await? {
+        return Ok(Saved::Unchanged);
+    }
+    let query = sqlx::query_as(
+        "SELECT id, setup, has_values, by_job FROM runs WHERE commit_id = $1 AND stream = $2 AND standing = 'current'",
+    );
+    let current: Option<Current> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
+    match (current, source) {
+        (None, _) => place.insert(connection, "current").await?,
+        (Some(current), Source::Submission(Merge::Replace)) => {
+            sqlx::query("DELETE FROM submissions WHERE run = $1").bind(current.id).execute(&mut *connection).await?;
+            place.update(connection, current.id, &run.blobs, 0).await?
         }
-        if how == Merge::Replace {
-            sqlx::query("DELETE FROM submissions WHERE run = $1").bind(id).execute(&mut *connection).await?;
-        } else if setup == run.setup {
-            merged = Some(merge_with_stored(connection, id, run).await?);
-        } else {
+        // A run in which everything failed is why the job was queued again, and has no samples to add to.
+        (Some(current), _) if current.setup == run.setup && (current.has_values != 0 || source != Source::Job) => {
+            let merged = merge_with_stored(connection, current.id, run).await?;
+            place.update(connection, current.id, &merged, current.by_job | i64::from(source == Source::Job)).await?
+        }
+        (Some(current), Source::Job) if current.by_job != 0 || current.has_values == 0 => {
+            sqlx::query("UPDATE runs SET standing = 'aside' WHERE id = $1")
+                .bind(current.id)
+                .execute(&mut *connection)
+                .await?;
+            place.insert(connection, "current").await?
+        }
+        (Some(_), Source::Job) => return place.insert(connection, "aside").await.map(|()| Saved::Aside),
+        (Some(Current { setup, .. }), _) => {
             return Err(Reason::Conflict.because(format!(
                 "setup: {} is stored in {} with the setup {setup}, so these values cannot be more samples of it; \
                  replace it with ?merge=replace, or name another machine",
@@ -136,21 +180,59 @@ async fn save(connection: &mut AnyConnection, project: i64, commit: i64, run: &E
             )));
         }
     }
+    Ok(Saved::Stored)
+}
 
-    let blobs = merged.as_ref().unwrap_or(&run.blobs);
-    let shape = shape_id(connection, project, &blobs.shape).await?;
-    let upsert = sqlx::query_scalar(
-        "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns, has_values)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
-         ON CONFLICT (commit_id, stream) DO UPDATE SET setup = excluded.setup, shape = excluded.shape,
-             totals = excluded.totals, columns = excluded.columns, has_values = excluded.has_values, analysed = 0
-         RETURNING id",
-    );
-    let upsert = upsert.bind(stream).bind(commit).bind(&run.setup).bind(shape).bind(&blobs.totals).bind(&blobs.columns);
-    let id: i64 = upsert.bind(i64::from(blobs.has_values)).fetch_one(&mut *connection).await?;
-    let insert = sqlx::query("INSERT INTO submissions (run, digest) VALUES ($1, $2)");
-    insert.bind(id).bind(&run.digest).execute(connection).await?;
-    Ok(true)
+/// A run with the place that it goes to.
+struct Place<'a> {
+    project: i64,
+    commit: i64,
+    stream: i64,
+    run: &'a EncodedRun,
+    source: Source,
+}
+
+impl Place<'_> {
+    /// A submission's retry does not bring back a run that has been marked invalid since.
+    async fn was_sent_before(&self, connection: &mut AnyConnection) -> Result<bool> {
+        let query = sqlx::query_as(
+            "SELECT standing, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2",
+        );
+        let mut sent: Vec<(String, String)> = query.bind(self.commit).bind(self.stream).fetch_all(connection).await?;
+        sent.retain(|(standing, _)| standing == "current" || self.source == Source::Submission(Merge::Append));
+        let is_known = sent.iter().any(|(_, digest)| *digest == self.run.digest);
+        Ok(is_known && (self.source != Source::Submission(Merge::Replace) || sent.len() == 1))
+    }
+
+    async fn insert(&self, connection: &mut AnyConnection, standing: &str) -> Result<()> {
+        let (blobs, shape) = (&self.run.blobs, shape_id(connection, self.project, &self.run.blobs.shape).await?);
+        let insert = sqlx::query_scalar(
+            "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns, has_values, standing, by_job)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
+        );
+        let insert = insert.bind(self.stream).bind(self.commit).bind(&self.run.setup).bind(shape);
+        let insert = insert.bind(&blobs.totals).bind(&blobs.columns).bind(i64::from(blobs.has_values)).bind(standing);
+        let id = insert.bind(i64::from(self.source == Source::Job)).fetch_one(&mut *connection).await?;
+        self.note_digest(connection, id).await
+    }
+
+    async fn update(&self, connection: &mut AnyConnection, id: i64, blobs: &Blobs, by_job: i64) -> Result<()> {
+        let shape = shape_id(connection, self.project, &blobs.shape).await?;
+        let update = sqlx::query(
+            "UPDATE runs SET setup = $2, shape = $3, totals = $4, columns = $5, has_values = $6, by_job = $7,
+                 analysed = 0, unexamined = unexamined + 1
+             WHERE id = $1",
+        );
+        let update = update.bind(id).bind(&self.run.setup).bind(shape).bind(&blobs.totals).bind(&blobs.columns);
+        update.bind(i64::from(blobs.has_values)).bind(by_job).execute(&mut *connection).await?;
+        self.note_digest(connection, id).await
+    }
+
+    async fn note_digest(&self, connection: &mut AnyConnection, run: i64) -> Result<()> {
+        let insert = sqlx::query("INSERT INTO submissions (run, digest) VALUES ($1, $2)");
+        insert.bind(run).bind(&self.run.digest).execute(connection).await?;
+        Ok(())
+    }
 }
 
 async fn merge_with_stored(connection: &mut AnyConnection, id: i64, run: &EncodedRun) -> Result<Blobs> {

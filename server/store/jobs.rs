@@ -1,189 +1,320 @@
-//! The queue. A worker holds a job by a lease, not by a lock, and its attempt number is its right to report.
+//! Reading jobs, and what users do to them: asking for one, cancelling and retrying.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::{BATCH, EncodedRun, Store, intake, now, with_ids};
-use crate::model::{Attempt, Job, JobState, Merge, Reason, Refusal, Setback};
-use crate::protocol::Receipt;
-use crate::schedule::TRIES;
+use super::{BATCH, Store, fleet, now, with_ids};
+use crate::model::{Job, JobState, Purpose, Reason, some_of};
+use crate::schedule::JobOutline;
 
-pub(crate) struct Leased {
-    pub attempt: Attempt,
-    pub project: i64,
-    pub commit: String,
+const SELECT: &str = "SELECT jobs.id, commit_id, commits.hash, commits.subject, bases.hash AS base, purpose, state,
+                          machine, configs, worker, tries, created, started, finished, progress, output, log
+                      FROM jobs JOIN commits ON commits.id = commit_id LEFT JOIN commits bases ON bases.id = jobs.base";
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: i64,
+    commit_id: i64,
+    hash: String,
+    subject: Option<String>,
+    base: Option<String>,
+    purpose: String,
+    state: String,
+    machine: Option<String>,
+    configs: String,
+    worker: Option<String>,
+    tries: i64,
+    created: i64,
+    started: Option<i64>,
+    finished: Option<i64>,
+    progress: Option<String>,
+    output: Option<String>,
+    log: Option<String>,
 }
 
-/// Queues each commit that has no job yet, or only a cancelled one.
-pub(super) async fn enqueue(connection: &mut AnyConnection, project: i64, commits: &[i64]) -> Result<()> {
-    for commit in commits {
-        let insert = sqlx::query(
-            "INSERT INTO jobs (project, commit_id, state, created) SELECT $1, $2, 'queued', $3
-             WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE commit_id = $2 AND state <> 'cancelled')",
-        );
-        insert.bind(project).bind(commit).bind(now()).execute(&mut *connection).await?;
+impl Row {
+    fn into_job(self) -> Result<Job> {
+        let time = |seconds: Option<i64>| Timestamp::from_second(seconds?).ok();
+        let (purpose, state) = parse(self.id, &self.purpose, &self.state)?;
+        let is_running = state == JobState::Running;
+        Ok(Job {
+            id: self.id,
+            commit: self.hash,
+            subject: self.subject,
+            base: self.base,
+            purpose,
+            state,
+            machine: self.machine,
+            configs: split_names(&self.configs),
+            worker: self.worker,
+            tries: self.tries,
+            created: time(Some(self.created)),
+            started: time(self.started),
+            finished: time(self.finished).filter(|_| !state.is_pending()),
+            progress: self.progress.filter(|_| is_running),
+            output: self.output.filter(|_| is_running),
+            log: self.log,
+        })
     }
-    Ok(())
 }
 
-pub(super) async fn cancel(connection: &mut AnyConnection, commits: &[i64]) -> Result<()> {
-    const SQL: &str = "UPDATE jobs SET state = 'cancelled', log = 'The commit has left the branch.'
-                       WHERE state = 'queued' AND commit_id IN ({ids})";
+pub(super) fn parse(id: i64, purpose: &str, state: &str) -> Result<(Purpose, JobState)> {
+    let parsed = Purpose::parse(purpose).zip(JobState::parse(state));
+    parsed.with_context(|| format!("job {id} has an unknown purpose or state: {purpose}, {state}"))
+}
+
+pub(super) fn split_names(lines: &str) -> Vec<String> {
+    lines.lines().map(String::from).collect()
+}
+
+/// The jobs of each of `commits`, oldest first.
+pub(super) async fn outlines(connection: &mut AnyConnection, commits: &[i64]) -> Result<HashMap<i64, Vec<JobOutline>>> {
+    const SQL: &str = "SELECT commit_id, id, purpose, state, priority, machine, configs FROM jobs WHERE commit_id IN ({ids}) ORDER BY id";
+    let mut jobs: HashMap<i64, Vec<JobOutline>> = HashMap::new();
     for batch in commits.chunks(BATCH) {
-        sqlx::query(with_ids(SQL, batch)).persistent(false).execute(&mut *connection).await?;
+        let rows: Vec<(i64, i64, String, String, i64, Option<String>, String)> =
+            sqlx::query_as(with_ids(SQL, batch)).persistent(false).fetch_all(&mut *connection).await?;
+        for (commit, id, purpose, state, priority, machine, configs) in rows {
+            let ((purpose, state), configs) = (parse(id, &purpose, &state)?, split_names(&configs));
+            jobs.entry(commit).or_default().push(JobOutline { id, purpose, state, priority, machine, configs });
+        }
+    }
+    Ok(jobs)
+}
+
+#[derive(Clone)]
+pub(super) struct NewJob<'a> {
+    pub project: i64,
+    pub commit: i64,
+    pub purpose: Purpose,
+    pub priority: i64,
+    pub machine: Option<&'a str>,
+    pub configs: Vec<String>,
+    pub base: Option<i64>,
+}
+
+impl<'a> NewJob<'a> {
+    pub(super) fn new(
+        project: i64,
+        commit: i64,
+        purpose: Purpose,
+        machine: Option<&'a str>,
+        configs: Vec<String>,
+    ) -> Self {
+        NewJob { project, commit, purpose, priority: purpose.priority(), machine, configs, base: None }
+    }
+
+    /// Queues it, in the row of an earlier job if there is one to reuse.
+    pub(super) async fn write(&self, connection: &mut AnyConnection, reused: Option<i64>) -> Result<i64> {
+        // A late result for other configs than the job now has must not end it, hence the new attempt number.
+        const UPDATE: &str = "UPDATE jobs SET purpose = $2, priority = $3, configs = $4, base = COALESCE($5, base),
+                 created = CASE WHEN purpose = $2 AND state <> 'skipped' THEN created ELSE $6 END,
+                 attempt = CASE WHEN attempt > 0 AND configs <> $4 THEN attempt + 1 ELSE attempt END,
+                 log = CASE WHEN state = 'skipped' AND tries = 0 THEN NULL ELSE log END,
+                 state = CASE WHEN state = 'running' AND configs = $4 THEN state ELSE 'queued' END
+             WHERE id = $1 RETURNING id";
+        const INSERT: &str =
+            "INSERT INTO jobs (commit_id, purpose, priority, configs, base, created, project, machine, state)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'queued') RETURNING id";
+        let query = |sql, first: i64| {
+            let query = sqlx::query_scalar(sql).bind(first).bind(self.purpose.as_str()).bind(self.priority);
+            query.bind(self.configs.join("\n")).bind(self.base).bind(now())
+        };
+        let query = match reused {
+            Some(id) => query(UPDATE, id),
+            None => query(INSERT, self.commit).bind(self.project).bind(self.machine),
+        };
+        Ok(query.fetch_one(connection).await?)
+    }
+
+    /// Queues it, or has a job that is already under way for the commit stand for it.
+    pub(super) async fn add(mut self, connection: &mut AnyConnection) -> Result<Queued> {
+        let jobs = outlines(connection, &[self.commit]).await?.remove(&self.commit).unwrap_or_default();
+        let will_do = |job: &&JobOutline| match job.state {
+            JobState::Running => self.configs.iter().all(|config| job.configs.contains(config)),
+            state => [JobState::Queued, JobState::Skipped].contains(&state),
+        };
+        let candidates = jobs.iter().filter(|job| job.machine.as_deref() == self.machine).filter(will_do);
+        let existing = candidates.max_by_key(|job| job.state.is_pending());
+        let pending = existing.filter(|job| job.state.is_pending());
+        if let Some(job) = pending {
+            self.configs = BTreeSet::from_iter(self.configs.iter().chain(&job.configs).cloned()).into_iter().collect();
+            if job.priority <= self.priority && self.purpose != Purpose::Request {
+                (self.purpose, self.priority) = (job.purpose, job.priority);
+            }
+        }
+        Ok(Queued { job: self.write(connection, existing.map(|job| job.id)).await?, is_new: pending.is_none() })
+    }
+}
+
+pub(crate) struct Queued {
+    pub job: i64,
+    pub is_new: bool,
+}
+
+/// Those of `configs` in which the pool has no run of `commit`.
+pub(super) async fn lacking(
+    connection: &mut AnyConnection,
+    commit: i64,
+    machine: Option<&str>,
+    configs: &[String],
+) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT config FROM runs JOIN streams ON streams.id = stream
+         WHERE commit_id = $1 AND standing = 'current' AND machine = COALESCE($2, machine)",
+    );
+    let present: Vec<String> = query.bind(commit).bind(machine).fetch_all(connection).await?;
+    Ok(configs.iter().filter(|config| !present.contains(config)).cloned().collect())
+}
+
+/// Queues what the pool lacks of `base`, unless that is known not to build there.
+pub(super) async fn add_base(
+    connection: &mut AnyConnection,
+    project: i64,
+    base: Option<i64>,
+    machine: Option<&str>,
+    regular: &[String],
+) -> Result<()> {
+    let Some(base) = base else { return Ok(()) };
+    let configs = lacking(connection, base, machine, regular).await?;
+    let jobs = outlines(connection, &[base]).await?.remove(&base).unwrap_or_default();
+    let is_broken = jobs.iter().any(|job| job.state == JobState::BuildFailed && job.machine.as_deref() == machine);
+    if !configs.is_empty() && !is_broken {
+        NewJob::new(project, base, Purpose::Base, machine, configs).add(connection).await?;
     }
     Ok(())
 }
 
-fn superseded(attempt: Attempt) -> anyhow::Error {
-    Reason::Conflict.because(format!("attempt {} no longer holds job {}; drop its work", attempt.number, attempt.job))
-}
-
-/// Counts a try against the running jobs that `condition` picks; they are queued again, or given up.
-fn count_try(condition: &str) -> AssertSqlSafe<String> {
-    AssertSqlSafe(format!(
-        "UPDATE jobs SET state = CASE WHEN tries + 1 < {TRIES} THEN 'queued' ELSE 'failed' END,
-             tries = tries + 1, log = $1
-         WHERE state = 'running' AND {condition}"
-    ))
+pub(crate) struct Request<'a> {
+    pub commit: i64,
+    pub base: Option<i64>,
+    pub config: Option<&'a str>,
+    pub machine: Option<&'a str>,
+    pub regular: &'a [String],
+    /// Workers that have been silent since before this time are taken for gone.
+    pub alive_since: i64,
 }
 
 impl Store {
-    /// Hands out the job of `projects` that has waited longest.
-    pub(crate) async fn lease(&self, projects: &[i64], machine: &str, seconds: i64) -> Result<Option<Leased>> {
-        const NEXT: &str = "SELECT id FROM jobs WHERE state = 'queued' AND project IN ({ids}) ORDER BY id LIMIT 1";
-        // Idle workers ask often, and should not wait in line with the writers to hear that there is nothing.
-        if projects.is_empty() || sqlx::query(with_ids(NEXT, projects)).fetch_optional(&self.readers).await?.is_none() {
-            return Ok(None);
+    pub(crate) async fn request(&self, project: i64, request: &Request<'_>) -> Result<Queued> {
+        let (mut transaction, _) = self.begin_change(project).await?;
+        let pools = fleet::pools(&mut transaction, project, request.alive_since).await?;
+        let machine = request.machine.or(pools.first().map(String::as_str));
+        let known = fleet::pools(&mut transaction, project, 0).await?;
+        if machine.is_some_and(|machine| !known.is_empty() && !known.iter().any(|known| known == machine)) {
+            return Err(Reason::Invalid.because(format!("machine: the project's pools are {}", some_of(known))));
         }
-        let sql = format!(
-            "UPDATE jobs SET state = 'running', attempt = attempt + 1, machine = $1, lease_until = $2
-             WHERE id = ({NEXT} {})
-             RETURNING id, attempt, project, (SELECT hash FROM commits WHERE commits.id = commit_id)",
-            self.dialect.lock_or_skip()
-        );
-        let mut transaction = self.begin().await?;
-        let query = sqlx::query_as(with_ids(&sql, projects)).bind(machine).bind(now() + seconds);
-        let row = query.fetch_optional(&mut *transaction).await?;
+        let mut configs = request.regular.to_vec();
+        if let Some(config) = request.config {
+            configs = lacking(&mut transaction, request.commit, machine, request.regular).await?;
+            configs.retain(|other| other != config);
+            configs.push(config.into());
+            configs.sort();
+        }
+        let job =
+            NewJob { base: request.base, ..NewJob::new(project, request.commit, Purpose::Request, machine, configs) };
+        let queued = job.add(&mut transaction).await?;
+        add_base(&mut transaction, project, request.base, machine, request.regular).await?;
         transaction.commit().await?;
-        Ok(row.map(|(job, number, project, commit)| Leased { attempt: Attempt { job, number }, project, commit }))
+        Ok(queued)
     }
 
-    /// Notes the digest of the project's plan. A new one gives another chance to the jobs that failed, or in which
-    /// every file of a config did, since the old plan may be why.
-    pub(crate) async fn adopt_plan(&self, project: i64, plan: &str) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        let update = sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1 AND plan <> $2").bind(project).bind(plan);
-        if update.execute(&mut *transaction).await?.rows_affected() > 0 {
-            let requeue = sqlx::query(
-                "UPDATE jobs SET state = 'queued', tries = 0, attempt = attempt + 1
-                 WHERE project = $1 AND (state IN ('failed', 'build failed')
-                     OR (state = 'done' AND EXISTS (SELECT 1 FROM runs WHERE commit_id = jobs.commit_id AND has_values = 0)))",
-            );
-            requeue.bind(project).execute(&mut *transaction).await?;
+    /// Cancels the job, if it has not ended, and drops its base unless another job waits for that too.
+    pub(crate) async fn cancel(&self, project: i64, job: i64) -> Result<()> {
+        let (mut transaction, _) = self.begin_change(project).await?;
+        let cancel = sqlx::query(
+            "UPDATE jobs SET state = 'cancelled', finished = $2 WHERE id = $1 AND state IN ('queued', 'running', 'skipped')",
+        );
+        cancel.bind(job).bind(now()).execute(&mut *transaction).await?;
+        let drop_base = sqlx::query(
+            "UPDATE jobs SET state = 'skipped'
+             WHERE state = 'queued' AND purpose = 'base'
+                 AND commit_id = (SELECT base FROM jobs WHERE id = $1 AND state = 'cancelled')
+                 AND NOT EXISTS (SELECT 1 FROM jobs others WHERE others.state IN ('queued', 'running', 'done')
+                     AND others.project = jobs.project AND others.base = jobs.commit_id)",
+        );
+        drop_base.bind(job).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Queues the job again as a request, with all its tries, if it has ended without runs.
+    pub(crate) async fn retry(&self, project: i64, job: i64, regular: &[String]) -> Result<()> {
+        let (mut transaction, _) = self.begin_change(project).await?;
+        let retry = sqlx::query_as(
+            "UPDATE jobs SET state = 'queued', purpose = 'request', priority = $3, tries = 0, attempt = attempt + 1, created = $2
+             WHERE id = $1 AND state IN ('failed', 'build failed', 'cancelled', 'skipped') RETURNING base, machine",
+        );
+        let retry = retry.bind(job).bind(now()).bind(Purpose::Request.priority());
+        let retried: Option<(Option<i64>, Option<String>)> = retry.fetch_optional(&mut *transaction).await?;
+        if let Some((base, machine)) = retried {
+            add_base(&mut transaction, project, base, machine.as_deref(), regular).await?;
         }
         Ok(transaction.commit().await?)
     }
 
-    pub(crate) async fn project_of_job(&self, job: i64) -> Result<Option<i64>> {
-        Ok(sqlx::query_scalar("SELECT project FROM jobs WHERE id = $1").bind(job).fetch_optional(&self.readers).await?)
+    pub(crate) async fn job(&self, project: i64, id: i64) -> Result<Option<Job>> {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE jobs.project = $1 AND jobs.id = $2")));
+        query.bind(project).bind(id).fetch_optional(&self.readers).await?.map(Row::into_job).transpose()
     }
 
-    /// Extends a lease, even one that ran out, as long as no other worker has taken the job.
-    pub(crate) async fn renew(&self, attempt: Attempt, seconds: i64) -> Result<()> {
-        let update = sqlx::query(
-            "UPDATE jobs SET state = 'running', lease_until = $3
-             WHERE id = $1 AND attempt = $2 AND state IN ('running', 'queued')",
+    /// The running jobs, the queued ones in their order, and the last `ended` that have ended.
+    pub(crate) async fn queue(&self, project: i64, ended: usize) -> Result<Vec<Job>> {
+        // One statement, so that a job which ends meanwhile is listed once.
+        let sql = format!(
+            "{SELECT} WHERE jobs.id IN (
+                 SELECT id FROM jobs WHERE state IN ('running', 'queued') AND project = $1
+                 UNION SELECT id FROM (
+                     SELECT id FROM jobs
+                     WHERE project = $1 AND finished IS NOT NULL AND state NOT IN ('running', 'queued', 'skipped')
+                     ORDER BY finished DESC, id DESC LIMIT $2) latest)
+             ORDER BY priority, created, jobs.id"
         );
-        let done = update.bind(attempt.job).bind(attempt.number).bind(now() + seconds).execute(&self.writer).await?;
-        if done.rows_affected() == 0 { Err(superseded(attempt)) } else { Ok(()) }
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(project).bind(i64::try_from(ended).unwrap_or(i64::MAX));
+        let mut jobs =
+            query.fetch_all(&self.readers).await?.into_iter().map(Row::into_job).collect::<Result<Vec<_>>>()?;
+        jobs.sort_by_key(|job| {
+            let ending = job.finished.map(|finished| std::cmp::Reverse((finished, job.id)));
+            (job.state != JobState::Running, job.state != JobState::Queued, ending)
+        });
+        Ok(jobs)
     }
 
-    pub(crate) async fn expire_leases(&self) -> Result<()> {
-        let update = sqlx::query(count_try("lease_until < $2")).bind("The worker stopped answering.").bind(now());
-        update.execute(&self.writer).await?;
-        Ok(())
-    }
-
-    /// Stores the runs and ends the job in one transaction. The same report again changes nothing.
-    pub(crate) async fn complete(&self, project: i64, attempt: Attempt, runs: &[EncodedRun]) -> Result<Receipt> {
-        let (mut transaction, project) = self.begin_in(project).await?;
-        let update = sqlx::query_scalar(
-            "UPDATE jobs SET state = 'done', log = NULL WHERE id = $1 AND attempt = $2 AND state <> 'cancelled'
-             RETURNING (SELECT hash FROM commits WHERE commits.id = commit_id)",
+    /// The median time that the pool's latest jobs took.
+    pub(crate) async fn typical_seconds(&self, project: i64, machine: &str) -> Result<Option<i64>> {
+        let query = sqlx::query_scalar(
+            "SELECT finished - started FROM jobs
+             WHERE project = $1 AND machine = $2 AND state = 'done' AND started IS NOT NULL AND finished IS NOT NULL
+             ORDER BY finished DESC LIMIT 21",
         );
-        let hash: Option<String> =
-            update.bind(attempt.job).bind(attempt.number).fetch_optional(&mut *transaction).await?;
-        let hash = hash.ok_or_else(|| superseded(attempt))?;
-        if let Some(run) = runs.iter().find(|run| run.commit.hash != hash) {
-            return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
-        }
-        let query = sqlx::query_as(
-            "SELECT config, streams.machine FROM jobs JOIN runs USING (commit_id) JOIN streams ON streams.id = stream
-             WHERE jobs.id = $1 AND has_values = 0",
-        );
-        let void_runs: Vec<(String, String)> = query.bind(attempt.job).fetch_all(&mut *transaction).await?;
-        let (mut receipt, mut clashes) = (Receipt::default(), Vec::new());
-        for run in runs {
-            // A run in which everything failed is why the job was queued again, and has no samples to keep.
-            let is_void = void_runs
-                .iter()
-                .any(|(config, machine)| (config, machine) == (&run.stream.config, &run.stream.machine));
-            let merge = if is_void { Merge::Replace } else { Merge::Append };
-            match intake::save_all(&mut transaction, &project, std::slice::from_ref(run), merge).await {
-                Ok(saved) => {
-                    (receipt.stored, receipt.unchanged) =
-                        (receipt.stored + saved.stored, receipt.unchanged + saved.unchanged)
-                }
-                // A stored run of another setup stays, and must not cost the job its other configs.
-                Err(error)
-                    if error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.reason == Reason::Conflict) =>
-                {
-                    clashes.push(format!("The run in {} was dropped: one of another setup is stored.", run.stream));
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        if !clashes.is_empty() {
-            let update = sqlx::query("UPDATE jobs SET log = $2 WHERE id = $1").bind(attempt.job);
-            update.bind(clashes.join("\n")).execute(&mut *transaction).await?;
-        }
-        transaction.commit().await?;
-        Ok(receipt)
+        let mut seconds: Vec<i64> = query.bind(project).bind(machine).fetch_all(&self.readers).await?;
+        seconds.sort_unstable();
+        Ok(seconds.get(seconds.len() / 2).copied())
     }
 
-    /// Ends an attempt without runs. For an attempt that is already over it does nothing, so a retry is safe.
-    pub(crate) async fn set_back(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
-        let update = match setback {
-            Setback::Error { log } => sqlx::query(count_try("id = $2 AND attempt = $3")).bind(log),
-            Setback::BuildFailed { log } => sqlx::query(
-                "UPDATE jobs SET state = 'build failed', log = $1
-                 WHERE state IN ('running', 'queued') AND id = $2 AND attempt = $3",
-            )
-            .bind(log),
-            Setback::Released => {
-                sqlx::query("UPDATE jobs SET state = 'queued' WHERE state = 'running' AND id = $1 AND attempt = $2")
-            }
-        };
-        update.bind(attempt.job).bind(attempt.number).execute(&self.writer).await?;
-        Ok(())
-    }
-
-    /// The latest job of each of `commits` that has one.
+    /// For each of `commits` that has jobs which were not skipped: the one under way, or else the latest.
     pub(crate) async fn jobs(&self, commits: &[i64]) -> Result<HashMap<i64, Job>> {
-        const SQL: &str = "SELECT commit_id, id, state, log FROM jobs WHERE commit_id IN ({ids}) ORDER BY id";
-        let mut jobs = HashMap::new();
+        let sql = format!("{SELECT} WHERE commit_id IN ({{ids}}) AND state <> 'skipped' ORDER BY jobs.id");
+        let mut jobs: HashMap<i64, Job> = HashMap::new();
         for batch in commits.chunks(BATCH) {
-            let rows: Vec<(i64, i64, String, Option<String>)> =
-                sqlx::query_as(with_ids(SQL, batch)).persistent(false).fetch_all(&self.readers).await?;
-            for (commit, id, state, log) in rows {
-                let state =
-                    JobState::parse(&state).with_context(|| format!("job {id} has the unknown state {state}"))?;
-                jobs.insert(commit, Job { id, state, log });
+            let rows: Vec<Row> =
+                sqlx::query_as(with_ids(&sql, batch)).persistent(false).fetch_all(&self.readers).await?;
+            for row in rows {
+                if !jobs.get(&row.commit_id).is_some_and(|job| job.state.is_pending()) {
+                    jobs.insert(row.commit_id, row.into_job()?);
+                }
             }
         }
         Ok(jobs)
+    }
+
+    /// The base that `commit` was last asked to be compared with.
+    pub(crate) async fn requested_base(&self, commit: i64) -> Result<Option<i64>> {
+        let query = sqlx::query_scalar(
+            "SELECT base FROM jobs WHERE commit_id = $1 AND base IS NOT NULL ORDER BY id DESC LIMIT 1",
+        );
+        Ok(query.bind(commit).fetch_optional(&self.readers).await?)
     }
 }

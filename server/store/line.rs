@@ -3,10 +3,9 @@
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::{Store, blob, commits, jobs};
+use super::{Store, blob, changes, commits};
 use crate::analysis::{Placement, order};
 use crate::model::Commit;
-use crate::schedule;
 
 const CHUNK: usize = 1024;
 
@@ -15,7 +14,7 @@ fn unpack(bytes: &[u8]) -> Result<Vec<i64>> {
     blob::unpack_numbers(ids)
 }
 
-async fn read(connection: &mut AnyConnection, project: i64) -> Result<Vec<i64>> {
+pub(super) async fn read(connection: &mut AnyConnection, project: i64) -> Result<Vec<i64>> {
     let query = sqlx::query_scalar("SELECT commits FROM line WHERE project = $1 ORDER BY chunk").bind(project);
     let chunks: Vec<Vec<u8>> = query.fetch_all(connection).await?;
     Ok(chunks.iter().map(|chunk| unpack(chunk)).collect::<Result<Vec<_>>>()?.concat())
@@ -98,7 +97,9 @@ impl<'a> Placer<'a> {
         let placements: Vec<_> =
             rows.into_iter().map(|(id, hash, parent, time)| Placement { id, hash, parent, time }).collect();
         let old = read(connection, self.project).await?;
-        write(connection, self.project, 0, &old, &order(&placements)).await
+        let new = order(&placements);
+        changes::note_reordering(connection, &old, &new).await?;
+        write(connection, self.project, 0, &old, &new).await
     }
 }
 
@@ -107,24 +108,23 @@ impl Store {
         read(&mut *self.readers.acquire().await?, project).await
     }
 
-    /// Takes in what a repository says: the line holds up to commit `base`, and goes on with `added`. In the same
-    /// transaction, jobs are queued for the new commits and cancelled for those that a force-push dropped.
+    /// Takes in what a repository says: the line, which ended in `tip` before the repository was asked, holds up to
+    /// commit `base` and goes on with `added`.
     pub(crate) async fn advance_line(
         &self,
         project: i64,
         branch: &str,
+        tip: Option<i64>,
         base: Option<i64>,
         added: &[Commit],
-        measure_every: usize,
     ) -> Result<()> {
-        let (mut transaction, _) = self.begin_in(project).await?;
+        let (mut transaction, before) = self.begin_change(project).await?;
         let old = read(&mut transaction, project).await?;
-        let kept = match base.map(|base| old.iter().rposition(|&id| id == base)) {
-            None => 0,
-            Some(Some(position)) => position + 1,
-            // Another server has moved the line meanwhile; the next poll starts from what it wrote.
-            Some(None) => return Ok(()),
-        };
+        // Another server has moved the line meanwhile, perhaps further; the next poll starts from what it wrote.
+        if before.is_polled && old.last() != tip.as_ref() {
+            return Ok(());
+        }
+        let kept = old.iter().rposition(|&id| Some(id) == base).map_or(0, |position| position + 1);
         let update = sqlx::query("UPDATE projects SET branch = $2, polled = 1 WHERE id = $1");
         update.bind(project).bind(branch).execute(&mut *transaction).await?;
         let mut new = old[..kept].to_vec();
@@ -132,9 +132,7 @@ impl Store {
             new.push(commits::save(&mut transaction, project, branch, commit).await?.0);
         }
         write(&mut transaction, project, 0, &old, &new).await?;
-        let common = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-        jobs::cancel(&mut transaction, &old[common..]).await?;
-        jobs::enqueue(&mut transaction, project, &schedule::wanted(&new, kept, measure_every)).await?;
+        changes::note_reordering(&mut transaction, &old, &new).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -1,27 +1,37 @@
 //! All the SQL. Each query has one text for SQLite and PostgreSQL; `dialect` holds what differs.
 //!
-//! Whatever writes a project's commits, line, runs or series first locks the project's row, so those writers never
-//! interleave, however many servers there are.
+//! Whatever writes a project's commits, line, runs, series, changes or jobs first locks the project's row, so those
+//! writers never interleave, however many servers there are.
 
 mod blob;
+mod branches;
+mod changes;
 mod commits;
 mod dialect;
+mod fleet;
 mod intake;
 mod jobs;
+mod leases;
 mod line;
 mod packing;
+mod planning;
 mod projects;
+mod remeasure;
 mod runs;
 mod series;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Result;
+pub(crate) use branches::Offshoot;
+pub(crate) use changes::{Examination, StoredChange};
 pub(crate) use commits::StoredCommit;
 use dialect::Dialect;
 pub(crate) use intake::EncodedRun;
+pub(crate) use jobs::Request;
+pub(crate) use planning::Outstanding;
 pub(crate) use projects::{Grant, Project};
-pub(crate) use runs::{Part, RunHead};
+pub(crate) use runs::{Part, RunHead, Standing};
 use sqlx::{AnyPool, AssertSqlSafe};
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;

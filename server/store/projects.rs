@@ -58,6 +58,33 @@ impl Store {
         Ok((transaction, project(row)))
     }
 
+    /// The same, for a write that may change what should be measured next.
+    pub(super) async fn begin_change(&self, id: i64) -> Result<(Transaction, Project)> {
+        let mut transaction = self.begin().await?;
+        let update = sqlx::query_as("UPDATE projects SET stale = 1 WHERE id = $1 RETURNING id, name, branch, polled");
+        let row = update.bind(id).fetch_one(&mut *transaction).await?;
+        Ok((transaction, project(row)))
+    }
+
+    /// Has the queue chosen anew, for what changes with time alone.
+    pub(crate) async fn mark_stale(&self, project: i64) -> Result<()> {
+        Ok(self.begin_change(project).await?.0.commit().await?)
+    }
+
+    /// Adds a token for every project in place of the one that was last given.
+    pub(crate) async fn replace_given_token(&self, digest: &str) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        sqlx::query("DELETE FROM tokens WHERE given = 1 AND digest <> $1")
+            .bind(digest)
+            .execute(&mut *transaction)
+            .await?;
+        let insert = sqlx::query(
+            "INSERT INTO tokens (digest, created, given) VALUES ($1, $2, 1) ON CONFLICT (digest) DO NOTHING",
+        );
+        insert.bind(digest).bind(now()).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
     pub(crate) async fn add_token(&self, digest: &str, grant: Grant) -> Result<()> {
         let project = match grant {
             Grant::Project(id) => Some(id),

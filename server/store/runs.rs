@@ -20,6 +20,17 @@ pub(crate) struct RunHead {
     pub shape: i64,
     /// False if every result failed.
     has_values: bool,
+    /// Why it is invalid, if it is.
+    pub note: Option<String>,
+}
+
+/// A commit has at most one current run in a stream. The others stay stored.
+#[derive(Clone, Copy)]
+pub(crate) enum Standing {
+    Current,
+    /// Of another setup than the current one, and used only beside runs of its own.
+    Aside,
+    Invalid,
 }
 
 impl RunHead {
@@ -93,17 +104,27 @@ impl Store {
         Ok(streams)
     }
 
-    /// The runs of `commits`, in that order and then by stream.
+    /// The current runs of `commits`, in that order and then by stream.
     pub(crate) async fn heads(&self, commits: &[i64]) -> Result<Vec<RunHead>> {
-        const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape, has_values
-                           FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids})";
+        self.heads_in(Standing::Current, commits).await
+    }
+
+    pub(crate) async fn heads_in(&self, standing: Standing, commits: &[i64]) -> Result<Vec<RunHead>> {
+        const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape, has_values, note
+             FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids}) AND standing = $1 ORDER BY runs.id";
+        let standing = match standing {
+            Standing::Current => "current",
+            Standing::Aside => "aside",
+            Standing::Invalid => "invalid",
+        };
         let mut heads = Vec::new();
         for batch in commits.chunks(BATCH) {
-            let rows: Vec<(i64, i64, String, String, String, i64, i64)> =
-                sqlx::query_as(with_ids(SQL, batch)).persistent(false).fetch_all(&self.readers).await?;
-            for (id, commit, config, machine, setup, shape, has_values) in rows {
+            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(standing);
+            for row in query.fetch_all(&self.readers).await? {
+                let (id, commit, config, machine, setup, shape, has_values, note): (_, _, _, _, String, _, i64, _) =
+                    row;
                 let (stream, setup) = (Stream { config, machine }, serde_json::from_str(&setup)?);
-                heads.push(RunHead { id, commit, stream, setup, shape, has_values: has_values != 0 });
+                heads.push(RunHead { id, commit, stream, setup, shape, has_values: has_values != 0, note });
             }
         }
         let position: HashMap<i64, usize> = commits.iter().copied().zip(0..).collect();

@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
+use super::packing::Shape;
 use super::{Part, Store, blob, runs, with_ids};
 use crate::model::{Metric, Results, RowName};
 
@@ -59,13 +60,22 @@ fn refold(stored: Vec<(String, String, Vec<u8>)>, totals: &[(i64, Results)]) -> 
     fresh.into_iter().map(|(key, points)| Ok((key, (!points.is_empty()).then(|| pack(&points)).transpose()?))).collect()
 }
 
-async fn fold_chunk(connection: &mut AnyConnection, stream: i64, chunk: i64, runs: &HashMap<i64, i64>) -> Result<()> {
-    let ids: Vec<i64> = runs.keys().copied().collect();
+/// The runs of stream `$1` that wait to be folded, each with its commit and that commit's current run, if any.
+const UNFOLDED: &str = "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
+         AND others.stream = runs.stream AND others.standing = 'current') AS current_run
+     FROM runs WHERE stream = $1 AND analysed = 0";
+type Unfolded = (i64, i64, Option<i64>);
+
+async fn fold_chunk(connection: &mut AnyConnection, stream: i64, chunk: i64, runs: &[Unfolded]) -> Result<()> {
+    let ids: Vec<i64> = runs.iter().map(|run| run.0).collect();
+    let current: HashMap<i64, Option<i64>> = runs.iter().map(|&(_, commit, current)| (commit, current)).collect();
+    let to_load: Vec<i64> = current.values().flatten().copied().collect();
+    let mut loaded: HashMap<_, _> = runs::load(connection, &to_load, Part::Totals, &[]).await?.into_iter().collect();
     let mut totals = Vec::new();
-    for (id, results) in runs::load(connection, &ids, Part::Totals, &[]).await? {
+    for (commit, run) in current {
         // A damaged run gets no points; left unfolded, it would hold up every run after it.
-        let results = results.inspect_err(|error| tracing::error!("{error:#}")).unwrap_or_default();
-        totals.push((runs[&id], results));
+        let results = run.and_then(|run| loaded.remove(&run)?.inspect_err(|error| tracing::error!("{error:#}")).ok());
+        totals.push((commit, results.unwrap_or_default()));
     }
     let query = sqlx::query_as("SELECT metric, benchmark, points FROM series WHERE stream = $1 AND chunk = $2");
     let stored = query.bind(stream).bind(chunk).fetch_all(&mut *connection).await?;
@@ -95,14 +105,11 @@ impl Store {
         let streams: Vec<(i64, i64)> = query.fetch_all(&self.readers).await?;
         for &(project, stream) in &streams {
             let (mut transaction, _) = self.begin_in(project).await?;
-            let query = sqlx::query_as(
-                "SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2",
-            );
-            let runs: Vec<(i64, i64)> =
-                query.bind(stream).bind(RUNS_AT_ONCE as i64).fetch_all(&mut *transaction).await?;
-            let mut chunks: BTreeMap<i64, HashMap<i64, i64>> = BTreeMap::new();
-            for (id, commit) in runs {
-                chunks.entry(commit / COMMITS_PER_CHUNK).or_default().insert(id, commit);
+            let query = sqlx::query_as(AssertSqlSafe(format!("{UNFOLDED} ORDER BY id LIMIT $2")));
+            let runs: Vec<Unfolded> = query.bind(stream).bind(RUNS_AT_ONCE as i64).fetch_all(&mut *transaction).await?;
+            let mut chunks: BTreeMap<i64, Vec<Unfolded>> = BTreeMap::new();
+            for run in runs {
+                chunks.entry(run.1 / COMMITS_PER_CHUNK).or_default().push(run);
             }
             for (chunk, runs) in &chunks {
                 fold_chunk(&mut transaction, stream, *chunk, runs).await?;
@@ -112,14 +119,37 @@ impl Store {
         Ok(!streams.is_empty())
     }
 
+    /// Whether any run waits to be folded or examined.
+    pub(crate) async fn has_new_runs(&self) -> Result<bool> {
+        let query = sqlx::query(
+            "SELECT 1 WHERE EXISTS (SELECT 1 FROM runs WHERE analysed = 0) OR EXISTS (SELECT 1 FROM runs WHERE unexamined > 0)",
+        );
+        Ok(query.fetch_optional(&self.readers).await?.is_some())
+    }
+
+    /// Whether any run of the stream names `metric`.
+    pub(crate) async fn has_metric(&self, stream: i64, metric: &str) -> Result<bool> {
+        let folded = sqlx::query("SELECT chunk FROM series WHERE stream = $1 AND metric = $2 LIMIT 1");
+        if folded.bind(stream).bind(metric).fetch_optional(&self.readers).await?.is_some() {
+            return Ok(true);
+        }
+        let query =
+            sqlx::query_scalar("SELECT names FROM shapes WHERE id IN (SELECT shape FROM runs WHERE stream = $1)");
+        let shapes: Vec<Vec<u8>> = query.bind(stream).fetch_all(&self.readers).await?;
+        Ok(shapes
+            .iter()
+            .flat_map(|names| Shape::unpack(names))
+            .any(|shape| shape.metrics.iter().any(|name| name == metric)))
+    }
+
     /// Every value of `metric` for a benchmark or a file, on whatever branch.
     pub(crate) async fn points(&self, stream: i64, metric: &str, name: &RowName) -> Result<Points> {
         // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
         let (part, sql) = match name.file {
-            None => (Part::Totals, "SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0"),
-            Some(_) => (Part::Files, "SELECT id, commit_id FROM runs WHERE stream = $1"),
+            None => (Part::Totals, UNFOLDED),
+            Some(_) => (Part::Files, "SELECT id, commit_id, id FROM runs WHERE stream = $1 AND standing = 'current'"),
         };
-        let runs: Vec<(i64, i64)> = sqlx::query_as(sql).bind(stream).fetch_all(&self.readers).await?;
+        let runs: Vec<Unfolded> = sqlx::query_as(sql).bind(stream).fetch_all(&self.readers).await?;
 
         let mut points = Points::new();
         if part == Part::Totals {
@@ -134,10 +164,10 @@ impl Store {
             }
         }
         for batch in runs.chunks(RUNS_AT_ONCE) {
-            let ids: Vec<i64> = batch.iter().map(|(id, _)| *id).collect();
+            let ids: Vec<i64> = batch.iter().filter_map(|run| run.2).collect();
             let results = self.results(&ids, part, &[metric.to_owned()]).await?;
-            for (id, commit) in batch {
-                let value = results[id].row(name).and_then(|row| results[id].view(metric).least(row));
+            for (_, commit, current) in batch {
+                let value = current.and_then(|id| results[&id].view(metric).least(results[&id].row(name)?));
                 match value {
                     Some(value) => points.insert(*commit, value),
                     None => points.remove(commit),

@@ -1,52 +1,64 @@
-//! What the server does unasked: polling repositories, folding runs into series, and expiring leases.
+//! What the server does unasked: polling repositories, analysing new runs, and expiring leases.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
 use tokio::task::JoinSet;
+use tokio::time::sleep;
 
-use crate::schedule::LEASE_SECONDS;
 use crate::service::Service;
 
-/// Runs that arrive within this time are folded together.
-const FOLD_PAUSE: Duration = Duration::from_secs(2);
+/// Runs that arrive within this time are analysed together.
+const ANALYSIS_PAUSE: Duration = Duration::from_secs(2);
 
 /// Starts the tasks, which stop when the set is dropped. Each writes in transactions, so it may be cut off anywhere.
-pub(crate) fn spawn(service: &Arc<Service>, folder: &Path) -> JoinSet<()> {
+pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
     let mut tasks = JoinSet::new();
     for (name, project) in &service.settings.projects {
-        let (name, mirror) = (name.clone(), mirror_folder(folder, name));
-        let pause = Duration::from_secs(project.poll_seconds);
-        tasks.spawn(repeat(format!("poll {name}"), pause, service.clone(), move |service| {
-            let (name, mirror) = (name.clone(), mirror.clone());
-            async move { service.poll(&name, &mirror).await }
-        }));
+        tasks.spawn(poll(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
     }
-    tasks.spawn(repeat("analyse runs".into(), FOLD_PAUSE, service.clone(), |service| async move {
-        while service.analyse().await? {}
-        Ok(())
-    }));
-    let pause = Duration::from_secs(LEASE_SECONDS) / 6;
-    tasks.spawn(repeat("expire leases".into(), pause, service.clone(), |service| async move {
-        service.expire_leases().await
-    }));
+    tasks.spawn(analyse(service.clone()));
+    tasks.spawn(expire_leases(service.clone()));
     tasks
 }
 
-pub(crate) fn mirror_folder(folder: &Path, project: &str) -> std::path::PathBuf {
-    folder.join("mirrors").join(project)
+async fn poll(service: Arc<Service>, project: String, pause: Duration) {
+    // The settings may be new, so the first poll does not wait for its time.
+    let mut rest = Duration::ZERO;
+    loop {
+        if let Err(error) = service.poll_if_due(&project, rest).await {
+            complain(&format!("poll {project}"), pause, &error);
+        }
+        rest = pause;
+        sleep(pause).await;
+    }
 }
 
-async fn repeat<F>(what: String, pause: Duration, service: Arc<Service>, step: impl Fn(Arc<Service>) -> F)
-where
-    F: Future<Output = Result<()>>,
-{
+async fn analyse(service: Arc<Service>) {
     loop {
-        if let Err(error) = step(service.clone()).await {
-            tracing::error!("cannot {what}, and will try again in {} s: {error:#}", pause.as_secs());
+        if let Err(error) = service.analyse().await {
+            complain("analyse runs", ANALYSIS_PAUSE, &error);
         }
-        tokio::time::sleep(pause).await;
+        sleep(ANALYSIS_PAUSE).await;
     }
+}
+
+/// While the server or its database was away, no worker could be heard. So they all get time to speak first.
+async fn expire_leases(service: Arc<Service>) {
+    let lease = Duration::from_secs(service.options.lease_seconds);
+    let mut pause = lease;
+    loop {
+        sleep(pause).await;
+        pause = match service.expire_leases().await {
+            Ok(()) => lease / 6,
+            Err(error) => {
+                complain("expire leases", lease, &error);
+                lease
+            }
+        };
+    }
+}
+
+fn complain(what: &str, pause: Duration, error: &anyhow::Error) {
+    tracing::error!("cannot {what}, and will try again in {} s: {error:#}", pause.as_secs());
 }

@@ -16,10 +16,14 @@ use tokio::time::timeout;
 use super::App;
 use super::error::ApiError;
 use crate::model::{CompareOptions, Reason, limits, some_of};
-use crate::service::{CompareQuery, Holder};
+use crate::service::{ChangesQuery, CompareQuery, Holder};
 
 /// With the limit on a body's size, this bounds the memory that submissions take.
 pub(super) const UPLOADS_AT_ONCE: usize = 8;
+/// How long a list is, unless `limit` is given.
+pub(super) const DEFAULT_LIMIT: usize = 100;
+/// For the bodies that hold no runs.
+pub(super) const MESSAGE_BYTES: usize = 2 << 20;
 const UPLOAD_QUEUE_WAIT: Duration = Duration::from_secs(10);
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
@@ -68,13 +72,22 @@ impl FromRequestParts<App> for Params {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Params, Infallible> {
-        let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
-        let pairs = pairs.map(|(key, value)| (key.into_owned(), value.trim().to_owned()));
-        Ok(Params(pairs.filter(|(_, value)| !value.is_empty()).collect()))
+        Ok(Params::parse(parts.uri.query().unwrap_or_default().as_bytes()))
     }
 }
 
 impl Params {
+    /// From a query, or from the body of a form.
+    pub(super) fn parse(bytes: &[u8]) -> Params {
+        let pairs = url::form_urlencoded::parse(bytes).map(|(key, value)| (key.into_owned(), value.trim().to_owned()));
+        Params(pairs.filter(|(_, value)| !value.is_empty()).collect())
+    }
+
+    pub(super) fn changes_query(&self) -> Result<ChangesQuery> {
+        let limit = self.count("limit")?.unwrap_or(DEFAULT_LIMIT);
+        Ok(ChangesQuery { stat: self.get("stat")?, config: self.get("config")?, machine: self.get("machine")?, limit })
+    }
+
     pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {
         let values = self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| {
             limits::check_name(value).map_err(|problem| Reason::Invalid.because(format!("{key}: {problem}")))?;

@@ -1,67 +1,124 @@
 //! A worker: leases a job over HTTP, checks it out, measures it and reports. It knows nothing of the store, so one
 //! inside the server is no different from one elsewhere.
 
-use std::path::PathBuf;
+mod outbox;
+mod workspace;
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
-use crate::git::Repository;
-use crate::measure::{Bench, BuildFailure};
-use crate::model::{Commit, Run, Setback, limits};
-use crate::protocol::Lease;
+use crate::measure::{Bench, BuildFailure, Log, Side};
+use crate::model::{Commit, Meter, Run, Setback, limits};
+use crate::protocol::{Heartbeat, Lease, LeaseRequest};
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 const RETRY_WAIT: Duration = Duration::from_secs(2);
+/// The pause after a job that went wrong doubles up to this, so that one broken machine does not use up every job's
+/// tries.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 /// A stopping worker waits no longer than this to hand its job back; failing that, the lease runs out.
 const RELEASE_WAIT: Duration = Duration::from_secs(5);
 const HEARTBEATS_PER_LEASE: u32 = 6;
 
 pub(crate) struct Worker {
-    pub client: Client,
-    pub machine: String,
-    /// Holds a checkout of each project, kept between jobs.
-    pub folder: PathBuf,
+    client: Client,
+    machine: String,
+    meter: Meter,
+    workspace: Workspace,
+}
+
+/// What the heartbeats tell of the job at hand.
+struct Status {
+    progress: Mutex<String>,
+    log: Log,
+}
+
+impl Status {
+    fn set(&self, doing: &str, done: u64, all: u64) {
+        let text = if all == 0 { doing.into() } else { format!("{doing}, {done} of {all}") };
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = text;
+    }
+
+    fn heartbeat(&self) -> Heartbeat {
+        let progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        Heartbeat { progress: Some(progress), output: Some(self.log.text()).filter(|text| !text.is_empty()) }
+    }
 }
 
 impl Worker {
-    pub(crate) async fn run(self, stop: CancellationToken) {
-        while !stop.is_cancelled() {
-            let wait = match self.client.lease(&self.machine).await {
+    /// Takes a folder within `work_dir` that no other worker is using.
+    pub(crate) fn new(client: Client, machine: &str, meter: Meter, work_dir: &Path) -> Result<Worker> {
+        Ok(Worker { client, machine: machine.into(), meter, workspace: Workspace::claim(work_dir)? })
+    }
+
+    /// Works until it is stopped, or until the server refuses it altogether.
+    pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
+        let (worker, meter) = (Some(self.workspace.name.clone()), Some(self.meter.as_str().into()));
+        let request = LeaseRequest { machine: self.machine.clone(), worker, meter };
+        let mut pause = Duration::ZERO;
+        while stop.run_until_cancelled(self.workspace.outbox.flush(&self.client)).await.is_some() {
+            // A job may be on its way when the stop comes, and is then handed back rather than left to run out.
+            let leased = tokio::select! {
+                leased = self.client.lease(&request) => leased,
+                () = async { stop.cancelled().await; sleep(RELEASE_WAIT).await } => break,
+            };
+            let wait = match leased {
                 Ok(Some(lease)) => {
-                    self.hold(&lease, &stop).await;
-                    continue;
+                    let went_well = self.hold(&lease, &stop).await;
+                    pause = if went_well { Duration::ZERO } else { (2 * pause).clamp(RETRY_WAIT, LONGEST_PAUSE) };
+                    pause
                 }
                 Ok(None) => IDLE_WAIT,
+                Err(error) if error.is::<Rejection>() => {
+                    return Err(error.context("the server gives this worker no jobs"));
+                }
                 Err(error) => {
                     tracing::warn!("cannot ask for a job: {error:#}");
                     RETRY_WAIT
                 }
             };
-            stop.run_until_cancelled(sleep(wait)).await;
-        }
-    }
-
-    async fn hold(&self, lease: &Lease, stop: &CancellationToken) {
-        tracing::info!("measuring {} of {}", lease.commit, lease.project);
-        tokio::select! {
-            biased;
-            () = self.work(lease) => {}
-            error = self.keep_alive(lease) => tracing::warn!("dropping job {}: {error:#}", lease.attempt.job),
-            () = stop.cancelled() => {
-                let _ = timeout(RELEASE_WAIT, self.client.report_setback(lease.attempt, &Setback::Released)).await;
+            if stop.run_until_cancelled(sleep(wait)).await.is_none() {
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// Returns false if the job went wrong for a reason that may be this machine's.
+    async fn hold(&self, lease: &Lease, stop: &CancellationToken) -> bool {
+        tracing::info!("measuring {} of {}", lease.commit, lease.project);
+        let status = Status { progress: Mutex::new("fetching".into()), log: Log::for_builds() };
+        tokio::select! {
+            biased;
+            () = stop.cancelled() => {}
+            went_well = self.work(lease, &status) => return went_well,
+            error = self.keep_alive(lease, &status) => {
+                tracing::warn!("dropping job {}: {error:#}", lease.attempt.job);
+                return true;
+            }
+        }
+        // Results that cannot be delivered in this time wait in the outbox for the next start.
+        let hand_back = async {
+            self.workspace.outbox.flush(&self.client).await;
+            self.client.insist(|| self.client.report_setback(lease.attempt, &Setback::Released)).await
+        };
+        let _ = timeout(RELEASE_WAIT, hand_back).await;
+        true
     }
 
     /// Returns only when the server says that the job is no longer ours.
-    async fn keep_alive(&self, lease: &Lease) -> anyhow::Error {
+    async fn keep_alive(&self, lease: &Lease, status: &Status) -> anyhow::Error {
+        let pause = Duration::from_secs(lease.seconds) / HEARTBEATS_PER_LEASE;
         loop {
-            sleep(Duration::from_secs(lease.seconds) / HEARTBEATS_PER_LEASE).await;
-            match self.client.heartbeat(lease.attempt).await {
+            sleep(pause).await;
+            match self.client.heartbeat(lease.attempt, &status.heartbeat(), 3 * pause).await {
                 Err(error) if error.is::<Rejection>() => return error,
                 Err(error) => tracing::warn!("cannot send a heartbeat: {error:#}"),
                 Ok(()) => {}
@@ -69,54 +126,53 @@ impl Worker {
         }
     }
 
-    async fn work(&self, lease: &Lease) {
-        let reported = match self.measure(lease).await {
+    async fn work(&self, lease: &Lease, status: &Status) -> bool {
+        let reported = match self.measure(lease, status).await {
             Ok(runs) => {
-                insist(|| self.client.report_runs(lease.attempt, &runs)).await.context("the server refused the runs")
+                status.set("reporting", 0, 0);
+                self.workspace
+                    .outbox
+                    .send(&self.client, lease.attempt, &runs)
+                    .await
+                    .context("the server refused the runs")
             }
             Err(error) => Err(error),
         };
         let setback = match reported.map_err(anyhow::Error::downcast) {
-            Ok(()) => return,
+            Ok(()) => return true,
             Err(Ok(BuildFailure(log))) => {
                 tracing::warn!("{} of {} does not build", lease.commit, lease.project);
                 Setback::BuildFailed { log }
             }
             Err(Err(error)) => {
                 tracing::warn!("cannot measure {} of {}: {error:#}", lease.commit, lease.project);
-                Setback::Error { log: format!("{error:#}") }
+                Setback::Error { log: format!("{:.50000}", format!("{error:#}").replace('\0', "")) }
             }
         };
-        if let Err(error) = insist(|| self.client.report_setback(lease.attempt, &setback)).await {
+        if let Err(error) = self.client.insist(|| self.client.report_setback(lease.attempt, &setback)).await {
             tracing::error!("cannot report on job {}: {error:#}", lease.attempt.job);
         }
+        !matches!(setback, Setback::Error { .. })
     }
 
-    async fn measure(&self, lease: &Lease) -> Result<Vec<Run>> {
+    async fn measure(&self, lease: &Lease, status: &Status) -> Result<Vec<Run>> {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
-        let folder = self.folder.join(&lease.project);
-        let checkout = Repository::init(&folder.join("checkout")).await?;
-        if checkout.resolve(&lease.commit).await.is_err() {
-            checkout.fetch(&lease.plan.repository, &lease.commit).await.context("cannot fetch the commit")?;
-        }
-        checkout.check_out(&lease.commit).await?;
+        let checkout = self.workspace.check_out(lease).await?;
         let bench = Bench {
-            checkout: checkout.folder(),
-            scratch: &folder.join("scratch"),
+            scratch: &self.workspace.scratch(&lease.project),
             machine: &self.machine,
-            progress: &|_, _| {},
+            meter: self.meter,
+            benchmarks: &[],
+            progress: &|doing, done, all| status.set(doing, done, all),
+            log: &status.log,
         };
-        bench.measure(&lease.plan, &Commit { hash: lease.commit.clone(), ..Commit::default() }).await
-    }
-}
-
-/// Sends until the server has answered, so that a result outlasts its absence.
-async fn insist<F: Future<Output = Result<()>>>(send: impl Fn() -> F) -> Result<()> {
-    loop {
-        match send().await {
-            Err(error) if !error.is::<Rejection>() => tracing::warn!("cannot report, and will try again: {error:#}"),
-            answer => return answer,
-        }
-        sleep(RETRY_WAIT).await;
+        workspace::build(&bench, &lease.plan, &checkout).await?;
+        let (checkout, commit) = (checkout.folder(), &Commit { hash: lease.commit.clone(), ..Commit::default() });
+        let sides = lease
+            .plan
+            .configs
+            .iter()
+            .map(|(name, config)| vec![Side { checkout, commit, name, config, arguments: &[] }]);
+        bench.measure(&lease.plan, &Vec::from_iter(sides)).await
     }
 }

@@ -8,6 +8,14 @@ pub struct Database {
 }
 
 impl Database {
+    /// For a look behind the API.
+    pub async fn connect(&self) -> sqlx::AnyConnection {
+        sqlx::any::install_default_drivers();
+        let file = self.url.strip_prefix("sqlite://").map(|file| url::Url::from_file_path(file).unwrap());
+        let url = file.map_or(self.url.clone(), |file| format!("sqlite://{}?mode=rwc", file.path()));
+        <sqlx::AnyConnection as sqlx::Connection>::connect(&url).await.unwrap()
+    }
+
     pub fn sqlite() -> Database {
         let folder = tempfile::Builder::new().prefix("optrack 100% é").tempdir().unwrap();
         Database { url: format!("sqlite://{}/test.db", folder.path().display()), _folder: Some(folder) }

@@ -11,10 +11,13 @@ use serde_json::{Value, json};
 
 use crate::database::Database;
 
+/// Each folder is a host of its own, so that tests do not wait for each other's turns.
 pub fn optrack(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
     command.current_dir(folder).stdin(Stdio::null());
-    for variable in ["OPTRACK_DATABASE", "OPTRACK_SERVER", "OPTRACK_PROJECT", "OPTRACK_TOKEN"] {
+    command.env("OPTRACK_HOST_DIR", folder.join(".host")).env("XDG_CACHE_HOME", folder.join(".cache"));
+    command.env("OPTRACK_METER", "time").env("OPTRACK_LEASE_SECONDS", "10");
+    for variable in ["OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE", "OPTRACK_SERVER", "OPTRACK_PROJECT", "OPTRACK_TOKEN"] {
         command.env_remove(variable);
     }
     command
@@ -69,16 +72,24 @@ impl Running {
         panic!("the process ended without printing {prefix:?}:\n{before}");
     }
 
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
     pub fn interrupt(&mut self) {
-        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        self.signal(Signal::INT);
         assert!(self.child.wait().unwrap().success());
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }
 
@@ -104,7 +115,16 @@ impl Server {
     }
 
     pub fn start_in(folder: &Path, database: &Database, args: &[&str]) -> Server {
-        let serve = ["serve", "--listen", "127.0.0.1:0", "--database", &database.url];
+        Server::start_at("127.0.0.1:0", folder, database, args)
+    }
+
+    /// Starts a server that has been stopped again, where its workers expect it.
+    pub fn restart(&mut self, folder: &Path, database: &Database, args: &[&str]) {
+        *self = Server::start_at(self.url.trim_start_matches("http://"), folder, database, args);
+    }
+
+    fn start_at(address: &str, folder: &Path, database: &Database, args: &[&str]) -> Server {
+        let serve = ["serve", "--listen", address, "--database", &database.url];
         // Both start at once on the empty database, as they may from a script.
         let mut process = Running::start(optrack(folder).args(serve).args(args));
         let token = create_token(database, "p");
@@ -137,6 +157,41 @@ impl Server {
         serde_json::from_str(&text).unwrap()
     }
 
+    /// `route` starts after the project's name.
+    pub async fn ask(&self, route: &str, body: Value) -> (u16, Value) {
+        self.post_as(&self.token, &format!("projects/p/{route}"), body).await
+    }
+
+    pub fn worker(&self, folder: &Path) -> Command {
+        let mut command = optrack(folder);
+        command.args(["worker", "--server", &self.url, "--token", &self.token]);
+        command
+    }
+
+    /// Those in `state`, in the queue's order.
+    pub async fn jobs(&self, state: &str) -> Vec<Value> {
+        let list = self.get("jobs?limit=1000").await;
+        list["jobs"].as_array().unwrap().iter().filter(|job| job["state"] == state).cloned().collect()
+    }
+
+    pub async fn wait_for_tip(&self, hash: &str) {
+        eventually("the commit is seen", async || self.get("commits?limit=1").await["commits"][0]["hash"] == hash)
+            .await;
+    }
+
+    /// Waits until the branch ends in `hash`, and nothing is left to measure or to analyse.
+    pub async fn settle(&self, hash: &str) {
+        self.wait_for_tip(hash).await;
+        let is_idle = async || {
+            let queue = self.get("jobs?limit=0").await;
+            queue["jobs"] == json!([]) && queue["backlog"] == 0
+        };
+        eventually("all is done", async || {
+            is_idle().await && self.get("changes").await["pending"] == 0 && is_idle().await
+        })
+        .await;
+    }
+
     pub async fn page(&self, path: &str) -> Page {
         Page::fetch(&format!("{}{path}", self.url)).await
     }
@@ -156,6 +211,13 @@ impl Page {
     pub async fn fetch(url: &str) -> Page {
         let (status, text) = fetch(url).await;
         Page { status, html: Html::parse_document(&text) }
+    }
+
+    /// The page that posting a form leads to.
+    pub async fn post(url: &str, fields: &[(&str, &str)]) -> Page {
+        let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let response = http().post(url).body(body).send().await.unwrap();
+        Page { status: response.status().as_u16(), html: Html::parse_document(&response.text().await.unwrap()) }
     }
 
     /// The text of each element that `selector` matches, with its white space folded.

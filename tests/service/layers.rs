@@ -21,7 +21,9 @@ fn modules_import_only_from_earlier_layers() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("server");
     let mut imports = 0;
     for entry in walkdir::WalkDir::new(&root).min_depth(2).into_iter().map(Result::unwrap) {
-        if entry.file_type().is_dir() || entry.file_name() == "tests.rs" {
+        if entry.file_type().is_dir()
+            || entry.path().strip_prefix(&root).unwrap().iter().any(|part| part == "tests" || part == "tests.rs")
+        {
             continue;
         }
         let module = entry.path().strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap();

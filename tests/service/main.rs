@@ -1,15 +1,20 @@
 //! The service as its users meet it: the real binary, over HTTP and on the command line.
 
 mod api;
+mod bisection;
 mod capture;
 mod compare;
 mod database;
 mod demo;
+mod fleet;
 mod harness;
 mod layers;
 mod measuring;
+mod meters;
 mod pages;
 mod published;
+mod queue;
 mod real;
 mod toy_compiler;
+mod whole_builds;
 mod workshop;

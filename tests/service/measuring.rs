@@ -13,14 +13,6 @@ on_both_databases!(
     a_clash_with_a_submitted_run_costs_no_other_config
 );
 
-async fn wait_for(server: &Server, hash: &str) {
-    let is_measured = async || {
-        let newest = &server.get("commits?limit=1").await["commits"][0];
-        newest["hash"] == hash && newest["measured"] == true
-    };
-    eventually("the newest commit is measured", is_measured).await;
-}
-
 async fn series(server: &Server, query: &str) -> Value {
     column(&server.get(&format!("series?{query}")).await["points"], "value")
 }
@@ -30,7 +22,7 @@ async fn every_commit_is_measured_in_gits_order(database: &Database) {
     let first = toy.commit(1, "");
     let second = toy.commit(2, "");
     let server = Server::start_in(toy.folder(), database, &[]);
-    wait_for(&server, &second).await;
+    server.settle(&second).await;
     let comparison = server.get("compare?to=main&details=1&stat=size-file&stat=cc.*").await;
     assert_eq!(comparison["from"], first);
     assert_eq!(column(&comparison["tables"][0]["rows"], "to"), json!([30.0, 6.0]));
@@ -42,22 +34,23 @@ async fn every_commit_is_measured_in_gits_order(database: &Database) {
     toy.commit(3, "");
     toy.git(&["checkout", "main"]);
     toy.git(&["merge", "--no-ff", "topic", "-m", "Merge"]);
-    wait_for(&server, &toy.git(&["rev-parse", "HEAD"])).await;
+    server.settle(&toy.git(&["rev-parse", "HEAD"])).await;
     assert_eq!(series(&server, "stat=cc.NumCopies&benchmark=lib").await, json!([1.0, 2.0, 3.0]));
 
     toy.git(&["reset", "--hard", &first]);
-    wait_for(&server, &toy.commit(4, "")).await;
+    server.settle(&toy.commit(4, "")).await;
     assert_eq!(series(&server, "stat=size-file&benchmark=app&file=main.c").await, json!([10.0, 40.0]));
 }
 
 #[tokio::test]
 async fn a_crash_or_a_hang_fails_one_file_and_is_no_speed_up() {
     let (toy, database) = (Toy::new(), Database::sqlite());
+    toy.set("", "timeout_seconds = 3");
     let good = toy.commit(1, "");
     let crash = "echo 'Assertion <x> failed' >&2; seq 200000 >&2; echo 'Stack dump' >&2; kill -SEGV $$";
     let bad = toy.commit(1, &format!("case $1 in *main.c) {crash};; *lib.c) {};; esac", toy.hang()));
     let server = Server::start_in(toy.folder(), &database, &[]);
-    wait_for(&server, &bad).await;
+    server.settle(&bad).await;
     assert!(toy.path("pid").exists() && !toy.is_hanging());
 
     let page = server.page("/p/compare?stat=size-file").await;
@@ -88,7 +81,7 @@ async fn a_failed_build_shows_its_log_and_is_stepped_over() {
     toy.git(&["checkout", &before, "build.sh"]);
     let after = toy.commit(3, "");
     let server = Server::start_in(toy.folder(), &database, &[]);
-    wait_for(&server, &after).await;
+    server.settle(&after).await;
 
     let history = server.page("/p").await;
     assert_eq!(history.texts(".tag"), ["build failed"]);
@@ -115,7 +108,7 @@ async fn mended_settings_give_failed_builds_another_chance() {
     let server = Server::start_in(toy.folder(), &database, &["--settings", "typo.toml"]);
     eventually("the build fails", async || server.page("/p").await.texts(".tag") == ["build failed"]).await;
     drop(server);
-    wait_for(&Server::start_in(toy.folder(), &database, &[]), &hash).await;
+    Server::start_in(toy.folder(), &database, &[]).settle(&hash).await;
 }
 
 #[tokio::test]
@@ -163,7 +156,7 @@ async fn a_mended_command_is_measured_again(database: &Database) {
     let toy = Toy::new();
     let hash = toy.commit(1, "");
     toy.write("typo.toml", &std::fs::read_to_string(toy.path("optrack.toml")).unwrap().replace("built.sh", "biult.sh"));
-    wait_for(&Server::start_in(toy.folder(), database, &["--settings", "typo.toml"]), &hash).await;
+    Server::start_in(toy.folder(), database, &["--settings", "typo.toml"]).settle(&hash).await;
     let server = Server::start_in(toy.folder(), database, &[]);
     eventually("it has values", async || series(&server, "stat=size-file&benchmark=lib").await == json!([3.0])).await;
 }
@@ -179,8 +172,11 @@ async fn a_clash_with_a_submitted_run_costs_no_other_config(database: &Database)
     let route = format!("leases/{}/1/runs", lease["attempt"]["job"]);
     let (status, receipt) =
         server.post_as(&server.token, &route, json!([in_config("O2", 2), in_config("O3", 3)])).await;
+    assert_eq!(series(&server, "stat=size&benchmark=b&config=O2").await, json!([1.0]));
     assert_eq!((status, &receipt["stored"]), (201, &json!(1)));
-    assert!(server.page(&format!("/p/commit?hash={hash}")).await.texts("pre")[0].contains("The run in O2 was dropped"));
+    assert!(
+        server.page(&format!("/p/commit?hash={hash}")).await.texts("pre")[0].contains("The run in O2 was set aside")
+    );
 }
 
 #[tokio::test]
@@ -188,7 +184,7 @@ async fn a_commit_without_any_output_fails_and_is_no_base() {
     let (toy, database) = (Toy::new(), Database::sqlite());
     let [before, empty, after] = [1, 0, 2].map(|copies| toy.commit(copies, ""));
     let server = Server::start_in(toy.folder(), &database, &[]);
-    wait_for(&server, &after).await;
+    server.settle(&after).await;
     let failures = &server.get(&format!("compare?to={empty}")).await["failures"];
     assert_eq!(failures[0]["error"], "The compiler exited with status 0, but its output is empty.");
     assert_eq!(server.get(&format!("compare?to={after}")).await["from"], before);
@@ -200,6 +196,7 @@ fn run_measures_the_worktree_that_it_is_started_in() {
     let toy = Toy::new();
     toy.commit(1, "");
     toy.git(&["worktree", "add", "../second"]);
+    toy.write("repo/.git/info/exclude", ".host");
     toy.write("second/notes.txt", "untracked");
     let run = || finish(optrack(&toy.path("second")).args(["run", "--settings", "../optrack.toml"]));
     assert!(run().stderr.contains("despite untracked files: notes.txt"));

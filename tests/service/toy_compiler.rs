@@ -17,7 +17,6 @@ poll_seconds = 1
 suite = "suite"
 inputs = "*.c"
 command = ["sh", "{checkout}/built.sh", "{input}", "{output}", "{stats}"]
-timeout_seconds = 3
 "#;
 
 const INPUTS: [(&str, &str); 4] = [
@@ -26,6 +25,12 @@ const INPUTS: [(&str, &str); 4] = [
     ("lib/lib.c", "012"),
     ("lib/notes.txt", "no input"),
 ];
+
+/// It runs `prologue`, writes its input `copies` times or as often as a fourth argument says, and counts them.
+fn compiler(copies: u32, prologue: &str) -> String {
+    let work = r#"for i in $(seq $n); do cat "$1"; done > "$2"; echo "{\"cc.NumCopies\": $n}" >> "$3""#;
+    format!("{prologue}\nn=${{4:-{copies}}}; {work}\n")
+}
 
 pub struct Toy(TempDir);
 
@@ -53,18 +58,56 @@ impl Toy {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// Adds lines to the settings of the project, and to those of its config.
+    pub fn set(&self, project: &str, config: &str) {
+        let settings = self.read("optrack.toml").replace("poll_seconds = 1", &format!("poll_seconds = 1\n{project}"));
+        self.write("optrack.toml", &format!("{settings}{config}\n"));
+    }
+
+    /// Shell code that waits while the file `gate` exists, after making the file `waiting`.
+    pub fn gate(&self) -> String {
+        self.write("gate", "");
+        let [gate, waiting] = ["gate", "waiting"].map(|name| self.path(name));
+        format!("touch '{}'; while [ -e '{}' ]; do sleep 0.1; done", waiting.display(), gate.display())
+    }
+
+    pub fn open_gate(&self) {
+        std::fs::remove_file(self.path("gate")).unwrap();
+    }
+
+    /// Makes a whole history at once, oldest first. A commit of no copies does not build.
+    pub fn history(&self, copies: impl IntoIterator<Item = u32>) -> Vec<String> {
+        let data = |text: &str| format!("data {}\n{text}\n", text.len());
+        let mut stream = String::new();
+        for (copies, index) in copies.into_iter().zip(0..) {
+            let build = if copies == 0 { "exit 1" } else { "cp cc.sh built.sh" };
+            stream +=
+                &format!("commit refs/heads/main\ncommitter Ann <ann@example.org> {} +0000\n", 1_700_000_000 + index);
+            stream += &data(&format!("Commit {index}"));
+            for (name, text) in [("build.sh", build), ("cc.sh", &compiler(copies, ""))] {
+                stream += &format!("M 644 inline {name}\n{}", data(text));
+            }
+        }
+        self.write("history", &stream);
+        let input = std::fs::File::open(self.path("history")).unwrap();
+        finish(Command::new("git").current_dir(self.path("repo")).args(["fast-import", "--quiet"]).stdin(input))
+            .success();
+        self.git(&["reset", "--hard"]);
+        self.git(&["rev-list", "--reverse", "main"]).lines().map(String::from).collect()
+    }
+
     pub fn git(&self, args: &[&str]) -> String {
         let mut git = Command::new("git");
         git.current_dir(self.path("repo")).env("GIT_CONFIG_GLOBAL", "/dev/null");
         finish(git.args(["-c", "user.name=Ann", "-c", "user.email=ann@example.org"]).args(args)).success().trim().into()
     }
 
-    /// The compiler runs `prologue`, writes its input `copies` times, and counts them.
     pub fn edit(&self, copies: u32, prologue: &str) {
-        let work = format!(
-            r#"for i in $(seq {copies}); do cat "$1"; done > "$2"; echo '{{"cc.NumCopies": {copies}}}' >> "$3""#
-        );
-        self.write("repo/cc.sh", &format!("{prologue}\n{work}\n"));
+        self.write("repo/cc.sh", &compiler(copies, prologue));
     }
 
     pub fn commit(&self, copies: u32, prologue: &str) -> String {

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::serve::{DEFAULT_ADDRESS, Server, claim, listen};
+use super::serve::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
 use super::{interruption, print, progress_bar};
+use crate::measure::MeterChoice;
 use crate::model::{Comparison, DEFAULT_NAME, Table, short_hash};
 use crate::report::{grid, words};
-use crate::service::{CompareQuery, Service};
+use crate::service::{self, CompareQuery, Service};
 use crate::settings::Settings;
-use crate::tasks::mirror_folder;
 
 const PROJECT: &str = "demo";
 const REPOSITORY: &str = "demo-compiler";
@@ -44,11 +44,15 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let _claim = claim(&work)?;
     history::write(&folder.join(REPOSITORY)).await?;
     let settings = Settings::load(&write_settings(&folder)?)?;
-    let service = Arc::new(Service::open(&format!("sqlite://{}", folder.join("demo.db").display()), settings).await?);
+    let database = format!("sqlite://{}", folder.join("demo.db").display());
+    let service_options = service::Options { mirrors: work.join("mirrors"), ..service::Options::default() };
+    let service = Arc::new(Service::open(&database, settings, service_options).await?);
     // The background poller would only log a failure, and the demo would wait for ever.
-    service.poll(PROJECT, &mirror_folder(&work, PROJECT)).await?;
+    service.poll(PROJECT).await?;
 
-    let server = Server::start(service.clone(), listener, &work, 1, DEFAULT_NAME).await?;
+    let crew = Crew { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
+    eprintln!("Meter: {}. The demo leaves out cachegrind, which would take minutes.", crew.meter.as_str());
+    let server = Server::start(service.clone(), listener, &work, Some(crew)).await?;
     let show = async {
         wait_for_jobs(&service).await?;
         print(summary(&service, &server.url).await?)?;
@@ -91,10 +95,11 @@ async fn wait_for_jobs(service: &Service) -> Result<()> {
         eprintln!("Measuring {} commits…", history::COMMITS);
     }
     loop {
-        let (pending, all) = service.pending_jobs(PROJECT).await?;
-        bar.set_length(all as u64);
-        bar.set_position((all - pending) as u64);
-        if pending == 0 {
+        let queue = service.jobs(PROJECT, 0).await?;
+        let running = queue.jobs.iter().filter(|listed| listed.position.is_none()).count() as u64;
+        bar.set_length(history::COMMITS as u64);
+        bar.set_position((history::COMMITS as u64).saturating_sub(queue.backlog as u64 + running));
+        if queue.jobs.is_empty() && queue.backlog == 0 {
             bar.finish_and_clear();
             return Ok(());
         }

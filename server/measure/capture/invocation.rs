@@ -35,7 +35,7 @@ fn starts_with_any(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| word.starts_with(item))
 }
 
-pub(super) struct Source {
+pub(crate) struct Source {
     pub path: PathBuf,
     /// From `-x`.
     pub language: Option<String>,
@@ -51,17 +51,19 @@ impl Source {
 }
 
 #[derive(Default)]
-pub(super) struct Invocation {
+pub(crate) struct Invocation {
     /// The C and C++ files that become code.
     pub sources: Vec<Source>,
     /// All else but inputs and the options that write files.
     pub flags: Vec<OsString>,
     pub output: PathBuf,
+    /// It makes no code, and nothing else is known of it.
+    pub is_query: bool,
 }
 
 impl Invocation {
     /// `args` holds no response files.
-    pub(super) fn parse(args: Vec<OsString>) -> Invocation {
+    pub(crate) fn parse(args: Vec<OsString>) -> Invocation {
         let mut invocation = Invocation::default();
         let (mut language, mut options_ended) = (None, false);
         let mut args = args.into_iter();
@@ -75,7 +77,7 @@ impl Invocation {
                 "-o" | "--output" => invocation.output = args.next().unwrap_or_default().into(),
                 "-x" | "--language" => language = named_language(&args.next().unwrap_or_default().to_string_lossy()),
                 word if is_among(NOT_COMPILING, word) || starts_with_any("-print- --print-", word) => {
-                    return Invocation::default();
+                    return Invocation { is_query: true, ..Invocation::default() };
                 }
                 word if is_among(SIDE_OUTPUTS, word) => drop(args.next()),
                 word if starts_with_any(OUTPUT_PREFIXES, word) => {}
@@ -98,8 +100,8 @@ impl Invocation {
     }
 
     /// Whether a build system, working in `folder`, compiles `source` only to learn about the compiler.
-    pub(super) fn is_probe(&self, source: &Source, folder: &Path) -> bool {
-        let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
+    pub(crate) fn is_probe(&self, source: &Path, folder: &Path) -> bool {
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
         let output = folder.join(&self.output);
         PROBE_STEMS.split(' ').any(|ending| stem.ends_with(ending))
             || output.iter().any(|part| starts_with_any(PROBE_FOLDERS, &part.to_string_lossy()))

@@ -7,9 +7,9 @@ mod clang;
 mod compilers;
 pub(crate) mod destination;
 mod inbox;
-mod invocation;
+pub(super) mod invocation;
 mod names;
-mod response;
+pub(super) mod response;
 pub(crate) mod wrapper;
 
 use std::collections::{BTreeMap, HashSet};

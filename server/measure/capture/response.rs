@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 const NESTING: usize = 32;
 
 /// As in clang, a word that names no file stays as it is: `-install_name @rpath/x.dylib`.
-pub(super) fn expand(args: &[OsString]) -> Result<Vec<OsString>> {
+pub(crate) fn expand(args: &[OsString]) -> Result<Vec<OsString>> {
     let mut expanded = Vec::new();
     let mut pending: Vec<_> = args.iter().rev().map(|word| (word.clone(), 0)).collect();
     while let Some((word, depth)) = pending.pop() {

@@ -38,7 +38,7 @@ fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> 
     let invocation = Invocation::parse(response::expand(args)?);
     // `/dev/null` and pipes are no sources.
     for source in invocation.sources.iter().filter(|source| source.path.is_file()) {
-        if invocation.is_probe(source, &folder) {
+        if invocation.is_probe(&source.path, &folder) {
             continue;
         }
         let unit = Unit {

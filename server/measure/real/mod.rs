@@ -11,7 +11,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::capture::{Capture, Clang, Request, destination};
-use super::{BUILD_LOG_BYTES, cache, process};
+use super::host::Turn;
+use super::launcher::Mode;
+use super::process::Launch;
+use super::{Limits, Log, cache};
 use crate::model::digest;
 
 const MANIFEST: &str = include_str!("crates.toml");
@@ -141,6 +144,10 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
     };
     let capture = Capture::new(clang, &request, scratch)?;
     let command = cargo_command(&capture);
+    let (limits, log) = (Limits { seconds: TIME_LIMIT.as_secs(), memory_mib: None }, Log::for_builds());
+    let launch =
+        Launch { command: &command, folder: scratch, environment: None, limits, mode: Mode::Plain, log: Some(&log) };
+    let _turn = Turn::to_build().await?;
     let report = async {
         loop {
             progress(capture.files_so_far() as u64, FILES);
@@ -148,10 +155,10 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
         }
     };
     let ended = tokio::select! {
-        ended = process::run(&command, scratch, TIME_LIMIT, BUILD_LOG_BYTES) => ended?,
+        ended = launch.run() => ended?,
         never = report => never,
     };
-    ended.map_err(|failure| anyhow!("cannot build the real suite: cargo {failure}"))?;
+    ended.map_err(|failure| anyhow!("cannot build the real suite: cargo {}", failure.text))?;
 
     let mut captured = capture.finish(|package| package.unwrap_or_default().into())?;
     let benchmarks = BENCHMARKS.iter().map(|(package, benchmark)| {

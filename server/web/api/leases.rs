@@ -10,17 +10,14 @@ use super::Reply;
 use super::projects::acknowledge;
 use crate::formats::read_json;
 use crate::model::Attempt;
-use crate::protocol::LeaseRequest;
+use crate::protocol::{Heartbeat, LeaseRequest};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{Segments, read_body, upload};
-
-/// For the bodies that hold no runs.
-const MESSAGE_BYTES: usize = 2 << 20;
+use crate::web::extract::{MESSAGE_BYTES, Segments, read_body, upload};
 
 pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> Reply<Response> {
     let request: LeaseRequest = read_json(&read_body(body, MESSAGE_BYTES).await?)?;
-    Ok(match app.service.lease(holder, &request.machine).await? {
+    Ok(match app.service.lease(holder, request).await? {
         Some(lease) => Json(lease).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     })
@@ -30,8 +27,11 @@ pub(super) async fn heartbeat(
     State(app): State<App>,
     holder: Holder,
     Segments(attempt): Segments<Attempt>,
+    body: Body,
 ) -> Reply<StatusCode> {
-    app.service.heartbeat(holder, attempt).await?;
+    let body = read_body(body, MESSAGE_BYTES).await?;
+    let news: Option<Heartbeat> = if body.trim_ascii().is_empty() { None } else { read_json(&body)? };
+    app.service.heartbeat(holder, attempt, news.unwrap_or_default()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,5 +1,6 @@
 //! The JSON API.
 
+mod jobs;
 mod leases;
 mod projects;
 
@@ -20,6 +21,11 @@ pub(super) fn routes() -> Router<App> {
         .route("/v1/projects/{project}/commits", get(projects::commits))
         .route("/v1/projects/{project}/compare", get(projects::compare))
         .route("/v1/projects/{project}/series", get(projects::series))
+        .route("/v1/projects/{project}/changes", get(projects::changes))
+        .route("/v1/projects/{project}/jobs", get(jobs::list).post(jobs::request))
+        .route("/v1/projects/{project}/jobs/{id}", get(jobs::show).delete(jobs::cancel))
+        .route("/v1/projects/{project}/jobs/{id}/retry", post(jobs::retry))
+        .route("/v1/projects/{project}/runs/invalidate", post(jobs::invalidate))
         .route("/v1/leases", post(leases::take))
         .route("/v1/leases/{job}/{number}/heartbeat", post(leases::heartbeat))
         .route("/v1/leases/{job}/{number}/runs", post(leases::runs))

@@ -8,13 +8,11 @@ use axum::response::IntoResponse;
 
 use super::Reply;
 use crate::model::RowName;
-use crate::protocol::{CommitList, Receipt, Series};
+use crate::protocol::{ChangeList, CommitList, Receipt, Series};
 use crate::report::Format;
 use crate::service::{Holder, SeriesQuery, compute};
 use crate::web::App;
-use crate::web::extract::{Params, Segments, upload};
-
-const DEFAULT_COMMITS: usize = 100;
+use crate::web::extract::{DEFAULT_LIMIT, Params, Segments, upload};
 
 pub(super) async fn submit(
     State(app): State<App>,
@@ -38,7 +36,7 @@ pub(super) async fn commits(
     Segments(project): Segments<String>,
     params: Params,
 ) -> Reply<Json<CommitList>> {
-    Ok(Json(app.service.commits(&project, params.count("limit")?.unwrap_or(DEFAULT_COMMITS)).await?))
+    Ok(Json(app.service.commits(&project, params.count("limit")?.unwrap_or(DEFAULT_LIMIT)).await?))
 }
 
 pub(super) async fn compare(
@@ -63,4 +61,12 @@ pub(super) async fn series(
         machine: params.get("machine")?,
     };
     Ok(Json(app.service.series(&project, &query).await?))
+}
+
+pub(super) async fn changes(
+    State(app): State<App>,
+    Segments(project): Segments<String>,
+    params: Params,
+) -> Reply<Json<ChangeList>> {
+    Ok(Json(app.service.changes(&project, &params.changes_query()?).await?))
 }

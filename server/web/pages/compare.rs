@@ -13,7 +13,7 @@ use crate::web::App;
 use crate::web::extract::{Params, Segments};
 
 /// The parameters that the form has no field for, and must carry along.
-const CARRIED: [&str; 5] = ["config", "machine", "from_config", "to_config", "aggregate"];
+const CARRIED: [&str; 2] = ["machine", "aggregate"];
 
 #[derive(Template)]
 #[template(path = "compare.html")]
@@ -23,6 +23,9 @@ struct Compare {
     params: Params,
     carried: Vec<(&'static str, String)>,
     commits: [Commit; 2],
+    configs: Vec<String>,
+    /// Of the old side and of the new one.
+    chosen_configs: [Option<String>; 2],
     stats: Vec<String>,
     options: CompareOptions,
     comparison: Comparison,
@@ -38,12 +41,8 @@ impl Compare {
 
     fn swapped(&self) -> String {
         let mut params = self.params.clone().with("from", &self.comparison.to).with("to", &self.comparison.from);
-        for (key, value) in &self.carried {
-            match *key {
-                "from_config" => params = params.with("to_config", value),
-                "to_config" => params = params.with("from_config", value),
-                _ => {}
-            }
+        if let [Some(old), Some(new)] = &self.chosen_configs {
+            params = params.with("from_config", new).with("to_config", old);
         }
         params.encode()
     }
@@ -103,6 +102,8 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Compare> {
             app.service.describe(project, &comparison.from).await?,
             app.service.describe(project, &comparison.to).await?,
         ],
+        configs: app.service.configs(project).await?,
+        chosen_configs: [query.from_config, query.to_config],
         stats,
         options: query.options,
         comparison,

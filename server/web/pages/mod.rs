@@ -1,11 +1,14 @@
 //! The pages: one typed struct and one template each, rendered here and complete without JavaScript.
 
+mod changes;
 mod commit;
 mod compare;
 mod history;
+mod queue;
 
 use askama::Template;
 use axum::Router;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -13,9 +16,9 @@ use axum::routing::get;
 
 use super::App;
 use super::error::ApiError;
-use super::extract::{Params, Segments};
+use super::extract::{MESSAGE_BYTES, Params, Segments, read_body};
 use crate::model::{Reason, limits, some_of};
-use crate::service::compute;
+use crate::service::{Holder, compute};
 
 type Page = Result<Response, PageError>;
 
@@ -30,13 +33,24 @@ pub(super) fn routes() -> Router<App> {
         .route("/{project}", get(history::page))
         .route("/{project}/", get(without_slash))
         .route("/{project}/compare", get(compare::page))
-        .route("/{project}/commit", get(commit::page))
+        .route("/{project}/commit", get(commit::page).post(commit::invalidate))
+        .route("/{project}/changes", get(changes::page))
+        .route("/{project}/queue", get(queue::page).post(queue::act))
+        .route("/{project}/job", get(queue::job_page))
         .fallback(async || PageError::from(Reason::NotFound.because("there is no such page")))
 }
 
 /// Builds and renders a page away from the threads that serve requests.
 async fn render<T: Template>(status: StatusCode, page: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Page {
     Ok((status, Html(compute(|| Ok(page()?.render()?)).await?)).into_response())
+}
+
+/// A posted form, with the holder of the token typed into it. No cookie stands in for that, so no other site can
+/// post one in a visitor's name.
+async fn read_form(app: &App, body: Body) -> anyhow::Result<(Holder, Params)> {
+    let form = Params::parse(&read_body(body, MESSAGE_BYTES).await?);
+    let missing = || Reason::Unauthorized.because("enter a token from `optrack token create` first");
+    Ok((app.service.authenticate(Some(&form.get("token")?.ok_or_else(missing)?)).await?, form))
 }
 
 #[derive(Template)]

@@ -1,7 +1,10 @@
-//! What the API cannot show of the store: folding, the line's shortcuts, leases that run out, and damage.
+//! What the API cannot show of the store: folding, the line's shortcuts, races, upgrades and damage.
 
-#[path = "../../tests/service/database.rs"]
+#[path = "../../../tests/service/database.rs"]
 mod database;
+
+mod queue;
+mod upgrade;
 
 use database::{Database, on_both_databases};
 use serde_json::{Value, json};
@@ -9,7 +12,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::analysis::{Placement, order};
 use crate::formats::read_runs;
-use crate::model::{Commit, JobState, Merge, Reason, Refusal, RowName, Setback};
+use crate::model::{Commit, Merge, RowName};
 use crate::protocol::Overrides;
 
 on_both_databases!(
@@ -17,8 +20,7 @@ on_both_databases!(
     a_series_reads_the_same_before_and_after_folding,
     the_line_is_the_same_whatever_the_order_of_arrival,
     a_force_push_rewrites_the_line_across_chunks,
-    a_late_worker_is_shut_out_and_a_job_gets_three_tries,
-    concurrent_workers_never_share_a_job,
+    an_overtaken_examination_changes_nothing,
     a_damaged_run_is_named_and_does_not_stop_folding,
 );
 
@@ -113,66 +115,30 @@ async fn the_line_is_the_same_whatever_the_order_of_arrival(database: &Database)
 
 async fn a_force_push_rewrites_the_line_across_chunks(database: &Database) {
     let (store, project) = open(database).await;
-    store.advance_line(project, "main", None, &commits("old", 1100), 1000).await.unwrap();
+    store.advance_line(project, "main", None, None, &commits("old", 1100)).await.unwrap();
     let old = store.line(project).await.unwrap();
-    store.advance_line(project, "main", Some(old[989]), &commits("new", 2), 1000).await.unwrap();
+    store.advance_line(project, "main", Some(old[1099]), Some(old[989]), &commits("new", 2)).await.unwrap();
+    // A slower server, which saw the line and the repository as they were.
+    store.advance_line(project, "main", Some(old[1099]), Some(old[5]), &commits("late", 1)).await.unwrap();
     let new = store.line(project).await.unwrap();
     assert_eq!((old.len(), new.len(), &new[..990]), (1100, 992, &old[..990]));
-    let jobs = store.jobs(&[old.clone(), new.clone()].concat()).await.unwrap();
-    let states = [old[0], old[1000], old[1099], new[991]].map(|commit| jobs[&commit].state);
-    assert_eq!(
-        (jobs.len(), states),
-        (4, [JobState::Queued, JobState::Cancelled, JobState::Cancelled, JobState::Queued])
-    );
 }
 
-async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Database) {
+async fn an_overtaken_examination_changes_nothing(database: &Database) {
     let (store, project) = open(database).await;
-    store.advance_line(project, "main", None, &commits("c", 2), 1).await.unwrap();
-    let line = store.line(project).await.unwrap();
-    let lease = async |seconds| store.lease(&[project], "m", seconds).await.unwrap().unwrap().attempt;
-    let state = async |index: usize| store.jobs(&line).await.unwrap()[&line[index]].state;
-
-    let silent = lease(-1).await;
-    store.expire_leases().await.unwrap();
-    let second = lease(60).await;
-    store.expire_leases().await.unwrap();
-    assert_eq!((second.job, second.number, state(0).await), (silent.job, 2, JobState::Running));
-    let late = store.complete(project, silent, &any_run("c0")).await.unwrap_err();
-    assert_eq!(late.downcast_ref::<Refusal>().unwrap().reason, Reason::Conflict);
-    assert!(store.renew(silent, 60).await.is_err());
-    assert!(store.complete(project, second, &any_run("c1")).await.is_err());
-    assert_eq!((store.heads(&line).await.unwrap().len(), state(0).await), (0, JobState::Running));
-    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().stored, 1);
-    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().unchanged, 1);
-
-    store.set_back(lease(60).await, &Setback::Released).await.unwrap();
-    for expected in [JobState::Queued, JobState::Queued, JobState::Failed] {
-        let attempt = lease(60).await;
-        for _retry in 0..2 {
-            store.set_back(attempt, &Setback::Error { log: "disk full".into() }).await.unwrap();
-        }
-        assert_eq!(state(1).await, expected);
+    let begin = async || store.examinations(None).await.unwrap().pop().unwrap();
+    let unexamined = async || store.outstanding(project).await.unwrap().unexamined_runs;
+    store.submit(project, &any_run("a"), Merge::Append).await.unwrap();
+    let first = begin().await;
+    let more = encoded(json!({"hash": "a"}), json!([{"benchmark": "b", "metrics": {"size": 2}}]));
+    store.submit(project, &more, Merge::Append).await.unwrap();
+    let second = begin().await;
+    for examination in [first, second] {
+        store.conclude(&examination, &[], &[]).await.unwrap();
+        assert_eq!(unexamined().await, 1);
     }
-    assert!(store.lease(&[project], "m", 60).await.unwrap().is_none());
-}
-
-async fn concurrent_workers_never_share_a_job(database: &Database) {
-    let (store, project) = open(database).await;
-    store.advance_line(project, "main", None, &commits("c", 40), 1).await.unwrap();
-    let mut workers = tokio::task::JoinSet::new();
-    for _ in 0..3 {
-        let store = Store::open(&database.url).await.unwrap();
-        workers.spawn(async move {
-            let mut taken = Vec::new();
-            while let Some(leased) = store.lease(&[project], "m", 60).await.unwrap() {
-                taken.push(leased.commit);
-            }
-            taken
-        });
-    }
-    let taken = workers.join_all().await.concat();
-    assert_eq!((taken.len(), std::collections::HashSet::<&String>::from_iter(&taken).len()), (40, 40));
+    store.conclude(&begin().await, &[], &[]).await.unwrap();
+    assert_eq!(unexamined().await, 0);
 }
 
 async fn a_damaged_run_is_named_and_does_not_stop_folding(database: &Database) {

@@ -1,0 +1,205 @@
+//! `optrack run`: measuring the working tree or a revision here, without a server.
+
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use source::Source;
+
+use super::{MeterOption, compare, interruption, name, print, progress_bar};
+use crate::formats::write_runs;
+use crate::measure::{Bench, Log, Side, real, selection};
+use crate::model::{Commit, CompareOptions, DEFAULT_NAME, Plan, Run, SuiteSource, setup_key, some_of};
+use crate::report::{Format, printable};
+use crate::settings::{DEFAULT_FILE, ProjectSettings, Settings};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The settings that say how to build and measure
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
+    settings: PathBuf,
+    /// Needed if the settings have several
+    #[arg(long, env = "OPTRACK_PROJECT")]
+    project: Option<String>,
+    /// Only this config [default: all that are not measured on request only]
+    #[arg(long, value_name = "NAME")]
+    config: Option<String>,
+    /// The revision to measure, in a checkout of its own [default: the working tree, edits included]
+    #[arg(long)]
+    rev: Option<String>,
+    /// Measure this revision too, in turns with the other, and print the comparison with it
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Measure the base in this config; without --base, the same compiler is the base
+    #[arg(long, value_name = "NAME", requires = "config")]
+    base_config: Option<String>,
+    /// Further arguments for the compiler, split as a shell would
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    args: Option<String>,
+    /// The same for the base; without --base, the same compiler is the base
+    #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
+    base_args: Option<String>,
+    /// Use the working tree as it is built. A revision is built only if the last run did not leave it so
+    #[arg(long)]
+    no_build: bool,
+    /// Only the benchmarks that match this glob; may be repeated
+    #[arg(long = "benchmark", visible_alias = "filter", value_name = "GLOB")]
+    benchmarks: Vec<String>,
+    /// A metric to compare, or a prefix that ends in `*`; may be repeated [default: all]
+    #[arg(long = "stat", value_name = "METRIC")]
+    stats: Vec<String>,
+    #[command(flatten)]
+    meter: MeterOption,
+    /// The label to give the runs
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = name)]
+    machine: String,
+    /// Where to write the runs [default: standard output, unless a comparison is printed there]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) async fn main(options: Options) -> Result<()> {
+    let interrupted = interruption()?;
+    let project = select(Settings::load(&options.settings)?, &options)?;
+    // Found out now, not after an hour's build.
+    let output_folder =
+        options.output.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+    if let Some(folder) = output_folder {
+        ensure!(folder.is_dir(), "cannot write the runs: there is no folder {}", folder.display());
+    }
+    if project.plan.configs.values().any(|config| config.suite == SuiteSource::Real) {
+        real::folder()?;
+    }
+    selection(&options.benchmarks).map(drop).context("--benchmark")?;
+    let arguments = [split("--base-args", &options.base_args)?, split("--args", &options.args)?];
+
+    let (scratch, meter) = (tempfile::Builder::new().prefix("optrack-").tempdir()?, options.meter.announce()?);
+    let bar = progress_bar(String::new())?;
+    let progress = |doing: &str, done, all| {
+        bar.set_message(doing.to_owned());
+        bar.set_length(all);
+        bar.set_position(done);
+    };
+    let (machine, benchmarks, log) = (options.machine.as_str(), options.benchmarks.as_slice(), &Log::for_builds());
+    let bench = Bench { scratch: scratch.path(), machine, meter, benchmarks, progress: &progress, log };
+    let measured = tokio::select! {
+        measured = measure(&bench, &project, &options, &arguments) => measured,
+        () = interrupted => bail!("interrupted"),
+    };
+    bar.finish_and_clear();
+    report(measured?, &options)
+}
+
+fn split(option: &str, arguments: &Option<String>) -> Result<Vec<String>> {
+    shlex::split(arguments.as_deref().unwrap_or_default()).with_context(|| format!("{option}: a quote is not closed"))
+}
+
+/// The project, with only the configs that are to be measured.
+fn select(mut settings: Settings, options: &Options) -> Result<ProjectSettings> {
+    let names = some_of(settings.projects.keys());
+    let project = match &options.project {
+        Some(name) => settings.projects.remove(name),
+        None if settings.projects.len() == 1 => settings.projects.into_values().next(),
+        None => None,
+    };
+    let mut project =
+        project.with_context(|| format!("choose a project with --project; the settings have: {names}"))?;
+    let (configs, wanted) =
+        (&mut project.plan.configs, Vec::from_iter(options.config.iter().chain(&options.base_config)));
+    let names = some_of(configs.keys());
+    for name in &wanted {
+        ensure!(configs.contains_key(*name), "there is no config `{name}`; the project has: {names}");
+    }
+    configs.retain(|name, config| if wanted.is_empty() { !config.on_request } else { wanted.contains(&name) });
+    ensure!(!configs.is_empty(), "every config is measured on request only; choose one of {names} with --config");
+    Ok(project)
+}
+
+/// The runs of the base, if there is one, and of the other side.
+async fn measure(
+    bench: &Bench<'_>,
+    project: &ProjectSettings,
+    options: &Options,
+    arguments: &[Vec<String>; 2],
+) -> Result<[Vec<Run>; 2]> {
+    let (source, plan) = (Source::find(project).await?, &project.plan);
+    let base = match &options.base {
+        Some(base) => Some(source.describe(base).await?),
+        None => None,
+    };
+    let (commit, kept) = match &options.rev {
+        Some(revision) => {
+            let commit = source.describe(revision).await?;
+            let kept = source.build(bench, plan, "tree", &commit, options.no_build).await?;
+            (commit, Some(kept))
+        }
+        None => (source.describe_working_tree().await?, None),
+    };
+    let checkout = kept.as_ref().map_or(source.repository.folder(), |kept| &kept.folder);
+    if kept.is_none() && !options.no_build {
+        bench.build(plan, checkout).await?;
+    }
+    // A base that is the very commit at hand differs in its arguments at most, and needs no build of its own.
+    let kept_base = match base.as_ref().filter(|base| base.hash != commit.hash) {
+        Some(base) => Some(source.build(bench, plan, "base", base, options.no_build).await?),
+        None => None,
+    };
+    let has_base = base.is_some() || options.base_config.is_some() || options.base_args.is_some();
+    let base_checkout = kept_base.as_ref().map_or(checkout, |kept| &kept.folder);
+    let old = has_base.then_some((base_checkout, base.as_ref().unwrap_or(&commit)));
+    let mut runs = [Vec::new(), Vec::new()];
+    for (index, run) in
+        bench.measure(plan, &groups(plan, options, old, (checkout, &commit), arguments)).await?.into_iter().enumerate()
+    {
+        runs[if has_base { index % 2 } else { 1 }].push(run);
+    }
+    Ok(runs)
+}
+
+/// For each config, the base if there is one, and then the other side.
+fn groups<'a>(
+    plan: &'a Plan,
+    options: &'a Options,
+    old: Option<(&'a Path, &'a Commit)>,
+    new: (&'a Path, &'a Commit),
+    [old_arguments, new_arguments]: &'a [Vec<String>; 2],
+) -> Vec<Vec<Side<'a>>> {
+    let side = |(checkout, commit), name: &'a String, arguments| Side {
+        checkout,
+        commit,
+        name,
+        config: &plan.configs[name],
+        arguments,
+    };
+    let names = plan.configs.keys().filter(|name| options.config.as_ref().is_none_or(|config| config == *name));
+    let group = |name| {
+        let old = old.map(|old| side(old, options.base_config.as_ref().unwrap_or(name), old_arguments));
+        old.into_iter().chain([side(new, name, new_arguments)]).collect()
+    };
+    names.map(group).collect()
+}
+
+fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<()> {
+    for Run { stream, results, .. } in old.iter().chain(&new) {
+        for (&row, error) in &results.failures {
+            eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
+        }
+    }
+    match &options.output {
+        Some(file) => {
+            std::fs::write(file, write_runs(&new)?).with_context(|| format!("cannot write {}", file.display()))?
+        }
+        None if old.is_empty() => print(write_runs(&new)?)?,
+        None => {}
+    }
+    if old.is_empty() {
+        return Ok(());
+    }
+    // Arguments that differ are what is being judged, and no reason to withhold a verdict.
+    for (old, new) in old.iter_mut().zip(&new) {
+        old.setup.extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
+    }
+    let wanted = CompareOptions { stats: options.stats.clone(), ..CompareOptions::default() };
+    print(Format::Text.render(&compare::of_runs(&old, &new, false, &wanted)?)?)
+}

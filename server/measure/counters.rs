@@ -1,0 +1,87 @@
+//! The processor's own counters, through `perf_event_open`.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Counts {
+    pub events: BTreeMap<String, u64>,
+    /// The kernel shared a counter with others for part of the time, so the counts are too low.
+    pub is_multiplexed: bool,
+}
+
+/// Counts, in user space, the programs that this thread starts from now on, with their children.
+#[cfg(target_os = "linux")]
+pub(super) struct Counters(Vec<(&'static str, perf_event::Counter)>);
+
+#[cfg(target_os = "linux")]
+impl Counters {
+    pub(super) fn open() -> io::Result<Counters> {
+        use perf_event::events::Hardware;
+        Counters::of([
+            ("instructions:u", Hardware::INSTRUCTIONS),
+            ("cycles", Hardware::CPU_CYCLES),
+            ("branches", Hardware::BRANCH_INSTRUCTIONS),
+            ("branch-misses", Hardware::BRANCH_MISSES),
+        ])
+    }
+
+    /// A counter stays off in this process. A child's copy starts at its `exec`, and is added to ours when it ends.
+    fn of<E: perf_event::events::Event>(events: impl IntoIterator<Item = (&'static str, E)>) -> io::Result<Counters> {
+        let open = |(name, event)| {
+            let mut builder = perf_event::Builder::new(event);
+            Ok((name, builder.exclude_kernel(true).exclude_hv(true).inherit(true).enable_on_exec(true).build()?))
+        };
+        events.into_iter().map(open).collect::<io::Result<_>>().map(Counters)
+    }
+
+    pub(super) fn read(self) -> io::Result<Counts> {
+        let mut counts = Counts::default();
+        for (name, mut counter) in self.0 {
+            let data = counter.read_full()?;
+            counts.is_multiplexed |= data.time_running() < data.time_enabled();
+            counts.events.insert(name.into(), data.count());
+        }
+        Ok(counts)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) enum Counters {}
+
+#[cfg(not(target_os = "linux"))]
+impl Counters {
+    pub(super) fn open() -> io::Result<Counters> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(super) fn read(self) -> io::Result<Counts> {
+        match self {}
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// Page faults stand in for instructions, which virtual machines seldom count.
+    #[test]
+    #[ignore = "needs perf_event_open"]
+    fn grandchildren_are_counted_and_the_launcher_is_not() {
+        let faults = |script: Option<&str>| {
+            let counters = Counters::of([("faults", perf_event::events::Software::PAGE_FAULTS)]).unwrap();
+            std::hint::black_box(vec![1_u8; 8 << 20]);
+            if let Some(script) = script {
+                assert!(std::process::Command::new("sh").args(["-c", script]).status().unwrap().success());
+            }
+            let counts = counters.read().unwrap();
+            assert!(!counts.is_multiplexed);
+            counts.events["faults"]
+        };
+        assert_eq!(faults(None), 0);
+        let (alone, with_children) = (faults(Some(":")), faults(Some("for i in $(seq 20); do sh -c :; done")));
+        assert!(alone > 0 && with_children > 10 * alone, "{alone} and {with_children}");
+    }
+}

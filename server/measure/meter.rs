@@ -1,0 +1,87 @@
+//! Choosing a meter by trying each on this machine.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow};
+
+use super::counters::Counters;
+use crate::model::Meter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum MeterChoice {
+    /// The best of the others that works here
+    Auto,
+    /// Instructions, cycles and branches, from the processor's counters
+    Hardware,
+    /// Instructions, from a further execution under valgrind
+    Cachegrind,
+    /// Times and memory only
+    Time,
+}
+
+impl MeterChoice {
+    /// The meter, with a sentence on it and on how to get a better one.
+    pub(crate) fn resolve(self) -> Result<(Meter, String)> {
+        let (meter, advice) = match self {
+            MeterChoice::Auto => best(),
+            MeterChoice::Hardware => (try_hardware().map_err(|why| anyhow!("--meter hardware: {why}"))?, String::new()),
+            MeterChoice::Cachegrind => {
+                (try_cachegrind().map_err(|why| anyhow!("--meter cachegrind: {why}"))?, String::new())
+            }
+            MeterChoice::Time => (Meter::Time, String::new()),
+        };
+        let what = match meter {
+            Meter::Hardware => "instructions, cycles and branches from the processor's counters",
+            Meter::Cachegrind => "instructions from a further, much slower execution under valgrind",
+            Meter::Time => "times and memory, but no instructions",
+        };
+        Ok((meter, format!("Meter: {} ({what}).{advice}", meter.as_str())))
+    }
+
+    /// The best meter that takes no longer than the compiler does.
+    pub(crate) fn quick() -> Meter {
+        try_hardware().unwrap_or(Meter::Time)
+    }
+}
+
+fn best() -> (Meter, String) {
+    let no_hardware = match try_hardware() {
+        Ok(meter) => return (meter, String::new()),
+        Err(why) => format!(" Not hardware: {why}."),
+    };
+    match try_cachegrind() {
+        Ok(meter) => (meter, no_hardware),
+        Err(why) => (Meter::Time, format!("{no_hardware} Not cachegrind: {why}.")),
+    }
+}
+
+fn try_hardware() -> Result<Meter, String> {
+    const ABSENT: &str =
+        "the processor's counters are not available here; use a real machine, or a virtual one that is given them";
+    let counters = Counters::open().map_err(|error| match error.kind() {
+        std::io::ErrorKind::PermissionDenied => {
+            "perf_event_open is not allowed; run `sysctl kernel.perf_event_paranoid=2`, and give a container CAP_PERFMON"
+        }
+        _ => ABSENT,
+    })?;
+    succeeds(Command::new("sh").args(["-c", ":"]));
+    match counters.read() {
+        Ok(counts) if counts.is_multiplexed => Err(super::execution::MULTIPLEXED.into()),
+        Ok(counts) if counts.events.values().all(|&count| count > 0) => Ok(Meter::Hardware),
+        _ => Err(ABSENT.into()),
+    }
+}
+
+fn try_cachegrind() -> Result<Meter, String> {
+    let is_there = succeeds(Command::new("valgrind").args(["--tool=cachegrind", "--version"]));
+    is_there.then_some(Meter::Cachegrind).ok_or_else(|| "valgrind does not run; install it".into())
+}
+
+fn succeeds(command: &mut Command) -> bool {
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .is_ok_and(|status| status.success())
+}

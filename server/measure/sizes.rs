@@ -1,0 +1,39 @@
+//! The size of an output and, for an object file, of its sections.
+
+use std::fs::File;
+use std::path::Path;
+
+use object::{Object, ObjectSection, ReadCache, SectionKind};
+
+use super::execution::Metrics;
+
+/// Nothing for an output that is missing.
+pub(super) fn of(path: &Path) -> Metrics {
+    let mut sizes = Metrics::new();
+    let Some(metadata) = std::fs::metadata(path).ok().filter(|metadata| metadata.is_file()) else { return sizes };
+    sizes.insert("size-file".into(), metadata.len() as f64);
+    let Ok(file) = File::open(path).map(ReadCache::new) else { return sizes };
+    if let Ok(object) = object::File::parse(&file) {
+        sizes.extend(["size-text", "size-data", "size-bss"].map(|name| (name.to_owned(), 0.0)));
+        for section in object.sections() {
+            if let Some(name) = metric(section.kind(), section.name().unwrap_or_default()) {
+                *sizes.entry(name.into()).or_default() += section.size() as f64;
+            }
+        }
+    }
+    sizes
+}
+
+/// As `size` sorts sections, with what is read-only under text.
+fn metric(kind: SectionKind, name: &str) -> Option<&'static str> {
+    match kind {
+        _ if name.starts_with(".debug") => Some("size-debug"),
+        _ if name == ".eh_frame" => Some("size-text"),
+        _ if [".init_array", ".fini_array"].iter().any(|array| name.starts_with(array)) => Some("size-data"),
+        SectionKind::Text | SectionKind::ReadOnlyData | SectionKind::ReadOnlyString => Some("size-text"),
+        SectionKind::Data | SectionKind::ReadOnlyDataWithRel | SectionKind::Tls => Some("size-data"),
+        SectionKind::UninitializedData | SectionKind::UninitializedTls => Some("size-bss"),
+        SectionKind::Debug | SectionKind::DebugString => Some("size-debug"),
+        _ => None,
+    }
+}

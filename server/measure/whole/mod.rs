@@ -1,0 +1,125 @@
+//! Measuring the files of a whole build, which starts the compiler for each through `optrack measure`.
+//!
+//! Each of those processes is a [`step`], and leaves a result file in a folder, named after its [`unit`].
+
+pub(crate) mod step;
+mod unit;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use step::Recipe;
+
+use super::execution::{Method, VALGRIND_SLOWDOWN};
+use super::launcher::Mode;
+use super::process::{Launch, Limits};
+use super::{Bench, Places, Side, fill, renew_folder};
+use crate::formats::read_runs;
+use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
+use crate::protocol::Overrides;
+
+/// CMake reads the first two when it sets a folder up, and cargo the third.
+const LAUNCHER_VARIABLES: [&str; 3] = ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "RUSTC_WRAPPER"];
+/// The file that fails in every benchmark of a build that did not finish, so that no part passes for the whole.
+const BUILD_ROW: &str = "(build)";
+
+/// The runs that `optrack measure` has left in `folder`, one for each file.
+pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Run>> {
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+    paths.sort();
+    let mut runs = Vec::new();
+    for path in paths {
+        let read = || {
+            ensure!(
+                path.metadata()?.len() <= limits::BODY_BYTES as u64,
+                "the file is larger than {} bytes",
+                limits::BODY_BYTES
+            );
+            read_runs(&std::fs::read(&path)?, overrides)
+        };
+        runs.extend(read().with_context(|| format!("cannot read {}", path.display()))?);
+    }
+    Ok(runs)
+}
+
+/// Runs `build` once, in an empty folder.
+pub(super) async fn measure(
+    bench: &Bench<'_>,
+    plan: &Plan,
+    side: &Side<'_>,
+    places: &Places,
+    method: Method,
+) -> Result<Results> {
+    let [folder, results] = ["build", "results"].map(|name| places.scratch.join(name));
+    renew_folder(&folder)?;
+    renew_folder(&results)?;
+    let slowdown = if method.meter == Meter::Cachegrind { VALGRIND_SLOWDOWN } else { 1 };
+    let recipe = Recipe { method, arguments: side.arguments.to_vec(), benchmarks: bench.benchmarks.to_vec() };
+    let launcher = write_launcher(&places.scratch, &results, &recipe)?;
+
+    let mut environment = places.environment(side.config, &folder);
+    environment.extend(LAUNCHER_VARIABLES.map(|name| (name.into(), launcher.clone().into())));
+    environment.entry("CARGO_INCREMENTAL".into()).or_insert("0".into());
+    let [checkout, suite, launcher] = [quote(&places.checkout)?, quote(&places.suite)?, quote(&launcher)?];
+    let fills = [("{checkout}", checkout.as_str()), ("{suite}", &suite), ("{launcher}", &launcher)];
+    let script = fill(side.config.build.as_deref().unwrap_or_default(), &fills);
+    bench.log.clear();
+    let launch = Launch {
+        command: &["sh", "-c", &format!("exec >&2; {script}")].map(OsString::from),
+        folder: &folder,
+        environment: Some(&environment),
+        limits: Limits { seconds: plan.build_timeout_seconds * slowdown, memory_mib: None },
+        mode: Mode::Plain,
+        log: Some(bench.log),
+    };
+    let ended = launch.run().await?;
+    if let Ok(fault) = std::fs::read_to_string(results.join(step::FAULT_FILE)) {
+        anyhow::bail!(fault);
+    }
+    collect(&results, ended.err().map(|failure| format!("The suite's build {}", failure.text)))
+}
+
+fn collect(folder: &Path, failure: Option<String>) -> Result<Results> {
+    let runs = read_folder(folder, &Overrides::default())?;
+    let mut builder = ResultsBuilder::default();
+    runs.iter().for_each(|run| builder.add_all(&run.results));
+    ensure!(
+        !runs.is_empty() || failure.is_some(),
+        "the suite's build measured no file; it must start each compiler through {{launcher}}, as CMake and cargo do"
+    );
+    if let Some(failure) = failure {
+        let mut benchmarks: Vec<&str> =
+            runs.iter().flat_map(|run| run.results.names.iter()).map(|name| name.benchmark.as_str()).collect();
+        benchmarks.extend(benchmarks.is_empty().then_some(BUILD_ROW));
+        benchmarks.sort_unstable();
+        benchmarks.dedup();
+        for (index, benchmark) in benchmarks.into_iter().enumerate() {
+            let row = builder.row(RowName { benchmark: benchmark.into(), file: Some(BUILD_ROW.into()) });
+            builder.fail(row, if index == 0 { failure.clone() } else { "The suite's build did not finish.".into() });
+        }
+    }
+    Ok(builder.finish())
+}
+
+/// A program without arguments of its own, which is all that `RUSTC_WRAPPER` can name.
+fn write_launcher(folder: &Path, results: &Path, recipe: &Recipe) -> Result<PathBuf> {
+    use std::os::unix::fs::PermissionsExt;
+    let (launcher, recipe_file) = (folder.join("launcher"), folder.join("recipe.json"));
+    std::fs::write(&recipe_file, serde_json::to_vec(recipe)?)?;
+    // This name stays good when the file is replaced by an upgrade.
+    let program = Some(PathBuf::from(format!("/proc/{}/exe", std::process::id()))).filter(|program| program.exists());
+    let program = quote(&program.map_or_else(std::env::current_exe, Ok)?)?;
+    let (results, recipe_file) = (quote(results)?, quote(&recipe_file)?);
+    std::fs::write(
+        &launcher,
+        format!("#!/bin/sh\nexec {program} measure --out {results} --recipe {recipe_file} -- \"$@\"\n"),
+    )?;
+    std::fs::set_permissions(&launcher, PermissionsExt::from_mode(0o755))?;
+    Ok(launcher)
+}
+
+fn quote(path: &Path) -> Result<String> {
+    Ok(shlex::try_quote(&path.to_string_lossy())?.into_owned())
+}

@@ -1,0 +1,82 @@
+//! What a worker follows to measure a commit: the repository, the build and the configs.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub repository: String,
+    pub build: Option<String>,
+    pub build_timeout_seconds: u64,
+    pub configs: BTreeMap<String, Config>,
+}
+
+impl Plan {
+    /// The configs that are measured without being asked for.
+    pub(crate) fn regular_configs(&self) -> Vec<String> {
+        self.configs.iter().filter(|(_, config)| !config.on_request).map(|(name, _)| name.clone()).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Config {
+    pub suite: SuiteSource,
+    /// The digest that the suite must have, where the server can read it too.
+    pub suite_digest: Option<String>,
+    pub inputs: String,
+    /// Empty where there is a `build`.
+    pub command: Vec<String>,
+    /// A shell command that builds the suite as a whole, and starts the compiler for each file itself.
+    pub build: Option<String>,
+    pub env: BTreeMap<String, String>,
+    /// The arguments that make the compiler time its passes.
+    pub timings: Vec<String>,
+    pub timeout_seconds: u64,
+    pub memory_mib: u64,
+    pub repeats: u64,
+    pub on_request: bool,
+}
+
+/// The limits for one file, unless others are given.
+pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SuiteSource {
+    Bundled,
+    /// What `optrack suite build real` has put in the cache of the machine at hand.
+    Real,
+    Folder(PathBuf),
+}
+
+/// How a compiler's work is measured. Every meter gives times and memory too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Meter {
+    Hardware,
+    Cachegrind,
+    Time,
+}
+
+impl Meter {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Meter::Hardware => "hardware",
+            Meter::Cachegrind => "cachegrind",
+            Meter::Time => "time",
+        }
+    }
+
+    /// The `meter` of a setup. The least of more samples is lower, so their number is part of how a value was got.
+    pub(crate) fn label(self, repeats: u64) -> String {
+        format!("{}, {repeats}×", self.as_str())
+    }
+
+    /// The meter of one of our own runs.
+    pub(crate) fn of_label(label: &str) -> Option<Meter> {
+        let (name, _) = label.strip_suffix('×')?.split_once(", ")?;
+        [Meter::Hardware, Meter::Cachegrind, Meter::Time].into_iter().find(|meter| meter.as_str() == name)
+    }
+}

@@ -1,0 +1,81 @@
+//! The queue as users and workers see it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Attempt, Job, Plan, Sighting};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LeaseRequest {
+    pub machine: String,
+    /// Tells the workers of a pool apart.
+    pub worker: Option<String>,
+    pub meter: Option<String>,
+}
+
+/// All that a worker needs for one job.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Lease {
+    pub attempt: Attempt,
+    /// The job returns to the queue when no heartbeat has come for this long.
+    pub seconds: u64,
+    pub project: String,
+    pub commit: String,
+    pub plan: Plan,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Heartbeat {
+    pub progress: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a `commit`")]
+pub(crate) struct JobRequest {
+    pub commit: String,
+    /// By default where the commit left the tracked branch, or its parent if it is on it.
+    pub base: Option<String>,
+    /// One to measure besides the regular ones.
+    pub config: Option<String>,
+    pub machine: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a `commit`")]
+pub(crate) struct Invalidation {
+    pub commit: String,
+    pub config: Option<String>,
+    pub machine: Option<String>,
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ListedJob {
+    #[serde(flatten)]
+    pub job: Job,
+    /// Among the queued jobs of its project and pool, from 1.
+    pub position: Option<usize>,
+    /// Until it is done, once the pool has done others.
+    pub expected_seconds: Option<i64>,
+    /// The page that will show its result.
+    pub link: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct JobList {
+    /// Running, then queued in their order, then the latest that have ended.
+    pub jobs: Vec<ListedJob>,
+    /// The measurements that `measure_every` still wants, queued or not.
+    pub backlog: i64,
+    pub workers: Vec<Sighting>,
+    pub branches: Vec<ListedBranch>,
+    /// Why the last look at the repository or a fork failed.
+    pub poll_error: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ListedBranch {
+    pub name: String,
+    pub commit: String,
+    pub link: String,
+}

@@ -1,0 +1,55 @@
+//! Whether a pool still owes a commit a measurement.
+
+use crate::model::{JobState, Purpose};
+
+/// What the schedule needs to know of a job.
+#[derive(Clone, Debug)]
+pub(crate) struct JobOutline {
+    pub id: i64,
+    pub purpose: Purpose,
+    pub state: JobState,
+    pub priority: i64,
+    pub machine: Option<String>,
+    pub configs: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// The schedule may choose it.
+    Open,
+    /// A job that the schedule cannot drop is about to measure it.
+    Busy,
+    /// Measured, or given up.
+    Closed,
+    /// A user has cancelled it as a step of a bisection, which ends that.
+    Stopped,
+}
+
+/// The standing of a commit with these `jobs` in a pool, and those of `configs` that it lacks there.
+///
+/// A run counts only beside a finished job, since a submitted one may be of any setup. A config that a finished job
+/// was asked for counts even without a run, or a worker that leaves it out would be asked for ever.
+pub(crate) fn standing(
+    jobs: &[&JobOutline],
+    configs: &[String],
+    has_run: impl Fn(&str) -> bool,
+) -> (Standing, Vec<String>) {
+    let any = |test: &dyn Fn(&JobOutline) -> bool| jobs.iter().any(|job| test(job));
+    let is_covered =
+        |config: &String| any(&|job| job.state == JobState::Done && (job.configs.contains(config) || has_run(config)));
+    let lacking: Vec<String> = configs.iter().filter(|config| !is_covered(config)).cloned().collect();
+    let standing = if any(&|job| {
+        job.state == JobState::Running || (job.state == JobState::Queued && !job.purpose.is_background())
+    }) {
+        Standing::Busy
+    } else if lacking.is_empty() {
+        Standing::Closed
+    } else if any(&|job| job.state == JobState::Cancelled && job.purpose == Purpose::Bisect) {
+        Standing::Stopped
+    } else if any(&|job| job.state.is_failure() || job.state == JobState::Cancelled) {
+        Standing::Closed
+    } else {
+        Standing::Open
+    };
+    (standing, lacking)
+}

@@ -1,0 +1,64 @@
+//! Background tasks that only one of the servers on a database does at a time.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Service;
+
+const ANALYSIS: &str = "analyse";
+
+pub(super) fn poll_task(project: &str) -> String {
+    format!("poll {project}")
+}
+
+impl Service {
+    /// Polls, unless another server is doing so or has within `rest`.
+    pub(crate) async fn poll_if_due(&self, project: &str, rest: Duration) -> Result<()> {
+        self.on_duty(&poll_task(project), rest, self.poll(project)).await
+    }
+
+    /// Folds all new runs into the series and looks for changes around them, unless another server is doing so.
+    pub(crate) async fn analyse(&self) -> Result<()> {
+        if !self.store.has_new_runs().await? {
+            return Ok(());
+        }
+        let work = async {
+            while self.store.fold().await? | self.look_for_changes(None).await? {}
+            Ok(())
+        };
+        self.on_duty(ANALYSIS, Duration::ZERO, work).await
+    }
+
+    /// Does `work` under the task's lease. The lease only spares the other servers the same work: every write is
+    /// safe against a server that carries on after losing it.
+    async fn on_duty(&self, task: &str, rest: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
+        let lease = Duration::from_secs(self.options.lease_seconds);
+        let claim = |rest: Duration| {
+            self.store.claim_task(task, &self.identity, lease.as_millis() as i64, rest.as_millis() as i64)
+        };
+        if !claim(rest).await? {
+            return Ok(());
+        }
+        let keep = async {
+            loop {
+                tokio::time::sleep(lease / 3).await;
+                if !claim(Duration::ZERO).await? {
+                    return Ok(());
+                }
+            }
+        };
+        let outcome = tokio::select! {
+            outcome = work => outcome,
+            lost = keep => return lost,
+        };
+        let error = outcome.as_ref().err().map(|error| format!("{:.4000}", format!("{error:#}").replace('\0', "")));
+        self.store.finish_task(task, &self.identity, error.as_deref()).await?;
+        outcome
+    }
+
+    /// Lets the other servers take over at once.
+    pub(crate) async fn leave_duties(&self) -> Result<()> {
+        self.store.release_tasks(&self.identity).await
+    }
+}

@@ -1,0 +1,199 @@
+//! Changes, and the runs around which they have yet to be looked for.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use sqlx::AnyConnection;
+
+use super::packing::Shape;
+use super::{BATCH, Part, Store, runs, with_ids};
+use crate::analysis::Found;
+use crate::model::{Change, Results, RowName, Setup, Stream};
+
+/// How many runs one examination starts from.
+const RUNS_AT_ONCE: i64 = 256;
+
+pub(crate) struct StoredChange {
+    pub stream: Stream,
+    pub from: i64,
+    pub to: i64,
+    pub change: Change,
+}
+
+/// Some of a stream's unexamined runs, as they were before anything else of it was read.
+pub(crate) struct Examination {
+    project: i64,
+    stream: i64,
+    number: i64,
+    pub runs: Vec<Unexamined>,
+}
+
+#[derive(sqlx::FromRow)]
+pub(crate) struct Unexamined {
+    id: i64,
+    pub commit_id: i64,
+    unexamined: i64,
+}
+
+pub(crate) struct Evidence {
+    pub commit: i64,
+    pub setup: Setup,
+    pub totals: Results,
+    pub rows: Arc<[RowName]>,
+}
+
+/// The changes that end at one of `commits`, in the metrics that `pattern` selects.
+pub(super) async fn read(connection: &mut AnyConnection, commits: &[i64], pattern: &str) -> Result<Vec<StoredChange>> {
+    const SQL: &str =
+        "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream
+                       WHERE to_commit IN ({ids}) AND metric >= $1 AND metric <= $2";
+    let (low, high) = match pattern.strip_suffix('*') {
+        Some(start) => (start, format!("{start}{}", char::MAX)),
+        None => (pattern, pattern.into()),
+    };
+    let mut changes = Vec::new();
+    for batch in commits.chunks(BATCH) {
+        let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(low).bind(&high);
+        let rows: Vec<(String, String, i64, i64, String)> = query.fetch_all(&mut *connection).await?;
+        for (config, machine, from, to, body) in rows {
+            let change = serde_json::from_str(&body).context("a stored change is damaged")?;
+            changes.push(StoredChange { stream: Stream { config, machine }, from, to, change });
+        }
+    }
+    Ok(changes)
+}
+
+/// The setup of the last run that a worker added to each stream.
+pub(super) async fn latest_setups(connection: &mut AnyConnection, project: i64) -> Result<HashMap<Stream, Setup>> {
+    let query = sqlx::query_as(
+        "SELECT config, machine, (SELECT setup FROM runs WHERE stream = streams.id AND by_job = 1 AND standing <> 'invalid'
+             ORDER BY runs.id DESC LIMIT 1)
+         FROM streams WHERE project = $1",
+    );
+    let rows: Vec<(String, String, Option<String>)> = query.bind(project).fetch_all(connection).await?;
+    let measured = rows.into_iter().filter_map(|(config, machine, setup)| Some((Stream { config, machine }, setup?)));
+    measured.map(|(stream, setup)| Ok((stream, serde_json::from_str(&setup)?))).collect()
+}
+
+/// Has the runs examined again whose commits follow another in `new` than they did in `old`.
+pub(super) async fn note_reordering(connection: &mut AnyConnection, old: &[i64], new: &[i64]) -> Result<()> {
+    let common = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let predecessor = |line: &[i64], position: usize| position.checked_sub(1).map(|before| line[before]);
+    let before: HashMap<i64, Option<i64>> = (common..old.len()).map(|at| (old[at], predecessor(old, at))).collect();
+    let moved = (common..new.len()).filter(|&at| before.get(&new[at]) != Some(&predecessor(new, at))).map(|at| new[at]);
+    for batch in Vec::from_iter(moved).chunks(BATCH) {
+        let update = with_ids("UPDATE runs SET unexamined = unexamined + 1 WHERE commit_id IN ({ids})", batch);
+        sqlx::query(update).persistent(false).execute(&mut *connection).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    pub(crate) async fn changes(&self, commits: &[i64], pattern: &str) -> Result<Vec<StoredChange>> {
+        read(&mut *self.readers.acquire().await?, commits, pattern).await
+    }
+
+    /// One for each stream with unexamined runs, in one project or in all.
+    pub(crate) async fn examinations(&self, project: Option<i64>) -> Result<Vec<Examination>> {
+        let query = sqlx::query_as(
+            "SELECT project, id, examinations FROM streams
+             WHERE project = COALESCE($1, project) AND EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND unexamined > 0)",
+        );
+        let streams: Vec<(i64, i64, i64)> = query.bind(project).fetch_all(&self.readers).await?;
+        let mut examinations = Vec::new();
+        for (project, stream, number) in streams {
+            let query = sqlx::query_as(
+                "SELECT id, commit_id, unexamined FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2",
+            );
+            let runs = query.bind(stream).bind(RUNS_AT_ONCE).fetch_all(&self.readers).await?;
+            examinations.push(Examination { project, stream, number, runs });
+        }
+        Ok(examinations)
+    }
+
+    /// The line, and the commits on whatever branch that have values in the stream.
+    pub(crate) async fn examinable(&self, examination: &Examination) -> Result<(Vec<i64>, Vec<i64>)> {
+        let query = sqlx::query_scalar(
+            "SELECT commit_id FROM runs WHERE stream = $1 AND standing <> 'invalid' AND has_values = 1",
+        );
+        let measured = query.bind(examination.stream).fetch_all(&self.readers).await?;
+        Ok((self.line(examination.project).await?, measured))
+    }
+
+    /// The stream's runs of `commits`, in that order. A commit's current run comes after those set aside.
+    pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<Evidence>> {
+        const SQL: &str = "SELECT id, commit_id, setup, shape FROM runs
+             WHERE commit_id IN ({ids}) AND stream = $1 AND standing <> 'invalid' ORDER BY standing, id";
+        if commits.is_empty() {
+            return Ok(Vec::new());
+        }
+        let connection = &mut *self.readers.acquire().await?;
+        let query = sqlx::query_as(with_ids(SQL, commits)).persistent(false).bind(examination.stream);
+        let mut heads: Vec<(i64, i64, String, i64)> = query.fetch_all(&mut *connection).await?;
+        heads.sort_by_cached_key(|head| commits.iter().position(|&commit| commit == head.1));
+        let ids: Vec<i64> = heads.iter().map(|head| head.0).collect();
+        let mut totals: HashMap<_, _> = runs::load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
+        let (mut shapes, mut evidence) = (HashMap::new(), Vec::new());
+        for (id, commit, setup, shape) in heads {
+            // A damaged run is stepped over; folding has logged it.
+            let Some(Ok(totals)) = totals.remove(&id) else { continue };
+            if let Entry::Vacant(entry) = shapes.entry(shape) {
+                let query = sqlx::query_scalar("SELECT names FROM shapes WHERE id = $1").bind(shape);
+                let names: Vec<u8> = query.fetch_one(&mut *connection).await?;
+                entry.insert(Shape::unpack(&names)?.rows);
+            }
+            evidence.push(Evidence {
+                commit,
+                setup: serde_json::from_str(&setup)?,
+                totals,
+                rows: shapes[&shape].clone(),
+            });
+        }
+        Ok(evidence)
+    }
+
+    /// Replaces the changes that end at `commits`, and marks the examination's runs examined unless they have been
+    /// written since. If another examination of the stream has concluded meanwhile, it does nothing.
+    pub(crate) async fn conclude(&self, examination: &Examination, commits: &[i64], found: &[Found]) -> Result<()> {
+        let (mut transaction, _) = self.begin_change(examination.project).await?;
+        let count =
+            sqlx::query("UPDATE streams SET examinations = examinations + 1 WHERE id = $1 AND examinations = $2");
+        if count.bind(examination.stream).bind(examination.number).execute(&mut *transaction).await?.rows_affected()
+            == 0
+        {
+            return Ok(());
+        }
+        let mut stored: HashMap<(i64, i64, String), String> = HashMap::new();
+        for batch in commits.chunks(BATCH) {
+            let sql =
+                "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
+            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false).bind(examination.stream);
+            let rows = query.fetch_all(&mut *transaction).await?;
+            stored.extend(rows.into_iter().map(|(from, to, metric, body)| ((from, to, metric), body)));
+        }
+        let row = |sql, from: i64, to: i64, metric: &str| {
+            sqlx::query(sql).bind(to).bind(examination.stream).bind(metric.to_owned()).bind(from)
+        };
+        for Found { from, to, change } in found {
+            const UPSERT: &str =
+                "INSERT INTO changes (to_commit, stream, metric, from_commit, body) VALUES ($1, $2, $3, $4, $5)
+                 ON CONFLICT (to_commit, stream, metric, from_commit) DO UPDATE SET body = excluded.body";
+            let body = serde_json::to_string(change)?;
+            if stored.remove(&(*from, *to, change.stat.clone())).as_ref() != Some(&body) {
+                row(UPSERT, *from, *to, &change.stat).bind(body).execute(&mut *transaction).await?;
+            }
+        }
+        for (from, to, metric) in stored.into_keys() {
+            const DELETE: &str =
+                "DELETE FROM changes WHERE to_commit = $1 AND stream = $2 AND metric = $3 AND from_commit = $4";
+            row(DELETE, from, to, &metric).execute(&mut *transaction).await?;
+        }
+        for run in &examination.runs {
+            let update = sqlx::query("UPDATE runs SET unexamined = 0 WHERE id = $1 AND unexamined = $2");
+            update.bind(run.id).bind(run.unexamined).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}

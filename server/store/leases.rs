@@ -1,0 +1,189 @@
+//! A job in a worker's hands. The worker holds it by a lease, not by a lock, and the attempt's number is its right
+//! to report.
+
+use anyhow::Result;
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::intake::{self, Saved, Source};
+use super::jobs::{self, split_names};
+use super::{EncodedRun, Store, commits, now, remeasure, with_ids};
+use crate::model::{Attempt, JobState, Purpose, Reason, Setback};
+use crate::protocol::{Heartbeat, Receipt};
+use crate::schedule::TRIES;
+
+pub(crate) struct Leased {
+    pub attempt: Attempt,
+    pub project: i64,
+    pub commit: String,
+    pub fork: Option<String>,
+    pub configs: Vec<String>,
+}
+
+fn superseded(attempt: Attempt) -> anyhow::Error {
+    Reason::Conflict.because(format!("attempt {} no longer holds job {}; drop its work", attempt.number, attempt.job))
+}
+
+/// Counts a try against running jobs, which are queued again or given up. `rest` ends the statement.
+fn count_try(rest: &str) -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!(
+        "UPDATE jobs SET state = CASE WHEN tries + 1 < {TRIES} THEN 'queued' ELSE 'failed' END,
+             tries = tries + 1, log = $1, finished = $2 {rest} AND state = 'running'"
+    ))
+}
+
+impl Store {
+    /// Hands out the most urgent job that `projects` have for the pool.
+    pub(crate) async fn lease(
+        &self,
+        projects: &[i64],
+        machine: &str,
+        worker: &str,
+        seconds: i64,
+    ) -> Result<Option<Leased>> {
+        const NEXT: &str = "SELECT id, project FROM jobs WHERE state = 'queued' AND project IN ({ids}) AND machine = $1
+                            ORDER BY priority, created, id LIMIT 1";
+        if projects.is_empty() {
+            return Ok(None);
+        }
+        // Idle workers ask often, and should not wait in line with the writers to hear that there is nothing.
+        while let Some::<(i64, i64)>((job, project)) =
+            sqlx::query_as(with_ids(NEXT, projects)).bind(machine).fetch_optional(&self.readers).await?
+        {
+            let (mut transaction, _) = self.begin_change(project).await?;
+            let take = sqlx::query_as(
+                "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, started = $3, lease_until = $4,
+                     progress = NULL, output = NULL
+                 WHERE id = $1 AND state = 'queued'
+                 RETURNING attempt, configs, (SELECT hash FROM commits WHERE commits.id = commit_id),
+                     (SELECT fork FROM commits JOIN projects ON projects.id = commits.project
+                      WHERE commits.id = commit_id AND commits.branch <> COALESCE(projects.branch, ''))",
+            );
+            let take = take.bind(job).bind(worker).bind(now()).bind(now() + seconds);
+            let taken: Option<(i64, String, String, Option<String>)> = take.fetch_optional(&mut *transaction).await?;
+            transaction.commit().await?;
+            if let Some((number, configs, commit, fork)) = taken {
+                let (attempt, configs) = (Attempt { job, number }, split_names(&configs));
+                return Ok(Some(Leased { attempt, project, commit, fork, configs }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) async fn project_of_job(&self, job: i64) -> Result<Option<i64>> {
+        Ok(sqlx::query_scalar("SELECT project FROM jobs WHERE id = $1").bind(job).fetch_optional(&self.readers).await?)
+    }
+
+    /// Extends a lease, even one that ran out, as long as no other worker has taken the job. The try that was
+    /// counted for the silence is then given back.
+    pub(crate) async fn renew(&self, project: i64, attempt: Attempt, seconds: i64, news: &Heartbeat) -> Result<()> {
+        let update = |sql| {
+            let update = sqlx::query_as(sql).bind(attempt.job).bind(attempt.number).bind(now() + seconds);
+            update.bind(&news.progress).bind(&news.output)
+        };
+        let extend = update(
+            "UPDATE jobs SET lease_until = $3, progress = $4, output = $5
+             WHERE id = $1 AND attempt = $2 AND state = 'running' RETURNING machine, worker",
+        );
+        let mut holder: Option<(Option<String>, Option<String>)> = extend.fetch_all(&self.writer).await?.pop();
+        if holder.is_none() {
+            let (mut transaction, _) = self.begin_change(project).await?;
+            // A setback clears `lease_until`, so a heartbeat that it overtook revives nothing. Nor has an attempt
+            // that was never handed out a holder who knows its number.
+            let revive = update(
+                "UPDATE jobs SET lease_until = $3, progress = $4, output = $5, state = 'running', log = NULL,
+                     tries = CASE WHEN state <> 'running' AND tries > 0 THEN tries - 1 ELSE tries END
+                 WHERE id = $1 AND attempt = $2 AND lease_until IS NOT NULL
+                     AND state IN ('running', 'queued', 'skipped', 'failed')
+                 RETURNING machine, worker",
+            );
+            holder = revive.fetch_optional(&mut *transaction).await?;
+            transaction.commit().await?;
+        }
+        let (machine, worker) = holder.ok_or_else(|| superseded(attempt))?;
+        let seen = sqlx::query("UPDATE workers SET seen = $3 WHERE machine = $1 AND name = $2");
+        seen.bind(machine).bind(worker).bind(now()).execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn expire_leases(&self) -> Result<()> {
+        let query =
+            sqlx::query_scalar("SELECT DISTINCT project FROM jobs WHERE state = 'running' AND lease_until < $1");
+        let projects: Vec<i64> = query.bind(now()).fetch_all(&self.readers).await?;
+        for project in projects {
+            let (mut transaction, _) = self.begin_change(project).await?;
+            let expire = sqlx::query(count_try("WHERE lease_until < $2 AND project = $3"));
+            expire.bind("The worker stopped answering.").bind(now()).bind(project).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// Stores the runs and ends the job in one transaction. Once it has ended, no report changes anything.
+    pub(crate) async fn complete(&self, project: i64, attempt: Attempt, runs: &[EncodedRun]) -> Result<Receipt> {
+        let (mut transaction, project) = self.begin_change(project).await?;
+        let query = sqlx::query_as(
+            "SELECT purpose, state, commit_id, base, hash, branch FROM jobs JOIN commits ON commits.id = commit_id
+             WHERE jobs.id = $1 AND attempt = $2 AND state <> 'cancelled'",
+        );
+        let job = query.bind(attempt.job).bind(attempt.number).fetch_optional(&mut *transaction).await?;
+        let (purpose, state, commit, base, hash, branch): (String, String, i64, Option<i64>, String, String) =
+            job.ok_or_else(|| superseded(attempt))?;
+        let (purpose, state) = jobs::parse(attempt.job, &purpose, &state)?;
+        if let Some(run) = runs.iter().find(|run| run.commit.hash != hash) {
+            return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
+        }
+        if state == JobState::Done {
+            return Ok(Receipt { stored: 0, unchanged: runs.len() });
+        }
+
+        let (mut receipt, mut notes) = (Receipt::default(), Vec::new());
+        for run in runs {
+            commits::save(&mut transaction, project.id, project.branch.as_ref().unwrap_or(&branch), &run.commit)
+                .await?;
+            match intake::save(&mut transaction, project.id, commit, run, Source::Job).await? {
+                Saved::Stored => receipt.stored += 1,
+                Saved::Unchanged => receipt.unchanged += 1,
+                Saved::Aside => {
+                    notes.push(format!("The run in {} was set aside: one of another setup was submitted.", run.stream))
+                }
+            }
+        }
+        finish(&mut transaction, attempt.job, notes).await?;
+        // Else one change of setup would have the whole history measured again, a commit at a time.
+        if ![Purpose::Setup, Purpose::Base].contains(&purpose) {
+            remeasure::give_like_bases(&mut transaction, project.id, commit, base, runs).await?;
+        }
+        transaction.commit().await?;
+        Ok(receipt)
+    }
+
+    /// Ends an attempt without runs. For an attempt that is already over it does nothing, so a retry is safe.
+    pub(crate) async fn set_back(&self, project: i64, attempt: Attempt, setback: &Setback) -> Result<()> {
+        let update = match setback {
+            Setback::Error { log } => {
+                sqlx::query(count_try(", lease_until = NULL WHERE id = $3 AND attempt = $4")).bind(log).bind(now())
+            }
+            Setback::BuildFailed { log } => sqlx::query(
+                "UPDATE jobs SET state = 'build failed', log = $1, finished = $2, lease_until = NULL
+                 WHERE state IN ('running', 'queued', 'skipped', 'failed') AND id = $3 AND attempt = $4",
+            )
+            .bind(log)
+            .bind(now()),
+            Setback::Released => sqlx::query(
+                "UPDATE jobs SET state = 'queued', lease_until = NULL WHERE state = 'running' AND id = $1 AND attempt = $2",
+            ),
+        };
+        let (mut transaction, _) = self.begin_change(project).await?;
+        update.bind(attempt.job).bind(attempt.number).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+async fn finish(connection: &mut AnyConnection, job: i64, notes: Vec<String>) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE jobs SET state = 'done', log = $2, finished = $3, progress = NULL, output = NULL WHERE id = $1",
+    );
+    let log = (!notes.is_empty()).then(|| notes.join("\n"));
+    update.bind(job).bind(log).bind(now()).execute(connection).await?;
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The orders of events in the queue that real processes cannot be made to meet on demand.
+
+use super::database::{Database, on_both_databases};
+use super::{Request, Store, any_run, commits, open};
+use crate::model::{Attempt, JobState, Reason, Refusal, Setback};
+use crate::protocol::Heartbeat;
+
+on_both_databases!(
+    a_late_worker_is_shut_out_and_a_job_gets_three_tries,
+    silence_is_forgiven_but_a_stray_heartbeat_revives_nothing,
+    concurrent_workers_never_share_a_job,
+    one_server_at_a_time_holds_a_task,
+);
+
+/// A store with a job for each of `count` commits.
+async fn with_jobs(database: &Database, count: usize) -> (Store, i64, Vec<i64>) {
+    let (store, project) = open(database).await;
+    store.advance_line(project, "main", None, None, &commits("c", count)).await.unwrap();
+    let line = store.line(project).await.unwrap();
+    for &commit in &line {
+        let request = Request { commit, base: None, config: None, machine: Some("m"), regular: &[], alive_since: 0 };
+        store.request(project, &request).await.unwrap();
+    }
+    (store, project, line)
+}
+
+async fn lease(store: &Store, project: i64, seconds: i64) -> Attempt {
+    store.lease(&[project], "m", "w", seconds).await.unwrap().unwrap().attempt
+}
+
+async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Database) {
+    let (store, project, line) = with_jobs(database, 2).await;
+    let state = async |index: usize| store.jobs(&line).await.unwrap()[&line[index]].state;
+
+    let silent = lease(&store, project, -1).await;
+    store.expire_leases().await.unwrap();
+    let second = lease(&store, project, 60).await;
+    store.expire_leases().await.unwrap();
+    assert_eq!((second.job, second.number, state(0).await), (silent.job, 2, JobState::Running));
+    let late = store.complete(project, silent, &any_run("c0")).await.unwrap_err();
+    assert_eq!(late.downcast_ref::<Refusal>().unwrap().reason, Reason::Conflict);
+    assert!(store.renew(project, silent, 60, &Heartbeat::default()).await.is_err());
+    assert!(store.complete(project, second, &any_run("c1")).await.is_err());
+    assert_eq!((store.heads(&line).await.unwrap().len(), state(0).await), (0, JobState::Running));
+    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().stored, 1);
+    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().unchanged, 1);
+
+    store.set_back(project, lease(&store, project, 60).await, &Setback::Released).await.unwrap();
+    for expected in [JobState::Queued, JobState::Queued, JobState::Failed] {
+        let attempt = lease(&store, project, 60).await;
+        for _retry in 0..2 {
+            store.set_back(project, attempt, &Setback::Error { log: "disk full".into() }).await.unwrap();
+        }
+        assert_eq!(state(1).await, expected);
+    }
+    assert!(store.lease(&[project], "m", "w", 60).await.unwrap().is_none());
+}
+
+async fn silence_is_forgiven_but_a_stray_heartbeat_revives_nothing(database: &Database) {
+    let (store, project, _) = with_jobs(database, 1).await;
+    let attempt = lease(&store, project, -1).await;
+    let job = async || store.job(project, attempt.job).await.unwrap().map(|job| (job.state, job.tries)).unwrap();
+    let renew = async |seconds| store.renew(project, attempt, seconds, &Heartbeat::default()).await.is_ok();
+    for _ in 0..4 {
+        store.expire_leases().await.unwrap();
+        assert_eq!(job().await, (JobState::Queued, 1));
+        assert_eq!((renew(-1).await, job().await), (true, (JobState::Running, 0)));
+    }
+    store.set_back(project, attempt, &Setback::Released).await.unwrap();
+    assert_eq!((renew(60).await, job().await), (false, (JobState::Queued, 0)));
+
+    let mut last = attempt;
+    for _ in 0..3 {
+        last = lease(&store, project, -1).await;
+        store.expire_leases().await.unwrap();
+    }
+    assert_eq!(job().await.0, JobState::Failed);
+    assert_eq!(store.complete(project, last, &any_run("c0")).await.unwrap().stored, 1);
+    assert_eq!(job().await.0, JobState::Done);
+}
+
+async fn concurrent_workers_never_share_a_job(database: &Database) {
+    let (_store, project, _) = with_jobs(database, 40).await;
+    let mut workers = tokio::task::JoinSet::new();
+    for _ in 0..3 {
+        let store = Store::open(&database.url).await.unwrap();
+        workers.spawn(async move {
+            let mut taken = Vec::new();
+            while let Some(leased) = store.lease(&[project], "m", "w", 60).await.unwrap() {
+                taken.push(leased.commit);
+            }
+            taken
+        });
+    }
+    let taken = workers.join_all().await.concat();
+    assert_eq!((taken.len(), std::collections::HashSet::<&String>::from_iter(&taken).len()), (40, 40));
+}
+
+async fn one_server_at_a_time_holds_a_task(database: &Database) {
+    const HOUR: i64 = 3_600_000;
+    let (store, _) = open(database).await;
+    let claim = async |holder, lease, rest| store.claim_task("t", holder, lease, rest).await.unwrap();
+    let (a, b) = tokio::join!(claim("a", HOUR, 0), claim("b", HOUR, 0));
+    assert_ne!(a, b);
+    let (winner, loser) = if a { ("a", "b") } else { ("b", "a") };
+    assert!(claim(winner, -HOUR, 0).await && claim(loser, HOUR, 0).await && !claim(winner, HOUR, 0).await);
+    store.finish_task("t", loser, Some("trouble")).await.unwrap();
+    assert!(!claim(winner, HOUR, HOUR).await && claim(winner, HOUR, 0).await);
+    assert_eq!(store.task_error("t").await.unwrap().as_deref(), Some("trouble"));
+}

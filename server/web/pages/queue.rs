@@ -1,0 +1,95 @@
+//! `/{project}/queue` with its forms, and `/{project}/job?id=` with one job's log.
+
+use askama::Template;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+use jiff::Timestamp;
+
+use super::{Page, read_form, redirect, render};
+use crate::model::{JobState, Reason, short_hash};
+use crate::protocol::{JobList, JobRequest, ListedJob};
+use crate::web::App;
+use crate::web::extract::{Params, Segments};
+
+const ENDED_JOBS: usize = 30;
+
+#[derive(Template)]
+#[template(path = "queue.html")]
+struct Queue {
+    project: String,
+    list: JobList,
+    /// For each of the list's workers.
+    are_alive: Vec<bool>,
+    /// None if the server only takes submissions for the project.
+    configs: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "job.html")]
+struct JobPage {
+    project: String,
+    listed: ListedJob,
+}
+
+fn duration(seconds: &i64) -> String {
+    match (*seconds).max(0) {
+        seconds @ ..100 => format!("{seconds} s"),
+        seconds @ ..6000 => format!("{} min", (seconds + 30) / 60),
+        seconds @ ..172_800 => format!("{} h", (seconds + 1800) / 3600),
+        seconds => format!("{} days", seconds / 86_400),
+    }
+}
+
+fn ago(time: &Timestamp) -> String {
+    format!("{} ago", duration(&Timestamp::now().duration_since(*time).as_secs()))
+}
+
+/// The state, with what is known of it.
+fn status(ListedJob { job, position, .. }: &ListedJob) -> String {
+    let tries =
+        if job.state.is_pending() && job.tries > 0 { format!(", try {}", job.tries + 1) } else { String::new() };
+    match (position, &job.progress) {
+        (Some(position), _) => format!("queued, place {position}{tries}"),
+        (None, progress) => format!("{}{tries}", progress.as_deref().unwrap_or(job.state.as_str())),
+    }
+}
+
+fn timing(listed: &ListedJob) -> String {
+    match (listed.expected_seconds, listed.job.finished) {
+        (Some(0), _) => "any moment".into(),
+        (Some(seconds), _) => format!("in about {}", duration(&seconds)),
+        (None, finished) => finished.as_ref().map(ago).unwrap_or_default(),
+    }
+}
+
+pub(super) async fn page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
+    let list = app.service.jobs(&project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
+    let are_alive = list.workers.iter().map(|worker| app.service.is_alive(worker)).collect();
+    let settings = app.service.settings.projects.get(&project);
+    let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();
+    render(StatusCode::OK, || Ok(Queue { project, list, are_alive, configs })).await
+}
+
+pub(super) async fn job_page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
+    let id = params.count("id")?.ok_or_else(|| Reason::Invalid.because("id: is missing from the query"))?;
+    let listed = app.service.job(&project, id as i64).await?;
+    render(StatusCode::OK, || Ok(JobPage { project, listed })).await
+}
+
+/// Does what the pressed button says.
+pub(super) async fn act(State(app): State<App>, Segments(project): Segments<String>, body: Body) -> Page {
+    let (holder, form) = read_form(&app, body).await?;
+    if let Some(id) = form.count("cancel")? {
+        app.service.cancel(holder, &project, id as i64).await?;
+    } else if let Some(id) = form.count("retry")? {
+        app.service.retry(holder, &project, id as i64).await?;
+    } else {
+        let commit =
+            form.get("commit")?.ok_or_else(|| Reason::Invalid.because("name the commit or branch to measure"))?;
+        app.service
+            .request(holder, &project, JobRequest { commit, base: None, config: form.get("config")?, machine: None })
+            .await?;
+    }
+    redirect(&project, "/queue")
+}

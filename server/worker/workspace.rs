@@ -1,0 +1,74 @@
+//! A worker's folder. It keeps a checkout of each project between jobs, so that builds are incremental.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::outbox::Outbox;
+use crate::git::Repository;
+use crate::measure::{Bench, BuildFailure, remove};
+use crate::model::{Plan, digest};
+use crate::protocol::Lease;
+
+const MOST_WORKERS: usize = 1000;
+/// Is there from the start of a build to its end.
+const UNFINISHED_BUILD: &str = ".git/optrack-building";
+
+pub(super) struct Workspace {
+    /// Tells this worker from the others of its pool, and stays the same over a restart.
+    pub name: String,
+    pub outbox: Outbox,
+    folder: PathBuf,
+    _claim: File,
+}
+
+impl Workspace {
+    pub(super) fn claim(work_dir: &Path) -> Result<Workspace> {
+        for index in 0..MOST_WORKERS {
+            let folder = std::path::absolute(work_dir.join(format!("worker-{index:03}")))?;
+            let file = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
+            let file = file.with_context(|| format!("cannot write in {}", folder.display()))?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => continue,
+                locked => locked.with_context(|| format!("cannot lock {}", folder.display()))?,
+            }
+            let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or("worker".into());
+            let name = format!("{}-{:.4}", host.trim(), digest([folder.as_os_str().as_encoded_bytes()]));
+            return Ok(Workspace { name, outbox: Outbox::at(folder.join(".outbox")), folder, _claim: file });
+        }
+        bail!("{MOST_WORKERS} workers are using {} already", work_dir.display())
+    }
+
+    pub(super) fn scratch(&self, project: &str) -> PathBuf {
+        self.folder.join(project).join("scratch")
+    }
+
+    pub(super) async fn check_out(&self, lease: &Lease) -> Result<Repository> {
+        let checkout = Repository::init(&self.folder.join(&lease.project).join("checkout")).await?;
+        // A fetch that was cut off may have left the commit without its files.
+        if checkout.check_out(&lease.commit).await.is_err() {
+            checkout.fetch(&lease.plan.repository, &lease.commit).await.context("cannot fetch the commit")?;
+            checkout.check_out(&lease.commit).await?;
+        }
+        Ok(checkout)
+    }
+}
+
+/// A build that was killed may have left half a file, which must not make a later commit seem broken. So the first
+/// failure after one is tried again from a clean checkout.
+pub(super) async fn build(bench: &Bench<'_>, plan: &Plan, checkout: &Repository) -> Result<()> {
+    let marker = checkout.folder().join(UNFINISHED_BUILD);
+    let was_cut_off = marker.exists();
+    std::fs::write(&marker, "")?;
+    let is_broken = |built: &Result<()>| built.as_ref().is_err_and(|error| error.is::<BuildFailure>());
+    let mut built = bench.build(plan, checkout.folder()).await;
+    if was_cut_off && is_broken(&built) {
+        checkout.run(&["clean", "--quiet", "-d", "-x", "--force"]).await?;
+        built = bench.build(plan, checkout.folder()).await;
+    }
+    if built.is_ok() || is_broken(&built) {
+        remove(&marker)?;
+    }
+    built
+}

@@ -3,7 +3,7 @@
 //! Each benchmark's values form series of like runs, and each step in a series is judged alone. The rules prefer
 //! missing a small step to reporting one that is none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::compare::stats_of;
 use super::noise::{LEAST_HISTORY_RUNS, Spread, are_alike};
@@ -60,7 +60,8 @@ pub(crate) fn detect(history: &[Observation]) -> Vec<Found> {
     let mut found = Vec::new();
     for stat in stats_of(history.iter().map(|run| run.totals)) {
         let mut steps: BTreeMap<(i64, i64), ([usize; 2], Vec<Moved>)> = BTreeMap::new();
-        for series in like_series(stat, history) {
+        let names = recorded(stat, history);
+        for series in names.iter().flat_map(|name| like_series(stat, name, history)) {
             for index in (1..series.points.len()).filter(|&index| series.changes_at(index)) {
                 let [from, to] = [series.points[index - 1], series.points[index]];
                 let commits = (history[from.run].commit, history[to.run].commit);
@@ -71,7 +72,7 @@ pub(crate) fn detect(history: &[Observation]) -> Vec<Found> {
             }
         }
         for ((from, to), (runs, moved)) in steps {
-            found.push(Found { from, to, change: summarize(stat, runs.map(|run| &history[run]), moved) });
+            found.push(Found { from, to, change: summarize(stat, &names, runs.map(|run| &history[run]), moved) });
         }
     }
     found
@@ -92,29 +93,31 @@ struct Series<'a> {
     points: Vec<Point>,
 }
 
-fn like_series<'a>(stat: &'a str, history: &'a [Observation]) -> Vec<Series<'a>> {
-    let mut by_name: BTreeMap<&RowName, Vec<Series>> = BTreeMap::new();
+/// The benchmarks with a value of their own in any run. Most counters are absent, and so zero, in most.
+fn recorded<'a>(stat: &str, history: &[Observation<'a>]) -> BTreeSet<&'a RowName> {
+    let columns = history.iter().filter_map(|run| Some((run.totals, run.totals.columns.get(stat)?)));
+    columns.flat_map(|(totals, column)| column.rows.iter().map(|&row| &totals.names[row as usize])).collect()
+}
+
+fn like_series<'a>(stat: &'a str, name: &'a RowName, history: &'a [Observation]) -> Vec<Series<'a>> {
+    let mut all: Vec<Series> = Vec::new();
     for (run, observation) in history.iter().enumerate() {
-        let view = observation.totals.view(stat);
-        for (name, row) in observation.totals.names.iter().zip(0..) {
-            let samples = view.samples(row);
-            let Some((&least, &greatest)) = samples.first().zip(samples.last()) else { continue };
-            let point = Point { run, least, greatest };
-            let all = by_name.entry(name).or_default();
-            let is_like = |series: &&mut Series| {
-                let first = &history[series.points[0].run];
-                are_alike(stat, first.setup, observation.setup) && first.has_files_of(observation, &name.benchmark)
-            };
-            match all.iter_mut().find(is_like) {
-                Some(series) => {
-                    series.points.pop_if(|last| history[last.run].commit == observation.commit);
-                    series.points.push(point);
-                }
-                None => all.push(Series { stat, name, history, points: vec![point] }),
+        let samples = observation.totals.row(name).map_or(&[][..], |row| observation.totals.view(stat).samples(row));
+        let Some((&least, &greatest)) = samples.first().zip(samples.last()) else { continue };
+        let point = Point { run, least, greatest };
+        let is_like = |series: &&mut Series| {
+            let first = &history[series.points[0].run];
+            are_alike(stat, first.setup, observation.setup) && first.has_files_of(observation, &name.benchmark)
+        };
+        match all.iter_mut().find(is_like) {
+            Some(series) => {
+                series.points.pop_if(|last| history[last.run].commit == observation.commit);
+                series.points.push(point);
             }
+            None => all.push(Series { stat, name, history, points: vec![point] }),
         }
     }
-    by_name.into_values().flatten().collect()
+    all
 }
 
 impl Series<'_> {
@@ -208,9 +211,14 @@ fn verdict(stat: &str, has_risen: bool) -> Verdict {
     }
 }
 
-fn summarize(stat: &str, [from, to]: [&Observation; 2], mut benchmarks: Vec<Moved>) -> Change {
+fn summarize(
+    stat: &str,
+    names: &BTreeSet<&RowName>,
+    [from, to]: [&Observation; 2],
+    mut benchmarks: Vec<Moved>,
+) -> Change {
     benchmarks.sort_by(|a, b| b.size().total_cmp(&a.size()));
-    let common = to.totals.names.iter().filter(|name| from.has_files_of(to, &name.benchmark));
+    let common = names.iter().filter(|name| from.has_files_of(to, &name.benchmark));
     let ratios = common.filter_map(|name| Some((to.value(stat, name)? / from.value(stat, name)?).ln()));
     let logs: Vec<f64> = ratios.filter(|log| log.is_finite()).collect();
     let change = (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp_m1());

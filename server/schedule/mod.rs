@@ -17,6 +17,8 @@ pub(crate) const TRIES: i64 = 3;
 pub(crate) const LEASE_SECONDS: u64 = 30;
 /// A pool gets no new work when none of its workers has been seen for this many leases' time.
 pub(crate) const POOL_LEASES: u64 = 20;
+/// An idle worker's sign of life is written no more often than this.
+pub(crate) const SIGHTING_SECONDS: i64 = 5;
 /// How many jobs of each background purpose wait in a pool's queue. The others are chosen when there is room.
 const QUEUED_PER_PURPOSE: usize = 10;
 

@@ -43,14 +43,15 @@ impl Service {
         let keep = async {
             loop {
                 tokio::time::sleep(lease / 3).await;
-                if !claim(Duration::ZERO).await? {
-                    return Ok(());
+                // An error may only mean that the work itself is keeping the database busy.
+                if matches!(claim(Duration::ZERO).await, Ok(false)) {
+                    return;
                 }
             }
         };
         let outcome = tokio::select! {
             outcome = work => outcome,
-            lost = keep => return lost,
+            () = keep => return Ok(()),
         };
         let error = outcome.as_ref().err().map(|error| format!("{:.4000}", format!("{error:#}").replace('\0', "")));
         self.store.finish_task(task, &self.identity, error.as_deref()).await?;

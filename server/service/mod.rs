@@ -26,7 +26,7 @@ pub(crate) use series::SeriesQuery;
 use crate::formats::{join_repeats, read_runs};
 use crate::model::{Merge, Reason, digest, limits, some_of};
 use crate::protocol::{Overrides, Receipt};
-use crate::schedule::{LEASE_SECONDS, POOL_LEASES};
+use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::settings::{ProjectSettings, Settings};
 use crate::store::{EncodedRun, Project, Store};
 
@@ -53,6 +53,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// A worker that has been silent since before this time is neither at a job nor asking for one.
+    fn answering_since(&self) -> i64 {
+        jiff::Timestamp::now().as_second() - 2 * self.lease_seconds.max(SIGHTING_SECONDS as u64) as i64
+    }
+
     /// A pool that has been silent since before this time is taken for gone.
     fn alive_since(&self) -> i64 {
         jiff::Timestamp::now().as_second() - (POOL_LEASES * self.lease_seconds) as i64

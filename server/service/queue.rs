@@ -69,7 +69,7 @@ impl Service {
 
     /// Whether a worker has been seen recently enough to hold a job.
     pub(crate) fn is_alive(&self, worker: &Sighting) -> bool {
-        Timestamp::now().duration_since(worker.seen).as_secs() <= 2 * self.options.lease_seconds.max(5) as i64
+        worker.seen.as_second() >= self.options.answering_since()
     }
 
     /// `jobs` are in the queue's order, the running ones first.

@@ -38,7 +38,7 @@ impl Service {
         if let Some(base) = base {
             own_base = Some(self.locate(&project, "base", base.trim()).await?.0);
         }
-        let (machine, alive_since) = (machine.as_deref().map(str::trim), self.options.alive_since());
+        let (machine, alive_since) = (machine.as_deref().map(str::trim), self.options.answering_since());
         let request = Request {
             commit,
             base: own_base.filter(|&base| base != commit),

@@ -6,9 +6,8 @@ use sqlx::AnyConnection;
 
 use super::{Store, now};
 use crate::model::Sighting;
+use crate::schedule::SIGHTING_SECONDS;
 
-/// An idle worker's sign of life is written no more often than this.
-const SIGHTING_SECONDS: i64 = 5;
 /// Containers come back under new names, so a silent worker is forgotten after this long.
 const REMEMBERED_SECONDS: i64 = 30 * 24 * 3600;
 

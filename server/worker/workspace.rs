@@ -12,6 +12,7 @@ use crate::model::{Plan, digest};
 use crate::protocol::Lease;
 
 const MOST_WORKERS: usize = 1000;
+const HOME_BYTES: usize = 100;
 /// Is there from the start of a build to its end.
 const UNFINISHED_BUILD: &str = ".git/optrack-building";
 
@@ -26,13 +27,14 @@ pub(super) struct Workspace {
 impl Workspace {
     pub(super) fn claim(work_dir: &Path) -> Result<Workspace> {
         for index in 0..MOST_WORKERS {
-            let folder = std::path::absolute(work_dir.join(format!("worker-{index:03}")))?;
+            let folder = work_dir.join(format!("worker-{index:03}"));
             let file = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
             let file = file.with_context(|| format!("cannot write in {}", folder.display()))?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => continue,
                 locked => locked.with_context(|| format!("cannot lock {}", folder.display()))?,
             }
+            let folder = folder.canonicalize()?;
             let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or("worker".into());
             let name = format!("{}-{:.4}", host.trim(), digest([folder.as_os_str().as_encoded_bytes()]));
             return Ok(Workspace { name, outbox: Outbox::at(folder.join(".outbox")), folder, _claim: file });
@@ -40,12 +42,19 @@ impl Workspace {
         bail!("{MOST_WORKERS} workers are using {} already", work_dir.display())
     }
 
+    /// Padded to one length for all workers. A compiler that records real paths, and not the links that it is given,
+    /// then writes outputs of the same size on each.
+    fn home(&self, project: &str) -> PathBuf {
+        let folder = self.folder.join(project);
+        folder.join("_".repeat(HOME_BYTES.saturating_sub(folder.as_os_str().len() + 1).max(1)))
+    }
+
     pub(super) fn scratch(&self, project: &str) -> PathBuf {
-        self.folder.join(project).join("scratch")
+        self.home(project).join("scratch")
     }
 
     pub(super) async fn check_out(&self, lease: &Lease) -> Result<Repository> {
-        let checkout = Repository::init(&self.folder.join(&lease.project).join("checkout")).await?;
+        let checkout = Repository::init(&self.home(&lease.project).join("checkout")).await?;
         // A fetch that was cut off may have left the commit without its files.
         if checkout.check_out(&lease.commit).await.is_err() {
             checkout.fetch(&lease.plan.repository, &lease.commit).await.context("cannot fetch the commit")?;

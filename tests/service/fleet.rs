@@ -9,7 +9,11 @@ use crate::database::{Database, on_both_databases};
 use crate::harness::{Running, Server, column, eventually, finish, optrack};
 use crate::toy_compiler::Toy;
 
-on_both_databases!(a_result_outlasts_the_server_and_the_worker, a_stalled_workers_late_result_is_not_stored);
+on_both_databases!(
+    a_result_outlasts_the_server_and_the_worker,
+    a_stalled_workers_late_result_is_not_stored,
+    two_servers_poll_no_more_than_one_and_either_carries_on
+);
 
 const NO_WORKER: [&str; 4] = ["--workers", "0", "--lease-seconds", "5"];
 
@@ -20,6 +24,11 @@ async fn count(database: &Database, sql: &'static str) -> i64 {
 /// Any second result for a run, even one merged into it, leaves a row here.
 async fn stored_results(database: &Database) -> i64 {
     count(database, "SELECT COUNT(*) FROM submissions").await
+}
+
+fn checkouts(toy: &Toy) -> Vec<std::path::PathBuf> {
+    let entries = walkdir::WalkDir::new(toy.path(".optrack")).max_depth(4).into_iter().map(Result::unwrap);
+    entries.filter(|entry| entry.file_name() == "checkout").map(walkdir::DirEntry::into_path).collect()
 }
 
 async fn wait_at_gate(toy: &Toy) {
@@ -199,7 +208,7 @@ async fn nothing_is_built_on_a_host_while_it_measures_and_builds_are_reused() {
         *(if what == "build" { &mut building } else { &mut compiling }) += step.parse::<i32>().unwrap();
         assert!(compiling == 0 || (compiling, building) == (1, 0), "{}", toy.read("events"));
     }
-    let builds = (0..3).map(|worker| toy.read(&format!(".optrack/worker-00{worker}/p/checkout/builds")).len());
+    let builds = checkouts(&toy).into_iter().map(|checkout| std::fs::read(checkout.join("builds")).unwrap().len());
     assert_eq!(builds.sum::<usize>(), 8);
 }
 
@@ -216,8 +225,40 @@ async fn a_killed_build_does_not_break_the_next() {
     wait_at_gate(&toy).await;
     worker.interrupt();
     toy.open_gate();
-    toy.write(".optrack/worker-000/p/checkout/.git/index.lock", "");
+    std::fs::write(checkouts(&toy)[0].join(".git/index.lock"), "").unwrap();
     let _worker = Running::start(&mut server.worker(toy.folder()));
     server.settle(&hash).await;
     assert_eq!(server.jobs("done").await.len(), 1);
+}
+
+async fn two_servers_poll_no_more_than_one_and_either_carries_on(database: &Database) {
+    let toy = Toy::new();
+    toy.commit(1, "");
+    let [first, second] = [(); 2].map(|()| Server::start_in(toy.folder(), database, &NO_WORKER));
+    first.wait_for_tip(&toy.commit(1, "")).await;
+    let ends = std::cell::RefCell::new(std::collections::BTreeSet::new());
+    let has_polled_enough = async || {
+        let end = count(database, "SELECT finished FROM tasks WHERE name = 'poll p'").await;
+        ends.borrow_mut().insert(end);
+        ends.borrow().len() > 5
+    };
+    eventually("they have polled", has_polled_enough).await;
+    // A server's first poll does not wait for its time.
+    let ends = Vec::from_iter(ends.take());
+    assert!(ends.windows(2).filter(|pair| pair[1] - pair[0] < 1000).count() <= 1, "{ends:?}");
+    drop(first);
+    second.wait_for_tip(&toy.commit(2, "")).await;
+}
+
+#[tokio::test]
+async fn where_a_worker_keeps_its_files_changes_no_size() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let server = Server::start_in(toy.folder(), &database, &NO_WORKER);
+    for work_dir in ["w", "a/much/longer/one"] {
+        let hash = toy.commit(1, r#"{ echo "$0 $@"; pwd -P; readlink -f "$2"; } > "$2"; exit"#);
+        let mut worker = Running::start(server.worker(toy.folder()).args(["--work-dir", work_dir]));
+        server.settle(&hash).await;
+        worker.interrupt();
+    }
+    assert_eq!(server.get("compare?stat=size-file").await["tables"][0]["geomean"]["verdict"], "unchanged");
 }

@@ -1,0 +1,19 @@
+# The server and the workers are one image. Add what your compiler's build needs with PACKAGES, or build on top of it.
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked --package optrack
+
+FROM debian:bookworm-slim
+ARG PACKAGES="build-essential cmake ninja-build python3"
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client valgrind $PACKAGES \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 1000 --create-home optrack \
+    && install --directory --owner optrack /work /host
+COPY --from=build /source/target/release/optrack /usr/local/bin/
+USER optrack
+WORKDIR /work
+EXPOSE 8080
+ENTRYPOINT ["optrack"]
+CMD ["serve", "--listen", "0.0.0.0:8080"]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::jobs::{self, NewJob};
+use super::enqueue::{self, NewJob};
 use super::{Project, Store, commits, fleet};
 use crate::model::{Commit, Purpose};
 
@@ -79,12 +79,12 @@ impl Store {
         for pool in
             pools.iter().map(|pool| Some(pool.as_str())).chain(pools.is_empty().then_some(None)).collect::<Vec<_>>()
         {
-            let lacking = jobs::lacking(&mut transaction, tip, pool, configs).await?;
+            let lacking = enqueue::lacking(&mut transaction, tip, pool, configs).await?;
             if !lacking.is_empty() {
                 NewJob { base, ..NewJob::new(project.id, tip, Purpose::Branch, pool, lacking) }
                     .add(&mut transaction)
                     .await?;
-                jobs::add_base(&mut transaction, project.id, base, pool, configs).await?;
+                enqueue::add_base(&mut transaction, project.id, base, pool, configs).await?;
             }
         }
         Ok(transaction.commit().await?)

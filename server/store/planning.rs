@@ -6,8 +6,8 @@ use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::changes::{self, StoredChange};
-use super::jobs::{self, NewJob};
-use super::{BATCH, Store, fleet, line, with_ids};
+use super::enqueue::NewJob;
+use super::{BATCH, Store, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
 use crate::model::{JobState, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};

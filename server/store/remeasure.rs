@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use sqlx::AnyConnection;
 
-use super::jobs::{self, NewJob};
-use super::{EncodedRun, Store, fleet, line, now, with_ids};
+use super::enqueue::NewJob;
+use super::{EncodedRun, Store, fleet, jobs, line, now, with_ids};
 use crate::model::{JobState, Purpose, Stream};
 
 /// How far back the last measured commit is looked for, and in what steps.

@@ -6,10 +6,12 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Running, Server, column, eventually, finish, optrack};
+use crate::harness::{Page, Running, Server, column, eventually, finish, optrack};
 use crate::toy_compiler::Toy;
 
 on_both_databases!(
+    three_tries_end_in_a_failure_with_its_log,
+    a_running_job_shows_its_output_and_can_be_handed_back_or_cancelled,
     a_result_outlasts_the_server_and_the_worker,
     a_stalled_workers_late_result_is_not_stored,
     two_servers_poll_no_more_than_one_and_either_carries_on
@@ -147,12 +149,11 @@ async fn a_stalled_workers_late_result_is_not_stored(database: &Database) {
     assert_eq!(server.get("changes").await["changes"], json!([]));
 }
 
-#[tokio::test]
-async fn a_running_job_shows_its_output_and_can_be_handed_back_or_cancelled() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
+async fn a_running_job_shows_its_output_and_can_be_handed_back_or_cancelled(database: &Database) {
+    let toy = Toy::new();
     toy.write("repo/build.sh", &toy.hang());
     toy.commit(1, "");
-    let server = Server::start_in(toy.folder(), &database, &NO_WORKER);
+    let server = Server::start_in(toy.folder(), database, &NO_WORKER);
     let mut worker = Running::start(&mut server.worker(toy.folder()));
     eventually("it shows", async || server.page("/p/job?id=1").await.texts("pre") == ["stuck"]).await;
     let page = server.page("/p/queue").await;
@@ -162,19 +163,16 @@ async fn a_running_job_shows_its_output_and_can_be_handed_back_or_cancelled() {
 
     let _worker = Running::start(&mut server.worker(toy.folder()));
     eventually("the build starts again", async || toy.is_hanging()).await;
-    let page =
-        crate::harness::Page::post(&format!("{}/p/queue", server.url), &[("token", &server.token), ("cancel", "1")])
-            .await;
+    let page = Page::post(&format!("{}/p/queue", server.url), &[("token", &server.token), ("cancel", "1")]).await;
     assert_eq!(page.texts("#jobs .state"), ["cancelled"]);
     eventually("the build ends", async || !toy.is_hanging()).await;
 }
 
-#[tokio::test]
-async fn three_tries_end_in_a_failure_with_its_log() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
+async fn three_tries_end_in_a_failure_with_its_log(database: &Database) {
+    let toy = Toy::new();
     let hash = toy.commit(1, "");
     std::fs::rename(toy.path("suite"), toy.path("away")).unwrap();
-    let server = Server::start_in(toy.folder(), &database, &NO_WORKER);
+    let server = Server::start_in(toy.folder(), database, &NO_WORKER);
     let refused = ["worker", "--server", &server.url, "--token", "wrong"];
     finish(optrack(toy.folder()).args(refused)).assert_error("the token is not valid");
 
@@ -191,7 +189,7 @@ async fn three_tries_end_in_a_failure_with_its_log() {
     assert_eq!(server.ask("jobs/1/retry", Value::Null).await.0, 200);
     let _worker = start();
     server.settle(&hash).await;
-    assert_eq!(stored_results(&database).await, 1);
+    assert_eq!(stored_results(database).await, 1);
 }
 
 #[tokio::test]

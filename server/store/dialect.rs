@@ -90,6 +90,11 @@ async fn open_postgres(url: &str) -> Result<Store> {
     POSTGRES_MIGRATIONS.run(&mut first).await?;
     first.close().await?;
     // Two pools, so that writers waiting for a project's lock cannot take the readers' connections.
-    let pool = |size: u32| -> Result<AnyPool> { Ok(AnyPoolOptions::new().max_connections(size).connect_lazy(url)?) };
-    Ok(Store { dialect: Dialect::Postgres, readers: pool(8)?, writer: pool(4)? })
+    let readers = AnyPoolOptions::new().max_connections(8).connect_lazy(url)?;
+    // A server that vanishes without closing its connection must not keep a project locked for the others.
+    const LIMIT: &str = "SET idle_in_transaction_session_timeout = '2min'";
+    let writer = AnyPoolOptions::new().max_connections(4);
+    let writer =
+        writer.after_connect(|connection, _| Box::pin(async move { connection.execute(LIMIT).await.map(drop) }));
+    Ok(Store { dialect: Dialect::Postgres, readers, writer: writer.connect_lazy(url)? })
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, column, eventually, run, with};
+use crate::harness::{Page, Server, column, eventually, run, with};
 use crate::toy_compiler::Toy;
 
 on_both_databases!(
@@ -159,7 +159,9 @@ async fn an_invalid_run_is_measured_again_and_its_changes_vanish(database: &Data
 
     let submitted = with(run(json!(bad), json!({"size": 1})), "machine", json!("ci"));
     server.submit(submitted.clone()).await;
-    assert_eq!(server.ask("runs/invalidate", json!({"commit": bad, "machine": "ci"})).await.1["jobs"], json!([]));
+    let form = [("token", server.token.as_str()), ("hash", &bad), ("machine", "ci")];
+    assert_eq!(Page::post(&format!("{}/p/commit", server.url), &form).await.texts(".other").len(), 2);
+    assert_eq!(server.get("jobs?limit=0").await["jobs"], json!([]));
     assert_eq!(server.post(&submitted).await.0, 200);
     assert_eq!(server.get("series?stat=size&benchmark=b&machine=ci").await["points"], json!([]));
 }

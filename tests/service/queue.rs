@@ -57,6 +57,8 @@ async fn requests_go_first_and_can_be_cancelled_and_retried(database: &Database)
     assert_eq!(Page::post(&queue, &[("token", "wrong"), ("retry", &id)]).await.status, 401);
     let page = Page::post(&queue, &[("token", &server.token), ("retry", &id)]).await;
     assert_eq!(page.texts("#jobs .state")[..2], ["queued, place 1", "queued, place 2"]);
+    let asked_again = Page::post(&queue, &[("token", &server.token), ("commit", &commits[2])]).await;
+    assert_eq!(asked_again.texts("#jobs .state"), page.texts("#jobs .state"));
     assert!(page.texts(".notice")[0].starts_with("No worker"));
 
     let first_two = [do_a_job(&server).await, do_a_job(&server).await];

@@ -12,6 +12,7 @@ use crate::model::{Config, RowName, SuiteSource, digest, limits, some_of};
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
 #[include = "*/*.ll"]
+#[include = "*/*.mir"]
 struct Bundled;
 
 /// Where a suite's files are on this machine.

@@ -10,4 +10,6 @@ mod machines;
 mod properties;
 mod real_programs;
 mod slp;
+mod structure;
 mod support;
+mod valu;

@@ -38,9 +38,10 @@ impl Prices {
 
     /// How many lanes of this type a register has.
     pub fn register_lanes(&self, ty: Type) -> usize {
-        (self.target.register_bits / self.bits(ty).max(8)) as usize
+        (self.target.register_bits >> self.bits(ty).max(8).ilog2()) as usize
     }
 
+    #[inline]
     pub fn of(&self, operation: Operation, variant: Variant, ty: Type, width: usize) -> i32 {
         let cost = self.element(ty).and_then(|element| self.costs.of(operation, variant, element, width));
         cost.unwrap_or(if width == 1 { 1 } else { PROHIBITIVE })
@@ -69,14 +70,17 @@ impl Prices {
         operation.map_or(unknown, |operation| self.of(operation, variant, form.input, width))
     }
 
+    pub fn store(&self, function: &Function, ty: Type, lanes: &[Lane]) -> i32 {
+        self.of(Operation::Store, variant(function, lanes, self.bits(ty)), ty, lanes.len())
+    }
+
     /// The cost of an instruction of the function.
     pub fn inst(&self, function: &Function, module: &Module, inst: Inst) -> i32 {
         let operand = |index| function.operand(inst, index);
-        let constant = |value| variant(function, &[Lane::of(function, value)], self.bits(function.ty(value)));
         match function[inst].opcode {
             Opcode::Phi | Opcode::GetElementPtr | Opcode::Freeze => 0,
             Opcode::Load => 1,
-            Opcode::Store => self.of(Operation::Store, constant(operand(0)), function.ty(operand(0)), 1),
+            Opcode::Store => self.store(function, function.ty(operand(0)), &[Lane::of(function, operand(0))]),
             opcode @ (Opcode::InsertElement | Opcode::ExtractElement) => {
                 let vector = function.ty(operand(0));
                 let index = function.as_int(operand(function.operand_count(inst) - 1));
@@ -89,8 +93,14 @@ impl Prices {
                 }
             }
             _ => Form::of(function, module, inst).map_or(1, |form| {
-                let last = operand(function.operand_count(inst) - 1);
-                let last = if form.opcode == Opcode::Select { Variant::Plain } else { constant(last) };
+                let count = function.operand_count(inst);
+                let places = if form.commutes() { count - 2..count } else { count - 1..count };
+                let constant = places
+                    .rev()
+                    .find_map(|index| function.as_int(operand(index)))
+                    .filter(|_| form.opcode != Opcode::Select);
+                let last =
+                    constant.map_or(Variant::Plain, |int| variant(function, &[Lane::Int(int)], self.bits(form.input)));
                 self.form(&form, last, function.defined_by(operand(0), Opcode::Load).is_some(), 1)
             }),
         }
@@ -105,9 +115,10 @@ impl Prices {
 
     /// Which of three rows prices a lane: that of a register's first, of the rest of its low 128 bits, or of those above.
     fn place(&self, rows: [Operation; 3], ty: Type, width: usize, index: usize) -> i32 {
-        let index = index % self.register_lanes(ty);
+        let lanes = self.register_lanes(ty);
+        let index = index & (lanes - 1);
         let row = if index as u32 * self.bits(ty).max(8) >= 128 { 2 } else { index.min(1) };
-        self.plain(rows[row], ty, width.min(self.register_lanes(ty)))
+        self.plain(rows[row], ty, width.min(lanes))
     }
 
     /// `is_fresh` says that the vector is all poison so far.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::assembly::{Assembly, Move, Vector};
 use super::facts::Facts;
 use super::form::Form;
-use super::lane::{Lane, Lanes, Mask, variant};
+use super::lane::{Lane, Lanes, Mask};
 use super::tree::{Kind, Node, NodeId, Operand, Source, Tree};
 use crate::ir::{Block, Flags, Function, Inst, Opcode, Type, Value};
 use crate::target::Operation;
@@ -95,7 +95,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
             function,
             facts,
             tree,
-            code: Code::default(),
+            code: Code { steps: Vec::with_capacity(8), ..Code::default() },
             done: FxHashMap::default(),
             phis: Vec::new(),
             current: None,
@@ -121,8 +121,8 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
         let parent = self.current.replace(id);
         let input = match &node.kind {
             Kind::Existing(vector) => Input::Value(*vector),
-            _ if node.is_cut => self.gather(node, &[], block),
             Kind::Gather(sources) => self.gather(node, sources, block),
+            _ if node.is_cut => self.gather(node, &[], block),
             Kind::Load => {
                 let members = self.members(node, u64::MAX);
                 let pointer = Input::Value(self.function.accessed_pointer(members[0].0));
@@ -182,8 +182,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
     pub fn store(&mut self, stores: &[Inst], value: NodeId) {
         let (function, node) = (self.function, &self.tree.nodes[value]);
         let vector = self.vector(value, function.block_of(stores[0]));
-        let stored = variant(function, &node.lanes, self.facts.prices.bits(node.ty));
-        let cost = self.facts.prices.of(Operation::Store, stored, node.ty, stores.len());
+        let cost = self.facts.prices.store(function, node.ty, &node.lanes);
         let inputs = [vector, Input::Value(function.accessed_pointer(stores[0]))];
         let members = stores.iter().copied().zip(0..).collect();
         self.replace(members, Form::binary(Opcode::Store, node.ty), stores.len(), inputs, cost);
@@ -191,7 +190,9 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
 
     fn gather(&mut self, node: &Node, sources: &[Source], block: Block) -> Input {
         let nodes = &self.tree.nodes;
-        let sources: SmallVec<[&Source; 2]> = sources.iter().filter(|source| !nodes[source.0].is_cut).collect();
+        // A vector of the function stays through a cut: it may have lanes that there are no scalars for.
+        let stays = |source: &Node| matches!(source.kind, Kind::Existing(_)) || !(node.is_cut || source.is_cut);
+        let sources: SmallVec<[&Source; 2]> = sources.iter().filter(|source| stays(&nodes[source.0])).collect();
         let masks = sources.iter().map(|(source, mask)| (nodes[*source].lanes.len(), mask));
         let Assembly { moves, result } = Assembly::new(&self.facts.prices, node.ty, &node.lanes, masks);
         let mut made: Vec<Input> = Vec::with_capacity(moves.len());

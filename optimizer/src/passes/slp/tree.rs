@@ -9,13 +9,13 @@ use smallvec::SmallVec;
 
 use super::assembly::Assembly;
 use super::facts::Facts;
-use super::lane::{Lane, Lanes, Mask, distinct};
+use super::lane::{Lane, Lanes, Mask, distinct, used};
 use super::recipe::Part;
 use crate::ir::{Block, Function, Inst, Opcode, Type, Value};
 
 /// Past this depth, or this many nodes, bundles are gathered.
-const MAX_DEPTH: u32 = 24;
-const MAX_NODES: usize = 512;
+const MAX_DEPTH: u32 = 20;
+const MAX_NODES: usize = 256;
 /// The most edges into a block whose phis are packed.
 const MAX_PHI_ENTRIES: usize = 16;
 
@@ -58,10 +58,16 @@ pub(super) struct Node {
     pub is_pinned: bool,
 }
 
+impl Node {
+    /// Whether it is made of scalars and constants alone.
+    pub fn is_plain_gather(&self) -> bool {
+        matches!(&self.kind, Kind::Gather(sources) if sources.is_empty())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tree {
     pub nodes: PrimaryMap<NodeId, Node>,
-    pub was_offered_interchange: bool,
 }
 
 /// What a tree may do besides packing like with like.
@@ -89,7 +95,8 @@ pub(super) struct Builder<'b, 'm, 's> {
 
 impl<'b, 'm, 's> Builder<'b, 'm, 's> {
     pub fn new(function: &'b Function, facts: &'b mut Facts<'m, 's>, freedoms: Freedoms) -> Self {
-        let (tree, homes, bundles) = Default::default();
+        let (tree, homes) = (Tree { nodes: PrimaryMap::with_capacity(8) }, FxHashMap::default());
+        let bundles = FxHashMap::default();
         Self { function, facts, freedoms, tree, homes, bundles, depth: 0 }
     }
 
@@ -113,21 +120,33 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
         }
         // A phi's operands may lead back to it, and then find this stand-in.
         self.add(ty, lanes.clone(), (Kind::Gather(Vec::new()), 0));
-        let gather = self.gather(ty, &lanes, Vec::new());
+        let gather = (Kind::Gather(Vec::new()), Assembly::plain_cost(&self.facts.prices, ty, &lanes));
         self.depth += 1;
         let best = self.best_way(node, ty, &lanes).filter(|way| way.1 <= gather.1 + self.freedoms.slack);
         self.depth -= 1;
-        if best.is_some() {
-            self.settle_in(node, &lanes);
+        match &best {
+            Some((Kind::Operation { part, .. }, _)) => self.settle_in(node, &lanes, part.members),
+            Some((Kind::Gather(sources), _)) => {
+                let taken = sources.iter().flat_map(|(_, mask)| used(mask)).fold(0, |set, (lane, _)| set | 1 << lane);
+                self.settle_in(node, &lanes, taken);
+            }
+            Some(_) => self.settle_in(node, &lanes, u64::MAX),
+            None => {}
         }
         let node_data = &mut self.tree.nodes[node];
         (node_data.kind, node_data.estimate) = best.unwrap_or(gather);
         node
     }
 
-    fn settle_in(&mut self, node: NodeId, lanes: &[Lane]) {
-        for value in lanes.iter().filter_map(|lane| lane.value()) {
-            self.homes.entry(value).or_insert(node);
+    /// Makes a node the home of a set of its lanes. It exists only from the block of its latest lane on, so it is no home
+    /// for those of earlier blocks, whose other users it may not dominate.
+    fn settle_in(&mut self, node: NodeId, lanes: &[Lane], set: u64) {
+        let place = |lane: &Lane| self.facts.graph.place(self.function.block_of(lane.inst(self.function)?));
+        let latest = lanes.iter().filter_map(place).max();
+        for (index, lane) in lanes.iter().enumerate() {
+            if let Some(value) = lane.value().filter(|_| set & 1 << index != 0 && place(lane) == latest) {
+                self.homes.entry(value).or_insert(node);
+            }
         }
     }
 
@@ -136,6 +155,9 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
             return Some(load);
         }
         let values = distinct(lanes);
+        if values.iter().all(|lane| lane.inst(self.function).is_none()) {
+            return None;
+        }
         if let Some(shuffled) = self.shuffle_of_known(ty, lanes, &values) {
             return Some(shuffled);
         }
@@ -178,7 +200,8 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
 
     /// The cost of these lanes' instructions, each counted once.
     pub fn scalar_cost(&self, lanes: &[Lane]) -> i32 {
-        let insts = distinct(lanes).into_iter().filter_map(|lane| lane.inst(self.function));
+        let firsts = lanes.iter().enumerate().filter(|&(index, lane)| !lanes[..index].contains(lane));
+        let insts = firsts.filter_map(|(_, lane)| lane.inst(self.function));
         insts.map(|inst| self.facts.prices.inst(self.function, self.facts.module, inst)).sum()
     }
 
@@ -201,7 +224,7 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
         {
             return None;
         }
-        self.settle_in(node, lanes);
+        self.settle_in(node, lanes, u64::MAX);
         let (mut entries, mut estimate) = (Vec::<(NodeId, Block)>::new(), 0);
         for (_, from) in function.incoming(first) {
             let value = |phi: Inst| function.incoming(phi).find(|entry| entry.1 == from).map(|entry| entry.0);

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::Migrator;
-use sqlx::{AnyConnection, AnyPool, Connection, Executor};
+use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
 

@@ -92,7 +92,13 @@ pub(crate) fn stats_of<'a>(results: impl IntoIterator<Item = &'a Results>) -> Ve
 
 pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOptions) -> Result<Comparison> {
     let stats = select_stats(pairs, options)?;
-    let aligned: Vec<Vec<Aligned>> = pairs.iter().map(|pair| align(pair.from.results, pair.to.results)).collect();
+    let mut aligned: Vec<Vec<Aligned>> = pairs.iter().map(|pair| align(pair.from.results, pair.to.results)).collect();
+    if let Some(filter) = &options.filter {
+        aligned.iter_mut().for_each(|rows| rows.retain(|row| filter.is_match(&row.name.benchmark)));
+        if aligned.iter().all(Vec::is_empty) {
+            return Err(Reason::NotFound.because(format!("filter: no benchmark's name matches `{filter}`")));
+        }
+    }
     check_size(&aligned, stats.len(), options.details)?;
 
     let mut comparison = Comparison { from: from.into(), to: to.into(), ..Comparison::default() };

@@ -2,45 +2,91 @@
 
 use anyhow::{Result, bail};
 
-use crate::model::{Comparison, FailureState, Metric, Percent, Side, Verdict, some_of};
+use crate::model::{Comparison, FailureState, Metric, Percent, Side, Table, Verdict, some_of};
 
-/// The reasons to fail; none for a pass. A comparison that cannot be judged is an error, never a pass.
-pub(crate) fn gate(comparison: &Comparison, Percent(allowed): Percent, allow_missing: bool) -> Result<Vec<String>> {
-    let new_failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
-    let mut reasons: Vec<String> = new_failures.map(|failure| format!("{} newly fails", failure.name)).collect();
-    let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
-    let mut missing: Vec<String> =
-        gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.iter().cloned()).collect();
-    let mut judged = 0;
-    for table in &comparison.tables {
-        let Some(lower_is_better) = Metric::named(&table.stat).lower_is_better() else { continue };
-        let name = format!("{} in {}", table.stat, table.stream());
-        if !table.unlike.is_empty() {
-            bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
+/// How many benchmarks are named as the cause of a geomean's change.
+const CAUSES: usize = 3;
+
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "The gate", group(clap::ArgGroup::new("limits").multiple(true)))]
+pub(crate) struct Gate {
+    /// Exit with 1 if a file newly fails, or a geomean worsens by more than this and is not known to be noise
+    #[arg(long = "fail-above", value_name = "PERCENT", group = "limits")]
+    pub geomean: Option<Percent>,
+    /// The same for any one benchmark
+    #[arg(long = "fail-above-each", value_name = "PERCENT", group = "limits")]
+    pub each: Option<Percent>,
+    /// Let the gate pass although the new side lacks results that the old one has
+    #[arg(long, requires = "limits")]
+    pub allow_missing: bool,
+}
+
+impl Gate {
+    /// The reasons to fail; none for a pass. A comparison that cannot be judged is an error, never a pass.
+    pub(crate) fn judge(self, comparison: &Comparison) -> Result<Vec<String>> {
+        if self.geomean.is_none() && self.each.is_none() {
+            return Ok(Vec::new());
         }
-        for row in &table.rows {
-            match (row.delta.from, row.delta.to) {
-                (Some(from), Some(0.0)) if from > 0.0 && !lower_is_better => {
-                    reasons.push(format!("{name} fell to 0 for {}", row.benchmark))
-                }
-                (Some(_), None) if row.failed == 0 => missing.push(format!("{name} for {}", row.benchmark)),
-                _ => {}
+        let new_failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
+        let mut reasons: Vec<String> = new_failures.map(|failure| format!("{} newly fails", failure.name)).collect();
+        let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
+        let mut missing: Vec<String> =
+            gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.iter().cloned()).collect();
+        let mut judged = 0;
+        for table in &comparison.tables {
+            let Some(lower_is_better) = Metric::named(&table.stat).lower_is_better() else { continue };
+            let name = format!("{} in {}", table.stat, table.stream());
+            if !table.unlike.is_empty() {
+                bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
             }
+            let lacking =
+                table.rows.iter().filter(|row| row.delta.from.is_some() && row.delta.to.is_none() && row.failed == 0);
+            missing.extend(lacking.map(|row| format!("{name} for {}", row.benchmark)));
+            judged += usize::from(table.geomean.change.is_some());
+            reasons.extend(self.judge_table(table, &name, lower_is_better));
         }
-        let Some(change) = table.geomean.change else { continue };
-        judged += 1;
-        let worsening = if lower_is_better { change } else { -change };
-        // The margin keeps a change of exactly the threshold from tripping by rounding.
-        if worsening > allowed + 1e-12 && table.geomean.verdict != Verdict::Unchanged {
-            let doubt = if table.geomean.verdict == Verdict::Unknown { ", and its noise is not known" } else { "" };
-            reasons.push(format!("the geomean of {name} is {:.2}% worse{doubt}", worsening * 100.0));
+        if judged == 0 && reasons.is_empty() {
+            bail!("nothing to judge: no metric with a better and a worse direction has a value on both sides");
         }
+        if !missing.is_empty() && !self.allow_missing && reasons.is_empty() {
+            bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));
+        }
+        Ok(reasons)
     }
-    if judged == 0 && reasons.is_empty() {
-        bail!("nothing to judge: no metric with a better and a worse direction has a value on both sides");
+
+    fn judge_table(self, table: &Table, name: &str, lower_is_better: bool) -> Vec<String> {
+        let worsening = |change: Option<f64>| change.map(|change| if lower_is_better { change } else { -change });
+        let excess = |allowed: Option<Percent>, change, verdict| {
+            // The margin keeps a change of exactly the threshold from tripping by rounding.
+            let (Percent(allowed), worsening) = allowed.zip(worsening(change))?;
+            let doubt = if verdict == Verdict::Unknown { ", and its noise is not known" } else { "" };
+            (worsening > allowed + 1e-12 && verdict != Verdict::Unchanged)
+                .then(|| format!("{:.2}% worse{doubt}", worsening * 100.0))
+        };
+        let mut reasons = Vec::new();
+        for row in &table.rows {
+            let (benchmark, delta) = (&row.benchmark, row.delta);
+            reasons.extend(match (delta.from, delta.to) {
+                (Some(from), Some(0.0)) if from > 0.0 && !lower_is_better => {
+                    Some(format!("{name} fell to 0 for {benchmark}"))
+                }
+                // That is no percentage, but more than any.
+                (Some(0.0), Some(to)) if to > 0.0 && lower_is_better => self
+                    .each
+                    .filter(|_| delta.verdict == Verdict::Regressed)
+                    .map(|_| format!("{name} rose from 0 for {benchmark}")),
+                _ => excess(self.each, delta.change, delta.verdict)
+                    .map(|excess| format!("{name} for {benchmark} is {excess}")),
+            });
+        }
+        if let Some(excess) = excess(self.geomean, table.geomean.change, table.geomean.verdict) {
+            let mut causes: Vec<_> =
+                table.rows.iter().filter_map(|row| Some((worsening(row.delta.change)?, &row.benchmark))).collect();
+            causes.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let causes = causes.iter().take(CAUSES).filter(|cause| cause.0 > 0.0);
+            let causes = some_of(causes.map(|(worsening, benchmark)| format!("{benchmark} {:.2}%", worsening * 100.0)));
+            reasons.push(format!("the geomean of {name} is {excess} (worst: {causes})"));
+        }
+        reasons
     }
-    if !missing.is_empty() && !allow_missing && reasons.is_empty() {
-        bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));
-    }
-    Ok(reasons)
 }

@@ -11,6 +11,6 @@ mod tests;
 
 pub(crate) use changes::{Found, Observation, REACH, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
-pub(crate) use gate::gate;
+pub(crate) use gate::Gate;
 pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};
 pub(crate) use order::{Placement, order};

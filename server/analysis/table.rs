@@ -196,8 +196,16 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
     let assumed = Spread::of_meter(stat, pair.to.setup);
     let judge = Judge { metric, views, aggregate: options.aggregate, is_unlike: !unlike.is_empty(), assumed };
 
-    let groups: Vec<&[Aligned]> = aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).collect();
-    let values: Vec<Sides> = groups.iter().map(|group| judge.benchmark(group)).collect();
+    let shortest = options
+        .shortest
+        .filter(|_| metric.kind == Kind::Time)
+        .map(|seconds| if metric.unit == Some("ms") { 1000.0 * seconds } else { seconds });
+    let is_short = |sides: &Sides| {
+        shortest.is_some_and(|shortest| sides.iter().all(|side| side.is_some_and(|side| side.value < shortest)))
+    };
+    let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark);
+    let (groups, values): (Vec<&[Aligned]>, Vec<Sides>) =
+        all().map(|group| (group, judge.benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
     let [noise, file_noise] = if values.iter().all(|&sides| judge.is_exact(sides)) {
         Default::default()
     } else {
@@ -232,6 +240,7 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
         machine: to.machine.clone(),
         unlike,
         geomean: judge.geomean(&values, &rows, noise.geomean),
+        too_short: shortest.map_or(0, |_| all().count() - groups.len()),
         totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
         rows,
     }

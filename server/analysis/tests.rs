@@ -24,7 +24,7 @@ fn run(stat: &str, values: Value) -> Run {
 
 fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate) -> Comparison {
     let history = History { totals: history.iter().collect(), files: Vec::new() };
-    let options = CompareOptions { details: true, aggregate, stats: Vec::new() };
+    let options = CompareOptions { details: true, aggregate, ..CompareOptions::default() };
     compare("old", "new", &[Pair { from: from.into(), to: to.into(), history }], &options).unwrap()
 }
 
@@ -63,7 +63,7 @@ fn a_failure_is_never_a_gain() {
     assert_eq!(rows(table), [("b", Some(10.0), Some(10.0)), ("lone", Some(5.0), None)]);
     assert_eq!((table.geomean.change, table.geomean.excluded), (Some(0.0), 1));
     assert!(comparison.failures.iter().all(|failure| failure.state == FailureState::New));
-    assert_eq!(gate(&comparison, Percent(0.5), false).unwrap(), ["b/big newly fails", "lone newly fails"]);
+    assert_eq!(gate(0.5, false).judge(&comparison).unwrap(), ["b/big newly fails", "lone newly fails"]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn unlike_setups_get_no_verdict_where_they_bear_on_the_metric() {
         let comparison = compare_after(&[], &from, to, Aggregate::Min);
         (
             Vec::from_iter(comparison.tables.iter().map(|table| table.geomean.verdict)),
-            gate(&comparison, Percent(9.0), false).is_ok(),
+            gate(9.0, false).judge(&comparison).is_ok(),
         )
     };
     assert_eq!(verdicts(&to), (vec![Verdict::Regressed, Verdict::Regressed], true));
@@ -179,11 +179,11 @@ fn the_gate_passes_nothing_that_it_cannot_see() {
     let old = json!({"a": {"size-file": 1, "score": 5}, "b": {"size-file": 1, "score": 5}});
     for new in [json!({"a": {"size-file": 1, "score": 5}}), json!({"a": {"size-file": 1}, "b": {"size-file": 1}})] {
         let comparison = compared("", old.clone(), new);
-        assert!(gate(&comparison, Percent(0.01), false).unwrap_err().to_string().contains("the new side lacks"));
-        assert!(gate(&comparison, Percent(0.01), true).unwrap().is_empty());
+        assert!(gate(0.01, false).judge(&comparison).unwrap_err().to_string().contains("the new side lacks"));
+        assert!(gate(0.01, true).judge(&comparison).unwrap().is_empty());
     }
     let comparison = compared("score", json!({"a": 5, "b": 5}), json!({"a": 5, "b": 0}));
-    assert_eq!(gate(&comparison, Percent(0.01), false).unwrap(), ["score in default fell to 0 for b"]);
+    assert_eq!(gate(0.01, false).judge(&comparison).unwrap(), ["score in default fell to 0 for b"]);
 }
 
 #[test]
@@ -201,4 +201,8 @@ fn commits_follow_their_parents_then_their_times() {
     assert_eq!(line(&[("c", Some("b"), 1), ("a", None, 3), ("b", Some("a"), 2)]), "abc");
     assert_eq!(line(&[("a", None, 1), ("c", Some("a"), 5), ("b", Some("lost"), 3)]), "abc");
     assert_eq!(line(&[("b", Some("a"), 2), ("a", Some("b"), 1)]), "ab");
+}
+
+fn gate(allowed: f64, allow_missing: bool) -> Gate {
+    Gate { geomean: Some(Percent(allowed)), each: None, allow_missing }
 }

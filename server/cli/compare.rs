@@ -6,24 +6,42 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 
-use super::{GATE_FAILED, print, read_result_file};
-use crate::analysis::{self, History, Measured, Pair, Pairing};
+use super::{GATE_FAILED, name, print, results};
+use crate::analysis::{self, Gate, History, Measured, Pair, Pairing};
 use crate::client::Client;
-use crate::formats::join_repeats;
-use crate::measure::whole::step;
-use crate::model::{Aggregate, CompareOptions, Comparison, Percent, Run};
+use crate::formats::{Columns, Reading, Tool, join_repeats};
+use crate::model::{Aggregate, CompareOptions, Comparison, Metric, Run, some_of};
 use crate::protocol::Overrides;
-use crate::report::Format;
+use crate::report::{Format, printable};
+
+/// What is shown of another tool's files unless a metric is named: the first of these, else the first listed.
+const USUAL_METRICS: [&str; 5] =
+    ["exec_time", "execution_time", "wall-time", "wall_time", "time.trace.ExecuteCompiler"];
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The old side: a result file, a folder from `optrack measure`, or a commit with --server
-    a: String,
-    /// The new side
-    b: String,
-    /// A metric, or a prefix that ends in `*`; may be repeated [default: all]
-    #[arg(long = "stat", value_name = "METRIC")]
+    /// OLD NEW, or OLD… vs NEW…: result files or folders, or two commits with --server
+    #[arg(required = true, num_args = 1.., value_name = "SIDES")]
+    sides: Vec<String>,
+    /// A metric, or a prefix that ends in `*`; may be repeated [default: all of our own runs, the usual one of others]
+    #[arg(long = "stat", short = 'm', alias = "metric", value_name = "METRIC")]
     stats: Vec<String>,
+    /// Show every metric
+    #[arg(long, short)]
+    all: bool,
+    /// Only the benchmarks in whose names this regular expression is found
+    #[arg(long, value_name = "REGEX")]
+    filter: Option<regex_lite::Regex>,
+    /// Leave out of tables of times the benchmarks that take less than this on both sides [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = CompareOptions::seconds)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    filter_short: Option<f64>,
+    /// What to call the old side
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    lhs_name: Option<String>,
+    /// What to call the new side
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    rhs_name: Option<String>,
     /// How to print the comparison
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -31,18 +49,12 @@ pub(super) struct Options {
     #[arg(long)]
     details: bool,
     /// What to compare where there are several samples
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, visible_alias = "merge", value_enum, default_value_t)]
     aggregate: Aggregate,
-    /// Exit with 1 if a file newly fails, or a geomean worsens by more than this and is not known to be noise
-    #[arg(long, value_name = "PERCENT")]
-    fail_above: Option<Percent>,
-    /// Let the gate pass although the new side lacks results that the old one has
-    #[arg(long, requires = "fail_above")]
-    allow_missing: bool,
     /// Only this config
     #[arg(long, value_name = "NAME")]
     config: Option<String>,
-    /// The old side's config, to compare two configs; A and B may then be the same
+    /// The old side's config, to compare two configs; the sides may then be the same
     #[arg(long, value_name = "NAME", requires = "to_config", conflicts_with = "config")]
     from_config: Option<String>,
     /// The new side's config
@@ -51,66 +63,121 @@ pub(super) struct Options {
     /// Only this machine
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
-    /// The server to ask, unless A and B are both files
+    /// The server to ask, unless all sides are files
     #[arg(long, env = "OPTRACK_SERVER", value_name = "URL")]
     server: Option<String>,
     /// The project on the server
     #[arg(long, env = "OPTRACK_PROJECT")]
     project: Option<String>,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
+    columns: Columns,
 }
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
+    let sides = split(&options.sides)?;
     // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
-    let are_files = [&options.a, &options.b].iter().all(|side| is_result(Path::new(side)));
-    let comparison = match &options.server {
-        Some(server) if !are_files => ask(server, &options).await?,
+    let are_files = sides.iter().copied().flatten().all(|side| is_result(side));
+    let (mut comparison, is_foreign) = match (&options.server, sides) {
+        (Some(server), [[from], [to]]) if !are_files => (ask(server, [from, to], &options).await?, false),
         _ => {
-            let wanted =
-                CompareOptions { stats: options.stats, details: options.details, aggregate: options.aggregate };
-            let [old, new] = [(&options.a, &options.from_config), (&options.b, &options.to_config)]
-                .map(|(file, config)| read_side(file, &config.clone().or(options.config.clone()), &options.machine));
-            of_runs(&old?, &new?, options.from_config.is_some(), &wanted)?
+            let (old, tool) = read_side(sides[0], &options.from_config, &options)?;
+            let (new, _) = read_side(sides[1], &options.to_config, &options)?;
+            let Options { details, aggregate, filter_short: shortest, .. } = options;
+            let wanted = CompareOptions {
+                stats: options.stats.clone(),
+                details,
+                aggregate,
+                filter: options.filter.clone(),
+                shortest,
+            };
+            (of_runs(&old, &new, options.from_config.is_some(), &wanted)?, tool != Tool::Optrack)
         }
     };
+    // The gate sees every metric, whichever is shown.
+    let reasons = options.gate.judge(&comparison);
+    if is_foreign
+        && options.stats.is_empty()
+        && !options.all
+        && matches!(options.format, Format::Text | Format::Markdown)
+    {
+        keep_usual_metric(&mut comparison);
+    }
+    comparison.labels = [options.lhs_name, options.rhs_name];
     print(options.format.render(&comparison)?)?;
-    let reasons = options
-        .fail_above
-        .map(|allowed| analysis::gate(&comparison, allowed, options.allow_missing))
-        .transpose()?
-        .unwrap_or_default();
-    reasons.iter().for_each(|reason| eprintln!("gate failed: {reason}"));
+    let reasons = reasons?;
+    reasons.iter().for_each(|reason| eprintln!("gate failed: {}", printable(reason)));
     Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
 
-/// Not just any folder, since a branch may well have the name of one.
-fn is_result(path: &Path) -> bool {
-    path.is_file() || path.join(step::LOCK_FILE).is_file()
+fn split(words: &[String]) -> Result<[&[String]; 2]> {
+    match (words, &Vec::from_iter(words.split(|word| word == "vs"))[..]) {
+        ([_, _], [_]) => Ok([&words[..1], &words[1..]]),
+        (_, &[old, new]) if !old.is_empty() && !new.is_empty() => Ok([old, new]),
+        _ => bail!("give two sides: OLD NEW, or several files for each as OLD1 OLD2 vs NEW1 NEW2"),
+    }
 }
 
-async fn ask(server: &str, options: &Options) -> Result<Comparison> {
+/// A branch may well have the name of a folder, so other folders than ours must be written as no branch can be.
+fn is_result(side: &str) -> bool {
+    let (path, is_spelled_as_path) = (Path::new(side), side.starts_with(['.', '/']) || side.ends_with('/'));
+    path.is_file() || results::is_measured_build(path) || (path.is_dir() && is_spelled_as_path)
+}
+
+/// Counters are shown all together, if there is nothing else.
+fn keep_usual_metric(comparison: &mut Comparison) {
+    let mut stats: Vec<String> = comparison.tables.iter().map(|table| table.stat.clone()).collect();
+    stats.dedup();
+    let usual = USUAL_METRICS.iter().find_map(|usual| stats.iter().find(|stat| stat == usual));
+    let is_timer = |stat: &str| stat.starts_with("time.");
+    let first = || stats.iter().find(|stat| !Metric::named(stat).is_counter() && !is_timer(stat));
+    let has_counters = stats.iter().any(|stat| Metric::named(stat).is_counter());
+    let is_shown = |stat: &String| usual.or_else(first).map_or(!has_counters || !is_timer(stat), |shown| shown == stat);
+    comparison.tables.retain(|table| is_shown(&table.stat));
+    if !stats.iter().all(is_shown) {
+        let others = some_of(stats.iter().filter(|stat| !is_shown(stat)));
+        comparison.warnings.push(format!("Not shown without -m or --all: {others}."));
+    }
+}
+
+async fn ask(server: &str, [from, to]: [&str; 2], options: &Options) -> Result<Comparison> {
     let project = options.project.as_deref().context("name the server's project with --project")?;
     // To the API an empty name means the default commit, which an unset shell variable must not pick.
-    if options.a.trim().is_empty() || options.b.trim().is_empty() {
+    if from.trim().is_empty() || to.trim().is_empty() {
         bail!("a commit's name is empty");
     }
     let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
-    let mut query = vec![("from", options.a.as_str()), ("to", &options.b), ("aggregate", aggregate.get_name())];
+    let mut query = vec![("from", from), ("to", to), ("aggregate", aggregate.get_name())];
     query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
     query.extend(options.details.then_some(("details", "1")));
     let Options { config, from_config, to_config, machine, .. } = options;
-    let filters = [("config", config), ("from_config", from_config), ("to_config", to_config), ("machine", machine)];
+    let (filter, shortest) =
+        (options.filter.as_ref().map(ToString::to_string), options.filter_short.map(|seconds| seconds.to_string()));
+    let filters = [
+        ("config", config),
+        ("from_config", from_config),
+        ("to_config", to_config),
+        ("machine", machine),
+        ("filter", &filter),
+        ("filter_short", &shortest),
+    ];
     query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
     Client::new(server, None)?.compare(project, &query).await
 }
 
-fn read_side(file: &str, config: &Option<String>, machine: &Option<String>) -> Result<Vec<Run>> {
-    let mut runs = join_repeats(read_result_file(Path::new(file), &Overrides::default())?)?;
-    runs.retain(|run| run.stream.is_selected(config, machine));
-    let first = runs.first().with_context(|| format!("{file} has no run of that config and machine"))?;
+/// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.
+fn read_side(files: &[String], config: &Option<String>, options: &Options) -> Result<(Vec<Run>, Tool)> {
+    let reading = Reading { overrides: &Overrides::default(), columns: &options.columns, unnamed: Some(&files[0]) };
+    let (runs, tools): (Vec<_>, Vec<_>) =
+        files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
+    let (mut runs, files) = (join_repeats(runs.into_iter().flatten().collect())?, files.join(", "));
+    runs.retain(|run| run.stream.is_selected(&config.clone().or(options.config.clone()), &options.machine));
+    let first = runs.first().with_context(|| format!("{files} has no run of that config and machine"))?;
     if let Some(other) = runs.iter().find(|run| run.commit.hash != first.commit.hash) {
-        bail!("{file} holds runs of both {} and {}, but a side is one commit", first.commit.hash, other.commit.hash);
+        bail!("{files} holds runs of both {} and {}, but a side is one commit", first.commit.hash, other.commit.hash);
     }
-    Ok(runs)
+    Ok((runs, tools[0]))
 }
 
 /// Compares the runs of two commits, of which there is no history. Neither side may be empty.

@@ -3,6 +3,7 @@
 mod compare;
 mod demo;
 mod measure;
+mod results;
 mod run;
 mod serve;
 mod submit;
@@ -12,19 +13,16 @@ mod worker;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 
-use crate::formats::{join_repeats, read_runs};
-use crate::measure::{MeterChoice, whole};
-use crate::model::{Meter, Run, limits};
-use crate::protocol::Overrides;
+use crate::measure::MeterChoice;
+use crate::model::{Meter, limits};
 use crate::report::printable;
 
 const GATE_FAILED: u8 = 1;
@@ -55,7 +53,7 @@ enum Command {
     Measure(measure::Options),
     /// Send result files to a server
     Submit(submit::Options),
-    /// Compare two result files, or two commits on a server
+    /// Compare result files (ours, lit, LNT, hyperfine, statistics, traces, CSV), or two commits on a server
     Compare(compare::Options),
     /// Make a suite of real IR
     #[command(subcommand)]
@@ -131,22 +129,6 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }
-}
-
-fn read_result_file(path: &Path, overrides: &Overrides) -> Result<Vec<Run>> {
-    let read = || {
-        if path.is_dir() {
-            let runs = join_repeats(whole::read_folder(path, overrides)?)?;
-            ensure!(!runs.is_empty(), "the folder holds no results of `optrack measure`");
-            return Ok(runs);
-        }
-        let mut bytes = Vec::new();
-        let mut file = std::io::Read::take(std::fs::File::open(path)?, limits::BODY_BYTES as u64 + 1);
-        std::io::copy(&mut file, &mut bytes)?;
-        ensure!(bytes.len() <= limits::BODY_BYTES, "the file is larger than {} bytes", limits::BODY_BYTES);
-        read_runs(&bytes, overrides)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Drawn on standard error, if that is a terminal.

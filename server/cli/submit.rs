@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{name, print, read_result_file};
+use super::{name, print, results};
 use crate::client::Client;
+use crate::formats::{Columns, Reading};
 use crate::model::Merge;
 use crate::protocol::{Overrides, Receipt};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Result files, or folders from `optrack measure`, which are stored together or not at all
+    /// Result files or folders of any kind that `compare` reads, which are stored together or not at all
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The commit that was measured, in place of the files' own
@@ -35,13 +36,15 @@ pub(super) struct Options {
     /// From `optrack token create`
     #[arg(long, env = "OPTRACK_TOKEN", hide_env_values = true)]
     token: String,
+    #[command(flatten)]
+    columns: Columns,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
     let overrides = Overrides { commit: options.commit, config: options.config, machine: options.machine };
-    let mut runs = Vec::new();
+    let (mut runs, reading) = (Vec::new(), Reading { overrides: &overrides, columns: &options.columns, unnamed: None });
     for file in &options.files {
-        runs.extend(read_result_file(file, &overrides)?);
+        runs.extend(results::read(file, &reading)?.0);
     }
     let client = Client::new(&options.server, Some(options.token))?;
     let Receipt { stored, unchanged } = client.submit(&options.project, &runs, options.merge).await?;

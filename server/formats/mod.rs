@@ -1,15 +1,24 @@
 //! Turns the bytes of result files into runs and counters, and back. No I/O.
 
+mod draft;
+mod hyperfine;
+mod lit;
+mod lnt;
+mod numbers;
+mod recognise;
 mod runs;
 mod stats;
+mod table;
 mod timings;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
+pub(crate) use recognise::{Folder, Reading, Tool};
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;
+pub(crate) use table::Columns;
 pub(crate) use timings::read_timings;
 
 use crate::model::Reason;

@@ -17,6 +17,15 @@ pub(crate) struct Comparison {
     pub unmatched_runs: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
+    /// What the text and Markdown forms call the two sides, in place of `lhs` and `rhs`.
+    #[serde(skip)]
+    pub labels: [Option<String>; 2],
+}
+
+impl Comparison {
+    pub(crate) fn labels(&self) -> [&str; 2] {
+        [0, 1].map(|side| self.labels[side].as_deref().unwrap_or(["lhs", "rhs"][side]))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +43,9 @@ pub(crate) struct Table {
     /// From the largest increase to the largest decrease.
     pub rows: Vec<BenchmarkRow>,
     pub geomean: Geomean,
+    /// How many benchmarks were left out for taking less than [`CompareOptions::shortest`].
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub too_short: usize,
     /// For counters only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub totals: Option<CounterTotals>,
@@ -171,4 +183,21 @@ pub(crate) struct CompareOptions {
     pub stats: Vec<String>,
     pub details: bool,
     pub aggregate: Aggregate,
+    /// Only the benchmarks in whose names it is found.
+    pub filter: Option<regex_lite::Regex>,
+    /// A table of times leaves out the benchmarks that take fewer seconds than this on both sides.
+    pub shortest: Option<f64>,
+}
+
+impl CompareOptions {
+    /// Reads a value of `shortest`.
+    pub(crate) fn seconds(text: &str) -> Result<f64, String> {
+        let seconds = text
+            .trim()
+            .trim_end_matches('s')
+            .parse()
+            .ok()
+            .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+        seconds.ok_or_else(|| format!("\"{text:.60}\" is not a number of seconds; write it like 0.5"))
+    }
 }

@@ -31,6 +31,17 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
     }
 }
 
+/// Says what keeps `value` from being a sample of `metric`.
+pub(crate) fn check_value(metric: &str, value: f64) -> Result<(), String> {
+    if value != 0.0 && !MAGNITUDE.contains(&value.abs()) {
+        Err(format!("is {value:e}, outside the magnitudes {MAGNITUDE:?}"))
+    } else if value < 0.0 && super::Metric::named(metric).lower_is_better() == Some(true) {
+        Err("cannot be negative".into())
+    } else {
+        Ok(())
+    }
+}
+
 /// Says what keeps `text` from being stored. PostgreSQL cannot hold a NUL.
 pub(crate) fn check_text(text: &str) -> Result<(), String> {
     if text.len() > TEXT_BYTES {

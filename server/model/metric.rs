@@ -42,6 +42,8 @@ impl Metric {
         let (kind, unit) = match KNOWN.iter().find(|known| known.0 == name) {
             Some(&(_, kind, unit)) => (kind, unit),
             None if name.starts_with("size-") || name.starts_with("size.") => (Kind::Size, Some("bytes")),
+            None if ["code_size", "size_bytes"].contains(&name) => (Kind::Size, Some("bytes")),
+            None if name == "mem_bytes" => (Kind::Memory, Some("bytes")),
             None if name.starts_with("time.") || name.ends_with("_time") => (Kind::Time, Some("s")),
             None if name.contains('.') => (Kind::Counter, None),
             None => (Kind::Other, None),

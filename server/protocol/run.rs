@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Metrics, Name, Samples, Text, Time};
-use crate::model::{Commit, DEFAULT_NAME, Metric, ResultsBuilder, RowName, Run, Stream, limits};
+use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Stream, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a run: an object with `commit` and `results`")]
@@ -130,9 +130,8 @@ impl ResultDocument {
             None => {}
         }
         for (Name(metric), Samples(samples)) in &metrics {
-            if samples.iter().any(|&value| value < 0.0) && Metric::named(metric).lower_is_better() == Some(true) {
-                return Err(format!("metrics.{metric}: cannot be negative"));
-            }
+            let checked = samples.iter().try_for_each(|&value| limits::check_value(metric, value));
+            checked.map_err(|problem| format!("metrics.{metric}: {problem}"))?;
             builder.add(row, metric, samples);
         }
         Ok(())

@@ -12,18 +12,19 @@ pub(super) fn render(comparison: &Comparison) -> String {
         blocks.push(error.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n"));
     }
     let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
-    blocks.push(format!("Comparing {from} (lhs) with {to} (rhs)."));
+    let [lhs, rhs] = comparison.labels().map(escape);
+    blocks.push(format!("Comparing {from} ({lhs}) with {to} ({rhs})."));
     blocks.extend(words::warnings(comparison).iter().map(|warning| escape(warning)));
     for table in &comparison.tables {
         blocks.push(format!("### {}", escape(&words::title(table))));
         blocks.extend(words::table_notes(table).iter().map(|note| escape(note)));
-        blocks.push(rows(table));
+        blocks.push(rows(table, [&lhs, &rhs]));
     }
     blocks.join("\n\n") + "\n"
 }
 
-fn rows(table: &Table) -> String {
-    let mut rows = vec!["| Program | lhs | rhs | diff | |".to_owned(), "|:--|--:|--:|--:|:--|".to_owned()];
+fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
+    let mut rows = vec![format!("| Program | {lhs} | {rhs} | diff | |"), "|:--|--:|--:|--:|:--|".to_owned()];
     for words::Line { name, is_file, from, to, change, remark, .. } in words::lines(table) {
         let indent = if is_file { "&emsp;" } else { "" };
         rows.push(format!("| {indent}{} | {from} | {to} | {change} | {remark} |", escape(&name)));

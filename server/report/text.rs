@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::words;
-use crate::model::{Comparison, Table, short_hash};
+use crate::model::{Comparison, Metric, Table, short_hash};
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = Vec::new();
@@ -11,17 +11,38 @@ pub(super) fn render(comparison: &Comparison) -> String {
         let error: String = failure.error.lines().map(|line| format!("\n    {line}")).collect();
         blocks.push(words::failure_title(failure) + &error);
     }
-    let sides = format!("lhs: {}\nrhs: {}", short_hash(&comparison.from), short_hash(&comparison.to));
+    let [lhs, rhs] = comparison.labels();
+    let sides = format!("{lhs}: {}\n{rhs}: {}", short_hash(&comparison.from), short_hash(&comparison.to));
     blocks.push([vec![sides], words::warnings(comparison)].concat().join("\n"));
     for table in &comparison.tables {
         blocks.push([vec![format!("Metric: {}", words::title(table))], words::table_notes(table)].concat().join("\n"));
-        blocks.push(rows(table));
+        blocks.push(rows(table, comparison.labels()));
     }
+    blocks.extend(counter_summary(&comparison.tables));
     printable(&(blocks.join("\n\n") + "\n"))
 }
 
-fn rows(table: &Table) -> String {
-    let mut rows = vec![["Program", "lhs", "rhs", "diff", ""].map(String::from).to_vec()];
+/// Where several counters and nothing else were asked for, a line for each, as for a commit message.
+fn counter_summary(tables: &[Table]) -> Option<String> {
+    let first = tables
+        .first()
+        .filter(|_| tables.len() > 1 && tables.iter().all(|table| Metric::named(&table.stat).is_counter()))?;
+    let has_one_subject = tables.iter().all(|table| words::subject(table) == words::subject(first));
+    let line = |table: &Table| {
+        let subject = if has_one_subject { String::new() } else { format!(" ({})", words::subject(table)) };
+        let totals = table.totals.as_ref().map(|totals| format!("(total {} → {})", totals.from, totals.to));
+        vec![
+            format!("{}{subject}", table.stat),
+            words::GEOMEAN.into(),
+            words::geomean(table),
+            totals.unwrap_or_default(),
+        ]
+    };
+    Some(grid(tables.iter().map(line).collect(), 2..3))
+}
+
+fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
+    let mut rows = vec![["Program", lhs, rhs, "diff", ""].map(String::from).to_vec()];
     for line in words::lines(table) {
         let indent = if line.is_file { "  " } else { "" };
         rows.push(vec![format!("{indent}{}", line.name), line.from, line.to, line.change, line.remark]);

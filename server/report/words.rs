@@ -137,6 +137,9 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
         notes.push("The geomean's difference is within the noise.".into());
     }
     notes.extend(counter_notes(table));
+    if table.too_short > 0 {
+        notes.push(format!("Left out, being too short to time: {}.", table.too_short));
+    }
     if table.geomean.excluded > 0 {
         let (excluded, all) = (table.geomean.excluded, table.rows.len());
         notes.push(format!("Left out of the geomean, being zero or missing on a side: {excluded} of {all}."));

@@ -131,7 +131,16 @@ impl Params {
         }
         let details = self.get("details")?.is_some_and(|value| !["0", "false", "off"].contains(&value.as_str()));
         let aggregate = self.choice("aggregate")?.unwrap_or_default();
-        let options = CompareOptions { stats: self.all("stat")?, details, aggregate };
+        let invalid = |key: &str, problem: String| Reason::Invalid.because(format!("{key}: {problem}"));
+        let filter = self
+            .get("filter")?
+            .map(|filter| filter.parse().map_err(|error| invalid("filter", format!("{error}"))))
+            .transpose()?;
+        let shortest = self
+            .get("filter_short")?
+            .map(|seconds| CompareOptions::seconds(&seconds).map_err(|problem| invalid("filter_short", problem)))
+            .transpose()?;
+        let options = CompareOptions { stats: self.all("stat")?, details, aggregate, filter, shortest };
         Ok(CompareQuery {
             from: self.get("from")?,
             to: self.get("to")?,

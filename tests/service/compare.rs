@@ -72,7 +72,7 @@ fn the_exit_status_tells_a_pass_from_a_regression_and_an_error() {
     let gate = files.optrack("compare old.json new.json --fail-above 1%");
     assert_eq!(
         (gate.status, gate.stderr.as_str()),
-        (1, "gate failed: the geomean of size in default is 2.00% worse\n")
+        (1, "gate failed: the geomean of size in default is 2.00% worse (worst: b 2.00%)\n")
     );
     files.optrack("compare old.json new.json --fail-above 2%").success();
     files.optrack("compare new.json old.json --fail-above 0%").success();

@@ -7,6 +7,7 @@ mod compare;
 mod database;
 mod demo;
 mod fleet;
+mod formats;
 mod harness;
 mod layers;
 mod measuring;

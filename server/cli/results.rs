@@ -1,0 +1,56 @@
+//! Reads the result files and folders that are named on the command line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::formats::{Folder, Reading, Tool, join_repeats};
+use crate::measure::whole;
+use crate::model::{Run, limits, some_of};
+
+/// The runs, and the tool that wrote them.
+pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
+    let read = || {
+        if !path.is_dir() {
+            reading.file(&contents(path)?)
+        } else if is_measured_build(path) {
+            let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
+            ensure!(!runs.is_empty(), "the folder holds no results of `optrack measure`");
+            Ok((runs, Tool::Optrack))
+        } else {
+            Ok((vec![reading.folder(statistics_and_traces(path)?)?], Tool::Statistics))
+        }
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub(super) fn is_measured_build(folder: &Path) -> bool {
+    folder.join(whole::step::LOCK_FILE).is_file()
+}
+
+fn contents(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut file = std::io::Read::take(std::fs::File::open(path)?, limits::BODY_BYTES as u64 + 1);
+    std::io::copy(&mut file, &mut bytes)?;
+    ensure!(bytes.len() <= limits::BODY_BYTES, "the file is larger than {} bytes", limits::BODY_BYTES);
+    Ok(bytes)
+}
+
+/// Each file's path, without its extension, names its benchmark.
+fn statistics_and_traces(root: &Path) -> Result<Folder> {
+    let (mut folder, mut others) = (Folder::default(), Vec::new());
+    for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() && path.extension().is_some_and(|extension| extension == "json" || extension == "stats") {
+            let name = path.strip_prefix(root)?;
+            let added =
+                contents(&path).and_then(|bytes| folder.add(&name.with_extension("").to_string_lossy(), &bytes));
+            others.extend((!added.with_context(|| name.display().to_string())?).then(|| name.display().to_string()));
+        }
+    }
+    if !others.is_empty() {
+        let others = crate::report::printable(&some_of(others));
+        eprintln!("Left out of {}, being neither statistics nor traces: {others}.", root.display());
+    }
+    Ok(folder)
+}

@@ -1,0 +1,86 @@
+//! A run that is being read from another tool's file, held to the limits of our own format.
+
+use std::collections::HashMap;
+
+use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Setup, Stream, limits};
+use crate::protocol::Overrides;
+
+/// The caller adds where in the file it is.
+pub(super) type Problem = String;
+
+/// What a file says of itself.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Identity {
+    pub commit: Option<String>,
+    pub config: Option<String>,
+    pub machine: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub identity: Identity,
+    results: ResultsBuilder,
+    /// By metric and row, how many samples there are.
+    counts: HashMap<String, HashMap<u32, usize>>,
+    has_failures: bool,
+}
+
+pub(super) fn checked_name(what: &str, name: &str) -> Result<String, Problem> {
+    limits::check_name(name.trim()).map(|()| name.trim().to_owned()).map_err(|problem| format!("the {what} {problem}"))
+}
+
+impl Draft {
+    pub fn new(identity: Identity) -> Draft {
+        Draft { identity, ..Draft::default() }
+    }
+
+    fn row(&mut self, benchmark: &str, file: Option<&str>) -> Result<u32, Problem> {
+        let file = file.map(|file| checked_name("file's name", file)).transpose()?;
+        let row = self.results.row(RowName { benchmark: checked_name("benchmark's name", benchmark)?, file });
+        if row as usize >= limits::RESULTS_PER_RUN {
+            return Err(format!("a run has at most {} results", limits::RESULTS_PER_RUN));
+        }
+        Ok(row)
+    }
+
+    /// A value that is given again is another sample.
+    pub fn add(&mut self, benchmark: &str, file: Option<&str>, metric: &str, value: f64) -> Result<(), Problem> {
+        let (row, metric) = (self.row(benchmark, file)?, checked_name("metric's name", metric)?);
+        limits::check_value(&metric, value).map_err(|problem| format!("{metric} {problem}"))?;
+        self.results.add(row, &metric, &[value]);
+        let count = self.counts.entry(metric).or_default().entry(row).or_default();
+        *count += 1;
+        if *count > limits::SAMPLES_PER_VALUE {
+            return Err(format!("a value has at most {} samples", limits::SAMPLES_PER_VALUE));
+        }
+        if self.counts.len() > limits::METRICS_PER_RUN {
+            return Err(format!("a run has at most {} metrics", limits::METRICS_PER_RUN));
+        }
+        Ok(())
+    }
+
+    pub fn fail(&mut self, benchmark: &str, file: Option<&str>, error: &str) -> Result<(), Problem> {
+        limits::check_text(error).map_err(|problem| format!("the error {problem}"))?;
+        let row = self.row(benchmark, file)?;
+        self.results.fail(row, error.to_owned());
+        self.has_failures = true;
+        Ok(())
+    }
+
+    /// `unnamed` is the commit of a file that names none.
+    pub fn finish(self, overrides: &Overrides, unnamed: Option<&str>) -> Result<Run, Problem> {
+        if self.counts.is_empty() && !self.has_failures {
+            return Err("it holds no measurements".into());
+        }
+        let Identity { commit, config, machine } = self.identity;
+        let name = |what, given: &Option<String>, own: Option<String>, otherwise: Option<&str>| {
+            given.as_deref().or(own.as_deref()).or(otherwise).map(|name| checked_name(what, name)).transpose()
+        };
+        let hash = name("commit", &overrides.commit, commit, unnamed)?;
+        let hash = hash.ok_or("it does not say which commit was measured; name that with --commit")?;
+        let config = name("config", &overrides.config, config, Some(DEFAULT_NAME))?.unwrap_or_default();
+        let machine = name("machine", &overrides.machine, machine, Some(DEFAULT_NAME))?.unwrap_or_default();
+        let (commit, stream) = (Commit { hash, ..Commit::default() }, Stream { config, machine });
+        Ok(Run { commit, stream, setup: Setup::new(), results: self.results.finish() })
+    }
+}

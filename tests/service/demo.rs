@@ -20,8 +20,11 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
         serde_json::from_str::<serde_json::Value>(&fetch(&(api.clone() + &route)).await.1).unwrap()
     };
     for commit in get("/commits".into()).await["commits"].as_array().unwrap().iter().rev().skip(1) {
-        let comparison =
-            get(format!("/compare?to={}&stat=dfa-*&stat=size-file", commit["hash"].as_str().unwrap())).await;
+        let comparison = get(format!(
+            "/compare?to={}&stat=dfa-*&stat=structurizecfg.*&stat=size-file",
+            commit["hash"].as_str().unwrap()
+        ))
+        .await;
         let has_moved =
             comparison["tables"].as_array().unwrap().iter().any(|table| table["geomean"]["verdict"] != "unchanged");
         assert_eq!(has_moved, !commit["subject"].as_str().unwrap().contains("NFC"), "{commit}");

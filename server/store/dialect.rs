@@ -3,12 +3,12 @@
 use anyhow::{Context, Result, anyhow, bail};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::Migrator;
-use sqlx::{AnyConnection, AnyPool, Connection, Executor};
+use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
 
-static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
-static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+pub(super) static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialect {
@@ -30,14 +30,6 @@ impl Dialect {
         match self {
             Dialect::Sqlite => "",
             Dialect::Postgres => "FOR NO KEY UPDATE",
-        }
-    }
-
-    /// The same, but passing over the rows that another transaction holds.
-    pub(super) fn lock_or_skip(self) -> &'static str {
-        match self {
-            Dialect::Sqlite => "",
-            Dialect::Postgres => "FOR UPDATE SKIP LOCKED",
         }
     }
 }
@@ -98,6 +90,11 @@ async fn open_postgres(url: &str) -> Result<Store> {
     POSTGRES_MIGRATIONS.run(&mut first).await?;
     first.close().await?;
     // Two pools, so that writers waiting for a project's lock cannot take the readers' connections.
-    let pool = |size: u32| -> Result<AnyPool> { Ok(AnyPoolOptions::new().max_connections(size).connect_lazy(url)?) };
-    Ok(Store { dialect: Dialect::Postgres, readers: pool(8)?, writer: pool(4)? })
+    let readers = AnyPoolOptions::new().max_connections(8).connect_lazy(url)?;
+    // A server that vanishes without closing its connection must not keep a project locked for the others.
+    const LIMIT: &str = "SET idle_in_transaction_session_timeout = '2min'";
+    let writer = AnyPoolOptions::new().max_connections(4);
+    let writer =
+        writer.after_connect(|connection, _| Box::pin(async move { connection.execute(LIMIT).await.map(drop) }));
+    Ok(Store { dialect: Dialect::Postgres, readers, writer: writer.connect_lazy(url)? })
 }

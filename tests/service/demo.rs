@@ -20,10 +20,12 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
         serde_json::from_str::<serde_json::Value>(&fetch(&(api.clone() + &route)).await.1).unwrap()
     };
     for commit in get("/commits".into()).await["commits"].as_array().unwrap().iter().rev().skip(1) {
-        let comparison =
-            get(format!("/compare?to={}&stat=dfa-*&stat=size-file", commit["hash"].as_str().unwrap())).await;
+        let comparison = get(format!("/compare?to={}", commit["hash"].as_str().unwrap())).await;
+        // A counter of any pass will do: reordering blocks leaves the size as it is.
+        let is_exact = |stat: &str| stat == "size-file" || stat.contains('.');
+        let mut tables = comparison["tables"].as_array().unwrap().iter();
         let has_moved =
-            comparison["tables"].as_array().unwrap().iter().any(|table| table["geomean"]["verdict"] != "unchanged");
+            tables.any(|table| is_exact(table["stat"].as_str().unwrap()) && table["geomean"]["verdict"] != "unchanged");
         assert_eq!(has_moved, !commit["subject"].as_str().unwrap().contains("NFC"), "{commit}");
     }
 

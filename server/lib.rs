@@ -3,6 +3,7 @@
 mod analysis;
 mod cli;
 mod client;
+mod forge;
 mod formats;
 mod git;
 mod measure;

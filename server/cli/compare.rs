@@ -1,18 +1,13 @@
 //! `optrack compare`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
+use anyhow::Result;
 
-use super::{GATE_FAILED, name, print, results};
-use crate::analysis::{self, Gate, History, Measured, Pair, Pairing};
-use crate::client::Client;
-use crate::formats::{Columns, Reading, Tool, join_repeats};
-use crate::model::{Aggregate, CompareOptions, Comparison, Metric, Run, some_of};
-use crate::protocol::Overrides;
-use crate::report::{Format, printable};
+use super::sides::{Compared, Sides, status};
+use super::{name, print};
+use crate::model::{Comparison, Metric, some_of};
+use crate::report::Format;
 
 /// What is shown of another tool's files unless a metric is named: the first of these, else the first listed.
 const USUAL_METRICS: [&str; 5] =
@@ -20,22 +15,9 @@ const USUAL_METRICS: [&str; 5] =
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// OLD NEW, or OLD… vs NEW…: result files or folders, or two commits with --server
-    #[arg(required = true, num_args = 1.., value_name = "SIDES")]
-    sides: Vec<String>,
-    /// A metric, or a prefix that ends in `*`; may be repeated [default: all of our own runs, the usual one of others]
-    #[arg(long = "stat", short = 'm', alias = "metric", value_name = "METRIC")]
-    stats: Vec<String>,
-    /// Show every metric
+    /// Show every metric of another tool's files, not just the usual one
     #[arg(long, short)]
     all: bool,
-    /// Only the benchmarks in whose names this regular expression is found
-    #[arg(long, value_name = "REGEX")]
-    filter: Option<regex_lite::Regex>,
-    /// Leave out of tables of times the benchmarks that take less than this on both sides [default: 1]
-    #[arg(long, value_name = "SECONDS", value_parser = CompareOptions::seconds)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
-    filter_short: Option<f64>,
     /// What to call the old side
     #[arg(long, value_name = "NAME", value_parser = name)]
     lhs_name: Option<String>,
@@ -45,84 +27,20 @@ pub(super) struct Options {
     /// How to print the comparison
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Show each benchmark's files
-    #[arg(long)]
-    details: bool,
-    /// What to compare where there are several samples
-    #[arg(long, visible_alias = "merge", value_enum, default_value_t)]
-    aggregate: Aggregate,
-    /// Only this config
-    #[arg(long, value_name = "NAME")]
-    config: Option<String>,
-    /// The old side's config, to compare two configs; the sides may then be the same
-    #[arg(long, value_name = "NAME", requires = "to_config", conflicts_with = "config")]
-    from_config: Option<String>,
-    /// The new side's config
-    #[arg(long, value_name = "NAME", requires = "from_config")]
-    to_config: Option<String>,
-    /// Only this machine
-    #[arg(long, value_name = "NAME")]
-    machine: Option<String>,
-    /// The server to ask, unless all sides are files
-    #[arg(long, env = "OPTRACK_SERVER", value_name = "URL")]
-    server: Option<String>,
-    /// The project on the server
-    #[arg(long, env = "OPTRACK_PROJECT")]
-    project: Option<String>,
     #[command(flatten)]
-    gate: Gate,
-    #[command(flatten)]
-    columns: Columns,
+    sides: Sides,
 }
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
-    let sides = split(&options.sides)?;
-    // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
-    let are_files = sides.iter().copied().flatten().all(|side| is_result(side));
-    let (mut comparison, is_foreign) = match (&options.server, sides) {
-        (Some(server), [[from], [to]]) if !are_files => (ask(server, [from, to], &options).await?, false),
-        _ => {
-            let (old, tool) = read_side(sides[0], &options.from_config, &options)?;
-            let (new, _) = read_side(sides[1], &options.to_config, &options)?;
-            let Options { details, aggregate, filter_short: shortest, .. } = options;
-            let wanted = CompareOptions {
-                stats: options.stats.clone(),
-                details,
-                aggregate,
-                filter: options.filter.clone(),
-                shortest,
-            };
-            (of_runs(&old, &new, options.from_config.is_some(), &wanted)?, tool != Tool::Optrack)
-        }
-    };
+    let Compared { mut comparison, is_unselected, .. } = options.sides.compare().await?;
     // The gate sees every metric, whichever is shown.
-    let reasons = options.gate.judge(&comparison);
-    if is_foreign
-        && options.stats.is_empty()
-        && !options.all
-        && matches!(options.format, Format::Text | Format::Markdown)
-    {
+    let reasons = options.sides.gate.judge(&comparison);
+    if is_unselected && !options.all && matches!(options.format, Format::Text | Format::Markdown) {
         keep_usual_metric(&mut comparison);
     }
     comparison.labels = [options.lhs_name, options.rhs_name];
     print(options.format.render(&comparison)?)?;
-    let reasons = reasons?;
-    reasons.iter().for_each(|reason| eprintln!("gate failed: {}", printable(reason)));
-    Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
-}
-
-fn split(words: &[String]) -> Result<[&[String]; 2]> {
-    match (words, &Vec::from_iter(words.split(|word| word == "vs"))[..]) {
-        ([_, _], [_]) => Ok([&words[..1], &words[1..]]),
-        (_, &[old, new]) if !old.is_empty() && !new.is_empty() => Ok([old, new]),
-        _ => bail!("give two sides: OLD NEW, or several files for each as OLD1 OLD2 vs NEW1 NEW2"),
-    }
-}
-
-/// A branch may well have the name of a folder, so other folders than ours must be written as no branch can be.
-fn is_result(side: &str) -> bool {
-    let (path, is_spelled_as_path) = (Path::new(side), side.starts_with(['.', '/']) || side.ends_with('/'));
-    path.is_file() || results::is_measured_build(path) || (path.is_dir() && is_spelled_as_path)
+    status(reasons)
 }
 
 /// Counters are shown all together, if there is nothing else.
@@ -139,64 +57,4 @@ fn keep_usual_metric(comparison: &mut Comparison) {
         let others = some_of(stats.iter().filter(|stat| !is_shown(stat)));
         comparison.warnings.push(format!("Not shown without -m or --all: {others}."));
     }
-}
-
-async fn ask(server: &str, [from, to]: [&str; 2], options: &Options) -> Result<Comparison> {
-    let project = options.project.as_deref().context("name the server's project with --project")?;
-    // To the API an empty name means the default commit, which an unset shell variable must not pick.
-    if from.trim().is_empty() || to.trim().is_empty() {
-        bail!("a commit's name is empty");
-    }
-    let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
-    let mut query = vec![("from", from), ("to", to), ("aggregate", aggregate.get_name())];
-    query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
-    query.extend(options.details.then_some(("details", "1")));
-    let Options { config, from_config, to_config, machine, .. } = options;
-    let (filter, shortest) =
-        (options.filter.as_ref().map(ToString::to_string), options.filter_short.map(|seconds| seconds.to_string()));
-    let filters = [
-        ("config", config),
-        ("from_config", from_config),
-        ("to_config", to_config),
-        ("machine", machine),
-        ("filter", &filter),
-        ("filter_short", &shortest),
-    ];
-    query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
-    Client::new(server, None)?.compare(project, &query).await
-}
-
-/// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.
-fn read_side(files: &[String], config: &Option<String>, options: &Options) -> Result<(Vec<Run>, Tool)> {
-    let reading = Reading { overrides: &Overrides::default(), columns: &options.columns, unnamed: Some(&files[0]) };
-    let (runs, tools): (Vec<_>, Vec<_>) =
-        files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
-    let (mut runs, files) = (join_repeats(runs.into_iter().flatten().collect())?, files.join(", "));
-    runs.retain(|run| run.stream.is_selected(&config.clone().or(options.config.clone()), &options.machine));
-    let first = runs.first().with_context(|| format!("{files} has no run of that config and machine"))?;
-    if let Some(other) = runs.iter().find(|run| run.commit.hash != first.commit.hash) {
-        bail!("{files} holds runs of both {} and {}, but a side is one commit", first.commit.hash, other.commit.hash);
-    }
-    Ok((runs, tools[0]))
-}
-
-/// Compares the runs of two commits, of which there is no history. Neither side may be empty.
-pub(super) fn of_runs(old: &[Run], new: &[Run], across_configs: bool, options: &CompareOptions) -> Result<Comparison> {
-    let pairing = match (old, new) {
-        // Whoever names two single runs means them to be compared; a difference in machine still shows.
-        ([_], [_]) => Pairing { pairs: vec![(0, 0)], ..Pairing::default() },
-        _ => {
-            let [old, new] = [old, new].map(|runs| Vec::from_iter(runs.iter().map(|run| &run.stream)));
-            analysis::pair_up(&old, &new, across_configs)?
-        }
-    };
-    let pair = |&(a, b): &(usize, usize)| Pair {
-        from: Measured::from(&old[a]),
-        to: Measured::from(&new[b]),
-        history: History::default(),
-    };
-    let pairs: Vec<Pair> = pairing.pairs.iter().map(pair).collect();
-    let mut comparison = analysis::compare(&old[0].commit.hash, &new[0].commit.hash, &pairs, options)?;
-    pairing.note_in(&mut comparison);
-    Ok(comparison)
 }

@@ -1,11 +1,13 @@
 //! The command line, one file per subcommand.
 
+mod comment;
 mod compare;
 mod demo;
 mod measure;
 mod results;
 mod run;
 mod serve;
+mod sides;
 mod submit;
 mod suite;
 mod token;
@@ -55,6 +57,8 @@ enum Command {
     Submit(submit::Options),
     /// Compare result files (ours, lit, LNT, hyperfine, statistics, traces, CSV), or two commits on a server
     Compare(compare::Options),
+    /// Post a comparison on a pull request of GitHub or GitLab
+    Comment(comment::Options),
     /// Make a suite of real IR
     #[command(subcommand)]
     Suite(suite::Command),
@@ -113,6 +117,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Submit(options) => submit::main(options).await?,
         Command::Suite(command) => suite::main(command).await?,
         Command::Compare(options) => return compare::main(options).await,
+        Command::Comment(options) => return comment::main(options).await,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -12,14 +12,16 @@ use crate::model::{Run, limits, some_of};
 pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
     let read = || {
         if !path.is_dir() {
-            reading.file(&contents(path)?)
-        } else if is_measured_build(path) {
-            let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
-            ensure!(!runs.is_empty(), "the folder holds no results of `optrack measure`");
-            Ok((runs, Tool::Optrack))
-        } else {
-            Ok((vec![reading.folder(statistics_and_traces(path)?)?], Tool::Statistics))
+            return reading.file(&contents(path)?);
         }
+        if !is_measured_build(path)
+            && let Some(folder) = statistics_and_traces(path)?
+        {
+            return Ok((vec![reading.folder(folder)?], Tool::Statistics));
+        }
+        let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
+        ensure!(!runs.is_empty(), "the folder holds no statistics, no traces and no results of `optrack measure`");
+        Ok((runs, Tool::Optrack))
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -36,8 +38,8 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Each file's path, without its extension, names its benchmark.
-fn statistics_and_traces(root: &Path) -> Result<Folder> {
+/// Each file's path, without its extension, names its benchmark. `None` if there is no such file.
+fn statistics_and_traces(root: &Path) -> Result<Option<Folder>> {
     let (mut folder, mut others) = (Folder::default(), Vec::new());
     for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
         let path = entry?.into_path();
@@ -48,9 +50,12 @@ fn statistics_and_traces(root: &Path) -> Result<Folder> {
             others.extend((!added.with_context(|| name.display().to_string())?).then(|| name.display().to_string()));
         }
     }
+    if folder.is_empty() {
+        return Ok(None);
+    }
     if !others.is_empty() {
         let others = crate::report::printable(&some_of(others));
         eprintln!("Left out of {}, being neither statistics nor traces: {others}.", root.display());
     }
-    Ok(folder)
+    Ok(Some(folder))
 }

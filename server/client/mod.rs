@@ -42,17 +42,8 @@ impl Client {
             url.with_context(|| format!("`{server}` is not a server's URL; write it like http://127.0.0.1:8080"))
         };
         let servers: Vec<Url> = servers.iter().map(parse).collect::<Result<_>>()?;
-        let mut http =
-            reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).timeout(Duration::from_secs(300));
-        if servers.iter().all(|server| server.scheme() == "http") {
-            // Plain HTTP must work on a machine that has no certificates to load.
-            http = http.tls_certs_only([]);
-        }
-        if servers.iter().all(|server| matches!(server.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))) {
-            http = http.no_proxy();
-        }
         Ok(Client {
-            http: http.build()?,
+            http: http_for(&servers).build()?,
             servers,
             turn: Arc::default(),
             token: token.map(|token| token.trim().to_owned()),
@@ -124,6 +115,20 @@ impl Client {
         }
         answer
     }
+}
+
+/// An HTTP client for these servers.
+pub(crate) fn http_for(servers: &[Url]) -> reqwest::ClientBuilder {
+    let mut http =
+        reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).timeout(Duration::from_secs(300));
+    if servers.iter().all(|server| server.scheme() == "http") {
+        // Plain HTTP must work on a machine that has no certificates to load.
+        http = http.tls_certs_only([]);
+    }
+    if servers.iter().all(|server| matches!(server.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))) {
+        http = http.no_proxy();
+    }
+    http
 }
 
 /// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.

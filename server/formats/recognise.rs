@@ -140,6 +140,10 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
+    pub fn is_empty(&self) -> bool {
+        !self.has_values && self.idle.is_empty()
+    }
+
     /// Returns whether the file is of either kind.
     pub fn add(&mut self, benchmark: &str, bytes: &[u8]) -> Result<bool> {
         let text = decode(bytes)?;

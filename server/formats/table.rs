@@ -6,6 +6,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::draft::{Draft, Identity, Problem};
 use super::numbers::Notation;
+use crate::model::{Kind, Metric};
 
 /// How far down the header may be.
 const MAX_TITLE_ROWS: usize = 50;
@@ -83,10 +84,33 @@ impl Header {
         // Only a counter's name, such as `SLP.NumTrees`, has capitals that matter.
         let name = |cell: &str| {
             let lower = cell.to_lowercase();
-            if cell.contains('.') && !lower.starts_with("size.") { cell.to_owned() } else { lower }
+            let spellings = ["-", "_"].map(|joint| lower.replace(' ', joint));
+            let known = spellings.into_iter().find(|name| Metric::named(name).lower_is_better().is_some());
+            if cell.contains('.') && !lower.starts_with("size.") { cell.to_owned() } else { known.unwrap_or(lower) }
         };
         let metrics = cells.iter().enumerate().filter(is_metric).map(|(index, cell)| (index, name(cell))).collect();
         Ok(Header { cells, roles, metrics })
+    }
+
+    /// Takes the columns that hold words and no digit out of the metrics. They must not be what tells two rows apart.
+    fn drop_remarks(&mut self, rows: &[StringRecord]) -> Result<(), Problem> {
+        let has_digits = |index: usize| {
+            rows.iter().filter_map(|row| row.get(index)).any(|cell| cell.contains(|c: char| c.is_numeric()))
+        };
+        let remarks;
+        (self.metrics, remarks) = std::mem::take(&mut self.metrics)
+            .into_iter()
+            .partition(|&(index, ref name)| has_digits(index) || Metric::named(name).kind != Kind::Other);
+        for (index, name) in remarks {
+            let mut seen = HashMap::new();
+            let key = |row| self.roles.map(|column| StringRecord::get(row, column?));
+            if rows.iter().any(|row| *seen.entry(key(row)).or_insert(row.get(index)) != row.get(index)) {
+                return Err(format!(
+                    "rows of one benchmark differ in the column \"{name:.60}\"; give it a role, as with --config-column, or use --ignore-column"
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn values<'r>(&self, row: &'r StringRecord) -> impl Iterator<Item = (&str, &'r str)> + Clone {
@@ -95,8 +119,12 @@ impl Header {
     }
 }
 
-fn line(row: &StringRecord) -> u64 {
-    row.position().map_or(0, csv::Position::line)
+/// A record's position is that of any blank lines before it.
+fn line(text: &str, row: &StringRecord) -> u64 {
+    row.position().map_or(0, |position| {
+        let blank = text.bytes().skip(position.byte() as usize).take_while(|byte| b"\r\n".contains(byte));
+        position.line() + blank.filter(|&byte| byte == b'\n').count() as u64
+    })
 }
 
 /// A draft for each commit, config and machine, in the order in which they first appear.
@@ -122,10 +150,11 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
     let (delimiter, cells, rows) = found.ok_or_else(|| {
         format!("it is neither JSON nor a table with a column \"{key}\" beside those of its metrics; --benchmark-column names another")
     })?;
-    let at = line(&cells);
-    let header = Header::new(cells, columns).map_err(|problem| format!("line {at}: {problem}"))?;
+    let at = line(text, &cells);
+    let mut header = Header::new(cells, columns).map_err(|problem| format!("line {at}: {problem}"))?;
     let mut rows: Vec<StringRecord> = rows.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !row.iter().eq(&header.cells));
+    header.drop_remarks(&rows)?;
     let notation = Notation::of(rows.iter().flat_map(|row| header.values(row)).map(|value| value.1), delimiter);
     let (mut drafts, mut places) = (Vec::new(), HashMap::new());
     for row in &rows {
@@ -148,7 +177,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
                 draft.add(benchmark, file, metric, notation.read(cell).map_err(hint)?)
             })
         };
-        added.map_err(|problem| format!("line {}: {problem}", line(row)))?;
+        added.map_err(|problem| format!("line {}: {problem}", line(text, row)))?;
     }
     if drafts.is_empty() { Err(format!("there are no rows below the header in line {at}")) } else { Ok(drafts) }
 }

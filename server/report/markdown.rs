@@ -35,7 +35,7 @@ fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
 }
 
 /// Keeps `text` from becoming markup, a table's cell boundary, a mention or one of GitLab's quick actions.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut previous = ' ';
     for c in text.chars() {

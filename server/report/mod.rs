@@ -1,6 +1,7 @@
 //! A comparison as text, Markdown, CSV, JSON or a chart. No I/O.
 
 mod chart;
+mod comment;
 mod csv;
 mod markdown;
 mod text;
@@ -8,6 +9,7 @@ pub(crate) mod words;
 
 use anyhow::Result;
 pub(crate) use chart::chart;
+pub(crate) use comment::{comment, has_regression};
 pub(crate) use text::{grid, printable};
 
 use crate::model::Comparison;

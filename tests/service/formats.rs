@@ -121,6 +121,7 @@ fn tables_are_read_as_spreadsheets_save_them() {
     for table in [
         "benchmark,compile_time,SLP.NumTrees,error\na,1234.5,7,\n\"b, c\",0.125,0,\nd,,,crashed\n",
         "\u{feff}Nightly benchmark\r\n\r\n Benchmark , Compile_Time ,SLP.NumTrees,ERROR\r\n a , 1234.5 ,7\r\n,,,\r\n\"b, c\",1.25E-1,n/a\r\nd,,,crashed",
+        "Benchmark,Compile Time,SLP.NumTrees,Error,Remarks\na,1234.5,7,,checked\n\"b, c\",0.125,0\nd,,,crashed\n",
         "sep=;\nbenchmark;compile_time;SLP.NumTrees;error;\na;1.234,5;7;;\nb, c;0,125;0;;\nd;;;crashed;\n",
         "\tbenchmark\tcompile_time\tSLP.NumTrees\terror\n0\ta\t1,234.5\t7\n1\tb, c\t0.125\t0\n2\td\t\t\tcrashed\n",
     ] {
@@ -143,6 +144,7 @@ fn a_file_that_cannot_be_read_for_certain_is_refused_with_its_place() {
         ("benchmark,size\n\na,-1\n", "line 3: size cannot be negative"),
         ("benchmark,size\n,1\n", "line 2: the benchmark's name must not be empty"),
         ("benchmark,size,Size\n", "line 1: two columns are called \"Size\""),
+        ("benchmark,size,mode\na,1,fast\na,2,small\n", "differ in the column \"mode\""),
         ("name,size\na,1\n", "--benchmark-column"),
         (r#"{"tests": [{"name": "a", "metrics": {"exec_time": -1}}]}"#, "tests[0]: exec_time cannot be negative"),
         (r#"{"tests": [{"name": "a", "code": "PASS"}]}"#, "it holds no measurements"),

@@ -1,13 +1,14 @@
 //! Keeps the imports true to `docs/architecture.md`.
 
 /// A module may use those in earlier rows.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["model"],
     &["protocol", "settings"],
     &["analysis", "formats"],
     &["schedule", "report"],
     &["store"],
     &["git", "client"],
+    &["forge"],
     &["measure"],
     &["service"],
     &["worker"],

@@ -3,6 +3,7 @@
 mod api;
 mod bisection;
 mod capture;
+mod comment;
 mod compare;
 mod database;
 mod demo;
@@ -12,6 +13,7 @@ mod harness;
 mod layers;
 mod measuring;
 mod meters;
+mod mock_forge;
 mod pages;
 mod published;
 mod queue;

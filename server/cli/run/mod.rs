@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use source::Source;
 
-use super::{MeterOption, compare, interruption, name, print, progress_bar};
+use super::{MeterOption, interruption, name, print, progress_bar, sides};
 use crate::formats::write_runs;
 use crate::measure::{Bench, Log, Side, real, selection};
 use crate::model::{Commit, CompareOptions, DEFAULT_NAME, Plan, Run, SuiteSource, setup_key, some_of};
@@ -201,5 +201,5 @@ fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<()> {
         old.setup.extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
     }
     let wanted = CompareOptions { stats: options.stats.clone(), ..CompareOptions::default() };
-    print(Format::Text.render(&compare::of_runs(&old, &new, false, &wanted)?)?)
+    print(Format::Text.render(&sides::of_runs(&old, &new, false, &wanted)?)?)
 }

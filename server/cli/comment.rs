@@ -1,0 +1,131 @@
+//! `optrack comment`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use reqwest::StatusCode;
+use url::Url;
+
+use super::print;
+use super::sides::{Sides, status};
+use crate::forge::{Denial, Forge, Posted, PullRequest};
+use crate::model::Comparison;
+use crate::report::{comment, has_regression};
+
+const JOB_SUMMARY_BYTES: usize = 1 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The repository, as OWNER/NAME [default: that of the CI job]
+    #[arg(long, value_name = "OWNER/NAME")]
+    repo: Option<String>,
+    /// The number of the pull or merge request [default: that of the CI job]
+    #[arg(long, value_name = "N")]
+    pr: Option<u64>,
+    /// Where it is; the token is GITHUB_TOKEN or GITLAB_TOKEN [default: gitlab in GitLab's CI, else github]
+    #[arg(long, value_enum)]
+    forge: Option<Forge>,
+    /// Keeps this job's comment apart from those of other jobs
+    #[arg(long, value_name = "NAME", default_value = "default", value_parser = super::name)]
+    id: String,
+    /// Start no comment unless something regressed or the gate fails; an earlier one is still brought up to date
+    #[arg(long)]
+    only_on_regression: bool,
+    /// Print the comment and post nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// The page to link to [default: the server's comparison, if a server made it]
+    #[arg(long, value_name = "URL")]
+    link: Option<Url>,
+    /// Whom the token comments as, for a GitHub App's token, which cannot ask
+    #[arg(long, value_name = "LOGIN")]
+    author: Option<String>,
+    #[command(flatten)]
+    sides: Sides,
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+pub(super) async fn main(options: Options) -> Result<ExitCode> {
+    let forge = options.forge.unwrap_or(if variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
+    let compared = options.sides.compare().await?;
+    let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
+    let reasons = options.sides.gate.judge(comparison);
+    // Encoded, a name cannot end the HTML comment.
+    let marker = format!(
+        "<!-- optrack:{} -->\n",
+        String::from_iter(url::form_urlencoded::byte_serialize(options.id.as_bytes()))
+    );
+    let body = marker.clone() + &comment(comparison, link, forge.comment_limit() - marker.len());
+    let is_wanted =
+        !options.only_on_regression || has_regression(comparison) || !reasons.as_ref().is_ok_and(Vec::is_empty);
+    if options.dry_run {
+        if is_wanted {
+            print(body)?
+        } else {
+            eprintln!("Nothing regressed, so no comment would be started.")
+        }
+        return status(reasons);
+    }
+    let pull = pull_request(forge, &options)?;
+    let place = format!("{}{}{}", pull.repository, if forge == Forge::Github { '#' } else { '!' }, pull.number);
+    match pull.post(&marker, &body, is_wanted).await {
+        Ok(Posted::Created) => print(format!("Commented on {place}.\n"))?,
+        Ok(Posted::Updated) => print(format!("Updated the comment on {place}.\n"))?,
+        Ok(Posted::Nothing) => print("Nothing regressed, so no comment was started.\n")?,
+        Err(error) => {
+            let is_forbidden =
+                error.downcast_ref().is_some_and(|denial: &Denial| denial.status == StatusCode::FORBIDDEN);
+            let Some(summary) = variable("GITHUB_STEP_SUMMARY").filter(|_| is_forbidden) else {
+                let hint = if is_forbidden { ", for which the token must be allowed to write" } else { "" };
+                return Err(error.context(format!("cannot comment on {place}{hint}")));
+            };
+            write_summary(&summary, comparison, link)
+                .with_context(|| format!("cannot write the job summary {summary}"))?;
+        }
+    }
+    status(reasons)
+}
+
+fn write_summary(path: &str, comparison: &Comparison, link: Option<&Url>) -> Result<()> {
+    const WHY: &str = "The token is read-only, as it is for a pull request from a fork and without the permission \
+                       `pull-requests: write`, so this is in the job summary and not in a comment.\n";
+    let mut file = std::fs::File::options().create(true).append(true).open(path)?;
+    let room = JOB_SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize + WHY.len() + 1);
+    write!(file, "{}\n{WHY}", comment(comparison, link, room))?;
+    print(WHY)
+}
+
+fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
+    let ([token, api, repository], default_api, number) = match forge {
+        Forge::Github => {
+            let number = variable("GITHUB_REF")
+                .and_then(|name| name.strip_prefix("refs/pull/")?.split('/').next()?.parse().ok());
+            (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], "https://api.github.com", number)
+        }
+        Forge::Gitlab => {
+            let number = variable("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok());
+            (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4", number)
+        }
+    };
+    let repository =
+        options.repo.clone().or_else(|| variable(repository)).context("name the repository with --repo OWNER/NAME")?;
+    let parts: Vec<&str> = repository.split('/').collect();
+    let is_named =
+        parts.iter().all(|part| !["", ".", ".."].contains(part)) && (forge == Forge::Gitlab || parts.len() == 2);
+    ensure!(is_named, "--repo: write the repository as OWNER/NAME, not as `{repository}`");
+    let url = Url::parse(&variable(api).unwrap_or(default_api.into()))
+        .ok()
+        .filter(|url| ["http", "https"].contains(&url.scheme()));
+    Ok(PullRequest {
+        forge,
+        number: options.pr.or(number).context("name the pull request with --pr N")?,
+        api: url.with_context(|| format!("{api} is not a URL like {default_api}"))?,
+        token: variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
+        repository,
+        author: options.author.clone(),
+    })
+}

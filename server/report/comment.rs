@@ -1,0 +1,186 @@
+//! A comparison as a comment on a pull request, within the forge's limit on size.
+
+use super::markdown::escape;
+use super::words;
+use crate::model::{BenchmarkRow, Comparison, FailureState, Metric, Table, Verdict, short_hash};
+
+/// How many rows are shown unfolded.
+const OPEN_ROWS: usize = 15;
+/// A row whose noise is unknown matters from this change on.
+const NOTABLE_CHANGE: f64 = 0.01;
+/// Room for the headings and the last lines.
+const FRAME_BYTES: usize = 1500;
+const ROW_HEADING: &str = "| Benchmark | Metric | Before | After | Change | |\n|:--|:--|--:|--:|--:|:--|";
+const HOW_TO_READ: &str = "<sub>A geomean is that of the benchmarks' ratios. \"regressed\", \"improved\" and \"changed\" mean \
+                           more than noise; \"noise unknown\" that there are too few samples to tell.</sub>";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Notes,
+    Geomeans,
+    Open,
+    Counters,
+    Folded,
+}
+
+struct Line {
+    section: Section,
+    /// Lines are left out from the highest rank down, and within a rank from the smallest change up.
+    rank: u8,
+    weight: f64,
+    text: String,
+}
+
+pub(crate) fn has_regression(comparison: &Comparison) -> bool {
+    let mut verdicts = comparison
+        .tables
+        .iter()
+        .flat_map(|table| table.rows.iter().map(|row| row.delta.verdict).chain([table.geomean.verdict]));
+    new_failures(comparison) > 0 || verdicts.any(|verdict| verdict == Verdict::Regressed)
+}
+
+fn new_failures(comparison: &Comparison) -> usize {
+    comparison.failures.iter().filter(|failure| failure.state == FailureState::New).count()
+}
+
+fn is_counter(table: &Table) -> bool {
+    Metric::named(&table.stat).is_counter()
+}
+
+fn weight(change: Option<f64>) -> f64 {
+    change.map_or(f64::MAX, f64::abs)
+}
+
+fn percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
+    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, words::percent(&table.stat, change, verdict))
+}
+
+fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
+    if verdict == Verdict::Unknown && change.is_some() { "noise unknown" } else { words::remark(verdict) }
+}
+
+/// The metric, and the config if there are several.
+fn metric(comparison: &Comparison, table: &Table) -> String {
+    let is_alone =
+        comparison.tables.iter().all(|other| (&other.config, &other.machine) == (&table.config, &table.machine));
+    escape(&if is_alone { table.stat.clone() } else { format!("{} ({})", table.stat, words::subject(table)) })
+}
+
+fn verdict(comparison: &Comparison) -> String {
+    let measures = || comparison.tables.iter().filter(|table| !is_counter(table));
+    let largest = |verdict| {
+        let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
+        let table = tables.max_by(|a, b| weight(a.geomean.change).total_cmp(&weight(b.geomean.change)))?;
+        Some((metric(comparison, table), percent(table, table.geomean.change, verdict)))
+    };
+    let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
+    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    if new_failures(comparison) > 0 {
+        format!("Newly failing: {}.", count(new_failures(comparison), "result"))
+    } else if let Some((metric, change)) = largest(Verdict::Regressed) {
+        format!("The geomean of {metric} regressed: {change}.")
+    } else if rows(Verdict::Regressed) > 0 {
+        format!("No geomean regressed, but {} did.", count(rows(Verdict::Regressed), "row"))
+    } else if let Some((metric, change)) = largest(Verdict::Unknown) {
+        format!("No verdict: the geomean of {metric} moved by {change}, and its noise is not known.")
+    } else if let Some((metric, change)) = largest(Verdict::Improved) {
+        format!("The geomean of {metric} improved: {change}.")
+    } else {
+        match comparison.tables.iter().filter(|table| table.geomean.verdict == Verdict::Changed).count() {
+            _ if comparison.tables.iter().all(|table| table.geomean.verdict == Verdict::Unknown) => {
+                "No verdict: nothing could be compared.".into()
+            }
+            0 => "No geomean changed by more than noise.".into(),
+            changed => {
+                format!("Nothing regressed; {} without a better or worse direction changed.", count(changed, "metric"))
+            }
+        }
+    }
+}
+
+fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
+    match row.delta.verdict {
+        Verdict::Changed if is_counter(table) => 7,
+        Verdict::Regressed => 2,
+        Verdict::Improved | Verdict::Changed => 3,
+        Verdict::Unknown if row.delta.change.is_some_and(|change| change.abs() >= NOTABLE_CHANGE) => 4,
+        _ => 8,
+    }
+}
+
+fn table_lines(comparison: &Comparison, table: &Table, lines: &mut Vec<Line>) {
+    let (name, geomean) = (metric(comparison, table), table.geomean);
+    let (change, said) = (percent(table, geomean.change, geomean.verdict), remark(geomean.verdict, geomean.change));
+    let notes = escape(&if table.unlike.is_empty() {
+        words::counter_notes(table).join(" ")
+    } else {
+        words::table_notes(table).join(" ")
+    });
+    let (section, own_rank) = match is_counter(table) {
+        false => (Section::Geomeans, 1),
+        true => (Section::Counters, if geomean.verdict.moved() { 6 } else { 9 }),
+    };
+    let text = format!("| {name} | {change} | {said} | {notes} |");
+    lines.push(Line { section, rank: own_rank, weight: weight(geomean.change), text });
+    for (row, shown) in table.rows.iter().zip(words::lines(table).into_iter().filter(|line| !line.is_file)) {
+        let (delta, words::Line { from, to, .. }) = (row.delta, &shown);
+        let said = if row.failed > 0 { &shown.remark } else { remark(delta.verdict, delta.change) };
+        let text = format!(
+            "| {} | {name} | {from} | {to} | {} | {said} |",
+            escape(&shown.name),
+            percent(table, delta.change, delta.verdict)
+        );
+        let weight = if delta.from == delta.to { 0.0 } else { weight(delta.change) };
+        lines.push(Line { section: Section::Folded, rank: rank(table, row), weight, text });
+    }
+}
+
+/// At most `limit` bytes, which must leave room for the verdict and the frame.
+pub(crate) fn comment(comparison: &Comparison, link: Option<&url::Url>, limit: usize) -> String {
+    let note =
+        |rank, text: String| Line { section: Section::Notes, rank, weight: 0.0, text: format!("- {}", escape(&text)) };
+    let mut lines: Vec<Line> = words::warnings(comparison).into_iter().map(|warning| note(1, warning)).collect();
+    for failure in &comparison.failures {
+        let cause = failure.error.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        lines.push(note(
+            if failure.state == FailureState::New { 2 } else { 5 },
+            format!("{}: {cause:.200}", words::failure_title(failure)),
+        ));
+    }
+    comparison.tables.iter().for_each(|table| table_lines(comparison, table, &mut lines));
+    lines.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
+    let matters = lines.iter_mut().filter(|line| line.section == Section::Folded && line.rank <= 4);
+    matters.take(OPEN_ROWS).for_each(|line| line.section = Section::Open);
+
+    let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
+    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison));
+    let link = link.map(|link| format!("[The whole comparison](<{link}>)"));
+    let mut used = FRAME_BYTES + head.len() + link.as_ref().map_or(0, String::len);
+    let fits = |line: &&Line| {
+        used += line.text.len() + 1;
+        used <= limit
+    };
+    let (kept, dropped) = lines.split_at(lines.iter().take_while(fits).count());
+    let section = |section, before: &str, after: &str| {
+        let texts: Vec<&str> = kept.iter().filter(|line| line.section == section).map(|line| &line.text[..]).collect();
+        (!texts.is_empty()).then(|| format!("{before}{}{after}", texts.join("\n")))
+    };
+    let geomeans = |first: &str| format!("| {first} | Geomean difference | | |\n|:--|--:|:--|:--|\n");
+    let blocks = [
+        Some(head),
+        section(Section::Notes, "", ""),
+        section(Section::Geomeans, &geomeans("Metric"), ""),
+        section(Section::Open, &format!("{ROW_HEADING}\n"), ""),
+        section(Section::Counters, &geomeans("Counter"), ""),
+        section(
+            Section::Folded,
+            &format!("<details><summary>The other rows</summary>\n\n{ROW_HEADING}\n"),
+            "\n\n</details>",
+        ),
+        (!dropped.is_empty())
+            .then(|| format!("To fit the size limit, the {} least important rows are left out.", dropped.len())),
+        link,
+        Some(HOW_TO_READ.into()),
+    ];
+    blocks.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
+}

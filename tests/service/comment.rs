@@ -1,0 +1,170 @@
+//! `optrack comment`, against mocks of both forges.
+
+use std::time::Duration;
+
+use axum::http::Method;
+use tempfile::TempDir;
+
+use crate::harness::{Finished, finish, optrack};
+use crate::mock_forge::{ACTIONS, Fault, MockForge, TOKEN};
+
+/// Each forge, with the user of its token.
+const FORGES: [(&str, &str); 3] = [("github", ACTIONS), ("github", "maintainer"), ("gitlab", "project_bot")];
+
+struct Job {
+    folder: TempDir,
+    forge: MockForge,
+    kind: &'static str,
+}
+
+impl Job {
+    fn new((kind, user): (&'static str, &str)) -> Job {
+        let job = Job { folder: TempDir::new().unwrap(), forge: MockForge::start(user), kind };
+        job.write("old", "benchmark,size,p.N\n/close @all | x,100,3\nsame,50,1\n");
+        job.write("worse", "benchmark,size,p.N\n/close @all | x,121,0\nsame,50,1\n");
+        job
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        std::fs::write(self.folder.path().join(file), text).unwrap();
+    }
+
+    fn comment(&self, args: &str) -> Finished {
+        let mut command = optrack(self.folder.path());
+        command.args(["comment", "--repo", "group/cc", "--pr", "7", "--forge", self.kind]).args(args.split(' '));
+        command
+            .env("GITHUB_API_URL", format!("{}/api/v3", self.forge.origin))
+            .env("CI_API_V4_URL", format!("{}/api/v4/", self.forge.origin));
+        finish(command.env("GITHUB_TOKEN", TOKEN).env("GITLAB_TOKEN", TOKEN).env("GITHUB_STEP_SUMMARY", "summary.md"))
+    }
+
+    fn bodies(&self) -> Vec<String> {
+        self.forge.thread().comments.iter().map(|comment| comment.1.clone()).collect()
+    }
+
+    fn fail(&self, method: Method, status: u16, headers: &[(&'static str, String)], takes_effect: bool) {
+        self.forge.thread().faults.push_back(Fault { method, status, headers: headers.into(), takes_effect });
+    }
+}
+
+#[test]
+fn it_gives_a_verdict_the_geomeans_and_the_rows_that_matter() {
+    let job = Job::new(FORGES[0]);
+    let expected = r#"<!-- optrack:default -->
+**The geomean of size regressed: +10.0%.**
+
+Comparing old with worse.
+
+| Metric | Geomean difference | | |
+|:--|--:|:--|:--|
+| size | +10.0% | regressed |  |
+
+| Benchmark | Metric | Before | After | Change | |
+|:--|:--|--:|--:|--:|:--|
+| \/close @&#8203;all \| x | size | 100 | 121 | +21.0% | regressed |
+
+| Counter | Geomean difference | | |
+|:--|--:|:--|:--|
+| p.N | 0.0% | changed | Total: 4 → 1. Fell to zero: /close @&#8203;all \| x. |
+
+<details><summary>The other rows</summary>
+"#;
+    let printed = job.comment("old worse --dry-run --link https://example.org/page").success();
+    assert!(printed.starts_with(expected) && printed.contains("](<https://example.org/page>)"), "{printed}");
+    assert!(job.bodies().is_empty());
+    assert_eq!(job.comment("old worse --fail-above 5%").status, 1);
+    assert_eq!(job.bodies().len(), 1);
+}
+
+#[test]
+fn it_updates_its_own_comment_however_far_back_and_keeps_one_for_each_id() {
+    for job in FORGES.map(Job::new) {
+        let copied = ("reviewer".to_owned(), "<!-- optrack:default -->\nIs this real?".to_owned());
+        job.forge.thread().comments.extend(vec![copied.clone(); 250]);
+        assert!(job.comment("old worse").success().starts_with("Commented on group/cc"));
+        job.comment("old worse --id arm-->").success();
+        job.forge.thread().comments.extend(vec![copied.clone(); 120]);
+        assert!(job.comment("worse old").success().starts_with("Updated"));
+        let bodies = job.bodies();
+        assert_eq!(bodies.iter().filter(|body| **body == copied.1).count(), bodies.len() - 2);
+        assert!(
+            bodies[250].contains("size improved")
+                && bodies[251].starts_with("<!-- optrack:arm--%3E -->\n**The geomean of size regressed")
+        );
+    }
+}
+
+#[test]
+fn only_a_regression_starts_a_comment_but_its_repair_updates_it() {
+    let job = Job::new(FORGES[0]);
+    job.comment("old old --only-on-regression").success();
+    assert!(job.bodies().is_empty());
+    job.comment("old worse --only-on-regression").success();
+    job.comment("old old --only-on-regression").success();
+    assert!(matches!(&job.bodies()[..], [body] if body.contains("No geomean changed")));
+}
+
+#[test]
+fn twenty_thousand_rows_fit_and_the_worst_are_kept() {
+    for (forge, limit) in [(FORGES[0], 65_536), (FORGES[2], 1_000_000)] {
+        let job = Job::new(forge);
+        let table = |size: fn(u32) -> u32| {
+            (0..20_000).fold("benchmark,size\n".to_owned(), |text, row| {
+                text + &format!("größe-of-benchmark-{row},{}\n", size(row))
+            })
+        };
+        job.write("old", &table(|_| 100_000));
+        job.write("new", &table(|row| 90_000 + row));
+        job.comment("old new").success();
+        let body = &job.bodies()[0];
+        let (shown, open) = (body.matches("| größe").count(), body.split("<details>").next().unwrap());
+        assert!(
+            body.len() > limit * 9 / 10 && body.contains(&format!("the {} least important rows", 20_000 - shown)),
+            "{shown}"
+        );
+        assert!(
+            open.contains("benchmark-19999 |") && !body.contains("benchmark-10000 |") && body.contains("</details>")
+        );
+    }
+}
+
+#[test]
+fn rate_limits_are_waited_out() {
+    let job = Job::new(FORGES[0]);
+    job.fail(Method::GET, 429, &[("retry-after", "1".into())], false);
+    job.fail(Method::POST, 403, &[("retry-after", "2".into())], false);
+    job.fail(Method::POST, 403, &[("x-ratelimit-remaining", "0".into()), ("x-ratelimit-reset", "1".into())], false);
+    job.comment("old worse").success();
+    let writes = job.forge.thread().writes.clone();
+    assert!(writes[1] - writes[0] >= Duration::from_secs(2) && writes[2] - writes[1] >= Duration::from_secs(1));
+    assert_eq!(job.bodies().len(), 1);
+    let in_an_hour = (jiff::Timestamp::now().as_second() + 3600).to_string();
+    job.fail(Method::PATCH, 403, &[("x-ratelimit-remaining", "0".into()), ("x-ratelimit-reset", in_an_hour)], false);
+    job.comment("old old").assert_error("too long to wait");
+}
+
+#[test]
+fn a_fault_of_the_forge_is_retried_and_makes_no_second_comment() {
+    for (forge, takes_effect) in [(FORGES[1], true), (FORGES[2], false)] {
+        let job = Job::new(forge);
+        job.fail(Method::GET, 503, &[], false);
+        job.fail(Method::POST, 502, &[], takes_effect);
+        job.comment("old worse").success();
+        assert_eq!(job.bodies().len(), 1);
+    }
+}
+
+#[test]
+fn a_read_only_token_writes_the_job_summary_and_other_refusals_are_errors() {
+    let job = Job::new(FORGES[0]);
+    job.forge.thread().is_read_only = true;
+    assert!(job.comment("old worse").success().contains("read-only"));
+    let summary = std::fs::read_to_string(job.folder.path().join("summary.md")).unwrap();
+    assert!(
+        summary.contains("size regressed") && summary.contains("from a fork") && job.forge.thread().writes.len() == 1
+    );
+    job.fail(Method::POST, 404, &[], false);
+    let refused = job.comment("old worse");
+    refused.assert_error("cannot comment on group/cc#7: the forge answered HTTP 404");
+    assert!(!refused.stderr.contains(TOKEN));
+}

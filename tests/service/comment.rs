@@ -1,5 +1,7 @@
 //! `optrack comment`, against mocks of both forges.
 
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use axum::http::Method;
@@ -7,6 +9,7 @@ use tempfile::TempDir;
 
 use crate::harness::{Finished, finish, optrack};
 use crate::mock_forge::{ACTIONS, Fault, MockForge, TOKEN};
+use crate::toy_compiler::Toy;
 
 /// Each forge, with the user of its token.
 const FORGES: [(&str, &str); 3] = [("github", ACTIONS), ("github", "maintainer"), ("gitlab", "project_bot")];
@@ -167,4 +170,40 @@ fn a_read_only_token_writes_the_job_summary_and_other_refusals_are_errors() {
     let refused = job.comment("old worse");
     refused.assert_error("cannot comment on group/cc#7: the forge answered HTTP 404");
     assert!(!refused.stderr.contains(TOKEN));
+}
+
+#[test]
+fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
+    let (toy, forge) = (Toy::new(), MockForge::start(ACTIONS));
+    toy.commit(1, "");
+    toy.git(&["checkout", "-b", "pull"]);
+    toy.commit(3, "");
+    toy.git(&["checkout", "main"]);
+    toy.git(&["commit", "--allow-empty", "-m", "Move on"]);
+    let base = toy.git(&["rev-parse", "HEAD"]);
+    toy.git(&["checkout", "-b", "merge"]);
+    toy.git(&["merge", "--no-ff", "pull", "-m", "Merge"]);
+    toy.git(&["clone", "--depth=1", &format!("file://{}", toy.path("repo").display()), "../job"]);
+    toy.write(
+        "job/optrack.toml",
+        &toy.read("optrack.toml").replace("\"repo\"", "\".\"").replace("\"suite\"", "\"../suite\""),
+    );
+    let step = |name: &str, arguments: &str| {
+        let (template, mut step) =
+            (optrack(toy.folder()), Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/action.sh")));
+        let binaries = Path::new(template.get_program()).parent().unwrap().display();
+        step.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        step.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap())).env_remove("GITLAB_CI");
+        step.envs([("GITHUB_REPOSITORY", "group/cc"), ("GITHUB_REF", "refs/pull/7/merge"), ("GITHUB_TOKEN", TOKEN)]);
+        step.env("GITHUB_API_URL", format!("{}/api/v3", forge.origin))
+            .envs([("RESULTS", "results"), ("ARGUMENTS", arguments)]);
+        finish(step.arg(name).current_dir(toy.path("job")))
+    };
+    step("measure", "").success();
+    assert_eq!(step("comment", "--stat size-file\n--fail-above 1%").status, 1);
+    let body = forge.thread().comments[0].1.clone();
+    assert!(
+        body.contains("size-file regressed: +200.0%") && body.contains(&format!("Comparing {base:.10} with")),
+        "{body}"
+    );
 }

@@ -57,15 +57,17 @@ pub(super) struct Options {
     /// Where to write the runs [default: standard output, unless a comparison is printed there]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Where to write the base's runs
+    #[arg(long, value_name = "FILE", requires = "base")]
+    base_output: Option<PathBuf>,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
     let interrupted = interruption()?;
     let project = select(Settings::load(&options.settings)?, &options)?;
     // Found out now, not after an hour's build.
-    let output_folder =
-        options.output.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
-    if let Some(folder) = output_folder {
+    let outputs = options.output.iter().chain(&options.base_output).map(PathBuf::as_path);
+    for folder in outputs.filter_map(Path::parent).filter(|folder| !folder.as_os_str().is_empty()) {
         ensure!(folder.is_dir(), "cannot write the runs: there is no folder {}", folder.display());
     }
     if project.plan.configs.values().any(|config| config.suite == SuiteSource::Real) {
@@ -186,15 +188,13 @@ fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<()> {
             eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
         }
     }
-    match &options.output {
-        Some(file) => {
-            std::fs::write(file, write_runs(&new)?).with_context(|| format!("cannot write {}", file.display()))?
+    for (file, runs) in [(&options.output, &new), (&options.base_output, &old)] {
+        if let Some(file) = file {
+            std::fs::write(file, write_runs(runs)?).with_context(|| format!("cannot write {}", file.display()))?;
         }
-        None if old.is_empty() => print(write_runs(&new)?)?,
-        None => {}
     }
     if old.is_empty() {
-        return Ok(());
+        return if options.output.is_none() { print(write_runs(&new)?) } else { Ok(()) };
     }
     // Arguments that differ are what is being judged, and no reason to withhold a verdict.
     for (old, new) in old.iter_mut().zip(&new) {

@@ -6,9 +6,11 @@ RUN cargo build --release --locked --package optrack
 
 FROM debian:bookworm-slim
 ARG PACKAGES="build-essential cmake ninja-build python3"
+# A repository in the project's folder belongs to a user of the host, and git would refuse to read it.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl git openssh-client valgrind $PACKAGES \
     && rm -rf /var/lib/apt/lists/* \
+    && git config --system --add safe.directory '*' \
     && useradd --uid 1000 --create-home optrack \
     && install --directory --owner optrack /work /host
 COPY --from=build /source/target/release/optrack /usr/local/bin/

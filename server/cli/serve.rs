@@ -157,7 +157,7 @@ impl Server {
             service,
         };
         if let Some(Crew { size, machine, meter }) = crew {
-            server.worker_token = Some(server.service.create_worker_token().await?);
+            server.worker_token = Some(server.service.create_worker_token(None).await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
                 let work = Worker::new(client.clone(), machine, meter, folder)?.run(server.stop_workers.clone());

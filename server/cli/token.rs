@@ -13,7 +13,7 @@ pub(super) enum Command {
         /// The project that the token may write to
         #[arg(long, env = "OPTRACK_PROJECT", required_unless_present = "worker")]
         project: Option<String>,
-        /// Make a token for workers: of every project, unless one is named
+        /// Make a token that only takes jobs: of every project, unless one is named
         #[arg(long)]
         worker: bool,
         #[command(flatten)]
@@ -21,11 +21,11 @@ pub(super) enum Command {
     },
 }
 
-pub(super) async fn main(Command::Create { project, database, .. }: Command) -> Result<()> {
+pub(super) async fn main(Command::Create { project, worker, database }: Command) -> Result<()> {
     let service = Service::open(&database.url, Settings::default(), Options::default()).await?;
     let token = match project {
-        Some(project) => service.create_token(&project).await,
-        None => service.create_worker_token().await,
+        Some(project) if !worker => service.create_token(&project).await,
+        project => service.create_worker_token(project.as_deref()).await,
     };
     service.close().await;
     print(token? + "\n")

@@ -22,6 +22,11 @@ const OPTIONS: [&str; 5] = [
 /// Set when optrack is started from a git hook; they would point every command at that hook's repository.
 pub(crate) const INHERITED_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
+/// Whether `name` means the same commit in every repository. A submitted run's "hash" may be any text.
+pub(crate) fn is_hash(name: &str) -> bool {
+    name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 pub(crate) struct Repository {
     folder: PathBuf,
 }
@@ -80,9 +85,11 @@ impl Repository {
             "`{source}` cannot name a branch or a tag"
         );
         // Keeping a ref lets the next fetch ask only for what is new. Hashes share one, as there is no end to them.
-        let is_hash = source.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let kept = format!("refs/optrack/{:.16}", if is_hash { "fetched".into() } else { digest([remote, source]) });
-        self.ask(remote, &["fetch", "--quiet", "--no-tags", "--", remote, &format!("+{source}:{kept}")]).await?;
+        let kept =
+            format!("refs/optrack/{:.16}", if is_hash(source) { "fetched".into() } else { digest([remote, source]) });
+        // Without `--update-shallow`, a fetch from a shallow clone succeeds and keeps nothing.
+        let refspec = format!("+{source}:{kept}");
+        self.ask(remote, &["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, &refspec]).await?;
         self.resolve(&kept).await
     }
 
@@ -117,6 +124,7 @@ impl Repository {
 
     /// Makes the work tree that of `hash`. Files that git does not track stay, so builds are incremental.
     pub(crate) async fn check_out(&self, hash: &str) -> Result<()> {
+        ensure!(is_hash(hash), "`{hash}` is not a commit's hash");
         self.run(&["checkout", "--quiet", "--force", "--detach", hash, "--"]).await.map(drop)
     }
 

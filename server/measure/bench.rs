@@ -12,10 +12,10 @@ use super::launcher::Mode;
 use super::log::Log;
 use super::process::{Environment, Launch, Limits};
 use super::suite::Suite;
-use super::{cpu_model, file, fill, renew_folder, short_digest, whole};
+use super::{cpu_model, file, fill, renew_folder, selection, short_digest, whole};
 use crate::model::{Commit, Config, Meter, Plan, ResultsBuilder, Run, Setup, Stream, setup_key};
 
-/// All that a compiler inherits: what it takes to find programs and libraries.
+/// What every compiler inherits: what it takes to find programs and libraries.
 const INHERITED: [&str; 6] = ["PATH", "HOME", "LD_LIBRARY_PATH", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"];
 const FIXED: [(&str, &str); 3] = [("LC_ALL", "C"), ("TZ", "UTC"), ("SOURCE_DATE_EPOCH", "0")];
 /// Part of every setup. Change it with anything here that may change a value, such as a path or a variable.
@@ -59,8 +59,9 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub(super) fn environment(&self, config: &Config, folder: &Path) -> Environment {
-        let inherited = INHERITED.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
+    pub(super) fn environment(&self, config: &Config, folder: &Path) -> Result<Environment> {
+        let is_inherited = selection(&[&INHERITED.map(String::from)[..], &config.inherit].concat())?;
+        let inherited = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(&is_inherited));
         let mut environment: Environment =
             inherited.chain(FIXED.map(|(name, value)| (name.into(), value.into()))).collect();
         // Compilers prefer `PWD` to the real path when they record their folder.
@@ -69,7 +70,7 @@ impl Places {
         environment.extend(
             config.env.iter().map(|(name, value)| (name.into(), fill(value, &[("{checkout}", &checkout)]).into())),
         );
-        environment
+        Ok(environment)
     }
 }
 
@@ -195,7 +196,7 @@ impl Bench<'_> {
 
     fn setup(&self, plan: &Plan, Side { config, arguments, .. }: &Side, suite: String) -> Setup {
         let builds = [&plan.build, &config.build].map(|build| build.as_deref().unwrap_or_default());
-        let variables = config.env.iter().flat_map(|(name, value)| [name, value]);
+        let variables = config.env.iter().flat_map(|(name, value)| [name, value]).chain(&config.inherit);
         let words = config.command.iter().chain(*arguments).chain(variables).map(String::as_str);
         let parts = [
             (setup_key::METER, self.meter.label(config.repeats)),

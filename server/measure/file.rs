@@ -19,7 +19,7 @@ pub(super) async fn measure(side: &Side<'_>, places: &Places, method: &Method, n
         method: &Method { timings: method.timings.iter().map(|word| fill(word, &fills)).collect(), ..method.clone() },
         command: &command,
         folder: &places.checkout,
-        environment: Some(&places.environment(side.config, &places.checkout)),
+        environment: Some(&places.environment(side.config, &places.checkout)?),
         is_passed_through: false,
         output: has_output.then_some(&output),
         stats: Some(&stats),

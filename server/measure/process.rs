@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
@@ -22,7 +22,7 @@ use super::log::Log;
 use crate::git;
 
 /// What is measured has no business knowing these.
-const SECRETS: [&str; 3] = ["OPTRACK_TOKEN", "OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE"];
+const SECRETS: [&str; 4] = ["OPTRACK_TOKEN", "OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE", "PGPASSWORD"];
 /// A daemon that left the group, such as a compiler cache's, may hold the pipe open for ever.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
 const MEMORY_CHECK_PAUSE: Duration = Duration::from_millis(200);
@@ -99,7 +99,7 @@ impl Launch<'_> {
         };
         // Until the launcher is reaped, no other group can have its id.
         drop(group);
-        child.wait().await?;
+        let launcher = child.wait().await?;
         let _ = timeout(LAST_OUTPUT_WAIT, read_log()).await;
 
         let (failure, status) = match (cut_short, serde_json::from_slice::<Usage>(&report)) {
@@ -109,6 +109,10 @@ impl Launch<'_> {
             (None, Ok(usage)) => {
                 let status = ExitStatus::from_raw(usage.wait_status);
                 (format!("ended with {status}"), Some(status))
+            }
+            // As when a service manager stops every process at once, which says nothing of the commit.
+            (None, Err(_)) if launcher.signal().is_some() => {
+                bail!("the process group of the build or the compiler was ended by {launcher}")
             }
             (None, Err(_)) => ("did not run to its end".into(), None),
         };

@@ -31,6 +31,9 @@ pub(crate) struct Config {
     /// A shell command that builds the suite as a whole, and starts the compiler for each file itself.
     pub build: Option<String>,
     pub env: BTreeMap<String, String>,
+    /// Globs for further variables that the compiler takes from its worker.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inherit: Vec<String>,
     /// The arguments that make the compiler time its passes.
     pub timings: Vec<String>,
     pub timeout_seconds: u64,

@@ -6,9 +6,17 @@ use super::Service;
 use crate::model::{Reason, digest, limits};
 use crate::store::Grant;
 
+const PREFIX: &str = "optrack_";
+/// The stored digest covers it, so a token cannot shed it.
+const WORKER_PREFIX: &str = "optrack_worker_";
+
 /// Someone with a valid token.
 #[derive(Clone, Copy)]
-pub(crate) struct Holder(pub(super) Grant);
+pub(crate) struct Holder {
+    pub(super) grant: Grant,
+    /// Whatever a worker builds can get at its token, so that is good for leases alone.
+    is_worker: bool,
+}
 
 /// Someone with a valid token for this project.
 pub(crate) struct Writer {
@@ -18,16 +26,15 @@ pub(crate) struct Writer {
 impl Service {
     /// Makes a token for `project`, and the project if it is new.
     pub(crate) async fn create_token(&self, project: &str) -> Result<String> {
-        limits::check_project_name(project).map_err(anyhow::Error::msg)?;
-        self.issue(Grant::Project(self.store.ensure_project(project).await?)).await
+        self.issue(PREFIX, Some(project)).await
     }
 
-    /// Makes a token for workers of every project.
-    pub(crate) async fn create_worker_token(&self) -> Result<String> {
-        self.issue(Grant::EveryProject).await
+    /// Makes a token for the workers of one project, or of all.
+    pub(crate) async fn create_worker_token(&self, project: Option<&str>) -> Result<String> {
+        self.issue(WORKER_PREFIX, project).await
     }
 
-    /// The same, for a secret that the operator has chosen.
+    /// Takes a secret that the operator has chosen as a token for the workers of all projects.
     pub(crate) async fn accept_worker_token(&self, token: &str) -> Result<()> {
         const LEAST_LENGTH: usize = 24;
         let token = token.trim();
@@ -38,10 +45,15 @@ impl Service {
         self.store.replace_given_token(&digest([token])).await
     }
 
-    async fn issue(&self, grant: Grant) -> Result<String> {
+    async fn issue(&self, prefix: &str, project: Option<&str>) -> Result<String> {
+        let mut grant = Grant::EveryProject;
+        if let Some(project) = project {
+            limits::check_project_name(project).map_err(anyhow::Error::msg)?;
+            grant = Grant::Project(self.store.ensure_project(project).await?);
+        }
         let mut secret = [0; 24];
         getrandom::fill(&mut secret)?;
-        let token = format!("optrack_{}", hex::encode(secret));
+        let token = format!("{prefix}{}", hex::encode(secret));
         // A plain hash will do: unlike a password, 192 random bits cannot be guessed from it.
         self.store.add_token(&digest([&token]), grant).await?;
         Ok(token)
@@ -56,7 +68,7 @@ impl Service {
             token.ok_or_else(|| Reason::Unauthorized.because("send a token as `Authorization: Bearer TOKEN`"))?;
         let grant = self.store.grant(&digest([token])).await?;
         grant
-            .map(Holder)
+            .map(|grant| Holder { grant, is_worker: grant == Grant::EveryProject || token.starts_with(WORKER_PREFIX) })
             .ok_or_else(|| Reason::Unauthorized.because("the token is not valid; make one with `optrack token create`"))
     }
 
@@ -67,7 +79,16 @@ impl Service {
 
 impl Holder {
     pub(super) fn writer(self, project: i64) -> Result<Writer> {
-        if !self.0.covers(project) {
+        if self.is_worker {
+            return Err(Reason::Unauthorized
+                .because("a worker's token only takes jobs; make another with `optrack token create --project`"));
+        }
+        self.reporter(project)
+    }
+
+    /// The right to report on the project's jobs.
+    pub(super) fn reporter(self, project: i64) -> Result<Writer> {
+        if !self.grant.covers(project) {
             return Err(Reason::Unauthorized.because("the token belongs to another project"));
         }
         Ok(Writer { project })

@@ -8,7 +8,7 @@ use crate::model::{Attempt, Reason, Setback, Sighting};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt};
 
 impl Service {
-    /// The next job of the projects that the holder may write to, with all that is needed to do it.
+    /// The next job of the projects that the holder's token covers, with all that is needed to do it.
     pub(crate) async fn lease(&self, holder: Holder, request: LeaseRequest) -> Result<Option<Lease>> {
         let LeaseRequest { machine, worker, meter } = request;
         for (field, name) in [("machine", Some(&machine)), ("worker", worker.as_ref()), ("meter", meter.as_ref())] {
@@ -18,7 +18,8 @@ impl Service {
         let sighting =
             Sighting { worker: worker.unwrap_or(machine.clone()), machine, meter, seen: jiff::Timestamp::now() };
         let mut projects = self.store.projects().await?;
-        projects.retain(|project| holder.0.covers(project.id) && self.settings.projects.contains_key(&project.name));
+        projects
+            .retain(|project| holder.grant.covers(project.id) && self.settings.projects.contains_key(&project.name));
         for project in &projects {
             self.store.sight(project.id, &sighting, self.options.alive_since()).await?;
             self.plan(project).await?;
@@ -86,6 +87,6 @@ impl Service {
         let project = self.store.project_of_job(attempt.job).await?.filter(|_| attempt.number > 0);
         let missing =
             || Reason::NotFound.because(format!("there is no attempt {} of job {}", attempt.number, attempt.job));
-        holder.writer(project.ok_or_else(missing)?)
+        holder.reporter(project.ok_or_else(missing)?)
     }
 }

@@ -26,6 +26,23 @@ pub(super) struct Mirror<'a> {
 }
 
 impl Mirror<'_> {
+    /// A shallow clone that has lost its link to the known history must not pass for a force-push that replaces it.
+    async fn check_is_not_cut_off_from(&self, hash: &str) -> Result<()> {
+        let is_shallow = self.repository.run(&["rev-parse", "--is-shallow-repository"]).await? == "true";
+        ensure!(
+            !is_shallow || self.repository.run(&["merge-base", &self.tip, hash]).await.is_ok(),
+            "the repository is a shallow clone that no longer reaches {hash}; deepen it, and delete {}",
+            self.repository.folder().display()
+        );
+        Ok(())
+    }
+
+    /// Fetches the remote's `branch`, which is called `name` here.
+    async fn branch(&self, remote: &str, branch: &str, name: &str, fork: Option<&str>) -> Result<Offshoot> {
+        let hash = self.repository.fetch(remote, &format!("refs/heads/{branch}")).await?;
+        self.offshoot(&hash, name, fork).await
+    }
+
     /// The commit `hash` with its base: where it left the tracked branch, or its parent if it is part of that.
     pub(super) async fn offshoot(&self, hash: &str, branch: &str, fork: Option<&str>) -> Result<Offshoot> {
         let on = |branch: &str, commit: Commit| Commit { branch: Some(branch.into()), ..commit };
@@ -87,7 +104,12 @@ impl Service {
         let known = line.iter().filter_map(|id| Some((hashes.remove(id)?, *id))).collect();
         let (base, mut added) = match since_known(&mirror.repository, &mirror.tip, &known).await? {
             Some((base, added)) => (Some(base), added),
-            None => (None, mirror.repository.first_parents(&mirror.tip, mirror.settings.backfill).await?),
+            None => {
+                if let Some(last) = last.first() {
+                    mirror.check_is_not_cut_off_from(&last.commit.hash).await?;
+                }
+                (None, mirror.repository.first_parents(&mirror.tip, mirror.settings.backfill).await?)
+            }
         };
         let branch = &mirror.settings.branch;
         added.reverse();
@@ -107,15 +129,17 @@ impl Service {
         let mut known: BTreeMap<String, String> = self.store.branches(project.id).await?;
         known.retain(|name, _| name.split_once(':').map(|(fork, _)| fork) == fork);
         let measured = if known.is_empty() { FIRST_BRANCHES } else { usize::MAX };
-        let mut moved = Vec::new();
+        let (mut moved, mut outcome) = (Vec::new(), Ok(()));
         for (branch, hash) in mirror.repository.remote_branches(remote).await? {
             let name = label(&branch);
             let is_followed =
                 settings.branches.is_match(&branch) && name != settings.branch && limits::check_name(&name).is_ok();
             if is_followed && known.remove(&name) != Some(hash) {
-                let hash = mirror.repository.fetch(remote, &format!("refs/heads/{branch}")).await?;
-                let offshoot = mirror.offshoot(&hash, &name, fork).await?;
-                moved.push((name, offshoot));
+                // One that cannot be fetched must not keep the others from being measured.
+                match mirror.branch(remote, &branch, &name, fork).await {
+                    Ok(offshoot) => moved.push((name, offshoot)),
+                    Err(error) => outcome = Err(error.context(name)),
+                }
             }
         }
         moved.sort_by_key(|(_, offshoot)| std::cmp::Reverse(offshoot.commits.last().map(|commit| commit.time)));
@@ -127,7 +151,7 @@ impl Service {
         for gone in known.keys() {
             self.store.remove_branch(project.id, gone).await?;
         }
-        Ok(())
+        outcome
     }
 }
 

@@ -1,8 +1,9 @@
 //! What users ask of the queue: measuring a commit, cancelling and retrying a job, and marking a run invalid.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Holder, Service, check_name, check_text};
+use crate::git::is_hash;
 use crate::model::{JobState, Reason, Stream, short_hash, some_of};
 use crate::protocol::{Invalidation, JobRequest, ListedJob};
 use crate::store::{Offshoot, Project, Request};
@@ -54,7 +55,10 @@ impl Service {
     /// The commit that `revision` names, and its base. The repository is asked, unless it is a hash on the line.
     async fn locate(&self, project: &Project, field: &str, revision: &str) -> Result<(i64, Option<i64>)> {
         let line = self.store.line(project.id).await?;
-        let known = self.resolve(project, &line, revision).await;
+        let known = self.resolve(project, &line, revision).await.and_then(|known| {
+            ensure!(is_hash(&known.commit.hash), "{:?} is only the name of a submitted run", known.commit.hash);
+            Ok(known)
+        });
         let by_hash = known.as_ref().ok().filter(|known| known.commit.hash.starts_with(&revision.to_ascii_lowercase()));
         let parent = |id: i64| line.windows(2).rfind(|pair| pair[1] == id).map(|pair| pair[0]);
         if let Some((id, parent)) = by_hash.and_then(|known| Some((known.id, parent(known.id)?))) {
@@ -80,12 +84,11 @@ impl Service {
             Some(((fork, remote), name)) => (Some(fork.as_str()), remote, name),
             None => (None, &mirror.settings.plan.repository, revision),
         };
-        let is_hash = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let hash = match mirror.repository.resolve(name).await {
-            Ok(hash) if is_hash => hash,
+            Ok(hash) if is_hash(name) => hash,
             _ => mirror.repository.fetch(remote, name).await?,
         };
-        mirror.offshoot(&hash, if is_hash { UNNAMED_BRANCH } else { revision }, fork).await
+        mirror.offshoot(&hash, if is_hash(name) { UNNAMED_BRANCH } else { revision }, fork).await
     }
 
     pub(crate) async fn cancel(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
@@ -125,7 +128,7 @@ impl Service {
                 Reason::NotFound.because(format!("{hash} has no valid run of that config and machine; it has {runs}"))
             );
         }
-        let settings = self.settings.projects.get(&project.name);
+        let settings = self.settings.projects.get(&project.name).filter(|_| is_hash(&commit.commit.hash));
         let can_measure =
             |stream: &Stream| settings.is_some_and(|settings| settings.plan.configs.contains_key(&stream.config));
         let note = request.reason.as_deref().unwrap_or("No reason was given.");

@@ -73,6 +73,8 @@ struct ConfigTable {
     #[serde(default)]
     env: BTreeMap<String, String>,
     #[serde(default)]
+    inherit: Vec<String>,
+    #[serde(default)]
     timings: Vec<String>,
     timeout_seconds: Option<u64>,
     memory_mib: Option<u64>,
@@ -166,6 +168,9 @@ impl ConfigTable {
             let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
             ensure!(is_valid, "env: {name:?} cannot be set: a name has no `=`, and nothing has a NUL");
         }
+        for pattern in &self.inherit {
+            Glob::new(pattern).map_err(|problem| anyhow!("inherit: {problem}"))?;
+        }
         let inputs = self.inputs.unwrap_or_else(|| if self.build.is_some() { "*" } else { "*.ll" }.into());
         Glob::new(&inputs).map_err(|problem| anyhow!("inputs: {problem}"))?;
         let suite = match self.suite.as_str() {
@@ -180,6 +185,7 @@ impl ConfigTable {
             command: self.command.unwrap_or_default(),
             build: self.build,
             env: self.env,
+            inherit: self.inherit,
             timings: self.timings,
             timeout_seconds: number("timeout_seconds", self.timeout_seconds, DEFAULT_TIMEOUT_SECONDS, WEEK_SECONDS)?,
             memory_mib: number("memory_mib", self.memory_mib, DEFAULT_MEMORY_MIB, 1 << 30)?,
@@ -232,6 +238,7 @@ mod tests {
             ("{input}", "in.c", "projects.mycc.configs.O2.command: never uses {input}"),
             ("suite = ", "build = 'make'\nsuite = ", "O2.command: give either"),
             ("suite = ", "env = { 'A=B' = '' }\nsuite = ", "O2.env: \"A=B\" cannot be set"),
+            ("suite = ", "inherit = ['A[']\nsuite = ", "O2.inherit: "),
             ("poll_seconds = 60", "branches = ['perf/[']", "projects.mycc.branches: "),
             ("poll_seconds = 60", "forks = { 'a:b' = 'x' }", "cannot name a fork"),
             ("projects.mycc", "projects.api", "the server uses /api itself"),

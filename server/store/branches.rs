@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
 use super::enqueue::{self, NewJob};
-use super::{Project, Store, commits, fleet};
+use super::{Project, Store, commits, fleet, jobs};
 use crate::model::{Commit, Purpose};
 
 /// A commit as a repository has it.
@@ -45,6 +45,44 @@ async fn remove(connection: &mut AnyConnection, project: i64, name: &str) -> Res
     Ok(())
 }
 
+/// Queues what the pool lacks of `configs` at a branch's tip and at its base.
+async fn queue(
+    connection: &mut AnyConnection,
+    project: i64,
+    (tip, base): (i64, Option<i64>),
+    pool: Option<&str>,
+    configs: &[String],
+) -> Result<()> {
+    let lacking = enqueue::lacking(connection, tip, pool, configs).await?;
+    if !lacking.is_empty() {
+        NewJob { base, ..NewJob::new(project, tip, Purpose::Branch, pool, lacking) }.add(connection).await?;
+        enqueue::add_base(connection, project, base, pool, configs).await?;
+    }
+    Ok(())
+}
+
+/// Gives each of `pools` the branches that wait for another pool, which may never come back.
+pub(super) async fn share_waiting(
+    connection: &mut AnyConnection,
+    project: i64,
+    pools: &[String],
+    configs: &[String],
+) -> Result<()> {
+    let query = sqlx::query_as(
+        "SELECT DISTINCT commit_id, base FROM jobs WHERE state = 'queued' AND project = $1 AND purpose = 'branch'",
+    );
+    let waiting: Vec<(i64, Option<i64>)> = query.bind(project).fetch_all(&mut *connection).await?;
+    let jobs = jobs::outlines(connection, &Vec::from_iter(waiting.iter().map(|branch| branch.0))).await?;
+    for branch in waiting {
+        for pool in pools {
+            if !jobs.get(&branch.0).into_iter().flatten().any(|job| job.machine.as_ref() == Some(pool)) {
+                queue(connection, project, branch, Some(pool), configs).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Store {
     /// The hash at the tip of each followed branch.
     pub(crate) async fn branches(&self, project: i64) -> Result<BTreeMap<String, String>> {
@@ -79,13 +117,7 @@ impl Store {
         for pool in
             pools.iter().map(|pool| Some(pool.as_str())).chain(pools.is_empty().then_some(None)).collect::<Vec<_>>()
         {
-            let lacking = enqueue::lacking(&mut transaction, tip, pool, configs).await?;
-            if !lacking.is_empty() {
-                NewJob { base, ..NewJob::new(project.id, tip, Purpose::Branch, pool, lacking) }
-                    .add(&mut transaction)
-                    .await?;
-                enqueue::add_base(&mut transaction, project.id, base, pool, configs).await?;
-            }
+            queue(&mut transaction, project.id, (tip, base), pool, configs).await?;
         }
         Ok(transaction.commit().await?)
     }

@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
-use super::{BATCH, Store, fleet, jobs, line, with_ids};
+use super::{BATCH, Store, branches, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
 use crate::model::{JobState, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
@@ -178,8 +178,9 @@ impl Store {
         if is_stale().fetch_optional(&mut *transaction).await?.is_none() {
             return Ok(());
         }
-        let survey = Survey::take(&mut transaction, project, settings).await?;
         let known = fleet::pools(&mut transaction, project, alive_since).await?;
+        branches::share_waiting(&mut transaction, project, &known, &settings.plan.regular_configs()).await?;
+        let survey = Survey::take(&mut transaction, project, settings).await?;
         // Until a worker shows up, the queue is that of whichever pool will be the first.
         let pools: Vec<Option<&str>> =
             if known.is_empty() { vec![None] } else { known.iter().map(|pool| Some(pool.as_str())).collect() };

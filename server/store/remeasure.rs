@@ -61,6 +61,7 @@ async fn last_setups(
 impl Store {
     /// Notes the digest of the project's plan. A new one has each pool measure its last commit again, and gives
     /// another chance to the jobs that failed, or in which every file of a config did, since the old plan may be why.
+    /// Attempts under way are shut out, or they could still fail for that reason.
     pub(crate) async fn adopt_plan(
         &self,
         project: i64,
@@ -71,6 +72,12 @@ impl Store {
         let (mut transaction, _) = self.begin_change(project).await?;
         let update = sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1 AND plan <> $2").bind(project).bind(plan);
         if update.execute(&mut *transaction).await?.rows_affected() > 0 {
+            let shut_out = sqlx::query(
+                "UPDATE jobs SET state = CASE WHEN state = 'running' THEN 'queued' ELSE state END, tries = 0,
+                     attempt = attempt + 1, lease_until = NULL
+                 WHERE project = $1 AND attempt > 0 AND state IN ('running', 'queued', 'skipped')",
+            );
+            shut_out.bind(project).execute(&mut *transaction).await?;
             let requeue = sqlx::query(
                 "UPDATE jobs SET state = 'queued', tries = 0, attempt = attempt + 1, created = $2,
                      purpose = CASE WHEN state = 'done' THEN 'setup' ELSE purpose END

@@ -6,11 +6,12 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Page, Running, Server, column, eventually, finish, optrack};
+use crate::harness::{Page, Running, Server, column, eventually, finish, optrack, run};
 use crate::toy_compiler::Toy;
 
 on_both_databases!(
     three_tries_end_in_a_failure_with_its_log,
+    a_workers_token_is_good_for_leases_alone,
     a_running_job_shows_its_output_and_can_be_handed_back_or_cancelled,
     a_result_outlasts_the_server_and_the_worker,
     a_stalled_workers_late_result_is_not_stored,
@@ -127,6 +128,31 @@ async fn a_result_outlasts_the_server_and_the_worker(database: &Database) {
     server.restart(toy.folder(), database, &NO_WORKER);
     server.settle(&hash).await;
     assert_eq!((stored_results(database).await, toy.read("executions").len()), (1, 3));
+}
+
+async fn a_workers_token_is_good_for_leases_alone(database: &Database) {
+    const GIVEN: &str = "a-secret-that-the-operator-chose";
+    let toy = Toy::new();
+    let commits = toy.history([1; 3]);
+    let server = Server::start_in(toy.folder(), database, &["--workers", "0", "--worker-token", GIVEN]);
+    server.wait_for_tip(&commits[2]).await;
+    let create = |scope: &[&str]| {
+        let create = ["token", "create", "--worker", "--database", &database.url];
+        finish(optrack(toy.folder()).args(create).args(scope)).success().trim().to_owned()
+    };
+    for token in [GIVEN.into(), create(&[]), create(&["--project", "p"])] {
+        let (status, lease) = server.post_as(&token, "leases", json!({"machine": "default"})).await;
+        let (job, runs) = (&lease["attempt"]["job"], run(lease["commit"].clone(), json!({"size": 1})));
+        assert_eq!((status, server.post_as(&token, &format!("leases/{job}/1/runs"), &runs).await.0), (200, 201));
+        let commit = json!({"commit": lease["commit"]});
+        for (route, body) in
+            [("runs", &runs), ("runs/invalidate", &commit), ("jobs", &commit), ("jobs/1/retry", &commit)]
+        {
+            assert_eq!(server.post_as(&token, &format!("projects/p/{route}"), body).await.0, 401, "{route}");
+        }
+        assert_eq!(server.post_as(&token.replace("worker_", ""), "projects/p/jobs", &commit).await.0, 401);
+    }
+    assert_eq!(server.post_as(&create(&["--project", "other"]), "leases/1/1/heartbeat", "").await.0, 401);
 }
 
 async fn a_stalled_workers_late_result_is_not_stored(database: &Database) {

@@ -11,6 +11,7 @@ mod harness;
 mod layers;
 mod measuring;
 mod meters;
+mod mishaps;
 mod pages;
 mod published;
 mod queue;

@@ -155,3 +155,15 @@ fn the_quick_loop_interleaves_filters_and_skips_builds() {
     }
     finish(run(&toy).args(["--benchmark", "ap"])).assert_error("no benchmark matches ap; the suite has app, lib");
 }
+
+#[test]
+fn a_config_can_inherit_further_variables_but_no_secret() {
+    let toy = Toy::new();
+    toy.set("", "inherit = ['MYCC_*', 'OPTRACK_*', 'PGPASSWORD']");
+    toy.commit(1, &format!("env > '{}'", toy.path("seen").display()));
+    let variables =
+        [("MYCC_LICENCE", "kept"), ("OTHER", "hidden"), ("OPTRACK_TOKEN", "hidden"), ("PGPASSWORD", "hidden")];
+    results(run(&toy).envs(variables));
+    let seen = toy.read("seen");
+    assert!(seen.contains("MYCC_LICENCE=kept") && !seen.contains("=hidden"), "{seen}");
+}

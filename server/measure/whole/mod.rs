@@ -59,7 +59,7 @@ pub(super) async fn measure(
     let recipe = Recipe { method, arguments: side.arguments.to_vec(), benchmarks: bench.benchmarks.to_vec() };
     let launcher = write_launcher(&places.scratch, &results, &recipe)?;
 
-    let mut environment = places.environment(side.config, &folder);
+    let mut environment = places.environment(side.config, &folder)?;
     environment.extend(LAUNCHER_VARIABLES.map(|name| (name.into(), launcher.clone().into())));
     environment.entry("CARGO_INCREMENTAL".into()).or_insert("0".into());
     let [checkout, suite, launcher] = [quote(&places.checkout)?, quote(&places.suite)?, quote(&launcher)?];

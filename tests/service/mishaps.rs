@@ -1,0 +1,107 @@
+//! Odd repositories and accidents, none of which may be put down to a commit or leave one unmeasured.
+
+use serde_json::json;
+
+use crate::database::{Database, on_both_databases};
+use crate::harness::{Running, Server, column, eventually, finish, run};
+use crate::toy_compiler::Toy;
+
+on_both_databases!(
+    a_build_under_way_cannot_fail_for_settings_that_are_mended,
+    a_branch_that_waits_for_a_lost_pool_goes_to_a_new_one,
+);
+
+const NO_WORKER: [&str; 2] = ["--workers", "0"];
+
+async fn a_build_under_way_cannot_fail_for_settings_that_are_mended(database: &Database) {
+    let toy = Toy::new();
+    let (hash, mended) = (toy.commit(1, ""), toy.read("optrack.toml"));
+    toy.write("optrack.toml", &mended.replace("sh build.sh", "sh biuld.sh"));
+    let mut server = Server::start_in(toy.folder(), database, &NO_WORKER);
+    server.wait_for_tip(&hash).await;
+    assert_eq!(server.post_as(&server.token, "leases", json!({"machine": "default"})).await.0, 200);
+    server.process.interrupt();
+
+    toy.write("optrack.toml", &mended);
+    let server = Server::start_in(toy.folder(), database, &NO_WORKER);
+    let setback = json!({"kind": "build_failed", "log": "cannot open biuld.sh"});
+    assert_eq!(server.post_as(&server.token, "leases/1/1/setback", setback).await.0, 204);
+    let _worker = Running::start(&mut server.worker(toy.folder()));
+    server.settle(&hash).await;
+    assert_eq!(server.get("commits").await["commits"][0]["measured"], true);
+}
+
+async fn a_branch_that_waits_for_a_lost_pool_goes_to_a_new_one(database: &Database) {
+    let toy = Toy::new();
+    toy.set("branches = ['perf/*']", "");
+    toy.commit(1, "");
+    let server = Server::start_in(toy.folder(), database, &NO_WORKER);
+    server.post_as(&server.token, "leases", json!({"machine": "lost"})).await;
+    toy.git(&["checkout", "-b", "perf/x"]);
+    toy.commit(2, "");
+    eventually("it is queued", async || server.jobs("queued").await.iter().any(|job| job["purpose"] == "branch")).await;
+    let _worker = Running::start(server.worker(toy.folder()).args(["--machine", "new"]));
+    eventually("it is compared", async || server.api("compare?to=perf/x&machine=new").await.0 == 200).await;
+}
+
+#[tokio::test]
+async fn a_signal_to_all_processes_fails_neither_a_build_nor_a_file() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let once = |name: &str| format!("mkdir '{}' && kill -TERM 0", toy.path(name).display());
+    toy.write("repo/build.sh", &format!("{}; cp cc.sh built.sh", once("building")));
+    let hash = toy.commit(1, &once("compiling"));
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    server.settle(&hash).await;
+    assert_eq!(column(&server.jobs("done").await.into(), "tries"), json!([2]));
+    assert_eq!(column(&server.get("series?stat=size-file&benchmark=app").await["points"], "value"), json!([15.0]));
+}
+
+#[tokio::test]
+async fn a_branch_that_cannot_be_fetched_holds_up_no_other() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    toy.set("branches = ['perf/*']", "");
+    toy.commit(1, "");
+    toy.git(&["checkout", "-b", "perf/z"]);
+    toy.commit(2, "");
+    let latin_1 = ["-c", r#"git branch "$(printf 'perf/caf\351')""#];
+    finish(std::process::Command::new("sh").current_dir(toy.path("repo")).args(latin_1)).success();
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    eventually("it is compared", async || server.api("compare?to=perf/z").await.0 == 200).await;
+    assert!(server.get("jobs").await["poll_error"].as_str().unwrap().contains("perf/caf"));
+}
+
+#[tokio::test]
+async fn a_shallow_clone_is_followed_for_as_long_as_it_reaches_the_known_history() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let commits = toy.history([1; 4]);
+    toy.git(&["clone", "--no-local", "--depth=2", ".", "../shallow"]);
+    toy.write("optrack.toml", &toy.read("optrack.toml").replace(r#""repo""#, r#""shallow""#));
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    server.settle(&commits[3]).await;
+    let next = toy.commit(1, "");
+    toy.git(&["-C", "../shallow", "pull"]);
+    server.settle(&next).await;
+
+    toy.commit(1, "");
+    toy.commit(1, "");
+    toy.git(&["-C", "../shallow", "fetch", "--depth=1"]);
+    toy.git(&["-C", "../shallow", "reset", "--hard", "origin/main"]);
+    let error = async || server.get("jobs").await["poll_error"].to_string();
+    eventually("it is refused", async || error().await.contains("no longer reaches")).await;
+    assert_eq!(column(&server.get("commits").await["commits"], "measured"), json!([true, true, true]));
+}
+
+#[tokio::test]
+async fn a_submitted_name_is_never_checked_out() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let commits = toy.history([1, 2]);
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    server.settle(&commits[1]).await;
+    for name in ["HEAD~1", "--ours"] {
+        let mut submitted = run(json!({"hash": name, "branch": "side"}), json!({"size": 1}));
+        submitted["config"] = json!("O2");
+        server.submit(submitted).await;
+        assert_eq!(server.ask("jobs", json!({"commit": name})).await.0, 404);
+        assert_eq!(server.ask("runs/invalidate", json!({"commit": name})).await.1["jobs"], json!([]));
+    }
+}

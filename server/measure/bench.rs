@@ -152,13 +152,21 @@ impl Bench<'_> {
                 }
             }
         }
-        let run = |Tally { side, suite, results, .. }: Tally| Run {
+        let mut runs = Vec::new();
+        for tally in tallies {
+            runs.push(self.finish(plan, tally).await?);
+        }
+        Ok(runs)
+    }
+
+    async fn finish(&self, plan: &Plan, Tally { side, suite, results, .. }: Tally<'_>) -> Result<Run> {
+        let digest = tokio::task::spawn_blocking(move || suite.check_is_unchanged().map(|()| suite.digest)).await??;
+        Ok(Run {
             commit: side.commit.clone(),
             stream: Stream { config: side.name.into(), machine: self.machine.into() },
-            setup: self.setup(plan, side, suite.digest),
+            setup: self.setup(plan, side, digest),
             results: results.finish(),
-        };
-        Ok(tallies.into_iter().map(run).collect())
+        })
     }
 
     async fn take_step(

@@ -37,6 +37,8 @@ pub(super) struct Suite {
     pub inputs: Vec<RowName>,
     /// Of the files' names and contents.
     pub digest: String,
+    place: Place,
+    paths: Vec<String>,
 }
 
 impl Suite {
@@ -65,7 +67,14 @@ impl Suite {
             std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
             std::fs::write(&path, read(&place, name)?).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Ok(Suite { folder, inputs, digest: digest_of(&place, &paths)? })
+        Ok(Suite { folder, inputs, digest: digest_of(&place, &paths)?, place, paths })
+    }
+
+    /// Values of edited inputs under the old digest would be put down to the commit.
+    pub(super) fn check_is_unchanged(&self) -> Result<()> {
+        let is_unchanged = digest_of(&self.place, &self.paths)? == self.digest;
+        ensure!(is_unchanged, "the suite in {} changed while it was being measured", self.folder.display());
+        Ok(())
     }
 }
 

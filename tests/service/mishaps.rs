@@ -57,6 +57,21 @@ async fn a_signal_to_all_processes_fails_neither_a_build_nor_a_file() {
 }
 
 #[tokio::test]
+async fn a_suite_edited_during_a_measurement_is_blamed_on_no_commit() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let first = toy.commit(1, "");
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    server.settle(&first).await;
+    let innocent = toy.commit(1, &toy.gate());
+    eventually("it is being measured", async || toy.path("waiting").exists()).await;
+    toy.write("suite/lib/lib.c", "a much longer input");
+    toy.open_gate();
+    server.settle(&innocent).await;
+    assert_eq!(server.get("changes").await["changes"], json!([]));
+    assert_eq!(server.get("compare?stat=size-file").await["tables"][0]["geomean"]["verdict"], "unchanged");
+}
+
+#[tokio::test]
 async fn a_branch_that_cannot_be_fetched_holds_up_no_other() {
     let (toy, database) = (Toy::new(), Database::sqlite());
     toy.set("branches = ['perf/*']", "");

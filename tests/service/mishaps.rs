@@ -42,6 +42,10 @@ async fn a_branch_that_waits_for_a_lost_pool_goes_to_a_new_one(database: &Databa
     eventually("it is queued", async || server.jobs("queued").await.iter().any(|job| job["purpose"] == "branch")).await;
     let _worker = Running::start(server.worker(toy.folder()).args(["--machine", "new"]));
     eventually("it is compared", async || server.api("compare?to=perf/x&machine=new").await.0 == 200).await;
+
+    let age = sqlx::query("UPDATE workers SET seen = seen - 3600 WHERE machine = 'lost'");
+    age.execute(&mut database.connect().await).await.unwrap();
+    assert_eq!(server.page("/p/queue").await.texts(".notice code"), ["--machine lost"]);
 }
 
 #[tokio::test]

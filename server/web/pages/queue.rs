@@ -1,5 +1,7 @@
 //! `/{project}/queue` with its forms, and `/{project}/job?id=` with one job's log.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use axum::body::Body;
 use axum::extract::State;
@@ -23,6 +25,16 @@ struct Queue {
     are_alive: Vec<bool>,
     /// None if the server only takes submissions for the project.
     configs: Vec<String>,
+}
+
+impl Queue {
+    /// The pools that have jobs waiting and no worker to take them.
+    fn silent_pools(&self) -> BTreeSet<&str> {
+        let workers = || self.list.workers.iter().zip(&self.are_alive);
+        let queued = self.list.jobs.iter().filter(|listed| listed.job.state == JobState::Queued);
+        let pools = queued.filter_map(|listed| listed.job.machine.as_deref());
+        pools.filter(|pool| !workers().any(|(worker, &is_alive)| is_alive && worker.machine == *pool)).collect()
+    }
 }
 
 #[derive(Template)]

@@ -13,6 +13,7 @@ mod harness;
 mod layers;
 mod measuring;
 mod meters;
+mod mishaps;
 mod mock_forge;
 mod pages;
 mod published;

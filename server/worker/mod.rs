@@ -6,7 +6,7 @@ mod workspace;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tokio::time::{sleep, timeout};
@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
+use crate::git::Repository;
 use crate::measure::{Bench, BuildFailure, Log, Side};
 use crate::model::{Commit, Meter, Run, Setback, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest};
@@ -25,6 +26,8 @@ const RETRY_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 /// A stopping worker waits no longer than this to hand its job back; failing that, the lease runs out.
 const RELEASE_WAIT: Duration = Duration::from_secs(5);
+/// How long one try waits for a repository that does not answer.
+const OUTAGE_WAIT: Duration = Duration::from_secs(600);
 const HEARTBEATS_PER_LEASE: u32 = 6;
 
 pub(crate) struct Worker {
@@ -155,9 +158,25 @@ impl Worker {
         !matches!(setback, Setback::Error { .. })
     }
 
+    /// While the repository as a whole does not answer, the job waits, so that an outage does not use up its tries.
+    async fn check_out(&self, lease: &Lease, status: &Status) -> Result<Repository> {
+        let (start, mut pause) = (Instant::now(), RETRY_WAIT);
+        loop {
+            match self.workspace.check_out(lease).await {
+                Err(error) if start.elapsed() < OUTAGE_WAIT && self.workspace.is_remote_away(lease).await => {
+                    tracing::warn!("the repository does not answer: {error:#}");
+                    status.set("waiting for the repository, which does not answer", 0, 0);
+                }
+                outcome => return outcome,
+            }
+            sleep(pause).await;
+            pause = (2 * pause).min(OUTAGE_WAIT / 20);
+        }
+    }
+
     async fn measure(&self, lease: &Lease, status: &Status) -> Result<Vec<Run>> {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
-        let checkout = self.workspace.check_out(lease).await?;
+        let checkout = self.check_out(lease, status).await?;
         let bench = Bench {
             scratch: &self.workspace.scratch(&lease.project),
             machine: &self.machine,

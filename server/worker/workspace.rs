@@ -53,6 +53,10 @@ impl Workspace {
         self.home(project).join("scratch")
     }
 
+    pub(super) async fn is_remote_away(&self, lease: &Lease) -> bool {
+        Repository::at(&self.folder).remote_branches(&lease.plan.repository).await.is_err()
+    }
+
     pub(super) async fn check_out(&self, lease: &Lease) -> Result<Repository> {
         let checkout = Repository::init(&self.home(&lease.project).join("checkout")).await?;
         // A fetch that was cut off may have left the commit without its files.

@@ -124,3 +124,19 @@ async fn a_submitted_name_is_never_checked_out() {
         assert_eq!(server.ask("runs/invalidate", json!({"commit": name})).await.1["jobs"], json!([]));
     }
 }
+
+#[tokio::test]
+async fn a_job_waits_out_an_outage_of_the_repository() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let hash = toy.commit(1, "");
+    let server = Server::start_in(toy.folder(), &database, &NO_WORKER);
+    server.wait_for_tip(&hash).await;
+    std::fs::rename(toy.path("repo"), toy.path("away")).unwrap();
+    let _worker = Running::start(&mut server.worker(toy.folder()));
+    let is_waiting =
+        |job: &serde_json::Value| job["progress"].as_str().is_some_and(|text| text.starts_with("waiting for"));
+    eventually("it says why", async || server.jobs("running").await.iter().any(is_waiting)).await;
+    std::fs::rename(toy.path("away"), toy.path("repo")).unwrap();
+    server.settle(&hash).await;
+    assert_eq!(server.jobs("done").await[0]["tries"], 0);
+}

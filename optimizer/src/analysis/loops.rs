@@ -3,6 +3,7 @@
 //! A loop's header is the first of its blocks that a depth-first search finds, and its blocks are the header's
 //! descendants that lead back to it. In a reducible graph these are the natural loops.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cranelift_entity::packed_option::PackedOption;
@@ -19,8 +20,8 @@ struct LoopData {
     parent: Option<Loop>,
     /// A loop further out, or itself if none is known. In the end, the outermost.
     outer: Loop,
-    /// The blocks outside it with an edge into it.
-    sources: Vec<Block>,
+    /// The blocks outside it with an edge into it, by their places in the search.
+    sources: BTreeSet<u32>,
     /// The numbers of the loops in it, its own first.
     nest: Range<u32>,
 }
@@ -53,11 +54,11 @@ impl Loops {
 
     fn discover(&mut self, graph: &Graph, header: Block) {
         let id = self.loops.next_key();
-        self.loops.push(LoopData { parent: None, outer: id, sources: Vec::new(), nest: 0..1 });
+        self.loops.push(LoopData { parent: None, outer: id, sources: BTreeSet::new(), nest: 0..1 });
         let mut work = vec![header];
         while let Some(block) = work.pop() {
             if !graph.descends_from(block, header) {
-                self.loops[id].sources.extend(graph.is_reachable(block).then_some(block));
+                self.loops[id].sources.extend(graph.place(block));
                 continue;
             }
             match self.innermost(block).map(|inner| self.find_outermost(inner)) {
@@ -68,7 +69,14 @@ impl Loops {
                 Some(inner) if inner != id => {
                     (self.loops[inner].parent, self.loops[inner].outer) = (Some(id), id);
                     self.loops[id].nest.end += self.loops[inner].nest.end;
-                    work.append(&mut self.loops[inner].sources);
+                    let mut sources = std::mem::take(&mut self.loops[inner].sources);
+                    take_descendants(graph, header, &mut sources, &mut work);
+                    // The rest may pass through many more loops, so only the smaller set is walked.
+                    let own = &mut self.loops[id].sources;
+                    if own.len() < sources.len() {
+                        std::mem::swap(own, &mut sources);
+                    }
+                    own.extend(sources);
                 }
                 Some(_) => {}
             }
@@ -97,10 +105,37 @@ impl Loops {
     }
 }
 
+/// Moves the header's descendants, whose places follow its own without a gap, from `places` to `blocks`.
+fn take_descendants(graph: &Graph, header: Block, places: &mut BTreeSet<u32>, blocks: &mut Vec<Block>) {
+    let first = graph.place(header).expect("a header is reachable");
+    while let Some(&place) = places.range(first..).next()
+        && graph.descends_from(graph.preorder[place as usize], header)
+    {
+        places.remove(&place);
+        blocks.push(graph.preorder[place as usize]);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::dominators::tests::{random_graph, reached};
     use super::*;
+
+    /// Each of many entries passes through all of the loops, which would take minutes if each loop looked at it.
+    #[test]
+    fn a_deep_nest_can_be_entered_at_its_core_from_many_blocks() {
+        const DEPTH: usize = 50_000;
+        let (header, core) = (|level| DEPTH + level, 2 * DEPTH);
+        let line = (0..core).map(|block| (block, block + 1));
+        let entries = (0..DEPTH).map(|block| (block, core));
+        let edges = line.chain(entries).chain((0..DEPTH).map(|level| (core, header(level))));
+        let edges: Vec<_> = edges.map(|(from, to)| (Block::new(from), Block::new(to))).collect();
+        let loops = Loops::new(&Graph::new(core + 1, Block::new(0), &edges));
+        let outermost = loops.outermost(loops.innermost(Block::new(core)).unwrap());
+        assert_eq!(loops.loops.len(), DEPTH);
+        assert_eq!(loops.innermost(Block::new(header(0))), Some(outermost));
+        assert_eq!(loops.innermost(Block::new(DEPTH - 1)), None);
+    }
 
     #[test]
     fn a_loop_is_the_cycle_through_its_header_among_later_blocks() {

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::assembly::Assembly;
 use super::facts::Facts;
 use super::lane::{Lane, Lanes, Mask, distinct, used};
+use super::prices::PROHIBITIVE;
 use super::recipe::Part;
 use crate::ir::{Block, Function, Inst, Opcode, Type, Value};
 
@@ -18,6 +19,9 @@ const MAX_DEPTH: u32 = 20;
 const MAX_NODES: usize = 256;
 /// The most edges into a block whose phis are packed.
 const MAX_PHI_ENTRIES: usize = 16;
+/// A shared node counts once for each path to it, so estimates can grow exponentially. They stop here, where those of
+/// three operands still cannot outweigh an operation that the target lacks.
+const LEAST_ESTIMATE: i32 = -PROHIBITIVE / 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) struct NodeId(u32);
@@ -133,8 +137,8 @@ impl<'b, 'm, 's> Builder<'b, 'm, 's> {
             Some(_) => self.settle_in(node, &lanes, u64::MAX),
             None => {}
         }
-        let node_data = &mut self.tree.nodes[node];
-        (node_data.kind, node_data.estimate) = best.unwrap_or(gather);
+        let ((kind, estimate), node_data) = (best.unwrap_or(gather), &mut self.tree.nodes[node]);
+        (node_data.kind, node_data.estimate) = (kind, estimate.max(LEAST_ESTIMATE));
         node
     }
 

@@ -7,6 +7,7 @@ mod interpreter;
 mod kernels;
 mod properties;
 mod semantics;
+mod sharing;
 
 use std::process::Command;
 

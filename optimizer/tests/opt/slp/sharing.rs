@@ -1,0 +1,31 @@
+//! Trees whose nodes are shared so much that the number of paths through them is exponential.
+
+use std::fmt::Write;
+
+use super::vectorize;
+
+/// Four lanes, in each of which three values are mixed with each other `rounds` times.
+fn mixing(rounds: usize) -> String {
+    let mut text = String::from("define void @mix(ptr noalias %in, ptr noalias %out) {\n");
+    for lane in 0..4 {
+        for row in 0..3 {
+            writeln!(text, "%in.{row}.{lane} = getelementptr float, ptr %in, i64 {}", 4 * row + lane).unwrap();
+            writeln!(text, "%v0.{row}.{lane} = load float, ptr %in.{row}.{lane}").unwrap();
+        }
+        for (round, row) in (0..rounds).flat_map(|round| (0..3).map(move |row| (round, row))) {
+            let arguments = [0, 1, 2].map(|step| format!("float %v{round}.{}.{lane}", (row + step) % 3)).join(", ");
+            writeln!(text, "%v{}.{row}.{lane} = call float @llvm.fmuladd.f32({arguments})", round + 1).unwrap();
+        }
+        writeln!(text, "%out.{lane} = getelementptr float, ptr %out, i64 {lane}").unwrap();
+        writeln!(text, "store float %v{rounds}.0.{lane}, ptr %out.{lane}").unwrap();
+    }
+    text + "ret void\n}\ndeclare float @llvm.fmuladd.f32(float, float, float)\n"
+}
+
+#[test]
+fn rounds_of_mixing_are_vectorized_down_to_their_loads() {
+    for (target, rounds) in (0..4).flat_map(|target| [(target, 19), (target, 20)]) {
+        let output = vectorize(&mixing(rounds), target, &[]).output;
+        assert_eq!(output.matches("load <4 x float>").count(), 3, "{output}");
+    }
+}

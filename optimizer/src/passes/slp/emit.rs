@@ -80,7 +80,7 @@ impl Emitter<'_, '_, '_, '_> {
             };
             data.align_log2 = function[place].align_log2.or_else(natural).or(Some(0));
         }
-        let attachments = merged(function, module, &members, place);
+        let attachments = merged(function, module, &members, place, members.len() < step.width);
         data.attachments = function.add_text(&attachments);
         self.insts.push(function.add_inst(data, &[]));
     }

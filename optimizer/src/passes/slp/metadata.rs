@@ -8,11 +8,19 @@ const SHARED: [&[u8]; 7] =
     [b"!tbaa", b"!alias.scope", b"!noalias", b"!nontemporal", b"!invariant.load", b"!llvm.access.group", b"!fpmath"];
 
 /// The attachments of an instruction that stands for `members`, at the source location of `place`.
-pub(super) fn merged(function: &Function, module: &Module, members: &[Inst], place: Inst) -> Vec<u8> {
+/// `has_other_lanes` says that it also computes lanes that are no member's, such as copies, which must be exact.
+pub(super) fn merged(
+    function: &Function,
+    module: &Module,
+    members: &[Inst],
+    place: Inst,
+    has_other_lanes: bool,
+) -> Vec<u8> {
     let of = |inst: Inst| function.text(function[inst].attachments);
     let mut text = attachment(of(place), b"!dbg").map_or_else(Vec::new, |node| [b", !dbg ", node].concat());
     let Some((&first, others)) = members.split_first() else { return text };
-    for (kind, node) in split_attachments(of(first)).into_iter().filter(|(kind, _)| SHARED.contains(kind)) {
+    let can_hold = |kind: &[u8]| SHARED.contains(&kind) && !(has_other_lanes && kind == b"!fpmath");
+    for (kind, node) in split_attachments(of(first)).into_iter().filter(|(kind, _)| can_hold(kind)) {
         let nodes = || others.iter().map(|&other| attachment(of(other), kind));
         if nodes().all(|other| other == Some(node)) {
             text.extend([b", ", kind, b" ", node].concat());
@@ -28,5 +36,7 @@ pub(super) fn merged(function: &Function, module: &Module, members: &[Inst], pla
 }
 
 fn accessed_type<'t>(module: &'t Module, tag: &'t [u8]) -> Option<&'t [u8]> {
-    if let [_, scalar, _] = tuple_items(module, tag)?[..] { scalar.starts_with(b"!").then_some(scalar) } else { None }
+    // The oldest form of tag is a type itself, and starts with its name.
+    let [base, scalar, _] = tuple_items(module, tag)?[..] else { return None };
+    (base.starts_with(b"!") && scalar.starts_with(b"!")).then_some(scalar)
 }

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const VARIABLE = 1 << 9;
         /// Of a variable: nothing writes to it.
         const CONSTANT = 1 << 10;
+        /// Of a function: its arithmetic may take a subnormal float for zero.
+        const FLUSHES_SUBNORMALS = 1 << 11;
     }
 }
 

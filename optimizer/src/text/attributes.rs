@@ -166,6 +166,11 @@ impl Parser<'_, '_> {
                     b"\"no-jump-tables\"" if value.of(self.source) == b"\"true\"" => {
                         found |= Attributes::NO_JUMP_TABLES
                     }
+                    b"\"denormal-fp-math\"" | b"\"denormal-fp-math-f32\""
+                        if !matches!(value.of(self.source), b"\"ieee\"" | b"\"ieee,ieee\"") =>
+                    {
+                        found |= Attributes::FLUSHES_SUBNORMALS
+                    }
                     b"\"target-cpu\"" => self.processor.cpu = Some(value),
                     b"\"target-features\"" => self.processor.features = Some(value),
                     _ => {}

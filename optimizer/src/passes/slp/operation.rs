@@ -7,7 +7,7 @@ use super::lane::{Lane, Lanes, Mask, UNUSED, distinct, variant};
 use super::prices::Prices;
 use super::recipe::{Part, Recipe};
 use super::tree::{Builder, Kind, Operand, Tree, Way};
-use crate::ir::{Function, Opcode, Type};
+use crate::ir::{Attributes, Function, Opcode, Type};
 use crate::target::Variant;
 
 /// The lanes that are in a set, with [`Lane::Any`] for the others.
@@ -81,9 +81,13 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Arithmetic may change a NaN's bits and flush a subnormal. That only goes unseen in a result of arithmetic, so
-    /// other copied floats are blended in from the operand.
+    /// other copied floats are blended in from the operand. So are all where subnormals are flushed, since one that is
+    /// left in a result may still be read as zero.
     fn inexact_copies(&self, lanes: &[Lane], copied: u64) -> u64 {
         use Opcode::*;
+        if self.facts.module.globals[self.function.global].attributes.contains(Attributes::FLUSHES_SUBNORMALS) {
+            return copied;
+        }
         let is_computed = |lane: Lane| {
             let opcode = lane.inst(self.function).map(|inst| self.function[inst].opcode);
             matches!(opcode, Some(FAdd | FSub | FMul | FDiv | SiToFp | UiToFp))

@@ -22,9 +22,13 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
+    pub(crate) fn is_set(self) -> bool {
+        self.geomean.is_some() || self.each.is_some()
+    }
+
     /// The reasons to fail; none for a pass. A comparison that cannot be judged is an error, never a pass.
     pub(crate) fn judge(self, comparison: &Comparison) -> Result<Vec<String>> {
-        if self.geomean.is_none() && self.each.is_none() {
+        if !self.is_set() {
             return Ok(Vec::new());
         }
         let new_failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
@@ -73,7 +77,7 @@ impl Gate {
                 // That is no percentage, but more than any.
                 (Some(0.0), Some(to)) if to > 0.0 && lower_is_better => self
                     .each
-                    .filter(|_| delta.verdict == Verdict::Regressed)
+                    .filter(|_| delta.verdict != Verdict::Unchanged)
                     .map(|_| format!("{name} rose from 0 for {benchmark}")),
                 _ => excess(self.each, delta.change, delta.verdict)
                     .map(|excess| format!("{name} for {benchmark} is {excess}")),

@@ -10,7 +10,7 @@ use url::Url;
 use super::print;
 use super::sides::{Sides, status};
 use crate::forge::{Denial, Forge, Posted, PullRequest};
-use crate::model::Comparison;
+use crate::model::some_of;
 use crate::report::{comment, has_regression};
 
 const JOB_SUMMARY_BYTES: usize = 1 << 20;
@@ -51,22 +51,27 @@ fn variable(name: &str) -> Option<String> {
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
     let forge = options.forge.unwrap_or(if variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
-    let compared = options.sides.compare().await?;
+    let mut compared = options.sides.compare().await?;
+    let reasons = options.sides.judge(&compared);
+    if !compared.parts.is_empty() {
+        compared.comparison.tables.retain(|table| !compared.parts.contains(&table.stat));
+        compared.comparison.warnings.push(format!("Not shown without -m: {}.", some_of(&compared.parts)));
+    }
     let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
-    let reasons = options.sides.gate.judge(comparison);
+    let render = |limit| comment(comparison, &reasons, link, limit);
     // Encoded, a name cannot end the HTML comment.
     let marker = format!(
         "<!-- optrack:{} -->\n",
         String::from_iter(url::form_urlencoded::byte_serialize(options.id.as_bytes()))
     );
-    let body = marker.clone() + &comment(comparison, link, forge.comment_limit() - marker.len());
+    let body = marker.clone() + &render(forge.comment_limit() - marker.len());
     let is_wanted =
         !options.only_on_regression || has_regression(comparison) || !reasons.as_ref().is_ok_and(Vec::is_empty);
     if options.dry_run {
         if is_wanted {
             print(body)?
         } else {
-            eprintln!("Nothing regressed, so no comment would be started.")
+            eprintln!("Nothing is known to have regressed, so no comment would be started.")
         }
         return status(reasons);
     }
@@ -75,7 +80,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     match pull.post(&marker, &body, is_wanted).await {
         Ok(Posted::Created) => print(format!("Commented on {place}.\n"))?,
         Ok(Posted::Updated) => print(format!("Updated the comment on {place}.\n"))?,
-        Ok(Posted::Nothing) => print("Nothing regressed, so no comment was started.\n")?,
+        Ok(Posted::Nothing) => print("Nothing is known to have regressed, so no comment was started.\n")?,
         Err(error) => {
             let is_forbidden =
                 error.downcast_ref().is_some_and(|denial: &Denial| denial.status == StatusCode::FORBIDDEN);
@@ -83,19 +88,18 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
                 let hint = if is_forbidden { ", for which the token must be allowed to write" } else { "" };
                 return Err(error.context(format!("cannot comment on {place}{hint}")));
             };
-            write_summary(&summary, comparison, link)
-                .with_context(|| format!("cannot write the job summary {summary}"))?;
+            write_summary(&summary, render).with_context(|| format!("cannot write the job summary {summary}"))?;
         }
     }
     status(reasons)
 }
 
-fn write_summary(path: &str, comparison: &Comparison, link: Option<&Url>) -> Result<()> {
+fn write_summary(path: &str, render: impl Fn(usize) -> String) -> Result<()> {
     const WHY: &str = "The token is read-only, as it is for a pull request from a fork and without the permission \
                        `pull-requests: write`, so this is in the job summary and not in a comment.\n";
     let mut file = std::fs::File::options().create(true).append(true).open(path)?;
     let room = JOB_SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize + WHY.len() + 1);
-    write!(file, "{}\n{WHY}", comment(comparison, link, room))?;
+    write!(file, "{}\n{WHY}", render(room))?;
     print(WHY)
 }
 

@@ -32,9 +32,10 @@ pub(super) struct Options {
 }
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
-    let Compared { mut comparison, is_unselected, .. } = options.sides.compare().await?;
-    // The gate sees every metric, whichever is shown.
-    let reasons = options.sides.gate.judge(&comparison);
+    let compared = options.sides.compare().await?;
+    // The gate also sees the metrics that are not shown.
+    let reasons = options.sides.judge(&compared);
+    let Compared { mut comparison, is_unselected, .. } = compared;
     if is_unselected && !options.all && matches!(options.format, Format::Text | Format::Markdown) {
         keep_usual_metric(&mut comparison);
     }
@@ -51,7 +52,8 @@ fn keep_usual_metric(comparison: &mut Comparison) {
     let is_timer = |stat: &str| stat.starts_with("time.");
     let first = || stats.iter().find(|stat| !Metric::named(stat).is_counter() && !is_timer(stat));
     let has_counters = stats.iter().any(|stat| Metric::named(stat).is_counter());
-    let is_shown = |stat: &String| usual.or_else(first).map_or(!has_counters || !is_timer(stat), |shown| shown == stat);
+    let shown = usual.or_else(first);
+    let is_shown = |stat: &String| shown.map_or(!has_counters || !is_timer(stat), |shown| shown == stat);
     comparison.tables.retain(|table| is_shown(&table.stat));
     if !stats.iter().all(is_shown) {
         let others = some_of(stats.iter().filter(|stat| !is_shown(stat)));

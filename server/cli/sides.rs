@@ -1,5 +1,7 @@
 //! The two sides that `compare` and `comment` are given, and their comparison.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,7 +13,7 @@ use super::{GATE_FAILED, results};
 use crate::analysis::{self, Gate, History, Measured, Pair, Pairing};
 use crate::client::Client;
 use crate::formats::{Columns, Reading, Tool, join_repeats};
-use crate::model::{Aggregate, CompareOptions, Comparison, Run};
+use crate::model::{Aggregate, CompareOptions, Comparison, Metric, Run, some_of};
 use crate::protocol::Overrides;
 use crate::report::printable;
 
@@ -55,7 +57,7 @@ pub(super) struct Sides {
     #[arg(long, env = "OPTRACK_PROJECT")]
     project: Option<String>,
     #[command(flatten)]
-    pub gate: Gate,
+    gate: Gate,
     #[command(flatten)]
     columns: Columns,
 }
@@ -66,6 +68,21 @@ pub(super) struct Compared {
     pub is_unselected: bool,
     /// Its page, if a server made it.
     pub page: Option<Url>,
+    /// The metrics that are judged only if they are named: see [`parts_of_a_time`].
+    pub parts: Vec<String>,
+}
+
+/// A trace's phases and hyperfine's two means only break down a time that is there as a whole. They are often tiny,
+/// and differ by tens of percent between two runs of the same program.
+fn parts_of_a_time(comparison: &Comparison, tool: Tool) -> Vec<String> {
+    const WHOLE_TRACE: &str = "time.trace.ExecuteCompiler";
+    let stats = || comparison.tables.iter().map(|table| &table.stat);
+    let is_traced = stats().any(|stat| stat == WHOLE_TRACE);
+    let is_part = |stat: &&String| match tool {
+        Tool::Hyperfine => ["user_time", "system_time"].contains(&stat.as_str()),
+        _ => is_traced && stat.starts_with("time.trace.") && *stat != WHOLE_TRACE,
+    };
+    stats().filter(is_part).cloned().collect()
 }
 
 impl Sides {
@@ -83,7 +100,28 @@ impl Sides {
         let wanted =
             CompareOptions { stats: self.stats.clone(), details, aggregate, filter: self.filter.clone(), shortest };
         let comparison = of_runs(&old, &new, self.from_config.is_some(), &wanted)?;
-        Ok(Compared { comparison, is_unselected: tool != Tool::Optrack && self.stats.is_empty(), page: None })
+        let is_unselected = tool != Tool::Optrack && self.stats.is_empty();
+        let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };
+        Ok(Compared { comparison, is_unselected, page: None, parts })
+    }
+
+    /// The gate's reasons to fail. Warns of metrics that one might believe it to watch.
+    pub fn judge(&self, Compared { comparison, parts, .. }: &Compared) -> Result<Vec<String>> {
+        let stats = comparison.tables.iter().map(|table| &table.stat);
+        let aimless: BTreeSet<_> = stats
+            .filter(|stat| Metric::named(stat).lower_is_better().is_none() && !Metric::named(stat).is_counter())
+            .collect();
+        if self.gate.is_set() && !aimless.is_empty() {
+            let names = printable(&some_of(aimless));
+            eprintln!(
+                "The gate does not judge {names}: unlike `*_time` or `size`, such a name has no better direction."
+            );
+        }
+        let mut judged = Cow::Borrowed(comparison);
+        if !parts.is_empty() {
+            judged.to_mut().tables.retain(|table| !parts.contains(&table.stat));
+        }
+        self.gate.judge(&judged)
     }
 }
 
@@ -138,7 +176,7 @@ async fn ask(server: &str, [from, to]: [&str; 2], options: &Sides) -> Result<Com
         _ = (page.set_username(""), page.set_password(None));
         page
     });
-    Ok(Compared { comparison, is_unselected: false, page })
+    Ok(Compared { comparison, is_unselected: false, page, parts: Vec::new() })
 }
 
 /// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.

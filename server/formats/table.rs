@@ -11,6 +11,14 @@ use crate::model::{Kind, Metric};
 /// How far down the header may be.
 const MAX_TITLE_ROWS: usize = 50;
 const MISSING: [&str; 6] = ["", "-", "n/a", "na", "#n/a", "null"];
+/// In the column of errors, these say that there was none.
+const PASSED: [&str; 7] = ["0", "false", "no", "none", "ok", "pass", "passed"];
+/// In a column of words, such as `status`, these report a failure.
+const FAILED: [&str; 8] = ["fail", "failed", "failure", "error", "crash", "crashed", "timeout", "timed out"];
+
+fn is_among(words: &[&str], cell: &str) -> bool {
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
 
 /// The columns of a table that are no metrics.
 #[derive(Clone, Default, clap::Args)]
@@ -63,6 +71,8 @@ struct Header {
     /// The columns of [`Columns::roles`].
     roles: [Option<usize>; 6],
     metrics: Vec<(usize, String)>,
+    /// The columns of mere words.
+    remarks: Vec<usize>,
 }
 
 impl Header {
@@ -88,8 +98,13 @@ impl Header {
             let known = spellings.into_iter().find(|name| Metric::named(name).lower_is_better().is_some());
             if cell.contains('.') && !lower.starts_with("size.") { cell.to_owned() } else { known.unwrap_or(lower) }
         };
-        let metrics = cells.iter().enumerate().filter(is_metric).map(|(index, cell)| (index, name(cell))).collect();
-        Ok(Header { cells, roles, metrics })
+        let metrics: Vec<_> =
+            cells.iter().enumerate().filter(is_metric).map(|(index, cell)| (index, name(cell))).collect();
+        seen.clear();
+        if let Some((_, twice)) = metrics.iter().find(|(_, metric)| !seen.insert(metric.clone())) {
+            return Err(format!("two columns are called \"{twice:.60}\""));
+        }
+        Ok(Header { cells, roles, metrics, remarks: Vec::new() })
     }
 
     /// Takes the columns that hold words and no digit out of the metrics. They must not be what tells two rows apart.
@@ -102,6 +117,7 @@ impl Header {
             .into_iter()
             .partition(|&(index, ref name)| has_digits(index) || Metric::named(name).kind != Kind::Other);
         for (index, name) in remarks {
+            self.remarks.push(index);
             let mut seen = HashMap::new();
             let key = |row| self.roles.map(|column| StringRecord::get(row, column?));
             if rows.iter().any(|row| *seen.entry(key(row)).or_insert(row.get(index)) != row.get(index)) {
@@ -115,7 +131,13 @@ impl Header {
 
     fn values<'r>(&self, row: &'r StringRecord) -> impl Iterator<Item = (&str, &'r str)> + Clone {
         let cells = self.metrics.iter().filter_map(|(index, metric)| Some((metric.as_str(), row.get(*index)?)));
-        cells.filter(|(_, cell)| !MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing)))
+        cells.filter(|(_, cell)| !is_among(&MISSING, cell))
+    }
+
+    /// `error` is the row's cell in the column of errors.
+    fn failure<'r>(&self, row: &'r StringRecord, error: Option<&'r str>) -> Option<&'r str> {
+        let remark = || self.remarks.iter().filter_map(|&index| row.get(index)).find(|cell| is_among(&FAILED, cell));
+        error.filter(|cell| !is_among(&MISSING, cell) && !is_among(&PASSED, cell)).or_else(remark)
     }
 }
 
@@ -125,6 +147,15 @@ fn line(text: &str, row: &StringRecord) -> u64 {
         let blank = text.bytes().skip(position.byte() as usize).take_while(|byte| b"\r\n".contains(byte));
         position.line() + blank.filter(|&byte| byte == b'\n').count() as u64
     })
+}
+
+/// A quote that is never closed would take all the rows below it for one cell.
+fn check_quotes(text: &str, last: &StringRecord) -> Result<(), Problem> {
+    let rest = text.bytes().skip(last.position().map_or(0, |position| position.byte() as usize));
+    if rest.filter(|&byte| byte == b'"').count() % 2 == 1 && last.iter().any(|cell| cell.contains(['\n', '\r'])) {
+        return Err(format!("line {}: a quote is never closed", line(text, last)));
+    }
+    Ok(())
 }
 
 /// A draft for each commit, config and machine, in the order in which they first appear.
@@ -144,7 +175,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
         let is_header = |row: &StringRecord| {
             row.iter().filter(|cell| !cell.is_empty()).count() > 1 && row.iter().any(|cell| is_same(cell, key))
         };
-        let header = rows.by_ref().take(MAX_TITLE_ROWS).flatten().find(is_header)?;
+        let header = rows.by_ref().take(MAX_TITLE_ROWS + 1).flatten().find(is_header)?;
         Some((delimiter, header, rows))
     });
     let (delimiter, cells, rows) = found.ok_or_else(|| {
@@ -153,6 +184,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
     let at = line(text, &cells);
     let mut header = Header::new(cells, columns).map_err(|problem| format!("line {at}: {problem}"))?;
     let mut rows: Vec<StringRecord> = rows.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+    rows.last().map_or(Ok(()), |last| check_quotes(text, last))?;
     rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !row.iter().eq(&header.cells));
     header.drop_remarks(&rows)?;
     let notation = Notation::of(rows.iter().flat_map(|row| header.values(row)).map(|value| value.1), delimiter);
@@ -168,7 +200,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
         let (draft, benchmark) = (&mut drafts[place], benchmark.unwrap_or_default());
         let added = if row.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
             Err(format!("it has {} cells, but the header has {}", row.len(), header.cells.len()))
-        } else if let Some(error) = error {
+        } else if let Some(error) = header.failure(row, error) {
             draft.fail(benchmark, file, error)
         } else {
             header.values(row).try_for_each(|(metric, cell)| {

@@ -1,5 +1,7 @@
 //! A comparison as a comment on a pull request, within the forge's limit on size.
 
+use anyhow::Result;
+
 use super::markdown::escape;
 use super::words;
 use crate::model::{BenchmarkRow, Comparison, FailureState, Metric, Table, Verdict, short_hash};
@@ -60,18 +62,24 @@ fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
 }
 
 /// The metric, and the config if there are several.
-fn metric(comparison: &Comparison, table: &Table) -> String {
-    let is_alone =
-        comparison.tables.iter().all(|other| (&other.config, &other.machine) == (&table.config, &table.machine));
+fn metric(table: &Table, is_alone: bool) -> String {
     escape(&if is_alone { table.stat.clone() } else { format!("{} ({})", table.stat, words::subject(table)) })
 }
 
-fn verdict(comparison: &Comparison) -> String {
+/// How much worse the geomean is; for a metric without a direction, how far it moved.
+fn worsening(table: &Table) -> f64 {
+    let change = table.geomean.change.unwrap_or_default();
+    Metric::named(&table.stat).lower_is_better().map_or(change.abs(), |lower| if lower { change } else { -change })
+}
+
+fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) -> String {
     let measures = || comparison.tables.iter().filter(|table| !is_counter(table));
     let largest = |verdict| {
         let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
-        let table = tables.max_by(|a, b| weight(a.geomean.change).total_cmp(&weight(b.geomean.change)))?;
-        Some((metric(comparison, table), percent(table, table.geomean.change, verdict)))
+        // A doubtful gain must not hide a doubtful loss.
+        let size = |table| if verdict == Verdict::Improved { -worsening(table) } else { worsening(table) };
+        let table = tables.max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        Some((metric(table, is_alone), percent(table, table.geomean.change, verdict)))
     };
     let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
     let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -81,6 +89,13 @@ fn verdict(comparison: &Comparison) -> String {
         format!("The geomean of {metric} regressed: {change}.")
     } else if rows(Verdict::Regressed) > 0 {
         format!("No geomean regressed, but {} did.", count(rows(Verdict::Regressed), "row"))
+    } else if let Ok([reason, others @ ..]) = gate.as_deref() {
+        let more = if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
+        format!("The gate fails: {}{more}.", escape(reason))
+    } else if let Some(table) = measures().find(|table| !table.unlike.is_empty()) {
+        format!("No verdict: the runs differ in {}.", escape(&table.unlike.join(", ")))
+    } else if let Err(error) = gate {
+        format!("No verdict: {}.", escape(&error.to_string()))
     } else if let Some((metric, change)) = largest(Verdict::Unknown) {
         format!("No verdict: the geomean of {metric} moved by {change}, and its noise is not known.")
     } else if let Some((metric, change)) = largest(Verdict::Improved) {
@@ -108,14 +123,15 @@ fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
     }
 }
 
-fn table_lines(comparison: &Comparison, table: &Table, lines: &mut Vec<Line>) {
-    let (name, geomean) = (metric(comparison, table), table.geomean);
+fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
+    let (name, geomean) = (metric(table, is_alone), table.geomean);
     let (change, said) = (percent(table, geomean.change, geomean.verdict), remark(geomean.verdict, geomean.change));
-    let notes = escape(&if table.unlike.is_empty() {
-        words::counter_notes(table).join(" ")
-    } else {
-        words::table_notes(table).join(" ")
-    });
+    let notes = match (table.unlike.is_empty(), is_counter(table)) {
+        (false, _) => words::table_notes(table),
+        (true, true) => words::counter_notes(table),
+        (true, false) => words::omissions(table),
+    };
+    let notes = escape(&notes.join(" "));
     let (section, own_rank) = match is_counter(table) {
         false => (Section::Geomeans, 1),
         true => (Section::Counters, if geomean.verdict.moved() { 6 } else { 9 }),
@@ -136,7 +152,13 @@ fn table_lines(comparison: &Comparison, table: &Table, lines: &mut Vec<Line>) {
 }
 
 /// At most `limit` bytes, which must leave room for the verdict and the frame.
-pub(crate) fn comment(comparison: &Comparison, link: Option<&url::Url>, limit: usize) -> String {
+pub(crate) fn comment(
+    comparison: &Comparison,
+    gate: &Result<Vec<String>>,
+    link: Option<&url::Url>,
+    limit: usize,
+) -> String {
+    let is_alone = comparison.tables.windows(2).all(|pair| pair[0].stream() == pair[1].stream());
     let note =
         |rank, text: String| Line { section: Section::Notes, rank, weight: 0.0, text: format!("- {}", escape(&text)) };
     let mut lines: Vec<Line> = words::warnings(comparison).into_iter().map(|warning| note(1, warning)).collect();
@@ -147,13 +169,13 @@ pub(crate) fn comment(comparison: &Comparison, link: Option<&url::Url>, limit: u
             format!("{}: {cause:.200}", words::failure_title(failure)),
         ));
     }
-    comparison.tables.iter().for_each(|table| table_lines(comparison, table, &mut lines));
+    comparison.tables.iter().for_each(|table| table_lines(table, is_alone, &mut lines));
     lines.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
     let matters = lines.iter_mut().filter(|line| line.section == Section::Folded && line.rank <= 4);
     matters.take(OPEN_ROWS).for_each(|line| line.section = Section::Open);
 
     let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
-    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison));
+    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison, gate, is_alone));
     let link = link.map(|link| format!("[The whole comparison](<{link}>)"));
     let mut used = FRAME_BYTES + head.len() + link.as_ref().map_or(0, String::len);
     let fits = |line: &&Line| {

@@ -137,6 +137,13 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
         notes.push("The geomean's difference is within the noise.".into());
     }
     notes.extend(counter_notes(table));
+    notes.extend(omissions(table));
+    notes
+}
+
+/// The rows that the geomean says nothing about.
+pub(super) fn omissions(table: &Table) -> Vec<String> {
+    let mut notes = Vec::new();
     if table.too_short > 0 {
         notes.push(format!("Left out, being too short to time: {}.", table.too_short));
     }

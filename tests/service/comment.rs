@@ -80,6 +80,22 @@ Comparing old with worse.
 }
 
 #[test]
+fn the_verdict_hides_neither_the_gate_nor_a_loss() {
+    let job = Job::new(FORGES[0]);
+    job.write("a", "benchmark,size,score,exec_time,compile_time\nx,100,5,10,10\n@y,100,5,10,10\n");
+    job.write("b", "benchmark,size,score,exec_time,compile_time\nx,90,5,13,5\n@y,,0,13,5\n");
+    for (args, said) in [
+        ("-m size --fail-above 1%", "**No verdict: cannot judge what the new side lacks"),
+        ("-m score --fail-above 1%", "**The gate fails: score in default fell to 0 for @&#8203;y.**"),
+        ("-m score", "Left out of the geomean, being zero or missing on a side: 1 of 2."),
+        ("-m exec_time -m compile_time", "**No verdict: the geomean of exec_time moved by +30.0%"),
+    ] {
+        let body = job.comment(&format!("a b --dry-run {args}")).stdout;
+        assert!(body.contains(said), "{args}: {body}");
+    }
+}
+
+#[test]
 fn it_updates_its_own_comment_however_far_back_and_keeps_one_for_each_id() {
     for job in FORGES.map(Job::new) {
         let copied = ("reviewer".to_owned(), "<!-- optrack:default -->\nIs this real?".to_owned());

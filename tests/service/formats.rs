@@ -110,6 +110,36 @@ fn the_gate_names_the_rows_that_trip_it_in_any_metric() {
 }
 
 #[test]
+fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
+    let timed = |system| json!({"results": [{"command": "x", "times": [1.0, 1.1], "system": system}]}).to_string();
+    let trace = |phase| {
+        json!({"traceEvents": [{"name": "Total ExecuteCompiler", "dur": 900}, {"name": "Total P", "dur": phase}]})
+            .to_string()
+    };
+    let files = Folder::with(&[
+        ("h1", &timed(0.001)),
+        ("h2", &timed(0.002)),
+        ("t1", &trace(1)),
+        ("t2", &trace(2)),
+        ("old", "benchmark,exec_time,time\nx,0,1\ny,1,1\n"),
+        ("new", "benchmark,exec_time,time\nx,90,9\ny,1,9\n"),
+    ]);
+    for (sides, part) in [("h1 h2", "system_time"), ("t1 t2", "time.trace.P")] {
+        files.optrack(&format!("compare {sides} --fail-above 5%")).success();
+        files.optrack(&format!("comment {sides} --fail-above 5% --dry-run")).success();
+        assert_eq!(files.optrack(&format!("compare {sides} --fail-above 5% -m {part}")).status, 1);
+    }
+    let Finished { status, stderr, .. } = files.optrack("compare old new --fail-above-each 5%");
+    assert!(status == 1 && stderr.contains("does not judge time:") && stderr.contains("rose from 0 for x"), "{stderr}");
+}
+
+#[test]
+fn a_table_reports_its_failures_and_no_others() {
+    let table = "title\n".repeat(50) + "benchmark,size,error,status\na,1,NA,PASS\nb,2,ok,\nc,3,-,FAIL\n";
+    assert_eq!(Folder::with(&[("t", &table)]).values("t"), ["size a 1.0", "size b 2.0", "c: FAIL"]);
+}
+
+#[test]
 fn tables_are_read_as_spreadsheets_save_them() {
     let expected = [
         "SLP.NumTrees a 7.0",
@@ -145,6 +175,8 @@ fn a_file_that_cannot_be_read_for_certain_is_refused_with_its_place() {
         ("benchmark,size\n,1\n", "line 2: the benchmark's name must not be empty"),
         ("benchmark,size,Size\n", "line 1: two columns are called \"Size\""),
         ("benchmark,size,mode\na,1,fast\na,2,small\n", "differ in the column \"mode\""),
+        ("benchmark,compile time,compile_time\na,1,2\n", "two columns are called \"compile_time\""),
+        ("benchmark,size,error\na,,\"boom\nb,2,\n", "line 2: a quote is never closed"),
         ("name,size\na,1\n", "--benchmark-column"),
         (r#"{"tests": [{"name": "a", "metrics": {"exec_time": -1}}]}"#, "tests[0]: exec_time cannot be negative"),
         (r#"{"tests": [{"name": "a", "code": "PASS"}]}"#, "it holds no measurements"),

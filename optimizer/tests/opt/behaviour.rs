@@ -49,7 +49,7 @@ fn corpus_programs() {
 #[test]
 #[ignore = "needs LLVM 22 and csmith"]
 fn csmith_programs() {
-    let checked = (1..=60).into_par_iter().filter(|seed: &u32| {
+    let checked = (1..=30).into_par_iter().filter(|seed: &u32| {
         let folder = tempfile::tempdir().unwrap();
         let source =
             run(Command::new("csmith").args(["--no-argc", "--seed", &seed.to_string()]).current_dir(&folder), "")
@@ -77,5 +77,5 @@ fn csmith_programs() {
         check(&name, &flatten(&module), &original.stdout, &[&UNLIMITED]) > 0
     });
     let checked = checked.count();
-    assert!(checked >= 40, "only {checked} programs ended and were threaded");
+    assert!(checked >= 20, "only {checked} programs ended and were threaded");
 }

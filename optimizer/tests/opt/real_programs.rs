@@ -6,10 +6,13 @@ use rayon::prelude::*;
 
 use crate::fidelity::folder_from;
 use crate::properties::optimize;
-use crate::support::{BOTH, DFA, NO_EARLY_EXIT, OURS, SLP, STRUCTURIZE, in_package, ir_files, threaded, tool};
+use crate::support::{BOTH, NO_EARLY_EXIT, OURS, in_package, ir_files, threaded, tool};
 
-/// Generous limits, so that switches too dear by default are exercised too.
-const FLAGS: [&str; 4] = [DFA, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100"];
+/// Generous limits, so that switches and trees too dear by default are exercised too; and every pass with its defaults.
+const FLAG_SETS: [&[&str]; 2] = [
+    &[BOTH, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100", "-slp-threshold=-20"],
+    &["-passes=dfa-jump-threading,slp-vectorizer,structurizecfg"],
+];
 
 /// Links the driver with the program's files, each passed through `change`, and returns what it prints.
 fn link_and_run(program: &str, change: impl Fn(String) -> String) -> String {
@@ -28,10 +31,9 @@ fn link_and_run(program: &str, change: impl Fn(String) -> String) -> String {
 fn check(program: &str, expected_line: &str) {
     let original = link_and_run(program, |module| module);
     assert!(original.lines().any(|line| line == expected_line), "{original}");
-    assert_eq!(link_and_run(program, |module| optimize(&module, &FLAGS)), original);
-    assert_eq!(link_and_run(program, |module| optimize(&module, &[BOTH])), original);
-    assert_eq!(link_and_run(program, |module| optimize(&module, &[SLP, "-slp-threshold=-20"])), original);
-    assert_eq!(link_and_run(program, |module| optimize(&module, &[STRUCTURIZE])), original);
+    for flags in FLAG_SETS {
+        assert_eq!(link_and_run(program, |module| optimize(&module, flags)), original, "with {flags:?}");
+    }
 }
 
 #[test]

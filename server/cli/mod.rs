@@ -26,6 +26,8 @@ use tracing::Level;
 use crate::measure::MeterChoice;
 use crate::model::{Meter, limits};
 use crate::report::printable;
+use crate::service::{self, Service};
+use crate::settings::Settings;
 
 const GATE_FAILED: u8 = 1;
 const ERROR: u8 = 2;
@@ -70,6 +72,13 @@ struct Database {
     #[arg(id = "database", long, env = "OPTRACK_DATABASE", hide_env_values = true)]
     #[arg(value_name = "URL", default_value = "sqlite://optrack.db")]
     url: String,
+}
+
+impl Database {
+    /// For a command that works on the stored data alone.
+    async fn open(&self) -> Result<Service> {
+        Service::open(&self.url, Settings::default(), service::Options::default()).await
+    }
 }
 
 #[derive(Args)]

@@ -14,9 +14,9 @@ use tokio_util::sync::CancellationToken;
 use super::{Database, MeterOption, interruption, name, print};
 use crate::client::Client;
 use crate::measure::suite_digest;
-use crate::model::{DEFAULT_NAME, Meter};
+use crate::model::{DEFAULT_NAME, Meter, Scope};
 use crate::schedule::LEASE_SECONDS;
-use crate::service::{self, Service};
+use crate::service::{self, Holder, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
 use crate::tasks::spawn as spawn_tasks;
 use crate::web::router;
@@ -157,7 +157,7 @@ impl Server {
             service,
         };
         if let Some(Crew { size, machine, meter }) = crew {
-            server.worker_token = Some(server.service.create_worker_token(None).await?);
+            server.worker_token = Some(server.service.create_token(None, Some("local workers"), &[Scope::Work]).await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
                 let work = Worker::new(client.clone(), machine, meter, folder)?.run(server.stop_workers.clone());
@@ -175,7 +175,8 @@ impl Server {
         self.stop_http.cancel();
         self.service.leave_duties().await?;
         if let Some(token) = &self.worker_token {
-            self.service.revoke_token(token).await?;
+            // Somebody may have revoked it already.
+            _ = self.service.revoke_token(Holder::OPERATOR, None, token).await;
         }
         if let Ok(served) = tokio::time::timeout(DRAIN_TIME, self.http).await {
             served??;

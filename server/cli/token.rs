@@ -3,30 +3,79 @@
 use anyhow::Result;
 
 use super::{Database, print};
-use crate::service::{Options, Service};
-use crate::settings::Settings;
+use crate::model::{Scope, Token};
+use crate::report::printable;
+use crate::service::Holder;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Print a new token for a project, and make the project if it is new
     Create {
-        /// The project that the token may write to
+        /// The project that the token is for
         #[arg(long, env = "OPTRACK_PROJECT", required_unless_present = "worker")]
         project: Option<String>,
+        /// What it may do; may be repeated [default: submit, queue, triage, work]
+        #[arg(long = "scope", value_enum, value_name = "SCOPE", value_delimiter = ',', conflicts_with = "worker")]
+        scopes: Vec<Scope>,
         /// Make a token that only takes jobs: of every project, unless one is named
         #[arg(long)]
         worker: bool,
+        /// What to call it in the list
+        #[arg(long)]
+        name: Option<String>,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// List the tokens, without their secrets
+    List {
+        /// Only those of this project
+        #[arg(long, env = "OPTRACK_PROJECT")]
+        project: Option<String>,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// End a token, at once and on every server
+    Revoke {
+        /// Its id in the list, or the token itself
+        #[arg(value_name = "ID")]
+        token: String,
         #[command(flatten)]
         database: Database,
     },
 }
 
-pub(super) async fn main(Command::Create { project, worker, database }: Command) -> Result<()> {
-    let service = Service::open(&database.url, Settings::default(), Options::default()).await?;
-    let token = match project {
-        Some(project) if !worker => service.create_token(&project).await,
-        project => service.create_worker_token(project.as_deref()).await,
+pub(super) async fn main(command: Command) -> Result<()> {
+    let (Command::Create { database, .. } | Command::List { database, .. } | Command::Revoke { database, .. }) =
+        &command;
+    let service = database.open().await?;
+    let text = match &command {
+        Command::Create { project, scopes, worker, name, .. } => {
+            let usual: &[Scope] = if *worker { &[Scope::Work] } else { &Scope::USUAL };
+            let scopes = if scopes.is_empty() { usual } else { scopes };
+            service.create_token(project.as_deref(), name.as_deref(), scopes).await
+        }
+        Command::List { project, .. } => service.tokens(Holder::OPERATOR, project.as_deref()).await.map(table),
+        Command::Revoke { token, .. } => {
+            let revoked = service.revoke_token(Holder::OPERATOR, None, token.trim()).await;
+            revoked.map(|token| format!("Revoked {}.", token.id))
+        }
     };
     service.close().await;
-    print(token? + "\n")
+    print(text? + "\n")
+}
+
+fn table(tokens: Vec<Token>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_preset(comfy_table::presets::NOTHING).set_header(["id", "project", "scopes", "created", "name"]);
+    for Token { id, name, project, scopes, created } in tokens {
+        let scopes = scopes.map(|scopes| Vec::from_iter(scopes.into_iter().map(Scope::as_str)).join(","));
+        table.add_row([
+            id,
+            project.unwrap_or("(all)".into()),
+            scopes.unwrap_or("(as made)".into()),
+            created.strftime("%F").to_string(),
+            printable(&name.unwrap_or_default()),
+        ]);
+    }
+    table.trim_fmt()
 }

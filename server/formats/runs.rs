@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use crate::model::{Reason, ResultsBuilder, Run, limits};
-use crate::protocol::{Overrides, RunDocument};
+use crate::protocol::{Overrides, RunDocument, Submission};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
     let text = super::decode(bytes)?;
@@ -26,10 +26,8 @@ pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>>
 
 pub(crate) fn write_runs(runs: &[Run]) -> Result<Vec<u8>> {
     let documents: Vec<RunDocument> = runs.iter().map(RunDocument::from).collect();
-    let mut bytes = match documents.as_slice() {
-        [document] => serde_json::to_vec(document)?,
-        documents => serde_json::to_vec(documents)?,
-    };
+    let submission = <[_; 1]>::try_from(documents).map_or_else(Submission::Many, |[run]| Submission::One(run.into()));
+    let mut bytes = serde_json::to_vec(&submission)?;
     bytes.push(b'\n');
     Ok(bytes)
 }

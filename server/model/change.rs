@@ -1,6 +1,7 @@
 //! A change: what one metric did between two runs of a history.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Delta, Percent, Setup, Verdict};
 
@@ -16,7 +17,7 @@ pub(crate) struct Change {
     pub setup: Setup,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Moved {
     pub benchmark: String,
     #[serde(flatten)]

@@ -1,10 +1,11 @@
 //! A comparison of two commits, in the form that the API sends and every report is made from.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{RowName, Stream};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Comparison {
     pub from: String,
     pub to: String,
@@ -28,7 +29,7 @@ impl Comparison {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Table {
     pub stat: String,
     pub unit: Option<String>,
@@ -57,7 +58,7 @@ impl Table {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct BenchmarkRow {
     pub benchmark: String,
     #[serde(flatten)]
@@ -73,7 +74,7 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct FileRow {
     pub file: String,
     #[serde(flatten)]
@@ -82,7 +83,7 @@ pub(crate) struct FileRow {
     pub failed: usize,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Delta {
     pub from: Option<f64>,
     pub to: Option<f64>,
@@ -91,7 +92,7 @@ pub(crate) struct Delta {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Geomean {
     pub change: Option<f64>,
     pub verdict: Verdict,
@@ -100,7 +101,7 @@ pub(crate) struct Geomean {
 }
 
 /// What a geomean hides of a counter. It covers the benchmarks that have a value on both sides.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct CounterTotals {
     pub from: f64,
     pub to: f64,
@@ -108,7 +109,7 @@ pub(crate) struct CounterTotals {
     pub left_zero: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
     Regressed,
@@ -134,7 +135,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Failure {
     pub config: String,
     pub machine: String,
@@ -144,7 +145,7 @@ pub(crate) struct Failure {
     pub error: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum FailureState {
     New,
@@ -152,7 +153,7 @@ pub(crate) enum FailureState {
     Fixed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Unmatched {
     pub config: String,
     pub machine: String,
@@ -161,7 +162,7 @@ pub(crate) struct Unmatched {
     pub only_in: Side,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Side {
     From,
@@ -169,7 +170,8 @@ pub(crate) enum Side {
 }
 
 /// How several samples become the one value that is compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, ToSchema)]
+#[schema(rename_all = "snake_case")]
 pub(crate) enum Aggregate {
     #[default]
     Min,

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Job {
     pub id: i64,
     pub commit: String,
@@ -30,7 +31,7 @@ pub(crate) struct Job {
     pub log: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum JobState {
     Queued,
@@ -80,7 +81,7 @@ impl JobState {
 }
 
 /// Why a job is in the queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Purpose {
     Request,
@@ -131,14 +132,14 @@ impl Purpose {
 }
 
 /// One turn at a job. Each lease of a job has a higher number, which shuts out the workers that held it before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Attempt {
     pub job: i64,
     pub number: i64,
 }
 
 /// How an attempt ends without runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Setback {
     /// The commit's fault, so it is not tried again.
@@ -150,7 +151,7 @@ pub(crate) enum Setback {
 }
 
 /// A worker's last sign of life.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Sighting {
     pub machine: String,
     pub worker: String,

@@ -9,6 +9,7 @@ mod plan;
 mod refusal;
 mod results;
 mod run;
+mod token;
 
 pub(crate) use change::*;
 pub(crate) use comparison::*;
@@ -18,6 +19,7 @@ pub(crate) use plan::*;
 pub(crate) use refusal::*;
 pub(crate) use results::*;
 pub(crate) use run::*;
+pub(crate) use token::*;
 
 /// The SHA-256 of `parts` in hex. Each part is preceded by its length, so moving a boundary changes the digest.
 pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Plan {
     pub repository: String,
     pub build: Option<String>,
@@ -20,7 +21,7 @@ impl Plan {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Config {
     pub suite: SuiteSource,
     /// The digest that the suite must have, where the server can read it too.
@@ -46,12 +47,13 @@ pub(crate) struct Config {
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SuiteSource {
     Bundled,
     /// What `optrack suite build real` has put in the cache of the machine at hand.
     Real,
+    #[schema(value_type = String)]
     Folder(PathBuf),
 }
 

@@ -66,7 +66,8 @@ pub(crate) struct Run {
 }
 
 /// What happens to a stored run when other values arrive for it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, utoipa::ToSchema)]
+#[schema(rename_all = "snake_case")]
 pub(crate) enum Merge {
     /// Keep both, as samples of one run
     #[default]

@@ -6,11 +6,12 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
+use utoipa::ToSchema;
 
 use crate::model::limits;
 
-/// Spaces around a name are dropped, or `"O3 "` would start a history of its own.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// Up to 1,000 bytes. Spaces around a name are dropped, or `"O3 "` would start a history of its own.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(super) struct Name(pub String);
 
@@ -24,7 +25,7 @@ impl TryFrom<String> for Name {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(super) struct Text(pub String);
 
@@ -37,7 +38,7 @@ impl TryFrom<String> for Text {
 }
 
 /// RFC 3339, or any other way in which `git log` prints a moment.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(super) struct Time(pub Timestamp);
 
@@ -60,6 +61,15 @@ impl TryFrom<String> for Time {
 /// A list rather than a map, because a map would silently keep one of two values with the same name.
 #[derive(Default)]
 pub(super) struct Metrics(pub Vec<(Name, Samples)>);
+
+/// A value, or several samples of it.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it describes `Samples`, which is read by hand")]
+pub(super) enum Values {
+    One(f64),
+    Many(Vec<f64>),
+}
 
 impl Serialize for Metrics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

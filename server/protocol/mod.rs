@@ -5,18 +5,32 @@ mod queue;
 mod run;
 
 pub(crate) use queue::*;
-pub(crate) use run::{Overrides, RunDocument};
+pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use crate::model::{Moved, Verdict};
+use crate::model::{Moved, Token, Verdict};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
+    /// `malformed`, `unauthorized`, `not_found`, `wrong_method`, `too_slow`, `conflict`, `too_large`, `invalid`, `busy`
+    /// or `internal`.
     pub error: String,
+    /// What is wrong, where, and what to do. It starts with the field at fault, if there is one.
     pub message: String,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize, ToSchema)]
+pub(crate) struct ProjectList {
+    pub projects: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TokenList {
+    pub tokens: Vec<Token>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Receipt {
     /// The runs that were new or gained values.
     pub stored: usize,
@@ -24,44 +38,51 @@ pub(crate) struct Receipt {
     pub unchanged: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct CommitList {
     pub commits: Vec<ListedCommit>,
+    /// The `cursor` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct ListedCommit {
     pub hash: String,
     pub subject: Option<String>,
     pub author: Option<String>,
     pub time: Option<jiff::Timestamp>,
+    /// Whether every config has a run, apart from those on request.
     pub measured: bool,
     /// Why it is not, where the server measures the project itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct Series {
     pub points: Vec<Point>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct Point {
     pub commit: String,
     pub value: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct ChangeList {
     /// The runs not yet analysed, and the bisections under way.
     pub pending: i64,
     /// Newest first.
     pub changes: Vec<ListedChange>,
+    /// The `cursor` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
 /// Where several configs or machines changed, `change` and `verdict` are of the one with the largest move.
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct ListedChange {
     pub from: String,
     pub to: String,
@@ -76,7 +97,7 @@ pub(crate) struct ListedChange {
     pub benchmarks: Vec<MovedIn>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct MovedIn {
     #[serde(flatten)]
     pub moved: Moved,

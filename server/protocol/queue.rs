@@ -1,10 +1,11 @@
 //! The queue as users and workers see it.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::model::{Attempt, Job, Plan, Sighting};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
     pub machine: String,
     /// Tells the workers of a pool apart.
@@ -13,7 +14,7 @@ pub(crate) struct LeaseRequest {
 }
 
 /// All that a worker needs for one job.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct Lease {
     pub attempt: Attempt,
     /// The job returns to the queue when no heartbeat has come for this long.
@@ -23,15 +24,16 @@ pub(crate) struct Lease {
     pub plan: Plan,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Heartbeat {
     pub progress: Option<String>,
     pub output: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `commit`")]
 pub(crate) struct JobRequest {
+    /// A hash, a branch, a tag or `FORK:BRANCH`, which is fetched if need be.
     pub commit: String,
     /// By default where the commit left the tracked branch, or its parent if it is on it.
     pub base: Option<String>,
@@ -40,7 +42,7 @@ pub(crate) struct JobRequest {
     pub machine: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `commit`")]
 pub(crate) struct Invalidation {
     pub commit: String,
@@ -49,7 +51,7 @@ pub(crate) struct Invalidation {
     pub reason: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct ListedJob {
     #[serde(flatten)]
     pub job: Job,
@@ -61,7 +63,7 @@ pub(crate) struct ListedJob {
     pub link: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub(crate) struct JobList {
     /// Running, then queued in their order, then the latest that have ended.
     pub jobs: Vec<ListedJob>,
@@ -71,9 +73,18 @@ pub(crate) struct JobList {
     pub branches: Vec<ListedBranch>,
     /// Why the last look at the repository or a fork failed.
     pub poll_error: Option<String>,
+    /// The `cursor` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Remeasuring {
+    /// Those that will measure the commit again.
+    pub jobs: Vec<ListedJob>,
+}
+
+#[derive(Serialize, ToSchema)]
 pub(crate) struct ListedBranch {
     pub name: String,
     pub commit: String,

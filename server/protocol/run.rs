@@ -3,23 +3,33 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use super::fields::{Metrics, Name, Samples, Text, Time};
+use super::fields::{Metrics, Name, Samples, Text, Time, Values};
 use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Stream, limits};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "a run: an object with `commit` and `results`")]
+#[schema(as = Run)]
 pub(crate) struct RunDocument {
+    #[schema(value_type = CommitDocument)]
     commit: Option<CommitDocument>,
+    /// By default `default`.
     config: Option<Name>,
+    /// A label for a kind of machine, by default `default`.
     machine: Option<Name>,
+    /// The conditions of the run. Runs whose setups differ get no verdict.
+    #[schema(value_type = Option<BTreeMap<String, Text>>)]
     setup: Option<BTreeMap<Name, Text>>,
     results: Vec<ResultDocument>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `hash`")]
+#[schema(as = Commit)]
 struct CommitDocument {
+    /// Any name of a revision.
+    #[schema(value_type = Name)]
     hash: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<Name>,
@@ -33,16 +43,27 @@ struct CommitDocument {
     subject: Option<Text>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "a result: an object with `benchmark` and `metrics`")]
+#[schema(as = Result)]
 struct ResultDocument {
     benchmark: Name,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Values>>)]
     metrics: Option<Metrics>,
+    /// In place of `metrics`, for a result that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Text>,
+}
+
+/// A run, or an array of them.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub(crate) enum Submission {
+    One(Box<RunDocument>),
+    Many(Vec<RunDocument>),
 }
 
 /// Names given on the command line, which take the place of a file's own.

@@ -14,7 +14,8 @@ pub(crate) use text::{grid, printable};
 
 use crate::model::Comparison;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, utoipa::ToSchema)]
+#[schema(rename_all = "snake_case")]
 pub(crate) enum Format {
     Text,
     Markdown,

@@ -1,37 +1,56 @@
 //! Tokens. A use case that writes takes a [`Holder`] or a [`Writer`], which only a valid token yields.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
-use super::Service;
-use crate::model::{Reason, digest, limits};
+use super::{Service, check_name};
+use crate::model::{Reason, Scope, Token, digest, limits};
 use crate::store::Grant;
 
 const PREFIX: &str = "optrack_";
-/// The stored digest covers it, so a token cannot shed it.
+/// For a token from before scopes, this is what marks it as a worker's. The digest covers it.
 const WORKER_PREFIX: &str = "optrack_worker_";
 
 /// Someone with a valid token.
 #[derive(Clone, Copy)]
 pub(crate) struct Holder {
     pub(super) grant: Grant,
-    /// Whatever a worker builds can get at its token, so that is good for leases alone.
-    is_worker: bool,
+    /// One bit for each [`Scope`].
+    scopes: u8,
 }
 
-/// Someone with a valid token for this project.
+/// Someone who may do to this project what was asked for.
 pub(crate) struct Writer {
     pub(super) project: i64,
 }
 
 impl Service {
-    /// Makes a token for `project`, and the project if it is new.
-    pub(crate) async fn create_token(&self, project: &str) -> Result<String> {
-        self.issue(PREFIX, Some(project)).await
+    /// Makes a token for `project`, and the project if it is new. Without a project, it covers all of them.
+    pub(crate) async fn create_token(
+        &self,
+        project: Option<&str>,
+        name: Option<&str>,
+        scopes: &[Scope],
+    ) -> Result<String> {
+        check_name("name", name.map(String::from).as_ref())?;
+        let scopes = BTreeSet::from_iter(scopes.iter().copied());
+        let project = match project {
+            Some(project) => Some(self.make_project(project).await?),
+            None => None,
+        };
+        let mut secret = [0; 24];
+        getrandom::fill(&mut secret)?;
+        let prefix = if scopes == BTreeSet::from([Scope::Work]) { WORKER_PREFIX } else { PREFIX };
+        let token = format!("{prefix}{}", hex::encode(secret));
+        // A plain hash will do: unlike a password, 192 random bits cannot be guessed from it.
+        self.store.add_token(&digest([&token]), project, name, &scopes).await?;
+        Ok(token)
     }
 
-    /// Makes a token for the workers of one project, or of all.
-    pub(crate) async fn create_worker_token(&self, project: Option<&str>) -> Result<String> {
-        self.issue(WORKER_PREFIX, project).await
+    pub(crate) async fn make_project(&self, name: &str) -> Result<i64> {
+        limits::check_project_name(name).map_err(anyhow::Error::msg)?;
+        self.store.ensure_project(name).await
     }
 
     /// Takes a secret that the operator has chosen as a token for the workers of all projects.
@@ -45,52 +64,71 @@ impl Service {
         self.store.replace_given_token(&digest([token])).await
     }
 
-    async fn issue(&self, prefix: &str, project: Option<&str>) -> Result<String> {
-        let mut grant = Grant::EveryProject;
-        if let Some(project) = project {
-            limits::check_project_name(project).map_err(anyhow::Error::msg)?;
-            grant = Grant::Project(self.store.ensure_project(project).await?);
-        }
-        let mut secret = [0; 24];
-        getrandom::fill(&mut secret)?;
-        let token = format!("{prefix}{}", hex::encode(secret));
-        // A plain hash will do: unlike a password, 192 random bits cannot be guessed from it.
-        self.store.add_token(&digest([&token]), grant).await?;
-        Ok(token)
+    /// The tokens of one project, or all of them.
+    pub(crate) async fn tokens(&self, holder: Holder, project: Option<&str>) -> Result<Vec<Token>> {
+        Ok(self.tokens_of(holder, project).await?.into_iter().map(|(_, token)| token).collect())
     }
 
-    pub(crate) async fn revoke_token(&self, token: &str) -> Result<()> {
-        self.store.remove_token(&digest([token])).await
+    async fn tokens_of(&self, holder: Holder, project: Option<&str>) -> Result<Vec<(String, Token)>> {
+        match project {
+            Some(project) => self.store.tokens(Some(self.writer(holder, project, Scope::Admin).await?.project)).await,
+            None if holder.grant == Grant::EveryProject && holder.has(Scope::Admin) => self.store.tokens(None).await,
+            None => Err(Reason::Unauthorized.because("the token is for one project only")),
+        }
+    }
+
+    /// `token` is an id, or the token itself.
+    pub(crate) async fn revoke_token(&self, holder: Holder, project: Option<&str>, token: &str) -> Result<Token> {
+        let (tokens, whole) = (self.tokens_of(holder, project).await?, digest([token]));
+        let found = tokens.into_iter().find(|(digest, listed)| *digest == whole || listed.id == token);
+        let (digest, listed) = found
+            .ok_or_else(|| Reason::NotFound.because("there is no such token; `optrack token list` gives the ids"))?;
+        self.store.remove_token(&digest).await?;
+        Ok(listed)
     }
 
     pub(crate) async fn authenticate(&self, token: Option<&str>) -> Result<Holder> {
         let token =
             token.ok_or_else(|| Reason::Unauthorized.because("send a token as `Authorization: Bearer TOKEN`"))?;
-        let grant = self.store.grant(&digest([token])).await?;
-        grant
-            .map(|grant| Holder { grant, is_worker: grant == Grant::EveryProject || token.starts_with(WORKER_PREFIX) })
-            .ok_or_else(|| Reason::Unauthorized.because("the token is not valid; make one with `optrack token create`"))
+        let invalid = || Reason::Unauthorized.because("the token is not valid; make one with `optrack token create`");
+        Ok(match self.store.grant(&digest([token])).await?.ok_or_else(invalid)? {
+            (grant, Some(scopes)) => Holder::new(grant, scopes),
+            (grant, None) if token.starts_with(WORKER_PREFIX) => Holder::new(grant, [Scope::Work]),
+            (grant, None) => Holder::new(grant, Scope::USUAL),
+        })
     }
 
-    pub(crate) async fn writer(&self, holder: Holder, project: &str) -> Result<Writer> {
-        holder.writer(self.project(project).await?.id)
+    pub(crate) async fn writer(&self, holder: Holder, project: &str, scope: Scope) -> Result<Writer> {
+        holder.writer(self.project(project).await?.id, scope)
     }
 }
 
 impl Holder {
-    pub(super) fn writer(self, project: i64) -> Result<Writer> {
-        if self.is_worker {
-            return Err(Reason::Unauthorized
-                .because("a worker's token only takes jobs; make another with `optrack token create --project`"));
-        }
-        self.reporter(project)
+    /// Whoever has opened the database itself.
+    pub(crate) const OPERATOR: Holder = Holder { grant: Grant::EveryProject, scopes: u8::MAX };
+
+    fn new(grant: Grant, scopes: impl IntoIterator<Item = Scope>) -> Holder {
+        Holder { grant, scopes: scopes.into_iter().fold(0, |bits, scope| bits | 1 << scope as u8) }
     }
 
-    /// The right to report on the project's jobs.
-    pub(super) fn reporter(self, project: i64) -> Result<Writer> {
+    fn has(self, scope: Scope) -> bool {
+        self.scopes & 1 << scope as u8 != 0
+    }
+
+    pub(super) fn require(self, scope: Scope) -> Result<()> {
+        if self.has(scope) {
+            return Ok(());
+        }
+        let scope = scope.as_str();
+        Err(Reason::Unauthorized.because(format!(
+            "the token lacks the scope `{scope}`; make another with `optrack token create --project P --scope {scope}`"
+        )))
+    }
+
+    pub(super) fn writer(self, project: i64, scope: Scope) -> Result<Writer> {
         if !self.grant.covers(project) {
             return Err(Reason::Unauthorized.because("the token belongs to another project"));
         }
-        Ok(Writer { project })
+        self.require(scope).map(|()| Writer { project })
     }
 }

@@ -16,12 +16,14 @@ const SPAN: usize = 256;
 /// How many commits' changes are read at once for a list.
 const STRIDE: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ChangesQuery {
     /// A metric, or a prefix that ends in `*`.
     pub stat: Option<String>,
     pub config: Option<String>,
     pub machine: Option<String>,
+    /// The newest commit to list changes of.
+    pub until: Option<String>,
     pub limit: usize,
 }
 
@@ -70,7 +72,10 @@ impl Service {
         // Counted first, so that the list is at least as new as the count.
         let outstanding = self.outstanding(&project).await?;
         let pending = (outstanding.unexamined_runs + outstanding.bisections).max(outstanding.is_stale.into());
-        let line = self.store.line(project.id).await?;
+        let mut line = self.store.line(project.id).await?;
+        if let Some(hash) = &query.until {
+            line.truncate(self.place_of(&project, &line, hash).await? + 1);
+        }
         let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
         let mut entries = BTreeMap::<_, Vec<StoredChange>>::new();
         for batch in line.rchunks(STRIDE) {
@@ -106,7 +111,7 @@ impl Service {
                 benchmarks: found.into_iter().flat_map(benchmarks).collect(),
             });
         }
-        Ok(ChangeList { pending, changes })
+        Ok(ChangeList { pending, changes, next: None })
     }
 
     fn is_watched(&self, project: &str, change: &Change) -> bool {

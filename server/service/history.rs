@@ -67,12 +67,16 @@ pub(crate) struct RunDetail {
 }
 
 impl Service {
-    /// The newest `limit` commits of the tracked branch.
-    pub(crate) async fn commits(&self, project: &str, limit: usize) -> Result<CommitList> {
+    /// The newest `limit` commits of the tracked branch that are older than `cursor`.
+    pub(crate) async fn commits(&self, project: &str, limit: usize, cursor: Option<&str>) -> Result<CommitList> {
         let project = self.project(project).await?;
         self.plan(&project).await?;
         let line = self.store.line(project.id).await?;
-        let ids: Vec<i64> = line.iter().rev().take(limit).copied().collect();
+        let end = match cursor {
+            Some(hash) => self.place_of(&project, &line, hash).await?,
+            None => line.len(),
+        };
+        let ids: Vec<i64> = line[..end].iter().rev().take(limit).copied().collect();
         let configs: BTreeSet<String> = match self.settings.projects.get(&project.name) {
             Some(settings) => settings.plan.regular_configs().into_iter().collect(),
             None => self.store.streams(project.id).await?.into_iter().map(|(stream, _)| stream.config).collect(),
@@ -81,17 +85,17 @@ impl Service {
         let runs: HashSet<(i64, &String)> = heads.iter().map(|head| (head.commit, &head.stream.config)).collect();
         let is_measured = |id: i64| !configs.is_empty() && configs.iter().all(|config| runs.contains(&(id, config)));
         let jobs = self.store.jobs(&Vec::from_iter(ids.iter().copied().filter(|&id| !is_measured(id)))).await?;
-        let commits =
-            self.store.commits(&ids).await?.into_iter().zip((0..line.len()).rev()).map(|(stored, position)| {
-                let reason = match jobs.get(&stored.id).filter(|job| job.state != JobState::Done) {
-                    _ if is_measured(stored.id) => None,
-                    Some(job) => Some(job.state.as_str().into()),
-                    None => self.reason(&project.name, position, line.len()),
-                };
-                let Commit { hash, subject, author, time, .. } = stored.commit;
-                ListedCommit { hash, subject, author, time, measured: is_measured(stored.id), reason }
-            });
-        Ok(CommitList { commits: commits.collect() })
+        let commits = self.store.commits(&ids).await?.into_iter().zip((0..end).rev()).map(|(stored, position)| {
+            let reason = match jobs.get(&stored.id).filter(|job| job.state != JobState::Done) {
+                _ if is_measured(stored.id) => None,
+                Some(job) => Some(job.state.as_str().into()),
+                None => self.reason(&project.name, position, line.len()),
+            };
+            let Commit { hash, subject, author, time, .. } = stored.commit;
+            ListedCommit { hash, subject, author, time, measured: is_measured(stored.id), reason }
+        });
+        let commits: Vec<ListedCommit> = commits.collect();
+        Ok(CommitList { next: commits.last().filter(|_| end > limit).map(|last| last.hash.clone()), commits })
     }
 
     /// Why the schedule has no job for the commit at `position` of a line of `length`.

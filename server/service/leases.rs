@@ -2,14 +2,16 @@
 
 use anyhow::{Context, Result};
 
-use super::{Holder, Service, Writer, check_name, check_text, compute, encode};
+use super::runs::encode;
+use super::{Holder, Service, Writer, check_name, check_text, compute};
 use crate::measure::suite_digest;
-use crate::model::{Attempt, Reason, Setback, Sighting};
+use crate::model::{Attempt, Reason, Scope, Setback, Sighting};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt};
 
 impl Service {
     /// The next job of the projects that the holder's token covers, with all that is needed to do it.
     pub(crate) async fn lease(&self, holder: Holder, request: LeaseRequest) -> Result<Option<Lease>> {
+        holder.require(Scope::Work)?;
         let LeaseRequest { machine, worker, meter } = request;
         for (field, name) in [("machine", Some(&machine)), ("worker", worker.as_ref()), ("meter", meter.as_ref())] {
             check_name(field, name)?;
@@ -87,6 +89,6 @@ impl Service {
         let project = self.store.project_of_job(attempt.job).await?.filter(|_| attempt.number > 0);
         let missing =
             || Reason::NotFound.because(format!("there is no attempt {} of job {}", attempt.number, attempt.job));
-        holder.reporter(project.ok_or_else(missing)?)
+        holder.writer(project.ok_or_else(missing)?, Scope::Work)
     }
 }

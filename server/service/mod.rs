@@ -7,9 +7,11 @@ mod compare;
 mod duty;
 mod history;
 mod leases;
+mod paging;
 mod poll;
 mod queue;
 mod requests;
+mod runs;
 mod series;
 
 use std::collections::HashMap;
@@ -23,12 +25,10 @@ use duty::poll_task;
 pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use series::SeriesQuery;
 
-use crate::formats::{join_repeats, read_runs};
-use crate::model::{Merge, Reason, digest, limits, some_of};
-use crate::protocol::{Overrides, Receipt};
+use crate::model::{Reason, digest, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::settings::{ProjectSettings, Settings};
-use crate::store::{EncodedRun, Project, Store};
+use crate::store::{Project, Store};
 
 pub(crate) struct Service {
     store: Store,
@@ -101,11 +101,6 @@ impl Service {
         let known = some_of(self.project_names().await?);
         Err(Reason::NotFound.because(format!("there is no project {name:?}; the projects are: {known}")))
     }
-
-    /// Stores the runs in `body`, all of them or none.
-    pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
-        self.store.submit(writer.project, &encode(body).await?, merge).await
-    }
 }
 
 fn check_name(field: &str, name: Option<&String>) -> Result<()> {
@@ -116,11 +111,6 @@ fn check_name(field: &str, name: Option<&String>) -> Result<()> {
 fn check_text(field: &str, text: Option<&String>) -> Result<()> {
     text.map_or(Ok(()), |text| limits::check_text(text))
         .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
-}
-
-async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
-    compute(move || join_repeats(read_runs(&body, &Overrides::default())?)?.into_iter().map(EncodedRun::new).collect())
-        .await
 }
 
 /// Keeps work that grows with the data off the threads that serve requests.

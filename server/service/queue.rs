@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use jiff::Timestamp;
 
+use super::paging::stale_cursor;
 use super::{Service, poll_task};
 use crate::model::{Job, JobState, Reason, Sighting};
 use crate::protocol::{JobList, ListedBranch, ListedJob};
@@ -39,17 +40,27 @@ impl Service {
 
     /// With the last `ended` jobs that have ended.
     pub(crate) async fn jobs(&self, project: &str, ended: usize) -> Result<JobList> {
+        self.jobs_after(project, ended, None).await
+    }
+
+    /// The pages after the first hold only jobs that have ended.
+    pub(crate) async fn jobs_after(&self, project: &str, ended: usize, cursor: Option<&str>) -> Result<JobList> {
+        let before = cursor.map(|cursor| cursor.parse().map_err(|_| stale_cursor())).transpose()?;
         let project = self.project(project).await?;
         let backlog = self.outstanding(&project).await?.backlog;
         let workers = self.store.workers(project.id).await?;
-        let mut jobs = self.list(&project, self.store.queue(project.id, ended).await?, &workers).await?;
+        let mut jobs = self.store.queue(project.id, ended.saturating_add(1), before).await?;
+        let has_more = jobs.iter().filter(|job| !job.state.is_pending()).count() > ended;
+        jobs.truncate(jobs.len() - usize::from(has_more));
+        let next = jobs.last().filter(|_| has_more && ended > 0).map(|job| job.id.to_string());
+        let mut jobs = self.list(&project, jobs, &workers).await?;
         for text in jobs.iter_mut().flat_map(|listed| [&mut listed.job.log, &mut listed.job.output]).flatten() {
             text.drain(..text.ceil_char_boundary(text.len().saturating_sub(LISTED_LOG_BYTES)));
         }
         let branch =
             |(name, commit): (String, String)| ListedBranch { link: link(&project, &[("to", &name)]), name, commit };
         let branches = self.store.branches(project.id).await?.into_iter().map(branch).collect();
-        Ok(JobList { jobs, backlog, workers, branches, poll_error: self.poll_error(&project.name).await? })
+        Ok(JobList { jobs, backlog, workers, branches, next, poll_error: self.poll_error(&project.name).await? })
     }
 
     pub(super) async fn poll_error(&self, project: &str) -> Result<Option<String>> {
@@ -58,7 +69,7 @@ impl Service {
 
     pub(crate) async fn job(&self, project: &str, id: i64) -> Result<ListedJob> {
         let project = self.project(project).await?;
-        let mut jobs = self.store.queue(project.id, 0).await?;
+        let mut jobs = self.store.queue(project.id, 0, None).await?;
         if !jobs.iter().any(|job| job.id == id) {
             jobs = Vec::from_iter(self.store.job(project.id, id).await?);
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Holder, Service, check_name, check_text};
 use crate::git::is_hash;
-use crate::model::{JobState, Reason, Stream, short_hash, some_of};
+use crate::model::{JobState, Reason, Scope, Stream, short_hash, some_of};
 use crate::protocol::{Invalidation, JobRequest, ListedJob};
 use crate::store::{Offshoot, Project, Request};
 
@@ -20,7 +20,7 @@ impl Service {
         request: JobRequest,
     ) -> Result<(ListedJob, bool)> {
         let project = self.project(project).await?;
-        holder.writer(project.id)?;
+        holder.writer(project.id, Scope::Queue)?;
         let JobRequest { commit, base, config, machine } = &request;
         for (field, name) in [
             ("commit", Some(commit)),
@@ -92,14 +92,14 @@ impl Service {
     }
 
     pub(crate) async fn cancel(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
-        let writer = self.writer(holder, project).await?;
+        let writer = self.writer(holder, project, Scope::Queue).await?;
         self.job(project, id).await?;
         self.store.cancel(writer.project, id).await?;
         expect(self.job(project, id).await?, "cancelled", |state| state == JobState::Cancelled)
     }
 
     pub(crate) async fn retry(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
-        let writer = self.writer(holder, project).await?;
+        let writer = self.writer(holder, project, Scope::Queue).await?;
         expect(self.job(project, id).await?, "retried", |state| state != JobState::Done)?;
         self.store.retry(writer.project, id, &self.settings_of(project)?.plan.regular_configs()).await?;
         self.job(project, id).await
@@ -113,7 +113,7 @@ impl Service {
         request: Invalidation,
     ) -> Result<Vec<ListedJob>> {
         let project = self.project(project).await?;
-        holder.writer(project.id)?;
+        holder.writer(project.id, Scope::Queue)?;
         check_name("commit", Some(&request.commit))?;
         check_text("reason", request.reason.as_ref())?;
         let commit = self.resolve(&project, &self.store.line(project.id).await?, request.commit.trim()).await?;

@@ -90,19 +90,22 @@ impl Store {
         query.bind(project).bind(id).fetch_optional(&self.readers).await?.map(Row::into_job).transpose()
     }
 
-    /// The running jobs, the queued ones in their order, and the last `ended` that have ended.
-    pub(crate) async fn queue(&self, project: i64, ended: usize) -> Result<Vec<Job>> {
+    /// The running jobs, the queued ones in their order, and the last `ended` that have ended. With `before`, only
+    /// those that ended before that job.
+    pub(crate) async fn queue(&self, project: i64, ended: usize, before: Option<i64>) -> Result<Vec<Job>> {
         // One statement, so that a job which ends meanwhile is listed once.
         let sql = format!(
             "{SELECT} WHERE jobs.id IN (
-                 SELECT id FROM jobs WHERE state IN ('running', 'queued') AND project = $1
+                 SELECT id FROM jobs WHERE state IN ('running', 'queued') AND project = $1 AND $3 = 0
                  UNION SELECT id FROM (
                      SELECT id FROM jobs
                      WHERE project = $1 AND finished IS NOT NULL AND state NOT IN ('running', 'queued', 'skipped')
+                         AND ($3 = 0 OR (finished, id) < (SELECT finished, id FROM jobs WHERE id = $3))
                      ORDER BY finished DESC, id DESC LIMIT $2) latest)
              ORDER BY priority, created, jobs.id"
         );
         let query = sqlx::query_as(AssertSqlSafe(sql)).bind(project).bind(i64::try_from(ended).unwrap_or(i64::MAX));
+        let query = query.bind(before.unwrap_or(0));
         let mut jobs =
             query.fetch_all(&self.readers).await?.into_iter().map(Row::into_job).collect::<Result<Vec<_>>>()?;
         jobs.sort_by_key(|job| {

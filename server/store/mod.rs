@@ -22,6 +22,7 @@ mod runs;
 mod series;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
@@ -31,9 +32,10 @@ use dialect::Dialect;
 pub(crate) use enqueue::Request;
 pub(crate) use intake::EncodedRun;
 pub(crate) use planning::Outstanding;
-pub(crate) use projects::{Grant, Project};
+pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead, Standing};
 use sqlx::{AnyPool, AssertSqlSafe};
+pub(crate) use tokens::Grant;
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 

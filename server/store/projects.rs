@@ -1,9 +1,9 @@
-//! Projects and their tokens.
+//! Projects, and the locks on them.
 
 use anyhow::Result;
 use sqlx::AssertSqlSafe;
 
-use super::{Store, Transaction, now};
+use super::{Store, Transaction};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Project {
@@ -17,19 +17,6 @@ const SELECT: &str = "SELECT id, name, branch, polled FROM projects";
 
 fn project((id, name, branch, polled): (i64, String, Option<String>, i64)) -> Project {
     Project { id, name, branch, is_polled: polled != 0 }
-}
-
-/// What a token may write to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grant {
-    Project(i64),
-    EveryProject,
-}
-
-impl Grant {
-    pub(crate) fn covers(self, project: i64) -> bool {
-        self == Grant::EveryProject || self == Grant::Project(project)
-    }
 }
 
 impl Store {
@@ -69,40 +56,5 @@ impl Store {
     /// Has the queue chosen anew, for what changes with time alone.
     pub(crate) async fn mark_stale(&self, project: i64) -> Result<()> {
         Ok(self.begin_change(project).await?.0.commit().await?)
-    }
-
-    /// Adds a token for every project in place of the one that was last given.
-    pub(crate) async fn replace_given_token(&self, digest: &str) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        sqlx::query("DELETE FROM tokens WHERE given = 1 AND digest <> $1")
-            .bind(digest)
-            .execute(&mut *transaction)
-            .await?;
-        let insert = sqlx::query(
-            "INSERT INTO tokens (digest, created, given) VALUES ($1, $2, 1) ON CONFLICT (digest) DO NOTHING",
-        );
-        insert.bind(digest).bind(now()).execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
-    }
-
-    pub(crate) async fn add_token(&self, digest: &str, grant: Grant) -> Result<()> {
-        let project = match grant {
-            Grant::Project(id) => Some(id),
-            Grant::EveryProject => None,
-        };
-        let insert = sqlx::query("INSERT INTO tokens (digest, project, created) VALUES ($1, $2, $3)");
-        insert.bind(digest).bind(project).bind(now()).execute(&self.writer).await?;
-        Ok(())
-    }
-
-    pub(crate) async fn remove_token(&self, digest: &str) -> Result<()> {
-        sqlx::query("DELETE FROM tokens WHERE digest = $1").bind(digest).execute(&self.writer).await?;
-        Ok(())
-    }
-
-    pub(crate) async fn grant(&self, digest: &str) -> Result<Option<Grant>> {
-        let query = sqlx::query_scalar("SELECT project FROM tokens WHERE digest = $1");
-        let project: Option<Option<i64>> = query.bind(digest).fetch_optional(&self.readers).await?;
-        Ok(project.map(|project| project.map_or(Grant::EveryProject, Grant::Project)))
     }
 }

@@ -60,8 +60,15 @@ pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
     let bytes = timeout(UPLOAD_TIME, axum::body::to_bytes(body, limit)).await;
     let bytes = bytes
         .map_err(|_| Reason::TooSlow.because(format!("the body took over {} s to arrive", UPLOAD_TIME.as_secs())))?;
-    // The only other cause is a client that has hung up, and hears nothing.
-    Ok(bytes.map_err(|_| Reason::TooLarge.because(format!("the body is over {limit} bytes; send it in parts")))?.into())
+    let refuse = |error: axum::Error| match error.into_inner() {
+        error if error.is::<http_body_util::LengthLimitError>() => {
+            Reason::TooLarge.because(format!("the body is over {limit} bytes, once decompressed; send it in parts"))
+        }
+        error => {
+            Reason::Malformed.because(format!("the body is cut short, or is not in its Content-Encoding: {error}"))
+        }
+    };
+    Ok(bytes.map_err(refuse)?.into())
 }
 
 /// The query's parameters. An empty one, as a form sends for a blank field, counts as left out.
@@ -85,7 +92,8 @@ impl Params {
 
     pub(super) fn changes_query(&self) -> Result<ChangesQuery> {
         let limit = self.count("limit")?.unwrap_or(DEFAULT_LIMIT);
-        Ok(ChangesQuery { stat: self.get("stat")?, config: self.get("config")?, machine: self.get("machine")?, limit })
+        let (stat, config, machine) = (self.get("stat")?, self.get("config")?, self.get("machine")?);
+        Ok(ChangesQuery { stat, config, machine, until: None, limit })
     }
 
     pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {

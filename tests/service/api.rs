@@ -146,7 +146,7 @@ async fn a_bad_request_is_told_what_is_wrong(database: &Database) {
         ("commits?limit=-1", 422, "limit: "),
         ("series?stat=size", 422, "benchmark: "),
         ("series?stat=size&benchmark=b", 422, "default, default on m2"),
-        ("runs", 405, "does not take GET"),
+        ("runs/invalidate", 405, "does not take GET"),
         ("nothing", 404, "no route"),
         ("../%00/commits", 404, "the projects are: p"),
     ] {

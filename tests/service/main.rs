@@ -7,6 +7,7 @@ mod comment;
 mod compare;
 mod database;
 mod demo;
+mod described;
 mod fleet;
 mod formats;
 mod harness;

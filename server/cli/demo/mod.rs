@@ -139,7 +139,7 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
     let headings = STATS.map(|stat| stat.rsplit('.').next().unwrap_or(stat));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
-    for commit in service.commits(PROJECT, history::COMMITS).await?.commits.into_iter().rev().skip(1) {
+    for commit in service.commits(PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
         let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
         let comparison = service.compare(PROJECT, &query).await?;
         if let Some(failure) = comparison.failures.first() {

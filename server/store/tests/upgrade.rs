@@ -56,7 +56,7 @@ async fn write_first_schema(database: &Database) {
 async fn the_first_schema_upgrades_whole(database: &Database) {
     write_first_schema(database).await;
     let store = Store::open(&database.url).await.unwrap();
-    assert_eq!(store.grant("secret").await.unwrap(), Some(Grant::Project(1)));
+    assert_eq!(store.grant("secret").await.unwrap(), Some((Grant::Project(1), None)));
     assert_eq!(store.line(1).await.unwrap(), [1, 2, 3, 4]);
     assert_eq!(store.results(&[1], Part::Files, &[]).await.unwrap()[&1], run("c1").results);
     let jobs = store.jobs(&[1, 2, 3, 4]).await.unwrap();

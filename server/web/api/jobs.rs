@@ -4,29 +4,55 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde_json::{Value, json};
+use axum::response::Response;
 
-use super::Reply;
+use super::{Reply, paged};
 use crate::formats::read_json;
-use crate::protocol::{JobList, ListedJob};
+use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::service::Holder;
 use crate::web::App;
 use crate::web::extract::{DEFAULT_LIMIT, MESSAGE_BYTES, Params, Segments, read_body};
 
 type JobPath = Segments<(String, i64)>;
 
+/// List the queue
+///
+/// The first page has every job that runs or waits; `limit` counts those that have ended. Logs are cut to their last
+/// 2,000 bytes.
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/jobs", operation_id = "jobs",
+    params(("limit" = Option<usize>, Query), ("cursor" = Option<String>, Query)),
+    responses((status = 200, description = "With the workers and the followed branches.", body = JobList))
+)]
 pub(super) async fn list(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Json<JobList>> {
-    Ok(Json(app.service.jobs(&project, params.count("limit")?.unwrap_or(DEFAULT_LIMIT)).await?))
+) -> Reply<Response> {
+    let (limit, cursor) = (params.count("limit")?.unwrap_or(DEFAULT_LIMIT), params.get("cursor")?);
+    let list = app.service.jobs_after(&project, limit, cursor.as_deref()).await?;
+    Ok(paged(&list, list.next.as_deref(), params))
 }
 
+/// Read a job
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/jobs/{id}", operation_id = "job",
+    responses((status = 200, description = "With its whole log.", body = ListedJob))
+)]
 pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPath) -> Reply<Json<ListedJob>> {
     Ok(Json(app.service.job(&project, id).await?))
 }
 
+/// Ask for a measurement
+///
+/// Its base is measured too, if need be. A commit that is measured already gains samples.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/jobs", security(("token" = ["queue"])), request_body = JobRequest,
+    responses(
+        (status = 201, description = "It is queued.", body = ListedJob),
+        (status = 200, description = "It was under way.", body = ListedJob),
+    )
+)]
 pub(super) async fn request(
     State(app): State<App>,
     holder: Holder,
@@ -38,6 +64,13 @@ pub(super) async fn request(
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(job)))
 }
 
+/// Cancel a job
+///
+/// Its worker stops at the next heartbeat. The reply is 409 if it has ended otherwise.
+#[utoipa::path(
+    delete, path = "/api/v1/projects/{project}/jobs/{id}", security(("token" = ["queue"])),
+    responses((status = 200, description = "It is cancelled.", body = ListedJob))
+)]
 pub(super) async fn cancel(
     State(app): State<App>,
     holder: Holder,
@@ -46,20 +79,17 @@ pub(super) async fn cancel(
     Ok(Json(app.service.cancel(holder, &project, id).await?))
 }
 
+/// Queue a job again
+///
+/// The reply is 409 if it is done.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/jobs/{id}/retry", security(("token" = ["queue"])),
+    responses((status = 200, description = "It is queued, as a request.", body = ListedJob))
+)]
 pub(super) async fn retry(
     State(app): State<App>,
     holder: Holder,
     Segments((project, id)): JobPath,
 ) -> Reply<Json<ListedJob>> {
     Ok(Json(app.service.retry(holder, &project, id).await?))
-}
-
-pub(super) async fn invalidate(
-    State(app): State<App>,
-    holder: Holder,
-    Segments(project): Segments<String>,
-    body: Body,
-) -> Reply<Json<Value>> {
-    let jobs = app.service.invalidate(holder, &project, read_json(&read_body(body, MESSAGE_BYTES).await?)?).await?;
-    Ok(Json(json!({"jobs": jobs})))
 }

@@ -7,14 +7,22 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
 use super::Reply;
-use super::projects::acknowledge;
+use super::runs::acknowledge;
 use crate::formats::read_json;
-use crate::model::Attempt;
-use crate::protocol::{Heartbeat, LeaseRequest};
+use crate::model::{Attempt, Setback};
+use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, Submission};
 use crate::service::Holder;
 use crate::web::App;
 use crate::web::extract::{MESSAGE_BYTES, Segments, read_body, upload};
 
+/// Take the next job of the projects that the token covers
+#[utoipa::path(
+    post, path = "/api/v1/leases", operation_id = "lease", security(("token" = ["work"])), request_body = LeaseRequest,
+    responses(
+        (status = 200, description = "A job, with all that is needed to do it.", body = Lease),
+        (status = 204, description = "There is nothing to do."),
+    )
+)]
 pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> Reply<Response> {
     let request: LeaseRequest = read_json(&read_body(body, MESSAGE_BYTES).await?)?;
     Ok(match app.service.lease(holder, request).await? {
@@ -23,6 +31,13 @@ pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> 
     })
 }
 
+/// Keep a lease
+///
+/// The reply is 409 once the job has been leased again or cancelled.
+#[utoipa::path(
+    post, path = "/api/v1/leases/{job}/{number}/heartbeat", security(("token" = ["work"])),
+    request_body = Option<Heartbeat>, responses((status = 204, description = "It lasts another `seconds`."))
+)]
 pub(super) async fn heartbeat(
     State(app): State<App>,
     holder: Holder,
@@ -35,6 +50,17 @@ pub(super) async fn heartbeat(
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// Report a job's runs
+///
+/// The job ends in the same transaction. The reply is 409 once it has been leased again or cancelled.
+#[utoipa::path(
+    post, path = "/api/v1/leases/{job}/{number}/runs", operation_id = "report", security(("token" = ["work"])),
+    request_body = Submission,
+    responses(
+        (status = 201, description = "They are durable.", body = Receipt),
+        (status = 200, description = "The job had ended already.", body = Receipt),
+    )
+)]
 pub(super) async fn runs(
     State(app): State<App>,
     holder: Holder,
@@ -45,6 +71,11 @@ pub(super) async fn runs(
     Ok(acknowledge(app.service.report_runs(holder, attempt, body).await?))
 }
 
+/// Report that an attempt gave no runs
+#[utoipa::path(
+    post, path = "/api/v1/leases/{job}/{number}/setback", security(("token" = ["work"])),
+    request_body = Setback, responses((status = 204, description = "It is noted, unless the lease has passed on."))
+)]
 pub(super) async fn setback(
     State(app): State<App>,
     holder: Holder,

@@ -1,37 +1,59 @@
-//! The JSON API.
+//! The JSON API. One registration gives both a route and its part of the OpenAPI description.
 
 mod jobs;
 mod leases;
 mod projects;
+mod runs;
+mod spec;
+mod tokens;
 
-use axum::Router;
+use std::sync::LazyLock;
+
 use axum::extract::{OriginalUri, State};
-use axum::http::Method;
-use axum::routing::{get, post};
+use axum::http::{HeaderValue, Method, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::{Json, Router};
+use serde::Serialize;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use super::App;
 use super::error::ApiError;
+use super::extract::Params;
 use crate::model::Reason;
 
 type Reply<T> = Result<T, ApiError>;
 
+pub(super) static SPEC: LazyLock<serde_json::Value> = LazyLock::new(|| spec::complete(described().into_openapi()));
+
+fn described() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(projects::list))
+        .routes(routes!(runs::submit, runs::read))
+        .routes(routes!(runs::invalidate))
+        .routes(routes!(projects::commits))
+        .routes(routes!(projects::compare))
+        .routes(routes!(projects::series))
+        .routes(routes!(projects::changes))
+        .routes(routes!(jobs::list, jobs::request))
+        .routes(routes!(jobs::show, jobs::cancel))
+        .routes(routes!(jobs::retry))
+        .routes(routes!(tokens::list))
+        .routes(routes!(tokens::revoke))
+        .routes(routes!(leases::take))
+        .routes(routes!(leases::heartbeat))
+        .routes(routes!(leases::runs))
+        .routes(routes!(leases::setback))
+}
+
 pub(super) fn routes() -> Router<App> {
-    Router::new()
-        .route("/v1/projects/{project}/runs", post(projects::submit))
-        .route("/v1/projects/{project}/commits", get(projects::commits))
-        .route("/v1/projects/{project}/compare", get(projects::compare))
-        .route("/v1/projects/{project}/series", get(projects::series))
-        .route("/v1/projects/{project}/changes", get(projects::changes))
-        .route("/v1/projects/{project}/jobs", get(jobs::list).post(jobs::request))
-        .route("/v1/projects/{project}/jobs/{id}", get(jobs::show).delete(jobs::cancel))
-        .route("/v1/projects/{project}/jobs/{id}/retry", post(jobs::retry))
-        .route("/v1/projects/{project}/runs/invalidate", post(jobs::invalidate))
-        .route("/v1/leases", post(leases::take))
-        .route("/v1/leases/{job}/{number}/heartbeat", post(leases::heartbeat))
-        .route("/v1/leases/{job}/{number}/runs", post(leases::runs))
-        .route("/v1/leases/{job}/{number}/setback", post(leases::setback))
+    Router::from(described())
+        .route("/api/openapi.json", get(async || Json(&*SPEC)))
         .method_not_allowed_fallback(wrong_method)
-        .fallback(no_route)
+        .route("/api/{*rest}", any(no_route))
+        .route("/api/", any(no_route))
+        .route("/api", any(no_route))
 }
 
 pub(super) async fn health(State(app): State<App>) -> Reply<&'static str> {
@@ -39,8 +61,16 @@ pub(super) async fn health(State(app): State<App>) -> Reply<&'static str> {
     Ok("ok\n")
 }
 
+/// A page of a list. The link is relative, so it holds behind any proxy.
+fn paged(list: &impl Serialize, next: Option<&str>, params: Params) -> Response {
+    let link = next.map(|cursor| format!("<{}>; rel=\"next\"", params.with("cursor", cursor).encode()));
+    let mut response = Json(list).into_response();
+    response.headers_mut().extend(link.and_then(|link| Some((header::LINK, HeaderValue::try_from(link).ok()?))));
+    response
+}
+
 async fn no_route(OriginalUri(uri): OriginalUri) -> ApiError {
-    Reason::NotFound.because(format!("the API has no route {}", uri.path())).into()
+    Reason::NotFound.because(format!("the API has no route {}; /api/docs lists them", uri.path())).into()
 }
 
 async fn wrong_method(method: Method, OriginalUri(uri): OriginalUri) -> ApiError {

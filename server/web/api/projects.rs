@@ -1,44 +1,66 @@
-//! The routes under `/api/v1/projects/{project}`.
+//! What can be read of a project: its commits, comparisons, series and changes.
 
 use axum::Json;
-use axum::body::Body;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 
-use super::Reply;
-use crate::model::RowName;
-use crate::protocol::{ChangeList, CommitList, Receipt, Series};
+use super::{Reply, paged};
+use crate::model::{Aggregate, Comparison, RowName};
+use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
-use crate::service::{Holder, SeriesQuery, compute};
+use crate::service::{SeriesQuery, compute};
 use crate::web::App;
-use crate::web::extract::{DEFAULT_LIMIT, Params, Segments, upload};
+use crate::web::extract::{DEFAULT_LIMIT, Params, Segments};
 
-pub(super) async fn submit(
-    State(app): State<App>,
-    holder: Holder,
-    Segments(project): Segments<String>,
-    params: Params,
-    body: Body,
-) -> Reply<(StatusCode, Json<Receipt>)> {
-    let writer = app.service.writer(holder, &project).await?;
-    let merge = params.choice("merge")?.unwrap_or_default();
-    let (body, _permit) = upload(&app, body).await?;
-    Ok(acknowledge(app.service.submit(writer, body, merge).await?))
+/// List the projects
+#[utoipa::path(
+    get, path = "/api/v1/projects", operation_id = "projects",
+    responses((status = 200, description = "By name.", body = ProjectList))
+)]
+pub(super) async fn list(State(app): State<App>) -> Reply<Json<ProjectList>> {
+    Ok(Json(ProjectList { projects: app.service.project_names().await? }))
 }
 
-pub(super) fn acknowledge(receipt: Receipt) -> (StatusCode, Json<Receipt>) {
-    (if receipt.stored > 0 { StatusCode::CREATED } else { StatusCode::OK }, Json(receipt))
-}
-
+/// List the tracked branch's commits
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/commits",
+    params(("limit" = Option<usize>, Query), ("cursor" = Option<String>, Query)),
+    responses((status = 200, description = "Newest first, unmeasured ones too.", body = CommitList))
+)]
 pub(super) async fn commits(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Json<CommitList>> {
-    Ok(Json(app.service.commits(&project, params.count("limit")?.unwrap_or(DEFAULT_LIMIT)).await?))
+) -> Reply<Response> {
+    let (limit, cursor) = (params.count("limit")?.unwrap_or(DEFAULT_LIMIT), params.get("cursor")?);
+    let list = app.service.commits(&project, limit, cursor.as_deref()).await?;
+    Ok(paged(&list, list.next.as_deref(), params))
 }
 
+/// Compare two commits, or two configs
+///
+/// A commit is named by its hash, a unique prefix or a branch.
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/compare",
+    params(
+        ("from" = Option<String>, Query, description = "By default the nearest measured ancestor of `to`."),
+        ("to" = Option<String>, Query, description = "By default the newest measured commit."),
+        ("stat" = Option<Vec<String>>, Query, description = "A metric, or a prefix that ends in `*`. By default all."),
+        ("config" = Option<String>, Query), ("machine" = Option<String>, Query),
+        ("from_config" = Option<String>, Query, description = "The old side's config, in an experiment."),
+        ("to_config" = Option<String>, Query, description = "The new side's."),
+        ("details" = Option<String>, Query, description = "`1` adds each benchmark's files."),
+        ("aggregate" = Option<Aggregate>, Query, description = "Which of several samples is compared."),
+        ("filter" = Option<String>, Query, description = "A regular expression to find in benchmarks' names."),
+        ("filter_short" = Option<f64>, Query, description = "Leaves out times of fewer seconds than this."),
+        ("format" = Option<Format>, Query, description = "By default `json`."),
+    ),
+    responses((
+        status = 200, description = "One table for each metric, config and machine.",
+        content((Comparison = "application/json"), (String = "text/plain"), (String = "text/markdown"), (String = "text/csv"))
+    ))
+)]
 pub(super) async fn compare(
     State(app): State<App>,
     Segments(project): Segments<String>,
@@ -49,6 +71,19 @@ pub(super) async fn compare(
     Ok(([(header::CONTENT_TYPE, format.media_type())], compute(move || format.render(&comparison)).await?))
 }
 
+/// Read one benchmark's values along the tracked branch
+///
+/// `config` and `machine` are needed where there are several. A counter that no run has gives 404.
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/series",
+    params(
+        ("stat" = String, Query, description = "The metric."),
+        ("benchmark" = String, Query, description = "The benchmark."),
+        ("file" = Option<String>, Query, description = "One of its files."),
+        ("config" = Option<String>, Query), ("machine" = Option<String>, Query),
+    ),
+    responses((status = 200, description = "The least sample of every run, oldest first.", body = Series))
+)]
 pub(super) async fn series(
     State(app): State<App>,
     Segments(project): Segments<String>,
@@ -63,10 +98,21 @@ pub(super) async fn series(
     Ok(Json(app.service.series(&project, &query).await?))
 }
 
+/// List the changes that were found
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/changes",
+    params(
+        ("stat" = Option<String>, Query, description = "A metric, or a prefix that ends in `*`."),
+        ("config" = Option<String>, Query), ("machine" = Option<String>, Query),
+        ("limit" = Option<usize>, Query), ("cursor" = Option<String>, Query),
+    ),
+    responses((status = 200, description = "One entry for each range of commits and metric.", body = ChangeList))
+)]
 pub(super) async fn changes(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Json<ChangeList>> {
-    Ok(Json(app.service.changes(&project, &params.changes_query()?).await?))
+) -> Reply<Response> {
+    let list = app.service.changes_after(&project, &params.changes_query()?, params.get("cursor")?.as_deref()).await?;
+    Ok(paged(&list, list.next.as_deref(), params))
 }

@@ -5,6 +5,7 @@ mod commit;
 mod compare;
 mod history;
 mod queue;
+mod reference;
 
 use askama::Template;
 use axum::Router;
@@ -27,6 +28,7 @@ pub(super) fn routes() -> Router<App> {
         |media_type, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, media_type)], text) });
     Router::new()
         .route("/", get(index))
+        .route("/api/docs", get(reference::page))
         .route("/compare.php", get(tracker_link))
         .route("/static/style.css", asset("text/css; charset=utf-8", include_str!("../../../static/style.css")))
         .route("/static/icon.svg", asset("image/svg+xml", include_str!("../../../static/icon.svg")))

@@ -1,0 +1,45 @@
+//! Taking runs in, and giving them back.
+
+use anyhow::Result;
+
+use super::{Service, Writer, compute};
+use crate::formats::{join_repeats, read_runs};
+use crate::model::{Merge, Run};
+use crate::protocol::{Overrides, Receipt, RunDocument};
+use crate::store::{EncodedRun, Part, RunHead};
+
+impl Service {
+    /// Stores the runs in `body`, all of them or none.
+    pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
+        self.store.submit(writer.project, &encode(body).await?, merge).await
+    }
+
+    pub(crate) async fn runs(
+        &self,
+        project: &str,
+        revision: &str,
+        config: &Option<String>,
+        machine: &Option<String>,
+    ) -> Result<Vec<RunDocument>> {
+        let project = self.project(project).await?;
+        let stored = self.resolve(&project, &self.store.line(project.id).await?, revision).await?;
+        let mut heads = self.store.heads(&[stored.id]).await?;
+        heads.retain(|head| head.stream.is_selected(config, machine));
+        let mut results =
+            self.store.results(&Vec::from_iter(heads.iter().map(|head| head.id)), Part::Files, &[]).await?;
+        let document = move |RunHead { id, stream, setup, .. }| {
+            Some(RunDocument::from(&Run {
+                commit: stored.commit.clone(),
+                stream,
+                setup,
+                results: results.remove(&id)?,
+            }))
+        };
+        compute(move || Ok(heads.into_iter().filter_map(document).collect())).await
+    }
+}
+
+pub(super) async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
+    compute(move || join_repeats(read_runs(&body, &Overrides::default())?)?.into_iter().map(EncodedRun::new).collect())
+        .await
+}

@@ -1,0 +1,78 @@
+//! Sending runs, reading them back, and marking them invalid.
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+
+use super::Reply;
+use crate::formats::read_json;
+use crate::model::{Merge, Scope};
+use crate::protocol::{Invalidation, Receipt, Remeasuring, RunDocument, Submission};
+use crate::service::Holder;
+use crate::web::App;
+use crate::web::extract::{MESSAGE_BYTES, Params, Segments, read_body, upload};
+
+/// Store runs, all of them or none
+///
+/// The same body again changes nothing, so a retry is safe. Other values for a stored run add samples, if its setup is
+/// the same; if not, the reply is 409.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/runs", security(("token" = ["submit"])), request_body = Submission,
+    params(("merge" = Option<Merge>, Query, description = "`replace` replaces a stored run whole.")),
+    responses(
+        (status = 201, description = "They are durable, and every later reply shows them.", body = Receipt),
+        (status = 200, description = "All of them were sent before.", body = Receipt),
+    )
+)]
+pub(super) async fn submit(
+    State(app): State<App>,
+    holder: Holder,
+    Segments(project): Segments<String>,
+    params: Params,
+    body: Body,
+) -> Reply<(StatusCode, Json<Receipt>)> {
+    let writer = app.service.writer(holder, &project, Scope::Submit).await?;
+    let merge = params.choice("merge")?.unwrap_or_default();
+    let (body, _permit) = upload(&app, body).await?;
+    Ok(acknowledge(app.service.submit(writer, body, merge).await?))
+}
+
+pub(super) fn acknowledge(receipt: Receipt) -> (StatusCode, Json<Receipt>) {
+    (if receipt.stored > 0 { StatusCode::CREATED } else { StatusCode::OK }, Json(receipt))
+}
+
+/// Read a commit's runs, with every sample
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/runs", operation_id = "runs",
+    params(
+        ("commit" = String, Query, description = "A hash, a unique prefix or a branch."),
+        ("config" = Option<String>, Query), ("machine" = Option<String>, Query),
+    ),
+    responses((status = 200, description = "As in a result file.", body = Vec<RunDocument>))
+)]
+pub(super) async fn read(
+    State(app): State<App>,
+    Segments(project): Segments<String>,
+    params: Params,
+) -> Reply<Json<Vec<RunDocument>>> {
+    let (config, machine) = (params.get("config")?, params.get("machine")?);
+    Ok(Json(app.service.runs(&project, &params.required("commit")?, &config, &machine).await?))
+}
+
+/// Mark a commit's runs invalid
+///
+/// They stay stored, but leave every comparison and series.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/runs/invalidate", security(("token" = ["queue"])),
+    request_body = Invalidation, responses((status = 200, description = "They are marked.", body = Remeasuring))
+)]
+pub(super) async fn invalidate(
+    State(app): State<App>,
+    holder: Holder,
+    Segments(project): Segments<String>,
+    body: Body,
+) -> Reply<Json<Remeasuring>> {
+    let jobs = app.service.invalidate(holder, &project, read_json(&read_body(body, MESSAGE_BYTES).await?)?).await?;
+    Ok(Json(Remeasuring { jobs }))
+}

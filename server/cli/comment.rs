@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use reqwest::StatusCode;
 use url::Url;
 
-use super::print;
+use super::revision::pull_number;
 use super::sides::{Sides, status};
-use crate::forge::{Denial, Forge, Posted, PullRequest};
+use super::{print, variable};
+use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest};
 use crate::model::some_of;
 use crate::report::{comment, has_regression};
 
@@ -43,10 +44,6 @@ pub(super) struct Options {
     author: Option<String>,
     #[command(flatten)]
     sides: Sides,
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
@@ -104,15 +101,10 @@ fn write_summary(path: &str, render: impl Fn(usize) -> String) -> Result<()> {
 }
 
 fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
-    let ([token, api, repository], default_api, number) = match forge {
-        Forge::Github => {
-            let number = variable("GITHUB_REF")
-                .and_then(|name| name.strip_prefix("refs/pull/")?.split('/').next()?.parse().ok());
-            (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], "https://api.github.com", number)
-        }
+    let ([token, api, repository], default_api) = match forge {
+        Forge::Github => (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], GITHUB_API),
         Forge::Gitlab => {
-            let number = variable("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok());
-            (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4", number)
+            (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4")
         }
     };
     let repository =
@@ -126,7 +118,7 @@ fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
         .filter(|url| ["http", "https"].contains(&url.scheme()));
     Ok(PullRequest {
         forge,
-        number: options.pr.or(number).context("name the pull request with --pr N")?,
+        number: options.pr.or_else(pull_number).context("name the pull request with --pr N")?,
         api: url.with_context(|| format!("{api} is not a URL like {default_api}"))?,
         token: variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
         repository,

@@ -3,8 +3,13 @@
 mod comment;
 mod compare;
 mod demo;
+mod export;
+mod import;
 mod measure;
+mod place;
+mod request;
 mod results;
+mod revision;
 mod run;
 mod serve;
 mod sides;
@@ -61,6 +66,12 @@ enum Command {
     Compare(compare::Options),
     /// Post a comparison on a pull request of GitHub or GitLab
     Comment(comment::Options),
+    /// Have a server's workers measure a commit
+    Request(request::Options),
+    /// Take in a whole history: a table, a folder of reports, LLVM's tracker's data, or an export
+    Import(import::Options),
+    /// Write all that a project holds as JSON Lines, which `import` reads back
+    Export(export::Options),
     /// Make a suite of real IR
     #[command(subcommand)]
     Suite(suite::Command),
@@ -70,11 +81,13 @@ enum Command {
 struct Database {
     /// sqlite://FILE (made if missing) or postgres://…
     #[arg(id = "database", long, env = "OPTRACK_DATABASE", hide_env_values = true)]
-    #[arg(value_name = "URL", default_value = "sqlite://optrack.db")]
+    #[arg(value_name = "URL", default_value = Database::DEFAULT)]
     url: String,
 }
 
 impl Database {
+    const DEFAULT: &str = "sqlite://optrack.db";
+
     /// For a command that works on the stored data alone.
     async fn open(&self) -> Result<Service> {
         Service::open(&self.url, Settings::default(), service::Options::default()).await
@@ -124,6 +137,9 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Token(command) => token::main(command).await?,
         Command::Run(options) => run::main(options).await?,
         Command::Submit(options) => submit::main(options).await?,
+        Command::Request(options) => request::main(options).await?,
+        Command::Import(options) => import::main(options).await?,
+        Command::Export(options) => export::main(options).await?,
         Command::Suite(command) => suite::main(command).await?,
         Command::Compare(options) => return compare::main(options).await,
         Command::Comment(options) => return comment::main(options).await,
@@ -134,6 +150,11 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
 /// Parses an argument that names a commit, a config or a machine.
 fn name(text: &str) -> Result<String, String> {
     limits::check_name(text.trim()).map(|()| text.trim().into())
+}
+
+/// A CI sets a variable that it has no value for to nothing.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.

@@ -31,10 +31,13 @@ pub(super) fn is_measured_build(folder: &Path) -> bool {
 }
 
 fn contents(path: &Path) -> Result<Vec<u8>> {
+    contents_up_to(path, limits::BODY_BYTES)
+}
+
+pub(super) fn contents_up_to(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut file = std::io::Read::take(std::fs::File::open(path)?, limits::BODY_BYTES as u64 + 1);
-    std::io::copy(&mut file, &mut bytes)?;
-    ensure!(bytes.len() <= limits::BODY_BYTES, "the file is larger than {} bytes", limits::BODY_BYTES);
+    std::io::copy(&mut std::io::Read::take(std::fs::File::open(path)?, limit as u64 + 1), &mut bytes)?;
+    ensure!(bytes.len() <= limit, "the file is larger than {limit} bytes");
     Ok(bytes)
 }
 

@@ -52,6 +52,9 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = LEASE_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     lease_seconds: u64,
+    /// The address at which readers reach this server, for links in comments
+    #[arg(long, value_name = "URL", env = "OPTRACK_PUBLIC_URL")]
+    public_url: Option<url::Url>,
     /// A secret of your own to accept as a worker's token, in place of the last one given
     #[arg(long, value_name = "TOKEN", env = "OPTRACK_WORKER_TOKEN", hide_env_values = true)]
     worker_token: Option<String>,
@@ -70,7 +73,8 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
     let (mirrors, _claim) =
         if settings.projects.is_empty() { (work_dir.clone(), None) } else { claim_mirrors(&work_dir)? };
-    let service = Service::open(&options.database.url, settings, service::Options { mirrors, lease_seconds }).await?;
+    let own = service::Options { mirrors, lease_seconds, public_url: options.public_url };
+    let service = Service::open(&options.database.url, settings, own).await?;
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
     }

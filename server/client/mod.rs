@@ -1,16 +1,20 @@
 //! Our own API from the outside, for the command line and for workers.
 
+mod projects;
+
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+pub(crate) use projects::RETRIES;
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use url::Url;
 
-use crate::formats::{read_json, write_runs};
-use crate::model::{Attempt, Comparison, Merge, Run, Setback, limits};
-use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest, Receipt};
+use crate::formats::read_json;
+use crate::model::{Attempt, Setback, limits};
+use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest};
 
 const RETRY_WAIT: Duration = Duration::from_secs(1);
 
@@ -29,6 +33,7 @@ pub(crate) struct Client {
     servers: Vec<Url>,
     turn: Arc<AtomicUsize>,
     token: Option<String>,
+    retries: u32,
 }
 
 impl Client {
@@ -46,11 +51,12 @@ impl Client {
             http: http_for(&servers).build()?,
             servers,
             turn: Arc::default(),
+            retries: RETRIES,
             token: token.map(|token| token.trim().to_owned()),
         })
     }
 
-    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+    fn request_to(&self, method: Method, path: &[&str]) -> RequestBuilder {
         let mut url = self.servers[self.turn.load(Ordering::Relaxed) % self.servers.len()].clone();
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().extend(["api", "v1"]).extend(path);
@@ -63,21 +69,11 @@ impl Client {
     }
 
     fn about(&self, attempt: Attempt, action: &str) -> RequestBuilder {
-        self.request(Method::POST, &["leases", &attempt.job.to_string(), &attempt.number.to_string(), action])
-    }
-
-    pub(crate) async fn submit(&self, project: &str, runs: &[Run], merge: Merge) -> Result<Receipt> {
-        let merge = [("merge", if merge == Merge::Replace { "replace" } else { "append" })];
-        let request = self.request(Method::POST, &["projects", project, "runs"]).query(&merge);
-        parse(self.send(request.body(checked(write_runs(runs)?)?)).await?).await
-    }
-
-    pub(crate) async fn compare(&self, project: &str, query: &[(&str, &str)]) -> Result<Comparison> {
-        parse(self.send(self.request(Method::GET, &["projects", project, "compare"]).query(query)).await?).await
+        self.request_to(Method::POST, &["leases", &attempt.job.to_string(), &attempt.number.to_string(), action])
     }
 
     pub(crate) async fn lease(&self, request: &LeaseRequest) -> Result<Option<Lease>> {
-        let response = self.send(self.request(Method::POST, &["leases"]).json(request)).await?;
+        let response = self.send(self.request_to(Method::POST, &["leases"]).json(request)).await?;
         if response.status() == StatusCode::NO_CONTENT { Ok(None) } else { parse(response).await.map(Some) }
     }
 
@@ -87,7 +83,7 @@ impl Client {
     }
 
     pub(crate) async fn report_runs(&self, attempt: Attempt, body: &[u8]) -> Result<()> {
-        self.send(self.about(attempt, "runs").body(checked(body.to_vec())?)).await.map(drop)
+        self.send(with_body(self.about(attempt, "runs"), body)?).await.map(drop)
     }
 
     pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
@@ -132,13 +128,22 @@ pub(crate) fn http_for(servers: &[Url]) -> reqwest::ClientBuilder {
 }
 
 /// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.
-fn checked(body: Vec<u8>) -> Result<Vec<u8>> {
+fn with_body(request: RequestBuilder, body: &[u8]) -> Result<RequestBuilder> {
     if body.len() > limits::BODY_BYTES {
         let message =
             format!("the runs take {} bytes, and a server accepts {} at once", body.len(), limits::BODY_BYTES);
         return Err(Rejection { status: StatusCode::PAYLOAD_TOO_LARGE, message }.into());
     }
-    Ok(body)
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(body)?;
+    Ok(request.header("content-encoding", "gzip").body(encoder.finish()?))
+}
+
+/// Where a reply's `Link` header says that the next page is.
+pub(crate) fn next_link(response: &Response) -> Result<Option<Url>> {
+    let links = response.headers().get("link").and_then(|links| links.to_str().ok()).unwrap_or_default();
+    let next = links.split('<').find_map(|link| link.split_once('>').filter(|link| link.1.contains("rel=\"next\"")));
+    Ok(next.map(|link| response.url().join(link.0)).transpose()?)
 }
 
 async fn send(request: RequestBuilder) -> Result<Response> {

@@ -10,7 +10,9 @@ use url::Url;
 
 pub(crate) use self::patience::Denial;
 use self::patience::{Patience, Uncertain};
+use crate::client::next_link;
 
+pub(crate) const GITHUB_API: &str = "https://api.github.com";
 /// Whom GitHub Actions' token comments as. It may not ask who it is.
 const ACTIONS_USER: &str = "github-actions[bot]";
 /// At 100 comments a page.
@@ -144,10 +146,7 @@ impl Session<'_> {
         url.set_query(Some("per_page=100"));
         for _ in 0..MAX_PAGES {
             let response = self.patience.send(self.request(Method::GET, url.clone())).await?;
-            let links = response.headers().get("link").and_then(|links| links.to_str().ok()).unwrap_or_default();
-            let next =
-                links.split('<').find_map(|link| link.split_once('>').filter(|link| link.1.contains("rel=\"next\"")));
-            let next = next.map(|link| url.join(link.0)).transpose()?;
+            let next = next_link(&response)?;
             let comments: Vec<Comment> = response.json().await.context("cannot read the list of comments")?;
             let is_ours = |comment: &&Comment| {
                 comment.user.as_ref().is_some_and(|user| user.login == author)

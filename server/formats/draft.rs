@@ -19,6 +19,8 @@ pub(super) struct Identity {
 #[derive(Default)]
 pub(super) struct Draft {
     pub identity: Identity,
+    /// What the file says of its commit, apart from the hash.
+    pub about: Commit,
     results: ResultsBuilder,
     /// By metric and row, how many samples there are.
     counts: HashMap<String, HashMap<u32, usize>>,
@@ -67,20 +69,27 @@ impl Draft {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty() && !self.has_failures
+    }
+
     /// `unnamed` is the commit of a file that names none.
     pub fn finish(self, overrides: &Overrides, unnamed: Option<&str>) -> Result<Run, Problem> {
-        if self.counts.is_empty() && !self.has_failures {
+        if self.is_empty() {
             return Err("it holds no measurements".into());
         }
         let Identity { commit, config, machine } = self.identity;
         let name = |what, given: &Option<String>, own: Option<String>, otherwise: Option<&str>| {
             given.as_deref().or(own.as_deref()).or(otherwise).map(|name| checked_name(what, name)).transpose()
         };
+        // It describes the file's commit, not another that is given.
+        let is_replaced = commit.is_some() && overrides.commit.is_some() && commit != overrides.commit;
+        let about = if is_replaced { Commit::default() } else { self.about };
         let hash = name("commit", &overrides.commit, commit, unnamed)?;
         let hash = hash.ok_or("it does not say which commit was measured; name that with --commit")?;
         let config = name("config", &overrides.config, config, Some(DEFAULT_NAME))?.unwrap_or_default();
         let machine = name("machine", &overrides.machine, machine, Some(DEFAULT_NAME))?.unwrap_or_default();
-        let (commit, stream) = (Commit { hash, ..Commit::default() }, Stream { config, machine });
+        let (commit, stream) = (Commit { hash, ..about }, Stream { config, machine });
         Ok(Run { commit, stream, setup: Setup::new(), results: self.results.finish() })
     }
 }

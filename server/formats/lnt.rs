@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::dates;
 use super::draft::{Draft, Identity, Problem};
 
 /// The endings of format 1's test names, with what format 2 calls them. A longer ending comes before its own ending.
@@ -51,6 +52,8 @@ struct Machine {
 #[serde(rename_all = "PascalCase")]
 struct Run1 {
     info: Info1,
+    #[serde(rename = "Start Time")]
+    start_time: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +79,7 @@ pub(super) struct Report2 {
 #[derive(Deserialize)]
 struct Run2 {
     llvm_project_revision: Option<Value>,
+    start_time: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -85,9 +89,12 @@ struct Test2 {
     fields: BTreeMap<String, Value>,
 }
 
-fn draft(machine: Machine, revision: Option<Value>) -> Draft {
+/// A report does not date its commit, so the start of the run places it.
+fn draft(machine: Machine, revision: Option<Value>, start: Option<Value>) -> Draft {
     let commit = revision.map(|revision| revision.as_str().map_or_else(|| revision.to_string(), String::from));
-    Draft::new(Identity { commit, config: None, machine: Some(machine.name) })
+    let mut draft = Draft::new(Identity { commit, config: None, machine: Some(machine.name) });
+    draft.about.time = start.and_then(|start| dates::read(start.as_str()?).ok());
+    draft
 }
 
 /// `data` is one sample or a list of them.
@@ -111,7 +118,7 @@ fn add(draft: &mut Draft, test: &str, field: &str, data: &Value) -> Result<(), P
 impl Report1 {
     pub fn into_draft(self) -> Result<Draft, Problem> {
         let Info1 { tag, run_order } = self.run.info;
-        let mut draft = draft(self.machine, run_order);
+        let mut draft = draft(self.machine, run_order, self.run.start_time);
         for (index, Test1 { name, data }) in self.tests.iter().enumerate() {
             let rest = name.strip_prefix(&tag).and_then(|rest| rest.strip_prefix('.'));
             let split = rest.and_then(|rest| {
@@ -129,7 +136,7 @@ impl Report1 {
 
 impl Report2 {
     pub fn into_draft(self) -> Result<Draft, Problem> {
-        let mut draft = draft(self.machine, self.run.llvm_project_revision);
+        let mut draft = draft(self.machine, self.run.llvm_project_revision, self.run.start_time);
         for (index, Test2 { name, fields }) in self.tests.iter().enumerate() {
             let added = fields.iter().try_for_each(|(field, data)| add(&mut draft, name, field, data));
             added.map_err(|problem| format!("tests[{index}]: {problem}"))?;

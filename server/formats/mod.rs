@@ -1,24 +1,29 @@
 //! Turns the bytes of result files into runs and counters, and back. No I/O.
 
+mod columns;
+mod dates;
 mod draft;
 mod hyperfine;
 mod lit;
 mod lnt;
 mod numbers;
 mod recognise;
+mod records;
 mod runs;
 mod stats;
 mod table;
 mod timings;
+pub(crate) mod tracker;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
+pub(crate) use columns::Columns;
 pub(crate) use recognise::{Folder, Reading, Tool};
+pub(crate) use records::{is_export, read_records, write_records};
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;
-pub(crate) use table::Columns;
 pub(crate) use timings::read_timings;
 
 use crate::model::Reason;

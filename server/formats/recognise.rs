@@ -6,9 +6,10 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::columns::Columns;
 use super::draft::Draft;
-use super::table::Columns;
-use super::{decode, hyperfine, lit, lnt, parse_json, read_runs, read_stats, read_timings, table};
+use super::runs::parse_runs;
+use super::{decode, hyperfine, lit, lnt, parse_json, read_stats, read_timings, table};
 use crate::model::{Reason, Run};
 use crate::protocol::Overrides;
 
@@ -95,7 +96,7 @@ impl Reading<'_> {
                 .because("this JSON is no run, nor a file of lit, LNT, hyperfine, -stats-json or -ftime-trace"));
         };
         let drafts = match tool {
-            Tool::Optrack => return Ok((read_runs(bytes, self.overrides)?, tool)),
+            Tool::Optrack => return Ok((parse_runs(&text, self.overrides, self.unnamed)?, tool)),
             Tool::Statistics | Tool::Trace => {
                 let mut folder = Folder::default();
                 folder.add(LONE_BENCHMARK, bytes)?;

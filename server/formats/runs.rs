@@ -8,18 +8,21 @@ use crate::model::{Reason, ResultsBuilder, Run, limits};
 use crate::protocol::{Overrides, RunDocument, Submission};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
-    let text = super::decode(bytes)?;
+    parse_runs(&super::decode(bytes)?, overrides, None)
+}
+
+pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str>) -> Result<Vec<Run>> {
     if !text.trim_start().starts_with('[') {
-        let document: RunDocument = super::parse_json(&text)?;
-        return Ok(vec![document.into_run(overrides).map_err(|problem| Reason::Invalid.because(problem))?]);
+        let document: RunDocument = super::parse_json(text)?;
+        return Ok(vec![document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(problem))?]);
     }
-    let documents: Vec<RunDocument> = super::parse_json(&text)?;
+    let documents: Vec<RunDocument> = super::parse_json(text)?;
     if !(1..=limits::RUNS_PER_BODY).contains(&documents.len()) {
         let (count, limit) = (documents.len(), limits::RUNS_PER_BODY);
         return Err(Reason::Invalid.because(format!("the array holds {count} runs; it needs from 1 to {limit}")));
     }
     let runs = documents.into_iter().enumerate().map(|(index, document)| {
-        document.into_run(overrides).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))
+        document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))
     });
     runs.collect()
 }

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::draft::{Draft, Identity, Problem};
+use super::columns::{Columns, ROLES, is_same};
+use super::dates;
+use super::draft::{Draft, Identity, Problem, checked_name};
 use super::numbers::Notation;
-use crate::model::{Kind, Metric};
+use crate::model::{Commit, Kind, Metric, limits};
 
 /// How far down the header may be.
 const MAX_TITLE_ROWS: usize = 50;
@@ -20,56 +22,10 @@ fn is_among(words: &[&str], cell: &str) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-/// The columns of a table that are no metrics.
-#[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Columns of CSV and TSV files")]
-pub(crate) struct Columns {
-    /// The column that names the benchmark [default: benchmark]
-    #[arg(long, value_name = "NAME")]
-    benchmark_column: Option<String>,
-    /// The column that names a file of the benchmark [default: file]
-    #[arg(long, value_name = "NAME")]
-    file_column: Option<String>,
-    /// The column that names the commit [default: commit]
-    #[arg(long, value_name = "NAME")]
-    commit_column: Option<String>,
-    /// The column that names the config [default: config]
-    #[arg(long, value_name = "NAME")]
-    config_column: Option<String>,
-    /// The column that names the machine [default: machine]
-    #[arg(long, value_name = "NAME")]
-    machine_column: Option<String>,
-    /// The column that is filled where a result failed [default: error]
-    #[arg(long, value_name = "NAME")]
-    error_column: Option<String>,
-    /// A column to leave out; may be repeated
-    #[arg(long, value_name = "NAME")]
-    ignore_column: Vec<String>,
-}
-
-fn is_same(a: &str, b: &str) -> bool {
-    a.trim().to_lowercase() == b.trim().to_lowercase()
-}
-
-impl Columns {
-    /// Each role's usual column, and the one that was asked for.
-    fn roles(&self) -> [(&'static str, Option<&str>); 6] {
-        [
-            ("benchmark", &self.benchmark_column),
-            ("file", &self.file_column),
-            ("commit", &self.commit_column),
-            ("config", &self.config_column),
-            ("machine", &self.machine_column),
-            ("error", &self.error_column),
-        ]
-        .map(|(role, given)| (role, given.as_deref()))
-    }
-}
-
 struct Header {
     cells: StringRecord,
     /// The columns of [`Columns::roles`].
-    roles: [Option<usize>; 6],
+    roles: [Option<usize>; ROLES],
     metrics: Vec<(usize, String)>,
     /// The columns of mere words.
     remarks: Vec<usize>,
@@ -82,14 +38,14 @@ impl Header {
             return Err(format!("two columns are called \"{twice:.60}\""));
         }
         let find = |name: &str| cells.iter().position(|cell| is_same(cell, name));
-        if let Some(absent) = columns.roles().into_iter().filter_map(|role| role.1).find(|name| find(name).is_none()) {
+        if let Some(absent) = columns.named().find(|name| find(name).is_none()) {
             return Err(format!("there is no column \"{absent}\""));
         }
-        let roles = columns.roles().map(|(usual, given)| find(given.unwrap_or(usual)));
+        let find_renamed =
+            |name| cells.iter().position(|cell| is_same(columns.renamed(cell), name) && !columns.is_ignored(cell));
+        let roles = columns.roles().map(|(usual, given)| given.map_or_else(|| find_renamed(usual), find));
         let is_metric = |&(index, cell): &(usize, &str)| {
-            !cell.is_empty()
-                && !roles.contains(&Some(index))
-                && !columns.ignore_column.iter().any(|name| is_same(name, cell))
+            !cell.is_empty() && !roles.contains(&Some(index)) && !columns.is_ignored(cell)
         };
         // Only a counter's name, such as `SLP.NumTrees`, has capitals that matter.
         let name = |cell: &str| {
@@ -98,8 +54,12 @@ impl Header {
             let known = spellings.into_iter().find(|name| Metric::named(name).lower_is_better().is_some());
             if cell.contains('.') && !lower.starts_with("size.") { cell.to_owned() } else { known.unwrap_or(lower) }
         };
-        let metrics: Vec<_> =
-            cells.iter().enumerate().filter(is_metric).map(|(index, cell)| (index, name(cell))).collect();
+        let metrics: Vec<_> = cells
+            .iter()
+            .enumerate()
+            .filter(is_metric)
+            .map(|(index, cell)| (index, name(columns.renamed(cell))))
+            .collect();
         seen.clear();
         if let Some((_, twice)) = metrics.iter().find(|(_, metric)| !seen.insert(metric.clone())) {
             return Err(format!("two columns are called \"{twice:.60}\""));
@@ -119,7 +79,8 @@ impl Header {
         for (index, name) in remarks {
             self.remarks.push(index);
             let mut seen = HashMap::new();
-            let key = |row| self.roles.map(|column| StringRecord::get(row, column?));
+            // The roles that tell rows apart come first.
+            let key = |row| Vec::from_iter(self.roles[..6].iter().map(|&column| StringRecord::get(row, column?)));
             if rows.iter().any(|row| *seen.entry(key(row)).or_insert(row.get(index)) != row.get(index)) {
                 return Err(format!(
                     "rows of one benchmark differ in the column \"{name:.60}\"; give it a role, as with --config-column, or use --ignore-column"
@@ -141,6 +102,20 @@ impl Header {
     }
 }
 
+/// Where rows disagree, the earliest time and the first of the rest hold.
+fn describe(commit: &mut Commit, [time, parent, branch, author, subject]: [Option<&str>; 5]) -> Result<(), Problem> {
+    let time = time.map(|cell| dates::read(cell).map_err(|problem| format!("the time {problem}"))).transpose()?;
+    commit.time = commit.time.into_iter().chain(time).min();
+    for (field, what, cell) in [(&mut commit.parent, "parent", parent), (&mut commit.branch, "branch", branch)] {
+        *field = field.take().or(cell.map(|cell| checked_name(what, cell)).transpose()?);
+    }
+    for (field, what, cell) in [(&mut commit.author, "author", author), (&mut commit.subject, "subject", subject)] {
+        cell.map_or(Ok(()), limits::check_text).map_err(|problem| format!("the {what} {problem}"))?;
+        *field = field.take().or_else(|| cell.map(String::from));
+    }
+    Ok(())
+}
+
 /// A record's position is that of any blank lines before it.
 fn line(text: &str, row: &StringRecord) -> u64 {
     row.position().map_or(0, |position| {
@@ -160,7 +135,7 @@ fn check_quotes(text: &str, last: &StringRecord) -> Result<(), Problem> {
 
 /// A draft for each commit, config and machine, in the order in which they first appear.
 pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem> {
-    let key = columns.benchmark_column.as_deref().unwrap_or("benchmark");
+    let key = columns.roles()[0].1.unwrap_or("benchmark");
     let records = |delimiter| {
         let reader = ReaderBuilder::new()
             .delimiter(delimiter)
@@ -173,7 +148,8 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
     let found = [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
         let mut rows = records(delimiter);
         let is_header = |row: &StringRecord| {
-            row.iter().filter(|cell| !cell.is_empty()).count() > 1 && row.iter().any(|cell| is_same(cell, key))
+            row.iter().filter(|cell| !cell.is_empty()).count() > 1
+                && row.iter().any(|cell| is_same(cell, key) || is_same(columns.renamed(cell), key))
         };
         let header = rows.by_ref().take(MAX_TITLE_ROWS + 1).flatten().find(is_header)?;
         Some((delimiter, header, rows))
@@ -190,7 +166,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
     let notation = Notation::of(rows.iter().flat_map(|row| header.values(row)).map(|value| value.1), delimiter);
     let (mut drafts, mut places) = (Vec::new(), HashMap::new());
     for row in &rows {
-        let [benchmark, file, commit, config, machine, error] =
+        let [benchmark, file, commit, config, machine, error, about @ ..] =
             header.roles.map(|column| row.get(column?).filter(|cell| !cell.is_empty()));
         let [commit, config, machine] = [commit, config, machine].map(|name| name.map(String::from));
         let place = *places.entry(Identity { commit, config, machine }).or_insert_with_key(|identity| {
@@ -209,6 +185,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
                 draft.add(benchmark, file, metric, notation.read(cell).map_err(hint)?)
             })
         };
+        let added = added.and_then(|()| describe(&mut draft.about, about));
         added.map_err(|problem| format!("line {}: {problem}", line(text, row)))?;
     }
     if drafts.is_empty() { Err(format!("there are no rows below the header in line {at}")) } else { Ok(drafts) }

@@ -128,6 +128,15 @@ impl Repository {
         self.run(&["checkout", "--quiet", "--force", "--detach", hash, "--"]).await.map(drop)
     }
 
+    /// From the commit's object, which names its parent even where a shallow clone ends.
+    pub(crate) async fn commit(&self, revision: &str) -> Result<Commit> {
+        let hash = self.resolve(revision).await?;
+        let commit = self.first_parents(&hash, 1).await?.pop().context("git log printed nothing")?;
+        let object = self.run(&["cat-file", "commit", &hash]).await?;
+        let parent = object.lines().take_while(|line| !line.is_empty()).find_map(|line| line.strip_prefix("parent "));
+        Ok(Commit { parent: parent.map(String::from), ..commit })
+    }
+
     /// Up to `count` commits along the first parents from `tip`, newest first.
     pub(crate) async fn first_parents(&self, tip: &str, count: usize) -> Result<Vec<Commit>> {
         let (format, count) = ("--format=%H%x00%P%x00%ct%x00%an%x00%s", format!("--max-count={count}"));

@@ -16,6 +16,9 @@ pub(crate) struct Comparison {
     /// The configs and machines that only the old side has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched_runs: Vec<String>,
+    /// Where the base was left to us and is an older ancestor: the unmeasured commits between, newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub between: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
     /// What the text and Markdown forms call the two sides, in place of `lhs` and `rhs`.

@@ -15,6 +15,9 @@ pub(crate) struct Commit {
     pub subject: Option<String>,
 }
 
+/// With its number, the branch of a pull request's commits.
+pub(crate) const PULL_PREFIX: &str = "pull/";
+
 /// Abbreviates a full git hash and leaves any other name of a revision whole.
 pub(crate) fn short_hash(hash: &str) -> &str {
     if hash.len() >= 40 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()) { &hash[..10] } else { hash }
@@ -74,4 +77,6 @@ pub(crate) enum Merge {
     Append,
     /// Keep only the new values
     Replace,
+    /// Refuse the new values
+    Reject,
 }

@@ -13,7 +13,7 @@ use crate::model::limits;
 /// Up to 1,000 bytes. Spaces around a name are dropped, or `"O3 "` would start a history of its own.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
-pub(super) struct Name(pub String);
+pub(crate) struct Name(pub String);
 
 impl TryFrom<String> for Name {
     type Error = String;
@@ -27,7 +27,7 @@ impl TryFrom<String> for Name {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
-pub(super) struct Text(pub String);
+pub(crate) struct Text(pub String);
 
 impl TryFrom<String> for Text {
     type Error = String;
@@ -40,7 +40,7 @@ impl TryFrom<String> for Text {
 /// RFC 3339, or any other way in which `git log` prints a moment.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
-pub(super) struct Time(pub Timestamp);
+pub(crate) struct Time(pub Timestamp);
 
 impl TryFrom<String> for Time {
     type Error = String;

@@ -2,9 +2,12 @@
 
 mod fields;
 mod queue;
+mod record;
 mod run;
 
+pub(crate) use fields::{Name, Text, Time};
 pub(crate) use queue::*;
+pub(crate) use record::*;
 pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::{Attempt, Job, Plan, Sighting};
+use crate::model::{Attempt, Job, JobState, Plan, Sighting};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
@@ -30,7 +30,7 @@ pub(crate) struct Heartbeat {
     pub output: Option<String>,
 }
 
-#[derive(Deserialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `commit`")]
 pub(crate) struct JobRequest {
     /// A hash, a branch, a tag or `FORK:BRANCH`, which is fetched if need be.
@@ -60,6 +60,16 @@ pub(crate) struct ListedJob {
     /// Until it is done, once the pool has done others.
     pub expected_seconds: Option<i64>,
     /// The page that will show its result.
+    pub link: String,
+}
+
+/// What a client needs of a [`ListedJob`].
+#[derive(Deserialize)]
+pub(crate) struct JobOutline {
+    pub id: i64,
+    pub commit: String,
+    pub state: JobState,
+    pub position: Option<usize>,
     pub link: String,
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct RunDocument {
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `hash`")]
 #[schema(as = Commit)]
-struct CommitDocument {
+pub(crate) struct CommitDocument {
     /// Any name of a revision.
     #[schema(value_type = Name)]
     hash: Option<Name>,
@@ -75,9 +75,11 @@ pub(crate) struct Overrides {
 }
 
 impl RunDocument {
-    /// An error starts with the path of the field at fault.
-    pub(crate) fn into_run(self, overrides: &Overrides) -> Result<Run, String> {
-        let commit = self.commit.unwrap_or_default().into_commit(overrides.commit.as_deref())?;
+    /// An error starts with the path of the field at fault. `unnamed` is the commit of a run that names none.
+    pub(crate) fn into_run(self, overrides: &Overrides, unnamed: Option<&str>) -> Result<Run, String> {
+        let commit = self.commit.unwrap_or_default();
+        let given = overrides.commit.as_deref().or(unnamed.filter(|_| commit.hash.is_none()));
+        let commit = commit.into_commit(given)?;
         let setup = self.setup.unwrap_or_default();
         if setup.len() > limits::SETUP_KEYS {
             return Err(format!("setup: has {} keys; the limit is {}", setup.len(), limits::SETUP_KEYS));
@@ -110,8 +112,25 @@ impl RunDocument {
     }
 }
 
+impl From<&Commit> for CommitDocument {
+    fn from(commit: &Commit) -> CommitDocument {
+        CommitDocument {
+            hash: Some(Name(commit.hash.clone())),
+            parent: commit.parent.clone().map(Name),
+            branch: commit.branch.clone().map(Name),
+            time: commit.time.map(Time),
+            author: commit.author.clone().map(Text),
+            subject: commit.subject.clone().map(Text),
+        }
+    }
+}
+
 impl CommitDocument {
-    fn into_commit(self, given: Option<&str>) -> Result<Commit, String> {
+    pub(crate) fn branch(&self) -> Option<&str> {
+        self.branch.as_ref().map(|name| name.0.as_str())
+    }
+
+    pub(crate) fn into_commit(self, given: Option<&str>) -> Result<Commit, String> {
         let hash = match (given, self.hash) {
             // The parent, subject and the rest describe the file's commit, not the given one.
             (Some(given), Some(own)) if given != own.0 => {
@@ -175,14 +194,7 @@ impl From<&Run> for RunDocument {
             }
         }
         RunDocument {
-            commit: Some(CommitDocument {
-                hash: Some(Name(commit.hash.clone())),
-                parent: commit.parent.clone().map(Name),
-                branch: commit.branch.clone().map(Name),
-                time: commit.time.map(Time),
-                author: commit.author.clone().map(Text),
-                subject: commit.subject.clone().map(Text),
-            }),
+            commit: Some(commit.into()),
             config: Some(Name(stream.config.clone())),
             machine: Some(Name(stream.machine.clone())),
             setup: Some(setup.iter().map(|(key, value)| (Name(key.clone()), Text(value.clone()))).collect()),

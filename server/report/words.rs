@@ -156,6 +156,7 @@ pub(super) fn omissions(table: &Table) -> Vec<String> {
 
 pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
     let mut warnings = comparison.warnings.clone();
+    warnings.extend(unmeasured_between(comparison));
     for (side, hash) in [(Side::From, &comparison.from), (Side::To, &comparison.to)] {
         let rows = comparison.unmatched.iter().filter(|row| row.only_in == side);
         let names: std::collections::BTreeSet<_> = rows.map(|row| &row.name).collect();
@@ -164,6 +165,14 @@ pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
         }
     }
     warnings
+}
+
+pub(crate) fn unmeasured_between(comparison: &Comparison) -> Option<String> {
+    let hashes = some_of(comparison.between.iter().map(|hash| short_hash(hash)));
+    let warning = format!(
+        "The base is an older ancestor. These commits between are not measured, and may be the cause: {hashes}."
+    );
+    (!comparison.between.is_empty()).then_some(warning)
 }
 
 pub(crate) fn failure_title(failure: &Failure) -> String {

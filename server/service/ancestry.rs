@@ -11,6 +11,8 @@ use crate::store::{Project, RunHead, StoredCommit};
 
 /// How many commits back the runs for a noise estimate are looked for.
 const HISTORY_COMMITS: usize = 2048;
+/// How many of the commits between a base and a commit are named.
+const NAMED_COMMITS: usize = 1000;
 /// How many commits one step back takes in.
 const STRIDE: usize = 64;
 
@@ -65,6 +67,38 @@ impl Service {
         Ok(None)
     }
 
+    async fn parent_of(&self, project: &Project, child: &StoredCommit) -> Result<Option<StoredCommit>> {
+        let Some(hash) = &child.commit.parent else { return Ok(None) };
+        let found = self.store.commits_starting(project.id, hash).await?.into_iter().next();
+        Ok(found.filter(|found| found.commit.hash == *hash))
+    }
+
+    /// The hashes of the commits after `base` and before `commit`, newest first, apart from those of its own branch.
+    /// Without a repository, all that may be known of them is that `commit` names one as its parent.
+    pub(super) async fn between(
+        &self,
+        project: &Project,
+        line: &[i64],
+        base: &StoredCommit,
+        commit: &StoredCommit,
+    ) -> Result<Vec<String>> {
+        let position = |id: i64| line.iter().rposition(|&other| other == id);
+        let is_base = |hash: &String| hash.starts_with(&base.commit.hash);
+        let (mut current, mut seen) = (commit.clone(), HashSet::new());
+        while position(current.id).is_none() && seen.insert(current.id) {
+            let Some(parent) = self.parent_of(project, &current).await? else { break };
+            current = parent;
+        }
+        let (Some(start), Some(end)) = (position(base.id), position(current.id)) else { return Ok(Vec::new()) };
+        if start >= end || (current.id == commit.id && commit.commit.parent.as_ref().is_some_and(is_base)) {
+            return Ok(Vec::new());
+        }
+        let ids = &line[start + 1..end + usize::from(current.id != commit.id)];
+        let known = self.store.commits(&Vec::from_iter(ids.iter().rev().take(NAMED_COMMITS).copied())).await?;
+        let unknown = known.last().unwrap_or(&current).commit.parent.clone().filter(|hash| !is_base(hash));
+        Ok(known.into_iter().map(|stored| stored.commit.hash).chain(unknown).collect())
+    }
+
     /// The nearest ancestor of `commit` with a run that `is_wanted`. Off the line, parents lead the way to it.
     pub(super) async fn base_of(
         &self,
@@ -76,11 +110,7 @@ impl Service {
         let mut seen = HashSet::from([commit.id]);
         let mut current = commit.clone();
         let base = loop {
-            let mut parent = None;
-            if let Some(hash) = &current.commit.parent {
-                let found = self.store.commits_starting(project.id, hash).await?.into_iter().next();
-                parent = found.filter(|found| found.commit.hash == *hash && seen.insert(found.id));
-            }
+            let parent = self.parent_of(project, &current).await?.filter(|parent| seen.insert(parent.id));
             // A known parent comes first even on the line, where submissions may have put a sibling in between.
             if let Some(parent) = &parent
                 && self.store.heads(&[parent.id]).await?.iter().any(is_wanted)

@@ -80,8 +80,10 @@ impl Service {
             [None, None] => line.len(),
         };
         let earlier = self.recent_heads(&line[..history_end], &Vec::from_iter(&old)).await?;
+        let between = if query.from.is_none() { self.between(&project, &line, &from, &to).await? } else { Vec::new() };
         let hashes = [from.commit.hash, to.commit.hash];
-        self.compare_runs(hashes, [old, new], earlier, across_configs, query.options.clone()).await
+        let comparison = self.compare_runs(hashes, [old, new], earlier, across_configs, query.options.clone()).await?;
+        Ok(Comparison { between, ..comparison })
     }
 
     /// The nearest measured ancestor, except that a branch is compared with where it left the tracked one.

@@ -7,6 +7,7 @@ mod compare;
 mod duty;
 mod history;
 mod leases;
+mod moving;
 mod paging;
 mod poll;
 mod queue;
@@ -44,11 +45,13 @@ pub(crate) struct Options {
     /// Holds a copy of each project's repository. No other server may use it.
     pub mirrors: PathBuf,
     pub lease_seconds: u64,
+    /// Where readers reach the pages.
+    pub public_url: Option<url::Url>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS }
+        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS, public_url: None }
     }
 }
 
@@ -78,6 +81,11 @@ impl Service {
     fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {
         let missing = || format!("{project} is not in this server's settings, so it only takes submissions");
         self.settings.projects.get(project).ok_or_else(|| Reason::Invalid.because(missing()))
+    }
+
+    /// The address of a page for somebody elsewhere, if the server has been told its own.
+    pub(crate) fn public_link(&self, path: &str) -> Option<String> {
+        Some(format!("{}{path}", self.options.public_url.as_ref()?.as_str().trim_end_matches('/')))
     }
 
     pub(crate) async fn close(&self) {

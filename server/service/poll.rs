@@ -1,6 +1,6 @@
 //! Following a project's branches in its repository and its forks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use tokio::sync::MutexGuard;
@@ -83,6 +83,7 @@ impl Service {
         let line = if project.is_polled { self.store.line(project.id).await? } else { Vec::new() };
         let mirror = self.mirror(name).await?;
         self.follow_line(&project, &line, &mirror).await?;
+        self.place_imports(&project, &mirror).await?;
         let (settings, mut errors) = (mirror.settings, Vec::new());
         let forks = settings.forks.iter().map(|(fork, remote)| (Some(fork.as_str()), remote));
         let remotes: Vec<_> = [(None, &settings.plan.repository)].into_iter().chain(forks).collect();
@@ -115,6 +116,22 @@ impl Service {
         added.reverse();
         added.iter_mut().for_each(|commit| commit.branch = Some(branch.clone()));
         self.store.advance_line(project.id, branch, line.last().copied(), base, &added).await
+    }
+
+    /// Extends the line back to the oldest commit with runs, which an import may have brought from before `backfill`.
+    async fn place_imports(&self, project: &Project, mirror: &Mirror<'_>) -> Result<()> {
+        let imports = self.store.unplaced_imports(project.id).await?;
+        if imports == 0 {
+            return Ok(());
+        }
+        let line = self.store.line(project.id).await?;
+        let Some(first) = self.store.commits(&line[..line.len().min(1)]).await?.pop() else { return Ok(()) };
+        let measured: HashSet<String> = self.store.measured_hashes(project.id).await?.into_iter().collect();
+        let mut older = mirror.repository.first_parents(&first.commit.hash, i32::MAX as usize).await?.split_off(1);
+        older.truncate(older.iter().rposition(|commit| measured.contains(&commit.hash)).map_or(0, |oldest| oldest + 1));
+        older.reverse();
+        older.iter_mut().for_each(|commit| commit.branch = Some(mirror.settings.branch.clone()));
+        self.store.extend_line(project.id, first.id, &older, imports).await
     }
 
     async fn follow_branches(

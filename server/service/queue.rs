@@ -63,6 +63,19 @@ impl Service {
         Ok(JobList { jobs, backlog, workers, branches, next, poll_error: self.poll_error(&project.name).await? })
     }
 
+    /// With only the jobs that a comparison of `revision` still waits for: its own, and its base's.
+    pub(crate) async fn jobs_for(&self, project: &str, revision: &str) -> Result<JobList> {
+        let mut list = self.jobs(project, 0).await?;
+        let project = self.project(project).await?;
+        let line = self.store.line(project.id).await?;
+        let commit = self.resolve(&project, &line, revision).await?.id;
+        let parent = || line.windows(2).rfind(|pair| pair[1] == commit).map(|pair| pair[0]);
+        let base = self.store.requested_base(commit).await?.or_else(parent);
+        let awaited = self.store.commits(&Vec::from_iter([commit].into_iter().chain(base))).await?;
+        list.jobs.retain(|listed| awaited.iter().any(|stored| stored.commit.hash == listed.job.commit));
+        Ok(list)
+    }
+
     pub(super) async fn poll_error(&self, project: &str) -> Result<Option<String>> {
         self.store.task_error(&poll_task(project)).await
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Service, Writer, compute};
-use crate::formats::{join_repeats, read_runs};
+use crate::formats::{Columns, Reading, join_repeats, read_runs};
 use crate::model::{Merge, Run};
 use crate::protocol::{Overrides, Receipt, RunDocument};
 use crate::store::{EncodedRun, Part, RunHead};
@@ -12,6 +12,23 @@ impl Service {
     /// Stores the runs in `body`, all of them or none.
     pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
         self.store.submit(writer.project, &encode(body).await?, merge).await
+    }
+
+    /// Stores a result file of any kind, and returns the hash of its first commit.
+    pub(crate) async fn submit_report(
+        &self,
+        writer: Writer,
+        report: String,
+        overrides: Overrides,
+        merge: Merge,
+    ) -> Result<String> {
+        let runs: Vec<EncodedRun> = compute(move || {
+            let reading = Reading { overrides: &overrides, columns: &Columns::default(), unnamed: None };
+            join_repeats(reading.file(report.as_bytes())?.0)?.into_iter().map(EncodedRun::new).collect()
+        })
+        .await?;
+        self.store.submit(writer.project, &runs, merge).await?;
+        Ok(runs.into_iter().next().map(|run| run.commit.hash).unwrap_or_default())
     }
 
     pub(crate) async fn runs(

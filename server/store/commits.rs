@@ -38,11 +38,22 @@ pub(super) async fn save(
     tracked: &str,
     commit: &Commit,
 ) -> Result<(i64, Effect)> {
+    save_as_of(connection, project, tracked, commit, now()).await
+}
+
+/// `arrived` places a commit that has no time.
+pub(super) async fn save_as_of(
+    connection: &mut AnyConnection,
+    project: i64,
+    tracked: &str,
+    commit: &Commit,
+    arrived: i64,
+) -> Result<(i64, Effect)> {
     let time = commit.time.map(Timestamp::as_second);
     let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE project = $1 AND hash = $2")));
     let known = query.bind(project).bind(&commit.hash).fetch_optional(&mut *connection).await?.map(stored);
     let Some(StoredCommit { id, commit: known }) = known else {
-        let (branch, sort_time) = (commit.branch.as_deref().unwrap_or(tracked), time.unwrap_or_else(now));
+        let (branch, sort_time) = (commit.branch.as_deref().unwrap_or(tracked), time.unwrap_or(arrived));
         let insert = sqlx::query_scalar(
             "INSERT INTO commits (project, hash, parent, branch, time, sort_time, author, subject)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
@@ -81,6 +92,14 @@ impl Store {
     pub(crate) async fn hashes(&self, project: i64) -> Result<HashMap<i64, String>> {
         let query = sqlx::query_as("SELECT id, hash FROM commits WHERE project = $1").bind(project);
         Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+    }
+
+    /// The hashes of the commits that have runs.
+    pub(crate) async fn measured_hashes(&self, project: i64) -> Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT hash FROM commits WHERE project = $1 AND EXISTS (SELECT 1 FROM runs WHERE commit_id = commits.id)",
+        );
+        Ok(query.bind(project).fetch_all(&self.readers).await?)
     }
 
     /// The first few commits whose hash starts with `prefix`. An exact match sorts first.

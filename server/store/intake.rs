@@ -1,13 +1,14 @@
 //! Storing runs: all of a submission or none of it, and nothing twice.
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use sqlx::AnyConnection;
 
 use super::line::Placer;
 use super::packing::{self, Shape};
-use super::{Project, Store, commits};
-use crate::model::{Commit, Merge, Reason, Results, ResultsBuilder, Run, Stream, digest, limits};
-use crate::protocol::Receipt;
+use super::{Project, Store, commits, now};
+use crate::model::{Commit, Merge, PULL_PREFIX, Reason, Results, ResultsBuilder, Run, Stream, digest, limits};
+use crate::protocol::{Name, Receipt, Standing, StoredRun};
 
 /// The branch that a project tracks when its first run names none.
 const DEFAULT_BRANCH: &str = "main";
@@ -78,41 +79,113 @@ impl EncodedRun {
 impl Store {
     pub(crate) async fn submit(&self, project: i64, runs: &[EncodedRun], merge: Merge) -> Result<Receipt> {
         let (mut transaction, project) = self.begin_change(project).await?;
-        let receipt = save_all(&mut transaction, &project, runs, merge).await?;
+        let branches = Vec::from_iter(runs.iter().map(|run| run.commit.branch.as_deref()));
+        let branch = track(&mut transaction, &project, &branches).await?;
+        let mut intake = Intake::begin(&mut transaction, &project, &branch).await?;
+        for run in runs {
+            intake.run(run, merge).await?;
+        }
+        let receipt = intake.finish().await?;
         transaction.commit().await?;
         Ok(receipt)
     }
 }
 
-/// The caller holds the project's lock.
-async fn save_all(
+/// The tracked branch. A project without one takes the first of `submitted` that is no pull request's.
+pub(super) async fn track(
     connection: &mut AnyConnection,
     project: &Project,
-    runs: &[EncodedRun],
-    merge: Merge,
-) -> Result<Receipt> {
-    let first_branch = runs.first().and_then(|run| run.commit.branch.as_deref());
-    let branch = project.branch.as_deref().or(first_branch).unwrap_or(DEFAULT_BRANCH);
-    if project.branch.is_none() {
-        let update = sqlx::query("UPDATE projects SET branch = $2 WHERE id = $1");
-        update.bind(project.id).bind(branch).execute(&mut *connection).await?;
-    }
-    let mut placer = if project.is_polled { None } else { Some(Placer::new(connection, project.id, branch).await?) };
-    let mut receipt = Receipt::default();
-    for run in runs {
-        let (commit, effect) = commits::save(connection, project.id, branch, &run.commit).await?;
-        if let Some(placer) = &mut placer {
-            placer.place(connection, commit, &run.commit, effect).await?;
-        }
-        match save(connection, project.id, commit, run, Source::Submission(merge)).await? {
-            Saved::Stored | Saved::Aside => receipt.stored += 1,
-            Saved::Unchanged => receipt.unchanged += 1,
+    submitted: &[Option<&str>],
+) -> Result<String> {
+    let mut branches = submitted.iter().map(|branch| branch.unwrap_or(DEFAULT_BRANCH));
+    match (&project.branch, branches.find(|branch| !branch.starts_with(PULL_PREFIX))) {
+        (Some(branch), _) => Ok(branch.clone()),
+        (None, None) => Ok(DEFAULT_BRANCH.into()),
+        (None, Some(branch)) => {
+            let update = sqlx::query("UPDATE projects SET branch = $2 WHERE id = $1");
+            update.bind(project.id).bind(branch).execute(connection).await?;
+            Ok(branch.into())
         }
     }
-    if let Some(placer) = placer {
-        placer.finish(connection).await?;
+}
+
+/// Commits and runs on their way in, while the caller holds the project's lock.
+pub(super) struct Intake<'a> {
+    pub connection: &'a mut AnyConnection,
+    project: i64,
+    branch: &'a str,
+    placer: Option<Placer<'a>>,
+    receipt: Receipt,
+}
+
+impl<'a> Intake<'a> {
+    pub(super) async fn begin(connection: &'a mut AnyConnection, project: &Project, branch: &'a str) -> Result<Self> {
+        let placer = if project.is_polled { None } else { Some(Placer::new(connection, project.id, branch).await?) };
+        Ok(Intake { connection, project: project.id, branch, placer, receipt: Receipt::default() })
     }
-    Ok(receipt)
+
+    pub(super) async fn commit(&mut self, commit: &Commit, arrived: Option<Timestamp>) -> Result<i64> {
+        let arrived = arrived.map_or_else(now, Timestamp::as_second);
+        let (id, effect) = commits::save_as_of(self.connection, self.project, self.branch, commit, arrived).await?;
+        if let Some(placer) = &mut self.placer {
+            placer.place(self.connection, id, commit, effect).await?;
+        }
+        Ok(id)
+    }
+
+    pub(super) async fn run(&mut self, run: &EncodedRun, merge: Merge) -> Result<()> {
+        let commit = self.commit(&run.commit, None).await?;
+        match save(self.connection, self.project, commit, run, Source::Submission(merge)).await? {
+            Saved::Stored | Saved::Aside => self.receipt.stored += 1,
+            Saved::Unchanged => self.receipt.unchanged += 1,
+        }
+        Ok(())
+    }
+
+    /// Takes a run as another database had it. Where this one has a current run too, the one that was made of all
+    /// the other's submissions holds; if neither was, they are samples of one run.
+    pub(super) async fn stored_run(&mut self, stored: &StoredRun<EncodedRun>) -> Result<()> {
+        let StoredRun { standing, note, by_job, submissions, run } = stored;
+        let (project, commit) = (self.project, self.commit(&run.commit, None).await?);
+        let stream = stream_id(self.connection, project, &run.stream).await?;
+        let query = sqlx::query_as(
+            "SELECT id, standing, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2",
+        );
+        let here: Vec<(i64, String, String)> = query.bind(commit).bind(stream).fetch_all(&mut *self.connection).await?;
+        let (rivals, is_current) =
+            (Vec::from_iter(here.iter().filter(|row| row.1 == standing.as_str())), *standing == Standing::Current);
+        let is_here = |digest: &Name| rivals.iter().any(|row| row.2 == digest.0);
+        if !rivals.is_empty() && submissions.iter().all(is_here) {
+            self.receipt.unchanged += 1;
+            return Ok(());
+        }
+        let place = Place { project, commit, stream, run, source: Source::Submission(Merge::Replace) };
+        let id = match rivals.first().filter(|_| is_current) {
+            None => place.insert(self.connection, standing.as_str()).await?,
+            Some(&&(id, ..)) if rivals.iter().all(|row| submissions.iter().any(|digest| digest.0 == row.2)) => {
+                place.replace(self.connection, id).await?;
+                id
+            }
+            Some(_) => return self.run(run, Merge::Append).await,
+        };
+        let update = sqlx::query("UPDATE runs SET note = $2, by_job = $3 WHERE id = $1").bind(id);
+        update.bind(note.as_ref().map(|note| &note.0)).bind(i64::from(*by_job)).execute(&mut *self.connection).await?;
+        if !submissions.is_empty() && !submissions.iter().map(|digest| &digest.0).eq([&run.digest]) {
+            forget_digests(self.connection, id).await?;
+            for Name(digest) in submissions {
+                note_digest(self.connection, id, digest).await?;
+            }
+        }
+        self.receipt.stored += 1;
+        Ok(())
+    }
+
+    pub(super) async fn finish(self) -> Result<Receipt> {
+        if let Some(placer) = self.placer {
+            placer.finish(self.connection).await?;
+        }
+        Ok(self.receipt)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,10 +227,11 @@ pub(super) async fn save(
     );
     let current: Option<Current> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
     match (current, source) {
-        (None, _) => place.insert(connection, "current").await?,
-        (Some(current), Source::Submission(Merge::Replace)) => {
-            sqlx::query("DELETE FROM submissions WHERE run = $1").bind(current.id).execute(&mut *connection).await?;
-            place.update(connection, current.id, &run.blobs, 0).await?
+        (None, _) => _ = place.insert(connection, "current").await?,
+        (Some(current), Source::Submission(Merge::Replace)) => place.replace(connection, current.id).await?,
+        (Some(_), Source::Submission(Merge::Reject)) => {
+            let (hash, stream) = (&run.commit.hash, &run.stream);
+            return Err(Reason::Conflict.because(format!("merge: {hash} has other values in {stream} already")));
         }
         // A run in which everything failed is why the job was queued again, and has no samples to add to.
         (Some(current), _) if current.setup == run.setup && (current.has_values != 0 || source != Source::Job) => {
@@ -169,9 +243,9 @@ pub(super) async fn save(
                 .bind(current.id)
                 .execute(&mut *connection)
                 .await?;
-            place.insert(connection, "current").await?
+            _ = place.insert(connection, "current").await?
         }
-        (Some(_), Source::Job) => return place.insert(connection, "aside").await.map(|()| Saved::Aside),
+        (Some(_), Source::Job) => return place.insert(connection, "aside").await.map(|_| Saved::Aside),
         (Some(Current { setup, .. }), _) => {
             return Err(Reason::Conflict.because(format!(
                 "setup: {} is stored in {} with the setup {setup}, so these values cannot be more samples of it; \
@@ -204,7 +278,7 @@ impl Place<'_> {
         Ok(is_known && (self.source != Source::Submission(Merge::Replace) || sent.len() == 1))
     }
 
-    async fn insert(&self, connection: &mut AnyConnection, standing: &str) -> Result<()> {
+    async fn insert(&self, connection: &mut AnyConnection, standing: &str) -> Result<i64> {
         let (blobs, shape) = (&self.run.blobs, shape_id(connection, self.project, &self.run.blobs.shape).await?);
         let insert = sqlx::query_scalar(
             "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns, has_values, standing, by_job)
@@ -213,7 +287,12 @@ impl Place<'_> {
         let insert = insert.bind(self.stream).bind(self.commit).bind(&self.run.setup).bind(shape);
         let insert = insert.bind(&blobs.totals).bind(&blobs.columns).bind(i64::from(blobs.has_values)).bind(standing);
         let id = insert.bind(i64::from(self.source == Source::Job)).fetch_one(&mut *connection).await?;
-        self.note_digest(connection, id).await
+        note_digest(connection, id, &self.run.digest).await.map(|()| id)
+    }
+
+    async fn replace(&self, connection: &mut AnyConnection, id: i64) -> Result<()> {
+        forget_digests(connection, id).await?;
+        self.update(connection, id, &self.run.blobs, 0).await
     }
 
     async fn update(&self, connection: &mut AnyConnection, id: i64, blobs: &Blobs, by_job: i64) -> Result<()> {
@@ -225,14 +304,22 @@ impl Place<'_> {
         );
         let update = update.bind(id).bind(&self.run.setup).bind(shape).bind(&blobs.totals).bind(&blobs.columns);
         update.bind(i64::from(blobs.has_values)).bind(by_job).execute(&mut *connection).await?;
-        self.note_digest(connection, id).await
+        note_digest(connection, id, &self.run.digest).await
     }
+}
 
-    async fn note_digest(&self, connection: &mut AnyConnection, run: i64) -> Result<()> {
-        let insert = sqlx::query("INSERT INTO submissions (run, digest) VALUES ($1, $2)");
-        insert.bind(run).bind(&self.run.digest).execute(connection).await?;
-        Ok(())
-    }
+async fn note_digest(connection: &mut AnyConnection, run: i64, digest: &str) -> Result<()> {
+    sqlx::query("INSERT INTO submissions (run, digest) VALUES ($1, $2)")
+        .bind(run)
+        .bind(digest)
+        .execute(connection)
+        .await?;
+    Ok(())
+}
+
+async fn forget_digests(connection: &mut AnyConnection, run: i64) -> Result<()> {
+    sqlx::query("DELETE FROM submissions WHERE run = $1").bind(run).execute(connection).await?;
+    Ok(())
 }
 
 async fn merge_with_stored(connection: &mut AnyConnection, id: i64, run: &EncodedRun) -> Result<Blobs> {

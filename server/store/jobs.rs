@@ -90,6 +90,13 @@ impl Store {
         query.bind(project).bind(id).fetch_optional(&self.readers).await?.map(Row::into_job).transpose()
     }
 
+    /// Up to `count` jobs, by their ids from `after` on.
+    pub(super) async fn jobs_from(&self, project: i64, after: i64, count: i64) -> Result<Vec<Job>> {
+        let sql = format!("{SELECT} WHERE jobs.project = $1 AND jobs.id > $2 ORDER BY jobs.id LIMIT $3");
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(project).bind(after).bind(count);
+        query.fetch_all(&self.readers).await?.into_iter().map(Row::into_job).collect()
+    }
+
     /// The running jobs, the queued ones in their order, and the last `ended` that have ended. With `before`, only
     /// those that ended before that job.
     pub(crate) async fn queue(&self, project: i64, ended: usize, before: Option<i64>) -> Result<Vec<Job>> {

@@ -1,11 +1,14 @@
 //! The line: the ids of the tracked branch's commits, oldest first, packed in chunks.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::{Store, blob, changes, commits};
+use super::{Project, Store, blob, changes, commits};
 use crate::analysis::{Placement, order};
 use crate::model::Commit;
+use crate::protocol::Name;
 
 const CHUNK: usize = 1024;
 
@@ -36,6 +39,16 @@ async fn write(connection: &mut AnyConnection, project: i64, first: i64, old: &[
     let delete = sqlx::query("DELETE FROM line WHERE project = $1 AND chunk >= $2").bind(project);
     delete.bind(first + new.len().div_ceil(CHUNK) as i64).execute(connection).await?;
     Ok(())
+}
+
+/// Gives a project that has no line yet an exported one, as far as it has the commits.
+pub(super) async fn restore(connection: &mut AnyConnection, project: i64, hashes: &[Name]) -> Result<()> {
+    if !read(connection, project).await?.is_empty() {
+        return Ok(());
+    }
+    let query = sqlx::query_as("SELECT hash, id FROM commits WHERE project = $1").bind(project);
+    let mut ids: HashMap<String, i64> = query.fetch_all(&mut *connection).await?.into_iter().collect();
+    write(connection, project, 0, &[], &Vec::from_iter(hashes.iter().map_while(|hash| ids.remove(&hash.0)))).await
 }
 
 /// Keeps the line in order while a submission saves its commits. The usual new commit belongs at the end, which
@@ -133,6 +146,23 @@ impl Store {
         }
         write(&mut transaction, project, 0, &old, &new).await?;
         changes::note_reordering(&mut transaction, &old, &new).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Puts `older` before the line, if that still starts with `first`, and takes `imports` for placed.
+    pub(crate) async fn extend_line(&self, project: i64, first: i64, older: &[Commit], imports: i64) -> Result<()> {
+        let (mut transaction, Project { branch, .. }) = self.begin_change(project).await?;
+        let old = read(&mut transaction, project).await?;
+        let Some(branch) = branch.filter(|_| old.first() == Some(&first)) else { return Ok(()) };
+        let mut new = Vec::new();
+        for commit in older {
+            new.push(commits::save(&mut transaction, project, &branch, commit).await?.0);
+        }
+        new.extend(&old);
+        write(&mut transaction, project, 0, &old, &new).await?;
+        changes::note_reordering(&mut transaction, &old, &new).await?;
+        let update = sqlx::query("UPDATE projects SET unplaced = 0 WHERE id = $1 AND unplaced = $2");
+        update.bind(project).bind(imports).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -9,7 +9,9 @@ mod changes;
 mod commits;
 mod dialect;
 mod enqueue;
+mod export;
 mod fleet;
+mod import;
 mod intake;
 mod jobs;
 mod leases;
@@ -24,6 +26,7 @@ mod series;
 mod tests;
 mod tokens;
 
+pub(crate) use crate::protocol::Standing;
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
 pub(crate) use changes::{Examination, StoredChange};
@@ -33,7 +36,7 @@ pub(crate) use enqueue::Request;
 pub(crate) use intake::EncodedRun;
 pub(crate) use planning::Outstanding;
 pub(crate) use projects::Project;
-pub(crate) use runs::{Part, RunHead, Standing};
+pub(crate) use runs::{Part, RunHead};
 use sqlx::{AnyPool, AssertSqlSafe};
 pub(crate) use tokens::Grant;
 

@@ -9,6 +9,7 @@ use sqlx::AnyConnection;
 use super::packing::{self, Shape};
 use super::{BATCH, Store, with_ids};
 use crate::model::{Results, Setup, Stream};
+use crate::protocol::Standing;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunHead {
@@ -22,15 +23,6 @@ pub(crate) struct RunHead {
     has_values: bool,
     /// Why it is invalid, if it is.
     pub note: Option<String>,
-}
-
-/// A commit has at most one current run in a stream. The others stay stored.
-#[derive(Clone, Copy)]
-pub(crate) enum Standing {
-    Current,
-    /// Of another setup than the current one, and used only beside runs of its own.
-    Aside,
-    Invalid,
 }
 
 impl RunHead {
@@ -112,14 +104,9 @@ impl Store {
     pub(crate) async fn heads_in(&self, standing: Standing, commits: &[i64]) -> Result<Vec<RunHead>> {
         const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape, has_values, note
              FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids}) AND standing = $1 ORDER BY runs.id";
-        let standing = match standing {
-            Standing::Current => "current",
-            Standing::Aside => "aside",
-            Standing::Invalid => "invalid",
-        };
         let mut heads = Vec::new();
         for batch in commits.chunks(BATCH) {
-            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(standing);
+            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(standing.as_str());
             for row in query.fetch_all(&self.readers).await? {
                 let (id, commit, config, machine, setup, shape, has_values, note): (_, _, _, _, String, _, i64, _) =
                     row;

@@ -31,10 +31,25 @@ impl FromRequestParts<App> for Holder {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Holder, ApiError> {
-        let header = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
-        Ok(app.service.authenticate(token).await?)
+        Ok(app.service.authenticate(bearer(parts)).await?)
     }
+}
+
+/// For a route that a token is not needed for. One that is sent must still be valid.
+impl axum::extract::OptionalFromRequestParts<App> for Holder {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Holder>, ApiError> {
+        match bearer(parts) {
+            Some(token) => Ok(Some(app.service.authenticate(Some(token)).await?)),
+            None => Ok(None),
+        }
+    }
+}
+
+fn bearer(parts: &Parts) -> Option<&str> {
+    let (scheme, token) = parts.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 /// The variable segments of the path.
@@ -106,6 +121,11 @@ impl Params {
 
     pub(super) fn get(&self, key: &str) -> Result<Option<String>> {
         Ok(self.all(key)?.pop())
+    }
+
+    /// A value of any length, which no message repeats.
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn required(&self, key: &str) -> Result<String> {

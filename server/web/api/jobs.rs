@@ -21,7 +21,10 @@ type JobPath = Segments<(String, i64)>;
 /// 2,000 bytes.
 #[utoipa::path(
     get, path = "/api/v1/projects/{project}/jobs", operation_id = "jobs",
-    params(("limit" = Option<usize>, Query), ("cursor" = Option<String>, Query)),
+    params(
+        ("for" = Option<String>, Query, description = "Only the jobs that run or wait for this commit and its base."),
+        ("limit" = Option<usize>, Query), ("cursor" = Option<String>, Query),
+    ),
     responses((status = 200, description = "With the workers and the followed branches.", body = JobList))
 )]
 pub(super) async fn list(
@@ -30,7 +33,10 @@ pub(super) async fn list(
     params: Params,
 ) -> Reply<Response> {
     let (limit, cursor) = (params.count("limit")?.unwrap_or(DEFAULT_LIMIT), params.get("cursor")?);
-    let list = app.service.jobs_after(&project, limit, cursor.as_deref()).await?;
+    let list = match params.get("for")? {
+        Some(revision) => app.service.jobs_for(&project, &revision).await?,
+        None => app.service.jobs_after(&project, limit, cursor.as_deref()).await?,
+    };
     Ok(paged(&list, list.next.as_deref(), params))
 }
 

@@ -2,6 +2,8 @@
 
 mod jobs;
 mod leases;
+mod lnt;
+mod moving;
 mod projects;
 mod runs;
 mod spec;
@@ -32,6 +34,9 @@ fn described() -> OpenApiRouter<App> {
         .routes(routes!(projects::list))
         .routes(routes!(runs::submit, runs::read))
         .routes(routes!(runs::invalidate))
+        .routes(routes!(lnt::submit))
+        .routes(routes!(moving::import, moving::pieces))
+        .routes(routes!(moving::export))
         .routes(routes!(projects::commits))
         .routes(routes!(projects::compare))
         .routes(routes!(projects::series))
@@ -61,10 +66,14 @@ pub(super) async fn health(State(app): State<App>) -> Reply<&'static str> {
     Ok("ok\n")
 }
 
-/// A page of a list. The link is relative, so it holds behind any proxy.
 fn paged(list: &impl Serialize, next: Option<&str>, params: Params) -> Response {
+    linked(Json(list), next, params)
+}
+
+/// A page with its link to the next. That is relative, so it holds behind any proxy.
+fn linked(page: impl IntoResponse, next: Option<&str>, params: Params) -> Response {
     let link = next.map(|cursor| format!("<{}>; rel=\"next\"", params.with("cursor", cursor).encode()));
-    let mut response = Json(list).into_response();
+    let mut response = page.into_response();
     response.headers_mut().extend(link.and_then(|link| Some((header::LINK, HeaderValue::try_from(link).ok()?))));
     response
 }

@@ -1,25 +1,28 @@
 //! The two sides that `compare` and `comment` are given, and their comparison.
 
+mod remote;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
 use url::Url;
 
+use self::remote::ask;
+use super::request::Wait;
 use super::{GATE_FAILED, results};
 use crate::analysis::{self, Gate, History, Measured, Pair, Pairing};
-use crate::client::Client;
 use crate::formats::{Columns, Reading, Tool, join_repeats};
 use crate::model::{Aggregate, CompareOptions, Comparison, Metric, Run, some_of};
 use crate::protocol::Overrides;
-use crate::report::printable;
+use crate::report::{printable, words};
 
 #[derive(clap::Args)]
 pub(super) struct Sides {
-    /// OLD NEW, or OLD… vs NEW…: result files or folders, or two commits with --server
+    /// OLD NEW, or OLD… vs NEW…: result files or folders. With --server, two commits, or one to compare with its
+    /// nearest measured ancestor
     #[arg(required = true, num_args = 1.., value_name = "SIDES")]
     sides: Vec<String>,
     /// A metric, or a prefix that ends in `*`; may be repeated
@@ -56,6 +59,11 @@ pub(super) struct Sides {
     /// The project on the server
     #[arg(long, env = "OPTRACK_PROJECT")]
     project: Option<String>,
+    /// A token, for a private project
+    #[arg(long, env = "OPTRACK_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    #[command(flatten)]
+    wait: Wait,
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
@@ -87,12 +95,17 @@ fn parts_of_a_time(comparison: &Comparison, tool: Tool) -> Vec<String> {
 
 impl Sides {
     pub async fn compare(&self) -> Result<Compared> {
+        if let (Some(server), [to]) = (&self.server, &self.sides[..])
+            && !is_result(to)
+        {
+            return ask(server, None, to, self).await;
+        }
         let sides = split(&self.sides)?;
         // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
         if let (Some(server), [[from], [to]]) = (&self.server, sides)
             && !(is_result(from) && is_result(to))
         {
-            return ask(server, [from, to], self).await;
+            return ask(server, Some(from), to, self).await;
         }
         let (old, tool) = read_side(sides[0], &self.from_config, self)?;
         let (new, _) = read_side(sides[1], &self.to_config, self)?;
@@ -116,6 +129,9 @@ impl Sides {
             eprintln!(
                 "The gate does not judge {names}: unlike `*_time` or `size`, such a name has no better direction."
             );
+        }
+        if let Some(warning) = words::unmeasured_between(comparison).filter(|_| self.gate.is_set()) {
+            eprintln!("{}", printable(&warning));
         }
         let mut judged = Cow::Borrowed(comparison);
         if !parts.is_empty() {
@@ -144,39 +160,6 @@ fn split(words: &[String]) -> Result<[&[String]; 2]> {
 fn is_result(side: &str) -> bool {
     let (path, is_spelled_as_path) = (Path::new(side), side.starts_with(['.', '/']) || side.ends_with('/'));
     path.is_file() || results::is_measured_build(path) || (path.is_dir() && is_spelled_as_path)
-}
-
-async fn ask(server: &str, [from, to]: [&str; 2], options: &Sides) -> Result<Compared> {
-    let project = options.project.as_deref().context("name the server's project with --project")?;
-    // To the API an empty name means the default commit, which an unset shell variable must not pick.
-    if from.trim().is_empty() || to.trim().is_empty() {
-        bail!("a commit's name is empty");
-    }
-    let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
-    let mut query = vec![("from", from), ("to", to), ("aggregate", aggregate.get_name())];
-    query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
-    query.extend(options.details.then_some(("details", "1")));
-    let Sides { config, from_config, to_config, machine, .. } = options;
-    let (filter, shortest) =
-        (options.filter.as_ref().map(ToString::to_string), options.filter_short.map(|seconds| seconds.to_string()));
-    let filters = [
-        ("config", config),
-        ("from_config", from_config),
-        ("to_config", to_config),
-        ("machine", machine),
-        ("filter", &filter),
-        ("filter_short", &shortest),
-    ];
-    query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
-    let comparison = Client::new(server, None)?.compare(project, &query).await?;
-    // The page keeps to these commits when a branch moves on.
-    (query[0].1, query[1].1) = (&comparison.from, &comparison.to);
-    let page = Url::parse_with_params(&format!("{}/{project}/compare", server.trim_end_matches('/')), &query).ok();
-    let page = page.map(|mut page| {
-        _ = (page.set_username(""), page.set_password(None));
-        page
-    });
-    Ok(Compared { comparison, is_unselected: false, page, parts: Vec::new() })
 }
 
 /// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.

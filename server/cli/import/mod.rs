@@ -1,0 +1,139 @@
+//! `optrack import`. A source is cut into pieces, each known by a digest of its bytes. The project notes the pieces
+//! that it has stored, so an import that was cut off goes on where it stopped.
+
+mod export;
+mod reports;
+mod tracker;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use tokio::sync::mpsc;
+
+use super::place::{Place, PlaceOptions};
+use super::{name, print, progress_bar};
+use crate::formats::{Columns, write_records};
+use crate::model::digest;
+use crate::protocol::{Name, Overrides, Receipt, Record};
+
+/// Pieces are sent together until they take this much. It is also the most that stopping an import wastes.
+const BATCH_BYTES: usize = 4 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// An export, a table or another result file, a folder of result files, or the data folder of LLVM's tracker
+    #[arg(value_name = "SOURCE", required = true)]
+    sources: Vec<PathBuf>,
+    /// The config, in place of the files' own
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    config: Option<String>,
+    /// The machine's label, in place of the files' own
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    machine: Option<String>,
+    /// Accept the tokens in an export, so that their holders can write to this project too
+    #[arg(long)]
+    with_tokens: bool,
+    #[command(flatten)]
+    place: PlaceOptions,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+/// Reads sources on a thread of its own, while the batch before is being stored.
+struct Reader {
+    overrides: Overrides,
+    columns: Columns,
+    with_tokens: bool,
+    stored: HashSet<String>,
+    skipped: usize,
+    batch: Vec<u8>,
+    batches: mpsc::Sender<Vec<u8>>,
+    progress: ProgressBar,
+}
+
+impl Reader {
+    /// Takes the records that `read` makes of `bytes`, as JSON Lines, unless they are stored already.
+    fn piece(&mut self, bytes: &[&[u8]], read: impl FnOnce(&Reader) -> Result<Vec<u8>>) -> Result<()> {
+        let Overrides { config, machine, .. } = &self.overrides;
+        let reading = format!("{config:?} {machine:?} {:?} {}", self.columns, self.with_tokens);
+        let piece = format!("{:.32}", digest(bytes.iter().chain([&reading.as_bytes()])));
+        if self.stored.contains(&piece) {
+            self.skipped += 1;
+            return Ok(());
+        }
+        let lines = read(self)?;
+        if self.batch.len() + lines.len() > BATCH_BYTES {
+            self.flush()?;
+        }
+        self.batch.extend(lines);
+        self.batch.extend(write_records([Record::Piece(Name(piece))])?);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        Ok(self.batches.blocking_send(std::mem::take(&mut self.batch))?)
+    }
+
+    fn read(&mut self, source: &Path) -> Result<()> {
+        self.progress.reset();
+        if source.join(tracker::EXPERIMENTS).is_dir() {
+            tracker::read(self, source)
+        } else if !source.is_dir() && export::is_one(source)? {
+            export::read(self, source)
+        } else {
+            reports::read(self, source)
+        }
+    }
+}
+
+pub(super) async fn main(options: Options) -> Result<()> {
+    let (place, project) = (options.place.open().await?, options.place.project.clone());
+    let imported = import(&place, &project, options).await;
+    place.close().await;
+    imported
+}
+
+async fn import(place: &Place, project: &str, options: Options) -> Result<()> {
+    let (batches, mut ready) = mpsc::channel(1);
+    let progress = progress_bar("Importing".into())?;
+    let mut reader = Reader {
+        overrides: Overrides { commit: None, config: options.config, machine: options.machine },
+        columns: options.columns,
+        with_tokens: options.with_tokens,
+        stored: place.begin_import(project).await?.into_iter().collect(),
+        skipped: 0,
+        batch: Vec::new(),
+        batches,
+        progress: progress.clone(),
+    };
+    let reading = tokio::task::spawn_blocking(move || {
+        let read =
+            |source: &PathBuf| reader.read(source).with_context(|| format!("cannot import {}", source.display()));
+        options.sources.iter().try_for_each(read)?;
+        reader.flush().map(|()| reader.skipped)
+    });
+    let mut total = Receipt::default();
+    let send = async {
+        while let Some(batch) = ready.recv().await {
+            let Receipt { stored, unchanged } = place.import(project, batch).await?;
+            total = Receipt { stored: total.stored + stored, unchanged: total.unchanged + unchanged };
+        }
+        reading.await?
+    };
+    let outcome = send.await;
+    progress.finish_and_clear();
+    let Receipt { stored, unchanged } = total;
+    match outcome {
+        Ok(0) => print(format!("Runs stored: {stored}; already there: {unchanged}.\n")),
+        Ok(_) => print(format!("Runs stored: {stored}. The rest was imported before.\n")),
+        Err(error) if stored == 0 => Err(error),
+        Err(error) => {
+            Err(error.context(format!("stopped after {stored} runs, from where the same command will go on")))
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads a result file, or a folder of them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Reader;
+use crate::cli::results::contents_up_to;
+use crate::formats::{Reading, Tool, join_repeats, write_records};
+use crate::model::{Commit, Run, limits};
+use crate::protocol::{CommitRecord, Record};
+
+const EXTENSIONS: [&str; 4] = ["json", "csv", "tsv", "stats"];
+/// A table of a whole history is read at once.
+const TABLE_BYTES: usize = 16 * limits::BODY_BYTES;
+
+fn runs(reader: &Reader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
+    let (runs, tool) = Reading { overrides: &reader.overrides, columns: &reader.columns, unnamed }.file(bytes)?;
+    Ok((join_repeats(runs)?, tool))
+}
+
+pub(super) fn read(reader: &mut Reader, source: &Path) -> Result<()> {
+    if source.is_dir() {
+        return read_folder(reader, source);
+    }
+    let (mut runs, _) = runs(reader, &contents_up_to(source, TABLE_BYTES)?, None)?;
+    if runs.iter().all(|run| run.commit.time.is_some()) {
+        // Oldest first, each commit extends the history at its end.
+        runs.sort_by_key(|run| run.commit.time);
+    }
+    reader.progress.set_length(runs.len() as u64);
+    for run in runs {
+        let line = write_records([Record::Run(run)])?;
+        reader.piece(&[&line], |_| Ok(line.clone()))?;
+        reader.progress.inc(1);
+    }
+    Ok(())
+}
+
+/// A file that names no commit is of the one that it is named after.
+fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
+    let is_hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes()[0] == b'.';
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_hidden(entry));
+    let mut files: Vec<PathBuf> = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<_>>()?;
+    let is_result = |extension: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    files.retain(|file| file.is_file() && file.extension().is_some_and(is_result));
+    ensure!(!files.is_empty(), "the folder holds no file that ends in .{}", EXTENSIONS.join(", ."));
+    files.sort_by_cached_key(|file| natural_order(&file.to_string_lossy()));
+    reader.progress.set_length(files.len() as u64);
+    let mut revisions = BTreeMap::new();
+    for file in &files {
+        let mut read = || {
+            let (bytes, stem) = (contents_up_to(file, limits::BODY_BYTES)?, file.file_stem().unwrap_or_default());
+            let (runs, tool) = runs(reader, &bytes, Some(&stem.to_string_lossy()))?;
+            if matches!(tool, Tool::Lnt1 | Tool::Lnt2) {
+                revisions.extend(runs.iter().map(|run| (natural_order(&run.commit.hash), run.commit.hash.clone())));
+            }
+            reader.piece(&[&bytes, stem.as_encoded_bytes()], |_| write_records(runs.into_iter().map(Record::Run)))
+        };
+        read().with_context(|| file.strip_prefix(folder).unwrap_or(file).display().to_string())?;
+        reader.progress.inc(1);
+    }
+    chain(reader, &Vec::from_iter(revisions.into_values()))
+}
+
+/// LNT orders its history by the revisions' numbers, whenever they were measured.
+fn chain(reader: &mut Reader, revisions: &[String]) -> Result<()> {
+    if !revisions.iter().all(|revision| revision.chars().all(|c| c.is_ascii_digit() || c == '.')) {
+        return Ok(());
+    }
+    for pair in revisions.windows(2) {
+        let commit = Commit { hash: pair[1].clone(), parent: Some(pair[0].clone()), ..Commit::default() };
+        let record = Record::Commit(CommitRecord { commit: (&commit).into(), arrived: None, fork: None });
+        reader.piece(&[pair[0].as_bytes(), pair[1].as_bytes()], |_| write_records([record]))?;
+    }
+    Ok(())
+}
+
+/// Sorts `r9` before `r10`.
+fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let stretches = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    stretches.map(|stretch| (if stretch[0].is_ascii_digit() { stretch.len() } else { 0 }, stretch.to_vec())).collect()
+}

@@ -1,0 +1,107 @@
+//! `optrack request`, and waiting for what was asked for.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::{name, print};
+use crate::client::Client;
+use crate::model::{JobState, short_hash};
+use crate::protocol::{JobOutline, JobRequest};
+use crate::report::printable;
+
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A hash, a branch, a tag or FORK:BRANCH of the project's repository
+    #[arg(value_name = "REV", value_parser = name)]
+    commit: String,
+    /// What to compare it with [default: where it left the tracked branch, or its parent]
+    #[arg(long, value_name = "REV", value_parser = name)]
+    base: Option<String>,
+    /// A config to measure besides the regular ones
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    config: Option<String>,
+    /// The pool of workers
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    machine: Option<String>,
+    #[command(flatten)]
+    wait: Wait,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+/// A project on a server, to write to.
+#[derive(clap::Args)]
+pub(super) struct Remote {
+    /// The server's address
+    #[arg(long, env = "OPTRACK_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8080")]
+    server: String,
+    /// The project on the server
+    #[arg(long, env = "OPTRACK_PROJECT")]
+    pub project: String,
+    /// From `optrack token create`
+    #[arg(long, env = "OPTRACK_TOKEN", hide_env_values = true)]
+    token: String,
+}
+
+impl Remote {
+    pub fn client(&self) -> Result<Client> {
+        Client::new(&self.server, Some(self.token.clone()))
+    }
+
+    pub fn link(&self, path: &str) -> String {
+        format!("{}{path}", self.server.trim_end_matches('/'))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Wait {
+    /// Wait until the server's workers have done the jobs for the commit and its base, for at most this long
+    #[arg(id = "wait", long, value_name = "SECONDS")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "21600")]
+    seconds: Option<u32>,
+}
+
+impl Wait {
+    pub async fn for_jobs(
+        &self,
+        client: &Client,
+        project: &str,
+        commits: impl IntoIterator<Item = &str>,
+    ) -> Result<()> {
+        let Some(seconds) = self.seconds else { return Ok(()) };
+        let (end, mut said) = (Instant::now() + Duration::from_secs(seconds.into()), String::new());
+        for commit in commits {
+            while let Some(job) = client.jobs_for(project, commit).await?.first() {
+                let news = standing(job);
+                ensure!(Instant::now() < end, "gave up after {seconds} s: {news}");
+                if news != said {
+                    eprintln!("Waiting: {news}.");
+                    said = news;
+                }
+                tokio::time::sleep(PAUSE).await;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn standing(job: &JobOutline) -> String {
+    let state = job.position.map_or(job.state.as_str().into(), |place| format!("number {place} in the queue"));
+    format!("job {}, for {}, is {state}", job.id, printable(short_hash(&job.commit)))
+}
+
+pub(super) async fn main(Options { commit, base, config, machine, wait, remote }: Options) -> Result<()> {
+    let (client, project) = (remote.client()?, &remote.project);
+    let job = client.request(project, &JobRequest { commit, base, config, machine }).await?;
+    if wait.seconds.is_none() {
+        return print(format!("Asked for: {}. The result will be at {}\n", standing(&job), remote.link(&job.link)));
+    }
+    wait.for_jobs(&client, project, [job.commit.as_str()]).await?;
+    let JobOutline { id, state, link, .. } = client.job(project, job.id).await?;
+    let page = remote.link(&format!("/{project}/job?id={id}"));
+    ensure!(state == JobState::Done, "job {id} has ended as `{}`; see {page}", state.as_str());
+    print(format!("Measured. See {}\n", remote.link(&link)))
+}

@@ -1,0 +1,89 @@
+//! Sides that are commits on a server.
+
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
+use reqwest::StatusCode;
+use url::Url;
+
+use super::{Compared, Sides};
+use crate::cli::revision::Surroundings;
+use crate::client::{Client, Rejection};
+use crate::git::is_hash;
+use crate::model::Comparison;
+
+/// How far back the local repository is searched for a measured ancestor.
+const ANCESTORS: usize = 200;
+
+pub(super) async fn ask(server: &str, from: Option<&String>, to: &str, options: &Sides) -> Result<Compared> {
+    let project = options.project.as_deref().context("name the server's project with --project")?;
+    // To the API an empty name means the default commit, which an unset shell variable must not pick.
+    if from.is_some_and(|from| from.trim().is_empty()) || to.trim().is_empty() {
+        bail!("a commit's name is empty");
+    }
+    let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
+    let mut query = vec![("aggregate", aggregate.get_name())];
+    query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
+    query.extend(options.details.then_some(("details", "1")));
+    let Sides { config, from_config, to_config, machine, .. } = options;
+    let (filter, shortest) =
+        (options.filter.as_ref().map(ToString::to_string), options.filter_short.map(|seconds| seconds.to_string()));
+    let filters = [
+        ("config", config),
+        ("from_config", from_config),
+        ("to_config", to_config),
+        ("machine", machine),
+        ("filter", &filter),
+        ("filter_short", &shortest),
+    ];
+    query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
+    let (client, surroundings) = (Client::new(server, options.token.clone())?, Surroundings::here().await);
+    let to = surroundings.hash_of(to.into()).await;
+    let from = match from {
+        Some(from) => Some(surroundings.hash_of(from.clone()).await),
+        None => None,
+    };
+    options.wait.for_jobs(&client, project, [&to].into_iter().chain(&from).map(String::as_str)).await?;
+    let compare =
+        async |from: &str| client.compare(project, &[&[("from", from), ("to", &to)], &query[..]].concat()).await;
+    let comparison = match &from {
+        Some(from) => compare(from).await?,
+        None => with_ancestor(compare, &surroundings, &to).await?,
+    };
+    // The page keeps to these commits when a branch moves on.
+    query.splice(..0, [("from", comparison.from.as_str()), ("to", &comparison.to)]);
+    let page = Url::parse_with_params(&format!("{}/{project}/compare", server.trim_end_matches('/')), &query).ok();
+    let page = page.map(|mut page| {
+        _ = (page.set_username(""), page.set_password(None));
+        page
+    });
+    Ok(Compared { comparison, is_unselected: false, page, parts: Vec::new() })
+}
+
+/// A server without a repository knows only the commits that were submitted, so ours fills the gaps between them.
+async fn with_ancestor(
+    compare: impl AsyncFn(&str) -> Result<Comparison>,
+    surroundings: &Surroundings,
+    to: &str,
+) -> Result<Comparison> {
+    let is_missing =
+        |error: &anyhow::Error| error.downcast_ref().is_some_and(|it: &Rejection| it.status == StatusCode::NOT_FOUND);
+    let ancestors = if is_hash(to) { surroundings.ancestors(to, ANCESTORS).await } else { Vec::new() };
+    let mut comparison = match compare("").await {
+        Ok(comparison) if comparison.between.is_empty() => return Ok(comparison),
+        Err(error) if !is_missing(&error) => return Err(error),
+        answer => answer,
+    };
+    for ancestor in &ancestors {
+        if comparison.is_err() {
+            comparison = match compare(ancestor).await {
+                Err(error) if is_missing(&error) => comparison,
+                answer => Ok(answer?),
+            };
+        }
+    }
+    let mut comparison = comparison?;
+    if let Some(base) = ancestors.iter().position(|hash| hash.starts_with(&comparison.from)) {
+        comparison.between = ancestors[..base].to_vec();
+    }
+    Ok(comparison)
+}

@@ -1,0 +1,49 @@
+//! JSON Lines, with one record of an export or an import on each.
+
+use anyhow::Result;
+
+use super::{decode, parse_json};
+use crate::model::{Reason, Refusal, Run};
+use crate::protocol::{EXPORT_FORMAT, Record, RunDocument};
+
+/// Whether a file that starts with `line` is an export.
+pub(crate) fn is_export(line: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct First {
+        #[expect(dead_code, reason = "only its presence matters")]
+        project: serde::de::IgnoredAny,
+    }
+    super::read_json::<First>(line).is_ok()
+}
+
+/// Passes each record through `convert`. An error names its line, counting from `first_line`.
+pub(crate) fn read_records<T>(
+    bytes: &[u8],
+    first_line: usize,
+    mut convert: impl FnMut(Record) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut read = |line: &str| match parse_json(line)? {
+        Record::Project(project) if project.format > EXPORT_FORMAT => Err(Reason::Invalid.because(format!(
+            "the export has format {}, and this version reads up to {EXPORT_FORMAT}; upgrade optrack",
+            project.format
+        ))),
+        record => convert(record),
+    };
+    let at = |number: usize, error: anyhow::Error| match error.downcast::<Refusal>() {
+        Ok(Refusal { reason, message }) => reason.because(format!("line {number}: {message}")),
+        Err(error) => error,
+    };
+    let text = decode(bytes)?;
+    let lines = text.lines().zip(first_line..).filter(|(line, _)| !line.trim().is_empty());
+    lines.map(|(line, number)| read(line).map_err(|error| at(number, error))).collect()
+}
+
+pub(crate) fn write_records(records: impl IntoIterator<Item = Record<Run>>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for record in records {
+        serde_json::to_writer(&mut bytes, &record.map_run(|run| anyhow::Ok(RunDocument::from(&run)))?)?;
+        bytes.push(b'\n');
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,155 @@
+//! The lines of an export, which are also what an import sends. `docs/moving.md` describes them.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::fields::{Name, Text};
+use super::run::{CommitDocument, RunDocument};
+use crate::model::{JobState, Purpose, Scope};
+
+/// A later version reads every earlier one.
+pub(crate) const EXPORT_FORMAT: u32 = 1;
+
+/// `R` is a run: its document on the wire, and encoded on its way into the store.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Record<R = RunDocument> {
+    /// The first line of an export.
+    Project(ProjectRecord),
+    Commit(CommitRecord),
+    /// The tracked branch as a repository has ordered it, oldest first.
+    Line(Vec<Name>),
+    /// As if it were submitted.
+    Run(R),
+    StoredRun(StoredRun<R>),
+    Job(JobRecord),
+    Branch {
+        name: Name,
+        commit: Name,
+    },
+    Token(TokenRecord),
+    /// Notes that the lines before it, which the importer knows by this digest, are stored.
+    Piece(Name),
+    /// The last line of an export.
+    End {},
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ProjectRecord {
+    pub format: u32,
+    pub name: Name,
+    pub branch: Option<Name>,
+    /// Whether a repository decides the order of commits.
+    pub polled: bool,
+    /// The digest of the plan that its jobs were last run with.
+    pub plan: Text,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CommitRecord {
+    #[serde(flatten)]
+    pub commit: CommitDocument,
+    /// What places it for want of a `time`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrived: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fork: Option<Name>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoredRun<R> {
+    pub standing: Standing,
+    pub note: Option<Text>,
+    pub by_job: bool,
+    /// The digests of what it was made from, by which a retry of those is known.
+    pub submissions: BTreeSet<Name>,
+    pub run: R,
+}
+
+/// A commit has at most one current run in a stream. The others stay stored.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Standing {
+    Current,
+    /// Of another setup than the current one, and used only beside runs of its own.
+    Aside,
+    Invalid,
+}
+
+impl Standing {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Standing::Current => "current",
+            Standing::Aside => "aside",
+            Standing::Invalid => "invalid",
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct JobRecord {
+    pub commit: Name,
+    pub base: Option<Name>,
+    pub purpose: Purpose,
+    pub state: JobState,
+    pub machine: Option<Name>,
+    pub configs: Vec<Name>,
+    pub worker: Option<Name>,
+    pub tries: u16,
+    pub created: Timestamp,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+    pub log: Option<Text>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TokenRecord {
+    pub digest: Name,
+    pub name: Option<Name>,
+    pub scopes: Option<BTreeSet<Scope>>,
+    pub created: Timestamp,
+}
+
+impl<R> Record<R> {
+    /// What a token must allow for this to be stored.
+    pub(crate) fn scope(&self) -> Scope {
+        match self {
+            Record::Job(_) | Record::Branch { .. } => Scope::Queue,
+            Record::Token(_) => Scope::Admin,
+            _ => Scope::Submit,
+        }
+    }
+
+    pub(crate) fn map_run<S, E>(self, convert: impl FnOnce(R) -> Result<S, E>) -> Result<Record<S>, E> {
+        Ok(match self {
+            Record::Run(run) => Record::Run(convert(run)?),
+            Record::StoredRun(StoredRun { standing, note, by_job, submissions, run }) => {
+                Record::StoredRun(StoredRun { standing, note, by_job, submissions, run: convert(run)? })
+            }
+            Record::Project(project) => Record::Project(project),
+            Record::Commit(commit) => Record::Commit(commit),
+            Record::Line(hashes) => Record::Line(hashes),
+            Record::Job(job) => Record::Job(job),
+            Record::Branch { name, commit } => Record::Branch { name, commit },
+            Record::Token(token) => Record::Token(token),
+            Record::Piece(digest) => Record::Piece(digest),
+            Record::End {} => Record::End {},
+        })
+    }
+}
+
+/// Some lines of an export.
+pub(crate) struct ExportPage {
+    pub lines: Vec<u8>,
+    pub next: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+pub(crate) struct PieceList {
+    pub pieces: Vec<String>,
+}

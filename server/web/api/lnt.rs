@@ -1,0 +1,71 @@
+//! The address that `lnt submit` is given.
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Reply;
+use crate::model::{Merge, Reason, Scope};
+use crate::protocol::Overrides;
+use crate::service::Holder;
+use crate::web::App;
+use crate::web::extract::{Params, Segments, upload};
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes a form, which is read as parameters")]
+struct LntForm {
+    /// A report in LNT's format 1 or 2.
+    input_data: String,
+    /// By default `replace`, as in LNT.
+    merge: Option<Merge>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct LntReply {
+    success: bool,
+    /// The commit's page.
+    result_url: String,
+}
+
+/// Store a report from `lnt submit`
+///
+/// That client sends no credentials, so here the token may be in the query. It is never logged.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/lnt", operation_id = "lnt", security(("token" = ["submit"])),
+    params(
+        ("token" = Option<String>, Query, description = "In place of the header."),
+        ("config" = Option<String>, Query, description = "The run's config."),
+        ("machine" = Option<String>, Query, description = "In place of the report's own."),
+    ),
+    request_body(content = LntForm, content_type = "application/x-www-form-urlencoded"),
+    responses((status = 200, description = "It is durable.", body = LntReply))
+)]
+pub(super) async fn submit(
+    State(app): State<App>,
+    holder: Option<Holder>,
+    Segments(project): Segments<String>,
+    (params, headers): (Params, HeaderMap),
+    body: Body,
+) -> Reply<Json<LntReply>> {
+    let missing = || Reason::Unauthorized.because("token: add ?token=TOKEN to the address");
+    let holder = match params.text("token") {
+        Some(token) => app.service.authenticate(Some(token)).await?,
+        None => holder.ok_or_else(missing)?,
+    };
+    let writer = app.service.writer(holder, &project, Scope::Submit).await?;
+    let overrides = Overrides { commit: None, config: params.get("config")?, machine: params.get("machine")? };
+    let (body, _permit) = upload(&app, body).await?;
+    let form = Params::parse(&body);
+    let report =
+        form.text("input_data").ok_or_else(|| Reason::Invalid.because("input_data: is missing from the form"))?;
+    let merge = form.choice("merge")?.unwrap_or(Merge::Replace);
+    let hash = app.service.submit_report(writer, report.into(), overrides, merge).await?;
+
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
+    let page = format!("/{project}/commit{}", Params::default().with("hash", &hash).encode());
+    let result_url = app.service.public_link(&page).unwrap_or_else(|| format!("http://{host}{page}"));
+    Ok(Json(LntReply { success: true, result_url }))
+}

@@ -1,0 +1,67 @@
+//! Importing and exporting a project's history.
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::Response;
+
+use super::runs::acknowledge;
+use super::{Reply, linked};
+use crate::model::Scope;
+use crate::protocol::{PieceList, Receipt};
+use crate::service::Holder;
+use crate::web::App;
+use crate::web::extract::{Params, Segments, upload};
+
+/// Store lines of an export, all of them or none
+///
+/// This is what `optrack import` sends. Jobs and branches also need the scope `queue`, and tokens `admin`.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/import", security(("token" = ["submit"])),
+    request_body(content = String, content_type = "application/jsonl"),
+    responses(
+        (status = 201, description = "They are durable.", body = Receipt),
+        (status = 200, description = "They held no new run.", body = Receipt),
+    )
+)]
+pub(super) async fn import(
+    State(app): State<App>,
+    holder: Holder,
+    Segments(project): Segments<String>,
+    body: Body,
+) -> Reply<(StatusCode, Json<Receipt>)> {
+    app.service.writer(holder, &project, Scope::Submit).await?;
+    let (body, _permit) = upload(&app, body).await?;
+    Ok(acknowledge(app.service.import(holder, &project, body).await?))
+}
+
+/// List the pieces of imports that are stored
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/import", security(("token" = ["submit"])),
+    responses((status = 200, description = "Their digests, in no order.", body = PieceList))
+)]
+pub(super) async fn pieces(
+    State(app): State<App>,
+    holder: Holder,
+    Segments(project): Segments<String>,
+) -> Reply<Json<PieceList>> {
+    Ok(Json(PieceList { pieces: app.service.pieces(holder, &project).await? }))
+}
+
+/// Read all that a project holds, as JSON Lines
+///
+/// The `Link` header leads from page to page. With a token of the scope `admin`, the last has the tokens' digests.
+#[utoipa::path(
+    get, path = "/api/v1/projects/{project}/export", params(("cursor" = Option<String>, Query)),
+    responses((status = 200, description = "Some lines.", body = String, content_type = "application/jsonl"))
+)]
+pub(super) async fn export(
+    State(app): State<App>,
+    holder: Option<Holder>,
+    Segments(project): Segments<String>,
+    params: Params,
+) -> Reply<Response> {
+    let page = app.service.export(holder, &project, params.get("cursor")?.as_deref()).await?;
+    Ok(linked(([(header::CONTENT_TYPE, "application/jsonl")], page.lines), page.next.as_deref(), params))
+}

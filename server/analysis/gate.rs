@@ -1,7 +1,10 @@
 //! Whether a comparison should fail a CI job.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
 
+use super::is_selected;
 use crate::model::{Comparison, FailureState, Metric, Percent, Side, Table, Verdict, some_of};
 
 /// How many benchmarks are named as the cause of a geomean's change.
@@ -21,6 +24,20 @@ pub(crate) struct Gate {
     pub allow_missing: bool,
 }
 
+fn new_failures(comparison: &Comparison) -> Vec<String> {
+    let failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
+    failures.map(|failure| format!("{} newly fails", failure.name)).collect()
+}
+
+/// What to call a table, unless it cannot be judged.
+fn judged_name(table: &Table) -> Result<String> {
+    let name = format!("{} in {}", table.stat, table.stream());
+    if !table.unlike.is_empty() {
+        bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
+    }
+    Ok(name)
+}
+
 impl Gate {
     pub(crate) fn is_set(self) -> bool {
         self.geomean.is_some() || self.each.is_some()
@@ -31,18 +48,14 @@ impl Gate {
         if !self.is_set() {
             return Ok(Vec::new());
         }
-        let new_failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
-        let mut reasons: Vec<String> = new_failures.map(|failure| format!("{} newly fails", failure.name)).collect();
+        let mut reasons = new_failures(comparison);
         let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
         let mut missing: Vec<String> =
             gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.iter().cloned()).collect();
         let mut judged = 0;
         for table in &comparison.tables {
             let Some(lower_is_better) = Metric::named(&table.stat).lower_is_better() else { continue };
-            let name = format!("{} in {}", table.stat, table.stream());
-            if !table.unlike.is_empty() {
-                bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
-            }
+            let name = judged_name(table)?;
             let lacking =
                 table.rows.iter().filter(|row| row.delta.from.is_some() && row.delta.to.is_none() && row.failed == 0);
             missing.extend(lacking.map(|row| format!("{name} for {}", row.benchmark)));
@@ -54,6 +67,20 @@ impl Gate {
         }
         if !missing.is_empty() && !self.allow_missing && reasons.is_empty() {
             bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));
+        }
+        Ok(reasons)
+    }
+
+    /// Each watched metric with a direction has its minimum for a limit. A new failure always counts.
+    pub(crate) fn judge_watched(comparison: &Comparison, watch: &BTreeMap<String, Percent>) -> Result<Vec<String>> {
+        let mut reasons = new_failures(comparison);
+        for table in &comparison.tables {
+            let minimum = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), &table.stat));
+            let minimum = minimum.map(|(_, minimum)| *minimum).min_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some(lower_is_better) = minimum.and(Metric::named(&table.stat).lower_is_better()) {
+                let gate = Gate { geomean: minimum, each: None, allow_missing: true };
+                reasons.extend(gate.judge_table(table, &judged_name(table)?, lower_is_better));
+            }
         }
         Ok(reasons)
     }

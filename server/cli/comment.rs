@@ -10,7 +10,7 @@ use url::Url;
 use super::revision::pull_number;
 use super::sides::{Sides, status};
 use super::{print, variable};
-use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest};
+use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest, marker};
 use crate::model::some_of;
 use crate::report::{comment, has_regression};
 
@@ -56,11 +56,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     }
     let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
     let render = |limit| comment(comparison, &reasons, link, limit);
-    // Encoded, a name cannot end the HTML comment.
-    let marker = format!(
-        "<!-- optrack:{} -->\n",
-        String::from_iter(url::form_urlencoded::byte_serialize(options.id.as_bytes()))
-    );
+    let marker = marker(&options.id);
     let body = marker.clone() + &render(forge.comment_limit() - marker.len());
     let is_wanted =
         !options.only_on_regression || has_regression(comparison) || !reasons.as_ref().is_ok_and(Vec::is_empty);
@@ -113,15 +109,18 @@ fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
     let is_named =
         parts.iter().all(|part| !["", ".", ".."].contains(part)) && (forge == Forge::Gitlab || parts.len() == 2);
     ensure!(is_named, "--repo: write the repository as OWNER/NAME, not as `{repository}`");
-    let url = Url::parse(&variable(api).unwrap_or(default_api.into()))
-        .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()));
     Ok(PullRequest {
         forge,
         number: options.pr.or_else(pull_number).context("name the pull request with --pr N")?,
-        api: url.with_context(|| format!("{api} is not a URL like {default_api}"))?,
+        api: api_url(api, default_api)?,
         token: variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
         repository,
         author: options.author.clone(),
     })
+}
+
+pub(super) fn api_url(name: &str, default: &str) -> Result<Url> {
+    let url = Url::parse(&variable(name).unwrap_or(default.into())).ok();
+    url.filter(|url| ["http", "https"].contains(&url.scheme()))
+        .with_context(|| format!("{name} is not a URL like {default}"))
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::{name, print};
-use crate::client::Client;
+use crate::client::{Client, RETRIES};
 use crate::model::{JobState, short_hash};
 use crate::protocol::{JobOutline, JobRequest};
 use crate::report::printable;
@@ -72,6 +72,8 @@ impl Wait {
         commits: impl IntoIterator<Item = &str>,
     ) -> Result<()> {
         let Some(seconds) = self.seconds else { return Ok(()) };
+        // A long wait must outlast a restart of the server.
+        let client = client.clone().with_retries(RETRIES);
         let (end, mut said) = (Instant::now() + Duration::from_secs(seconds.into()), String::new());
         for commit in commits {
             while let Some(job) = client.jobs_for(project, commit).await?.first() {

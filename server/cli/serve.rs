@@ -11,8 +11,10 @@ use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use super::{Database, MeterOption, interruption, name, print};
+use super::comment::api_url;
+use super::{Database, MeterOption, interruption, name, print, variable};
 use crate::client::Client;
+use crate::forge::{GITHUB_API, Github};
 use crate::measure::suite_digest;
 use crate::model::{DEFAULT_NAME, Meter, Scope};
 use crate::schedule::LEASE_SECONDS;
@@ -64,6 +66,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let interrupted = interruption()?;
     let file = options.settings.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.exists()));
     let settings = file.map(|file| Settings::load(&file)).transpose()?.unwrap_or_default();
+    let github = settings.projects.values().any(|project| project.github.is_some()).then(github).transpose()?;
     let mut crew = None;
     if options.workers > 0 && !settings.projects.is_empty() {
         check_suites(&settings)?;
@@ -73,7 +76,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
     let (mirrors, _claim) =
         if settings.projects.is_empty() { (work_dir.clone(), None) } else { claim_mirrors(&work_dir)? };
-    let own = service::Options { mirrors, lease_seconds, public_url: options.public_url };
+    let own = service::Options { mirrors, lease_seconds, public_url: options.public_url, github };
     let service = Service::open(&options.database.url, settings, own).await?;
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
@@ -82,6 +85,13 @@ pub(super) async fn main(options: Options) -> Result<()> {
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await
+}
+
+fn github() -> Result<Github> {
+    let secret =
+        |name| variable(name).with_context(|| format!("a project has `github` in its settings, so set {name}"));
+    let (token, webhook_secret) = (secret("GITHUB_TOKEN")?, secret("GITHUB_WEBHOOK_SECRET")?);
+    Ok(Github { api: api_url("GITHUB_API_URL", GITHUB_API)?, token, webhook_secret })
 }
 
 /// A suite that the local workers cannot read would fail every job, each after its build.

@@ -1,6 +1,8 @@
-//! GitHub and GitLab: keeping one comment of ours on a pull request.
+//! GitHub and GitLab: keeping a comment of ours on a pull request, and what else the bot needs.
 
+mod github;
 mod patience;
+mod webhook;
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{Method, RequestBuilder, StatusCode};
@@ -8,15 +10,26 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
+pub(crate) use self::github::{Github, Hub};
 pub(crate) use self::patience::Denial;
 use self::patience::{Patience, Uncertain};
-use crate::client::next_link;
+pub(crate) use self::webhook::{is_signed, read_order};
+use crate::client::{http_for, next_link};
 
 pub(crate) const GITHUB_API: &str = "https://api.github.com";
 /// Whom GitHub Actions' token comments as. It may not ask who it is.
 const ACTIONS_USER: &str = "github-actions[bot]";
 /// At 100 comments a page.
 const MAX_PAGES: usize = 1000;
+
+const MARKER_START: &str = "<!-- optrack:";
+/// Enough for the marker of any of the bot's long comments.
+pub(crate) const MARKER_ROOM: usize = 200;
+
+/// The hidden first line by which a comment is found again. Encoded, an id cannot end it.
+pub(crate) fn marker(id: &str) -> String {
+    format!("{MARKER_START}{} -->\n", String::from_iter(url::form_urlencoded::byte_serialize(id.as_bytes())))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Forge {
@@ -72,8 +85,7 @@ struct Session<'a> {
 impl PullRequest {
     /// Writes `body` into our comment that starts with `marker`, as `body` does too.
     pub(crate) async fn post(&self, marker: &str, body: &str, may_create: bool) -> Result<Posted> {
-        let http = crate::client::http_for(std::slice::from_ref(&self.api)).user_agent("optrack").build()?;
-        let mut session = Session { pull: self, http, patience: Patience::default() };
+        let mut session = Session::open(self)?;
         let author = match &self.author {
             Some(author) => author.clone(),
             None => session.user().await?,
@@ -122,6 +134,11 @@ fn joined<'a>(url: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
 }
 
 impl Session<'_> {
+    fn open(pull: &PullRequest) -> Result<Session<'_>> {
+        let http = http_for(std::slice::from_ref(&pull.api)).user_agent("optrack").build()?;
+        Ok(Session { pull, http, patience: Patience::default() })
+    }
+
     /// Both forges take a bearer token, which unlike a header of their own is dropped on a redirect to another host.
     fn request(&self, method: Method, url: Url) -> RequestBuilder {
         self.http.request(method, url).bearer_auth(self.pull.token.trim()).header("accept", "application/json")

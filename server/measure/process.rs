@@ -22,7 +22,15 @@ use super::log::Log;
 use crate::git;
 
 /// What is measured has no business knowing these.
-const SECRETS: [&str; 4] = ["OPTRACK_TOKEN", "OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE", "PGPASSWORD"];
+const SECRETS: [&str; 7] = [
+    "OPTRACK_TOKEN",
+    "OPTRACK_WORKER_TOKEN",
+    "OPTRACK_DATABASE",
+    "PGPASSWORD",
+    "GITHUB_TOKEN",
+    "GITHUB_WEBHOOK_SECRET",
+    "GITLAB_TOKEN",
+];
 /// A daemon that left the group, such as a compiler cache's, may hold the pipe open for ever.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
 const MEMORY_CHECK_PAUSE: Duration = Duration::from_millis(200);

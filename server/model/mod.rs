@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod errand;
 mod job;
 pub(crate) mod limits;
 mod metric;
@@ -13,6 +14,7 @@ mod token;
 
 pub(crate) use change::*;
 pub(crate) use comparison::*;
+pub(crate) use errand::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
 pub(crate) use plan::*;

@@ -1,5 +1,6 @@
 //! A comparison as text, Markdown, CSV, JSON or a chart. No I/O.
 
+pub(crate) mod bot;
 mod chart;
 mod comment;
 mod csv;

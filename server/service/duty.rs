@@ -32,7 +32,12 @@ impl Service {
 
     /// Does `work` under the task's lease. The lease only spares the other servers the same work: every write is
     /// safe against a server that carries on after losing it.
-    async fn on_duty(&self, task: &str, rest: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
+    pub(super) async fn on_duty(
+        &self,
+        task: &str,
+        rest: Duration,
+        work: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
         let lease = Duration::from_secs(self.options.lease_seconds);
         let claim = |rest: Duration| {
             self.store.claim_task(task, &self.identity, lease.as_millis() as i64, rest.as_millis() as i64)

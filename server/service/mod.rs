@@ -2,6 +2,7 @@
 
 mod access;
 mod ancestry;
+mod bot;
 mod changes;
 mod compare;
 mod duty;
@@ -20,12 +21,14 @@ use std::path::PathBuf;
 
 pub(crate) use access::{Holder, Writer};
 use anyhow::Result;
+pub(crate) use bot::Setbacks;
 pub(crate) use changes::ChangesQuery;
 pub(crate) use compare::{CompareQuery, Unmeasured};
 use duty::poll_task;
 pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use series::SeriesQuery;
 
+use crate::forge::Github;
 use crate::model::{Reason, digest, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::settings::{ProjectSettings, Settings};
@@ -47,11 +50,12 @@ pub(crate) struct Options {
     pub lease_seconds: u64,
     /// Where readers reach the pages.
     pub public_url: Option<url::Url>,
+    pub github: Option<Github>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS, public_url: None }
+        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS, public_url: None, github: None }
     }
 }
 

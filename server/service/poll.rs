@@ -43,20 +43,37 @@ impl Mirror<'_> {
         self.offshoot(&hash, name, fork).await
     }
 
+    /// The head of a pull request for the branch `onto`, with their merge base.
+    pub(super) async fn pull_request(&self, head: &str, name: &str, onto: &str) -> Result<Offshoot> {
+        let remote = &self.settings.plan.repository;
+        self.repository.fetch(remote, head).await?;
+        let tip = self.repository.fetch(remote, &format!("refs/heads/{onto}")).await?;
+        self.offshoot_of((&tip, onto), head, name, None).await
+    }
+
     /// The commit `hash` with its base: where it left the tracked branch, or its parent if it is part of that.
     pub(super) async fn offshoot(&self, hash: &str, branch: &str, fork: Option<&str>) -> Result<Offshoot> {
+        self.offshoot_of((&self.tip, &self.settings.branch), hash, branch, fork).await
+    }
+
+    async fn offshoot_of(
+        &self,
+        (tip, trunk): (&str, &str),
+        hash: &str,
+        branch: &str,
+        fork: Option<&str>,
+    ) -> Result<Offshoot> {
         let on = |branch: &str, commit: Commit| Commit { branch: Some(branch.into()), ..commit };
-        let tracked = &self.settings.branch;
         // Unrelated histories have none.
-        let merge_base = self.repository.run(&["merge-base", &self.tip, hash]).await.ok();
+        let merge_base = self.repository.run(&["merge-base", tip, hash]).await.ok();
         if merge_base.as_deref() == Some(hash) {
-            let mut log = self.repository.first_parents(hash, 2).await?.into_iter().map(|commit| on(tracked, commit));
+            let mut log = self.repository.first_parents(hash, 2).await?.into_iter().map(|commit| on(trunk, commit));
             return Ok(Offshoot { commits: Vec::from_iter(log.next()), base: log.next(), fork: None });
         }
         let (mut range, mut base) = (hash.to_owned(), None);
         if let Some(merge_base) = merge_base {
             range = format!("{merge_base}..{hash}");
-            base = self.repository.first_parents(&merge_base, 1).await?.pop().map(|commit| on(tracked, commit));
+            base = self.repository.first_parents(&merge_base, 1).await?.pop().map(|commit| on(trunk, commit));
         }
         let log = self.repository.first_parents(&range, BRANCH_COMMITS).await?;
         let commits = log.into_iter().rev().map(|commit| on(branch, commit)).collect();

@@ -32,6 +32,8 @@ pub(crate) struct ProjectSettings {
     pub measure_every: usize,
     pub poll_seconds: u64,
     pub watch: BTreeMap<String, Percent>,
+    /// `OWNER/NAME`, where the project has a bot.
+    pub github: Option<String>,
     pub plan: Plan,
 }
 
@@ -51,6 +53,7 @@ struct ProjectTable {
     branches: Vec<String>,
     #[serde(default)]
     forks: BTreeMap<String, String>,
+    github: Option<String>,
     horizon: Option<u64>,
     build: Option<String>,
     build_timeout_seconds: Option<u64>,
@@ -123,9 +126,17 @@ impl ProjectTable {
         let branches = branches.and_then(GlobSet::new).map_err(|problem| anyhow!("branches: {problem}"))?;
         let mut forks = BTreeMap::new();
         for (name, repository) in self.forks {
-            let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-            ensure!(is_plain, "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
+            ensure!(is_plain_name(&name), "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
             forks.insert(name, locate(repository, folder));
+        }
+        if let Some(name) = &self.github {
+            let is_plain = |part: &str| is_plain_name(part) && !part.chars().all(|c| c == '.');
+            let is_named = name.split_once('/').is_some_and(|(owner, name)| is_plain(owner) && is_plain(name));
+            ensure!(is_named, "github: write the repository as OWNER/NAME, not as {name:?}");
+            ensure!(
+                configs.values().any(|config| !config.on_request),
+                "github: the bot needs a config that is not `on_request`"
+            );
         }
         let repository = locate(self.repository, folder);
         // The tip is always taken in, so 0 means the same as 1.
@@ -141,9 +152,14 @@ impl ProjectTable {
             measure_every: number("measure_every", self.measure_every, 1, 1_000_000)? as usize,
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
+            github: self.github,
             plan: Plan { repository, build: self.build, build_timeout_seconds, configs },
         })
     }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 fn locate(repository: String, folder: &Path) -> String {

@@ -4,8 +4,8 @@
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::intake::{self, Saved, Source};
 use super::jobs::{self, split_names};
+use super::saving::{self, Saved, Source};
 use super::{EncodedRun, Store, commits, now, remeasure, with_ids};
 use crate::model::{Attempt, JobState, Purpose, Reason, Setback};
 use crate::protocol::{Heartbeat, Receipt};
@@ -140,7 +140,7 @@ impl Store {
         for run in runs {
             commits::save(&mut transaction, project.id, project.branch.as_ref().unwrap_or(&branch), &run.commit)
                 .await?;
-            match intake::save(&mut transaction, project.id, commit, run, Source::Job).await? {
+            match saving::save(&mut transaction, project.id, commit, run, Source::Job).await? {
                 Saved::Stored => receipt.stored += 1,
                 Saved::Unchanged => receipt.unchanged += 1,
                 Saved::Aside => {

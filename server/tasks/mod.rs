@@ -1,4 +1,4 @@
-//! What the server does unasked: polling repositories, analysing new runs, and expiring leases.
+//! What the server does unasked: polling repositories, analysing new runs, expiring leases, and the bot's work.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,16 +6,21 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::service::Service;
+use crate::service::{Service, Setbacks};
 
 /// Runs that arrive within this time are analysed together.
 const ANALYSIS_PAUSE: Duration = Duration::from_secs(2);
+const BOT_PAUSE: Duration = Duration::from_millis(500);
 
 /// Starts the tasks, which stop when the set is dropped. Each writes in transactions, so it may be cut off anywhere.
 pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
     let mut tasks = JoinSet::new();
     for (name, project) in &service.settings.projects {
         tasks.spawn(poll(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
+        if project.github.is_some() {
+            tasks.spawn(run_errands(service.clone(), name.clone()));
+            tasks.spawn(send_replies(service.clone(), name.clone()));
+        }
     }
     tasks.spawn(analyse(service.clone()));
     tasks.spawn(expire_leases(service.clone()));
@@ -24,23 +29,38 @@ pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
 
 async fn poll(service: Arc<Service>, project: String, pause: Duration) {
     // The settings may be new, so the first poll does not wait for its time.
-    let mut rest = Duration::ZERO;
+    let mut since_last = Duration::ZERO;
     loop {
-        if let Err(error) = service.poll_if_due(&project, rest).await {
-            complain(&format!("poll {project}"), pause, &error);
-        }
-        rest = pause;
-        sleep(pause).await;
+        rest(&format!("poll {project}"), pause, service.poll_if_due(&project, since_last).await).await;
+        since_last = pause;
     }
 }
 
 async fn analyse(service: Arc<Service>) {
     loop {
-        if let Err(error) = service.analyse().await {
-            complain("analyse runs", ANALYSIS_PAUSE, &error);
-        }
-        sleep(ANALYSIS_PAUSE).await;
+        rest("analyse runs", ANALYSIS_PAUSE, service.analyse().await).await;
     }
+}
+
+async fn run_errands(service: Arc<Service>, project: String) {
+    let mut setbacks = Setbacks::default();
+    loop {
+        rest("run the bot's errands", BOT_PAUSE, service.run_errands(&project, &mut setbacks).await).await;
+    }
+}
+
+async fn send_replies(service: Arc<Service>, project: String) {
+    let mut setbacks = Setbacks::default();
+    loop {
+        rest("send the bot's replies", BOT_PAUSE, service.send_replies(&project, &mut setbacks).await).await;
+    }
+}
+
+async fn rest(what: &str, pause: Duration, outcome: anyhow::Result<()>) {
+    if let Err(error) = outcome {
+        complain(what, pause, &error);
+    }
+    sleep(pause).await;
 }
 
 /// While the server or its database was away, no worker could be heard. So they all get time to speak first.

@@ -236,7 +236,7 @@ fn a_server_takes_them_and_filters_alike() {
 #[test]
 #[ignore = "needs shared data"]
 fn the_public_samples_give_their_values() {
-    let data = std::env::var("OPTRACK_TEST_DATA").expect("OPTRACK_TEST_DATA must name the shared data folder");
+    let data = crate::harness::data().display().to_string();
     let values = |name: &str| Folder::with(&[]).values(&format!("{data}/formats/{name}.json"));
     let lit = ["compile_time test-suite :: foo 1.3", "exec_time test-suite :: foo 1.4", "score test-suite :: foo 1.5"];
     assert_eq!(values("lit-with-failure"), [&lit[..], &["test-suite :: bar: lit reports NOEXE"]].concat());

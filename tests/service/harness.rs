@@ -1,7 +1,7 @@
 //! Starts the binary and talks to it.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,12 +15,20 @@ use crate::database::Database;
 pub fn optrack(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
     command.current_dir(folder).stdin(Stdio::null());
+    // The tests may themselves run in a CI job.
+    let prefixes =
+        ["OPTRACK_", "GITHUB_", "GITLAB_", "CI_", "BUILDKITE_", "CIRCLE_", "GIT_COMMIT", "CHANGE_ID", "BRANCH_NAME"];
+    for (name, _) in std::env::vars().filter(|(name, _)| prefixes.iter().any(|prefix| name.starts_with(prefix))) {
+        command.env_remove(name);
+    }
     command.env("OPTRACK_HOST_DIR", folder.join(".host")).env("XDG_CACHE_HOME", folder.join(".cache"));
     command.env("OPTRACK_METER", "time").env("OPTRACK_LEASE_SECONDS", "10");
-    for variable in ["OPTRACK_WORKER_TOKEN", "OPTRACK_DATABASE", "OPTRACK_SERVER", "OPTRACK_PROJECT", "OPTRACK_TOKEN"] {
-        command.env_remove(variable);
-    }
     command
+}
+
+/// The folder of public files.
+pub fn data() -> PathBuf {
+    std::env::var_os("OPTRACK_TEST_DATA").expect("OPTRACK_TEST_DATA must name the folder of public files").into()
 }
 
 pub struct Finished {
@@ -115,18 +123,22 @@ impl Server {
     }
 
     pub fn start_in(folder: &Path, database: &Database, args: &[&str]) -> Server {
-        Server::start_at("127.0.0.1:0", folder, database, args)
+        Server::start_as(optrack(folder), database, args)
+    }
+
+    pub fn start_as(command: Command, database: &Database, args: &[&str]) -> Server {
+        Server::start_at("127.0.0.1:0", command, database, args)
     }
 
     /// Starts a server that has been stopped again, where its workers expect it.
     pub fn restart(&mut self, folder: &Path, database: &Database, args: &[&str]) {
-        *self = Server::start_at(self.url.trim_start_matches("http://"), folder, database, args);
+        *self = Server::start_at(self.url.trim_start_matches("http://"), optrack(folder), database, args);
     }
 
-    fn start_at(address: &str, folder: &Path, database: &Database, args: &[&str]) -> Server {
+    fn start_at(address: &str, mut command: Command, database: &Database, args: &[&str]) -> Server {
         let serve = ["serve", "--listen", address, "--database", &database.url];
         // Both start at once on the empty database, as they may from a script.
-        let mut process = Running::start(optrack(folder).args(serve).args(args));
+        let mut process = Running::start(command.args(serve).args(args));
         let token = create_token(database, "p");
         Server { url: process.read_until("Listening on").1, token, process }
     }

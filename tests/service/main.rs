@@ -2,6 +2,7 @@
 
 mod api;
 mod bisection;
+mod bot;
 mod capture;
 mod comment;
 mod compare;
@@ -16,10 +17,12 @@ mod measuring;
 mod meters;
 mod mishaps;
 mod mock_forge;
+mod moving;
 mod pages;
 mod published;
 mod queue;
 mod real;
+mod submitting;
 mod toy_compiler;
 mod whole_builds;
 mod workshop;

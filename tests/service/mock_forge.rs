@@ -1,4 +1,4 @@
-//! GitHub's and GitLab's comment APIs for one pull request, as their documentation describes them.
+//! GitHub's and GitLab's APIs for one pull request, as their documentation describes them.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -10,6 +10,8 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 pub const TOKEN: &str = "secret-token";
+/// May write to the repository. `reader` may read it, and nobody else is known.
+pub const WRITER: &str = "maintainer";
 pub const ACTIONS: &str = "github-actions[bot]";
 
 /// The answer to the next request with this method.
@@ -27,6 +29,9 @@ pub struct Thread {
     pub comments: Vec<(String, String)>,
     pub user: String,
     pub is_read_only: bool,
+    pub pull: Value,
+    /// Each with its commit.
+    pub statuses: Vec<(String, Value)>,
     pub faults: VecDeque<Fault>,
     pub writes: Vec<std::time::Instant>,
 }
@@ -81,6 +86,19 @@ async fn answer(
     (AppendHeaders(fault.headers), refusal(fault.status, "not now")).into_response()
 }
 
+fn look_up(thread: &Thread, path: &str) -> Option<Response> {
+    Some(match Vec::from_iter(path.strip_prefix("repos/group/cc/")?.split('/'))[..] {
+        ["pulls", "7"] => Json(&thread.pull).into_response(),
+        ["collaborators", WRITER, "permission"] => {
+            Json(json!({"permission": "write", "role_name": "maintain"})).into_response()
+        }
+        ["collaborators", "reader", "permission"] => {
+            Json(json!({"permission": "read", "role_name": "triage"})).into_response()
+        }
+        _ => refusal(404, "Not Found"),
+    })
+}
+
 fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &str) -> Response {
     let is_github = uri.path().starts_with("/api/v3/");
     let (list, item, update, limit) = if is_github {
@@ -102,8 +120,17 @@ fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &s
         return ([("link", Vec::from_iter(links).join(", "))], Json(Value::from_iter(shown))).into_response();
     } else if method == Method::GET && path == "user" && thread.user != ACTIONS {
         return Json(user(&thread.user)).into_response();
+    } else if let Some(response) = look_up(thread, path).filter(|_| method == Method::GET) {
+        return response;
     } else if path == "user" || thread.is_read_only {
         return refusal(403, "Resource not accessible by integration");
+    } else if let Some(commit) = path.strip_prefix("repos/group/cc/statuses/") {
+        let status: Value = serde_json::from_str(body).unwrap();
+        if status["description"].as_str().unwrap().chars().count() > 140 {
+            return refusal(422, "description is too long");
+        }
+        thread.statuses.push((commit.into(), status));
+        return (StatusCode::CREATED, "{}").into_response();
     }
     let text = serde_json::from_str::<Value>(body).unwrap_or_default()["body"].as_str().unwrap_or_default().to_owned();
     match path.strip_prefix(item).and_then(|id| thread.comments.get_mut(id.parse::<usize>().ok()?)) {

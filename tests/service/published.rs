@@ -11,7 +11,7 @@ const NEAR_TIES: [[&str; 2]; 2] = [["631.deepsjeng_s", "657.xz_s"], ["544.nab_r"
 #[tokio::test]
 #[ignore = "needs shared data"]
 async fn spec2017_has_its_published_order_and_geomean() {
-    let data = std::env::var("OPTRACK_TEST_DATA").expect("OPTRACK_TEST_DATA must name the shared data folder");
+    let data = crate::harness::data().display().to_string();
     let reader = csv::Reader::from_path(format!("{data}/spec2017-compile-time.csv")).unwrap();
     let rows: Vec<(String, f64, f64, String)> = reader.into_deserialize().map(Result::unwrap).collect();
     let mut order: Vec<&str> = rows.iter().map(|row| row.0.as_str()).collect();

@@ -13,6 +13,8 @@ use crate::model::Comparison;
 
 /// How far back the local repository is searched for a measured ancestor.
 const ANCESTORS: usize = 200;
+/// Few, since somebody may be waiting at a terminal.
+const RETRIES: u32 = 2;
 
 pub(super) async fn ask(server: &str, from: Option<&String>, to: &str, options: &Sides) -> Result<Compared> {
     let project = options.project.as_deref().context("name the server's project with --project")?;
@@ -36,7 +38,8 @@ pub(super) async fn ask(server: &str, from: Option<&String>, to: &str, options: 
         ("filter_short", &shortest),
     ];
     query.extend(filters.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))));
-    let (client, surroundings) = (Client::new(server, options.token.clone())?, Surroundings::here().await);
+    let client = Client::new(server, options.token.clone())?.with_retries(RETRIES);
+    let surroundings = Surroundings::here().await;
     let to = surroundings.hash_of(to.into()).await;
     let from = match from {
         Some(from) => Some(surroundings.hash_of(from.clone()).await),

@@ -8,6 +8,7 @@ mod projects;
 mod runs;
 mod spec;
 mod tokens;
+mod webhook;
 
 use std::sync::LazyLock;
 
@@ -44,6 +45,7 @@ fn described() -> OpenApiRouter<App> {
         .routes(routes!(jobs::list, jobs::request))
         .routes(routes!(jobs::show, jobs::cancel))
         .routes(routes!(jobs::retry))
+        .routes(routes!(webhook::deliver))
         .routes(routes!(tokens::list))
         .routes(routes!(tokens::revoke))
         .routes(routes!(leases::take))

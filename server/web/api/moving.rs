@@ -19,7 +19,7 @@ use crate::web::extract::{Params, Segments, upload};
 /// This is what `optrack import` sends. Jobs and branches also need the scope `queue`, and tokens `admin`.
 #[utoipa::path(
     post, path = "/api/v1/projects/{project}/import", security(("token" = ["submit"])),
-    request_body(content = String, content_type = "application/jsonl"),
+    request_body(content = String, content_type = "text/plain"),
     responses(
         (status = 201, description = "They are durable.", body = Receipt),
         (status = 200, description = "They held no new run.", body = Receipt),

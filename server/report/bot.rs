@@ -1,0 +1,106 @@
+//! What the bot says.
+
+use anyhow::Result;
+
+use super::comment;
+use super::markdown::escape;
+use crate::model::{CheckState, Comparison, JobState, Order, Reply, short_hash};
+use crate::protocol::ListedJob;
+
+const HELP: &str = "Someone with write access can start a line of a comment with one of these:\n\n\
+    | | |\n|:--|:--|\n\
+    | `@optrack run` | Measures the head as it is now against the merge base, and posts the result. |\n\
+    | `@optrack cancel` | Stops this pull request's measurements. |\n\
+    | `@optrack help` | Shows this. |\n\n\
+    Measuring builds and runs the pull request's code, so read it first.\n";
+
+/// Anybody can ask for these, so each person has one comment of a kind in a pull request.
+fn to_anybody(order: &Order, kind: &str, text: &str) -> Reply {
+    Reply::Comment { pull: order.pull, id: format!("{kind} for {}", order.login), text: text.into() }
+}
+
+pub(crate) fn help(order: &Order) -> Reply {
+    to_anybody(order, "help", HELP)
+}
+
+pub(crate) fn refusal(order: &Order) -> Reply {
+    let why = "since measuring runs the pull request's code. Ask a maintainer to comment `@optrack run`.\n";
+    to_anybody(
+        order,
+        "refusal",
+        &format!("{}: only someone with write access can do that, {why}", escape(&order.login)),
+    )
+}
+
+pub(crate) fn answer(order: &Order, text: &str) -> Reply {
+    Reply::Comment { pull: order.pull, id: format!("answer to {}", order.comment), text: format!("{text}\n") }
+}
+
+pub(crate) fn trouble(order: &Order, error: &anyhow::Error) -> Reply {
+    answer(order, &format!("That did not work: {}", escape(&format!("{:.2000}", format!("{error:#}")))))
+}
+
+fn status(commit: &str, state: CheckState, description: String, link: Option<String>) -> Reply {
+    Reply::Status { commit: commit.into(), state, description, link }
+}
+
+fn linked(text: &str, link: Option<&String>) -> String {
+    link.map_or(String::new(), |link| format!(" [{text}](<{link}>)"))
+}
+
+/// `link` is the queue's page.
+pub(crate) fn queued(order: &Order, listed: &ListedJob, link: Option<String>) -> Vec<Reply> {
+    let (head, base) = (short_hash(&listed.job.commit), listed.job.base.as_deref().map_or("no base", short_hash));
+    let place = listed.position.map_or("under way".into(), |place| format!("number {place} in the queue"));
+    let minutes = listed.expected_seconds.map(|seconds| format!(", and should be done in {} min", seconds / 60 + 1));
+    let text = format!("Measuring {head} against {base}. It is {place}{}.", minutes.unwrap_or_default());
+    let comment = answer(order, &(text + &linked("The queue", link.as_ref())));
+    vec![comment, status(&listed.job.commit, CheckState::Pending, format!("Measuring against {base}"), link)]
+}
+
+pub(crate) fn cancelled(head: &str) -> Reply {
+    status(head, CheckState::Error, "Cancelled".into(), None)
+}
+
+/// How a job has ended. It is a new comment, because an edit notifies nobody.
+pub(crate) struct Outcome<'a> {
+    pub pull: u64,
+    pub job: i64,
+    pub head: &'a str,
+    /// The comparison's page, or the job's.
+    pub link: Option<String>,
+}
+
+impl Outcome<'_> {
+    fn replies(self, text: String, state: CheckState, description: String) -> Vec<Reply> {
+        let comment = Reply::Comment { pull: self.pull, id: format!("job {}", self.job), text };
+        vec![comment, status(self.head, state, description, self.link)]
+    }
+
+    pub(crate) fn unmeasured(self, state: JobState) -> Vec<Reply> {
+        let (check, what) = match state {
+            JobState::BuildFailed => (CheckState::Failure, "does not build"),
+            JobState::Failed => (CheckState::Error, "could not be measured"),
+            _ => (CheckState::Error, "was not measured: the job was cancelled"),
+        };
+        let sentence = format!("{} {what}.", short_hash(self.head));
+        let text = format!("**{sentence}**{}\n", linked("The job's log", self.link.as_ref()));
+        self.replies(text, check, sentence)
+    }
+
+    /// `why` it has nothing to be compared with.
+    pub(crate) fn uncompared(self, why: &str) -> Vec<Reply> {
+        let text = format!("**No verdict: {}.**{}\n", escape(why), linked("The job", self.link.as_ref()));
+        self.replies(text, CheckState::Error, format!("No verdict: {why}"))
+    }
+
+    pub(crate) fn compared(self, comparison: &Comparison, gate: &Result<Vec<String>>, limit: usize) -> Vec<Reply> {
+        let (state, description) = match gate.as_deref() {
+            Ok([]) => (CheckState::Success, "Nothing newly fails, and no watched metric regressed".into()),
+            Ok([reason, ..]) => (CheckState::Failure, reason.clone()),
+            Err(error) => (CheckState::Error, error.to_string()),
+        };
+        let text = comment(comparison, gate, self.link.as_ref().and_then(|link| link.parse().ok()).as_ref(), limit);
+        self.replies(text, state, description)
+    }
+}

@@ -1,0 +1,35 @@
+//! The address that GitHub's webhook is given.
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+
+use super::Reply;
+use crate::web::App;
+use crate::web::extract::{MESSAGE_BYTES, Segments, read_body};
+
+/// Take a delivery of GitHub's webhook
+///
+/// The signature stands in for a token. Of all events, only a new comment on a pull request is looked at.
+#[utoipa::path(
+    post, path = "/api/v1/projects/{project}/github", operation_id = "github", request_body = Object,
+    params(
+        ("X-GitHub-Event" = String, Header, description = "The kind of event."),
+        ("X-Hub-Signature-256" = String, Header, description = "Made with `GITHUB_WEBHOOK_SECRET`."),
+    ),
+    responses(
+        (status = 202, description = "It holds an order, which is stored and will be answered."),
+        (status = 204, description = "It holds none, or was delivered before."),
+    )
+)]
+pub(super) async fn deliver(
+    State(app): State<App>,
+    Segments(project): Segments<String>,
+    headers: HeaderMap,
+    body: Body,
+) -> Reply<StatusCode> {
+    let [event, signature] = ["x-github-event", "x-hub-signature-256"]
+        .map(|name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default());
+    let is_new = app.service.deliver(&project, event, signature, &read_body(body, MESSAGE_BYTES).await?).await?;
+    Ok(if is_new { StatusCode::ACCEPTED } else { StatusCode::NO_CONTENT })
+}

@@ -1,0 +1,162 @@
+//! `optrack submit` and the gate in a CI job, `optrack request`, and `lnt submit`.
+
+use std::io::Read;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::database::Database;
+use crate::harness::{Finished, Running, Server, column, data, eventually, finish, http, optrack};
+use crate::toy_compiler::Toy;
+
+/// A command in the toy's folder `clone`, with a result file in which the size is `size`.
+fn job(toy: &Toy, server: &Server, clone: &str, size: u32, args: &str) -> Command {
+    toy.write(&format!("{clone}/r.csv"), &format!("benchmark,size\nb,{size}\n"));
+    let mut command = optrack(&toy.path(clone));
+    command.env("OPTRACK_SERVER", &server.url).env("OPTRACK_PROJECT", "p").env("OPTRACK_TOKEN", &server.token);
+    command.args(args.split(' ')).env("GIT_CEILING_DIRECTORIES", toy.folder());
+    command
+}
+
+async fn stored(server: &Server, hash: &str) -> Value {
+    server.get(&format!("runs?commit={hash}")).await[0]["commit"].clone()
+}
+
+#[tokio::test]
+async fn the_commit_comes_from_git_or_the_jobs_variables() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let (hashes, server) = (toy.history([1, 2]), Server::start(&database));
+    toy.git(&["branch", "-m", "trunk"]);
+    toy.git(&["checkout", "-b", "fork", &hashes[0]]);
+    toy.git(&["commit", "--allow-empty", "-m", "The change"]);
+    toy.git(&["checkout", "-b", "merged", "trunk"]);
+    toy.git(&["merge", "--no-ff", "fork", "-m", "Merge abc into def"]);
+    let merge = toy.git(&["rev-parse", "HEAD"]);
+    toy.git(&["clone", "--depth=1", "--no-local", "--branch=merged", ".", "../shallow"]);
+    toy.git(&["checkout", "trunk"]);
+
+    // The pull request comes first, from a fork's branch that is named like the tracked one.
+    toy.write("event.json", r#"{"pull_request": {"number": 7, "title": "Go faster"}}"#);
+    let mut pull = job(&toy, &server, "shallow", 110, "submit r.csv");
+    pull.env("GITHUB_SHA", &merge).env("GITHUB_REF", "refs/pull/7/merge").env("GITHUB_HEAD_REF", "trunk");
+    finish(pull.env("GITHUB_EVENT_PATH", toy.path("event.json"))).success();
+    let commit = stored(&server, &merge).await;
+    assert_eq!([&commit["parent"], &commit["branch"], &commit["subject"]], [&hashes[1], "pull/7", "Go faster"]);
+
+    finish(&mut job(&toy, &server, "repo", 100, "submit r.csv")).success();
+    let expected = json!({"hash": hashes[1], "parent": hashes[0], "branch": "trunk", "time": "2023-11-14T22:13:21Z",
+                          "author": "Ann", "subject": "Commit 1"});
+    assert_eq!(stored(&server, "trunk").await, expected);
+    finish(&mut job(&toy, &server, "shallow", 0, "compare HEAD --fail-above 20%")).success();
+    assert_eq!(finish(&mut job(&toy, &server, "shallow", 0, "compare HEAD --fail-above 5%")).status, 1);
+
+    finish(&mut job(&toy, &server, "no git", 100, "submit r.csv")).assert_error("--commit");
+    let (mut gitlab, hash) = (job(&toy, &server, "no git", 100, "submit r.csv"), "a".repeat(40));
+    gitlab.env("CI_COMMIT_SHA", &hash).env("CI_COMMIT_REF_NAME", "trunk").env("CI_COMMIT_TITLE", "From GitLab");
+    finish(gitlab.env("CI_COMMIT_TIMESTAMP", "2024-06-20T09:00:00+00:00")).success();
+    assert_eq!(column(&server.get("commits").await["commits"], "subject"), json!(["From GitLab", "Commit 1"]));
+}
+
+#[tokio::test]
+async fn the_gate_names_the_commits_that_it_steps_over_and_never_passes_without_a_base() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let (hashes, server) = (toy.history([1; 4]), Server::start(&database));
+    finish(&mut job(&toy, &server, "repo", 100, "submit r.csv --commit HEAD~3")).success();
+    finish(&mut job(&toy, &server, "repo", 0, "compare HEAD~3 --fail-above 1%")).assert_error("no ancestor");
+    let names_the_rest = |finished: Finished, nearest: usize| {
+        let between = Vec::from_iter(hashes[1..=nearest].iter().rev().map(|hash| &hash[..10])).join(", ");
+        assert!(
+            finished.status == 1 && finished.stderr.contains(&format!("may be the cause: {between}.")),
+            "{}",
+            finished.stderr
+        );
+    };
+    finish(&mut job(&toy, &server, "repo", 110, "submit r.csv")).success();
+    names_the_rest(finish(&mut job(&toy, &server, "repo", 0, "compare HEAD --fail-above 1%")), 2);
+    assert_eq!(server.get("compare").await["between"], json!([hashes[2]]));
+    finish(&mut job(&toy, &server, "repo", 0, "compare HEAD~1 HEAD --fail-above 1%")).assert_error("names no commit");
+
+    // The server has never heard of this one's parent.
+    toy.git(&["checkout", "-b", "topic", &hashes[1]]);
+    toy.commit(2, "");
+    finish(&mut job(&toy, &server, "repo", 110, "submit r.csv")).success();
+    names_the_rest(finish(&mut job(&toy, &server, "repo", 0, "compare HEAD --fail-above 1%")), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_submission_whose_answer_is_lost_is_sent_again_and_stored_once() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let server = Server::start(&database);
+    let (listener, inner) =
+        (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), server.url["http://".len()..].to_owned());
+    let proxy = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (client, is_answered) in listener.incoming().map(Result::unwrap).zip([false, true]) {
+            let mut inner = std::net::TcpStream::connect(&inner).unwrap();
+            let (mut from, mut to) = (client.try_clone().unwrap(), inner.try_clone().unwrap());
+            std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+            if is_answered {
+                _ = std::io::copy(&mut inner, &mut &client);
+            } else {
+                inner.read_exact(&mut [0]).unwrap();
+                client.shutdown(std::net::Shutdown::Both).unwrap();
+            }
+        }
+    });
+    let said =
+        finish(&mut job(&toy, &server, "job", 5, &format!("submit r.csv --commit a --server {proxy}"))).success();
+    assert!(said.starts_with("Runs stored: 0; already there: 1."), "{said}");
+    assert_eq!(server.get("runs?commit=a").await[0]["results"][0]["metrics"]["size"], 5);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_requested_measurement_is_waited_for_with_its_base() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    toy.set("backfill = 1", "");
+    let hashes = toy.history([2, 2]);
+    toy.git(&["checkout", "-b", "topic", &hashes[0]]);
+    toy.commit(3, "");
+    let server = Server::start_in(toy.folder(), &database, &["--workers", "0"]);
+    server.wait_for_tip(&hashes[1]).await;
+    assert!(finish(&mut job(&toy, &server, "job", 0, "request topic")).success().contains("number 1 in the queue"));
+    let gate = "compare topic -m size-file --fail-above 1% --wait";
+    finish(&mut job(&toy, &server, "job", 0, &format!("{gate}=0"))).assert_error("gave up after 0 s: job");
+    let _worker = Running::start(&mut server.worker(toy.folder()));
+    let judged = finish(&mut job(&toy, &server, "job", 0, gate));
+    assert!(judged.status == 1 && judged.stderr.contains("50.00% worse"), "{}", judged.stderr);
+
+    toy.write("repo/build.sh", "exit 1");
+    toy.commit(3, "");
+    finish(&mut job(&toy, &server, "job", 0, "request topic --wait")).assert_error("`build failed`");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs lnt and ../shared/data"]
+async fn lnts_own_client_submits_and_its_token_stays_out_of_the_log() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let mut command = optrack(&toy.path("repo"));
+    command.stderr(std::fs::File::create(toy.path("log")).unwrap());
+    let server = Server::start_as(command, &database, &[]);
+    let submit = |token: &str, file: &std::path::Path, args: &[&str]| {
+        let url = format!("{}/api/v1/projects/p/lnt?token={token}", server.url);
+        finish(Command::new("lnt").env("no_proxy", "*").args(["submit", &url]).arg(file).args(args))
+    };
+    let [first, second] = ["lnt-v1.json", "lnt-v2.json"].map(|name| data().join("formats").join(name));
+    let page = submit(&server.token, &first, &[]).success();
+    assert_eq!(http().get(page.trim()).send().await.unwrap().status(), 200);
+    assert!(submit(&server.token, &second, &["--verbose"]).success().contains("Import succeeded"));
+    let mut report: Value = serde_json::from_slice(&std::fs::read(second).unwrap()).unwrap();
+    report["tests"] = json!([{"name": "t", "execution_time": 2.5}]);
+    toy.write("other.json", &report.to_string());
+    let refused = submit(&server.token, &toy.path("other.json"), &["--merge", "reject"]);
+    assert!(refused.status == 1 && refused.stderr.contains("other values"), "{}", refused.stderr);
+    submit(&server.token, &toy.path("other.json"), &[]).success();
+    let revision = report["run"]["llvm_project_revision"].as_str().unwrap();
+    let results = &server.get(&format!("runs?commit={revision}")).await[0]["results"];
+    assert_eq!(*results, json!([{"benchmark": "t", "metrics": {"execution_time": 2.5}}]));
+
+    let wrong = format!("{}0", server.token);
+    assert!(submit(&wrong, &first, &[]).stderr.contains("the token is not valid"));
+    eventually("the runs are analysed", async || server.get("changes").await["pending"] == 0).await;
+    assert!(!toy.read("log").contains(&server.token));
+}

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::compare::stats_of;
 use super::noise::{LEAST_HISTORY_RUNS, Spread, are_alike};
-use crate::model::{Change, Delta, Kind, Metric, Moved, Results, RowName, Setup, Verdict};
+use crate::model::{Change, ChangeKind, Delta, Kind, Metric, Moved, Results, RowName, Setup, Verdict};
 
 /// How many runs on either side of a step bear on what is made of it.
 pub(crate) const REACH: usize = 16;
@@ -200,7 +200,7 @@ fn resolution(metric: Metric) -> (f64, f64) {
 fn delta(stat: &str, from: Point, to: Point) -> Delta {
     let (old, new) = (from.least, to.least);
     let change = (old != 0.0).then(|| (new - old) / old);
-    Delta { from: Some(old), to: Some(new), change, verdict: verdict(stat, new > old) }
+    Delta { from: Some(old), to: Some(new), change, verdict: verdict(stat, new > old), noise: None }
 }
 
 fn verdict(stat: &str, has_risen: bool) -> Verdict {
@@ -225,7 +225,8 @@ fn summarize(
     // Of those that moved, since the others' noise could turn the geomean's sign.
     let balance: f64 =
         benchmarks.iter().map(|moved| moved.delta.change.map_or(1.0, |change| change.ln_1p().max(-1.0))).sum();
-    Change { stat: stat.into(), change, verdict: verdict(stat, balance >= 0.0), benchmarks, setup: to.setup.clone() }
+    let (verdict, setup) = (verdict(stat, balance >= 0.0), to.setup.clone());
+    Change { stat: stat.into(), kind: ChangeKind::Step, change, verdict, benchmarks, setup, differs: Vec::new() }
 }
 
 #[cfg(test)]

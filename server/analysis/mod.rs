@@ -1,5 +1,6 @@
 //! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
+mod band;
 mod changes;
 mod compare;
 mod gate;
@@ -9,6 +10,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use band::{Band, band};
 pub(crate) use changes::{Found, Observation, REACH, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::Gate;

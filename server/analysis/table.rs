@@ -142,7 +142,9 @@ impl Judge<'_> {
 
     fn delta(&self, sides: Sides, history: Option<Spread>, shown: usize) -> Delta {
         let [from, to] = sides.map(|side| side.map(|side| side.value));
-        let Some((old, new)) = from.zip(to) else { return Delta { from, to, change: None, verdict: Verdict::Unknown } };
+        let Some((old, new)) = from.zip(to) else {
+            return Delta { from, to, change: None, verdict: Verdict::Unknown, noise: None };
+        };
         let is_real = if self.is_exact(sides) {
             Some(old != new)
         } else {
@@ -155,7 +157,7 @@ impl Judge<'_> {
             })
         };
         let change = (old != 0.0).then(|| (new - old) / old);
-        Delta { from, to, change, verdict: self.verdict(is_real, new > old) }
+        Delta { from, to, change, verdict: self.verdict(is_real, new > old), noise: history.map(|spread| spread.sigma) }
     }
 
     fn geomean(&self, benchmarks: &[Sides], rows: &[BenchmarkRow], history: Option<Spread>) -> Geomean {
@@ -185,7 +187,7 @@ impl Judge<'_> {
             mean.map(|mean| mean.abs() > 1e-14)
         };
         let verdict = self.verdict(is_real, mean > Some(0.0));
-        Geomean { change: mean.map(f64::exp_m1), verdict, excluded: benchmarks.len() - logs.len() }
+        Geomean { change: mean.map(f64::exp_m1), verdict, excluded: benchmarks.len() - logs.len(), interval: None }
     }
 }
 

@@ -6,7 +6,10 @@ use super::{Delta, Percent, Setup, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
+    /// Empty for a new setup.
     pub stat: String,
+    #[serde(default)]
+    pub kind: ChangeKind,
     /// Of the geomean over all the benchmarks that both runs have.
     pub change: Option<f64>,
     pub verdict: Verdict,
@@ -14,6 +17,21 @@ pub(crate) struct Change {
     pub benchmarks: Vec<Moved>,
     /// Of the later run.
     pub setup: Setup,
+    /// For a new setup, the parts that differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differs: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChangeKind {
+    /// From one run to the next.
+    #[default]
+    Step,
+    /// Little by little over many runs, so that no one commit is the cause.
+    Drift,
+    /// Another processor, meter, suite or command. No commit is the cause, and nothing is compared across it.
+    Setup,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

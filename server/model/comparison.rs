@@ -89,6 +89,9 @@ pub(crate) struct Delta {
     /// `to / from − 1`.
     pub change: Option<f64>,
     pub verdict: Verdict,
+    /// The standard deviation of `change` when nothing has changed; 0 for an exact value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -97,6 +100,10 @@ pub(crate) struct Geomean {
     pub verdict: Verdict,
     /// The rows that are zero or missing on either side.
     pub excluded: usize,
+    /// The least and the greatest change that the noise allows. It holds 0 unless the verdict says that the geomean
+    /// moved, and is left out where the value is exact or its noise is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
 }
 
 /// What a geomean hides of a counter. It covers the benchmarks that have a value on both sides.

@@ -8,7 +8,7 @@ pub(crate) use queue::*;
 pub(crate) use run::{Overrides, RunDocument};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Moved, Verdict};
+use crate::model::{ChangeKind, Moved, Verdict};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ErrorReply {
@@ -58,6 +58,8 @@ pub(crate) struct ChangeList {
     pub pending: i64,
     /// Newest first.
     pub changes: Vec<ListedChange>,
+    /// Where the setup changed, over the same commits. These are of the kind `setup`, and have no metric or verdict.
+    pub setups: Vec<ListedChange>,
 }
 
 /// Where several configs or machines changed, `change` and `verdict` are of the one with the largest move.
@@ -74,6 +76,16 @@ pub(crate) struct ListedChange {
     /// Whether the metric is watched, and moved by more than its minimum.
     pub watched: bool,
     pub benchmarks: Vec<MovedIn>,
+    pub kind: ChangeKind,
+    /// The `to` of the earlier change that this one undoes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverts: Option<String>,
+    /// The `to` of the later change that undoes this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverted_by: Option<String>,
+    /// For a new setup, the parts that differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub differs: Vec<String>,
 }
 
 #[derive(Serialize)]

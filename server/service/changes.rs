@@ -103,10 +103,14 @@ impl Service {
                 change: found[0].change.change,
                 verdict: found[0].change.verdict,
                 watched: self.is_watched(&project.name, &found[0].change),
+                kind: found[0].change.kind,
+                reverts: None,
+                reverted_by: None,
+                differs: found[0].change.differs.clone(),
                 benchmarks: found.into_iter().flat_map(benchmarks).collect(),
             });
         }
-        Ok(ChangeList { pending, changes })
+        Ok(ChangeList { pending, changes, setups: Vec::new() })
     }
 
     fn is_watched(&self, project: &str, change: &Change) -> bool {

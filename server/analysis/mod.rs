@@ -4,6 +4,7 @@ mod band;
 mod changes;
 mod compare;
 mod gate;
+pub(crate) mod ir;
 mod noise;
 mod order;
 mod table;

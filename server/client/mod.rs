@@ -1,5 +1,7 @@
 //! Our own API from the outside, for the command line and for workers.
 
+mod outputs;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;

@@ -6,6 +6,7 @@ mod lit;
 mod lnt;
 mod numbers;
 mod recognise;
+mod remarks;
 mod runs;
 mod stats;
 mod table;
@@ -15,6 +16,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 pub(crate) use recognise::{Folder, Reading, Tool};
+pub(crate) use remarks::read_remarks;
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;

@@ -12,7 +12,7 @@ use super::launcher::Mode;
 use super::log::Log;
 use super::process::{Environment, Launch, Limits};
 use super::suite::Suite;
-use super::{cpu_model, file, fill, renew_folder, selection, short_digest, whole};
+use super::{Keeper, cpu_model, file, fill, renew_folder, selection, short_digest, whole};
 use crate::model::{Commit, Config, Meter, Plan, ResultsBuilder, Run, Setup, Stream, setup_key};
 
 /// What every compiler inherits: what it takes to find programs and libraries.
@@ -35,6 +35,10 @@ pub(crate) struct Bench<'a> {
     pub meter: Meter,
     /// Globs for the benchmarks to measure. None means all.
     pub benchmarks: &'a [String],
+    /// Globs for the files to measure, within their benchmarks. None means all.
+    pub files: &'a [String],
+    /// Takes the outputs and remarks. With one, each group has one side.
+    pub keeper: Option<&'a Keeper>,
     /// Told what is going on, how many steps of that are done, and their number.
     pub progress: &'a (dyn Fn(&str, u64, u64) + Sync),
     /// Takes the output of builds.
@@ -130,9 +134,10 @@ impl Bench<'_> {
         renew_folder(&self.scratch.join("work/tmp"))?;
         let mut tallies = Vec::new();
         for side in sides {
-            let (config, scratch, benchmarks) =
-                (side.config.clone(), self.scratch.to_owned(), self.benchmarks.to_vec());
-            let suite = tokio::task::spawn_blocking(move || Suite::open(&config, &scratch, &benchmarks)).await??;
+            let (config, scratch) = (side.config.clone(), self.scratch.to_owned());
+            let (benchmarks, files) = (self.benchmarks.to_vec(), self.files.to_vec());
+            let suite =
+                tokio::task::spawn_blocking(move || Suite::open(&config, &scratch, &benchmarks, &files)).await??;
             let is_expected = side.config.suite_digest.as_ref().is_none_or(|digest| *digest == suite.digest);
             ensure!(is_expected, "this worker's suite differs from the server's");
             tallies.push(Tally { side, suite, results: ResultsBuilder::default(), failed: HashSet::new() });
@@ -152,11 +157,34 @@ impl Bench<'_> {
                 }
             }
         }
+        if let Some((keeper, tally)) = self.keeper.zip(tallies.last()) {
+            self.gather(keeper, tally, stage).await?;
+        }
         let mut runs = Vec::new();
         for tally in tallies {
             runs.push(self.finish(plan, tally).await?);
         }
         Ok(runs)
+    }
+
+    async fn gather(&self, keeper: &Keeper, tally: &Tally<'_>, stage: &mut Stage) -> Result<()> {
+        let (places, inputs) = (self.places(tally, stage)?, &tally.suite.inputs);
+        for (step, name) in inputs.iter().enumerate() {
+            (self.progress)("collecting outputs and remarks", step as u64, inputs.len() as u64);
+            if !tally.failed.contains(&step) {
+                keeper.gather(tally.side, &places, step, name).await;
+            }
+            super::remove(&keeper.waiting(step))?;
+        }
+        Ok(())
+    }
+
+    fn places(&self, tally: &Tally, stage: &mut Stage) -> Result<Places> {
+        Ok(Places {
+            checkout: stage.link("checkout", tally.side.checkout)?,
+            suite: stage.link("suite", &tally.suite.folder)?,
+            scratch: stage.link("scratch", &self.scratch.join("work"))?,
+        })
     }
 
     async fn finish(&self, plan: &Plan, Tally { side, suite, results, .. }: Tally<'_>) -> Result<Run> {
@@ -177,12 +205,7 @@ impl Bench<'_> {
         step: usize,
         stage: &mut Stage,
     ) -> Result<()> {
-        let side = tally.side;
-        let places = Places {
-            checkout: stage.link("checkout", side.checkout)?,
-            suite: stage.link("suite", &tally.suite.folder)?,
-            scratch: stage.link("scratch", &self.scratch.join("work"))?,
-        };
+        let (side, places) = (tally.side, self.places(tally, stage)?);
         let method = Method::of(side.config, self.meter, round);
         if side.config.build.is_some() {
             let results = whole::measure(self, plan, side, &places, method).await?;
@@ -192,7 +215,8 @@ impl Bench<'_> {
         }
         let name = &tally.suite.inputs[step];
         let row = tally.results.row(name.clone());
-        match file::measure(side, &places, &method, name).await? {
+        let kept = self.keeper.filter(|_| round == 0).map(|keeper| keeper.waiting(step));
+        match file::measure(side, &places, &method, name, kept.as_deref()).await? {
             Ok(metrics) => metrics.iter().for_each(|(metric, value)| tally.results.add(row, metric, &[*value])),
             Err(failure) => {
                 tally.failed.insert(step);

@@ -59,6 +59,8 @@ pub(super) struct Execution<'a> {
     /// Whether the timed execution writes to our own output, as a build expects of its compiler.
     pub is_passed_through: bool,
     pub output: Option<&'a Path>,
+    /// Where the timed execution's output is moved to.
+    pub kept_output: Option<&'a Path>,
     pub stats: Option<&'a Path>,
     /// For the files of the further executions.
     pub scratch: &'a Path,
@@ -70,6 +72,10 @@ impl Execution<'_> {
             Ok(metrics) => metrics,
             failed => return Ok(failed),
         };
+        if let Some((output, kept)) = self.output.zip(self.kept_output) {
+            // A missing output is the caller's to report, and one that cannot be kept is no reason to fail.
+            let _ = std::fs::rename(output, kept);
+        }
         if self.method.meter == Meter::Cachegrind {
             match self.count().await? {
                 Ok(instructions) => metrics.insert("instructions:u".into(), instructions),

@@ -10,6 +10,7 @@ pub(crate) mod host;
 pub(crate) mod launcher;
 mod log;
 mod meter;
+mod outputs;
 mod process;
 pub(crate) mod real;
 mod sizes;
@@ -26,6 +27,7 @@ pub(crate) use execution::Method;
 use globset::{Glob, GlobSet};
 pub(crate) use log::Log;
 pub(crate) use meter::MeterChoice;
+pub(crate) use outputs::Keeper;
 pub(crate) use process::Limits;
 pub(crate) use suite::suite_digest;
 

@@ -42,8 +42,8 @@ pub(super) struct Suite {
 }
 
 impl Suite {
-    /// The bundled inputs are unpacked into `scratch`. With `benchmarks`, which are globs, it is only a part.
-    pub(super) fn open(config: &Config, scratch: &Path, benchmarks: &[String]) -> Result<Suite> {
+    /// The bundled inputs are unpacked into `scratch`. With globs for `benchmarks` or `files`, it is only a part.
+    pub(super) fn open(config: &Config, scratch: &Path, benchmarks: &[String], files: &[String]) -> Result<Suite> {
         let place = Place::of(config)?;
         let mut paths = list(&place, config)?;
         let mut inputs = Vec::new();
@@ -56,6 +56,10 @@ impl Suite {
             let is_selected = super::selection(benchmarks)?;
             inputs.retain(|name| is_selected(&name.benchmark));
             ensure!(!inputs.is_empty(), "no benchmark matches {}; the suite has {known}", some_of(benchmarks));
+            let known = some_of(inputs.iter().flat_map(|name| &name.file));
+            let is_selected = super::selection(files)?;
+            inputs.retain(|name| name.file.as_deref().is_some_and(&is_selected));
+            ensure!(!inputs.is_empty(), "no file matches {}; there are {known}", some_of(files));
             paths = inputs.iter().map(RowName::to_string).collect();
         }
         let folder = match &place {

@@ -11,6 +11,10 @@ pub(crate) const SETUP_KEYS: usize = 64;
 pub(crate) const NAME_BYTES: usize = 1_000;
 /// An error, a log, a subject or an author.
 pub(crate) const TEXT_BYTES: usize = 256 << 10;
+/// One output or file of remarks, before compression.
+pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
+/// The outputs of one job, compressed.
+pub(crate) const UPLOADED_BYTES_PER_JOB: u64 = 2 << 30;
 /// Small enough that no sum, square or ratio of values overflows.
 pub(crate) const MAGNITUDE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 /// The rows of one comparison, over all its tables.

@@ -36,6 +36,9 @@ pub(crate) struct Config {
     pub inherit: Vec<String>,
     /// The arguments that make the compiler time its passes.
     pub timings: Vec<String>,
+    /// The arguments that make the compiler write its remarks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     pub timeout_seconds: u64,
     pub memory_mib: u64,
     pub repeats: u64,

@@ -1,9 +1,11 @@
 //! What crosses the wire between the server and its clients and workers, apart from a comparison.
 
 mod fields;
+mod outputs;
 mod queue;
 mod run;
 
+pub(crate) use outputs::*;
 pub(crate) use queue::*;
 pub(crate) use run::{Overrides, RunDocument};
 use serde::{Deserialize, Serialize};

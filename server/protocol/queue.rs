@@ -21,6 +21,9 @@ pub(crate) struct Lease {
     pub project: String,
     pub commit: String,
     pub plan: Plan,
+    /// Whether to upload outputs and remarks.
+    #[serde(default)]
+    pub keeps_outputs: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]

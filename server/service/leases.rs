@@ -50,6 +50,7 @@ impl Service {
             project: project.name,
             commit: leased.commit,
             plan: plan.await?,
+            keeps_outputs: settings.keep_outputs_days > 0,
         }))
     }
 
@@ -82,7 +83,7 @@ impl Service {
         self.store.expire_leases().await
     }
 
-    async fn writer_of(&self, holder: Holder, attempt: Attempt) -> Result<Writer> {
+    pub(super) async fn writer_of(&self, holder: Holder, attempt: Attempt) -> Result<Writer> {
         // Attempt 0 is a job that nobody has leased.
         let project = self.store.project_of_job(attempt.job).await?.filter(|_| attempt.number > 0);
         let missing =

@@ -7,6 +7,7 @@ mod compare;
 mod duty;
 mod history;
 mod leases;
+mod outputs;
 mod poll;
 mod queue;
 mod requests;

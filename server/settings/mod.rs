@@ -1,5 +1,7 @@
 //! `optrack.toml`: the projects that the server measures itself, and the only source of commands.
 
+mod web_url;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -18,6 +20,8 @@ const WEEK_SECONDS: u64 = 7 * 24 * 3600;
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
     pub projects: BTreeMap<String, ProjectSettings>,
+    /// Without its folder.
+    pub file_name: String,
 }
 
 #[derive(Debug)]
@@ -32,6 +36,9 @@ pub(crate) struct ProjectSettings {
     pub measure_every: usize,
     pub poll_seconds: u64,
     pub watch: BTreeMap<String, Percent>,
+    pub keep_outputs_days: u64,
+    /// The repository's pages on a forge.
+    pub web_url: Option<String>,
     pub plan: Plan,
 }
 
@@ -57,6 +64,8 @@ struct ProjectTable {
     backfill: Option<u64>,
     measure_every: Option<u64>,
     poll_seconds: Option<u64>,
+    keep_outputs_days: Option<u16>,
+    web_url: Option<String>,
     #[serde(default)]
     watch: BTreeMap<String, Percent>,
     #[serde(default)]
@@ -76,6 +85,8 @@ struct ConfigTable {
     inherit: Vec<String>,
     #[serde(default)]
     timings: Vec<String>,
+    #[serde(default)]
+    remarks: Vec<String>,
     timeout_seconds: Option<u64>,
     memory_mib: Option<u64>,
     repeats: Option<u64>,
@@ -91,7 +102,8 @@ impl Settings {
             let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
             ensure!(!malformed, "the file is not UTF-8; save it in that encoding");
             let path = std::path::absolute(path)?;
-            Settings::parse(&text, path.parent().unwrap_or(&path))
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            Ok(Settings { file_name, ..Settings::parse(&text, path.parent().unwrap_or(&path))? })
         };
         read().with_context(|| format!("cannot use the settings in {}", path.display()))
     }
@@ -104,7 +116,7 @@ impl Settings {
             let project = table.check(folder).map_err(|problem| anyhow!("projects.{name}.{problem}"))?;
             projects.insert(name, project);
         }
-        Ok(Settings { projects })
+        Ok(Settings { projects, ..Settings::default() })
     }
 }
 
@@ -141,6 +153,8 @@ impl ProjectTable {
             measure_every: number("measure_every", self.measure_every, 1, 1_000_000)? as usize,
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
+            keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
+            web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             plan: Plan { repository, build: self.build, build_timeout_seconds, configs },
         })
     }
@@ -163,6 +177,10 @@ impl ConfigTable {
                 "suite: must be the folder of the project that `build` builds"
             ),
             _ => bail!("command: give either this, for a suite of files, or `build`, for a whole project"),
+        }
+        if !self.remarks.is_empty() {
+            ensure!(self.build.is_none(), "remarks: are collected with a `command` only, not with a `build`");
+            ensure!(self.remarks.iter().any(|word| word.contains("{remarks}")), "remarks: never uses {{remarks}}");
         }
         for (name, value) in &self.env {
             let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
@@ -187,6 +205,7 @@ impl ConfigTable {
             env: self.env,
             inherit: self.inherit,
             timings: self.timings,
+            remarks: self.remarks,
             timeout_seconds: number("timeout_seconds", self.timeout_seconds, DEFAULT_TIMEOUT_SECONDS, WEEK_SECONDS)?,
             memory_mib: number("memory_mib", self.memory_mib, DEFAULT_MEMORY_MIB, 1 << 30)?,
             on_request: self.on_request,
@@ -241,6 +260,8 @@ mod tests {
             ("suite = ", "inherit = ['A[']\nsuite = ", "O2.inherit: "),
             ("poll_seconds = 60", "branches = ['perf/[']", "projects.mycc.branches: "),
             ("poll_seconds = 60", "forks = { 'a:b' = 'x' }", "cannot name a fork"),
+            ("suite = ", "remarks = ['-R']\nsuite = ", "O2.remarks: never uses {remarks}"),
+            ("poll_seconds = 60", "web_url = 'javascript:x'", "projects.mycc.web_url: "),
             ("projects.mycc", "projects.api", "the server uses /api itself"),
         ] {
             let message = format!("{:#}", parse(&SAMPLE.replace(right, wrong)).unwrap_err());

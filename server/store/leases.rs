@@ -19,7 +19,7 @@ pub(crate) struct Leased {
     pub configs: Vec<String>,
 }
 
-fn superseded(attempt: Attempt) -> anyhow::Error {
+pub(super) fn superseded(attempt: Attempt) -> anyhow::Error {
     Reason::Conflict.because(format!("attempt {} no longer holds job {}; drop its work", attempt.number, attempt.job))
 }
 

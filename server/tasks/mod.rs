@@ -1,4 +1,4 @@
-//! What the server does unasked: polling repositories, analysing new runs, and expiring leases.
+//! What the server does unasked: polling repositories, analysing new runs, and expiring leases and outputs.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use crate::service::Service;
 
 /// Runs that arrive within this time are analysed together.
 const ANALYSIS_PAUSE: Duration = Duration::from_secs(2);
+const EXPIRY_PAUSE: Duration = Duration::from_secs(3600);
 
 /// Starts the tasks, which stop when the set is dropped. Each writes in transactions, so it may be cut off anywhere.
 pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
@@ -19,6 +20,7 @@ pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
     }
     tasks.spawn(analyse(service.clone()));
     tasks.spawn(expire_leases(service.clone()));
+    tasks.spawn(expire_outputs(service.clone()));
     tasks
 }
 
@@ -56,6 +58,15 @@ async fn expire_leases(service: Arc<Service>) {
                 lease
             }
         };
+    }
+}
+
+async fn expire_outputs(service: Arc<Service>) {
+    loop {
+        if let Err(error) = service.expire_outputs().await {
+            complain("delete expired outputs", EXPIRY_PAUSE, &error);
+        }
+        sleep(EXPIRY_PAUSE).await;
     }
 }
 

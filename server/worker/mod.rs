@@ -2,6 +2,7 @@
 //! inside the server is no different from one elsewhere.
 
 mod outbox;
+mod outputs;
 mod workspace;
 
 use std::path::Path;
@@ -15,7 +16,7 @@ use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
 use crate::git::Repository;
-use crate::measure::{Bench, BuildFailure, Log, Side};
+use crate::measure::{Bench, BuildFailure, Keeper, Log, Side};
 use crate::model::{Commit, Meter, Run, Setback, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest};
 
@@ -130,18 +131,7 @@ impl Worker {
     }
 
     async fn work(&self, lease: &Lease, status: &Status) -> bool {
-        let reported = match self.measure(lease, status).await {
-            Ok(runs) => {
-                status.set("reporting", 0, 0);
-                self.workspace
-                    .outbox
-                    .send(&self.client, lease.attempt, &runs)
-                    .await
-                    .context("the server refused the runs")
-            }
-            Err(error) => Err(error),
-        };
-        let setback = match reported.map_err(anyhow::Error::downcast) {
+        let setback = match self.measure_and_report(lease, status).await.map_err(anyhow::Error::downcast) {
             Ok(()) => return true,
             Err(Ok(BuildFailure(log))) => {
                 tracing::warn!("{} of {} does not build", lease.commit, lease.project);
@@ -174,14 +164,29 @@ impl Worker {
         }
     }
 
-    async fn measure(&self, lease: &Lease, status: &Status) -> Result<Vec<Run>> {
+    /// The runs are on disk before their outputs are uploaded, so nothing that happens to those can lose them.
+    async fn measure_and_report(&self, lease: &Lease, status: &Status) -> Result<()> {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
+        let folder = self.workspace.scratch(&lease.project).join("outputs");
+        let keeper = lease.keeps_outputs.then(|| Keeper::in_folder(folder)).transpose()?;
+        let runs = self.measure(lease, status, keeper.as_ref()).await?;
+        let letter = self.workspace.outbox.keep(lease.attempt, &runs)?;
+        if let Some(keeper) = keeper {
+            outputs::upload(&self.client, lease.attempt, &keeper, &runs, status).await;
+        }
+        status.set("reporting", 0, 0);
+        letter.send(&self.client).await.context("the server refused the runs")
+    }
+
+    async fn measure(&self, lease: &Lease, status: &Status, keeper: Option<&Keeper>) -> Result<Vec<Run>> {
         let checkout = self.check_out(lease, status).await?;
         let bench = Bench {
             scratch: &self.workspace.scratch(&lease.project),
             machine: &self.machine,
             meter: self.meter,
             benchmarks: &[],
+            files: &[],
+            keeper,
             progress: &|doing, done, all| status.set(doing, done, all),
             log: &status.log,
         };

@@ -15,13 +15,26 @@ pub(super) struct Outbox {
     folder: PathBuf,
 }
 
+/// Runs that are ready to go.
+pub(super) struct Letter {
+    attempt: Attempt,
+    body: Vec<u8>,
+    file: PathBuf,
+}
+
+impl Letter {
+    /// Returns when the server has answered.
+    pub(super) async fn send(&self, client: &Client) -> Result<()> {
+        deliver(client, self.attempt, &self.body, &self.file).await
+    }
+}
+
 impl Outbox {
     pub(super) fn at(folder: PathBuf) -> Outbox {
         Outbox { folder }
     }
 
-    /// Returns when the server has answered.
-    pub(super) async fn send(&self, client: &Client, attempt: Attempt, runs: &[Run]) -> Result<()> {
+    pub(super) fn keep(&self, attempt: Attempt, runs: &[Run]) -> Result<Letter> {
         let (body, file) = (write_runs(runs)?, self.folder.join(format!("{}-{}.json", attempt.job, attempt.number)));
         let unfinished = self.folder.join("unfinished");
         let saved = std::fs::create_dir_all(&self.folder)
@@ -30,7 +43,7 @@ impl Outbox {
         if let Err(error) = saved {
             tracing::warn!("cannot keep the result in {}: {error}", self.folder.display());
         }
-        deliver(client, attempt, &body, &file).await
+        Ok(Letter { attempt, body, file })
     }
 
     /// Sends what an earlier job has left.

@@ -46,6 +46,9 @@ pub(super) struct Options {
     /// Only the benchmarks that match this glob; may be repeated
     #[arg(long = "benchmark", visible_alias = "filter", value_name = "GLOB")]
     benchmarks: Vec<String>,
+    /// Only the files that match this glob, by their paths within a benchmark; may be repeated
+    #[arg(long = "file", value_name = "GLOB")]
+    files: Vec<String>,
     /// A metric to compare, or a prefix that ends in `*`; may be repeated [default: all]
     #[arg(long = "stat", value_name = "METRIC")]
     stats: Vec<String>,
@@ -74,6 +77,9 @@ pub(super) async fn main(options: Options) -> Result<()> {
         real::folder()?;
     }
     selection(&options.benchmarks).map(drop).context("--benchmark")?;
+    selection(&options.files).map(drop).context("--file")?;
+    let is_whole = project.plan.configs.values().any(|config| config.build.is_some());
+    ensure!(options.files.is_empty() || !is_whole, "--file: a config with a `build` is measured by whole benchmarks");
     let arguments = [split("--base-args", &options.base_args)?, split("--args", &options.args)?];
 
     let (scratch, meter) = (tempfile::Builder::new().prefix("optrack-").tempdir()?, options.meter.announce()?);
@@ -84,7 +90,16 @@ pub(super) async fn main(options: Options) -> Result<()> {
         bar.set_position(done);
     };
     let (machine, benchmarks, log) = (options.machine.as_str(), options.benchmarks.as_slice(), &Log::for_builds());
-    let bench = Bench { scratch: scratch.path(), machine, meter, benchmarks, progress: &progress, log };
+    let bench = Bench {
+        scratch: scratch.path(),
+        machine,
+        meter,
+        benchmarks,
+        files: &options.files,
+        keeper: None,
+        progress: &progress,
+        log,
+    };
     let measured = tokio::select! {
         measured = measure(&bench, &project, &options, &arguments) => measured,
         () = interrupted => bail!("interrupted"),

@@ -67,6 +67,7 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
         environment: None,
         is_passed_through: true,
         output: unit.output.as_deref(),
+        kept_output: None,
         stats: unit.stats.as_deref(),
         scratch: &scratch,
     };

@@ -1,0 +1,207 @@
+//! A module's text, cut into functions, and which functions of two modules differ.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::tokens::{is_space, split};
+
+/// The name under which the lines outside all functions are compared: types, globals and declarations.
+pub(crate) const OUTSIDE: &str = "(outside functions)";
+/// How many references deep two definitions are compared. Metadata has cycles.
+const REFERENCE_DEPTH: usize = 4;
+
+pub(crate) struct Listing<'a> {
+    functions: Vec<Function<'a>>,
+    definitions: HashMap<&'a str, Definition<'a>>,
+    /// These start with `%` too.
+    types: HashSet<&'a str>,
+}
+
+pub(super) struct Function<'a> {
+    name: &'a str,
+    is_machine: bool,
+    /// With their numbers in the file.
+    pub lines: Vec<(usize, &'a str)>,
+}
+
+struct Definition<'a> {
+    text: &'a str,
+    digest: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub role: Role<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Role<'a> {
+    Word,
+    Local { name: &'a str },
+    Reference { digest: u64, definition: &'a str },
+}
+
+/// A token without what may be renumbered.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Shape<'a> {
+    Word(&'a str),
+    Local,
+    Reference(u64),
+}
+
+impl<'a> Token<'a> {
+    pub(super) fn shape(&self) -> Shape<'a> {
+        match self.role {
+            Role::Word if is_space(self.text) => Shape::Word(" "),
+            Role::Word => Shape::Word(self.text),
+            Role::Local { .. } => Shape::Local,
+            Role::Reference { digest, .. } => Shape::Reference(digest),
+        }
+    }
+
+    pub(super) fn local(&self) -> Option<&'a str> {
+        if let Role::Local { name } = self.role { Some(name) } else { None }
+    }
+}
+
+pub(super) fn digest_of<T: Hash>(parts: impl IntoIterator<Item = T>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    hasher.finish()
+}
+
+impl<'a> Function<'a> {
+    fn opened_by(line: &'a str) -> Option<Function<'a>> {
+        let name = match line.strip_prefix("name:") {
+            Some(name) => name.trim(),
+            None => split(line.strip_prefix("define ")?).find_map(|token| token.strip_prefix('@'))?.trim_matches('"'),
+        };
+        Some(Function { name, is_machine: line.starts_with("name:"), lines: Vec::new() })
+    }
+}
+
+impl<'a> Listing<'a> {
+    pub(crate) fn read(text: &'a str) -> Listing<'a> {
+        let mut listing = Listing { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new() };
+        let mut outside = Function { name: OUTSIDE, is_machine: false, lines: Vec::new() };
+        let mut open: Option<Function> = None;
+        for (line, number) in text.lines().zip(1..).filter(|(line, _)| !split(line).all(is_space)) {
+            open = open.or_else(|| Function::opened_by(line));
+            match &mut open {
+                Some(function) => {
+                    function.lines.push((number, line));
+                    if line.trim_end() == if function.is_machine { "..." } else { "}" } {
+                        listing.functions.extend(open.take());
+                    }
+                }
+                None if listing.define(line) => {}
+                None => outside.lines.push((number, line)),
+            }
+        }
+        listing.functions.extend(open.into_iter().chain([outside]));
+        listing.digest_definitions();
+        listing
+    }
+
+    /// Notes what a line outside the functions defines. Returns whether it only matters where it is referred to.
+    fn define(&mut self, line: &'a str) -> bool {
+        let Some((name, text)) = line.strip_prefix("attributes ").unwrap_or(line).split_once(" = ") else {
+            return false;
+        };
+        let is_numbered = name.strip_prefix(['!', '#']).is_some_and(|number| number.parse::<u64>().is_ok());
+        if is_numbered || (name.starts_with('@') && text.starts_with("private ")) {
+            self.definitions.insert(name, Definition { text, digest: 0 });
+        } else if text.starts_with("type ") && name.strip_prefix('%').is_some_and(|name| name.parse::<u64>().is_err()) {
+            self.types.insert(name);
+        }
+        is_numbered
+    }
+
+    /// Debug information is not followed: it leads to the whole compile unit, so every line would differ with it.
+    fn digest_definitions(&mut self) {
+        let is_debug = |text: &str| text.trim_start_matches("distinct ").starts_with("!DI");
+        for round in 0..REFERENCE_DEPTH {
+            let due = self.definitions.iter().filter(|(_, definition)| round == 0 || !is_debug(definition.text));
+            let digests = due.map(|(name, definition)| {
+                (*name, digest_of(self.tokens(definition.text, false).iter().map(Token::shape)))
+            });
+            for (name, digest) in Vec::from_iter(digests) {
+                self.definitions.entry(name).and_modify(|definition| definition.digest = digest);
+            }
+        }
+    }
+
+    pub(super) fn function(&self, name: &str) -> Option<&Function<'a>> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+
+    pub(super) fn tokens_of(&self, function: &Function<'a>) -> impl Iterator<Item = Vec<Token<'a>>> {
+        function.lines.iter().map(|(_, line)| self.tokens(line, function.is_machine))
+    }
+
+    fn tokens(&self, line: &'a str, is_machine: bool) -> Vec<Token<'a>> {
+        let mut tokens: Vec<Token> =
+            split(line).map(|text| Token { text, role: self.role(text, is_machine) }).collect();
+        tokens.pop_if(|last| is_space(last.text));
+        if !is_machine && let [label, Token { text: ":", .. }] = &mut tokens[..] {
+            label.role = Role::Local { name: label.text };
+        }
+        tokens
+    }
+
+    fn role(&self, text: &'a str, is_machine: bool) -> Role<'a> {
+        let name = text.strip_prefix('%');
+        if is_machine && let Some(rest) = name.unwrap_or(text).strip_prefix("bb.") {
+            let length = "bb.".len() + rest.find('.').unwrap_or(rest.len());
+            return Role::Local { name: &name.unwrap_or(text)[..length] };
+        }
+        match name {
+            Some(name) if is_machine && name.parse::<u64>().is_err() => Role::Word,
+            Some(name) if !self.types.contains(text) => Role::Local { name },
+            _ if !text.starts_with(['!', '#', '@']) => Role::Word,
+            _ => (self.definitions.get(text))
+                .map_or(Role::Word, |found| Role::Reference { digest: found.digest, definition: found.text }),
+        }
+    }
+
+    /// Equal for functions that differ only in their numbering.
+    fn fingerprint(&self, function: &Function<'a>) -> u64 {
+        let mut places = HashMap::new();
+        digest_of(self.tokens_of(function).map(|line| {
+            digest_of(line.iter().map(|token| {
+                let next = places.len();
+                (token.shape(), token.local().map(|name| *places.entry(name).or_insert(next)))
+            }))
+        }))
+    }
+
+    pub(crate) fn function_count(&self) -> usize {
+        self.functions.len() - 1
+    }
+}
+
+pub(crate) struct ChangedFunction {
+    pub name: String,
+    /// How many lines it has on each side that has it.
+    pub lines: [Option<usize>; 2],
+}
+
+/// Those whose length changed most come first, and the lines outside functions last.
+pub(crate) fn changed_functions([old, new]: [&Listing; 2]) -> Vec<ChangedFunction> {
+    let mut before: HashMap<&str, &Function> = old.functions.iter().map(|function| (function.name, function)).collect();
+    let mut changed = Vec::new();
+    for function in &new.functions {
+        let earlier = before.remove(function.name);
+        if earlier.is_none_or(|earlier| old.fingerprint(earlier) != new.fingerprint(function)) {
+            let lines = [earlier.map(|earlier| earlier.lines.len()), Some(function.lines.len())];
+            changed.push(ChangedFunction { name: function.name.into(), lines });
+        }
+    }
+    let gone = before.into_values();
+    changed.extend(gone.map(|gone| ChangedFunction { name: gone.name.into(), lines: [Some(gone.lines.len()), None] }));
+    changed.sort_by_cached_key(|ChangedFunction { name, lines: [old, new] }| {
+        (name == OUTSIDE, std::cmp::Reverse(old.unwrap_or(0).abs_diff(new.unwrap_or(0))), name.clone())
+    });
+    changed
+}

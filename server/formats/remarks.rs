@@ -1,0 +1,101 @@
+//! Optimization remarks, in the YAML that LLVM's `-pass-remarks-output` and clang's `-fsave-optimization-record` write.
+
+use anyhow::{Result, ensure};
+use saphyr_parser::{Event, Parser};
+
+use crate::model::Remark;
+
+/// A remark, its arguments, one argument and that one's place make four.
+const DEPTH: usize = 8;
+
+pub(crate) fn read_remarks(bytes: &[u8]) -> Result<Vec<Remark>> {
+    let text = super::decode(bytes)?;
+    let mut remarks = Vec::new();
+    // For each open collection: nothing for a list, and for a map the key that waits for its value.
+    let mut open: Vec<Option<Option<String>>> = Vec::new();
+    for event in Parser::new_from_str(&text) {
+        let (event, span) = event?;
+        let line = span.start.line();
+        match event {
+            Event::MappingStart(_, tag) => {
+                if open.is_empty() {
+                    remarks.push(Remark {
+                        kind: tag.map(|tag| tag.suffix.clone()).unwrap_or_default(),
+                        ..Remark::default()
+                    });
+                }
+                open.push(Some(None));
+            }
+            Event::SequenceStart(..) | Event::Scalar(..) if open.is_empty() => {
+                anyhow::bail!("line {line} starts no remark")
+            }
+            Event::SequenceStart(..) => open.push(None),
+            Event::Scalar(key, ..) if open.last() == Some(&Some(None)) => {
+                open.pop();
+                open.push(Some(Some(key.into_owned())));
+            }
+            Event::Scalar(value, ..) => {
+                let path = Vec::from_iter(open.iter().flatten().flatten().map(String::as_str));
+                remarks.last_mut().into_iter().for_each(|remark| fill(remark, &path, &value));
+                end_value(&mut open);
+            }
+            Event::MappingEnd | Event::SequenceEnd => {
+                open.pop();
+                end_value(&mut open);
+            }
+            Event::Alias(_) => end_value(&mut open),
+            _ => {}
+        }
+        ensure!(open.len() <= DEPTH, "line {line} nests deeper than {DEPTH} levels");
+    }
+    Ok(remarks)
+}
+
+fn end_value(open: &mut [Option<Option<String>>]) {
+    if let Some(Some(key)) = open.last_mut() {
+        *key = None;
+    }
+}
+
+fn fill(remark: &mut Remark, path: &[&str], value: &str) {
+    match path {
+        ["Pass"] => remark.pass = value.into(),
+        ["Name"] => remark.name = value.into(),
+        ["Function"] => remark.function = value.into(),
+        ["DebugLoc", "File"] => remark.place.0 = value.rsplit('/').next().unwrap_or(value).into(),
+        ["DebugLoc", "Line"] => remark.place.1 = value.parse().unwrap_or(0),
+        ["DebugLoc", "Column"] => remark.place.2 = value.parse().unwrap_or(0),
+        ["Args", _] => remark.message += value,
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_make_the_message_and_their_places_do_not() {
+        let text = "--- !Missed\nPass:  inline\nName:  NoDefinition\nDebugLoc:  { File: 'src/a b.c', Line: 3,\n    Column: 9 }\n\
+            Function:  main\nArgs:\n  - Callee:  puts\n    DebugLoc: { File: x.h, Line: 1, Column: 0 }\n  - String: ' isn''t here'\n...\n\
+            --- !Passed\nPass: licm\n...\n";
+        let [first, second] = read_remarks(text.as_bytes()).unwrap().try_into().unwrap();
+        assert_eq!(
+            [first.kind, first.pass, first.function, first.message],
+            ["Missed", "inline", "main", "puts isn't here"]
+        );
+        assert_eq!((first.place, second.kind), (("a b.c".into(), 3, 9), "Passed".into()));
+        assert!(read_remarks(b"").unwrap().is_empty());
+    }
+
+    #[test]
+    fn other_text_is_refused_with_its_line() {
+        let deep = format!("a: {}{}", "[".repeat(20), "]".repeat(20));
+        for (text, expected) in
+            [("\nloop vectorized", "line 2 starts no"), (&deep, "nests deeper"), ("a: 'b", "line 1")]
+        {
+            let message = read_remarks(text.as_bytes()).unwrap_err().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! A change: what one metric did between two runs of a history.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Delta, Percent, Setup, Verdict};
 
@@ -22,7 +23,7 @@ pub(crate) struct Change {
     pub differs: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ChangeKind {
     /// From one run to the next.
@@ -34,7 +35,7 @@ pub(crate) enum ChangeKind {
     Setup,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Moved {
     pub benchmark: String,
     #[serde(flatten)]

@@ -23,6 +23,7 @@ mod runs;
 mod series;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
@@ -33,9 +34,10 @@ pub(crate) use enqueue::Request;
 pub(crate) use intake::EncodedRun;
 pub(crate) use outputs::Content;
 pub(crate) use planning::Outstanding;
-pub(crate) use projects::{Grant, Project};
+pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead, Standing};
 use sqlx::{AnyPool, AssertSqlSafe};
+pub(crate) use tokens::Grant;
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 

@@ -10,6 +10,7 @@ mod order;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trend;
 
 pub(crate) use band::{Band, band};
 pub(crate) use changes::{Found, Observation, REACH, detect};

@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod graph;
 mod job;
 pub(crate) mod limits;
 mod metric;
@@ -11,9 +12,11 @@ mod refusal;
 mod results;
 mod run;
 mod token;
+mod triage;
 
 pub(crate) use change::*;
 pub(crate) use comparison::*;
+pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
 pub(crate) use output::*;
@@ -22,6 +25,7 @@ pub(crate) use refusal::*;
 pub(crate) use results::*;
 pub(crate) use run::*;
 pub(crate) use token::*;
+pub(crate) use triage::*;
 
 /// The SHA-256 of `parts` in hex. Each part is preceded by its length, so moving a boundary changes the digest.
 pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {

@@ -4,11 +4,13 @@ mod fields;
 mod outputs;
 mod queue;
 mod run;
+mod triage;
 
 pub(crate) use outputs::*;
 pub(crate) use queue::*;
 pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
+pub(crate) use triage::*;
 use utoipa::ToSchema;
 
 use crate::model::{ChangeKind, Moved, Token, Verdict};

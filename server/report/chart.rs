@@ -4,6 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::palette::{self, INK, NEUTRAL};
 use super::words;
 use crate::model::{Table, Verdict};
 
@@ -14,21 +15,14 @@ const CHAR_WIDTH: i32 = 7;
 const BARS_WIDTH: i32 = 260;
 const FIGURES_WIDTH: i32 = 64;
 
-// `static/style.css` finds these colours by their value, to give the chart the page's theme.
-const INK: RGBColor = RGBColor(0x20, 0x24, 0x28);
-const NEUTRAL: RGBColor = RGBColor(0x9A, 0xA3, 0xAD);
-const REGRESSED: RGBColor = RGBColor(0xB4, 0x23, 0x18);
-const IMPROVED: RGBColor = RGBColor(0x11, 0x73, 0x3B);
-const CHANGED: RGBColor = RGBColor(0x1F, 0x5F, 0xBF);
-
 struct Bar<'a> {
     name: &'a str,
     change: f64,
     verdict: Verdict,
 }
 
-/// The largest differences and the geomean, or nothing if no row differs.
-pub(crate) fn chart(table: &Table) -> Result<Option<String>> {
+/// The largest differences and the geomean, which is called `total`, or nothing if no row differs.
+pub(crate) fn chart(table: &Table, total: &str) -> Result<Option<String>> {
     let rows = table.rows.iter().zip(words::short_names(table));
     let mut bars: Vec<Bar> = rows
         .filter_map(|(row, name)| Some(Bar { name, change: row.delta.change?, verdict: row.delta.verdict }))
@@ -39,7 +33,7 @@ pub(crate) fn chart(table: &Table) -> Result<Option<String>> {
     bars.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
     bars.truncate(MOST_BARS);
     bars.sort_by(|a, b| b.change.total_cmp(&a.change));
-    bars.extend(table.geomean.change.map(|change| Bar { name: "Geomean", change, verdict: table.geomean.verdict }));
+    bars.extend(table.geomean.change.map(|change| Bar { name: total, change, verdict: table.geomean.verdict }));
 
     let mut svg = String::new();
     draw(&table.stat, &bars, &mut svg)?;
@@ -59,12 +53,7 @@ fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
         .build_cartesian_2d(low..high, -(bars.len() as f64)..0.0)?;
     let label = ("sans-serif", 15).into_font().color(&INK).pos(Pos::new(HPos::Right, VPos::Center));
     for (bar, index) in bars.iter().zip(0..) {
-        let colour = match bar.verdict {
-            Verdict::Regressed => REGRESSED,
-            Verdict::Improved => IMPROVED,
-            Verdict::Changed => CHANGED,
-            Verdict::Unchanged | Verdict::Unknown => NEUTRAL,
-        };
+        let colour = palette::of_verdict(bar.verdict);
         let top = -f64::from(index);
         plot.draw_series([Rectangle::new([(0.0, top - 0.2), (bar.change, top - 0.8)], colour.filled())])?;
         let middle = index * ROW_HEIGHT + ROW_HEIGHT / 2;

@@ -3,13 +3,17 @@
 mod chart;
 mod comment;
 mod csv;
+mod graph;
 mod markdown;
+mod palette;
+pub(crate) mod summary;
 mod text;
 pub(crate) mod words;
 
 use anyhow::Result;
 pub(crate) use chart::chart;
 pub(crate) use comment::{comment, has_regression};
+pub(crate) use graph::graph;
 pub(crate) use text::{grid, printable};
 
 use crate::model::Comparison;

@@ -52,10 +52,13 @@ pub(crate) fn remark(verdict: Verdict) -> &'static str {
     if verdict.moved() { verdict.as_str() } else { "" }
 }
 
-/// None for whole numbers; else two, or as many as give the smallest value three digits.
 fn decimals(table: &Table) -> usize {
     let deltas = table.rows.iter().flat_map(|row| row.files.iter().flatten().map(|file| file.delta).chain([row.delta]));
-    let values: Vec<f64> = deltas.flat_map(|delta| [delta.from, delta.to]).flatten().collect();
+    decimals_for(&Vec::from_iter(deltas.flat_map(|delta| [delta.from, delta.to]).flatten()))
+}
+
+/// None for whole numbers; else two, or as many as give the smallest value three digits.
+pub(crate) fn decimals_for(values: &[f64]) -> usize {
     if values.iter().all(|value| value.fract() == 0.0) {
         return 0;
     }

@@ -107,7 +107,7 @@ impl Holder {
     /// Whoever has opened the database itself.
     pub(crate) const OPERATOR: Holder = Holder { grant: Grant::EveryProject, scopes: u8::MAX };
 
-    fn new(grant: Grant, scopes: impl IntoIterator<Item = Scope>) -> Holder {
+    pub(super) fn new(grant: Grant, scopes: impl IntoIterator<Item = Scope>) -> Holder {
         Holder { grant, scopes: scopes.into_iter().fold(0, |bits, scope| bits | 1 << scope as u8) }
     }
 

@@ -141,7 +141,11 @@ impl Service {
     }
 
     /// The selected runs of `commit`, or an error that says why there are none.
-    async fn runs_of(&self, commit: &StoredCommit, is_selected: impl Fn(&RunHead) -> bool) -> Result<Vec<RunHead>> {
+    pub(super) async fn runs_of(
+        &self,
+        commit: &StoredCommit,
+        is_selected: impl Fn(&RunHead) -> bool,
+    ) -> Result<Vec<RunHead>> {
         let heads = self.store.heads(&[commit.id]).await?;
         let (selected, others): (Vec<_>, Vec<_>) = heads.into_iter().partition(is_selected);
         let hash = short_hash(&commit.commit.hash);

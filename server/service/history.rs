@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use anyhow::Result;
 
 use super::ancestry::noise_window;
+use super::browse::{HistoryQuery, Selection};
 use super::compare::{measured, prefer_like};
 use super::{Service, compute};
 use crate::analysis::{self, History, LEAST_HISTORY_RUNS, Pair};
@@ -13,7 +14,8 @@ use crate::protocol::{CommitList, ListedCommit};
 use crate::schedule::is_due;
 use crate::store::{Part, RunHead, Standing, StoredCommit};
 
-const PAGE_COMMITS: usize = 100;
+/// Listed commits this close together share the runs that their noise is taken from.
+const NEAR_COMMITS: usize = 32;
 
 pub(crate) struct HistoryPage {
     pub stat: Option<String>,
@@ -21,8 +23,10 @@ pub(crate) struct HistoryPage {
     pub streams: Vec<Stream>,
     /// Newest first.
     pub rows: Vec<HistoryRow>,
-    /// The `skip` of the next page, if there is one.
-    pub older: Option<usize>,
+    pub has_older: bool,
+    /// The tracked one first.
+    pub branches: Vec<String>,
+    pub is_tracked: bool,
     pub poll_error: Option<String>,
 }
 
@@ -122,11 +126,6 @@ impl Service {
             .collect())
     }
 
-    /// The commit with exactly this hash.
-    pub(crate) async fn describe(&self, project: &str, hash: &str) -> Result<Commit> {
-        Ok(self.resolve(&self.project(project).await?, &[], hash).await?.commit)
-    }
-
     pub(crate) async fn commit(&self, project: &str, revision: &str) -> Result<CommitDetail> {
         let project = self.project(project).await?;
         let line = self.store.line(project.id).await?;
@@ -154,35 +153,41 @@ impl Service {
         })
     }
 
-    /// A page of commits, after the newest `skip`, each with what it did to `stat`.
-    pub(crate) async fn history(&self, project: &str, stat: Option<&str>, skip: usize) -> Result<HistoryPage> {
+    /// A page of commits, each with what it did to one metric.
+    pub(crate) async fn history(&self, project: &str, query: &HistoryQuery) -> Result<HistoryPage> {
         let project = self.project(project).await?;
         self.plan(&project).await?;
-        let line = self.store.line(project.id).await?;
-        let end = line.len().saturating_sub(skip);
-        let (before, shown) = line[..end].split_at(end.saturating_sub(PAGE_COMMITS));
-        let shown_heads = self.store.heads(shown).await?;
-        let oldest: BTreeMap<&Stream, &RunHead> = shown_heads.iter().rev().map(|head| (&head.stream, head)).collect();
-        let streams: Vec<Stream> = oldest.keys().copied().cloned().collect();
-        let stats = self.stats_in(&shown_heads).await?;
-        let stat = stat.or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
+        let Selection { line, positions, has_older, is_tracked } = self.select(&project, query).await?;
+        let shown: Vec<i64> = positions.iter().map(|&position| line[position]).collect();
+        let mut stretches = Vec::new();
+        for near in positions.chunk_by(|a, b| b - a <= NEAR_COMMITS) {
+            stretches.push((near[0], self.store.heads(&line[near[0]..=near[near.len() - 1]]).await?));
+        }
+        let heads = || stretches.iter().flat_map(|(_, heads)| heads);
+        let streams = Vec::from_iter(BTreeSet::from_iter(heads().map(|head| &head.stream)).into_iter().cloned());
+        let names = self.names_by_shape(Vec::from_iter(heads())).await?;
+        let stats: Vec<String> = analysis::stats_of(names.values()).into_iter().map(String::from).collect();
+        let stat = query.stat.as_deref().or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
 
-        let mut heads = self.recent_heads(before, &Vec::from_iter(oldest.into_values())).await?;
-        let first_shown = heads.len();
-        heads.extend(shown_heads);
-        let mut cells = self.cells(heads, first_shown, stat.clone().unwrap_or_default()).await?;
-        let mut jobs = self.store.jobs(shown).await?;
+        let mut cells = HashMap::new();
+        for (start, own) in stretches {
+            let oldest: BTreeMap<&Stream, &RunHead> = own.iter().rev().map(|head| (&head.stream, head)).collect();
+            let mut heads = self.recent_heads(&line[..start], &Vec::from_iter(oldest.into_values())).await?;
+            let first_shown = heads.len();
+            heads.extend(own);
+            cells.extend(self.cells(heads, first_shown, stat.clone().unwrap_or_default()).await?);
+        }
+        let mut jobs = self.store.jobs(&shown).await?;
         let row = |(stored, position): (StoredCommit, usize)| {
             let job = jobs.remove(&stored.id);
             let cells: Vec<_> = streams.iter().map(|stream| cells.remove(&(stored.id, stream.clone()))).collect();
-            let is_unexplained = job.is_none() && cells.iter().all(Option::is_none);
+            let is_unexplained = is_tracked && job.is_none() && cells.iter().all(Option::is_none);
             let reason = self.reason(&project.name, position, line.len()).filter(|_| is_unexplained);
             HistoryRow { commit: stored.commit, job, reason, cells }
         };
-        let rows = self.store.commits(shown).await?.into_iter().zip(before.len()..end).rev().map(row).collect();
-        let (older, poll_error) =
-            ((!before.is_empty()).then(|| skip + PAGE_COMMITS), self.poll_error(&project.name).await?);
-        Ok(HistoryPage { stat, stats, streams, rows, older, poll_error })
+        let rows = self.store.commits(&shown).await?.into_iter().zip(positions).rev().map(row).collect();
+        let (branches, poll_error) = (self.branch_names(&project).await?, self.poll_error(&project.name).await?);
+        Ok(HistoryPage { stat, stats, streams, branches, rows, has_older, is_tracked, poll_error })
     }
 
     /// The first of `stats` that the project watches, or else the first.
@@ -193,10 +198,15 @@ impl Service {
         stats.iter().find(is_watched).or(stats.first()).map(String::as_str)
     }
 
-    async fn stats_in(&self, heads: &[RunHead]) -> Result<Vec<String>> {
-        let one_per_shape: HashMap<i64, i64> = heads.iter().map(|head| (head.shape, head.id)).collect();
-        let totals = self.store.results(&Vec::from_iter(one_per_shape.into_values()), Part::Totals, &[]).await?;
-        Ok(analysis::stats_of(totals.values()).into_iter().map(String::from).collect())
+    /// For each shape among `heads`, totals that name the benchmarks and metrics but hold no values.
+    pub(super) async fn names_by_shape(
+        &self,
+        heads: impl IntoIterator<Item = &RunHead>,
+    ) -> Result<HashMap<i64, Results>> {
+        let one_per_shape: HashMap<i64, i64> = heads.into_iter().map(|head| (head.shape, head.id)).collect();
+        let (ids, no_metric) = (Vec::from_iter(one_per_shape.values().copied()), [String::new()]);
+        let mut totals = self.store.results(&ids, Part::Totals, &no_metric).await?;
+        Ok(one_per_shape.into_iter().filter_map(|(shape, id)| Some((shape, totals.remove(&id)?))).collect())
     }
 
     /// The cells of the runs from `first_shown` on, by commit and stream. Each agrees with the comparison page.

@@ -2,29 +2,40 @@
 
 mod access;
 mod ancestry;
+mod browse;
+mod cause;
 mod changes;
 mod compare;
 mod duty;
+mod graphs;
 mod history;
 mod leases;
 mod outputs;
 mod paging;
 mod poll;
 mod queue;
+mod reproduce;
 mod requests;
 mod runs;
 mod series;
+mod sessions;
+mod triage;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub(crate) use access::{Holder, Writer};
 use anyhow::Result;
+pub(crate) use browse::{CommitRange, HistoryQuery, MOST_PAGE_COMMITS};
+pub(crate) use cause::{Comparable, FileMetrics, Functions, RunPair, Written};
 pub(crate) use changes::ChangesQuery;
 pub(crate) use compare::{CompareQuery, Unmeasured};
 use duty::poll_task;
+pub(crate) use graphs::{GRAPHS_PER_PAGE, GraphQuery, Graphs};
 pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use series::SeriesQuery;
+pub(crate) use sessions::SESSION_SECONDS;
+pub(crate) use triage::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 
 use crate::model::{Reason, digest, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};

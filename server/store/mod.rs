@@ -10,6 +10,7 @@ mod commits;
 mod dialect;
 mod enqueue;
 mod fleet;
+mod graphs;
 mod intake;
 mod jobs;
 mod leases;
@@ -20,10 +21,13 @@ mod planning;
 mod projects;
 mod remeasure;
 mod runs;
+mod search;
 mod series;
+mod sessions;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod triage;
 
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
@@ -31,6 +35,7 @@ pub(crate) use changes::{Examination, StoredChange};
 pub(crate) use commits::StoredCommit;
 use dialect::Dialect;
 pub(crate) use enqueue::Request;
+pub(crate) use graphs::PackedSeries;
 pub(crate) use intake::EncodedRun;
 pub(crate) use outputs::Content;
 pub(crate) use planning::Outstanding;
@@ -38,6 +43,7 @@ pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead, Standing};
 use sqlx::{AnyPool, AssertSqlSafe};
 pub(crate) use tokens::Grant;
+pub(crate) use triage::Decision;
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 
@@ -70,6 +76,11 @@ impl Store {
 fn with_ids(sql: &str, ids: &[i64]) -> AssertSqlSafe<String> {
     let list: Vec<String> = ids.iter().map(i64::to_string).collect();
     AssertSqlSafe(sql.replace("{ids}", &list.join(",")))
+}
+
+/// `count` placeholders from `$first` on, for a list of texts.
+fn placeholders(first: usize, count: usize) -> String {
+    Vec::from_iter((first..first + count).map(|number| format!("${number}"))).join(",")
 }
 
 fn now() -> i64 {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::{BATCH, RunHead, Store, now};
+use super::{BATCH, RunHead, Store, now, placeholders};
 use crate::model::{Attempt, Reason, Setup, digest, limits};
 
 /// How far `used` may lag, which spares most offers a write to every row.
@@ -51,18 +51,15 @@ async fn insert(connection: &mut AnyConnection, project: i64, content: &Content)
 
 /// Notes that these digests are in use, and returns the ones that are stored.
 async fn touch(connection: &mut AnyConnection, project: i64, digests: &[String]) -> Result<Vec<String>> {
-    let marks = Vec::from_iter((0..digests.len()).map(|index| format!("${}", index + 3))).join(",");
-    let rows = format!("project = $1 AND digest IN ({marks})");
-    let update = sqlx::query(AssertSqlSafe(format!(
-        "UPDATE contents SET used = $2 WHERE {rows} AND used < $2 - {USE_SLACK_SECONDS}"
-    )));
-    let update =
-        digests.iter().fold(update.persistent(false).bind(project).bind(now()), |query, digest| query.bind(digest));
-    update.execute(&mut *connection).await?;
-    let select = sqlx::query_scalar(AssertSqlSafe(format!("SELECT digest FROM contents WHERE {rows} AND used >= $2")));
-    let select =
-        digests.iter().fold(select.persistent(false).bind(project).bind(0_i64), |query, digest| query.bind(digest));
-    Ok(select.fetch_all(connection).await?)
+    let rows = format!("project = $1 AND digest IN ({})", placeholders(2, digests.len()));
+    let (now, stale) = (now(), now() - USE_SLACK_SECONDS);
+    let update = format!("UPDATE contents SET used = {now} WHERE {rows} AND used < {stale}");
+    let query = |sql: String| {
+        let query = sqlx::query_scalar::<_, String>(AssertSqlSafe(sql)).persistent(false).bind(project);
+        digests.iter().fold(query, |query, digest| query.bind(digest))
+    };
+    query(update).fetch_all(&mut *connection).await?;
+    Ok(query(format!("SELECT digest FROM contents WHERE {rows}")).fetch_all(connection).await?)
 }
 
 impl Store {

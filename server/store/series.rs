@@ -10,12 +10,12 @@ use super::packing::Shape;
 use super::{Part, Store, blob, runs, with_ids};
 use crate::model::{Metric, Results, RowName};
 
-const COMMITS_PER_CHUNK: i64 = 512;
+pub(super) const COMMITS_PER_CHUNK: i64 = 512;
 /// Bounds how long a fold keeps submissions waiting, and how many runs a reader holds at once.
-const RUNS_AT_ONCE: usize = 256;
+pub(super) const RUNS_AT_ONCE: usize = 256;
 /// The series of zeros for the runs that collected counters, which stands in wherever a counter has no point. No
 /// metric can have this name.
-const ANY_COUNTER: &str = "";
+pub(super) const ANY_COUNTER: &str = "";
 
 /// Values by commit id.
 pub(crate) type Points = BTreeMap<i64, f64>;
@@ -61,10 +61,11 @@ fn refold(stored: Vec<(String, String, Vec<u8>)>, totals: &[(i64, Results)]) -> 
 }
 
 /// The runs of stream `$1` that wait to be folded, each with its commit and that commit's current run, if any.
-const UNFOLDED: &str = "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
+pub(super) const UNFOLDED: &str =
+    "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
          AND others.stream = runs.stream AND others.standing = 'current') AS current_run
      FROM runs WHERE stream = $1 AND analysed = 0";
-type Unfolded = (i64, i64, Option<i64>);
+pub(super) type Unfolded = (i64, i64, Option<i64>);
 
 async fn fold_chunk(connection: &mut AnyConnection, stream: i64, chunk: i64, runs: &[Unfolded]) -> Result<()> {
     let ids: Vec<i64> = runs.iter().map(|run| run.0).collect();

@@ -21,19 +21,22 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use crate::model::Reason;
 use crate::service::Service;
 
-/// Pages need nothing but their own style sheet, so markup that slipped into one could do no harm.
-const CONTENT_POLICY: &str =
-    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'";
+/// Pages need nothing but this server's own files, and nothing inline, so markup that slipped into one could do no harm.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 #[derive(Clone)]
 struct App {
     service: Arc<Service>,
     uploads: Arc<Semaphore>,
+    /// The path that browsers find the site under, without a closing slash. Every link in a page starts from it.
+    root: Arc<str>,
 }
 
 pub(crate) fn router(service: Arc<Service>) -> Router {
     let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
-    pages::routes()
+    let app = App { service, uploads: Arc::new(Semaphore::new(extract::UPLOADS_AT_ONCE)), root: "".into() };
+    pages::routes(&app)
         .route("/healthz", get(api::health))
         .merge(api::routes())
         .layer(RequestDecompressionLayer::new())
@@ -42,7 +45,7 @@ pub(crate) fn router(service: Arc<Service>) -> Router {
         .layer(CatchPanicLayer::new())
         .layer(always(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .with_state(App { service, uploads: Arc::new(Semaphore::new(extract::UPLOADS_AT_ONCE)) })
+        .with_state(app)
 }
 
 /// The layer that decompresses refuses other encodings without a word.

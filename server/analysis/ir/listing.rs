@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::tokens::{is_space, split};
+use crate::model::{digest, limits};
 
 /// The name under which the lines outside all functions are compared: types, globals and declarations.
 pub(crate) const OUTSIDE: &str = "(outside functions)";
@@ -136,6 +137,10 @@ impl<'a> Listing<'a> {
         self.functions.iter().find(|function| function.name == name)
     }
 
+    pub(crate) fn name_of(&self, key: &str) -> Option<&'a str> {
+        self.functions.iter().map(|function| function.name).find(|name| function_key(name) == key)
+    }
+
     pub(super) fn tokens_of(&self, function: &Function<'a>) -> impl Iterator<Item = Vec<Token<'a>>> {
         function.lines.iter().map(|(_, line)| self.tokens(line, function.is_machine))
     }
@@ -179,6 +184,11 @@ impl<'a> Listing<'a> {
     pub(crate) fn function_count(&self) -> usize {
         self.functions.len() - 1
     }
+}
+
+/// What stands for a function in a link: its name, unless that is too long or too odd for one, as C++ names can be.
+pub(crate) fn function_key(name: &str) -> String {
+    if limits::check_name(name).is_ok() && name.trim() == name { name.into() } else { digest([name]) }
 }
 
 pub(crate) struct ChangedFunction {

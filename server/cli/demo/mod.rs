@@ -12,9 +12,9 @@ use anyhow::{Context, Result, bail};
 use super::serve::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
 use super::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
-use crate::model::{Comparison, DEFAULT_NAME, Table, short_hash};
+use crate::model::{Comparison, DEFAULT_NAME, Scope, Table, short_hash};
 use crate::report::{grid, words};
-use crate::service::{self, CompareQuery, Service};
+use crate::service::{self, CompareQuery, Holder, Service};
 use crate::settings::Settings;
 
 const PROJECT: &str = "demo";
@@ -59,16 +59,24 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let crew = Crew { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
     eprintln!("Meter: {}. The demo leaves out cachegrind, which would take minutes.", crew.meter.as_str());
     let server = Server::start(service.clone(), listener, &work, Some(crew)).await?;
+    let token = service.create_token(Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
     let show = async {
         wait_for_jobs(&service).await?;
         print(summary(&service, &server.url).await?)?;
+        let (url, folder) = (&server.url, folder.display());
+        print(format!(
+            "Changes:    {url}/{PROJECT}/changes\nToken:      {token}\n\n\
+             Sign in with the token to triage changes. The commands on a file's page run in {folder}.\n\
+             Serving until Ctrl-C.\n"
+        ))?;
         std::future::pending().await
     };
     let outcome = tokio::select! {
         outcome = show => outcome,
         () = interrupted => Ok(()),
     };
-    outcome.and(server.stop().await)
+    let revoked = service.revoke_token(Holder::OPERATOR, None, &token).await;
+    outcome.and(server.stop().await).and(revoked.map(drop))
 }
 
 fn write_settings(folder: &Path) -> Result<PathBuf> {
@@ -85,7 +93,9 @@ watch = {{ "{LINKED_STAT}" = "1%" }}
 [projects.{PROJECT}.configs.opt]
 suite = "bundled"
 inputs = "*.ll"
-repeats = 3
+repeats = 2
+timings = ["-time-passes"]
+remarks = ["-pass-remarks-output={{remarks}}"]
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",
            "-stats-json", "-info-output-file={{stats}}"]
 
@@ -93,6 +103,7 @@ command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{
 suite = "bundled"
 inputs = "{{geometry,integer,kernels,trace}}.ll"
 repeats = 5
+remarks = ["-pass-remarks-output={{remarks}}"]
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "-mtriple=aarch64-linux-gnu", "{{input}}", "-o", "{{output}}",
            "-stats-json", "-info-output-file={{stats}}"]
 
@@ -157,7 +168,7 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
     }
     Ok(format!(
         "Geomean difference from the commit before; * is more than noise, and (…) a counter's total.\n\n{}\n\n\
-         History:    {url}/{PROJECT}\nComparison: {}\nServing until Ctrl-C.\n",
+         History:    {url}/{PROJECT}\nComparison: {}\n",
         grid(rows, 2..2 + STATS.len()),
         link.1
     ))

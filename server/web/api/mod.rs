@@ -2,10 +2,12 @@
 
 mod jobs;
 mod leases;
+mod outputs;
 mod projects;
 mod runs;
 mod spec;
 mod tokens;
+mod triage;
 
 use std::sync::LazyLock;
 
@@ -36,6 +38,7 @@ fn described() -> OpenApiRouter<App> {
         .routes(routes!(projects::compare))
         .routes(routes!(projects::series))
         .routes(routes!(projects::changes))
+        .routes(routes!(triage::list, triage::set))
         .routes(routes!(jobs::list, jobs::request))
         .routes(routes!(jobs::show, jobs::cancel))
         .routes(routes!(jobs::retry))
@@ -43,6 +46,8 @@ fn described() -> OpenApiRouter<App> {
         .routes(routes!(tokens::revoke))
         .routes(routes!(leases::take))
         .routes(routes!(leases::heartbeat))
+        .routes(routes!(outputs::offer))
+        .routes(routes!(outputs::store))
         .routes(routes!(leases::runs))
         .routes(routes!(leases::setback))
 }

@@ -20,11 +20,12 @@ use crate::report::Format;
 struct Frame;
 
 /// The parameters that mean the same wherever they appear. The segments of a path are added to its routes from here.
-const PARAMETERS: [(&str, &str, &str); 9] = [
+const PARAMETERS: [(&str, &str, &str); 10] = [
     ("project", "string", "The project's name."),
     ("id", "integer", "The job."),
     ("job", "integer", "From the lease's `attempt`."),
     ("number", "integer", "From the lease's `attempt`."),
+    ("digest", "string", "The SHA-256 of the bytes before compression, in hex."),
     ("token_id", "string", "From the list of tokens."),
     ("config", "string", "Only this config."),
     ("machine", "string", "Only this machine."),

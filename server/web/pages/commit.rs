@@ -5,31 +5,32 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Page, read_form, redirect, render};
+use super::session::read_form;
+use super::{Frame, Page, render};
 use crate::model::short_hash;
 use crate::protocol::Invalidation;
 use crate::service::CommitDetail;
 use crate::web::App;
-use crate::web::extract::{Params, Segments};
+use crate::web::extract::Params;
 
 #[derive(Template)]
 #[template(path = "commit.html")]
 struct Commit {
-    project: String,
+    frame: Frame,
     detail: CommitDetail,
 }
 
-pub(super) async fn page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
-    show(&app, project, &params.required("hash")?, StatusCode::OK).await
+pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+    show(&app, frame, &params.required("hash")?, StatusCode::OK).await
 }
 
-pub(super) async fn show(app: &App, project: String, revision: &str, status: StatusCode) -> Page {
-    let detail = app.service.commit(&project, revision).await?;
-    render(status, || Ok(Commit { project, detail })).await
+pub(super) async fn show(app: &App, frame: Frame, revision: &str, status: StatusCode) -> Page {
+    let detail = app.service.commit(&frame.project, revision).await?;
+    render(status, || Ok(Commit { frame, detail })).await
 }
 
-pub(super) async fn invalidate(State(app): State<App>, Segments(project): Segments<String>, body: Body) -> Page {
-    let (holder, form) = read_form(&app, body).await?;
+pub(super) async fn invalidate(State(app): State<App>, frame: Frame, body: Body) -> Page {
+    let (holder, form) = read_form(&app, &frame, body).await?;
     let commit = form.required("hash")?;
     let back = format!("/commit{}", Params::default().with("hash", &commit).encode());
     let request = Invalidation {
@@ -38,6 +39,6 @@ pub(super) async fn invalidate(State(app): State<App>, Segments(project): Segmen
         machine: form.get("machine")?,
         reason: form.get("reason")?,
     };
-    app.service.invalidate(holder, &project, request).await?;
-    redirect(&project, &back)
+    app.service.invalidate(holder, &frame.project, request).await?;
+    frame.redirect(&back)
 }

@@ -5,112 +5,160 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Page, commit, render};
-use crate::model::{Commit, CompareOptions, Comparison, FailureState, Metric, Reason, Refusal, Table, short_hash};
-use crate::report::{chart, words};
-use crate::service::{CompareQuery, Unmeasured};
+use super::glance::Glance;
+use super::table::{Naming, Section, View, encode};
+use super::{Frame, Page, commit, render};
+use crate::model::{
+    Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict, short_hash,
+};
+use crate::report::{summary, words};
+use crate::service::{CommitRange, CompareQuery, Unmeasured};
 use crate::web::App;
-use crate::web::extract::{Params, Segments};
+use crate::web::extract::Params;
 
 /// The parameters that the form has no field for, and must carry along.
-const CARRIED: [&str; 2] = ["machine", "aggregate"];
+const CARRIED: [&str; 5] = ["machine", "aggregate", "filter", "filter_short", "sort"];
+const NAMING: Naming = Naming { rows: "Benchmark", total: words::GEOMEAN, bar: "Geomean" };
 
 #[derive(Template)]
 #[template(path = "compare.html")]
 struct Compare {
-    project: String,
+    loaded: Loaded,
+    frame: Frame,
+    headline: (Verdict, String),
+    others: Option<String>,
+    glance: Glance,
+    shown: Vec<String>,
+    sections: Vec<Section>,
+}
+
+struct Loaded {
     /// The request's, with both commits pinned, so that every link stays on this comparison.
     params: Params,
     carried: Vec<(&'static str, String)>,
+    view: View,
     commits: [Commit; 2],
+    range: Option<CommitRange>,
     configs: Vec<String>,
-    /// Of the old side and of the new one.
-    chosen_configs: [Option<String>; 2],
+    query: CompareQuery,
     stats: Vec<String>,
-    options: CompareOptions,
     comparison: Comparison,
-    charts: Vec<Option<String>>,
-    metrics: Vec<Table>,
-    counters: Vec<Table>,
+    everything: Vec<Table>,
 }
 
 impl Compare {
+    fn of(frame: Frame, mut loaded: Loaded) -> Result<Compare> {
+        let (headline, others) =
+            (summary::headline(&loaded.comparison), summary::of_others(&loaded.comparison, &loaded.everything));
+        let mut tables = std::mem::take(&mut loaded.comparison.tables);
+        let shown = Vec::from_iter(tables.iter().map(|table| table.stat.clone()));
+        tables.sort_by_key(|table| !summary::has_moved(table));
+        let sections = tables.into_iter().map(|table| section(&frame, &loaded, table)).collect::<Result<_>>()?;
+        Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections })
+    }
+
     fn link(&self, key: &str, value: &str) -> String {
-        self.params.clone().with(key, value).encode()
+        self.loaded.params.clone().with(key, value).encode()
+    }
+
+    fn export(&self, format: &str) -> String {
+        let query = self.link("format", format);
+        format!("{}/api/v1/projects/{}/compare{query}", self.frame.root, self.frame.project)
     }
 
     fn swapped(&self) -> String {
-        let mut params = self.params.clone().with("from", &self.comparison.to).with("to", &self.comparison.from);
-        if let [Some(old), Some(new)] = &self.chosen_configs {
+        let Loaded { params, comparison, query, .. } = &self.loaded;
+        let mut params = params.clone().with("from", &comparison.to).with("to", &comparison.from);
+        if let Some((old, new)) = query.from_config.as_ref().zip(query.to_config.as_ref()) {
             params = params.with("from_config", new).with("to_config", old);
         }
         params.encode()
     }
 
+    fn forge_range(&self, range: &CommitRange) -> Option<String> {
+        let [from, to] = self.loaded.commits.each_ref().map(|commit| commit.hash.as_str());
+        if range.is_reversed { self.frame.forge_range(to, from) } else { self.frame.forge_range(from, to) }
+    }
+
+    fn chosen_configs(&self) -> [Option<&str>; 2] {
+        [self.loaded.query.from_config.as_deref(), self.loaded.query.to_config.as_deref()]
+    }
+
     fn is_shown(&self, stat: &str) -> bool {
-        self.comparison.tables.iter().any(|table| table.stat == stat)
+        self.shown.iter().any(|shown| shown == stat)
     }
 }
 
-pub(super) async fn page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
-    let mut page = match load(&app, &project, params).await {
-        Ok(page) => page,
-        Err(error) => {
-            let Some(Unmeasured { hash }) = error.downcast_ref() else { return Err(error.into()) };
-            return commit::show(&app, project, hash, StatusCode::NOT_FOUND).await;
-        }
+fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
+    let mut stream = Params::default().with("stat", &table.stat).with("config", &table.config);
+    if table.machine != DEFAULT_NAME || loaded.everything.iter().any(|other| other.machine != DEFAULT_NAME) {
+        stream = stream.with("machine", &table.machine);
+    }
+    let graph_link = format!("{}/graphs{}", frame.base, stream.encode());
+    let sides = stream.with("from", &loaded.comparison.from).with("to", &loaded.comparison.to);
+    let further = [("from_config", table.from_config.clone()), ("aggregate", loaded.params.get("aggregate")?)];
+    let sides = further
+        .iter()
+        .fold(sides, |sides, (key, value)| value.iter().fold(sides, |sides, value| sides.with(key, value)))
+        .encode();
+    let link = |benchmark: &str, file: Option<&str>| match file {
+        Some(file) => format!("file{sides}&benchmark={}&file={}", encode(benchmark), encode(file)),
+        None => format!("benchmark{sides}&benchmark={}", encode(benchmark)),
     };
-    render(StatusCode::OK, || {
-        page.charts = page.comparison.tables.iter().map(chart).collect::<Result<_>>()?;
-        Ok(page)
-    })
-    .await
+    let mut section = Section::of(table, &loaded.view, NAMING, link)?;
+    section.graph_link = Some(graph_link);
+    Ok(section)
 }
 
-async fn load(app: &App, project: &str, params: Params) -> Result<Compare> {
+pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+    match load(&app, &frame.project, params).await {
+        Ok(loaded) => render(StatusCode::OK, || Compare::of(frame, loaded)).await,
+        Err(error) => match error.downcast_ref() {
+            Some(Unmeasured { hash }) => commit::show(&app, frame, hash, StatusCode::NOT_FOUND).await,
+            None => Err(error.into()),
+        },
+    }
+}
+
+async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     let mut query = params.compare_query()?;
-    let everything = CompareOptions { aggregate: query.options.aggregate, ..CompareOptions::default() };
-    let glance = match app.service.compare(project, &CompareQuery { options: everything, ..query.clone() }).await {
-        Ok(glance) => {
-            (query.from, query.to) = (Some(glance.from), Some(glance.to));
-            glance.tables
+    let all = CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() };
+    let everything = match app.service.compare(project, &CompareQuery { options: all, ..query.clone() }).await {
+        Ok(everything) => {
+            (query.from, query.to) = (Some(everything.from.clone()), Some(everything.to.clone()));
+            Some(everything)
         }
         // One metric may fit where all of them do not.
-        Err(error) if is_too_large(&error) && !query.options.stats.is_empty() => Vec::new(),
+        Err(error) if is_too_large(&error) && !query.options.stats.is_empty() => None,
         Err(error) => return Err(error),
     };
-    let mut stats: Vec<String> = glance.iter().map(|table| table.stat.clone()).collect();
+    let tables = everything.as_ref().map(|everything| everything.tables.clone()).unwrap_or_default();
+    let mut stats: Vec<String> = tables.iter().map(|table| table.stat.clone()).collect();
     stats.dedup();
     if query.options.stats.is_empty() {
         query.options.stats.extend(app.service.default_stat(project, &stats).map(String::from));
     }
-    let comparison = app.service.compare(project, &query).await?;
+    // Without files, the tables to show are among those of the glance.
+    let is_at_hand = !query.options.details && query.options.stats.iter().all(|stat| stats.contains(stat));
+    let comparison = match everything.filter(|_| is_at_hand) {
+        Some(mut comparison) => {
+            comparison.tables.retain(|table| query.options.stats.contains(&table.stat));
+            comparison
+        }
+        None => app.service.compare(project, &query).await?,
+    };
 
     let mut carried = Vec::new();
     for key in CARRIED {
         carried.extend(params.get(key)?.map(|value| (key, value)));
     }
-    let (mut counters, metrics): (Vec<Table>, _) =
-        glance.into_iter().partition(|table| Metric::named(&table.stat).is_counter());
-    // LLVM has a thousand counters, of which a commit moves a few.
-    counters.sort_by_key(|table| !table.geomean.verdict.moved());
-    Ok(Compare {
-        project: project.into(),
-        params: params.with("from", &comparison.from).with("to", &comparison.to),
-        carried,
-        commits: [
-            app.service.describe(project, &comparison.from).await?,
-            app.service.describe(project, &comparison.to).await?,
-        ],
-        configs: app.service.configs(project).await?,
-        chosen_configs: [query.from_config, query.to_config],
-        stats,
-        options: query.options,
-        comparison,
-        charts: Vec::new(),
-        metrics,
-        counters,
-    })
+    let mut params = params.with("from", &comparison.from).with("to", &comparison.to);
+    if let [stat] = &query.options.stats[..] {
+        params = params.with("stat", stat);
+    }
+    let (commits, range) = app.service.range(project, [&comparison.from, &comparison.to]).await?;
+    let (view, configs) = (View::of(&params)?, app.service.configs(project).await?);
+    Ok(Loaded { params, carried, view, commits, range, configs, query, stats, comparison, everything: tables })
 }
 
 fn is_too_large(error: &anyhow::Error) -> bool {

@@ -1,20 +1,22 @@
-//! `/{project}`: the tracked branch's commits, each with what it did to one metric.
+//! `/{project}`: a branch's commits, each with what it did to one metric.
 
 use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Page, render};
+use super::{Frame, Page, render};
 use crate::model::{Geomean, JobState, short_hash};
 use crate::report::words;
-use crate::service::HistoryPage;
+use crate::service::{HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
 use crate::web::App;
-use crate::web::extract::{Params, Segments};
+use crate::web::extract::{DEFAULT_LIMIT, Params};
 
 #[derive(Template)]
 #[template(path = "history.html")]
 struct History {
-    project: String,
+    frame: Frame,
+    params: Params,
+    query: HistoryQuery,
     stat: String,
     page: HistoryPage,
 }
@@ -23,10 +25,34 @@ impl History {
     fn percent(&self, geomean: &Geomean) -> String {
         words::percent(&self.stat, geomean.change, geomean.verdict)
     }
+
+    /// A comparison of a branch's commit starts where the branch did, unless it is told the run before.
+    fn base(&self, row: &usize, column: &usize) -> Option<&str> {
+        let mut older =
+            self.page.rows[row + 1..].iter().filter(|_| !self.page.is_tracked && self.query.search.is_none());
+        older.find(|older| older.cells[*column].is_some()).map(|older| older.commit.hash.as_str())
+    }
+
+    fn newer(&self) -> Option<String> {
+        let skip = self.query.skip.saturating_sub(self.query.limit).to_string();
+        (self.query.skip > 0).then(|| self.params.clone().with("skip", &skip).encode())
+    }
+
+    fn older(&self) -> Option<String> {
+        let skip = self.query.skip.saturating_add(self.query.limit).to_string();
+        self.page.has_older.then(|| self.params.clone().with("stat", &self.stat).with("skip", &skip).encode())
+    }
 }
 
-pub(super) async fn page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
-    let (stat, skip) = (params.get("stat")?, params.count("skip")?.unwrap_or(0));
-    let page = app.service.history(&project, stat.as_deref(), skip).await?;
-    render(StatusCode::OK, || Ok(History { project, stat: page.stat.clone().unwrap_or_default(), page })).await
+pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+    let query = HistoryQuery {
+        stat: params.get("stat")?,
+        branch: params.get("branch")?,
+        search: params.get("q")?,
+        skip: params.count("skip")?.unwrap_or(0),
+        limit: params.count("limit")?.unwrap_or(DEFAULT_LIMIT).clamp(1, MOST_PAGE_COMMITS),
+    };
+    let page = app.service.history(&frame.project, &query).await?;
+    render(StatusCode::OK, || Ok(History { frame, params, query, stat: page.stat.clone().unwrap_or_default(), page }))
+        .await
 }

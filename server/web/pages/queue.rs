@@ -8,18 +8,19 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 
-use super::{Page, read_form, redirect, render};
+use super::session::read_form;
+use super::{Frame, Page, render};
 use crate::model::{JobState, Reason, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::web::App;
-use crate::web::extract::{Params, Segments};
+use crate::web::extract::Params;
 
 const ENDED_JOBS: usize = 30;
 
 #[derive(Template)]
 #[template(path = "queue.html")]
 struct Queue {
-    project: String,
+    frame: Frame,
     list: JobList,
     /// For each of the list's workers.
     are_alive: Vec<bool>,
@@ -40,7 +41,7 @@ impl Queue {
 #[derive(Template)]
 #[template(path = "job.html")]
 struct JobPage {
-    project: String,
+    frame: Frame,
     listed: ListedJob,
 }
 
@@ -75,33 +76,37 @@ fn timing(listed: &ListedJob) -> String {
     }
 }
 
-pub(super) async fn page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
-    let list = app.service.jobs(&project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
+pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+    let list = app.service.jobs(&frame.project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
     let are_alive = list.workers.iter().map(|worker| app.service.is_alive(worker)).collect();
-    let settings = app.service.settings.projects.get(&project);
+    let settings = app.service.settings.projects.get(&frame.project);
     let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();
-    render(StatusCode::OK, || Ok(Queue { project, list, are_alive, configs })).await
+    render(StatusCode::OK, || Ok(Queue { frame, list, are_alive, configs })).await
 }
 
-pub(super) async fn job_page(State(app): State<App>, Segments(project): Segments<String>, params: Params) -> Page {
+pub(super) async fn job_page(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let id = params.count("id")?.ok_or_else(|| Reason::Invalid.because("id: is missing from the query"))?;
-    let listed = app.service.job(&project, id as i64).await?;
-    render(StatusCode::OK, || Ok(JobPage { project, listed })).await
+    let listed = app.service.job(&frame.project, id as i64).await?;
+    render(StatusCode::OK, || Ok(JobPage { frame, listed })).await
 }
 
 /// Does what the pressed button says.
-pub(super) async fn act(State(app): State<App>, Segments(project): Segments<String>, body: Body) -> Page {
-    let (holder, form) = read_form(&app, body).await?;
+pub(super) async fn act(State(app): State<App>, frame: Frame, body: Body) -> Page {
+    let (holder, form) = read_form(&app, &frame, body).await?;
     if let Some(id) = form.count("cancel")? {
-        app.service.cancel(holder, &project, id as i64).await?;
+        app.service.cancel(holder, &frame.project, id as i64).await?;
     } else if let Some(id) = form.count("retry")? {
-        app.service.retry(holder, &project, id as i64).await?;
+        app.service.retry(holder, &frame.project, id as i64).await?;
     } else {
         let commit =
             form.get("commit")?.ok_or_else(|| Reason::Invalid.because("name the commit or branch to measure"))?;
         app.service
-            .request(holder, &project, JobRequest { commit, base: None, config: form.get("config")?, machine: None })
+            .request(
+                holder,
+                &frame.project,
+                JobRequest { commit, base: None, config: form.get("config")?, machine: None },
+            )
             .await?;
     }
-    redirect(&project, "/queue")
+    frame.redirect("/queue")
 }

@@ -1,15 +1,18 @@
 //! The API's reference, made from its OpenAPI description.
 
 use askama::Template;
+use axum::extract::State;
 use axum::http::StatusCode;
 use serde_json::Value;
 
-use super::{Page, render};
+use super::{Frame, Page, render};
+use crate::web::App;
 use crate::web::api::SPEC;
 
 #[derive(Template)]
 #[template(path = "reference.html")]
 struct Reference {
+    frame: Frame,
     introduction: Vec<Piece>,
     routes: Vec<Route>,
     objects: Vec<Object>,
@@ -132,7 +135,8 @@ fn route(path: &'static str, method: &str, operation: &'static Value) -> Route {
     }
 }
 
-pub(super) async fn page() -> Page {
+pub(super) async fn page(State(app): State<App>) -> Page {
+    let frame = Frame::of_site(&app);
     render(StatusCode::OK, || {
         let routes = entries(&SPEC["paths"]).flat_map(|(path, operations)| {
             entries(operations).map(move |(method, operation)| route(path, method, operation))
@@ -145,7 +149,7 @@ pub(super) async fn page() -> Page {
         });
         let mut routes: Vec<Route> = routes.collect();
         routes.sort_by_key(|route| !route.path.contains("/projects"));
-        Ok(Reference { introduction: prose(&SPEC["info"]), routes, objects: objects.collect() })
+        Ok(Reference { frame, introduction: prose(&SPEC["info"]), routes, objects: objects.collect() })
     })
     .await
 }

@@ -1,0 +1,39 @@
+//! What people have decided about the changes at a commit.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TriageState {
+    #[default]
+    New,
+    Expected,
+    Fixed,
+}
+
+impl TriageState {
+    pub(crate) const ALL: [TriageState; 3] = [TriageState::New, TriageState::Expected, TriageState::Fixed];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            TriageState::New => "new",
+            TriageState::Expected => "expected",
+            TriageState::Fixed => "fixed",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Triage {
+    /// The `to` of its changes.
+    pub commit: String,
+    pub state: TriageState,
+    pub note: String,
+    /// When it was last set.
+    #[schema(value_type = String, format = DateTime)]
+    pub time: Timestamp,
+}

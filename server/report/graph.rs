@@ -1,0 +1,152 @@
+//! A series over a range of commits, with its noise band and its changes, as SVG for a page.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::palette::{self, INK, NEUTRAL, QUIET, RULE};
+use crate::model::{ChangeKind, Commit, Graph, GraphPoint, Mark, short_hash};
+
+/// Of a graph among others, and of one that has the page to itself.
+const SIZES: [(i32, i32); 2] = [(420, 180), (1100, 380)];
+const LEFT: i32 = 62;
+const RIGHT: i32 = 10;
+/// The marks sit above the plot.
+const TOP: i32 = 18;
+const BOTTOM: i32 = 24;
+/// With fewer pixels between two points, they are not drawn as dots.
+const DOT_ROOM: i32 = 12;
+const LABEL_ROOM: i32 = 130;
+const DAY_SECONDS: i64 = 24 * 3600;
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+pub(crate) struct Drawing {
+    pub svg: String,
+    /// Where each of the graph's points is.
+    pub pixels: Vec<(i32, i32)>,
+}
+
+struct Scale {
+    size: (i32, i32),
+    last_place: usize,
+    low: f64,
+    high: f64,
+}
+
+impl Scale {
+    fn of(graph: &Graph, length: usize, size: (i32, i32)) -> Scale {
+        let values = graph.points.iter().flat_map(|point| point.band.into_iter().flatten().chain([point.value]));
+        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let magnitude = if graph.is_relative { 1.0 } else { low.abs().max(high.abs()) };
+        let room = if high - low > 1e-9 * magnitude { 0.06 * (high - low) } else { 0.01 * magnitude };
+        Scale { size, last_place: length.saturating_sub(1).max(1), low: low - room, high: high + room }
+    }
+
+    fn x(&self, place: usize) -> i32 {
+        LEFT + (place as f64 / self.last_place as f64 * f64::from(self.size.0 - LEFT - RIGHT)).round() as i32
+    }
+
+    fn y(&self, value: f64) -> i32 {
+        let share = ((self.high - value) / (self.high - self.low)).clamp(0.0, 1.0);
+        TOP + (share * f64::from(self.floor() - TOP)).round() as i32
+    }
+
+    fn floor(&self) -> i32 {
+        self.size.1 - BOTTOM
+    }
+
+    /// Round values within the range, each with just the digits that tell it from the next.
+    fn ticks(&self, is_relative: bool) -> Vec<(f64, String)> {
+        let rough = (self.high - self.low) / f64::from(self.size.1 / 45);
+        let power = 10_f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|factor| factor * power)
+            .find(|&step| step >= 0.8 * rough)
+            .unwrap_or(10.0 * power);
+        let prefixes = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+        let prefix = prefixes.into_iter().find(|(unit, _)| self.high.abs().max(self.low.abs()) >= 10.0 * unit);
+        let (unit, suffix) = if is_relative { (0.01, "%") } else { prefix.unwrap_or((1.0, "")) };
+        let decimals = (-(step / unit).log10() - 1e-6).ceil().clamp(0.0, 9.0) as usize;
+        let values = (0..20).map(|count| ((self.low / step).ceil() + f64::from(count)) * step);
+        values
+            .take_while(|&value| value <= self.high)
+            .map(|value| (value, format!("{:.decimals$}{suffix}", value / unit + 0.0)))
+            .collect()
+    }
+}
+
+/// `length` is the number of commits in the range, and `commits` has those at the graph's points.
+pub(crate) fn graph(graph: &Graph, length: usize, commits: &HashMap<usize, Commit>, is_alone: bool) -> Result<Drawing> {
+    let scale = Scale::of(graph, length, SIZES[usize::from(is_alone)]);
+    let pixels = Vec::from_iter(graph.points.iter().map(|point| (scale.x(point.place), scale.y(point.value))));
+    let mut svg = String::new();
+    {
+        let area = SVGBackend::with_string(&mut svg, (scale.size.0 as u32, scale.size.1 as u32)).into_drawing_area();
+        draw_axes(&area, &scale, graph, commits)?;
+        draw_band(&area, &scale, &graph.points)?;
+        graph.marks.iter().rev().try_for_each(|mark| draw_mark(&area, &scale, mark))?;
+        area.draw(&PathElement::new(pixels.clone(), INK))?;
+        if pixels.len() as i32 * DOT_ROOM <= scale.size.0 {
+            pixels.iter().try_for_each(|&pixel| area.draw(&Circle::new(pixel, 2, INK.filled())))?;
+        }
+        area.present()?;
+    }
+    Ok(Drawing { svg, pixels })
+}
+
+fn draw_axes(area: &Area, scale: &Scale, graph: &Graph, commits: &HashMap<usize, Commit>) -> Result<()> {
+    let style = |side| ("sans-serif", 14).into_font().color(&QUIET).pos(Pos::new(side, VPos::Center));
+    for (value, label) in scale.ticks(graph.is_relative) {
+        let y = scale.y(value);
+        area.draw(&PathElement::new([(LEFT, y), (scale.size.0 - RIGHT, y)], RULE))?;
+        area.draw_text(&label, &style(HPos::Right), (LEFT - 6, y))?;
+    }
+    let commit = |point: &GraphPoint| commits.get(&point.place);
+    let [start, end] = [graph.points.first(), graph.points.last()].map(|point| commit(point?)?.time);
+    let spans_days = start.zip(end).is_some_and(|(start, end)| end.as_second() - start.as_second() > 7 * DAY_SECONDS);
+    let mut next = 0;
+    for (x, commit) in graph.points.iter().filter_map(|point| Some((scale.x(point.place), commit(point)?))) {
+        if x >= next && x + LABEL_ROOM / 2 <= scale.size.0 {
+            let date = commit.time.filter(|_| spans_days).map(|time| time.strftime("%Y-%m-%d").to_string());
+            let label = date.unwrap_or_else(|| format!("{:.10}", short_hash(&commit.hash)));
+            area.draw(&PathElement::new([(x, scale.floor()), (x, scale.floor() + 4)], NEUTRAL))?;
+            area.draw_text(&label, &style(HPos::Center), (x, scale.floor() + 14))?;
+            next = x + LABEL_ROOM - 20;
+        }
+    }
+    Ok(area.draw(&PathElement::new([(LEFT, scale.floor()), (scale.size.0 - RIGHT, scale.floor())], NEUTRAL))?)
+}
+
+fn draw_band(area: &Area, scale: &Scale, points: &[GraphPoint]) -> Result<()> {
+    for stretch in points.split(|point| point.band.is_none()).filter(|stretch| stretch.len() > 1) {
+        let edge = |side: usize| {
+            let corners =
+                stretch.iter().filter_map(move |point| Some((scale.x(point.place), scale.y(point.band?[side]))));
+            // The band is mostly level, and the middle of a level edge says nothing.
+            let corners = Vec::from_iter(corners);
+            Vec::from_iter(corners.chunk_by(|a, b| a.1 == b.1).flat_map(|level| [level[0], level[level.len() - 1]]))
+        };
+        let outline = Vec::from_iter(edge(0).into_iter().chain(edge(1).into_iter().rev()));
+        area.draw(&Polygon::new(outline, NEUTRAL.mix(0.3)))?;
+    }
+    Ok(())
+}
+
+/// A triangle that points the way the value went, a bar for a drift, or a square for a new setup.
+fn draw_mark(area: &Area, scale: &Scale, mark: &Mark) -> Result<()> {
+    let (colour, [start, x]) = (palette::of_verdict(mark.verdict), mark.places.map(|place| scale.x(place)));
+    area.draw(&PathElement::new([(x, TOP - 4), (x, scale.floor())], colour.mix(0.45)))?;
+    if mark.kind == ChangeKind::Setup {
+        return Ok(area.draw(&Rectangle::new([(x - 4, 4), (x + 4, 12)], colour.filled()))?);
+    }
+    if mark.kind == ChangeKind::Drift {
+        area.draw(&Rectangle::new([(start, 7), (x, 9)], colour.filled()))?;
+    }
+    let (tip, base) = if mark.change.is_some_and(|change| change < 0.0) { (13, 4) } else { (3, 12) };
+    Ok(area.draw(&Polygon::new([(x - 5, base), (x + 5, base), (x, tip)], colour))?)
+}

@@ -1,0 +1,102 @@
+//! A comparison's verdict in a sentence.
+
+use std::borrow::Borrow;
+
+use super::words::{percent, subject};
+use crate::model::{Comparison, FailureState, Table, Verdict};
+
+/// How many configs, and how many other metrics, are named.
+const NAMED: usize = 3;
+
+/// Templates pass some numbers by reference.
+pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
+    let number = *number.borrow();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn list(mut names: Vec<String>) -> String {
+    let rest = names.split_off(names.len().min(NAMED)).len();
+    names.extend((rest > 0).then(|| format!("{rest} more")));
+    match names.pop() {
+        Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
+        only => only.unwrap_or_default(),
+    }
+}
+
+pub(crate) fn moved_rows(table: &Table) -> usize {
+    table.rows.iter().filter(|row| row.delta.verdict.moved()).count()
+}
+
+pub(crate) fn has_moved(table: &Table) -> bool {
+    table.geomean.verdict.moved() || moved_rows(table) > 0
+}
+
+/// The least and the greatest change that the noise allows.
+pub(crate) fn interval(table: &Table) -> Option<String> {
+    let [low, high] = table.geomean.interval?.map(|end| percent(&table.stat, Some(end), table.geomean.verdict));
+    Some(format!("{low} to {high}"))
+}
+
+fn clause(table: &Table) -> String {
+    let (verdict, place) = (table.geomean.verdict, subject(table));
+    match (&table.totals, table.geomean.change.map(f64::abs)) {
+        _ if !verdict.moved() => {
+            format!("moved in {} of {place}, though not in the geomean", count(moved_rows(table), "benchmark"))
+        }
+        (Some(totals), _) if totals.from != totals.to => {
+            format!("went from {} to {} in {place}", totals.from, totals.to)
+        }
+        (Some(_), _) | (_, None) => format!("changed in {} of {place}", count(moved_rows(table), "benchmark")),
+        (None, size) => format!("{} by {} in {place}", verdict.as_str(), percent(&table.stat, size, verdict)),
+    }
+}
+
+/// The verdict that the sentence deserves, and the sentence. It is about the first metric of `comparison`.
+pub(crate) fn headline(comparison: &Comparison) -> (Verdict, String) {
+    let failing = comparison.failures.iter().filter(|failure| failure.state == FailureState::New).count();
+    let Some(stat) = comparison.tables.first().map(|table| &table.stat).filter(|_| failing == 0) else {
+        return match failing {
+            0 => (Verdict::Unknown, "There are no values to compare.".into()),
+            1 => (Verdict::Regressed, "1 result newly fails.".into()),
+            _ => (Verdict::Regressed, format!("{failing} results newly fail.")),
+        };
+    };
+    let tables = Vec::from_iter(comparison.tables.iter().filter(|table| table.stat == *stat));
+    let mut moved = Vec::from_iter(tables.iter().filter(|table| has_moved(table)));
+    moved.sort_by_key(|table| (table.geomean.verdict != Verdict::Regressed, !table.geomean.verdict.moved()));
+    if let Some(first) = moved.first() {
+        let verdict = if first.geomean.verdict.moved() { first.geomean.verdict } else { Verdict::Changed };
+        return (verdict, format!("{stat} {}.", list(moved.iter().map(|table| clause(table)).collect())));
+    }
+    let (unknown, known): (Vec<&Table>, Vec<&Table>) =
+        tables.iter().partition(|table| table.geomean.verdict == Verdict::Unknown && table.totals.is_none());
+    let reason = match unknown.iter().find(|table| !table.unlike.is_empty() || table.geomean.change.is_none()) {
+        Some(table) if table.unlike.is_empty() => "a side has no values",
+        Some(_) => "the runs' setups differ",
+        None => "too little is known of its noise",
+    };
+    let places = list(unknown.iter().map(|table| subject(table)).collect());
+    match (known.is_empty() || known.iter().all(|table| table.geomean.verdict == Verdict::Unknown), unknown.is_empty())
+    {
+        (true, true) => (Verdict::Unknown, format!("No verdict on {stat}: the runs cannot be compared in it.")),
+        (true, false) => (Verdict::Unknown, format!("No verdict on {stat}: {reason}.")),
+        (false, true) => (Verdict::Unchanged, format!("{stat} did not change beyond its noise.")),
+        (false, false) => {
+            (Verdict::Unchanged, format!("{stat} did not change beyond its noise, but has no verdict in {places}."))
+        }
+    }
+}
+
+/// What the metrics in `all` did, other than those that `comparison` shows.
+pub(crate) fn of_others(comparison: &Comparison, all: &[Table]) -> Option<String> {
+    let is_other = |table: &&Table| comparison.tables.iter().all(|shown| shown.stat != table.stat);
+    let mut moved =
+        Vec::from_iter(all.iter().filter(is_other).filter(|table| has_moved(table)).map(|table| table.stat.clone()));
+    moved.dedup();
+    all.iter().find(is_other)?;
+    Some(if moved.is_empty() {
+        "No other metric is known to have moved.".into()
+    } else {
+        format!("Also moved: {}.", list(moved))
+    })
+}

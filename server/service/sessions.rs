@@ -1,0 +1,33 @@
+//! Signing in to the pages. The browser keeps a secret that stands for a token, and never the token itself.
+
+use anyhow::Result;
+
+use super::{Holder, Service};
+use crate::model::{Scope, digest};
+
+pub(crate) const SESSION_SECONDS: i64 = 30 * 24 * 3600;
+
+impl Service {
+    /// The secret of a new session. The token must be good for one of the things that pages do.
+    pub(crate) async fn sign_in(&self, project: &str, token: &str) -> Result<String> {
+        let (holder, project) = (self.authenticate(Some(token)).await?, self.project(project).await?.id);
+        holder.writer(project, Scope::Queue).or_else(|_| holder.writer(project, Scope::Triage))?;
+        let mut secret = [0; 24];
+        getrandom::fill(&mut secret)?;
+        let secret = hex::encode(secret);
+        self.store.add_session(&digest([&secret]), &digest([token]), SESSION_SECONDS).await?;
+        Ok(secret)
+    }
+
+    /// None once the session has ended, or its token has been revoked.
+    pub(crate) async fn session(&self, secret: &str) -> Result<Option<Holder>> {
+        let Some(token) = self.store.session(&digest([secret])).await? else { return Ok(None) };
+        // A token from before scopes could only sign in if it was not a worker's.
+        let holder = |(grant, scopes): (_, Option<_>)| Holder::new(grant, scopes.unwrap_or(Scope::USUAL.into()));
+        Ok(self.store.grant(&token).await?.map(holder))
+    }
+
+    pub(crate) async fn sign_out(&self, secret: &str) -> Result<()> {
+        self.store.remove_session(&digest([secret])).await
+    }
+}

@@ -1,0 +1,153 @@
+//! The changes by commit, and what people have decided about them.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use jiff::Timestamp;
+
+use super::{ChangesQuery, Holder, Service, Writer, check_name};
+use crate::model::{Reason, Scope, Triage, TriageState, Verdict};
+use crate::protocol::{ListedChange, TriageRequest};
+use crate::store::Decision;
+
+pub(crate) const TRIAGED_AT_ONCE: usize = 1000;
+/// How many changes are read at once, and how often that is done to fill a page whose filter passes few.
+const WINDOW: usize = 1000;
+const WINDOWS: usize = 20;
+
+pub(crate) struct TriageQuery {
+    /// Its `limit` counts commits.
+    pub changes: ChangesQuery,
+    pub state: Option<TriageState>,
+    pub only_watched: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct ChangedCommits {
+    pub pending: i64,
+    /// Newest first.
+    pub commits: Vec<ChangedCommit>,
+    pub setups: Vec<ListedChange>,
+    /// The `until` of the next page.
+    pub older: Option<String>,
+}
+
+pub(crate) struct ChangedCommit {
+    /// The one that matters most comes first. There is at least one.
+    pub changes: Vec<ListedChange>,
+    pub triage: Triage,
+}
+
+/// Watched ones come first, and among them regressions.
+fn weight(change: &ListedChange) -> (bool, bool) {
+    (change.watched, change.verdict == Verdict::Regressed)
+}
+
+impl ChangedCommit {
+    pub(crate) fn lead(&self) -> &ListedChange {
+        &self.changes[0]
+    }
+
+    /// Greater for what should be looked at sooner. Among watched changes that is the larger; the rest are equal.
+    pub(crate) fn urgency(&self) -> impl PartialOrd + use<> {
+        let lead = self.lead();
+        let largest = lead.benchmarks.iter().map(|row| row.moved.size()).fold(0.0, f64::max);
+        let size = lead.change.map_or(largest, f64::abs);
+        (self.triage.state == TriageState::New, lead.watched.then_some((lead.verdict == Verdict::Regressed, size)))
+    }
+}
+
+/// The changes of each commit, in the order in which the commits first appear.
+fn by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
+    let (mut groups, mut places) = (Vec::<Vec<ListedChange>>::new(), HashMap::new());
+    for change in changes {
+        let place = *places.entry(change.to.clone()).or_insert(groups.len());
+        groups.resize_with(places.len(), Vec::new);
+        groups[place].push(change);
+    }
+    groups.iter_mut().for_each(|group| group.sort_by_key(|change| std::cmp::Reverse(weight(change))));
+    groups
+}
+
+impl Service {
+    pub(crate) async fn changed_commits(&self, project: &str, query: &TriageQuery) -> Result<ChangedCommits> {
+        let (id, wanted) = (self.project(project).await?.id, query.changes.limit);
+        let (mut page, mut window) =
+            (ChangedCommits::default(), ChangesQuery { limit: WINDOW, ..query.changes.clone() });
+        for _ in 0..WINDOWS {
+            let list = self.changes(project, &window).await?;
+            let is_cut = list.changes.len() >= window.limit;
+            let mut groups = by_commit(list.changes);
+            // The last commit's changes may go on, so the next window starts with it.
+            page.older = groups.pop_if(|_| is_cut).map(|group| group[0].to.clone());
+            window.limit *= if groups.is_empty() && is_cut { 2 } else { 1 };
+            page.pending = list.pending;
+            page.setups.extend(list.setups);
+            let mut triage =
+                self.store.triage_of(id, &Vec::from_iter(groups.iter().map(|group| &*group[0].to))).await?;
+            let commits = groups
+                .into_iter()
+                .filter_map(|changes| Some(ChangedCommit { triage: triage.remove(&changes[0].to)?, changes }));
+            page.commits.extend(commits.filter(|commit| {
+                query.state.is_none_or(|state| state == commit.triage.state)
+                    && (commit.lead().watched || !query.only_watched)
+            }));
+            if page.older.is_none() || page.commits.len() >= wanted {
+                break;
+            }
+            window.until = page.older.clone();
+        }
+        if let Some(next) = page.commits.drain(wanted.min(page.commits.len())..).next() {
+            page.older = Some(next.triage.commit);
+        }
+        page.setups.dedup_by(|a, b| (&a.from, &a.to) == (&b.from, &b.to));
+        Ok(page)
+    }
+
+    /// Sets all of the request's commits or none, and returns what they have now.
+    pub(crate) async fn set_triage(
+        &self,
+        holder: Holder,
+        project: &str,
+        request: TriageRequest,
+    ) -> Result<Vec<Triage>> {
+        let project = self.project(project).await?;
+        holder.writer(project.id, Scope::Triage)?;
+        let (state, note) = (request.state, request.note.as_deref().map(str::trim));
+        check_name("note", request.note.as_ref().filter(|_| note != Some("")))?;
+        if !(1..=TRIAGED_AT_ONCE).contains(&request.commits.len()) {
+            return Err(Reason::Invalid.because(format!("commits: choose from 1 to {TRIAGED_AT_ONCE} of them")));
+        } else if state.is_none() && note.is_none() {
+            return Err(Reason::Invalid.because("state, note: give one of them, or both"));
+        }
+        let (mut decisions, mut hashes, line) = (Vec::new(), Vec::new(), self.store.line(project.id).await?);
+        for revision in &request.commits {
+            check_name("commits", Some(revision))?;
+            let stored = self.resolve(&project, &line, revision.trim()).await?;
+            decisions.push(Decision { commit: stored.id, state, note, time: Timestamp::now() });
+            hashes.push(stored.commit.hash);
+        }
+        self.store.set_triage(project.id, &decisions).await?;
+        let mut now = self.store.triage_of(project.id, &Vec::from_iter(hashes.iter().map(String::as_str))).await?;
+        Ok(hashes.iter().filter_map(|hash| now.remove(hash)).collect())
+    }
+
+    /// All that has been set in the project, the latest first.
+    pub(crate) async fn triage(&self, project: &str) -> Result<Vec<Triage>> {
+        self.store.triage(self.project(project).await?.id).await
+    }
+
+    /// Puts back entries of [`Service::triage`], with their times. Their commits must be there already.
+    pub(crate) async fn restore_triage(&self, writer: &Writer, entries: &[Triage]) -> Result<()> {
+        let mut decisions = Vec::new();
+        for Triage { commit, state, note, time } in entries {
+            check_name("triage.commit", Some(commit))?;
+            check_name("triage.note", Some(note).filter(|note| !note.is_empty()))?;
+            let found = self.store.commits_starting(writer.project, commit).await?.into_iter().next();
+            let missing = || Reason::Invalid.because(format!("triage.commit: the project has no commit `{commit}`"));
+            let found = found.filter(|found| found.commit.hash == *commit).ok_or_else(missing)?;
+            decisions.push(Decision { commit: found.id, state: Some(*state), note: Some(note), time: *time });
+        }
+        self.store.set_triage(writer.project, &decisions).await
+    }
+}

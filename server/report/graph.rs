@@ -37,12 +37,18 @@ struct Scale {
     high: f64,
 }
 
+/// The room above and below a series that never moves. That of a count is whole.
+fn flat_room(value: f64, is_relative: bool) -> f64 {
+    let room = if is_relative { 0.01 * value.abs().max(1.0) } else { 0.01 * value.abs() };
+    if value.fract() == 0.0 && !is_relative { room.max(1.5) } else { room }
+}
+
 impl Scale {
     fn of(graph: &Graph, length: usize, size: (i32, i32)) -> Scale {
         let values = graph.points.iter().flat_map(|point| point.band.into_iter().flatten().chain([point.value]));
         let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         let magnitude = if graph.is_relative { 1.0 } else { low.abs().max(high.abs()) };
-        let room = if high - low > 1e-9 * magnitude { 0.06 * (high - low) } else { 0.01 * magnitude };
+        let room = if high - low > 1e-9 * magnitude { 0.06 * (high - low) } else { flat_room(low, graph.is_relative) };
         Scale { size, last_place: length.saturating_sub(1).max(1), low: low - room, high: high + room }
     }
 

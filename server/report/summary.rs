@@ -37,17 +37,14 @@ pub(crate) fn interval(table: &Table) -> Option<String> {
     Some(format!("{low} to {high}"))
 }
 
-fn clause(table: &Table) -> String {
-    let (verdict, place) = (table.geomean.verdict, subject(table));
+/// The verb, and the rest.
+fn clause(table: &Table) -> (&'static str, String) {
+    let (verdict, place, rows) = (table.geomean.verdict, subject(table), count(moved_rows(table), "benchmark"));
     match (&table.totals, table.geomean.change.map(f64::abs)) {
-        _ if !verdict.moved() => {
-            format!("moved in {} of {place}, though not in the geomean", count(moved_rows(table), "benchmark"))
-        }
-        (Some(totals), _) if totals.from != totals.to => {
-            format!("went from {} to {} in {place}", totals.from, totals.to)
-        }
-        (Some(_), _) | (_, None) => format!("changed in {} of {place}", count(moved_rows(table), "benchmark")),
-        (None, size) => format!("{} by {} in {place}", verdict.as_str(), percent(&table.stat, size, verdict)),
+        _ if !verdict.moved() => ("moved", format!("in {rows} of {place}, but not in its geomean")),
+        (Some(totals), _) if totals.from != totals.to => ("went", format!("from {} to {} in {place}", totals.from, totals.to)),
+        (Some(_), _) | (_, None) => ("changed", format!("in {rows} of {place}")),
+        (None, size) => (verdict.as_str(), format!("by {} in {place}", percent(&table.stat, size, verdict))),
     }
 }
 
@@ -66,7 +63,11 @@ pub(crate) fn headline(comparison: &Comparison) -> (Verdict, String) {
     moved.sort_by_key(|table| (table.geomean.verdict != Verdict::Regressed, !table.geomean.verdict.moved()));
     if let Some(first) = moved.first() {
         let verdict = if first.geomean.verdict.moved() { first.geomean.verdict } else { Verdict::Changed };
-        return (verdict, format!("{stat} {}.", list(moved.iter().map(|table| clause(table)).collect())));
+        let clauses = Vec::from_iter(moved.iter().map(|table| clause(table)));
+        let like = clauses.chunk_by(|a, b| a.0 == b.0).flat_map(|like| {
+            [format!("{} {}", like[0].0, like[0].1)].into_iter().chain(like[1..].iter().map(|clause| clause.1.clone()))
+        });
+        return (verdict, format!("{stat} {}.", list(like.collect())));
     }
     let (unknown, known): (Vec<&Table>, Vec<&Table>) =
         tables.iter().partition(|table| table.geomean.verdict == Verdict::Unknown && table.totals.is_none());

@@ -30,6 +30,7 @@ const RELEASE_WAIT: Duration = Duration::from_secs(5);
 /// How long one try waits for a repository that does not answer.
 const OUTAGE_WAIT: Duration = Duration::from_secs(600);
 const HEARTBEATS_PER_LEASE: u32 = 6;
+const REPORTING: &str = "reporting";
 
 pub(crate) struct Worker {
     client: Client,
@@ -48,6 +49,10 @@ impl Status {
     fn set(&self, doing: &str, done: u64, all: u64) {
         let text = if all == 0 { doing.into() } else { format!("{doing}, {done} of {all}") };
         *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = text;
+    }
+
+    fn is(&self, doing: &str) -> bool {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) == doing
     }
 
     fn heartbeat(&self) -> Heartbeat {
@@ -123,6 +128,8 @@ impl Worker {
         loop {
             sleep(pause).await;
             match self.client.heartbeat(lease.attempt, &status.heartbeat(), 3 * pause).await {
+                // Our own report may be what has ended the job, and its answer will say.
+                Err(error) if error.is::<Rejection>() && status.is(REPORTING) => {}
                 Err(error) if error.is::<Rejection>() => return error,
                 Err(error) => tracing::warn!("cannot send a heartbeat: {error:#}"),
                 Ok(()) => {}
@@ -174,7 +181,7 @@ impl Worker {
         if let Some(keeper) = keeper {
             outputs::upload(&self.client, lease.attempt, &keeper, &runs, status).await;
         }
-        status.set("reporting", 0, 0);
+        status.set(REPORTING, 0, 0);
         letter.send(&self.client).await.context("the server refused the runs")
     }
 

@@ -102,7 +102,7 @@ command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{
 [projects.{PROJECT}.configs.aarch64]
 suite = "bundled"
 inputs = "{{geometry,integer,kernels,trace}}.ll"
-repeats = 5
+repeats = 2
 remarks = ["-pass-remarks-output={{remarks}}"]
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "-mtriple=aarch64-linux-gnu", "{{input}}", "-o", "{{output}}",
            "-stats-json", "-info-output-file={{stats}}"]

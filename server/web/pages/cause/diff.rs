@@ -45,7 +45,7 @@ fn fold(rows: Vec<DiffRow>, context: usize) -> (Vec<(usize, DiffRow)>, usize) {
     };
     let (mut shown, mut folded) = (Vec::new(), 0);
     for (at, row) in rows.into_iter().enumerate() {
-        if shown.len() < MOST_ROWS && (at == 0 || is_near(at)) {
+        if shown.len() < MOST_ROWS && (at == 0 || is_near(at) || (is_near(at - 1) && is_near(at + 1))) {
             shown.push((std::mem::take(&mut folded), row));
         } else {
             folded += 1;

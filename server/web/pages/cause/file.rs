@@ -40,6 +40,7 @@ struct MetricRow {
     change: String,
     noise: String,
     verdict: Verdict,
+    remark: &'static str,
 }
 
 impl MetricRow {
@@ -50,11 +51,23 @@ impl MetricRow {
             unit: Metric::named(stat).unit.unwrap_or_default(),
             values: [delta.from, delta.to]
                 .map(|value| value.map_or("n/a".into(), |value| format!("{value:.decimals$}"))),
-            change: words::percent(stat, delta.change, delta.verdict),
+            change: match delta.change {
+                None if delta.verdict.moved() => "from 0".into(),
+                change => words::percent(stat, change, delta.verdict),
+            },
             noise: noise(stat, delta),
             verdict: delta.verdict,
+            remark: match delta.verdict {
+                Verdict::Unknown => "no verdict",
+                Verdict::Unchanged if delta.from != delta.to => "noise",
+                verdict => words::remark(verdict),
+            },
         }
     }
+}
+
+fn has_noise(rows: &[MetricRow]) -> bool {
+    rows.iter().any(|row| !row.noise.is_empty())
 }
 
 fn groups(metrics: &FileMetrics) -> [Vec<MetricRow>; 3] {

@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use reqwest::StatusCode;
 use url::Url;
 
-use super::print;
+use super::revision::pull_number;
 use super::sides::{Sides, status};
-use crate::forge::{Denial, Forge, Posted, PullRequest};
+use super::{print, variable};
+use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest, marker};
 use crate::model::some_of;
 use crate::report::{comment, has_regression};
 
@@ -45,10 +46,6 @@ pub(super) struct Options {
     sides: Sides,
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
-
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
     let forge = options.forge.unwrap_or(if variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
     let mut compared = options.sides.compare().await?;
@@ -59,11 +56,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     }
     let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
     let render = |limit| comment(comparison, &reasons, link, limit);
-    // Encoded, a name cannot end the HTML comment.
-    let marker = format!(
-        "<!-- optrack:{} -->\n",
-        String::from_iter(url::form_urlencoded::byte_serialize(options.id.as_bytes()))
-    );
+    let marker = marker(&options.id);
     let body = marker.clone() + &render(forge.comment_limit() - marker.len());
     let is_wanted =
         !options.only_on_regression || has_regression(comparison) || !reasons.as_ref().is_ok_and(Vec::is_empty);
@@ -104,15 +97,10 @@ fn write_summary(path: &str, render: impl Fn(usize) -> String) -> Result<()> {
 }
 
 fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
-    let ([token, api, repository], default_api, number) = match forge {
-        Forge::Github => {
-            let number = variable("GITHUB_REF")
-                .and_then(|name| name.strip_prefix("refs/pull/")?.split('/').next()?.parse().ok());
-            (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], "https://api.github.com", number)
-        }
+    let ([token, api, repository], default_api) = match forge {
+        Forge::Github => (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], GITHUB_API),
         Forge::Gitlab => {
-            let number = variable("CI_MERGE_REQUEST_IID").and_then(|number| number.parse().ok());
-            (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4", number)
+            (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4")
         }
     };
     let repository =
@@ -121,15 +109,18 @@ fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
     let is_named =
         parts.iter().all(|part| !["", ".", ".."].contains(part)) && (forge == Forge::Gitlab || parts.len() == 2);
     ensure!(is_named, "--repo: write the repository as OWNER/NAME, not as `{repository}`");
-    let url = Url::parse(&variable(api).unwrap_or(default_api.into()))
-        .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()));
     Ok(PullRequest {
         forge,
-        number: options.pr.or(number).context("name the pull request with --pr N")?,
-        api: url.with_context(|| format!("{api} is not a URL like {default_api}"))?,
+        number: options.pr.or_else(pull_number).context("name the pull request with --pr N")?,
+        api: api_url(api, default_api)?,
         token: variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
         repository,
         author: options.author.clone(),
     })
+}
+
+pub(super) fn api_url(name: &str, default: &str) -> Result<Url> {
+    let url = Url::parse(&variable(name).unwrap_or(default.into())).ok();
+    url.filter(|url| ["http", "https"].contains(&url.scheme()))
+        .with_context(|| format!("{name} is not a URL like {default}"))
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod errand;
 mod graph;
 mod job;
 pub(crate) mod limits;
@@ -16,6 +17,7 @@ mod triage;
 
 pub(crate) use change::*;
 pub(crate) use comparison::*;
+pub(crate) use errand::*;
 pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;

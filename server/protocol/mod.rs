@@ -3,11 +3,14 @@
 mod fields;
 mod outputs;
 mod queue;
+mod record;
 mod run;
 mod triage;
 
+pub(crate) use fields::{Name, Text, Time};
 pub(crate) use outputs::*;
 pub(crate) use queue::*;
+pub(crate) use record::*;
 pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
 pub(crate) use triage::*;

@@ -42,7 +42,9 @@ fn clause(table: &Table) -> (&'static str, String) {
     let (verdict, place, rows) = (table.geomean.verdict, subject(table), count(moved_rows(table), "benchmark"));
     match (&table.totals, table.geomean.change.map(f64::abs)) {
         _ if !verdict.moved() => ("moved", format!("in {rows} of {place}, but not in its geomean")),
-        (Some(totals), _) if totals.from != totals.to => ("went", format!("from {} to {} in {place}", totals.from, totals.to)),
+        (Some(totals), _) if totals.from != totals.to => {
+            ("went", format!("from {} to {} in {place}", totals.from, totals.to))
+        }
         (Some(_), _) | (_, None) => ("changed", format!("in {rows} of {place}")),
         (None, size) => (verdict.as_str(), format!("by {} in {place}", percent(&table.stat, size, verdict))),
     }

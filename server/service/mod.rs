@@ -2,6 +2,7 @@
 
 mod access;
 mod ancestry;
+mod bot;
 mod browse;
 mod cause;
 mod changes;
@@ -10,6 +11,7 @@ mod duty;
 mod graphs;
 mod history;
 mod leases;
+mod moving;
 mod outputs;
 mod paging;
 mod poll;
@@ -26,6 +28,7 @@ use std::path::PathBuf;
 
 pub(crate) use access::{Holder, Writer};
 use anyhow::Result;
+pub(crate) use bot::Setbacks;
 pub(crate) use browse::{CommitRange, HistoryQuery, MOST_PAGE_COMMITS};
 pub(crate) use cause::{Comparable, FileMetrics, Functions, RunPair, Written};
 pub(crate) use changes::ChangesQuery;
@@ -37,6 +40,7 @@ pub(crate) use series::SeriesQuery;
 pub(crate) use sessions::SESSION_SECONDS;
 pub(crate) use triage::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 
+use crate::forge::Github;
 use crate::model::{Reason, digest, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::settings::{ProjectSettings, Settings};
@@ -56,11 +60,14 @@ pub(crate) struct Options {
     /// Holds a copy of each project's repository. No other server may use it.
     pub mirrors: PathBuf,
     pub lease_seconds: u64,
+    /// Where readers reach the pages.
+    pub public_url: Option<url::Url>,
+    pub github: Option<Github>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS }
+        Options { mirrors: PathBuf::new(), lease_seconds: LEASE_SECONDS, public_url: None, github: None }
     }
 }
 
@@ -90,6 +97,11 @@ impl Service {
     fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {
         let missing = || format!("{project} is not in this server's settings, so it only takes submissions");
         self.settings.projects.get(project).ok_or_else(|| Reason::Invalid.because(missing()))
+    }
+
+    /// The address of a page for somebody elsewhere, if the server has been told its own.
+    pub(crate) fn public_link(&self, path: &str) -> Option<String> {
+        Some(format!("{}{path}", self.options.public_url.as_ref()?.as_str().trim_end_matches('/')))
     }
 
     pub(crate) async fn close(&self) {

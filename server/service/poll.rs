@@ -1,6 +1,6 @@
 //! Following a project's branches in its repository and its forks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use tokio::sync::MutexGuard;
@@ -43,20 +43,37 @@ impl Mirror<'_> {
         self.offshoot(&hash, name, fork).await
     }
 
+    /// The head of a pull request for the branch `onto`, with their merge base.
+    pub(super) async fn pull_request(&self, head: &str, name: &str, onto: &str) -> Result<Offshoot> {
+        let remote = &self.settings.plan.repository;
+        self.repository.fetch(remote, head).await?;
+        let tip = self.repository.fetch(remote, &format!("refs/heads/{onto}")).await?;
+        self.offshoot_of((&tip, onto), head, name, None).await
+    }
+
     /// The commit `hash` with its base: where it left the tracked branch, or its parent if it is part of that.
     pub(super) async fn offshoot(&self, hash: &str, branch: &str, fork: Option<&str>) -> Result<Offshoot> {
+        self.offshoot_of((&self.tip, &self.settings.branch), hash, branch, fork).await
+    }
+
+    async fn offshoot_of(
+        &self,
+        (tip, trunk): (&str, &str),
+        hash: &str,
+        branch: &str,
+        fork: Option<&str>,
+    ) -> Result<Offshoot> {
         let on = |branch: &str, commit: Commit| Commit { branch: Some(branch.into()), ..commit };
-        let tracked = &self.settings.branch;
         // Unrelated histories have none.
-        let merge_base = self.repository.run(&["merge-base", &self.tip, hash]).await.ok();
+        let merge_base = self.repository.run(&["merge-base", tip, hash]).await.ok();
         if merge_base.as_deref() == Some(hash) {
-            let mut log = self.repository.first_parents(hash, 2).await?.into_iter().map(|commit| on(tracked, commit));
+            let mut log = self.repository.first_parents(hash, 2).await?.into_iter().map(|commit| on(trunk, commit));
             return Ok(Offshoot { commits: Vec::from_iter(log.next()), base: log.next(), fork: None });
         }
         let (mut range, mut base) = (hash.to_owned(), None);
         if let Some(merge_base) = merge_base {
             range = format!("{merge_base}..{hash}");
-            base = self.repository.first_parents(&merge_base, 1).await?.pop().map(|commit| on(tracked, commit));
+            base = self.repository.first_parents(&merge_base, 1).await?.pop().map(|commit| on(trunk, commit));
         }
         let log = self.repository.first_parents(&range, BRANCH_COMMITS).await?;
         let commits = log.into_iter().rev().map(|commit| on(branch, commit)).collect();
@@ -83,6 +100,7 @@ impl Service {
         let line = if project.is_polled { self.store.line(project.id).await? } else { Vec::new() };
         let mirror = self.mirror(name).await?;
         self.follow_line(&project, &line, &mirror).await?;
+        self.place_imports(&project, &mirror).await?;
         let (settings, mut errors) = (mirror.settings, Vec::new());
         let forks = settings.forks.iter().map(|(fork, remote)| (Some(fork.as_str()), remote));
         let remotes: Vec<_> = [(None, &settings.plan.repository)].into_iter().chain(forks).collect();
@@ -115,6 +133,22 @@ impl Service {
         added.reverse();
         added.iter_mut().for_each(|commit| commit.branch = Some(branch.clone()));
         self.store.advance_line(project.id, branch, line.last().copied(), base, &added).await
+    }
+
+    /// Extends the line back to the oldest commit with runs, which an import may have brought from before `backfill`.
+    async fn place_imports(&self, project: &Project, mirror: &Mirror<'_>) -> Result<()> {
+        let imports = self.store.unplaced_imports(project.id).await?;
+        if imports == 0 {
+            return Ok(());
+        }
+        let line = self.store.line(project.id).await?;
+        let Some(first) = self.store.commits(&line[..line.len().min(1)]).await?.pop() else { return Ok(()) };
+        let measured: HashSet<String> = self.store.measured_hashes(project.id).await?.into_iter().collect();
+        let mut older = mirror.repository.first_parents(&first.commit.hash, i32::MAX as usize).await?.split_off(1);
+        older.truncate(older.iter().rposition(|commit| measured.contains(&commit.hash)).map_or(0, |oldest| oldest + 1));
+        older.reverse();
+        older.iter_mut().for_each(|commit| commit.branch = Some(mirror.settings.branch.clone()));
+        self.store.extend_line(project.id, first.id, &older, imports).await
     }
 
     async fn follow_branches(

@@ -1,14 +1,18 @@
 //! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
+mod band;
 mod changes;
 mod compare;
 mod gate;
+pub(crate) mod ir;
 mod noise;
 mod order;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trend;
 
+pub(crate) use band::{Band, band};
 pub(crate) use changes::{Found, Observation, REACH, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::Gate;

@@ -1,5 +1,6 @@
 //! Our own API from the outside, for the command line and for workers.
 
+mod outputs;
 mod projects;
 
 use std::io::Write;

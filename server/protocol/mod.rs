@@ -1,18 +1,22 @@
 //! What crosses the wire between the server and its clients and workers, apart from a comparison.
 
 mod fields;
+mod outputs;
 mod queue;
 mod record;
 mod run;
+mod triage;
 
 pub(crate) use fields::{Name, Text, Time};
+pub(crate) use outputs::*;
 pub(crate) use queue::*;
 pub(crate) use record::*;
 pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
+pub(crate) use triage::*;
 use utoipa::ToSchema;
 
-use crate::model::{Moved, Token, Verdict};
+use crate::model::{ChangeKind, Moved, Token, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
@@ -79,6 +83,8 @@ pub(crate) struct ChangeList {
     pub pending: i64,
     /// Newest first.
     pub changes: Vec<ListedChange>,
+    /// Where the setup changed, over the same commits. These are of the kind `setup`, and have no metric or verdict.
+    pub setups: Vec<ListedChange>,
     /// The `cursor` of the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -98,6 +104,16 @@ pub(crate) struct ListedChange {
     /// Whether the metric is watched, and moved by more than its minimum.
     pub watched: bool,
     pub benchmarks: Vec<MovedIn>,
+    pub kind: ChangeKind,
+    /// The `to` of the earlier change that this one undoes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverts: Option<String>,
+    /// The `to` of the later change that undoes this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverted_by: Option<String>,
+    /// For a new setup, the parts that differ.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub differs: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -13,21 +13,26 @@ mod enqueue;
 mod errands;
 mod export;
 mod fleet;
+mod graphs;
 mod import;
 mod intake;
 mod jobs;
 mod leases;
 mod line;
+mod outputs;
 mod packing;
 mod planning;
 mod projects;
 mod remeasure;
 mod runs;
 mod saving;
+mod search;
 mod series;
+mod sessions;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod triage;
 
 pub(crate) use crate::protocol::Standing;
 use anyhow::Result;
@@ -38,11 +43,14 @@ use dialect::Dialect;
 pub(crate) use encoded::EncodedRun;
 pub(crate) use enqueue::Request;
 pub(crate) use errands::OpenErrand;
+pub(crate) use graphs::PackedSeries;
+pub(crate) use outputs::Content;
 pub(crate) use planning::Outstanding;
 pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead};
 use sqlx::{AnyPool, AssertSqlSafe};
 pub(crate) use tokens::Grant;
+pub(crate) use triage::Decision;
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 
@@ -75,6 +83,11 @@ impl Store {
 fn with_ids(sql: &str, ids: &[i64]) -> AssertSqlSafe<String> {
     let list: Vec<String> = ids.iter().map(i64::to_string).collect();
     AssertSqlSafe(sql.replace("{ids}", &list.join(",")))
+}
+
+/// `count` placeholders from `$first` on, for a list of texts.
+fn placeholders(first: usize, count: usize) -> String {
+    Vec::from_iter((first..first + count).map(|number| format!("${number}"))).join(",")
 }
 
 fn now() -> i64 {

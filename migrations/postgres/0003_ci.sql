@@ -33,3 +33,6 @@ CREATE TABLE replies (
     body TEXT NOT NULL,
     PRIMARY KEY (project, name)
 );
+
+-- Set from the settings, and kept here so that a server without them shows no more.
+ALTER TABLE projects ADD COLUMN private BIGINT NOT NULL DEFAULT 0;

@@ -1,10 +1,14 @@
 //! The command line, one file per subcommand.
 
+mod backup;
 mod comment;
 mod compare;
 mod demo;
+mod examples;
 mod export;
 mod import;
+mod init;
+mod logging;
 mod measure;
 mod place;
 mod request;
@@ -26,7 +30,6 @@ use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
-use tracing::Level;
 
 use crate::measure::MeterChoice;
 use crate::model::{Meter, limits};
@@ -39,7 +42,7 @@ const ERROR: u8 = 2;
 
 /// Tracks what each commit of a compiler does to compile time and to its passes' counters
 #[derive(Parser)]
-#[command(name = "optrack", version, after_help = "Exit status: 0 done, 1 a gate failed, 2 an error.")]
+#[command(name = "optrack", version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -49,6 +52,8 @@ struct Cli {
 enum Command {
     /// Measure a sample history with the built-in optimizer, and serve it
     Demo(demo::Options),
+    /// Write a first optrack.toml for a repository
+    Init(init::Options),
     /// Serve pages and the API, and measure the projects of the settings file
     Serve(serve::Options),
     /// Take jobs from a server, and measure them here
@@ -75,6 +80,13 @@ enum Command {
     /// Make a suite of real IR
     #[command(subcommand)]
     Suite(suite::Command),
+    /// Copy a SQLite database, even while a server is using it
+    Backup(backup::Options),
+    /// Print a script that completes optrack's commands in a shell
+    Completions {
+        #[arg(value_enum)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -112,17 +124,28 @@ impl MeterOption {
     }
 }
 
-pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
-    measure::complete_for_cargo(&mut args);
+fn grammar() -> clap::Command {
     // `opt` is listed for the help only; the crate's `run` has dispatched it already.
     let opt = clap::Command::new("opt").about("Run the built-in LLVM IR optimizer, with opt's arguments");
-    let matches = <Cli as clap::CommandFactory>::command().subcommand(opt).get_matches_from(args);
+    examples::add_to(<Cli as clap::CommandFactory>::command().subcommand(opt))
+}
+
+pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
+    measure::complete_for_cargo(&mut args);
+    let matches = grammar().get_matches_from(args);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    // The demo's progress bar says what the log would.
-    let level = if matches!(cli.command, Command::Serve(_) | Command::Worker(_)) { Level::INFO } else { Level::WARN };
-    let _ = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_max_level(level).try_init();
+    let log = match &cli.command {
+        Command::Serve(options) => Some(options.logging.start()),
+        Command::Worker(options) => Some(options.logging.start()),
+        _ => {
+            logging::warnings_only();
+            None
+        }
+    };
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from);
-    outcome.and_then(|runtime| runtime.block_on(dispatch(cli.command))).unwrap_or_else(|error| {
+    let outcome = outcome.and_then(|runtime| runtime.block_on(dispatch(cli.command)));
+    drop(log);
+    outcome.unwrap_or_else(|error| {
         eprintln!("error: {}", printable(&format!("{error:#}")));
         ExitCode::from(ERROR)
     })
@@ -140,6 +163,13 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Request(options) => request::main(options).await?,
         Command::Import(options) => import::main(options).await?,
         Command::Export(options) => export::main(options).await?,
+        Command::Init(options) => init::main(options).await?,
+        Command::Backup(options) => backup::main(options).await?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut grammar(), "optrack", &mut script);
+            print(script)?
+        }
         Command::Suite(command) => suite::main(command).await?,
         Command::Compare(options) => return compare::main(options).await,
         Command::Comment(options) => return comment::main(options).await,

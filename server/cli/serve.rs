@@ -12,6 +12,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 use super::comment::api_url;
+use super::logging::Logging;
 use super::{Database, MeterOption, interruption, name, print, variable};
 use crate::client::Client;
 use crate::forge::{GITHUB_API, Github};
@@ -21,12 +22,12 @@ use crate::schedule::LEASE_SECONDS;
 use crate::service::{self, Holder, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
 use crate::tasks::spawn as spawn_tasks;
-use crate::web::router;
+use crate::web;
 use crate::worker::Worker;
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
-/// How long the requests under way may hold up a stop.
-const DRAIN_TIME: Duration = Duration::from_secs(10);
+/// How long the requests under way may hold up a stop: more than an upload may take.
+const DRAIN_TIME: Duration = Duration::from_secs(150);
 const SERVERS_PER_FOLDER: usize = 100;
 
 #[derive(clap::Args)]
@@ -54,12 +55,17 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = LEASE_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     lease_seconds: u64,
-    /// The address at which readers reach this server, for links in comments
+    /// The address at which readers reach this server, for links in comments. Pages are served under its path
     #[arg(long, value_name = "URL", env = "OPTRACK_PUBLIC_URL")]
+    #[arg(value_parser = public_url)]
     public_url: Option<url::Url>,
     /// A secret of your own to accept as a worker's token, in place of the last one given
     #[arg(long, value_name = "TOKEN", env = "OPTRACK_WORKER_TOKEN", hide_env_values = true)]
     worker_token: Option<String>,
+    #[command(flatten)]
+    web: web::Options,
+    #[command(flatten)]
+    pub logging: Logging,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
@@ -81,10 +87,19 @@ pub(super) async fn main(options: Options) -> Result<()> {
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
     }
-    let server = Server::start(Arc::new(service), listener, &work_dir, crew).await?;
+    let server = Server::start(Arc::new(service), listener, &work_dir, crew, options.web).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await
+}
+
+fn public_url(text: &str) -> Result<url::Url, &'static str> {
+    let is_plain = |url: &url::Url| {
+        let is_path = url.path().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte));
+        let is_bare = url.query().is_none() && url.fragment().is_none() && url.username().is_empty();
+        ["http", "https"].contains(&url.scheme()) && is_path && is_bare && !url.path().contains("//")
+    };
+    text.parse().ok().filter(is_plain).ok_or("write it like https://example.org/optrack")
 }
 
 fn github() -> Result<Github> {
@@ -141,7 +156,7 @@ pub(super) struct Crew<'a> {
 pub(super) struct Server {
     pub url: String,
     service: Arc<Service>,
-    http: JoinHandle<std::io::Result<()>>,
+    http: JoinHandle<()>,
     stop_http: CancellationToken,
     tasks: JoinSet<()>,
     workers: JoinSet<()>,
@@ -155,14 +170,13 @@ impl Server {
         listener: TcpListener,
         folder: &Path,
         crew: Option<Crew<'_>>,
+        options: web::Options,
     ) -> Result<Server> {
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let stop_http = CancellationToken::new();
-        let http =
-            axum::serve(listener, router(service.clone())).with_graceful_shutdown(stop_http.clone().cancelled_owned());
         let mut server = Server {
             url,
-            http: tokio::spawn(http.into_future()),
+            http: tokio::spawn(web::serve(listener, service.clone(), options, stop_http.clone())),
             stop_http,
             tasks: spawn_tasks(&service),
             workers: JoinSet::new(),
@@ -181,19 +195,22 @@ impl Server {
         Ok(server)
     }
 
-    /// The workers go first, because they hand their jobs back over HTTP.
+    /// The workers go first, because they hand their jobs back over HTTP. A second signal cuts the requests off.
     pub(super) async fn stop(mut self) -> Result<()> {
         self.stop_workers.cancel();
         self.workers.join_all().await;
         self.tasks.shutdown().await;
         self.stop_http.cancel();
+        let is_drained = tokio::select! {
+            served = tokio::time::timeout(DRAIN_TIME, self.http) => served.is_ok(),
+            () = interruption()? => false,
+        };
         self.service.leave_duties().await?;
         if let Some(token) = &self.worker_token {
             // Somebody may have revoked it already.
             _ = self.service.revoke_token(Holder::OPERATOR, None, token).await;
         }
-        if let Ok(served) = tokio::time::timeout(DRAIN_TIME, self.http).await {
-            served??;
+        if is_drained {
             self.service.close().await;
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
+use super::logging::Logging;
 use super::{MeterOption, interruption, name};
 use crate::client::Client;
 use crate::model::DEFAULT_NAME;
@@ -26,6 +27,8 @@ pub(super) struct Options {
     /// Where to keep clones and builds; several workers can share it
     #[arg(long, value_name = "DIR", default_value = ".optrack")]
     work_dir: PathBuf,
+    #[command(flatten)]
+    pub logging: Logging,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {

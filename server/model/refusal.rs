@@ -19,6 +19,10 @@ pub(crate) enum Reason {
     TooLarge,
     TooSlow,
     Busy,
+    /// These three are the operator's to mend, but the caller is told.
+    Unavailable,
+    StorageFull,
+    Damaged,
 }
 
 impl Reason {

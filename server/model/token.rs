@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Scope {
+    /// Read a private project
+    Read,
     /// Send runs
     Submit,
     /// Have any commit of the repository built and measured, cancel jobs, and mark runs invalid
@@ -23,10 +25,11 @@ pub(crate) enum Scope {
 
 impl Scope {
     /// Those of a token for which none are named.
-    pub(crate) const USUAL: [Scope; 4] = [Scope::Submit, Scope::Queue, Scope::Triage, Scope::Work];
+    pub(crate) const USUAL: [Scope; 5] = [Scope::Read, Scope::Submit, Scope::Queue, Scope::Triage, Scope::Work];
 
     pub(crate) fn as_str(self) -> &'static str {
         match self {
+            Scope::Read => "read",
             Scope::Submit => "submit",
             Scope::Queue => "queue",
             Scope::Triage => "triage",

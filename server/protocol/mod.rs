@@ -20,8 +20,8 @@ use crate::model::{ChangeKind, Moved, Token, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
-    /// `malformed`, `unauthorized`, `not_found`, `wrong_method`, `too_slow`, `conflict`, `too_large`, `invalid`, `busy`
-    /// or `internal`.
+    /// `malformed`, `unauthorized`, `not_found`, `wrong_method`, `too_slow`, `conflict`, `too_large`, `invalid`, `busy`,
+    /// `unavailable`, `storage_full`, `damaged` or `internal`.
     pub error: String,
     /// What is wrong, where, and what to do. It starts with the field at fault, if there is one.
     pub message: String,

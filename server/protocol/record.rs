@@ -43,6 +43,7 @@ pub(crate) struct ProjectRecord {
     pub branch: Option<Name>,
     /// Whether a repository decides the order of commits.
     pub polled: bool,
+    pub private: bool,
     /// The digest of the plan that its jobs were last run with.
     pub plan: Text,
 }

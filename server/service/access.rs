@@ -98,6 +98,18 @@ impl Service {
         })
     }
 
+    /// A project that does not exist is left to the use case to refuse.
+    pub(crate) async fn is_private(&self, project: &str) -> Result<bool> {
+        Ok(self.find_project(project).await?.is_some_and(|project| project.is_private))
+    }
+
+    /// For a private project.
+    pub(crate) async fn admit_reader(&self, holder: Option<Holder>, project: &str) -> Result<()> {
+        let missing =
+            || Reason::Unauthorized.because("the project is private; reading it takes a token with the scope `read`");
+        self.writer(holder.ok_or_else(missing)?, project, Scope::Read).await.map(drop)
+    }
+
     pub(crate) async fn writer(&self, holder: Holder, project: &str, scope: Scope) -> Result<Writer> {
         holder.writer(self.project(project).await?.id, scope)
     }

@@ -11,6 +11,7 @@ mod duty;
 mod graphs;
 mod history;
 mod leases;
+mod load;
 mod moving;
 mod outputs;
 mod paging;
@@ -26,6 +27,7 @@ mod triage;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+pub(crate) use crate::store::{back_up, outage};
 pub(crate) use access::{Holder, Writer};
 use anyhow::Result;
 pub(crate) use bot::Setbacks;
@@ -36,6 +38,7 @@ pub(crate) use compare::{CompareQuery, Unmeasured};
 use duty::poll_task;
 pub(crate) use graphs::{GRAPHS_PER_PAGE, GraphQuery, Graphs};
 pub(crate) use history::{CommitDetail, HistoryPage};
+pub(crate) use load::Load;
 pub(crate) use series::SeriesQuery;
 pub(crate) use sessions::SESSION_SECONDS;
 pub(crate) use triage::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
@@ -86,6 +89,9 @@ impl Options {
 impl Service {
     pub(crate) async fn open(database: &str, settings: Settings, options: Options) -> Result<Service> {
         let store = Store::open(database).await?;
+        for (name, &is_private) in &settings.privacy {
+            store.set_private(store.ensure_project(name).await?, is_private).await?;
+        }
         for (name, ProjectSettings { plan, .. }) in &settings.projects {
             let (project, digest) = (store.ensure_project(name).await?, digest([serde_json::to_vec(plan)?]));
             store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;
@@ -112,14 +118,28 @@ impl Service {
         self.store.ping().await
     }
 
+    /// Those that anybody may read.
     pub(crate) async fn project_names(&self) -> Result<Vec<String>> {
-        Ok(self.store.projects().await?.into_iter().map(|project| project.name).collect())
+        Ok(self
+            .store
+            .projects()
+            .await?
+            .into_iter()
+            .filter(|project| !project.is_private)
+            .map(|project| project.name)
+            .collect())
+    }
+
+    pub(crate) async fn has_project(&self, name: &str) -> bool {
+        self.find_project(name).await.is_ok_and(|found| found.is_some())
+    }
+
+    async fn find_project(&self, name: &str) -> Result<Option<Project>> {
+        if limits::check_project_name(name).is_ok() { self.store.project(name).await } else { Ok(None) }
     }
 
     async fn project(&self, name: &str) -> Result<Project> {
-        if limits::check_project_name(name).is_ok()
-            && let Some(project) = self.store.project(name).await?
-        {
+        if let Some(project) = self.find_project(name).await? {
             return Ok(project);
         }
         let known = some_of(self.project_names().await?);

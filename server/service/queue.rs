@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::paging::stale_cursor;
-use super::{Service, poll_task};
+use super::{Service, outage, poll_task};
 use crate::model::{Job, JobState, Reason, Sighting};
 use crate::protocol::{JobList, ListedBranch, ListedJob};
 use crate::schedule::forecast;
@@ -20,7 +20,11 @@ impl Service {
     pub(super) async fn plan(&self, project: &Project) -> Result<()> {
         match self.settings.projects.get(&project.name) {
             Some(settings) if project.is_polled => {
-                self.store.plan(project.id, settings, self.options.alive_since()).await
+                match self.store.plan(project.id, settings, self.options.alive_since()).await {
+                    // Reading goes on while nothing can be written.
+                    Err(error) if outage(&error).is_some_and(|outage| outage.reason == Reason::StorageFull) => Ok(()),
+                    planned => planned,
+                }
             }
             _ => Ok(()),
         }

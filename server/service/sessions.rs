@@ -11,7 +11,8 @@ impl Service {
     /// The secret of a new session. The token must be good for one of the things that pages do.
     pub(crate) async fn sign_in(&self, project: &str, token: &str) -> Result<String> {
         let (holder, project) = (self.authenticate(Some(token)).await?, self.project(project).await?.id);
-        holder.writer(project, Scope::Queue).or_else(|_| holder.writer(project, Scope::Triage))?;
+        let allows = |scope| holder.writer(project, scope);
+        allows(Scope::Queue).or_else(|_| allows(Scope::Read)).or_else(|_| allows(Scope::Triage))?;
         let mut secret = [0; 24];
         getrandom::fill(&mut secret)?;
         let secret = hex::encode(secret);

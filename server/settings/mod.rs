@@ -19,7 +19,10 @@ const WEEK_SECONDS: u64 = 7 * 24 * 3600;
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
+    /// Those that the server measures.
     pub projects: BTreeMap<String, ProjectSettings>,
+    /// Whether each project that is named is private.
+    pub privacy: BTreeMap<String, bool>,
     /// Without its folder.
     pub file_name: String,
 }
@@ -54,7 +57,8 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectTable {
-    repository: String,
+    repository: Option<String>,
+    private: Option<bool>,
     branch: Option<String>,
     #[serde(default)]
     branches: Vec<String>,
@@ -113,13 +117,22 @@ impl Settings {
 
     /// Relative paths start from `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Settings> {
-        let mut projects = BTreeMap::new();
+        let (mut projects, mut privacy) = (BTreeMap::new(), BTreeMap::new());
         for (name, table) in toml::from_str::<File>(text)?.projects {
             limits::check_project_name(&name).map_err(anyhow::Error::msg)?;
+            privacy.insert(name.clone(), table.private.unwrap_or_default());
+            // It only takes submissions.
+            if table.private.is_some()
+                && table.repository.is_none()
+                && table.configs.is_empty()
+                && table.github.is_none()
+            {
+                continue;
+            }
             let project = table.check(folder).map_err(|problem| anyhow!("projects.{name}.{problem}"))?;
             projects.insert(name, project);
         }
-        Ok(Settings { projects, ..Settings::default() })
+        Ok(Settings { projects, privacy, ..Settings::default() })
     }
 }
 
@@ -150,7 +163,7 @@ impl ProjectTable {
                 "github: the bot needs a config that is not `on_request`"
             );
         }
-        let repository = locate(self.repository, folder);
+        let repository = locate(self.repository.context("repository: is missing")?, folder);
         // The tip is always taken in, so 0 means the same as 1.
         let backfill = number("backfill", self.backfill.map(|count| count.max(1)), 10, 1_000_000)?;
         let build_timeout_seconds =

@@ -1,14 +1,22 @@
-//! Every difference between SQLite and PostgreSQL: connecting, migrating, beginning a transaction and locking.
+//! Every difference between SQLite and PostgreSQL: connecting, migrating, beginning a transaction, locking, backing up, and
+//! the codes of their errors.
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::Migrator;
 use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
+use crate::model::{Reason, Refusal};
 
 pub(super) static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+
+/// How long a reader waits for a connection to PostgreSQL, which rides out a quick restart.
+const ABSENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialect {
@@ -51,9 +59,61 @@ impl Store {
     }
 }
 
-async fn open_sqlite(file: &str) -> Result<Store> {
+/// What the caller may be told of an error that passes when the database is well again.
+pub(crate) fn outage(error: &anyhow::Error) -> Option<Refusal> {
+    let is_full = match error.chain().find_map(|cause| cause.downcast_ref::<sqlx::Error>())? {
+        sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => false,
+        sqlx::Error::Database(error) => match &*error.code()? {
+            // PostgreSQL's codes have five characters. These are its lack of resources, connections and shutdowns.
+            code if code.len() == 5 => {
+                ["53", "08", "57P"].iter().any(|class| code.starts_with(class)).then(|| code == "53100")?
+            }
+            // SQLite's BUSY, IOERR and FULL, whatever their extensions.
+            code => {
+                [5, 10, 13].into_iter().find(|known| code.parse::<u32>().is_ok_and(|code| code & 0xff == *known))? == 13
+            }
+        },
+        _ => return None,
+    };
+    let (reason, message) = match is_full {
+        true => (
+            Reason::StorageFull,
+            "the database's disk is full, so nothing was stored; send it again once there is room",
+        ),
+        false => (Reason::Unavailable, "the database does not answer; send the same again in a moment, which is safe"),
+    };
+    Some(Refusal { reason, message: message.into() })
+}
+
+/// Copies a SQLite database as of one moment into the empty file `to`. It neither upgrades it nor holds up its writers.
+pub(crate) async fn back_up(url: &str, to: &Path) -> Result<()> {
+    sqlx::any::install_default_drivers();
+    let file =
+        url.strip_prefix("sqlite://").context("only sqlite://FILE is copied this way; for PostgreSQL use pg_dump")?;
+    ensure!(Path::new(file).is_file(), "there is no database {file}; name it with --database");
+    let mut connection = AnyConnection::connect(&sqlite_url(file, "ro")?).await?;
+    sqlx::query("VACUUM INTO $1").bind(to.to_str().context("its path is not UTF-8")?).execute(&mut connection).await?;
+    Ok(connection.close().await?)
+}
+
+fn sqlite_url(file: &str, mode: &str) -> Result<String> {
     let path = url::Url::from_file_path(std::path::absolute(file)?).map_err(|()| anyhow!("not a file's path"))?;
-    let url = format!("sqlite://{}?mode=rwc", path.path());
+    Ok(format!("sqlite://{}?mode={mode}", path.path()))
+}
+
+/// Looks before anything is written.
+async fn refuse_if_newer(connection: &mut AnyConnection, known: &Migrator) -> Result<()> {
+    // An empty database has no such table.
+    let newest = sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations").fetch_one(connection).await;
+    let newest: Option<i64> = newest.unwrap_or_default();
+    if let Some(version) = newest.filter(|&version| !known.version_exists(version)) {
+        bail!("a newer version of optrack has upgraded it, to schema {version}; it is left as it is, for that version");
+    }
+    Ok(())
+}
+
+async fn open_sqlite(file: &str) -> Result<Store> {
+    let url = sqlite_url(file, "rwc")?;
     let pool = |size: u32, pragmas: &'static str| {
         let options = AnyPoolOptions::new().max_connections(size).test_before_acquire(false);
         options.after_connect(move |connection, _| Box::pin(async move { connection.execute(pragmas).await.map(drop) }))
@@ -73,6 +133,7 @@ async fn open_sqlite(file: &str) -> Result<Store> {
 async fn use_write_ahead_log(url: &str) -> Result<()> {
     const BUSY: &str = "5";
     let mut connection = AnyConnection::connect(url).await?;
+    refuse_if_newer(&mut connection, &SQLITE_MIGRATIONS).await?;
     let mut tries = 1..100;
     // This is the one statement that SQLite refuses at once, without waiting, while another process runs it.
     while let Err(error) = connection.execute("PRAGMA journal_mode = WAL").await {
@@ -87,10 +148,11 @@ async fn use_write_ahead_log(url: &str) -> Result<()> {
 
 async fn open_postgres(url: &str) -> Result<Store> {
     let mut first = AnyConnection::connect(url).await?;
+    refuse_if_newer(&mut first, &POSTGRES_MIGRATIONS).await?;
     POSTGRES_MIGRATIONS.run(&mut first).await?;
     first.close().await?;
     // Two pools, so that writers waiting for a project's lock cannot take the readers' connections.
-    let readers = AnyPoolOptions::new().max_connections(8).connect_lazy(url)?;
+    let readers = AnyPoolOptions::new().max_connections(8).acquire_timeout(ABSENCE).connect_lazy(url)?;
     // A server that vanishes without closing its connection must not keep a project locked for the others.
     const LIMIT: &str = "SET idle_in_transaction_session_timeout = '2min'";
     let writer = AnyPoolOptions::new().max_connections(4);

@@ -29,6 +29,7 @@ impl Store {
             name: Name(project.name.clone()),
             branch: project.branch.clone().map(Name),
             polled: project.is_polled,
+            private: project.is_private,
             plan: Text(plan.fetch_one(&self.readers).await?),
         }))
     }

@@ -52,11 +52,12 @@ impl Store {
 /// Only a project without commits becomes the exported one. Any other keeps its own branch and order.
 async fn adopt(connection: &mut AnyConnection, project: &mut Project, record: &ProjectRecord) -> Result<()> {
     let update = sqlx::query(
-        "UPDATE projects SET branch = $2, polled = $3, plan = CASE WHEN plan = '' THEN $4 ELSE plan END
+        "UPDATE projects SET branch = $2, polled = $3, plan = CASE WHEN plan = '' THEN $4 ELSE plan END,
+             private = CASE WHEN private = 0 THEN $5 ELSE private END
          WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM commits WHERE project = $1)",
     );
     let update = update.bind(project.id).bind(text(&record.branch)).bind(i64::from(record.polled)).bind(&record.plan.0);
-    if update.execute(connection).await?.rows_affected() > 0 {
+    if update.bind(i64::from(record.private)).execute(connection).await?.rows_affected() > 0 {
         (project.branch, project.is_polled) = (text(&record.branch).map(String::from), record.polled);
     }
     Ok(())

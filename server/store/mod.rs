@@ -40,6 +40,7 @@ pub(crate) use branches::Offshoot;
 pub(crate) use changes::{Examination, StoredChange};
 pub(crate) use commits::StoredCommit;
 use dialect::Dialect;
+pub(crate) use dialect::{back_up, outage};
 pub(crate) use encoded::EncodedRun;
 pub(crate) use enqueue::Request;
 pub(crate) use errands::OpenErrand;

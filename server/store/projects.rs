@@ -11,12 +11,13 @@ pub(crate) struct Project {
     pub name: String,
     pub branch: Option<String>,
     pub is_polled: bool,
+    pub is_private: bool,
 }
 
-const SELECT: &str = "SELECT id, name, branch, polled FROM projects";
+const SELECT: &str = "SELECT id, name, branch, polled, private FROM projects";
 
-fn project((id, name, branch, polled): (i64, String, Option<String>, i64)) -> Project {
-    Project { id, name, branch, is_polled: polled != 0 }
+fn project((id, name, branch, polled, private): (i64, String, Option<String>, i64, i64)) -> Project {
+    Project { id, name, branch, is_polled: polled != 0, is_private: private != 0 }
 }
 
 impl Store {
@@ -37,6 +38,12 @@ impl Store {
         Ok(sqlx::query_scalar("SELECT id FROM projects WHERE name = $1").bind(name).fetch_one(&self.writer).await?)
     }
 
+    pub(crate) async fn set_private(&self, id: i64, is_private: bool) -> Result<()> {
+        let update = sqlx::query("UPDATE projects SET private = $2 WHERE id = $1 AND private <> $2");
+        update.bind(id).bind(i64::from(is_private)).execute(&self.writer).await?;
+        Ok(())
+    }
+
     /// Begins a transaction that has the project to itself.
     pub(super) async fn begin_in(&self, id: i64) -> Result<(Transaction, Project)> {
         let mut transaction = self.begin().await?;
@@ -48,7 +55,8 @@ impl Store {
     /// The same, for a write that may change what should be measured next.
     pub(super) async fn begin_change(&self, id: i64) -> Result<(Transaction, Project)> {
         let mut transaction = self.begin().await?;
-        let update = sqlx::query_as("UPDATE projects SET stale = 1 WHERE id = $1 RETURNING id, name, branch, polled");
+        let update =
+            sqlx::query_as("UPDATE projects SET stale = 1 WHERE id = $1 RETURNING id, name, branch, polled, private");
         let row = update.bind(id).fetch_one(&mut *transaction).await?;
         Ok((transaction, project(row)))
     }

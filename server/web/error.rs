@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::model::{Reason, Refusal};
 use crate::protocol::ErrorReply;
+use crate::service::outage;
 
 pub(super) struct ApiError {
     pub status: StatusCode,
@@ -15,9 +16,10 @@ pub(super) struct ApiError {
 
 impl From<anyhow::Error> for ApiError {
     fn from(error: anyhow::Error) -> ApiError {
-        let Some(Refusal { reason, message }) = error.downcast_ref() else {
+        let outage = outage(&error).inspect(|_| tracing::error!("{error:#}"));
+        let Some(Refusal { reason, message }) = error.downcast_ref().or(outage.as_ref()) else {
             tracing::error!("{error:#}");
-            let message = "the server could not do this; its log says why".into();
+            let message = "the server could not do this; its log says why, under the X-Request-Id of this reply".into();
             return ApiError { status: StatusCode::INTERNAL_SERVER_ERROR, code: "internal", message };
         };
         let (status, code) = match reason {
@@ -30,6 +32,9 @@ impl From<anyhow::Error> for ApiError {
             Reason::TooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
             Reason::TooSlow => (StatusCode::REQUEST_TIMEOUT, "too_slow"),
             Reason::Busy => (StatusCode::TOO_MANY_REQUESTS, "busy"),
+            Reason::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
+            Reason::StorageFull => (StatusCode::INSUFFICIENT_STORAGE, "storage_full"),
+            Reason::Damaged => (StatusCode::INTERNAL_SERVER_ERROR, "damaged"),
         };
         ApiError { status, code, message: message.clone() }
     }
@@ -41,7 +46,9 @@ impl IntoResponse for ApiError {
             (self.status, Json(ErrorReply { error: self.code.into(), message: self.message })).into_response();
         let advice = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, HeaderValue::from_static("5"))),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some((header::RETRY_AFTER, HeaderValue::from_static("5")))
+            }
             _ => None,
         };
         response.headers_mut().extend(advice);

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::body::Body;
-use axum::extract::{FromRequestParts, Path};
-use axum::http::header;
+use axum::extract::{FromRequestParts, Path, RawPathParams};
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
 use clap::ValueEnum;
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
@@ -31,7 +31,7 @@ impl FromRequestParts<App> for Holder {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Holder, ApiError> {
-        Ok(app.service.authenticate(bearer(parts)).await?)
+        Ok(app.service.authenticate(bearer(&parts.headers)).await?)
     }
 }
 
@@ -40,16 +40,29 @@ impl axum::extract::OptionalFromRequestParts<App> for Holder {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Holder>, ApiError> {
-        match bearer(parts) {
+        match bearer(&parts.headers) {
             Some(token) => Ok(Some(app.service.authenticate(Some(token)).await?)),
             None => Ok(None),
         }
     }
 }
 
-fn bearer(parts: &Parts) -> Option<&str> {
-    let (scheme, token) = parts.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// The project in the path, if the route has one, decoded as its handler will have it.
+pub(super) struct NamedProject(pub Option<String>);
+
+impl FromRequestParts<App> for NamedProject {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<NamedProject, ApiError> {
+        let segments = RawPathParams::from_request_parts(parts, app).await;
+        let segments = segments.map_err(|rejection| Reason::Malformed.because(rejection.body_text()))?;
+        Ok(NamedProject(segments.iter().find(|(key, _)| *key == "project").map(|(_, name)| name.into())))
+    }
 }
 
 /// The variable segments of the path.
@@ -75,11 +88,13 @@ pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
     let bytes = timeout(UPLOAD_TIME, axum::body::to_bytes(body, limit)).await;
     let bytes = bytes
         .map_err(|_| Reason::TooSlow.because(format!("the body took over {} s to arrive", UPLOAD_TIME.as_secs())))?;
-    let refuse = |error: axum::Error| match error.into_inner() {
-        error if error.is::<http_body_util::LengthLimitError>() => {
+    let refuse = |error: axum::Error| {
+        let error = anyhow::Error::from(error);
+        if error.chain().any(|cause| cause.is::<http_body_util::LengthLimitError>()) {
             Reason::TooLarge.because(format!("the body is over {limit} bytes, once decompressed; send it in parts"))
-        }
-        error => {
+        } else if error.chain().any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
+            Reason::TooSlow.because("the body stopped arriving, so none of it is stored; send it again")
+        } else {
             Reason::Malformed.because(format!("the body is cut short, or is not in its Content-Encoding: {error}"))
         }
     };

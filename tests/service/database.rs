@@ -16,6 +16,10 @@ impl Database {
         <sqlx::AnyConnection as sqlx::Connection>::connect(&url).await.unwrap()
     }
 
+    pub fn at(url: String) -> Database {
+        Database { url, _folder: None }
+    }
+
     pub fn sqlite() -> Database {
         let folder = tempfile::Builder::new().prefix("optrack 100% é").tempdir().unwrap();
         Database { url: format!("sqlite://{}/test.db", folder.path().display()), _folder: Some(folder) }
@@ -29,7 +33,7 @@ impl Database {
         sqlx::query(sqlx::AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).execute(&mut connection).await.unwrap();
         let mut url = url::Url::parse(&server).unwrap();
         url.query_pairs_mut().append_pair("options[search_path]", &schema);
-        Database { url: url.into(), _folder: None }
+        Database::at(url.into())
     }
 }
 

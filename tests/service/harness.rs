@@ -22,7 +22,7 @@ pub fn optrack(folder: &Path) -> Command {
         command.env_remove(name);
     }
     command.env("OPTRACK_HOST_DIR", folder.join(".host")).env("XDG_CACHE_HOME", folder.join(".cache"));
-    command.env("OPTRACK_METER", "time").env("OPTRACK_LEASE_SECONDS", "10");
+    command.env("OPTRACK_METER", "time").env("OPTRACK_LEASE_SECONDS", "10").env("OPTRACK_LOG_LEVEL", "warn");
     command
 }
 
@@ -86,6 +86,10 @@ impl Running {
 
     pub fn interrupt(&mut self) {
         self.signal(Signal::INT);
+        self.ends_well();
+    }
+
+    pub fn ends_well(&mut self) {
         assert!(self.child.wait().unwrap().success());
     }
 
@@ -222,7 +226,11 @@ pub struct Page {
 impl Page {
     pub async fn fetch(url: &str) -> Page {
         let (status, text) = fetch(url).await;
-        Page { status, html: Html::parse_document(&text) }
+        Page::parse(status, &text)
+    }
+
+    pub fn parse(status: u16, text: &str) -> Page {
+        Page { status, html: Html::parse_document(text) }
     }
 
     /// The page that posting a form leads to.
@@ -239,8 +247,12 @@ impl Page {
     }
 
     pub fn links(&self, selector: &str) -> Vec<String> {
+        self.attributes(selector, "href")
+    }
+
+    pub fn attributes(&self, selector: &str, name: &str) -> Vec<String> {
         let selector = Selector::parse(selector).unwrap();
-        self.html.select(&selector).map(|element| element.attr("href").unwrap().into()).collect()
+        self.html.select(&selector).map(|element| element.attr(name).unwrap().into()).collect()
     }
 }
 

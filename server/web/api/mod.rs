@@ -14,8 +14,9 @@ mod webhook;
 
 use std::sync::LazyLock;
 
-use axum::extract::{OriginalUri, State};
+use axum::extract::{MatchedPath, OriginalUri, Request, State};
 use axum::http::{HeaderValue, Method, header};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use axum::{Json, Router};
@@ -25,7 +26,7 @@ use utoipa_axum::routes;
 
 use super::App;
 use super::error::ApiError;
-use super::extract::Params;
+use super::extract::{NamedProject, Params, bearer};
 use crate::model::Reason;
 
 type Reply<T> = Result<T, ApiError>;
@@ -59,13 +60,35 @@ fn described() -> OpenApiRouter<App> {
         .routes(routes!(leases::setback))
 }
 
-pub(super) fn routes() -> Router<App> {
+pub(super) fn routes(app: &App) -> Router<App> {
     Router::from(described())
+        .route_layer(from_fn_with_state(app.clone(), guard_private))
         .route("/api/openapi.json", get(async || Json(&*SPEC)))
         .method_not_allowed_fallback(wrong_method)
         .route("/api/{*rest}", any(no_route))
         .route("/api/", any(no_route))
         .route("/api", any(no_route))
+}
+
+/// Keeps a private project from readers without a token. The routes that write, and two more, ask for their own scopes.
+async fn guard_private(
+    State(app): State<App>,
+    (route, NamedProject(project)): (MatchedPath, NamedProject),
+    request: Request,
+    next: Next,
+) -> Reply<Response> {
+    let is_reading =
+        request.method().is_safe() && !["/tokens", "/import"].iter().any(|end| route.as_str().ends_with(end));
+    if let Some(project) = project.filter(|_| is_reading)
+        && app.service.is_private(&project).await?
+    {
+        let holder = match bearer(request.headers()) {
+            Some(token) => Some(app.service.authenticate(Some(token)).await?),
+            None => None,
+        };
+        app.service.admit_reader(holder, &project).await?;
+    }
+    Ok(next.run(request).await)
 }
 
 pub(super) async fn health(State(app): State<App>) -> Reply<&'static str> {

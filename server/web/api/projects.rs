@@ -13,7 +13,7 @@ use crate::service::{SeriesQuery, compute};
 use crate::web::App;
 use crate::web::extract::{DEFAULT_LIMIT, Params, Segments};
 
-/// List the projects
+/// List the projects that are not private
 #[utoipa::path(
     get, path = "/api/v1/projects", operation_id = "projects",
     responses((status = 200, description = "By name.", body = ProjectList))

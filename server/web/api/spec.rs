@@ -11,7 +11,7 @@ use crate::report::Format;
 #[openapi(
     info(
         title = "optrack",
-        description = "Reading is open. Writing needs `Authorization: Bearer TOKEN`, with a token that has the \
+        description = "Reading is open, unless a project is private. Writing needs `Authorization: Bearer TOKEN`, with a token that has the \
                        route's scope. Bodies and replies may be compressed with gzip. A list gives `next`, to be \
                        sent as `cursor` for its next page, and the same as a `Link` header."
     ),

@@ -51,9 +51,13 @@ pub(super) async fn dress(State(app): State<App>, request: Request, next: Next) 
     let (mut parts, body) = request.into_parts();
     let response = next.run(Request::from_parts(parts.clone(), body)).await;
     let Some(PageError(error)) = response.extensions().get::<PageError>().cloned() else { return response };
-    let projects = app.service.project_names().await.unwrap_or_default();
-    let frame =
-        Frame::from_request_parts(&mut parts, &app).await.ok().filter(|frame| projects.contains(&frame.project));
+    let mut frame = None;
+    // While the database is away, asking it again would only double the wait.
+    if error.status != StatusCode::SERVICE_UNAVAILABLE
+        && let Ok(own) = Frame::from_request_parts(&mut parts, &app).await
+    {
+        frame = app.service.has_project(&own.project).await.then_some(own);
+    }
     let page = ErrorPage { frame: frame.unwrap_or_else(|| Frame::of_site(&app)), error: &error };
     (error.status, Html(page.render().unwrap_or_default())).into_response()
 }

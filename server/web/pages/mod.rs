@@ -12,6 +12,7 @@ mod glance;
 mod graphs;
 mod help;
 mod history;
+mod private;
 mod queue;
 mod reference;
 mod session;
@@ -63,6 +64,7 @@ pub(super) fn routes(app: &App) -> Router<App> {
         .route("/{project}/help", get(help::page))
         .route("/{project}/sign-in", get(session::page).post(session::sign_in))
         .route("/{project}/sign-out", post(session::sign_out))
+        .route_layer(from_fn_with_state(app.clone(), private::guard))
         .fallback(async || PageError::from(Reason::NotFound.because("there is no such page")))
         .layer(from_fn_with_state(app.clone(), error::dress))
 }

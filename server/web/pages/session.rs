@@ -19,7 +19,7 @@ const COOKIE: &str = "optrack_session";
 
 #[derive(Clone)]
 pub(super) struct Session {
-    holder: Holder,
+    pub holder: Holder,
     secret: String,
 }
 

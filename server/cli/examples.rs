@@ -1,0 +1,67 @@
+//! The examples at the end of each command's help.
+
+/// Each line starts with the command whose help it belongs to.
+const EXAMPLES: &str = "\
+demo
+demo --listen 127.0.0.1:9000 --dir demo
+init
+init --repository https://example.org/mycc.git
+serve
+serve --listen 0.0.0.0:8080 --database postgres://optrack@db/optrack --workers 0 --log-format json
+worker --server http://tracker:8080 --token TOKEN --machine zen4
+token create --project mycc --scope submit --name CI
+token create --worker
+token list
+token revoke 3f9a1c0b7e52
+run --base main
+run --rev v1.2 --config O2 -o run.json
+measure --out results -- clang -O2 -c shell.c
+submit results.json --server http://tracker:8080 --project mycc --token TOKEN
+compare old.json new.json --stat compile_time --fail-above 1%
+compare a1.json a2.json vs b1.json b2.json --merge median
+compare HEAD --server http://tracker:8080 --project mycc
+comment old.json new.json --repo OWNER/NAME --pr 7
+comment old.json new.json --dry-run
+request perf/fold-selects --project mycc --token TOKEN --wait
+import history.csv --project mycc --benchmark-column name
+import mycc.jsonl --project mycc --database postgres://optrack@db/optrack --with-tokens
+export --project mycc -o mycc.jsonl
+backup monday.db --database sqlite://optrack.db
+suite build real
+suite capture --out suite -- make
+completions bash";
+
+pub(super) fn add_to(command: clap::Command) -> clap::Command {
+    add_below(command, "").after_help(
+        "To begin: `optrack demo` shows it at work, and `optrack init` sets it up for your compiler.\n\
+         Exit status: 0 done, 1 a gate failed, 2 an error.",
+    )
+}
+
+fn add_below(command: clap::Command, path: &str) -> clap::Command {
+    command.mut_subcommands(|command| {
+        let path = format!("{path}{} ", command.get_name());
+        let own = EXAMPLES.lines().filter(|line| format!("{line} ").starts_with(&path));
+        let lines: String = own.map(|line| format!("\n  optrack {line}")).collect();
+        let command = add_below(command, &path);
+        if lines.is_empty() { command } else { command.after_help(format!("Examples:{lines}")) }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_is_a_command() {
+        let command = add_to(crate::cli::Cli::command());
+        for subcommand in command.get_subcommands() {
+            assert!(subcommand.get_after_help().is_some(), "{subcommand}");
+        }
+        for line in EXAMPLES.lines() {
+            command.clone().try_get_matches_from(format!("optrack {line}").split(' ')).unwrap();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What is refused before any work is done: too many requests, and a body that is announced as too large.
+
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+use axum::extract::{Request, State};
+use axum::http::header;
+use axum::middleware::Next;
+use axum::response::Response;
+use governor::{DefaultKeyedRateLimiter, Quota};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::App;
+use super::error::ApiError;
+use super::listen::Peer;
+use crate::model::{Reason, limits};
+
+const REQUESTS_AT_ONCE: usize = 512;
+/// With more, the addresses that have been quiet are forgotten.
+const REMEMBERED_ADDRESSES: usize = 10_000;
+
+pub(super) struct Throttle {
+    rate: NonZeroU32,
+    clients: DefaultKeyedRateLimiter<IpAddr>,
+    under_way: Semaphore,
+}
+
+impl Throttle {
+    pub(super) fn new(rate: NonZeroU32) -> Throttle {
+        let clients = DefaultKeyedRateLimiter::keyed(Quota::per_second(rate));
+        Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE) }
+    }
+
+    fn admit(&self, request: &Request) -> Result<Option<SemaphorePermit<'_>>> {
+        let length = request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse::<u64>().ok());
+        if length > Some(limits::BODY_BYTES as u64) {
+            return Err(
+                Reason::TooLarge.because(format!("the body is over {} bytes; send it in parts", limits::BODY_BYTES))
+            );
+        }
+        // A flood of readers must not cost a worker its lease, nor have a load balancer give the server up.
+        let path = request.uri().path();
+        if path == "/healthz" || (path.starts_with("/api/v1/leases/") && path.ends_with("/heartbeat")) {
+            return Ok(None);
+        }
+        if self.clients.len() > REMEMBERED_ADDRESSES {
+            self.clients.retain_recent();
+        }
+        if request.extensions().get().is_some_and(|Peer(address)| self.clients.check_key(address).is_err()) {
+            return Err(Reason::Busy.because(format!("an address may send {} requests a second; slow down", self.rate)));
+        }
+        let busy = |_| Reason::Busy.because(format!("{REQUESTS_AT_ONCE} requests are under way; send it again later"));
+        self.under_way.try_acquire().map(Some).map_err(busy)
+    }
+}
+
+pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
+    let _permit = app.throttle.admit(&request)?;
+    Ok(next.run(request).await)
+}

@@ -1,0 +1,171 @@
+//! Setting a server up, watching it, and keeping a project private.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::database::{Database, on_both_databases};
+use crate::harness::{Page, Server, create_token, eventually, fetch, finish, http, optrack, run};
+use crate::toy_compiler::Toy;
+
+on_both_databases!(a_private_project_shows_nothing_without_a_token);
+
+#[test]
+fn the_first_settings_measure_the_repository_as_they_are() {
+    let toy = Toy::new();
+    toy.write("repo/Makefile", "repo:\n\tprintf '#!/bin/sh\\ncp \"$$1\" \"$$3\"' > repo && chmod +x repo\n");
+    toy.commit(1, "");
+    toy.git(&["branch", "-m", "it's-\"trunk\""]);
+    let at = |args: &str| finish(optrack(&toy.path("repo")).args(args.split(' ')));
+    at("init --project my.cc").success();
+    at("init").assert_error("exists");
+    at("run -o run.json").success();
+    let results = serde_json::from_str::<Value>(&toy.read("repo/run.json")).unwrap()["results"].clone();
+    assert!(results.as_array().unwrap().iter().all(|result| result["metrics"]["size-file"].as_f64() > Some(0.0)));
+}
+
+#[test]
+fn bash_completes_commands_and_options() {
+    let script = finish(optrack(Path::new("/")).args(["completions", "bash"])).success();
+    let folder = tempfile::TempDir::new().unwrap();
+    let ask = "COMP_WORDS=(optrack compare --fail-above-e); COMP_CWORD=2; _optrack optrack --fail-above-e compare";
+    std::fs::write(folder.path().join("script"), format!("{script}\n{ask}; echo $COMPREPLY")).unwrap();
+    assert_eq!(finish(Command::new("bash").arg(folder.path().join("script"))).success(), "--fail-above-each\n");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn requests_are_logged_and_counted_and_no_secret_is() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let tip = toy.commit(1, "env >&2; exit 1");
+    toy.set("", "inherit = ['*']");
+    toy.write("repo/build.sh", "env; exit 1");
+    let broken = toy.commit(1, "");
+    let mut command = optrack(toy.folder());
+    let secrets = [
+        "OPTRACK_TOKEN",
+        "OPTRACK_WORKER_TOKEN",
+        "GITHUB_TOKEN",
+        "GITHUB_WEBHOOK_SECRET",
+        "GITLAB_TOKEN",
+        "PGPASSWORD",
+    ];
+    command.envs(secrets.map(|name| (name, "do-not-show-this-to-anybody")));
+    command.stderr(std::fs::File::create(toy.path("log")).unwrap());
+    let mut server = Server::start_as(command, &database, &["--log-format", "json", "--log-level", "debug"]);
+    server.settle(&broken).await;
+    let shown = format!("{}{}", server.get("jobs/1").await, server.get(&format!("runs?commit={tip}")).await);
+    let shown = shown + &server.get("jobs/2").await.to_string();
+    assert!(
+        shown.matches("PATH=").count() >= 2 && !shown.contains("do-not-show") && !shown.contains("optrack_"),
+        "{shown}"
+    );
+
+    let request = http().post(format!("{}/api/v1/projects/p/lnt?token={}", server.url, server.token));
+    let response = request.header("x-request-id", "from-the-proxy").send().await.unwrap();
+    assert_eq!(response.headers()["x-request-id"], "from-the-proxy");
+    let metrics = fetch(&format!("{}/metrics", server.url)).await.1;
+    for line in [
+        r#"optrack_http_requests_total{method="POST",route="/api/v1/projects/{project}/lnt",status="422"} 1"#,
+        r#"optrack_workers{project="p"} 1"#,
+        "optrack_database_up 1",
+    ] {
+        assert!(metrics.lines().any(|other| other == line), "{metrics}");
+    }
+    server.process.interrupt();
+    let log = toy.read("log");
+    let lines = Vec::from_iter(log.lines().map(|line| serde_json::from_str::<Value>(line).expect(line)));
+    let line = lines.iter().find(|line| line["span"]["id"] == "from-the-proxy").unwrap();
+    assert_eq!((&line["path"], &line["status"]), (&json!("/api/v1/projects/p/lnt"), &json!(422)));
+    assert!(!log.contains("do-not-show") && !log.contains("optrack_"));
+}
+
+/// Follows every link, form and source from the front page on, and returns the paths that it has seen.
+async fn crawl(server: &Server, root: &str) -> Vec<String> {
+    let mut queue = vec![url::Url::parse(&format!("{}{root}", server.url)).unwrap()];
+    let mut paths = Vec::new();
+    while let Some(url) = queue.pop() {
+        assert!(url.path().starts_with(root), "{url}");
+        if paths.contains(&url.path().to_owned()) {
+            continue;
+        }
+        paths.push(url.path().to_owned());
+        let response = http().get(url.clone()).send().await.unwrap();
+        assert!(response.status() == 200 && response.url().path().starts_with(root), "{url}");
+        for name in ["content-security-policy", "cache-control", "referrer-policy", "x-content-type-options"] {
+            assert!(response.headers().contains_key(name), "{url} {name}");
+        }
+        let page = Page::parse(200, &response.text().await.unwrap());
+        let targets = [("[href]", "href"), ("[src]", "src"), ("form[action]:not([method=post])", "action")];
+        let targets = targets.into_iter().flat_map(|(selector, name)| page.attributes(selector, name));
+        queue.extend(targets.map(|target| url.join(&target).unwrap()));
+        assert!(
+            page.attributes("form[action]", "action").iter().all(|it| url.join(it).unwrap().path().starts_with(root))
+        );
+    }
+    paths
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_link_stays_under_the_prefix() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let hashes = toy.history([1, 2]);
+    let server = Server::start_in(toy.folder(), &database, &["--public-url", "https://example.org/perf/track/"]);
+    server.settle(&hashes[1]).await;
+    let paths = crawl(&server, "/perf/track").await;
+    for page in ["p/compare", "p/graphs", "p/changes.atom", "p/file", "p/sign-in", "p/job", "static/style.css"] {
+        assert!(paths.contains(&format!("/perf/track/{page}")), "{page}: {paths:?}");
+    }
+    let link = server.get("jobs/1").await["link"].clone();
+    assert!(link.as_str().unwrap().starts_with("/p/compare"), "{link}");
+}
+
+async fn a_private_project_shows_nothing_without_a_token(database: &Database) {
+    let toy = Toy::new();
+    let hashes = toy.history([1, 2]);
+    let mut server = Server::start_in(toy.folder(), database, &[]);
+    server.settle(&hashes[1]).await;
+    let mut paths = crawl(&server, "/").await;
+    let spec: Value = serde_json::from_str(&fetch(&format!("{}/api/openapi.json", server.url)).await.1).unwrap();
+    let readable = spec["paths"].as_object().unwrap().iter().filter(|(_, item)| item.get("get").is_some());
+    paths.extend(readable.map(|(path, _)| path.replace("{project}", "p").replace("{id}", "1")));
+    paths.extend(["/%70", "/p/diff", "/p/output", "/api/v1/projects/%70/commits"].map(String::from));
+    paths
+        .retain(|path| path.split('/').any(|segment| segment == "p" || segment == "%70") && !path.ends_with("sign-in"));
+
+    toy.set("private = true", "[projects.hidden]\nprivate = true");
+    server.process.interrupt();
+    Server::start_in(toy.folder(), database, &[]).process.interrupt();
+    // A server that lacks the settings shows no more.
+    let (server, foreign) = (Server::start(database), create_token(database, "hidden"));
+    for path in paths {
+        let get = || http().get(format!("{}{path}", server.url));
+        for request in [get(), get().bearer_auth(&foreign)] {
+            let response = request.send().await.unwrap();
+            assert_eq!(response.status(), 401, "{path}");
+            assert!(!response.text().await.unwrap().contains(&hashes[1][..7]), "{path}");
+        }
+        let status = get().bearer_auth(&server.token).send().await.unwrap().status();
+        assert!(status != 401 || path.ends_with("/tokens"), "{path}");
+    }
+    for path in ["/", "/metrics", "/api/v1/projects", "/nothing", "/compare.php"] {
+        assert!(!fetch(&format!("{}{path}", server.url)).await.1.contains("hidden"), "{path}");
+    }
+    assert_eq!(server.post_as(&foreign, "projects/hidden/runs", run(json!("a"), json!({"size": 1}))).await.0, 201);
+    assert_eq!(fetch(&format!("{}/p/changes.atom?token={}", server.url, server.token)).await.0, 200);
+    let compare = ["compare", &hashes[1], "--project", "p", "--server", &server.url];
+    finish(optrack(toy.folder()).args(compare)).assert_error("private");
+    finish(optrack(toy.folder()).args(compare).env("OPTRACK_TOKEN", &server.token)).success();
+
+    let sign_in = format!("{}{}", server.url, server.page("/p/graphs").await.links("main a")[0]);
+    let browser = reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
+    let browser = browser.build().unwrap();
+    let signed = browser.post(sign_in).body(format!("token={}", server.token)).send().await.unwrap();
+    let cookie = signed.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
+    let status = async |path| {
+        browser.get(format!("{}{path}", server.url)).header("cookie", cookie).send().await.unwrap().status()
+    };
+    assert_eq!((status("/p/graphs").await.as_u16(), status("/hidden").await.as_u16()), (200, 401));
+    finish(optrack(toy.folder()).args(["token", "revoke", &server.token, "--database", &database.url])).success();
+    eventually("the session has ended", async || status("/p/graphs").await == 401).await;
+}

@@ -1,0 +1,143 @@
+//! Seeded histories in the shape of LLVM's compile-time tracker.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+/// Each with a typical file's value, its decimals, and the relative noise of a benchmark's total. The noise is about
+/// what the tracker sees on sqlite3.
+pub const METRICS: [(&str, f64, usize, f64); 13] = [
+    ("instructions", 8e8, 0, 0.00025),
+    ("instructions:u", 7.5e8, 0, 0.00025),
+    ("cycles", 7e8, 0, 0.004),
+    ("task-clock", 200.0, 2, 0.004),
+    ("branches", 1.5e8, 0, 0.00025),
+    ("branch-misses", 4e6, 0, 0.003),
+    ("max-rss", 9e4, 0, 0.002),
+    ("wall-time", 0.2, 2, 0.004),
+    ("size-file", 4e4, 0, 0.0),
+    ("size-text", 1.5e4, 0, 0.0),
+    ("size-data", 400.0, 0, 0.0),
+    ("size-bss", 100.0, 0, 0.0),
+    ("size-total", 1.6e4, 0, 0.0),
+];
+/// How many files each benchmark has.
+const FILES: [usize; 10] = [214, 122, 98, 56, 52, 52, 27, 15, 3, 3];
+/// The shares of commits that change compile time, and that change some file's size.
+const SLOWING: f64 = 0.01;
+const RESIZING: f64 = 0.1;
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub configs: usize,
+    pub has_files: bool,
+}
+
+pub const FULL: Shape = Shape { configs: 8, has_files: true };
+pub const TOTALS: Shape = Shape { configs: 1, has_files: false };
+
+pub struct History {
+    shape: Shape,
+    random: Rng,
+    /// Each result's benchmark and file.
+    pub rows: Vec<(usize, usize)>,
+    /// By config and row, each metric's value without its noise.
+    levels: Vec<Vec<[f64; 13]>>,
+    pub commits: usize,
+}
+
+pub fn hash(commit: usize) -> String {
+    let mut random = Rng::with_seed(commit as u64);
+    format!("{:032x}{:08x}", random.u128(..), random.u32(..))
+}
+
+/// Nearly normal, with a deviation of 1.
+fn normal(random: &mut Rng) -> f64 {
+    (random.f64() + random.f64() + random.f64() - 1.5) * 2.0
+}
+
+impl History {
+    pub fn new(shape: Shape) -> History {
+        let mut random = Rng::with_seed(1);
+        let files = |benchmark| if shape.has_files { FILES[benchmark] } else { 1 };
+        let rows = Vec::from_iter((0..FILES.len()).flat_map(|it| (0..files(it)).map(move |file| (it, file))));
+        let mut level = |_| {
+            let size = (1.3 * normal(&mut random)).exp() * if shape.has_files { 1.0 } else { 64.0 };
+            METRICS.map(|(_, typical, ..)| typical * size * (0.2 * normal(&mut random)).exp())
+        };
+        let levels = (0..shape.configs).map(|_| rows.iter().map(&mut level).collect()).collect();
+        History { shape, random, rows, levels, commits: 0 }
+    }
+
+    pub fn values_per_commit(&self) -> usize {
+        self.shape.configs * self.rows.len() * METRICS.len()
+    }
+
+    /// The next commit's values, by config and row.
+    pub fn advance(&mut self) -> Vec<Vec<[f64; 13]>> {
+        let random = &mut self.random;
+        self.commits += 1;
+        let slowing = if random.f64() < SLOWING { 1.0 + 0.003 * normal(random) } else { 1.0 };
+        let resized = (random.f64() < RESIZING).then(|| (random.usize(..self.rows.len()), 1.0 + 0.01 * normal(random)));
+        let mut measure = |levels: &mut Vec<[f64; 13]>| {
+            let shared: [[f64; 13]; 10] = FILES.map(|_| METRICS.map(|_| normal(random)));
+            let rows = levels.iter_mut().zip(&self.rows).enumerate().map(|(row, (levels, &(benchmark, _)))| {
+                let resizing = resized.filter(|resized| resized.0 == row).map_or(1.0, |resized| resized.1);
+                std::array::from_fn(|metric| {
+                    let noise = METRICS[metric].3;
+                    levels[metric] *= if noise == 0.0 { resizing } else { slowing };
+                    let own = if self.shape.has_files { 2.0 * normal(random) } else { 0.0 };
+                    levels[metric] * (1.0 + noise * (shared[benchmark][metric] + own))
+                })
+            });
+            rows.collect()
+        };
+        self.levels.iter_mut().map(&mut measure).collect()
+    }
+
+    /// The runs of the next `count` commits, as the body of a submission.
+    pub fn submission(&mut self, count: usize) -> String {
+        let mut body = String::new();
+        for _ in 0..count {
+            let (number, time) =
+                (self.commits + 1, jiff::Timestamp::from_second(1_500_000_000 + 800 * self.commits as i64));
+            let commit = format!(
+                r#"{{"hash":"{}","parent":"{}","time":"{}","author":"Author {}","subject":"[Pass] Change number {number} of the seeded history"}}"#,
+                hash(number),
+                hash(number - 1),
+                time.unwrap(),
+                number % 97,
+            );
+            for (config, rows) in self.advance().iter().enumerate() {
+                body.push(if body.is_empty() { '[' } else { ',' });
+                write!(body, r#"{{"commit":{commit},"config":"config{config}","results":["#).unwrap();
+                rows.iter().zip(&self.rows).for_each(|(values, &row)| self.write_result(&mut body, row, values));
+                body.pop();
+                body.push_str("]}");
+            }
+        }
+        body + "]"
+    }
+
+    fn write_result(&self, body: &mut String, (benchmark, file): (usize, usize), values: &[f64; 13]) {
+        write!(body, r#"{{"benchmark":"benchmark{benchmark}","#).unwrap();
+        if self.shape.has_files {
+            write!(body, r#""file":"CMakeFiles/benchmark.dir/source{file}.cpp.o","#).unwrap();
+        }
+        body.push_str(r#""metrics":{"#);
+        write_metrics(body, values, |name| name.into());
+        body.push_str("}},");
+    }
+}
+
+pub fn write_metrics(body: &mut String, values: &[f64; 13], spell: impl Fn(&str) -> std::borrow::Cow<str>) {
+    for ((name, _, decimals, _), value) in METRICS.iter().zip(values) {
+        let (name, hundredths) = (spell(name), (value * 100.0) as u64);
+        match decimals {
+            0 => write!(body, r#""{name}":{},"#, hundredths / 100),
+            _ => write!(body, r#""{name}":{}.{:02},"#, hundredths / 100, hundredths % 100),
+        }
+        .unwrap();
+    }
+    body.pop();
+}

@@ -1,0 +1,205 @@
+//! The service at the size of the largest compiler projects, over HTTP. `docs/scale.md` gives the method.
+//!
+//! Arguments choose among `sqlite` and `postgres`, and among `lnt`, `full` and `long`; none means all.
+//! `OPTRACK_TEST_POSTGRES` names a scratch database. With `OPTRACK_BENCH_DIR`, the databases are kept, and a later run
+//! only reads them.
+
+mod history;
+mod lnt;
+mod server;
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use history::{FULL, History, TOTALS, hash};
+use server::{Database, Server};
+
+const COMMITS: usize = 1000;
+const LONG_COMMITS: usize = 100_000;
+/// About what `optrack import` sends at once.
+const VALUES_PER_BODY: usize = 130_000;
+const REPEATS: usize = 21;
+const READERS: usize = 64;
+const READING_TIME: Duration = Duration::from_secs(20);
+/// Between the commits that arrive meanwhile. LLVM lands one every 13 minutes.
+const ARRIVAL_PAUSE: Duration = Duration::from_secs(1);
+
+/// A page, whose address follows from the commit at which it ends.
+struct Page(&'static str, fn(usize) -> String);
+
+const COMPARISON: Page = Page("comparison page", |to| format!("/p/compare?from={}&to={}", hash(to - 1), hash(to)));
+const WITH_FILES: Page = Page("comparison page with all files", |to| COMPARISON.1(to) + "&details=1");
+const HISTORY: Page = Page("history of 1,000 commits", |_| "/p?limit=1000".into());
+const GRAPHS: Page = Page("graphs of 1,000 commits", |_| "/p/graphs?last=1000".into());
+const CHANGES: Page = Page("changes page", |_| "/p/changes".into());
+const WHOLE_GRAPH: Page = Page("graph of one whole series", |_| "/p/graphs?last=all&benchmark=benchmark0".into());
+const WHOLE_SERIES: Page =
+    Page("one whole series as JSON", |_| "/api/v1/projects/p/series?stat=instructions:u&benchmark=benchmark0".into());
+
+fn report(what: &str, figure: impl std::fmt::Display) {
+    println!("  {what:<46} {figure}");
+}
+
+/// Extends the history to `commits`, and reports the rate with the analysis of the last run counted in.
+async fn take_in(server: &Server, history: &mut History, commits: usize, lnt: Option<f64>) -> Result<()> {
+    let stored = server.json("commits?limit=1").await?["commits"][0]["subject"].clone();
+    let stored = stored.as_str().and_then(|subject| subject.split(' ').find_map(|word| word.parse().ok())).unwrap_or(0);
+    while history.commits < stored {
+        history.advance();
+    }
+    let (count, per_commit) = (commits.saturating_sub(history.commits), history.values_per_commit());
+    if count == 0 {
+        return server.wait_for_analysis().await;
+    }
+    let (start, (bodies, mut ready)) = (Instant::now(), tokio::sync::mpsc::channel(1));
+    let write = async move {
+        while history.commits < commits {
+            let count = (VALUES_PER_BODY / per_commit).clamp(1, commits - history.commits);
+            bodies.send(history.submission(count)).await?;
+            tokio::task::yield_now().await;
+        }
+        anyhow::Ok(())
+    };
+    let send = async {
+        while let Some(body) = ready.recv().await {
+            server.submit(body).await?;
+        }
+        anyhow::Ok(())
+    };
+    tokio::try_join!(write, send)?;
+    let sent = start.elapsed().as_secs_f64();
+    server.wait_for_analysis().await?;
+    let (seconds, values) = (start.elapsed().as_secs_f64(), (count * per_commit) as f64);
+    let peer = lnt.map(|lnt| format!(", {:.0}× LNT", values / seconds / lnt)).unwrap_or_default();
+    let figure =
+        format!("{:.0} values/s{peer}; analysis ended {:.1} s after the last", values / seconds, seconds - sent);
+    report(&format!("taking in {count} commits"), figure);
+    Ok(())
+}
+
+/// The first request after a start and the median, in ms. No comparison is asked for twice.
+async fn time(database: &Database, page: &Page, commits: usize) -> Result<(f64, f64)> {
+    let (server, mut times) = (Server::start(database)?, Vec::new());
+    for back in 0..REPEATS {
+        times.push(server.get(&page.1(commits - 31 * back)).await?.0.as_secs_f64() * 1e3);
+    }
+    let first = times[0];
+    times.sort_by(f64::total_cmp);
+    Ok((first, times[REPEATS / 2]))
+}
+
+/// Each reader asks for its next page as soon as it has the last.
+async fn crowd(database: &Database, history: &mut History) -> Result<()> {
+    let (server, end) = (std::rc::Rc::new(Server::start(database)?), Instant::now() + READING_TIME);
+    let (mut readers, errors) = (tokio::task::JoinSet::new(), std::rc::Rc::new(Cell::new(0)));
+    for reader in 0..READERS {
+        let (server, errors, mut random) = (server.clone(), errors.clone(), fastrand::Rng::with_seed(reader as u64));
+        readers.spawn_local(async move {
+            let mut times = Vec::new();
+            while Instant::now() < end {
+                let path = match random.usize(..10) {
+                    0..5 => COMPARISON.1(random.usize(2..=COMMITS)),
+                    5 => WITH_FILES.1(random.usize(2..=COMMITS)),
+                    6 | 7 => "/p".into(),
+                    8 => GRAPHS.1(0),
+                    _ => CHANGES.1(0),
+                };
+                match server.get(&path).await {
+                    Ok((time, _)) => times.push(time),
+                    Err(_) => errors.set(errors.get() + 1),
+                }
+            }
+            times
+        });
+    }
+    while Instant::now() < end {
+        server.submit(history.submission(1)).await?;
+        tokio::time::sleep(ARRIVAL_PAUSE).await;
+    }
+    let mut times = readers.join_all().await.concat();
+    times.sort();
+    let (slow, rate) =
+        (times.get(times.len() * 99 / 100).context("no reply")?, times.len() as u64 / READING_TIME.as_secs());
+    let figure = format!(
+        "{} errors, 99% within {} ms, {} MiB; {rate} pages/s",
+        errors.get(),
+        slow.as_millis(),
+        server.peak_mib()?
+    );
+    report("64 readers while runs arrive", figure);
+    Ok(())
+}
+
+async fn full(database: &Database, lnt: Option<f64>) -> Result<()> {
+    let (server, mut history) = (Server::start(database)?, History::new(FULL));
+    take_in(&server, &mut history, COMMITS, lnt).await?;
+    drop(server);
+    let values = history.commits * history.values_per_commit();
+    report("disk", format!("{:.2} bytes a value", database.bytes().await? as f64 / values as f64));
+    for page in [COMPARISON, WITH_FILES, HISTORY, GRAPHS, CHANGES] {
+        let (first, median) = time(database, &page, COMMITS).await?;
+        report(page.0, format!("{median:.1} ms; the first {first:.1}"));
+    }
+    crowd(database, &mut history).await
+}
+
+async fn long([short, long]: [&Database; 2], lnt: Option<f64>) -> Result<()> {
+    take_in(&Server::start(short)?, &mut History::new(TOTALS), COMMITS, None).await?;
+    take_in(&Server::start(long)?, &mut History::new(TOTALS), LONG_COMMITS, lnt).await?;
+    report("disk", format!("{:.0} bytes a commit", long.bytes().await? as f64 / LONG_COMMITS as f64));
+    for page in [COMPARISON, HISTORY, GRAPHS, CHANGES] {
+        let ((_, at_short), (first, at_long)) =
+            (time(short, &page, COMMITS).await?, time(long, &page, LONG_COMMITS).await?);
+        report(
+            page.0,
+            format!("{at_long:.1} ms, {:.2}× the {at_short:.1} at 1,000; the first {first:.1}", at_long / at_short),
+        );
+    }
+    for page in [WHOLE_GRAPH, WHOLE_SERIES] {
+        let (first, median) = time(long, &page, LONG_COMMITS).await?;
+        report(page.0, format!("{median:.1} ms; the first {first:.1}"));
+    }
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().collect();
+    let chosen = |names: &[&'static str]| {
+        let named = Vec::from_iter(names.iter().copied().filter(|name| args.iter().any(|arg| arg == name)));
+        if named.is_empty() { names.to_vec() } else { named }
+    };
+    let (parts, mut peer) = (chosen(&["lnt", "full", "long"]), [None, None]);
+    if parts.contains(&"lnt") {
+        println!("LNT, on SQLite");
+        for ((shape, name), rate) in [(FULL, "at the full shape"), (TOTALS, "without files")].into_iter().zip(&mut peer)
+        {
+            report(
+                &format!("taking in runs {name}"),
+                format!("{:.0} values/s", rate.insert(lnt::intake(shape).await?)),
+            );
+        }
+    }
+    let (scratch, kept) = (tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?, std::env::var_os("OPTRACK_BENCH_DIR"));
+    let folder = std::path::absolute(kept.as_ref().map_or(scratch.path().into(), PathBuf::from))?;
+    for engine in chosen(&["sqlite", "postgres"]) {
+        let open = async |name| match engine {
+            "sqlite" => Ok(Database::sqlite(&folder, name)),
+            _ => {
+                let server = std::env::var("OPTRACK_TEST_POSTGRES").context("OPTRACK_TEST_POSTGRES")?;
+                Database::postgres(&server, name, kept.is_some()).await
+            }
+        };
+        if parts.contains(&"full") {
+            println!("{engine}: 1,000 commits × 8 configs × 642 files × 13 metrics");
+            tokio::task::LocalSet::new().run_until(full(&open("full").await?, peer[0])).await?;
+        }
+        if parts.contains(&"long") {
+            println!("{engine}: 100,000 commits × 10 benchmarks × 13 metrics");
+            long([&open("short").await?, &open("long").await?], peer[1]).await?;
+        }
+    }
+    Ok(())
+}

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::noise::History;
-use super::table::table;
+use super::table::{Shown, table};
 use crate::model::{
     CompareOptions, Comparison, Failure, FailureState, Geomean, Metric, Reason, Results, RowName, Run, Setup, Side,
     Stream, Unmatched, limits, short_hash, some_of,
@@ -106,6 +106,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
         note_gaps(pair, rows, &mut comparison);
     }
     comparison.failures.sort_by_key(|failure| failure.state);
+    let shown = count_shown(&stats, pairs, &aligned);
     let mut lacking = BTreeSet::new();
     for stat in stats {
         for (pair, rows) in pairs.iter().zip(&aligned) {
@@ -117,7 +118,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
                 let what = if Metric::named(stat).is_counter() { "counters" } else { stat };
                 lacking.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
-            comparison.tables.push(table(stat, pair, rows, options));
+            comparison.tables.push(table(stat, pair, rows, options, shown));
         }
     }
     comparison.warnings.extend(lacking);
@@ -128,7 +129,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
 pub(crate) fn geomean(stat: &str, pair: &Pair) -> Option<Geomean> {
     let is_collected = [pair.from, pair.to].iter().all(|side| side.results.view(stat).is_collected());
     let rows = is_collected.then(|| align(pair.from.results, pair.to.results))?;
-    Some(table(stat, pair, &rows, &CompareOptions::default()).geomean)
+    Some(table(stat, pair, &rows, &CompareOptions::default(), Shown::default()).geomean)
 }
 
 fn select_stats<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<&'a str>> {
@@ -142,6 +143,18 @@ fn select_stats<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<
     }
     stats.retain(|stat| is_selected(&options.stats, stat));
     Ok(stats)
+}
+
+fn count_shown(stats: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Shown {
+    let mut shown = Shown::default();
+    for (pair, rows) in pairs.iter().zip(aligned) {
+        let is_noisy = |stat: &&&str| !Metric::named(stat).is_exact() && pair.to.results.columns.contains_key(**stat);
+        let tables = stats.iter().filter(is_noisy).count();
+        shown.geomeans += tables;
+        shown.benchmarks += tables * rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).count();
+        shown.files += tables * rows.len();
+    }
+    shown
 }
 
 fn check_size(aligned: &[Vec<Aligned>], stats: usize, details: bool) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
-mod band;
 mod changes;
 mod compare;
 mod gate;
@@ -10,8 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use band::{Band, band};
-pub(crate) use changes::{Found, Observation, REACH, detect};
+pub(crate) use changes::{Band, Findings, Found, Observation, Window, band, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::Gate;
 pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};

@@ -9,16 +9,20 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use crate::model::{Kind, Meter, Metric, Results, RowName, Setup, setup_key};
 
 /// How many earlier runs the noise is taken from.
-pub(crate) const HISTORY_RUNS: usize = 30;
+pub(crate) const HISTORY_RUNS: usize = 40;
 /// With fewer, history says nothing of the noise.
 pub(crate) const LEAST_HISTORY_RUNS: usize = 8;
 /// A step between runs of more than this many robust deviations is taken for a real change, not noise.
 const TRIM: f64 = 6.0;
-/// Even instruction counts differ by about this much, whatever a short history shows.
-const LEAST_SIGMA: f64 = 1e-4;
-/// The chance that pure noise is flagged, for one value and for a whole table.
+/// In a history of at least so many steps, one or two that lie this many deviations of the others out are dropped too.
+const SECOND_TRIM: (usize, f64) = (20, 4.5);
+/// Even our own counts of instructions differ by about this much, whatever a short history shows.
+pub(super) const LEAST_SIGMA: f64 = 1e-4;
+/// What rounding, and a change in the cost of starting up, do to a probe's exponent.
+pub(super) const GROWTH_SIGMA: f64 = 0.003;
+/// The chance that pure noise is flagged, for one value and for all that are shown together.
 const FALSE_ALARMS_PER_VALUE: f64 = 0.001;
-const FALSE_ALARMS_PER_TABLE: f64 = 0.01;
+const FALSE_ALARMS_IN_ALL: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {
@@ -30,20 +34,30 @@ pub(super) struct Spread {
 impl Spread {
     /// What to assume of the instructions that our own meters count, until history or samples show more.
     pub(super) fn of_meter(stat: &str, setup: &Setup) -> Option<Spread> {
+        let (prefix, stat) = Metric::split_growth(stat);
         let sigma = match (stat, Meter::of_label(setup.get(setup_key::METER)?)?) {
             ("instructions:u", Meter::Cachegrind) => LEAST_SIGMA,
             ("instructions:u", Meter::Hardware) => 5.0 * LEAST_SIGMA,
             _ => return None,
         };
+        let sigma = if prefix.is_empty() { sigma } else { GROWTH_SIGMA };
         Some(Spread { sigma, freedom: LEAST_HISTORY_RUNS as f64 })
+    }
+
+    pub(super) fn at_least(self, sigma: f64) -> Spread {
+        Spread { sigma: self.sigma.max(sigma), ..self }
     }
 
     /// Whether `log_ratio` stands out, as one of `shown` values that a reader looks through.
     pub(super) fn is_exceeded_by(self, log_ratio: f64, shown: usize) -> bool {
-        let t = log_ratio.abs() / self.sigma.max(LEAST_SIGMA);
-        let allowed = FALSE_ALARMS_PER_VALUE.min(FALSE_ALARMS_PER_TABLE / shown as f64);
+        let t = log_ratio.abs() / self.sigma;
         // No level in use is reached below 3, which spares most rows the distribution function.
-        t > 3.0 && StudentsT::new(0.0, 1.0, self.freedom).is_ok_and(|student| 2.0 * student.sf(t) < allowed)
+        t > 3.0 && StudentsT::new(0.0, 1.0, self.freedom).is_ok_and(|student| 2.0 * student.sf(t) < false_alarms(shown))
+    }
+
+    /// The least that [`Spread::is_exceeded_by`].
+    pub(super) fn margin(self, shown: usize) -> Option<f64> {
+        Some(self.sigma * StudentsT::new(0.0, 1.0, self.freedom).ok()?.inverse_cdf(1.0 - false_alarms(shown) / 2.0))
     }
 
     /// `is_counted` says that the metric is a count of events, and not a reading of a meter that may be coarse.
@@ -60,11 +74,20 @@ impl Spread {
             robust_sigma = *steps.iter().filter(|&&step| step > 0.0).nth(1)?;
         }
         steps.retain(|&step| step <= TRIM * robust_sigma);
-        let count = steps.len() as f64;
-        let sigma = (steps.iter().map(|step| step * step).sum::<f64>() / count).sqrt();
+        let deviation = |steps: &[f64]| (steps.iter().map(|step| step * step).sum::<f64>() / steps.len() as f64).sqrt();
+        if steps.len() >= SECOND_TRIM.0 {
+            // An outlier makes two steps, which would hide each other.
+            let of_others = deviation(&steps[..steps.len() - 2]);
+            steps.retain(|&step| step <= SECOND_TRIM.1 * of_others || of_others == 0.0);
+        }
+        let (sigma, count) = (deviation(&steps), steps.len() as f64);
         // Neighbouring steps share a run, which costs a third of the degrees of freedom.
         Some(Spread { sigma, freedom: count * 2.0 / 3.0 })
     }
+}
+
+fn false_alarms(shown: usize) -> f64 {
+    FALSE_ALARMS_PER_VALUE.min(FALSE_ALARMS_IN_ALL / shown as f64)
 }
 
 /// Like runs that came before a comparison, oldest first.
@@ -102,7 +125,7 @@ impl<'a> Noise<'a> {
             }
         }
         let metric = Metric::named(stat);
-        let is_counted = metric.is_exact() || metric.kind == Kind::Events;
+        let is_counted = metric.is_exact() || matches!(metric.kind, Kind::Events | Kind::Growth);
         Noise {
             rows: rows
                 .into_iter()
@@ -118,7 +141,21 @@ pub(super) fn unlike_keys<'a>(stat: &str, a: &'a Setup, b: &'a Setup) -> impl It
     let is_exact = Metric::named(stat).is_exact();
     let keys = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)));
     keys.filter(|key| a.get(*key) != b.get(*key))
-        .filter(move |key| !(is_exact && [setup_key::METER, setup_key::CPU].contains(&key.as_str())))
+        .filter(move |key| bears_on(key, is_exact))
+}
+
+fn bears_on(key: &str, is_exact: bool) -> bool {
+    !(is_exact && [setup_key::METER, setup_key::CPU].contains(&key))
+}
+
+/// The parts of a setup that bear on exact metrics, or on the others.
+pub(super) fn bearing_parts(setup: &Setup, is_exact: bool) -> impl Iterator<Item = (&String, &String)> {
+    setup.iter().filter(move |(key, _)| bears_on(key, is_exact))
+}
+
+pub(super) fn describe_unlike(key: &str, old: &Setup, new: &Setup) -> String {
+    let [old, new] = [old, new].map(|setup| setup.get(key).map_or("not recorded", String::as_str));
+    format!("{key} ({old} → {new})")
 }
 
 /// Whether `stat` can be compared between runs of these setups.

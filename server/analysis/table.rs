@@ -1,7 +1,7 @@
 //! One metric of one pair of runs: the values of each benchmark and file, their verdicts, and the geomean.
 
 use super::compare::{Aligned, Pair};
-use super::noise::{Noise, Spread, unlike_keys};
+use super::noise::{GROWTH_SIGMA, LEAST_SIGMA, Noise, Spread, describe_unlike, unlike_keys};
 use crate::model::{
     Aggregate, BenchmarkRow, CompareOptions, CounterTotals, Delta, FileRow, Geomean, Kind, Metric, RowName, Table,
     Verdict, View, setup_key,
@@ -71,9 +71,21 @@ struct Judge<'a> {
     is_unlike: bool,
     /// Stands in where there are neither history nor samples.
     assumed: Option<Spread>,
+    least_sigma: f64,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(stat: &str, pair: &Pair<'a>, aggregate: Aggregate, is_unlike: bool) -> Judge<'a> {
+        let (metric, assumed) = (Metric::named(stat), Spread::of_meter(stat, pair.to.setup));
+        let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
+        let least_sigma = match assumed {
+            _ if metric.kind == Kind::Growth => GROWTH_SIGMA,
+            Some(_) => LEAST_SIGMA,
+            None => 0.0,
+        };
+        Judge { metric, views, aggregate, is_unlike, assumed, least_sigma }
+    }
+
     fn value(&self, row: &Aligned, side: usize) -> Option<Value> {
         Value::of(self.views[side].samples(row.rows[side]?), self.aggregate)
     }
@@ -140,63 +152,76 @@ impl Judge<'_> {
         }
     }
 
+    /// The noise of the mean of the log-ratios of `values`, and whether that mean is beyond it.
+    fn weigh(&self, mean: f64, values: &[Sides], history: Option<Spread>, shown: usize) -> Option<(Spread, bool)> {
+        let of_samples = || {
+            let spreads: Vec<Spread> = values.iter().map(|&sides| sample_spread(sides)).collect::<Option<_>>()?;
+            let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
+            let sigma = spreads.iter().map(|spread| spread.sigma).sum::<f64>() / values.len() as f64;
+            self.credible(Some(Spread { sigma, freedom }))
+        };
+        if history.is_none()
+            && let Some(spread) = of_samples()
+        {
+            let spread = spread.at_least(self.least_sigma.max(LEAST_SIGMA));
+            return Some((spread, judge_samples(spread, mean, shown, values)?));
+        }
+        let spread = history.or(self.assumed)?.at_least(self.least_sigma);
+        Some((spread, spread.is_exceeded_by(mean, shown)))
+    }
+
     fn delta(&self, sides: Sides, history: Option<Spread>, shown: usize) -> Delta {
         let [from, to] = sides.map(|side| side.map(|side| side.value));
         let Some((old, new)) = from.zip(to) else {
             return Delta { from, to, change: None, verdict: Verdict::Unknown, noise: None };
         };
-        let is_real = if self.is_exact(sides) {
-            Some(old != new)
+        let (noise, is_real) = if self.is_exact(sides) {
+            (Some(0.0), Some(old != new))
         } else {
-            log_ratio(sides).and_then(|log_ratio| match history {
-                Some(spread) => Some(spread.is_exceeded_by(log_ratio, shown)),
-                None => match self.credible(sample_spread(sides)) {
-                    Some(spread) => judge_samples(spread, log_ratio, shown, &[sides]),
-                    None => Some(self.assumed?.is_exceeded_by(log_ratio, shown)),
-                },
-            })
+            let weighed = log_ratio(sides).and_then(|log_ratio| self.weigh(log_ratio, &[sides], history, shown));
+            weighed.map(|(spread, is_real)| (spread.sigma, is_real)).unzip()
         };
         let change = (old != 0.0).then(|| (new - old) / old);
-        Delta { from, to, change, verdict: self.verdict(is_real, new > old), noise: history.map(|spread| spread.sigma) }
+        Delta { from, to, change, verdict: self.verdict(is_real, new > old), noise: noise.filter(|_| !self.is_unlike) }
     }
 
-    fn geomean(&self, benchmarks: &[Sides], rows: &[BenchmarkRow], history: Option<Spread>) -> Geomean {
+    fn geomean(&self, benchmarks: &[Sides], rows: &[BenchmarkRow], history: Option<Spread>, shown: usize) -> Geomean {
         let (included, logs): (Vec<Sides>, Vec<f64>) =
             benchmarks.iter().filter_map(|&sides| Some((sides, log_ratio(sides)?))).unzip();
-        let count = logs.len() as f64;
-        let mean = (count > 0.0).then(|| logs.iter().sum::<f64>() / count);
-        let is_real = if !benchmarks.iter().all(|&sides| self.is_exact(sides)) {
-            let from_samples = || {
-                let spreads: Vec<Spread> = included.iter().map(|&sides| sample_spread(sides)).collect::<Option<_>>()?;
-                let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
-                Some(Spread { sigma: spreads.iter().map(|spread| spread.sigma).sum::<f64>() / count, freedom })
-            };
-            mean.and_then(|mean| match history {
-                Some(spread) => Some(spread.is_exceeded_by(mean, 1)),
-                None => match self.credible(from_samples()) {
-                    Some(spread) => judge_samples(spread, mean, 1, &included),
-                    None => Some(self.assumed?.is_exceeded_by(mean, 1)),
-                },
-            })
+        let mean = (!logs.is_empty()).then(|| logs.iter().sum::<f64>() / logs.len() as f64);
+        let (spread, is_real) = if !benchmarks.iter().all(|&sides| self.is_exact(sides)) {
+            mean.and_then(|mean| self.weigh(mean, &included, history, shown)).unzip()
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
             let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);
-            is_compared.then(|| rows.iter().any(|row| row.delta.verdict.moved()))
+            (None, is_compared.then(|| rows.iter().any(|row| row.delta.verdict.moved())))
         } else {
             // Changes that cancel out leave only the rounding of their logarithms.
-            mean.map(|mean| mean.abs() > 1e-14)
+            (None, mean.map(|mean| mean.abs() > 1e-14))
         };
-        let verdict = self.verdict(is_real, mean > Some(0.0));
-        Geomean { change: mean.map(f64::exp_m1), verdict, excluded: benchmarks.len() - logs.len(), interval: None }
+        let margin = spread.filter(|spread| spread.sigma > 0.0 && !self.is_unlike).and_then(|spread| spread.margin(shown));
+        let interval = mean.zip(margin).map(|(mean, margin)| [mean - margin, mean + margin].map(f64::exp_m1));
+        Geomean {
+            change: mean.map(f64::exp_m1),
+            verdict: self.verdict(is_real, mean > Some(0.0)),
+            excluded: benchmarks.len() - logs.len(),
+            interval: interval.filter(|[_, greatest]| greatest.is_finite()),
+        }
     }
 }
 
-pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &CompareOptions) -> Table {
+/// How many noisy values of each sort a reader looks through. The more there are, the more one must stand out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shown {
+    pub geomeans: usize,
+    pub benchmarks: usize,
+    pub files: usize,
+}
+
+pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &CompareOptions, shown: Shown) -> Table {
     let metric = Metric::named(stat);
     let unlike = unlike(stat, pair);
-    let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
-    let assumed = Spread::of_meter(stat, pair.to.setup);
-    let judge = Judge { metric, views, aggregate: options.aggregate, is_unlike: !unlike.is_empty(), assumed };
+    let judge = Judge::new(stat, pair, options.aggregate, !unlike.is_empty());
 
     let shortest = options
         .shortest
@@ -205,7 +230,10 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
     let is_short = |sides: &Sides| {
         shortest.is_some_and(|shortest| sides.iter().all(|side| side.is_some_and(|side| side.value < shortest)))
     };
-    let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark);
+    // Only probes have an exponent, and their files have none.
+    let is_growth = metric.kind == Kind::Growth;
+    let has_place = |group: &&[Aligned]| !is_growth || (0..2).any(|side| judge.value(&group[0], side).is_some());
+    let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_place);
     let (groups, values): (Vec<&[Aligned]>, Vec<Sides>) =
         all().map(|group| (group, judge.benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
     let [noise, file_noise] = if values.iter().all(|&sides| judge.is_exact(sides)) {
@@ -217,15 +245,15 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
     let file_row = |row: &Aligned| {
         let sides = [0, 1].map(|side| judge.value(row, side));
         Some(FileRow {
-            file: row.name.file.clone()?,
-            delta: judge.delta(sides, file_noise.rows.get(row.name).copied(), aligned.len()),
+            file: row.name.file.clone().filter(|_| !is_growth)?,
+            delta: judge.delta(sides, file_noise.rows.get(row.name).copied(), shown.files.max(aligned.len())),
             failed: judge.failures(std::slice::from_ref(row)),
         })
     };
     let rows = groups.iter().zip(&values).map(|(group, &sides)| {
         let name = RowName::of_benchmark(&group[0].name.benchmark);
         BenchmarkRow {
-            delta: judge.delta(sides, noise.rows.get(&name).copied(), groups.len()),
+            delta: judge.delta(sides, noise.rows.get(&name).copied(), shown.benchmarks.max(groups.len())),
             benchmark: name.benchmark,
             failed: judge.failures(group),
             files: options.details.then(|| by_change(group.iter().filter_map(file_row), |row| &row.delta)),
@@ -241,7 +269,7 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
         from_config: (from.config != to.config).then(|| from.config.clone()),
         machine: to.machine.clone(),
         unlike,
-        geomean: judge.geomean(&values, &rows, noise.geomean),
+        geomean: judge.geomean(&values, &rows, noise.geomean, shown.geomeans.max(1)),
         too_short: shortest.map_or(0, |_| all().count() - groups.len()),
         totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
         rows,
@@ -251,12 +279,7 @@ pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &Comp
 fn unlike(stat: &str, Pair { from, to, .. }: &Pair) -> Vec<String> {
     let is_experiment = from.stream.config != to.stream.config;
     let keys = unlike_keys(stat, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
-    let mut parts: Vec<String> = keys
-        .map(|key| {
-            let [old, new] = [from, to].map(|side| side.setup.get(key).map_or("not recorded", String::as_str));
-            format!("{key} ({old} → {new})")
-        })
-        .collect();
+    let mut parts: Vec<String> = keys.map(|key| describe_unlike(key, from.setup, to.setup)).collect();
     if from.stream.machine != to.stream.machine && !Metric::named(stat).is_exact() {
         parts.push(format!("machine ({} → {})", from.stream.machine, to.stream.machine));
     }

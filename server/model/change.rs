@@ -20,6 +20,12 @@ pub(crate) struct Change {
     /// For a new setup, the parts that differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differs: Vec<String>,
+    /// By how many runs noise may have misplaced a step.
+    #[serde(default)]
+    pub doubt: usize,
+    /// The id of the commit that ends the change which this one undoes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reverts: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,6 +55,20 @@ impl Moved {
 }
 
 impl Change {
+    pub(crate) fn of_setup(setup: &Setup, differs: Vec<String>) -> Change {
+        Change {
+            stat: String::new(),
+            kind: ChangeKind::Setup,
+            change: None,
+            verdict: Verdict::Unknown,
+            benchmarks: Vec::new(),
+            setup: setup.clone(),
+            differs,
+            doubt: 0,
+            reverts: None,
+        }
+    }
+
     pub(crate) fn exceeds(&self, minimum: Percent) -> bool {
         self.benchmarks.iter().any(|moved| moved.size() > minimum.0)
     }

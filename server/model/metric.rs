@@ -12,6 +12,8 @@ pub(crate) enum Kind {
     Score,
     /// A pass's statistic, named `pass.Counter`.
     Counter,
+    /// The exponent with which another metric grows over the sizes of a scaling probe.
+    Growth,
     Other,
 }
 
@@ -19,7 +21,11 @@ pub(crate) enum Kind {
 pub(crate) struct Metric {
     pub kind: Kind,
     pub unit: Option<&'static str>,
+    is_exact: bool,
 }
+
+/// What the name of an exponent starts with. That of its metric follows.
+pub(crate) const GROWTH: &str = "growth:";
 
 /// In the order in which they are listed, which also makes the first one present the default.
 const KNOWN: [(&str, Kind, Option<&str>); 12] = [
@@ -39,6 +45,10 @@ const KNOWN: [(&str, Kind, Option<&str>); 12] = [
 
 impl Metric {
     pub(crate) fn named(name: &str) -> Metric {
+        if name.starts_with(GROWTH) {
+            let is_exact = Metric::named(name.trim_start_matches(GROWTH)).is_exact;
+            return Metric { kind: Kind::Growth, unit: None, is_exact };
+        }
         let (kind, unit) = match KNOWN.iter().find(|known| known.0 == name) {
             Some(&(_, kind, unit)) => (kind, unit),
             None if name.starts_with("size-") || name.starts_with("size.") => (Kind::Size, Some("bytes")),
@@ -48,7 +58,12 @@ impl Metric {
             None if name.contains('.') => (Kind::Counter, None),
             None => (Kind::Other, None),
         };
-        Metric { kind, unit }
+        Metric { kind, unit, is_exact: matches!(kind, Kind::Size | Kind::Counter) }
+    }
+
+    /// [`GROWTH`] or nothing, and the rest of `name`.
+    pub(crate) fn split_growth(name: &str) -> (&'static str, &str) {
+        name.strip_prefix(GROWTH).map_or(("", name), |rest| (GROWTH, rest))
     }
 
     /// Sorts known metrics first and counters last.
@@ -63,13 +78,13 @@ impl Metric {
 
     /// Whether any difference is real, as long as repeated samples agree.
     pub(crate) fn is_exact(self) -> bool {
-        matches!(self.kind, Kind::Size | Kind::Counter)
+        self.is_exact
     }
 
     /// `None` for a metric without a direction.
     pub(crate) fn lower_is_better(self) -> Option<bool> {
         match self.kind {
-            Kind::Time | Kind::Events | Kind::Memory | Kind::Size => Some(true),
+            Kind::Time | Kind::Events | Kind::Memory | Kind::Size | Kind::Growth => Some(true),
             Kind::Score => Some(false),
             Kind::Counter | Kind::Other => None,
         }

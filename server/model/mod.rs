@@ -2,6 +2,7 @@
 
 mod change;
 mod comparison;
+mod growth;
 mod job;
 pub(crate) mod limits;
 mod metric;

@@ -1,12 +1,12 @@
 //! A run's values, held as one sparse column per metric.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Metric;
+use super::{GROWTH, Metric, growth};
 
 /// A benchmark's own result has no file, and so sorts before its files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -198,7 +198,28 @@ impl ResultsBuilder {
         }
     }
 
+    /// Gives each scaling probe its exponents, in place of any that were worked out from fewer samples.
     pub(crate) fn finish(self) -> Results {
+        let results = self.sort();
+        let probes = growth::of_probes(&results);
+        if probes.is_empty() {
+            return results;
+        }
+        let mut builder = ResultsBuilder::default();
+        builder.add_all(&results);
+        let rows: Vec<u32> = probes.keys().map(|probe| builder.row(RowName::of_benchmark(probe))).collect();
+        let replaced: HashSet<u32> = rows.iter().copied().collect();
+        builder.columns.retain(|metric, cells| {
+            cells.retain(|(row, _)| !(metric.starts_with(GROWTH) && replaced.contains(row)));
+            !cells.is_empty()
+        });
+        for (row, growths) in rows.into_iter().zip(probes.into_values()) {
+            growths.iter().for_each(|(metric, samples)| builder.add(row, metric, samples));
+        }
+        builder.sort()
+    }
+
+    fn sort(self) -> Results {
         let mut names: Vec<(RowName, u32)> = self.rows.into_iter().collect();
         names.sort_unstable();
         let mut sorted_row = vec![0; names.len()];

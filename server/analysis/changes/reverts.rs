@@ -1,0 +1,47 @@
+//! Linking a step to the earlier one that it undoes.
+
+use std::collections::BTreeMap;
+
+use super::drift::LONGEST_DRIFT;
+use super::entries::Entry;
+use crate::model::{Change, ChangeKind, Metric, Verdict};
+
+/// How many earlier changes of the metric are considered.
+const CANDIDATES: usize = 32;
+/// The share of a change that may remain after its revert, if the values are exact and if they are not.
+const EXACT_REST: f64 = 0.02;
+const NOISY_REST: f64 = 0.35;
+
+/// `entries` are of one metric, in the order of their ends.
+pub(super) fn link(entries: &mut [Entry]) {
+    let mut is_undone = vec![false; entries.len()];
+    for later in 0..entries.len() {
+        let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= LONGEST_DRIFT;
+        let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
+        let undone = candidates
+            .find(|&earlier| !is_undone[earlier] && undoes(&entries[later].found.change, &entries[earlier].found.change));
+        if let Some(earlier) = undone {
+            is_undone[earlier] = true;
+            entries[later].found.change.reverts = Some(entries[earlier].found.to);
+        }
+    }
+}
+
+fn undoes(later: &Change, earlier: &Change) -> bool {
+    let are_steps = later.kind == ChangeKind::Step && earlier.kind == ChangeKind::Step;
+    let leads = later.benchmarks.iter().any(|moved| moved.benchmark == earlier.benchmarks[0].benchmark);
+    if !are_steps || !leads || earlier.verdict == Verdict::Improved || later.verdict == Verdict::Regressed {
+        return false;
+    }
+    // By benchmark: a scale for its values, and how far it has moved on that.
+    let mut rests: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
+    let [whole, rest] = [earlier, later].map(|change| {
+        for moved in &change.benchmarks {
+            let (old, new) = moved.delta.from.zip(moved.delta.to).unwrap_or_default();
+            let (scale, rest) = rests.entry(&moved.benchmark).or_insert((old.abs().max(new.abs()), 0.0));
+            *rest += (new - old) / *scale;
+        }
+        rests.values().map(|(_, rest)| rest.abs()).sum::<f64>()
+    });
+    rest <= whole * if Metric::named(&later.stat).is_exact() { EXACT_REST } else { NOISY_REST }
+}

@@ -1,0 +1,35 @@
+//! Which runs are looked at when some are new.
+
+use std::ops::Range;
+
+use super::drift::LONGEST_DRIFT;
+
+/// How far away a run can still bear on a change.
+const REACH: usize = 192;
+/// How many runs before a change's end are needed to describe it.
+const LOOK_BACK: usize = LONGEST_DRIFT + 48;
+/// How far apart the new runs of one window may lie. Many times the margins, so that an import is read about once.
+const SPAN: usize = 4096;
+
+/// Positions in a stream's history.
+pub(crate) struct Window {
+    /// How many of the new runs it deals with. The rest need another.
+    pub taken: usize,
+    /// The changes that end here are found anew.
+    pub judged: Range<usize>,
+    /// What [`detect`](super::detect) must be given for that.
+    pub evidence: Range<usize>,
+}
+
+impl Window {
+    pub(crate) const MOST_RUNS: usize = SPAN;
+
+    /// Around the first of the `new` positions, which ascend, in a history of `length` runs.
+    pub(crate) fn around(new: &[usize], length: usize) -> Window {
+        let Some(&first) = new.first() else { return Window { taken: 0, judged: 0..0, evidence: 0..0 } };
+        let taken = new.partition_point(|&position| position < first + SPAN);
+        let judged = first.saturating_sub(REACH)..length.min(new[taken - 1] + 1 + REACH);
+        let evidence = judged.start.saturating_sub(LOOK_BACK)..length.min(judged.end + REACH);
+        Window { taken, judged, evidence }
+    }
+}

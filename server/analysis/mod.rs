@@ -9,7 +9,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use changes::{Band, Findings, Found, Observation, Window, band, detect};
+pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::Gate;
 pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};

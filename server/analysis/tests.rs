@@ -206,3 +206,64 @@ fn commits_follow_their_parents_then_their_times() {
 fn gate(allowed: f64, allow_missing: bool) -> Gate {
     Gate { geomean: Some(Percent(allowed)), each: None, allow_missing }
 }
+
+/// 5,000 rows with 1% of Gaussian noise, of which the first is moved by so many deviations.
+fn wide_run(names: &Run, random: &mut fastrand::Rng, moved: f64) -> Run {
+    let mut run = names.clone();
+    for (value, index) in run.results.columns.get_mut("task-clock").unwrap().values.iter_mut().zip(0..) {
+        let gauss = (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos();
+        *value = 100.0 + gauss + if index == 0 { moved } else { 0.0 };
+    }
+    run
+}
+
+#[test]
+fn comparison_scores() {
+    let count = if cfg!(debug_assertions) { 25 } else { 1000 };
+    let names = run("task-clock", (0..5000).map(|index| (format!("b{index:04}"), 1)).collect());
+    let random = &mut fastrand::Rng::with_seed(2024);
+    let (mut quiet, mut caught) = (0, 0);
+    for _ in 0..count {
+        let mut history: Vec<Run> = (0..HISTORY_RUNS).map(|_| wide_run(&names, random, 0.0)).collect();
+        let totals: Vec<Results> = history.iter().map(|run| run.results.clone()).collect();
+        let table = compare_after(&totals, &history.pop().unwrap(), &wide_run(&names, random, 15.0), Aggregate::Min).tables.remove(0);
+        let (moved, others): (Vec<_>, Vec<_>) = table.rows.iter().partition(|row| row.benchmark == "b0000");
+        caught += usize::from(moved[0].delta.verdict == Verdict::Regressed);
+        quiet += usize::from(!table.geomean.verdict.moved() && others.iter().all(|row| !row.delta.verdict.moved()));
+    }
+    println!("\nOf {count} comparisons of 5,000 rows, {quiet} flagged no noise, and {caught} the row moved by 15σ.");
+    assert!(quiet * 100 > count * 95 && caught == count);
+}
+
+#[test]
+fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it() {
+    let at = |value: f64| run("task-clock", json!({"b": value}));
+    let level = |index: i32| 100.0 + f64::from(index % 3);
+    let geomean = |outlier: f64, to: f64| {
+        let history = (0..40).map(|index| at(level(index) + if index == 9 { outlier } else { 0.0 }).results.totals());
+        compare_after(&Vec::from_iter(history), &at(100.0), &at(to), Aggregate::Min).tables[0].geomean
+    };
+    for (outlier, to) in [(0.0, 101.0), (0.0, 105.0), (0.0, 106.0), (10.0, 106.0), (80.0, 106.0), (0.0, 90.0)] {
+        let (geomean, change) = (geomean(outlier, to), to / 100.0 - 1.0);
+        let [least, greatest] = geomean.interval.unwrap();
+        assert!(least < change && change < greatest);
+        assert_eq!([geomean.verdict.moved(), least > 0.0 || greatest < 0.0], [change.abs() > 0.055; 2], "{outlier} {to}");
+    }
+    let exact = compared("size", json!({"b": 1}), json!({"b": 2})).tables.remove(0);
+    assert_eq!((exact.geomean.interval, exact.rows[0].delta.noise), (None, Some(0.0)));
+    assert_eq!(compared("task-clock", json!({"b": 1}), json!({"b": 2})).tables[0].geomean.interval, None);
+}
+
+#[test]
+fn a_probes_exponent_is_a_metric_of_its_own() {
+    let probe = |small: Value, large: Value| json!({"p/n=10.ll": small, "p/n=1000.ll": large, "plain/a": 1, "plain/n=5": 1});
+    let comparison = compared("size-file", probe(json!(30), json!(3000)), probe(json!(30), json!(300_000)));
+    let growth = comparison.tables.iter().find(|table| table.stat == "growth:size-file").unwrap();
+    assert_eq!((rows(growth), growth.geomean.verdict), (vec![("p", Some(1.0), Some(2.0))], Verdict::Regressed));
+    let sizes = comparison.tables.iter().find(|table| table.stat == "size-file").unwrap();
+    assert_eq!(rows(sizes)[0], ("p", Some(3030.0), Some(300_030.0)));
+
+    let exponents = |small, large| run("wall-time", probe(small, large)).results.columns.remove("growth:wall-time");
+    assert_eq!(exponents(json!([9, 1, 1]), json!([1000, 100, 7000])).unwrap().values, [1.0, 1.5]);
+    assert_eq!([exponents(json!(1), json!("crash")), exponents(json!(0), json!(1))], [None, None]);
+}

@@ -1,6 +1,7 @@
 //! A change: what one metric did between two runs of a history.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Delta, Percent, Setup, Verdict};
 
@@ -26,9 +27,12 @@ pub(crate) struct Change {
     /// The id of the commit that ends the change which this one undoes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reverts: Option<i64>,
+    /// The same for the change that undoes this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reverted_by: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ChangeKind {
     /// From one run to the next.
@@ -40,7 +44,7 @@ pub(crate) enum ChangeKind {
     Setup,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Moved {
     pub benchmark: String,
     #[serde(flatten)]
@@ -66,10 +70,16 @@ impl Change {
             differs,
             doubt: 0,
             reverts: None,
+            reverted_by: None,
         }
     }
 
+    /// That of the largest move.
+    pub(crate) fn size(&self) -> f64 {
+        self.benchmarks.first().map_or(0.0, Moved::size)
+    }
+
     pub(crate) fn exceeds(&self, minimum: Percent) -> bool {
-        self.benchmarks.iter().any(|moved| moved.size() > minimum.0)
+        self.size() > minimum.0
     }
 }

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Job {
     pub id: i64,
     pub commit: String,
@@ -30,7 +31,7 @@ pub(crate) struct Job {
     pub log: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum JobState {
     Queued,
@@ -80,7 +81,7 @@ impl JobState {
 }
 
 /// Why a job is in the queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Purpose {
     Request,
@@ -90,6 +91,8 @@ pub(crate) enum Purpose {
     Base,
     /// A commit measured again, to give the next one a base of its own setup.
     Setup,
+    /// A commit measured again, because a value stood out.
+    Confirm,
     Bisect,
     Head,
     Gap,
@@ -102,6 +105,7 @@ impl Purpose {
             Purpose::Branch => "branch",
             Purpose::Base => "base",
             Purpose::Setup => "setup",
+            Purpose::Confirm => "confirm",
             Purpose::Bisect => "bisect",
             Purpose::Head => "head",
             Purpose::Gap => "gap",
@@ -110,7 +114,7 @@ impl Purpose {
 
     pub(crate) fn parse(text: &str) -> Option<Purpose> {
         use Purpose::*;
-        [Request, Branch, Base, Setup, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
+        [Request, Branch, Base, Setup, Confirm, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
     }
 
     /// Whether the schedule chose the job, and may drop it again.
@@ -123,6 +127,7 @@ impl Purpose {
         match self {
             Purpose::Request | Purpose::Branch | Purpose::Base => 0,
             Purpose::Setup => 1000,
+            Purpose::Confirm => 1500,
             Purpose::Bisect => 2000,
             Purpose::Head => 3000,
             Purpose::Gap => 4000,
@@ -131,14 +136,14 @@ impl Purpose {
 }
 
 /// One turn at a job. Each lease of a job has a higher number, which shuts out the workers that held it before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Attempt {
     pub job: i64,
     pub number: i64,
 }
 
 /// How an attempt ends without runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Setback {
     /// The commit's fault, so it is not tried again.
@@ -150,7 +155,7 @@ pub(crate) enum Setback {
 }
 
 /// A worker's last sign of life.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Sighting {
     pub machine: String,
     pub worker: String,

@@ -77,6 +77,13 @@ pub(crate) fn geomean(table: &Table) -> String {
     percent(&table.stat, table.geomean.change, table.geomean.verdict)
 }
 
+/// What the noise allows the geomean to be, as in `-0.2% to 0.9%`, with the digits that tell the two apart.
+pub(crate) fn interval(table: &Table) -> Option<String> {
+    let [least, greatest] = table.geomean.interval?.map(|change| change * 100.0);
+    let decimals = (1.0 - (greatest - least).log10().floor()).clamp(1.0, 9.0) as usize;
+    Some(format!("{least:.decimals$}% to {greatest:.decimals$}%"))
+}
+
 /// The benchmarks' names without the leading folders and the extension that all of them share.
 pub(crate) fn short_names(table: &Table) -> Vec<&str> {
     let mut names: Vec<&str> = table.rows.iter().map(|row| row.benchmark.as_str()).collect();
@@ -136,6 +143,7 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     if is_noise(table) {
         notes.push("The geomean's difference is within the noise.".into());
     }
+    notes.extend(interval(table).map(|interval| format!("Allowing for noise, the geomean's difference is {interval}.")));
     notes.extend(counter_notes(table));
     notes.extend(omissions(table));
     notes

@@ -5,14 +5,18 @@ mod ancestry;
 mod changes;
 mod compare;
 mod duty;
+mod examine;
 mod history;
 mod leases;
+mod paging;
 mod poll;
 mod queue;
 mod requests;
+mod runs;
 mod series;
+mod watch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub(crate) use access::{Holder, Writer};
@@ -23,12 +27,10 @@ use duty::poll_task;
 pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use series::SeriesQuery;
 
-use crate::formats::{join_repeats, read_runs};
-use crate::model::{Merge, Reason, digest, limits, some_of};
-use crate::protocol::{Overrides, Receipt};
+use crate::model::{Reason, digest, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::settings::{ProjectSettings, Settings};
-use crate::store::{EncodedRun, Project, Store};
+use crate::store::{Project, Store};
 
 pub(crate) struct Service {
     store: Store,
@@ -38,6 +40,8 @@ pub(crate) struct Service {
     identity: String,
     /// One task at a time uses a project's mirror.
     mirror_turns: HashMap<String, tokio::sync::Mutex<()>>,
+    /// The warnings that have been logged.
+    warned: std::sync::Mutex<HashSet<String>>,
 }
 
 pub(crate) struct Options {
@@ -72,7 +76,8 @@ impl Service {
             store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;
         }
         let mirror_turns = settings.projects.keys().map(|name| (name.clone(), tokio::sync::Mutex::default())).collect();
-        Ok(Service { store, settings, options, identity: format!("{:016x}", getrandom::u64()?), mirror_turns })
+        let identity = format!("{:016x}", getrandom::u64()?);
+        Ok(Service { store, settings, options, identity, mirror_turns, warned: Default::default() })
     }
 
     fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {
@@ -101,11 +106,6 @@ impl Service {
         let known = some_of(self.project_names().await?);
         Err(Reason::NotFound.because(format!("there is no project {name:?}; the projects are: {known}")))
     }
-
-    /// Stores the runs in `body`, all of them or none.
-    pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
-        self.store.submit(writer.project, &encode(body).await?, merge).await
-    }
 }
 
 fn check_name(field: &str, name: Option<&String>) -> Result<()> {
@@ -116,11 +116,6 @@ fn check_name(field: &str, name: Option<&String>) -> Result<()> {
 fn check_text(field: &str, text: Option<&String>) -> Result<()> {
     text.map_or(Ok(()), |text| limits::check_text(text))
         .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
-}
-
-async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
-    compute(move || join_repeats(read_runs(&body, &Overrides::default())?)?.into_iter().map(EncodedRun::new).collect())
-        .await
 }
 
 /// Keeps work that grows with the data off the threads that serve requests.

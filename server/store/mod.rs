@@ -22,18 +22,20 @@ mod runs;
 mod series;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
-pub(crate) use changes::{Examination, StoredChange};
+pub(crate) use changes::{Evidence, Examination, StoredChange};
 pub(crate) use commits::StoredCommit;
 use dialect::Dialect;
 pub(crate) use enqueue::Request;
 pub(crate) use intake::EncodedRun;
 pub(crate) use planning::Outstanding;
-pub(crate) use projects::{Grant, Project};
+pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead, Standing};
 use sqlx::{AnyPool, AssertSqlSafe};
+pub(crate) use tokens::Grant;
 
 type Transaction = sqlx::Transaction<'static, sqlx::Any>;
 

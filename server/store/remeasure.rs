@@ -1,12 +1,12 @@
-//! Measuring a commit again: because the setup has changed, or because its run was bad.
+//! Measuring a commit again: because the setup has changed, a value stood out, or its run was bad.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::enqueue::NewJob;
-use super::{EncodedRun, Store, fleet, jobs, line, now, with_ids};
+use super::{EncodedRun, Examination, Store, fleet, jobs, line, now, with_ids};
 use crate::model::{JobState, Purpose, Stream};
 
 /// How far back the last measured commit is looked for, and in what steps.
@@ -58,7 +58,42 @@ async fn last_setups(
     Ok(None)
 }
 
+/// The states of the jobs that measure any of `commits` again in `stream` because a value stood out.
+pub(super) async fn confirmations(
+    connection: &mut AnyConnection,
+    commits: &[i64],
+    stream: &Stream,
+) -> Result<HashMap<i64, JobState>> {
+    let of_commits = jobs::outlines(connection, commits).await?.into_iter().filter_map(|(commit, jobs)| {
+        let mut jobs = jobs.into_iter().filter(|job| job.machine.as_ref() == Some(&stream.machine));
+        let job = jobs.rfind(|job| job.purpose == Purpose::Confirm && job.configs.contains(&stream.config))?;
+        Some((commit, job.state))
+    });
+    Ok(of_commits.collect())
+}
+
 impl Store {
+    /// Queues those of `commits` that have not had a second chance, where it would add samples to a worker's run.
+    pub(crate) async fn confirm(&self, examination: &Examination, commits: &[i64], alive_since: i64) -> Result<()> {
+        let Examination { project, stream_id, ref stream, .. } = *examination;
+        let (mut transaction, _) = self.begin_change(project).await?;
+        if !fleet::pools(&mut transaction, project, alive_since).await?.contains(&stream.machine) {
+            return Ok(());
+        }
+        let known = confirmations(&mut transaction, commits, stream).await?;
+        for &commit in commits.iter().filter(|commit| !known.contains_key(commit)) {
+            let of_todays_setup = sqlx::query(
+                "SELECT id FROM runs WHERE commit_id = $1 AND stream = $2 AND standing = 'current' AND by_job = 1
+                     AND setup = (SELECT setup FROM runs WHERE stream = $2 AND by_job = 1 ORDER BY id DESC LIMIT 1)",
+            );
+            if of_todays_setup.bind(commit).bind(stream_id).fetch_optional(&mut *transaction).await?.is_some() {
+                let job = NewJob::new(project, commit, Purpose::Confirm, Some(&stream.machine), vec![stream.config.clone()]);
+                job.add(&mut transaction).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+
     /// Notes the digest of the project's plan. A new one has each pool measure its last commit again, and gives
     /// another chance to the jobs that failed, or in which every file of a config did, since the old plan may be why.
     /// Attempts under way are shut out, or they could still fail for that reason.

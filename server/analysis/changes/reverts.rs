@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::drift::LONGEST_DRIFT;
 use super::entries::Entry;
 use crate::model::{Change, ChangeKind, Metric, Verdict};
 
+/// How many runs back a change is looked for. It lies in the same window, and so learns of its revert too.
+const FARTHEST: usize = 128;
 /// How many earlier changes of the metric are considered.
 const CANDIDATES: usize = 32;
 /// The share of a change that may remain after its revert, if the values are exact and if they are not.
@@ -14,14 +15,13 @@ const NOISY_REST: f64 = 0.35;
 
 /// `entries` are of one metric, in the order of their ends.
 pub(super) fn link(entries: &mut [Entry]) {
-    let mut is_undone = vec![false; entries.len()];
     for later in 0..entries.len() {
-        let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= LONGEST_DRIFT;
+        let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= FARTHEST;
         let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
         let undone = candidates
-            .find(|&earlier| !is_undone[earlier] && undoes(&entries[later].found.change, &entries[earlier].found.change));
+            .find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change));
         if let Some(earlier) = undone {
-            is_undone[earlier] = true;
+            entries[earlier].found.change.reverted_by = Some(entries[later].found.to);
             entries[later].found.change.reverts = Some(entries[earlier].found.to);
         }
     }
@@ -30,7 +30,7 @@ pub(super) fn link(entries: &mut [Entry]) {
 fn undoes(later: &Change, earlier: &Change) -> bool {
     let are_steps = later.kind == ChangeKind::Step && earlier.kind == ChangeKind::Step;
     let leads = later.benchmarks.iter().any(|moved| moved.benchmark == earlier.benchmarks[0].benchmark);
-    if !are_steps || !leads || earlier.verdict == Verdict::Improved || later.verdict == Verdict::Regressed {
+    if !are_steps || !leads || earlier.reverted_by.is_some() || earlier.verdict == Verdict::Improved || later.verdict == Verdict::Regressed {
         return false;
     }
     // By benchmark: a scale for its values, and how far it has moved on that.

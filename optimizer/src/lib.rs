@@ -16,10 +16,12 @@ mod mir;
 mod options;
 mod passes;
 mod pipeline;
+mod probes;
 mod report;
 mod target;
 mod text;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
@@ -29,6 +31,7 @@ use std::process::ExitCode;
 use crate::files::Output;
 use crate::options::Options;
 use crate::pipeline::Failure;
+pub use crate::probes::{probe_paths, probe_text};
 use crate::report::Report;
 
 /// A bad argument or input. It displays as the command line would print it.
@@ -65,7 +68,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 pub fn optimize(input: &[u8], args: &[&str]) -> Result<Vec<u8>, Error> {
     let options = Options::parse(args.iter().map(OsString::from)).map_err(|message| Error(message.to_string()))?;
     let mut output = Vec::new();
-    transform(input, "<input>", &options, &mut output)?;
+    let (source, name) = prepare(input, "<input>", &options)?;
+    transform(&source, &name, &options, &mut output)?;
     Ok(output)
 }
 
@@ -73,7 +77,8 @@ fn cannot(verb: &str, file: impl std::fmt::Display) -> impl FnOnce(io::Error) ->
     move |cause| Error(format!("cannot {verb} {file}: {cause}"))
 }
 
-fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write + Send)) -> Result<Report, Error> {
+/// The text that the passes are given, and what messages call it.
+fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'s, [u8]>, String), Error> {
     if source.len() as u64 > files::MAX_INPUT_BYTES {
         return Err(cannot("read", name)(files::too_large()));
     }
@@ -82,6 +87,18 @@ fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write 
             "{name} is LLVM bitcode, not text. Turn it into text first: llvm-dis {name} -o out.ll"
         )));
     }
+    if options.flags.extract.is_empty() || mir::is_machine_ir(source) {
+        return Ok((source.into(), name.into()));
+    }
+    match text::extract(source, &options.flags.extract).map_err(|diagnostic| Error(diagnostic.render(name, source)))? {
+        Ok(text) => Ok((text.into(), format!("<extract of {name}>"))),
+        Err(function) => {
+            Err(Error(format!("-extract: {name} defines no function @{}", function.trim_start_matches('@'))))
+        }
+    }
+}
+
+fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write + Send)) -> Result<Report, Error> {
     let report = match (&options.machine_passes, mir::is_machine_ir(source)) {
         (None, false) => pipeline::run(source, options, out),
         (Some(passes), true) => mir::run(source, passes, options, out),
@@ -103,10 +120,10 @@ fn run_on_files(options: &Options) -> Result<(), Error> {
     let flags = &options.flags;
     let name = if files::is_standard_stream(&flags.input) { "<stdin>".into() } else { flags.input.to_string_lossy() };
     let input = files::read(&flags.input).map_err(cannot("read", &name))?;
-    let source = (*input).as_ref();
+    let (source, name) = prepare((*input).as_ref(), &name, options)?;
     let mut output = Output::create(if flags.disable_output { Path::new("-") } else { &flags.output });
-    let report = transform(source, &name, options, output.writer())?;
-    let (remarks, yaml) = report.render_remarks(&name, source);
+    let report = transform(&source, &name, options, output.writer())?;
+    let (remarks, yaml) = report.render_remarks(&name, &source);
     // The output may be the input itself.
     drop(input);
     output.finish().map_err(cannot("write", flags.output.display()))?;

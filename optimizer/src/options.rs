@@ -35,6 +35,9 @@ pub(crate) struct Flags {
     /// Read a .mir file, and run these passes over it, or none
     #[arg(long, value_name = "LIST")]
     run_pass: Option<String>,
+    /// Keep only this function and what it needs, before any pass; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub extract: Vec<String>,
     /// Share the functions among N threads; the output is the same
     #[arg(short = 'j', value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: u16,
@@ -148,6 +151,9 @@ fn machine_passes(flags: &Flags) -> Result<Option<Vec<&'static MachinePass>>, cl
     let Some(names) = &flags.run_pass else { return Ok(None) };
     if !flags.passes.is_empty() {
         return Err(invalid("-passes is for LLVM IR and -run-pass for machine IR. Give only one of them".into()));
+    }
+    if !flags.extract.is_empty() {
+        return Err(invalid("-extract is for LLVM IR, and not for machine IR".into()));
     }
     let other_triple = flags.mtriple.as_ref().filter(|triple| !triple.starts_with("amdgcn"));
     if let Some(other) = other_triple.or(flags.mcpu.as_ref().filter(|&gpu| gpu != GPU)) {

@@ -127,7 +127,7 @@ impl Joiner<'_> {
 struct Pipeline<'a, 's> {
     module: &'a Module<'s>,
     options: &'a Options,
-    /// Use-list orders count uses all over the module, so they go as soon as any function may change.
+    /// Use-list orders count uses all over the module, so they go as soon as any function may change or go.
     keeps_use_list_orders: bool,
     /// Sorted spans of the text between functions, each with what is written in its place.
     edits: Vec<(Text, String)>,
@@ -138,7 +138,8 @@ struct Pipeline<'a, 's> {
 
 impl<'a, 's> Pipeline<'a, 's> {
     fn new(module: &'a Module<'s>, options: &'a Options) -> Self {
-        let keeps_use_list_orders = options.stages.iter().all(|stage| !stage.info.transforms);
+        let keeps_use_list_orders =
+            options.flags.extract.is_empty() && options.stages.iter().all(|stage| !stage.info.transforms);
         let dropped =
             module.use_list_orders.iter().filter(|_| !keeps_use_list_orders).map(|&span| (span, String::new()));
         let triple = options.flags.mtriple.as_ref().map(|triple| match module.triple {

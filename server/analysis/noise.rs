@@ -140,8 +140,7 @@ impl<'a> Noise<'a> {
 pub(super) fn unlike_keys<'a>(stat: &str, a: &'a Setup, b: &'a Setup) -> impl Iterator<Item = &'a String> {
     let is_exact = Metric::named(stat).is_exact();
     let keys = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)));
-    keys.filter(|key| a.get(*key) != b.get(*key))
-        .filter(move |key| bears_on(key, is_exact))
+    keys.filter(|key| a.get(*key) != b.get(*key)).filter(move |key| bears_on(key, is_exact))
 }
 
 fn bears_on(key: &str, is_exact: bool) -> bool {

@@ -199,7 +199,8 @@ impl<'a> Judge<'a> {
             // Changes that cancel out leave only the rounding of their logarithms.
             (None, mean.map(|mean| mean.abs() > 1e-14))
         };
-        let margin = spread.filter(|spread| spread.sigma > 0.0 && !self.is_unlike).and_then(|spread| spread.margin(shown));
+        let margin =
+            spread.filter(|spread| spread.sigma > 0.0 && !self.is_unlike).and_then(|spread| spread.margin(shown));
         let interval = mean.zip(margin).map(|(mean, margin)| [mean - margin, mean + margin].map(f64::exp_m1));
         Geomean {
             change: mean.map(f64::exp_m1),

@@ -226,7 +226,9 @@ fn comparison_scores() {
     for _ in 0..count {
         let mut history: Vec<Run> = (0..HISTORY_RUNS).map(|_| wide_run(&names, random, 0.0)).collect();
         let totals: Vec<Results> = history.iter().map(|run| run.results.clone()).collect();
-        let table = compare_after(&totals, &history.pop().unwrap(), &wide_run(&names, random, 15.0), Aggregate::Min).tables.remove(0);
+        let table = compare_after(&totals, &history.pop().unwrap(), &wide_run(&names, random, 15.0), Aggregate::Min)
+            .tables
+            .remove(0);
         let (moved, others): (Vec<_>, Vec<_>) = table.rows.iter().partition(|row| row.benchmark == "b0000");
         caught += usize::from(moved[0].delta.verdict == Verdict::Regressed);
         quiet += usize::from(!table.geomean.verdict.moved() && others.iter().all(|row| !row.delta.verdict.moved()));
@@ -247,7 +249,11 @@ fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it
         let (geomean, change) = (geomean(outlier, to), to / 100.0 - 1.0);
         let [least, greatest] = geomean.interval.unwrap();
         assert!(least < change && change < greatest);
-        assert_eq!([geomean.verdict.moved(), least > 0.0 || greatest < 0.0], [change.abs() > 0.055; 2], "{outlier} {to}");
+        assert_eq!(
+            [geomean.verdict.moved(), least > 0.0 || greatest < 0.0],
+            [change.abs() > 0.055; 2],
+            "{outlier} {to}"
+        );
     }
     let exact = compared("size", json!({"b": 1}), json!({"b": 2})).tables.remove(0);
     assert_eq!((exact.geomean.interval, exact.rows[0].delta.noise), (None, Some(0.0)));
@@ -256,7 +262,8 @@ fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it
 
 #[test]
 fn a_probes_exponent_is_a_metric_of_its_own() {
-    let probe = |small: Value, large: Value| json!({"p/n=10.ll": small, "p/n=1000.ll": large, "plain/a": 1, "plain/n=5": 1});
+    let probe =
+        |small: Value, large: Value| json!({"p/n=10.ll": small, "p/n=1000.ll": large, "plain/a": 1, "plain/n=5": 1});
     let comparison = compared("size-file", probe(json!(30), json!(3000)), probe(json!(30), json!(300_000)));
     let growth = comparison.tables.iter().find(|table| table.stat == "growth:size-file").unwrap();
     assert_eq!((rows(growth), growth.geomean.verdict), (vec![("p", Some(1.0), Some(2.0))], Verdict::Regressed));

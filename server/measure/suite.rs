@@ -1,4 +1,4 @@
-//! A suite: a folder with one sub-folder per benchmark, a project to build, or the corpus inside the binary.
+//! A suite: a folder with one sub-folder per benchmark, a project to build, or the corpus or probes inside the binary.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -18,6 +18,7 @@ struct Bundled;
 /// Where a suite's files are on this machine.
 enum Place {
     Binary,
+    Generated,
     Folder(PathBuf),
 }
 
@@ -25,6 +26,7 @@ impl Place {
     fn of(config: &Config) -> Result<Place> {
         Ok(match &config.suite {
             SuiteSource::Bundled => Place::Binary,
+            SuiteSource::BundledProbes => Place::Generated,
             SuiteSource::Real => Place::Folder(super::real::folder()?),
             SuiteSource::Folder(folder) => Place::Folder(folder.clone()),
         })
@@ -61,8 +63,9 @@ impl Suite {
         let folder = match &place {
             Place::Folder(folder) => folder.clone(),
             Place::Binary => scratch.join("bundled"),
+            Place::Generated => scratch.join("probes"),
         };
-        for name in paths.iter().filter(|_| config.suite == SuiteSource::Bundled) {
+        for name in paths.iter().filter(|_| !matches!(place, Place::Folder(_))) {
             let path = folder.join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
             std::fs::write(&path, read(&place, name)?).with_context(|| format!("cannot write {}", path.display()))?;
@@ -91,6 +94,7 @@ fn digest_of(place: &Place, paths: &[String]) -> Result<String> {
 fn read(place: &Place, path: &str) -> Result<Cow<'static, [u8]>> {
     match place {
         Place::Binary => Ok(Bundled::get(path).context("a bundled input is missing")?.data),
+        Place::Generated => Ok(optrack_opt::probe_text(path).context("a probe is missing")?.into_bytes().into()),
         Place::Folder(folder) => {
             let path = folder.join(path);
             Ok(std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?.into())
@@ -102,6 +106,7 @@ fn read(place: &Place, path: &str) -> Result<Cow<'static, [u8]>> {
 fn list(place: &Place, config: &Config) -> Result<Vec<String>> {
     let (mut paths, place): (Vec<String>, String) = match place {
         Place::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
+        Place::Generated => (optrack_opt::probe_paths(), "the bundled probes".into()),
         Place::Folder(folder) => (
             walk(folder).with_context(|| format!("cannot read the suite {}", folder.display()))?,
             folder.display().to_string(),

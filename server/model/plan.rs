@@ -51,6 +51,8 @@ pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SuiteSource {
     Bundled,
+    /// The optimizer's scaling probes.
+    BundledProbes,
     /// What `optrack suite build real` has put in the cache of the machine at hand.
     Real,
     #[schema(value_type = String)]

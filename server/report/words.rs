@@ -143,7 +143,8 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     if is_noise(table) {
         notes.push("The geomean's difference is within the noise.".into());
     }
-    notes.extend(interval(table).map(|interval| format!("Allowing for noise, the geomean's difference is {interval}.")));
+    notes
+        .extend(interval(table).map(|interval| format!("Allowing for noise, the geomean's difference is {interval}.")));
     notes.extend(counter_notes(table));
     notes.extend(omissions(table));
     notes

@@ -76,7 +76,12 @@ impl Service {
         Ok([changes, setups.into_values().take_while(|entry| entry.to >= oldest).take(query.limit).collect()])
     }
 
-    fn listed(&self, project: &str, Entry { from, to, mut found }: Entry, commits: &HashMap<i64, Commit>) -> ListedChange {
+    fn listed(
+        &self,
+        project: &str,
+        Entry { from, to, mut found }: Entry,
+        commits: &HashMap<i64, Commit>,
+    ) -> ListedChange {
         found.sort_by(|a, b| b.change.size().total_cmp(&a.change.size()).then(a.stream.cmp(&b.stream)));
         let (largest, hash) = (&found[0], |id: i64| commits[&id].hash.clone());
         let differs = found.iter().flat_map(|StoredChange { stream, change, .. }| {

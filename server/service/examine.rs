@@ -56,7 +56,8 @@ impl Service {
     /// Queues the recent commits at which a watched metric stands out.
     async fn measure_again(&self, examination: &Examination, line: &[i64], outliers: &[Outlier]) -> Result<()> {
         let Some(settings) = self.settings.projects.get(&examination.project_name) else { return Ok(()) };
-        let watched = outliers.iter().filter(|outlier| self.is_watched(&examination.project_name, &outlier.stat, outlier.size));
+        let watched =
+            outliers.iter().filter(|outlier| self.is_watched(&examination.project_name, &outlier.stat, outlier.size));
         let watched: BTreeSet<i64> = watched.map(|outlier| outlier.commit).collect();
         let recent = line.iter().rev().take(settings.horizon).copied();
         let commits: Vec<i64> = recent.filter(|commit| watched.contains(commit)).collect();

@@ -26,7 +26,9 @@ impl Service {
         };
         let warning = |pattern| {
             let (name, known) = (&project.name, some_of(&stats));
-            format!("projects.{name}.watch: no recent run has `{pattern}`, so it watches nothing; the runs have {known}")
+            format!(
+                "projects.{name}.watch: no recent run has `{pattern}`, so it watches nothing; the runs have {known}"
+            )
         };
         Ok(settings.watch.keys().filter(is_lacking).map(warning).collect())
     }

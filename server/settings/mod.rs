@@ -159,7 +159,7 @@ impl ConfigTable {
                 ensure!(command.iter().any(|word| word.contains("{input}")), "command: never uses {{input}}")
             }
             (None, Some(_)) => ensure!(
-                !["bundled", "real"].contains(&self.suite.as_str()),
+                !["bundled", "bundled-probes", "real"].contains(&self.suite.as_str()),
                 "suite: must be the folder of the project that `build` builds"
             ),
             _ => bail!("command: give either this, for a suite of files, or `build`, for a whole project"),
@@ -175,6 +175,7 @@ impl ConfigTable {
         Glob::new(&inputs).map_err(|problem| anyhow!("inputs: {problem}"))?;
         let suite = match self.suite.as_str() {
             "bundled" => SuiteSource::Bundled,
+            "bundled-probes" => SuiteSource::BundledProbes,
             "real" => SuiteSource::Real,
             path => SuiteSource::Folder(folder.join(path)),
         };

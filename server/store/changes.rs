@@ -171,7 +171,13 @@ impl Store {
 
     /// Replaces the changes that end at `commits`, and marks `runs` examined unless they have been written since. If
     /// another examination of the stream has concluded meanwhile, it does nothing and returns false.
-    pub(crate) async fn conclude(&self, examination: &mut Examination, runs: &[Unexamined], commits: &[i64], found: &[Found]) -> Result<bool> {
+    pub(crate) async fn conclude(
+        &self,
+        examination: &mut Examination,
+        runs: &[Unexamined],
+        commits: &[i64],
+        found: &[Found],
+    ) -> Result<bool> {
         let (mut transaction, _) = self.begin_change(examination.project).await?;
         let count =
             sqlx::query("UPDATE streams SET examinations = examinations + 1 WHERE id = $1 AND examinations = $2");

@@ -128,7 +128,11 @@ async fn watched_changes(
     let mut found = Vec::new();
     for (pattern, minimum) in &settings.watch {
         let changes = changes::read(connection, &line[horizon..], pattern).await?;
-        found.extend(changes.into_iter().filter(|StoredChange { change, .. }| change.kind == ChangeKind::Step && change.exceeds(*minimum)));
+        found.extend(
+            changes
+                .into_iter()
+                .filter(|StoredChange { change, .. }| change.kind == ChangeKind::Step && change.exceeds(*minimum)),
+        );
     }
     if found.is_empty() {
         return Ok(Vec::new());

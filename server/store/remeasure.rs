@@ -87,7 +87,8 @@ impl Store {
                      AND setup = (SELECT setup FROM runs WHERE stream = $2 AND by_job = 1 ORDER BY id DESC LIMIT 1)",
             );
             if of_todays_setup.bind(commit).bind(stream_id).fetch_optional(&mut *transaction).await?.is_some() {
-                let job = NewJob::new(project, commit, Purpose::Confirm, Some(&stream.machine), vec![stream.config.clone()]);
+                let job =
+                    NewJob::new(project, commit, Purpose::Confirm, Some(&stream.machine), vec![stream.config.clone()]);
                 job.add(&mut transaction).await?;
             }
         }

@@ -1,7 +1,7 @@
 //! Reading runs: first their heads, which are cheap, then the values of those that are needed.
 
-use std::collections::{BTreeSet, HashMap};
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;

@@ -21,5 +21,6 @@ mod published;
 mod queue;
 mod real;
 mod toy_compiler;
+mod verdicts;
 mod whole_builds;
 mod workshop;

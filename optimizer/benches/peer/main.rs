@@ -9,6 +9,8 @@ mod gpu;
 mod kernels;
 mod probes;
 mod savings;
+#[path = "../../src/probes/shapes.rs"]
+mod shared_shapes;
 mod speed;
 #[path = "../../tests/opt/support.rs"]
 mod support;

@@ -1,5 +1,7 @@
 //! State machines that grow in one dimension each.
 
+use crate::shared_shapes::{lines, machines, small_machine};
+
 /// What grows, the smaller of the two sizes measured, and the function of a given size.
 pub type Probe = (&'static str, usize, fn(usize) -> String);
 
@@ -14,10 +16,6 @@ pub const PROBES: &[Probe] = &[
     ("phis that fold one after another", 3000, folding_phis),
     ("uses of an invoke", 3000, invoke_uses),
 ];
-
-pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
-    (0..count).map(line).collect()
-}
 
 /// A machine with `cases` states and `phis` other variables, each case a chain of `blocks`, and `steps` instructions
 /// before the switch.
@@ -43,26 +41,6 @@ fn machine(cases: usize, phis: usize, blocks: usize, steps: usize) -> String {
     format!(
         "declare i1 @more(i32)\ndefine i32 @f(i32 %t0) {{\nentry:\n  br label %loop\nloop:\n{state}{variables}{head}  \
          switch i32 %state, label %exit [\n{table}  ]\n{bodies}exit:\n  ret i32 %v0\n}}\n"
-    )
-}
-
-/// Machine `n`, entered from `%done{n}` and left to `%done{n + 1}`, with the result `%count{n}`.
-fn small_machine(n: usize) -> String {
-    format!(
-        "  br label %loop{n}\nloop{n}:\n  %state{n} = phi i32 [ 0, %done{n} ], [ %next{n}, %a{n} ], [ 0, %b{n} ]\n  \
-         %count{n} = call i32 @work()\n  switch i32 %state{n}, label %done{} [ i32 0, label %a{n} i32 1, label %b{n} ]\n\
-         a{n}:\n  %odd{n} = trunc i32 %count{n} to i1\n  %next{n} = select i1 %odd{n}, i32 1, i32 2\n  \
-         br i1 %c, label %loop{n}, label %done{0}\nb{n}:\n  br label %loop{n}\ndone{0}:\n",
-        n + 1
-    )
-}
-
-/// Many machines, whose results all live until the end.
-fn machines(count: usize) -> String {
-    let sum = lines(count, |n| format!("  %sum{} = add i32 %sum{n}, %count{n}\n", n + 1));
-    format!(
-        "declare i32 @work()\ndefine i32 @f(i32 %sum0, i1 %c) {{\ndone0:\n{}{sum}  ret i32 %sum{count}\n}}\n",
-        lines(count, small_machine)
     )
 }
 

@@ -9,6 +9,7 @@ mod braces;
 mod callee;
 mod calls;
 mod constants;
+mod extract;
 mod instructions;
 mod lexer;
 mod metadata;
@@ -19,6 +20,7 @@ mod types;
 mod writer;
 
 pub(crate) use body::read_function;
+pub(crate) use extract::extract;
 pub(crate) use module::read_module;
 pub(crate) use queries::{
     attachment, constant_element_pointer, filter_attachments, mentioned_nodes, source_location, split_attachments,

@@ -35,6 +35,11 @@ const LINKAGE_AND_VISIBILITY: [&str; 16] = [
 ];
 
 pub(crate) fn read_module(source: &[u8]) -> Result<Module<'_>> {
+    read_module_noting(source, |_| ())
+}
+
+/// `note` is given the text of each function, global, type, node or directive.
+pub(super) fn read_module_noting(source: &[u8], mut note: impl FnMut(Text)) -> Result<Module<'_>> {
     let mut module = Module::new(source);
     let start = if source.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     module.start = start;
@@ -52,7 +57,9 @@ pub(crate) fn read_module(source: &[u8]) -> Result<Module<'_>> {
         next_number: 0,
     };
     while reader.parser.token.kind != Kind::End {
+        let start = reader.parser.token.text.start;
         reader.item()?;
+        note(reader.parser.since(start));
     }
     let ModuleReader { parser: Parser { unchecked, address_spaces, .. }, group_uses, group_processors, .. } = reader;
     module.address_spaces = address_spaces;

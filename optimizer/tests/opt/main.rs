@@ -3,10 +3,12 @@
 mod behaviour;
 mod command_line;
 mod errors;
+mod extract;
 mod fidelity;
 mod files;
 mod flatten;
 mod machines;
+mod probes;
 mod properties;
 mod real_programs;
 mod slp;

@@ -105,7 +105,8 @@ pub(super) fn find(signal: &Signal, steps: &[usize]) -> Vec<Drift> {
     let mut drifts: Vec<Drift> = Vec::new();
     for segment in signal.segments(steps) {
         let places = segment.start + LEAST_WIDTH..=segment.end.saturating_sub(LEAST_WIDTH);
-        let scores: Vec<(usize, f64)> = places.map(|at| (at, Split::new(signal, steps, at, WIDTH).rough_score())).collect();
+        let scores: Vec<(usize, f64)> =
+            places.map(|at| (at, Split::new(signal, steps, at, WIDTH).rough_score())).collect();
         let direction = |&(_, score): &(usize, f64)| i8::from(score > MOVING) - i8::from(score < -MOVING);
         for moving in scores.chunk_by(|a, b| direction(a) == direction(b)) {
             if moving.iter().any(|(_, score)| score.abs() > PEAK) {

@@ -11,6 +11,8 @@ use crate::model::{Change, ChangeKind, Delta, Kind, Metric, Moved, RowName, Verd
 
 /// Where one series is known to have moved, another has moved too if it differs by this many standard errors.
 const MOVED_TOO: f64 = 3.5;
+/// With this many, it has a part in a move of the geomean.
+const TAKES_PART: f64 = 1.0;
 /// With less of a difference in instructions, a difference in time is put down to the machine, unless both levels hold
 /// for the given number of runs.
 const SAME_WORK: f64 = 0.001;
@@ -36,6 +38,11 @@ struct Shift<'a> {
     lasts: usize,
 }
 
+/// Whether a series has a step where another one has, and is not just drifting past.
+fn steps_too(split: Split) -> bool {
+    split.rough_score().abs() > MOVED_TOO && split.score().abs() > MOVED_TOO && split.lead_over_slope() >= 0.0
+}
+
 pub(super) struct Entries<'a> {
     pub stat: &'a str,
     pub history: &'a [Observation<'a>],
@@ -52,7 +59,7 @@ impl<'a> Entries<'a> {
         let mut steps: Vec<Vec<usize>> = self.series.iter().map(steps_of).collect();
         let places = places(self.series, &mut steps);
         let mut entries: Vec<Entry> = places.iter().flat_map(|place| self.at(place, &steps)).collect();
-        entries.extend(self.drifts(&steps));
+        entries.extend(self.drifts(&self.with_shared(steps, &places)));
         entries.sort_by_key(|entry| entry.run);
         // Benchmarks that were left out of some runs may give two places the same two commits.
         let mut seen = BTreeSet::new();
@@ -72,6 +79,9 @@ impl<'a> Entries<'a> {
                 let widest = Split::new(signal, steps, at, WIDEST);
                 let split = if is_witness { Split::clearest(signal, steps, at) } else { widest };
                 (shift.score, shift.lasts) = (split.score(), widest.shorter_side());
+                if !is_witness && shift.score.abs() > MOVED_TOO && !steps_too(widest) {
+                    shift.score = MOVED_TOO.copysign(shift.score);
+                }
                 if signal.certain.binary_search(&at).is_ok() {
                     shift.lasts = usize::MAX;
                 } else {
@@ -84,6 +94,35 @@ impl<'a> Entries<'a> {
         let mut entries: Vec<Entry> = entries.collect();
         entries.iter_mut().for_each(|entry| entry.found.change.doubt = place.doubt);
         entries
+    }
+
+    /// Gives each benchmark the steps of the others and of its geomean in which it has a part, and the geomean those of
+    /// its benchmarks. Steps that are too small to see alone would otherwise pass for drift.
+    fn with_shared(&self, mut steps: Vec<Vec<usize>>, places: &[Place]) -> Vec<Vec<usize>> {
+        for (series, steps) in self.series.iter().zip(&mut steps) {
+            let Some(signal) = &series.signal else { continue };
+            for at in places.iter().filter(|place| !place.is_certain).filter_map(|place| series.index_at(place.run)) {
+                if let Err(order) = steps.binary_search(&at)
+                    && steps_too(Split::new(signal, steps, at, WIDEST))
+                {
+                    steps.insert(order, at);
+                }
+            }
+        }
+        for (pooled, geomean) in self.series.iter().enumerate().filter(|(_, series)| series.benchmark.is_none()) {
+            let (shared, mut all) = (steps[pooled].clone(), BTreeSet::new());
+            for (series, steps) in self.series.iter().zip(&mut steps).filter(|(series, _)| series.runs == geomean.runs)
+            {
+                let Some(signal) = &series.signal else { continue };
+                let takes_part = |&at: &usize| Split::new(signal, &shared, at, WIDEST).rough_score().abs() > TAKES_PART;
+                steps.extend(shared.iter().copied().filter(takes_part));
+                steps.sort_unstable();
+                steps.dedup();
+                all.extend(steps.iter().copied());
+            }
+            steps[pooled] = Vec::from_iter(all);
+        }
+        steps
     }
 
     /// Drifts that overlap are one entry, with the ends of the clearest.
@@ -102,7 +141,8 @@ impl<'a> Entries<'a> {
                 let signal = series.signal.as_ref()?;
                 let ends = runs.map(|end| series.runs.partition_point(|&run| run < end));
                 let trend = drift::trend(signal, &steps[number], ends)?;
-                let (values, is_witness) = (trend.levels.map(|level| signal.value_of(level)), witnesses.contains(&number));
+                let (values, is_witness) =
+                    (trend.levels.map(|level| signal.value_of(level)), witnesses.contains(&number));
                 Some(Shift { benchmark: series.benchmark, runs, values, score: trend.score, is_witness, lasts: 0 })
             };
             let shifts: Vec<Shift> = self.series.iter().enumerate().filter_map(shift).collect();
@@ -114,10 +154,11 @@ impl<'a> Entries<'a> {
     fn entry(&self, kind: ChangeKind, shifts: &[Shift]) -> Option<Entry> {
         let witness = shifts.iter().find(|shift| shift.is_witness)?;
         let benchmarks = || shifts.iter().filter_map(|shift| Some((shift.benchmark?, shift)));
-        let mut moved: Vec<_> = benchmarks().filter(|(_, shift)| shift.is_witness || shift.score.abs() > MOVED_TOO).collect();
+        let mut moved: Vec<_> =
+            benchmarks().filter(|(_, shift)| shift.is_witness || shift.score.abs() > MOVED_TOO).collect();
         if moved.is_empty() {
             // Only the geomean shows it, so all that went its way have their part in it.
-            moved.extend(benchmarks().filter(|(_, shift)| shift.score * witness.score.signum() > 1.0));
+            moved.extend(benchmarks().filter(|(_, shift)| shift.score * witness.score.signum() > TAKES_PART));
         }
         moved.retain(|(benchmark, shift)| !self.is_the_machines(benchmark, shift));
         let mut seen = BTreeSet::new();
@@ -147,7 +188,10 @@ impl<'a> Entries<'a> {
 
     fn moved(&self, benchmark: &str, &Shift { values: [old, new], .. }: &Shift) -> Moved {
         let (change, verdict) = ((old != 0.0).then(|| (new - old) / old), self.verdict(new > old));
-        Moved { benchmark: benchmark.into(), delta: Delta { from: Some(old), to: Some(new), change, verdict, noise: None } }
+        Moved {
+            benchmark: benchmark.into(),
+            delta: Delta { from: Some(old), to: Some(new), change, verdict, noise: None },
+        }
     }
 
     fn verdict(&self, has_risen: bool) -> Verdict {

@@ -38,6 +38,11 @@ impl Loose<'_> {
     fn may_lie_at(&self, run: usize) -> bool {
         self.run.abs_diff(run) <= FARTHEST && self.misfit(run) < PLAUSIBLE
     }
+
+    fn best_of(&self, places: &BTreeMap<usize, Place>) -> Option<usize> {
+        let near = places.range(self.run.saturating_sub(FARTHEST)..=self.run + FARTHEST).map(|(&run, _)| run);
+        near.filter(|&run| self.may_lie_at(run)).min_by(|&a, &b| self.misfit(a).total_cmp(&self.misfit(b)))
+    }
 }
 
 /// Moves the `steps` of each of `series` to the places that it returns.
@@ -65,16 +70,14 @@ pub(super) fn places(series: &[Series], steps: &mut [Vec<usize>]) -> Vec<Place> 
         if is_placed[seed] {
             continue;
         }
-        let (mut members, place) = gather(&loose, &is_placed, seed);
-        let mut near = places.range(place.run.saturating_sub(FARTHEST)..=place.run + FARTHEST).map(|(&run, _)| run);
-        let run = near.find(|&run| loose[seed].may_lie_at(run)).unwrap_or(place.run);
-        members.retain(|&member| member == seed || loose[member].may_lie_at(run));
+        let (members, place) = gather(&loose, &is_placed, seed);
+        let run = loose[seed].best_of(&places).unwrap_or(place.run);
         places.entry(run).or_insert(place);
-        for member in members {
-            let Loose { series, numbers: (number, order), .. } = loose[member];
-            is_placed[member] = true;
-            steps[number][order] = series.index_at(run).unwrap_or(steps[number][order]);
-        }
+        members.into_iter().for_each(|member| is_placed[member] = loose[member].may_lie_at(run));
+    }
+    for step @ &Loose { series, numbers: (number, order), .. } in &loose {
+        let index = step.best_of(&places).and_then(|run| series.index_at(run));
+        steps[number][order] = index.unwrap_or(steps[number][order]);
     }
     for steps in steps {
         steps.sort_unstable();
@@ -92,7 +95,11 @@ fn gather(loose: &[Loose], is_placed: &[bool], seed: usize) -> (Vec<usize>, Plac
     let near: Vec<usize> = (first..end).filter(is_free).collect();
     // A step that does not fit a place at all is another's, and must not pull this one away.
     let misfit = |run: usize| near.iter().map(|&other| loose[other].misfit(run).min(PLAUSIBLE)).sum::<f64>();
-    let runs = own.misfits.places().map(|index| own.series.runs[index]).filter(|&run| own.may_lie_at(run));
+    let runs = own
+        .misfits
+        .places()
+        .map(|index| own.series.runs[index])
+        .filter(|&run| own.may_lie_at(run) && own.misfit(run) < PLAUSIBLE / 2.0);
     let misfits: Vec<(usize, f64)> = runs.map(|run| (run, misfit(run))).collect();
     let (run, least) = misfits.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((own.run, 0.0));
     let rivals = misfits.iter().filter(|(_, misfit)| *misfit < least + RIVAL);

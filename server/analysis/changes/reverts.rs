@@ -18,8 +18,7 @@ pub(super) fn link(entries: &mut [Entry]) {
     for later in 0..entries.len() {
         let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= FARTHEST;
         let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
-        let undone = candidates
-            .find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change));
+        let undone = candidates.find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change));
         if let Some(earlier) = undone {
             entries[earlier].found.change.reverted_by = Some(entries[later].found.to);
             entries[later].found.change.reverts = Some(entries[earlier].found.to);
@@ -30,7 +29,12 @@ pub(super) fn link(entries: &mut [Entry]) {
 fn undoes(later: &Change, earlier: &Change) -> bool {
     let are_steps = later.kind == ChangeKind::Step && earlier.kind == ChangeKind::Step;
     let leads = later.benchmarks.iter().any(|moved| moved.benchmark == earlier.benchmarks[0].benchmark);
-    if !are_steps || !leads || earlier.reverted_by.is_some() || earlier.verdict == Verdict::Improved || later.verdict == Verdict::Regressed {
+    if !are_steps
+        || !leads
+        || earlier.reverted_by.is_some()
+        || earlier.verdict == Verdict::Improved
+        || later.verdict == Verdict::Regressed
+    {
         return false;
     }
     // By benchmark: a scale for its values, and how far it has moved on that.

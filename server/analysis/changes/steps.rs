@@ -12,8 +12,15 @@ pub(super) const WIDEST: usize = 64;
 const LASTING: usize = 3;
 /// A step of fewer deviations cannot be placed well enough to name a commit.
 const LEAST_STEP: f64 = 1.0;
-/// By how many squared deviations a step must fit better than a slope, for wider windows to have no say.
+/// By how many squared deviations a step must fit better than a slope: over a wide window, or else over any.
+const SLOPE_WIDTH: usize = 96;
+const NO_SLOPE: f64 = 12.0;
 const CLEARLY_NO_SLOPE: f64 = 25.0;
+/// How far apart values are compared to see whether they wander, and how many such pairs that takes.
+const WANDER_LAG: usize = 4;
+const WANDER_STEPS: usize = 24;
+/// More is the work of many real steps.
+const MOST_WANDER: f64 = 8.0;
 /// A side this short is not trusted to have been cleaned well.
 const SHORT_SIDE: usize = 5;
 
@@ -82,7 +89,22 @@ impl<'a> Split<'a> {
             variance += (squares / (count - 1.0).max(1.0)).max(1.0) / count;
             residuals.extend(signal.clean[side].iter().map(|value| (value - level) / sigma));
         }
-        self.size() / (variance * wander(&residuals)).sqrt()
+        self.size() / (variance * wander(&residuals).max(self.usual_wander())).sqrt()
+    }
+
+    /// A few values cannot show that they wander, so this asks the neighbourhood, apart from the place itself: whether
+    /// values some runs apart differ more than neighbours do.
+    fn usual_wander(self) -> f64 {
+        let raw = &self.signal.raw;
+        let sides = [&raw[self.at.saturating_sub(WIDEST)..self.at], &raw[self.at..raw.len().min(self.at + WIDEST)]];
+        let [near, far] = [1, WANDER_LAG].map(|lag| {
+            let windows = sides.iter().flat_map(|side| side.windows(lag + 1));
+            let mut steps: Vec<f64> = windows.map(|window| (window[lag] - window[0]).abs()).collect();
+            let rank = steps.len() * 2 / 3;
+            (steps.len() >= WANDER_STEPS).then(|| *steps.select_nth_unstable_by(rank, f64::total_cmp).1)
+        });
+        let Some((near, far)) = near.zip(far).filter(|&(near, _)| near > 0.0) else { return 1.0 };
+        (2.0 * (far / near).powi(2) - 1.0).clamp(1.0, MOST_WANDER)
     }
 
     fn passes(self, score: f64) -> bool {
@@ -92,7 +114,7 @@ impl<'a> Split<'a> {
     }
 
     /// By how many squared deviations a step fits better than a straight line.
-    fn lead_over_slope(self) -> f64 {
+    pub(super) fn lead_over_slope(self) -> f64 {
         let (count, middle) = ((self.end - self.start) as f64, (self.start + self.end - 1) as f64 / 2.0);
         let moment: f64 = (self.start..self.end).map(|index| (index as f64 - middle) * self.signal.clean[index]).sum();
         let of_line = (moment / self.signal.sigma[self.at]).powi(2) * 12.0 / (count * (count * count - 1.0));
@@ -103,7 +125,7 @@ impl<'a> Split<'a> {
     pub(super) fn misfits(self) -> Misfits {
         let ([old, new], sigma) = (self.levels(), self.signal.sigma[self.at]);
         // Student's distribution, with a ceiling, since an outlier is as likely beside either level.
-        let misfit = |distance: f64| (3.0 * ((distance / sigma).powi(2) / 3.5).ln_1p()).min(9.0);
+        let misfit = |distance: f64| (3.0 * ((distance / sigma).powi(2) / 3.5).ln_1p()).min(12.0);
         let running = self.signal.raw[self.start..self.end - 1].iter().scan(0.0, |sum, value| {
             *sum += misfit(value - old) - misfit(value - new);
             Some(*sum)
@@ -195,7 +217,7 @@ fn confirm(signal: &Signal, steps: &[usize], at: usize, width: usize) -> Option<
     };
     let at = passing(at)?.misfits().best();
     let split = Split::new(signal, steps, at, width);
-    let leads = WIDTHS.map(|width| Split::new(signal, steps, at, width).lead_over_slope());
-    let is_sudden = leads[WIDTHS.len() - 1] > 0.0 || leads.iter().any(|&lead| lead > CLEARLY_NO_SLOPE);
+    let lead = |width: usize| Split::new(signal, steps, at, width).lead_over_slope();
+    let is_sudden = lead(SLOPE_WIDTH) > NO_SLOPE || WIDTHS.into_iter().any(|width| lead(width) > CLEARLY_NO_SLOPE);
     (is_sudden && split.passes(1.2 * split.score())).then_some(at)
 }

@@ -126,18 +126,22 @@ async fn a_force_push_rewrites_the_line_across_chunks(database: &Database) {
 
 async fn an_overtaken_examination_changes_nothing(database: &Database) {
     let (store, project) = open(database).await;
-    let begin = async || store.examinations(None).await.unwrap().pop().unwrap();
+    let begin = async || {
+        let examination = store.examinations(None).await.unwrap().pop().unwrap();
+        (store.unexamined(&examination).await.unwrap(), examination)
+    };
     let unexamined = async || store.outstanding(project).await.unwrap().unexamined_runs;
     store.submit(project, &any_run("a"), Merge::Append).await.unwrap();
     let first = begin().await;
     let more = encoded(json!({"hash": "a"}), json!([{"benchmark": "b", "metrics": {"size": 2}}]));
     store.submit(project, &more, Merge::Append).await.unwrap();
     let second = begin().await;
-    for examination in [first, second] {
-        store.conclude(&examination, &[], &[]).await.unwrap();
+    for ((runs, mut examination), is_first) in [(first, true), (second, false)] {
+        assert_eq!(store.conclude(&mut examination, &runs, &[], &[]).await.unwrap(), is_first);
         assert_eq!(unexamined().await, 1);
     }
-    store.conclude(&begin().await, &[], &[]).await.unwrap();
+    let (runs, mut examination) = begin().await;
+    store.conclude(&mut examination, &runs, &[], &[]).await.unwrap();
     assert_eq!(unexamined().await, 0);
 }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use self::checker::functions;
-use crate::probes::lines;
+use crate::shared_shapes::{lines, scalar_chain};
 use crate::speed::{least, milliseconds};
 use crate::support::{
     MOVE_TO_VALU, OURS, STRUCTURIZE, counters, in_package, ir_files, machine_ir, programs, run_within, tool,
@@ -96,7 +96,7 @@ fn scaling() {
         &["what grows", "size", "time", "ten times", "longer", "ten times again", "longer"],
     );
     let folder = tempfile::tempdir().unwrap();
-    let chain: shapes::Shape = ("a chain of scalar instructions", 1000, chain);
+    let chain: shapes::Shape = ("a chain of scalar instructions", 1000, scalar_chain);
     let shapes = shapes::SHAPES.iter().map(|shape| (shape, STRUCTURIZE, "structurizecfg.NumFlowBlocks"));
     for (&(name, size, generate), flag, counter) in
         shapes.chain([(&chain, MOVE_TO_VALU, "si-fix-sgpr-copies.NumMoved")])
@@ -118,12 +118,6 @@ fn scaling() {
         ]
         .concat());
     }
-}
-
-fn chain(length: usize) -> String {
-    let links =
-        lines(length, |n| format!("    %{}:sreg_32 = S_ADD_I32 %{n}, %{}, implicit-def dead $scc\n", n + 1, n / 2));
-    format!("---\nname: chain\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n{links}...\n")
 }
 
 fn moving_speed() {

@@ -55,7 +55,9 @@ impl Runs {
                 let Window { taken, judged, evidence } = Window::around(&new, history.len(), 0);
                 let is_judged = |found: &Found| history[judged.clone()].binary_search(&(found.to as usize)).is_ok();
                 listed.retain(|found| !is_judged(found));
-                listed.extend(detect(&self.observe(history[evidence].iter().copied())).changes.into_iter().filter(is_judged));
+                listed.extend(
+                    detect(&self.observe(history[evidence].iter().copied())).changes.into_iter().filter(is_judged),
+                );
                 new.drain(..taken);
             }
             watch(&listed);

@@ -14,7 +14,8 @@ pub(super) fn tracker(history: &[Vec<f64>]) -> Vec<usize> {
         let steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
         let trimmed = |sigma: &f64| {
             let kept = Vec::from_iter(steps.iter().filter(|&&step| step <= 5.0 * sigma));
-            Some((kept.iter().map(|step| step.powi(2)).sum::<f64>() / kept.len() as f64).sqrt()).filter(|new| new < sigma)
+            Some((kept.iter().map(|step| step.powi(2)).sum::<f64>() / kept.len() as f64).sqrt())
+                .filter(|new| new < sigma)
         };
         let sigma = std::iter::successors(Some(f64::INFINITY), trimmed).last().unwrap();
         (1..values.len()).filter(|commit| steps[commit - 1] > 3.0 * sigma).collect()

@@ -100,7 +100,11 @@ impl Tally {
     }
 
     fn cells(self) -> String {
-        let found = if self.planted > 0 { format!("{:.1}%", 100.0 * self.found as f64 / self.planted as f64) } else { "".into() };
+        let found = if self.planted > 0 {
+            format!("{:.1}%", 100.0 * self.found as f64 / self.planted as f64)
+        } else {
+            "".into()
+        };
         format!("{found} | {:.2}", self.false_rate())
     }
 }
@@ -123,7 +127,8 @@ fn detector_scores() {
             let found = Runs::of(stat, values.clone())
                 .arriving(order.chunks(SIZE.1), |listed| seen.extend(listed.iter().map(|found| found.to)));
             ever_listed += if planted.is_empty() { seen.len() } else { 0 };
-            let ours = Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from as usize, found.to as usize)));
+            let ours =
+                Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from as usize, found.to as usize)));
             by_metric.entry(stat).or_default().add(ours.clone(), &planted, slack);
             let steps = |commits: Vec<usize>| commits.into_iter().map(|to| (ChangeKind::Step, to - 1, to)).collect();
             let lists = [ours, steps(rivals::tracker(&values)), steps(rivals::rustc_perf(&values))];
@@ -136,7 +141,10 @@ fn detector_scores() {
     }
     let (stat, worst) = by_metric.iter().max_by_key(|(_, tally)| tally.false_changes).unwrap();
     let commits = levels.len() * SIZE.0 * COMMITS;
-    println!("\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({stat}).", worst.false_rate());
+    println!(
+        "\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({stat}).",
+        worst.false_rate()
+    );
     println!("Listed at any moment in the histories without a change: {ever_listed}.");
     assert!(missed.is_empty() && worst.false_rate() <= 1.0 && ever_listed * 1000 <= commits, "missed: {missed:?}");
 }

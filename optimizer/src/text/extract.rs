@@ -123,7 +123,7 @@ impl<'s> Cutter<'_, 's> {
         }
     }
 
-    /// A variable, alias or ifunc as an external variable. `start` is the place of its text in the source.
+    /// A variable, alias or ifunc as a declaration. `start` is the place of its text in the source.
     fn variable(&self, all: &Words, start: u32) -> Vec<u8> {
         let is_keyword = |word: &[u8]| matches!(word, b"global" | b"constant" | b"alias" | b"ifunc");
         let keyword = all.find(0, is_keyword).unwrap_or(all.tokens.len() - 1);
@@ -134,11 +134,7 @@ impl<'s> Cutter<'_, 's> {
             out.push(b' ');
         }
         if matches!(all.word(keyword), b"alias" | b"ifunc") {
-            let pointer = all.find(keyword, |word| word == b",").map_or(keyword, |comma| comma + 1);
-            if all.word(pointer + 1) == b"addrspace" {
-                out.extend([&all.part(pointer + 1..pointer + 5).without(|_| false)[..], b" "].concat());
-            }
-            return [&out[..], b"global i8"].concat();
+            return all.alias(keyword, out);
         }
         let Module { source, types, .. } = self.module;
         let mut parser = Parser::new(source, start + all.tokens[keyword].text.end, types, Some(self.module));
@@ -228,6 +224,21 @@ impl<'t> Words<'t> {
         let comdat = self.find(self.after_name(), |word| word == b"comdat");
         let comdat = comdat.map_or(0..0, |at| at..at + if self.word(at + 1) == b"(" { 4 } else { 1 });
         self.without(|at| comdat.contains(&at) || (at == 1 && LINKAGES.contains(&self.word(at))))
+    }
+
+    /// Declares what an alias or ifunc stands for. `start` is what precedes `global` if that is a variable.
+    fn alias(&self, keyword: usize, start: Vec<u8>) -> Vec<u8> {
+        let text = |range| self.part(range).without(|_| false);
+        let comma = self.find(keyword, |word| word == b",").unwrap_or(keyword);
+        let space = if self.word(comma + 2) == b"addrspace" { text(comma + 2..comma + 6) } else { Vec::new() };
+        let opening = |from: usize| self.find(from, |word| word == b"(").filter(|&at| at < comma);
+        let after = |&at: &usize| self.find(at, |word| word != b"(");
+        let openings = std::iter::successors(opening(keyword), |at| opening(after(at)?));
+        let words = match openings.last().filter(|&at| !matches!(self.word(at - 1), b"addrspace" | b"target")) {
+            Some(at) => [b"declare".into(), text(keyword + 1..at), [self.word(0), &text(at..comma)].concat(), space],
+            None => [start.trim_ascii_end().into(), space, b"global".into(), text(keyword + 1..comma)],
+        };
+        Vec::from_iter(words.into_iter().filter(|words| !words.is_empty())).join(&b' ')
     }
 
     fn declaration(&self) -> Vec<u8> {

@@ -58,7 +58,39 @@ fn cut(module: &str, flags: &[&str]) -> Result<String, String> {
 
 #[test]
 fn a_function_keeps_only_what_it_names() {
-    expect![[r#""#]].assert_eq(&cut(MODULE, &["-extract=f"]).unwrap());
+    expect![[r#"
+        target triple = "x86_64-linux-gnu"
+
+        %used = type { i32, %inner }
+        %inner = type { i8 }
+
+        @table = external constant [2 x ptr], align 8
+        @nick = external global i8
+
+        define ptr @f(ptr %p) #0 {
+          %x = load %used, ptr @table, !tbaa !0
+          call fastcc void @"near by"(i32 1)
+          call void @nick()
+          ret ptr blockaddress(@jumpy, %there)
+        }
+
+        declare fastcc void @"near by"(i32 %x) #1
+
+        define void @jumpy() {
+          br label %there
+
+        there:                                            ; preds = %0
+          ret void
+        }
+
+        attributes #0 = { nounwind }
+        attributes #1 = { cold }
+
+        !0 = !{!1, !1, i64 0}
+        !1 = !{!"int", !2, i64 0}
+        !2 = !{!"root"}
+    "#]]
+    .assert_eq(&cut(MODULE, &["-extract=f"]).unwrap());
 }
 
 #[test]

@@ -18,7 +18,7 @@ async fn small_steps_drift_reverts_and_setups_are_listed(database: &Database) {
     let runs = Vec::from_iter((0..900_i32).map(|index| {
         let commit = json!({"hash": format!("c{index}"), "time": jiff::Timestamp::from_second(index.into()).unwrap()});
         let noise = (0..12).map(|_| random.f64()).sum::<f64>() - 6.0;
-        let moved = if (100..200).contains(&index) { 4.0 } else { f64::from(index.clamp(400, 700) - 400) / 30.0 };
+        let moved = if (100..200).contains(&index) { 7.0 } else { f64::from(index.clamp(400, 700) - 400) / 30.0 };
         let (cpu, level) = if index < 850 { ("old", 1000.0) } else { ("new", 700.0) };
         with(run(commit, json!({"task-clock": level + moved + noise})), "setup", json!({"cpu": cpu}))
     }));

@@ -134,7 +134,7 @@ impl<'s> Cutter<'_, 's> {
             out.push(b' ');
         }
         if matches!(all.word(keyword), b"alias" | b"ifunc") {
-            return all.alias(keyword, out);
+            return all.alias(keyword, out, self.module.address_spaces.program);
         }
         let Module { source, types, .. } = self.module;
         let mut parser = Parser::new(source, start + all.tokens[keyword].text.end, types, Some(self.module));
@@ -227,10 +227,14 @@ impl<'t> Words<'t> {
     }
 
     /// Declares what an alias or ifunc stands for. `start` is what precedes `global` if that is a variable.
-    fn alias(&self, keyword: usize, start: Vec<u8>) -> Vec<u8> {
+    fn alias(&self, keyword: usize, start: Vec<u8>, program_space: u32) -> Vec<u8> {
         let text = |range| self.part(range).without(|_| false);
         let comma = self.find(keyword, |word| word == b",").unwrap_or(keyword);
-        let space = if self.word(comma + 2) == b"addrspace" { text(comma + 2..comma + 6) } else { Vec::new() };
+        let space = match (self.word(comma + 2), program_space) {
+            (b"addrspace", _) => text(comma + 2..comma + 6),
+            (_, 0) => Vec::new(),
+            _ => b"addrspace(0)".into(),
+        };
         let opening = |from: usize| self.find(from, |word| word == b"(").filter(|&at| at < comma);
         let after = |&at: &usize| self.find(at, |word| word != b"(");
         let openings = std::iter::successors(opening(keyword), |at| opening(after(at)?));

@@ -65,7 +65,8 @@ fn a_function_keeps_only_what_it_names() {
         %inner = type { i8 }
 
         @table = external constant [2 x ptr], align 8
-        @nick = external global i8
+
+        declare void @nick()
 
         define ptr @f(ptr %p) #0 {
           %x = load %used, ptr @table, !tbaa !0

@@ -129,7 +129,10 @@ fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
     let notes = match (table.unlike.is_empty(), is_counter(table)) {
         (false, _) => words::table_notes(table),
         (true, true) => words::counter_notes(table),
-        (true, false) => words::omissions(table),
+        (true, false) => {
+            let interval = words::interval(table).map(|interval| format!("Allowing for noise: {interval}."));
+            interval.into_iter().chain(words::omissions(table)).collect()
+        }
     };
     let notes = escape(&notes.join(" "));
     let (section, own_rank) = match is_counter(table) {

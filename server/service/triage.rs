@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use jiff::Timestamp;
 
-use super::{ChangesQuery, Holder, Service, Writer, check_name};
+use super::{ChangesQuery, Holder, Service, check_name};
 use crate::model::{Reason, Scope, Triage, TriageState, Verdict};
 use crate::protocol::{ListedChange, TriageRequest};
 use crate::store::Decision;
@@ -30,6 +29,7 @@ pub(crate) struct ChangedCommits {
     pub setups: Vec<ListedChange>,
     /// The `until` of the next page.
     pub older: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 pub(crate) struct ChangedCommit {
@@ -81,7 +81,7 @@ impl Service {
             // The last commit's changes may go on, so the next window starts with it.
             page.older = groups.pop_if(|_| is_cut).map(|group| group[0].to.clone());
             window.limit *= if groups.is_empty() && is_cut { 2 } else { 1 };
-            page.pending = list.pending;
+            (page.pending, page.warnings) = (list.pending, list.warnings);
             page.setups.extend(list.setups);
             let mut triage =
                 self.store.triage_of(id, &Vec::from_iter(groups.iter().map(|group| &*group[0].to))).await?;
@@ -124,7 +124,7 @@ impl Service {
         for revision in &request.commits {
             check_name("commits", Some(revision))?;
             let stored = self.resolve(&project, &line, revision.trim()).await?;
-            decisions.push(Decision { commit: stored.id, state, note, time: Timestamp::now() });
+            decisions.push(Decision { commit: stored.id, state, note });
             hashes.push(stored.commit.hash);
         }
         self.store.set_triage(project.id, &decisions).await?;
@@ -135,19 +135,5 @@ impl Service {
     /// All that has been set in the project, the latest first.
     pub(crate) async fn triage(&self, project: &str) -> Result<Vec<Triage>> {
         self.store.triage(self.project(project).await?.id).await
-    }
-
-    /// Puts back entries of [`Service::triage`], with their times. Their commits must be there already.
-    pub(crate) async fn restore_triage(&self, writer: &Writer, entries: &[Triage]) -> Result<()> {
-        let mut decisions = Vec::new();
-        for Triage { commit, state, note, time } in entries {
-            check_name("triage.commit", Some(commit))?;
-            check_name("triage.note", Some(note).filter(|note| !note.is_empty()))?;
-            let found = self.store.commits_starting(writer.project, commit).await?.into_iter().next();
-            let missing = || Reason::Invalid.because(format!("triage.commit: the project has no commit `{commit}`"));
-            let found = found.filter(|found| found.commit.hash == *commit).ok_or_else(missing)?;
-            decisions.push(Decision { commit: found.id, state: Some(*state), note: Some(note), time: *time });
-        }
-        self.store.set_triage(writer.project, &decisions).await
     }
 }

@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
 use super::packing::Shape;
-use super::{BATCH, Part, Store, runs, with_ids};
+use super::{BATCH, Part, Store, remeasure, runs, with_ids};
 use crate::analysis::Found;
-use crate::model::{Change, Results, RowName, Setup, Stream};
+use crate::model::{Change, JobState, Results, RowName, Setup, Stream};
 
 /// How many runs one examination starts from.
-const RUNS_AT_ONCE: i64 = 256;
+const RUNS_AT_ONCE: i64 = 200_000;
 
 pub(crate) struct StoredChange {
     pub stream: Stream,
@@ -22,12 +22,13 @@ pub(crate) struct StoredChange {
     pub change: Change,
 }
 
-/// Some of a stream's unexamined runs, as they were before anything else of it was read.
+/// A stream with unexamined runs, as it was before anything else of it was read.
 pub(crate) struct Examination {
-    project: i64,
-    stream: i64,
+    pub(super) project: i64,
+    pub project_name: String,
+    pub(super) stream_id: i64,
+    pub stream: Stream,
     number: i64,
-    pub runs: Vec<Unexamined>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -35,6 +36,8 @@ pub(crate) struct Unexamined {
     id: i64,
     pub commit_id: i64,
     unexamined: i64,
+    /// Of its stored totals.
+    pub bytes: i64,
 }
 
 pub(crate) struct Evidence {
@@ -42,13 +45,14 @@ pub(crate) struct Evidence {
     pub setup: Setup,
     pub totals: Results,
     pub rows: Arc<[RowName]>,
+    pub is_confirmed: bool,
 }
 
-/// The changes that end at one of `commits`, in the metrics that `pattern` selects.
+/// The changes that end at one of `commits`, in the metrics that `pattern` selects, and the new setups there.
 pub(super) async fn read(connection: &mut AnyConnection, commits: &[i64], pattern: &str) -> Result<Vec<StoredChange>> {
     const SQL: &str =
         "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream
-                       WHERE to_commit IN ({ids}) AND metric >= $1 AND metric <= $2";
+                       WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2))";
     let (low, high) = match pattern.strip_suffix('*') {
         Some(start) => (start, format!("{start}{}", char::MAX)),
         None => (pattern, pattern.into()),
@@ -98,19 +102,27 @@ impl Store {
     /// One for each stream with unexamined runs, in one project or in all.
     pub(crate) async fn examinations(&self, project: Option<i64>) -> Result<Vec<Examination>> {
         let query = sqlx::query_as(
-            "SELECT project, id, examinations FROM streams
+            "SELECT project, name, streams.id, config, machine, examinations FROM streams JOIN projects ON projects.id = project
              WHERE project = COALESCE($1, project) AND EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND unexamined > 0)",
         );
-        let streams: Vec<(i64, i64, i64)> = query.bind(project).fetch_all(&self.readers).await?;
-        let mut examinations = Vec::new();
-        for (project, stream, number) in streams {
-            let query = sqlx::query_as(
-                "SELECT id, commit_id, unexamined FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2",
-            );
-            let runs = query.bind(stream).bind(RUNS_AT_ONCE).fetch_all(&self.readers).await?;
-            examinations.push(Examination { project, stream, number, runs });
-        }
-        Ok(examinations)
+        let streams = query.bind(project).fetch_all(&self.readers).await?.into_iter();
+        let examinations = streams.map(|(project, project_name, stream_id, config, machine, number)| Examination {
+            project,
+            project_name,
+            stream_id,
+            stream: Stream { config, machine },
+            number,
+        });
+        Ok(examinations.collect())
+    }
+
+    /// To be read before the line and the runs' values, so that a later write is examined again.
+    pub(crate) async fn unexamined(&self, examination: &Examination) -> Result<Vec<Unexamined>> {
+        let query = sqlx::query_as(
+            "SELECT id, commit_id, unexamined, CAST(LENGTH(totals) AS BIGINT) AS bytes FROM runs
+             WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2",
+        );
+        Ok(query.bind(examination.stream_id).bind(RUNS_AT_ONCE).fetch_all(&self.readers).await?)
     }
 
     /// The line, and the commits on whatever branch that have values in the stream.
@@ -118,7 +130,7 @@ impl Store {
         let query = sqlx::query_scalar(
             "SELECT commit_id FROM runs WHERE stream = $1 AND standing <> 'invalid' AND has_values = 1",
         );
-        let measured = query.bind(examination.stream).fetch_all(&self.readers).await?;
+        let measured = query.bind(examination.stream_id).fetch_all(&self.readers).await?;
         Ok((self.line(examination.project).await?, measured))
     }
 
@@ -126,13 +138,15 @@ impl Store {
     pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<Evidence>> {
         const SQL: &str = "SELECT id, commit_id, setup, shape FROM runs
              WHERE commit_id IN ({ids}) AND stream = $1 AND standing <> 'invalid' ORDER BY standing, id";
-        if commits.is_empty() {
-            return Ok(Vec::new());
-        }
         let connection = &mut *self.readers.acquire().await?;
-        let query = sqlx::query_as(with_ids(SQL, commits)).persistent(false).bind(examination.stream);
-        let mut heads: Vec<(i64, i64, String, i64)> = query.fetch_all(&mut *connection).await?;
-        heads.sort_by_cached_key(|head| commits.iter().position(|&commit| commit == head.1));
+        let mut heads: Vec<(i64, i64, String, i64)> = Vec::new();
+        for batch in commits.chunks(BATCH) {
+            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(examination.stream_id);
+            heads.extend(query.fetch_all(&mut *connection).await?);
+        }
+        let position: HashMap<i64, usize> = commits.iter().copied().zip(0..).collect();
+        heads.sort_by_cached_key(|head| position[&head.1]);
+        let confirmations = remeasure::confirmations(connection, commits, &examination.stream).await?;
         let ids: Vec<i64> = heads.iter().map(|head| head.0).collect();
         let mut totals: HashMap<_, _> = runs::load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
         let (mut shapes, mut evidence) = (HashMap::new(), Vec::new());
@@ -149,32 +163,40 @@ impl Store {
                 setup: serde_json::from_str(&setup)?,
                 totals,
                 rows: shapes[&shape].clone(),
+                is_confirmed: confirmations.get(&commit) == Some(&JobState::Done),
             });
         }
         Ok(evidence)
     }
 
-    /// Replaces the changes that end at `commits`, and marks the examination's runs examined unless they have been
-    /// written since. If another examination of the stream has concluded meanwhile, it does nothing.
-    pub(crate) async fn conclude(&self, examination: &Examination, commits: &[i64], found: &[Found]) -> Result<()> {
+    /// Replaces the changes that end at `commits`, and marks `runs` examined unless they have been written since. If
+    /// another examination of the stream has concluded meanwhile, it does nothing and returns false.
+    pub(crate) async fn conclude(
+        &self,
+        examination: &mut Examination,
+        runs: &[Unexamined],
+        commits: &[i64],
+        found: &[Found],
+    ) -> Result<bool> {
         let (mut transaction, _) = self.begin_change(examination.project).await?;
         let count =
             sqlx::query("UPDATE streams SET examinations = examinations + 1 WHERE id = $1 AND examinations = $2");
-        if count.bind(examination.stream).bind(examination.number).execute(&mut *transaction).await?.rows_affected()
+        if count.bind(examination.stream_id).bind(examination.number).execute(&mut *transaction).await?.rows_affected()
             == 0
         {
-            return Ok(());
+            return Ok(false);
         }
+        examination.number += 1;
         let mut stored: HashMap<(i64, i64, String), String> = HashMap::new();
         for batch in commits.chunks(BATCH) {
             let sql =
                 "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
-            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false).bind(examination.stream);
+            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false).bind(examination.stream_id);
             let rows = query.fetch_all(&mut *transaction).await?;
             stored.extend(rows.into_iter().map(|(from, to, metric, body)| ((from, to, metric), body)));
         }
         let row = |sql, from: i64, to: i64, metric: &str| {
-            sqlx::query(sql).bind(to).bind(examination.stream).bind(metric.to_owned()).bind(from)
+            sqlx::query(sql).bind(to).bind(examination.stream_id).bind(metric.to_owned()).bind(from)
         };
         for Found { from, to, change } in found {
             const UPSERT: &str =
@@ -190,10 +212,20 @@ impl Store {
                 "DELETE FROM changes WHERE to_commit = $1 AND stream = $2 AND metric = $3 AND from_commit = $4";
             row(DELETE, from, to, &metric).execute(&mut *transaction).await?;
         }
-        for run in &examination.runs {
-            let update = sqlx::query("UPDATE runs SET unexamined = 0 WHERE id = $1 AND unexamined = $2");
-            update.bind(run.id).bind(run.unexamined).execute(&mut *transaction).await?;
-        }
-        Ok(transaction.commit().await?)
+        mark_examined(&mut transaction, runs).await?;
+        transaction.commit().await?;
+        Ok(true)
     }
+}
+
+async fn mark_examined(connection: &mut AnyConnection, runs: &[Unexamined]) -> Result<()> {
+    let mut by_count: HashMap<i64, Vec<i64>> = HashMap::new();
+    runs.iter().for_each(|run| by_count.entry(run.unexamined).or_default().push(run.id));
+    for (count, ids) in by_count {
+        for batch in ids.chunks(BATCH) {
+            let update = with_ids("UPDATE runs SET unexamined = 0 WHERE id IN ({ids}) AND unexamined = $1", batch);
+            sqlx::query(update).persistent(false).bind(count).execute(&mut *connection).await?;
+        }
+    }
+    Ok(())
 }

@@ -37,7 +37,7 @@ mod triage;
 pub(crate) use crate::protocol::Standing;
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
-pub(crate) use changes::{Examination, StoredChange};
+pub(crate) use changes::{Evidence, Examination, StoredChange};
 pub(crate) use commits::StoredCommit;
 use dialect::Dialect;
 pub(crate) use encoded::EncodedRun;

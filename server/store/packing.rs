@@ -20,6 +20,11 @@ impl Shape {
         blob::join(&[blob::pack_text(&results.names)?, blob::pack_text(&Vec::from_iter(results.columns.keys()))?])
     }
 
+    pub(super) fn unpack_metrics(bytes: &[u8]) -> Result<Vec<String>> {
+        let [_, metrics] = blob::split_exactly(bytes)?;
+        blob::unpack_text(metrics)
+    }
+
     pub(super) fn unpack(bytes: &[u8]) -> Result<Shape> {
         let [rows, metrics] = blob::split_exactly(bytes)?;
         Ok(Shape { rows: blob::unpack_text(rows)?, metrics: blob::unpack_text(metrics)? })

@@ -9,7 +9,7 @@ use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
 use super::{BATCH, Store, branches, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
-use crate::model::{JobState, Stream};
+use crate::model::{ChangeKind, JobState, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
 use crate::settings::ProjectSettings;
 
@@ -116,7 +116,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// The changes from `horizon` on that pass a watched minimum. One found with a setup that the pool no longer has is
+/// The steps from `horizon` on that pass a watched minimum. One found with a setup that the pool no longer has is
 /// left out, since no run of today could narrow it.
 async fn watched_changes(
     connection: &mut AnyConnection,
@@ -128,7 +128,11 @@ async fn watched_changes(
     let mut found = Vec::new();
     for (pattern, minimum) in &settings.watch {
         let changes = changes::read(connection, &line[horizon..], pattern).await?;
-        found.extend(changes.into_iter().filter(|stored| stored.change.exceeds(*minimum)));
+        found.extend(
+            changes
+                .into_iter()
+                .filter(|StoredChange { change, .. }| change.kind == ChangeKind::Step && change.exceeds(*minimum)),
+        );
     }
     if found.is_empty() {
         return Ok(Vec::new());

@@ -1,14 +1,14 @@
 //! Reading runs: first their heads, which are cheap, then the values of those that are needed.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
 use super::packing::{self, Shape};
 use super::{BATCH, Store, with_ids};
-use crate::model::{Results, Setup, Stream};
+use crate::model::{Metric, Results, Setup, Stream};
 use crate::protocol::Standing;
 
 #[derive(Clone, Debug)]
@@ -94,6 +94,21 @@ impl Store {
             rows.into_iter().map(|(config, machine, id)| (Stream { config, machine }, id)).collect();
         streams.sort();
         Ok(streams)
+    }
+
+    /// The metrics of the latest runs of each of the project's streams, in the order in which they are listed.
+    pub(crate) async fn recent_metrics(&self, project: i64) -> Result<Vec<String>> {
+        let mut metrics = BTreeSet::new();
+        for (_, stream) in self.streams(project).await? {
+            let query = sqlx::query_scalar(
+                "SELECT names FROM shapes WHERE id IN (SELECT shape FROM runs WHERE stream = $1 ORDER BY id DESC LIMIT 20)",
+            );
+            let shapes: Vec<Vec<u8>> = query.bind(stream).fetch_all(&self.readers).await?;
+            metrics.extend(shapes.iter().flat_map(|names| Shape::unpack_metrics(names)).flatten());
+        }
+        let mut metrics = Vec::from_iter(metrics);
+        metrics.sort_by_cached_key(|metric| Metric::listing_order(metric));
+        Ok(metrics)
     }
 
     /// The current runs of `commits`, in that order and then by stream.

@@ -24,5 +24,6 @@ mod queue;
 mod real;
 mod submitting;
 mod toy_compiler;
+mod verdicts;
 mod whole_builds;
 mod workshop;

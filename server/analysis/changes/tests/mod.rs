@@ -1,0 +1,77 @@
+//! The detector's rules on small histories; its scores on seeded ones; and real ones.
+
+mod real;
+mod rivals;
+mod rules;
+mod scores;
+mod seeded;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Found, Observation, Window, detect};
+use crate::model::{ChangeKind, Column, Results, RowName, Setup};
+
+/// Runs of one metric. A commit's id is its place.
+struct Runs {
+    totals: Vec<Results>,
+    setup: Setup,
+}
+
+impl Runs {
+    /// From a row of values for each commit. A value that is not a number is missing.
+    fn of(stat: &str, commits: impl IntoIterator<Item = Vec<f64>>) -> Runs {
+        let mut names: Option<Arc<[RowName]>> = None;
+        let totals = commits.into_iter().map(|values| {
+            let name = |index: usize| RowName::of_benchmark(&format!("b{index}"));
+            let names = names.get_or_insert_with(|| (0..values.len()).map(name).collect()).clone();
+            let (rows, values) = (0..).zip(values).filter(|(_, value): &(u32, f64)| !value.is_nan()).unzip();
+            Results { names, columns: BTreeMap::from([(stat.into(), Column { rows, values })]), ..Results::default() }
+        });
+        Runs { totals: totals.collect(), setup: Setup::new() }
+    }
+
+    fn observe(&self, commits: impl IntoIterator<Item = usize>) -> Vec<Observation<'_>> {
+        let observation = |commit: usize| {
+            let totals = &self.totals[commit];
+            Observation { commit: commit as i64, setup: &self.setup, totals, rows: &totals.names, is_confirmed: false }
+        };
+        commits.into_iter().map(observation).collect()
+    }
+
+    fn all_at_once(&self) -> Vec<Found> {
+        detect(&self.observe(0..self.totals.len())).changes
+    }
+
+    /// What the server lists after the commits have arrived in these batches. `watch` sees the list after each.
+    fn arriving<'a>(&self, batches: impl Iterator<Item = &'a [usize]>, mut watch: impl FnMut(&[Found])) -> Vec<Found> {
+        let (mut history, mut listed) = (Vec::new(), Vec::<Found>::new());
+        for batch in batches {
+            history.extend(batch);
+            history.sort_unstable();
+            let mut new: Vec<usize> = batch.iter().map(|commit| history.binary_search(commit).unwrap()).collect();
+            new.sort_unstable();
+            while !new.is_empty() {
+                let Window { taken, judged, evidence } = Window::around(&new, history.len(), 0);
+                let is_judged = |found: &Found| history[judged.clone()].binary_search(&(found.to as usize)).is_ok();
+                listed.retain(|found| !is_judged(found));
+                listed.extend(
+                    detect(&self.observe(history[evidence].iter().copied())).changes.into_iter().filter(is_judged),
+                );
+                new.drain(..taken);
+            }
+            watch(&listed);
+        }
+        listed.sort_by_key(|found| found.to);
+        listed
+    }
+}
+
+fn outline(found: &[Found]) -> Vec<(ChangeKind, i64, i64)> {
+    found.iter().map(|found| (found.change.kind, found.from, found.to)).collect()
+}
+
+fn data(name: &str) -> String {
+    let folder = std::env::var("OPTRACK_TEST_DATA").expect("OPTRACK_TEST_DATA names the folder of public data");
+    std::fs::read_to_string(format!("{folder}/history/{name}")).unwrap()
+}

@@ -15,6 +15,6 @@ impl Client {
     /// `body` is compressed with zstd.
     pub(crate) async fn upload_output(&self, attempt: Attempt, digest: &str, body: Vec<u8>) -> Result<()> {
         let path = ["leases", &attempt.job.to_string(), &attempt.number.to_string(), "outputs", digest];
-        self.send(self.request(Method::PUT, &path).body(body)).await.map(drop)
+        self.send(self.request_to(Method::PUT, &path).body(body)).await.map(drop)
     }
 }

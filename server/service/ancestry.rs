@@ -67,7 +67,7 @@ impl Service {
         Ok(None)
     }
 
-    async fn parent_of(&self, project: &Project, child: &StoredCommit) -> Result<Option<StoredCommit>> {
+    pub(super) async fn parent_of(&self, project: &Project, child: &StoredCommit) -> Result<Option<StoredCommit>> {
         let Some(hash) = &child.commit.parent else { return Ok(None) };
         let found = self.store.commits_starting(project.id, hash).await?.into_iter().next();
         Ok(found.filter(|found| found.commit.hash == *hash))

@@ -59,12 +59,7 @@ impl Service {
             }
             own.push(current.id);
             next = match &current.commit.parent {
-                Some(hash) => self
-                    .store
-                    .commits_starting(project.id, hash)
-                    .await?
-                    .into_iter()
-                    .find(|found| found.commit.hash == *hash),
+                Some(_) => self.parent_of(project, &current).await?,
                 None => self.store.commits(self.store.earlier_on_branch(current.id).await?.as_slice()).await?.pop(),
             };
         }

@@ -1,18 +1,20 @@
 //! The changes by commit, and what people have decided about them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
 use super::{ChangesQuery, Holder, Service, check_name};
-use crate::model::{Reason, Scope, Triage, TriageState, Verdict};
+use crate::model::{ChangeKind, Reason, Scope, Triage, TriageState, Verdict};
 use crate::protocol::{ListedChange, TriageRequest};
-use crate::store::Decision;
+use crate::store::{Decision, Project};
 
 pub(crate) const TRIAGED_AT_ONCE: usize = 1000;
 /// How many changes are read at once, and how often that is done to fill a page whose filter passes few.
 const WINDOW: usize = 1000;
 const WINDOWS: usize = 20;
+/// How far beyond its present doubt a change may once have been placed.
+const SHIFT_COMMITS: usize = 3;
 
 pub(crate) struct TriageQuery {
     /// Its `limit` counts commits.
@@ -71,7 +73,7 @@ fn by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
 
 impl Service {
     pub(crate) async fn changed_commits(&self, project: &str, query: &TriageQuery) -> Result<ChangedCommits> {
-        let (id, wanted) = (self.project(project).await?.id, query.changes.limit);
+        let (stored, wanted) = (self.project(project).await?, query.changes.limit);
         let (mut page, mut window) =
             (ChangedCommits::default(), ChangesQuery { limit: WINDOW, ..query.changes.clone() });
         for _ in 0..WINDOWS {
@@ -83,11 +85,7 @@ impl Service {
             window.limit *= if groups.is_empty() && is_cut { 2 } else { 1 };
             (page.pending, page.warnings) = (list.pending, list.warnings);
             page.setups.extend(list.setups);
-            let mut triage =
-                self.store.triage_of(id, &Vec::from_iter(groups.iter().map(|group| &*group[0].to))).await?;
-            let commits = groups
-                .into_iter()
-                .filter_map(|changes| Some(ChangedCommit { triage: triage.remove(&changes[0].to)?, changes }));
+            let commits = self.with_triage(&stored, groups).await?.into_iter();
             page.commits.extend(commits.filter(|commit| {
                 query.state.is_none_or(|state| state == commit.triage.state)
                     && (commit.lead().watched || !query.only_watched)
@@ -102,6 +100,46 @@ impl Service {
         }
         page.setups.dedup_by(|a, b| (&a.from, &a.to) == (&b.from, &b.to));
         Ok(page)
+    }
+
+    async fn with_triage(&self, project: &Project, groups: Vec<Vec<ListedChange>>) -> Result<Vec<ChangedCommit>> {
+        let mut sources = Vec::from_iter(groups.iter().map(|group| group[0].to.clone()));
+        self.follow_moved_changes(project, &groups, &mut sources).await?;
+        let triage = self.store.triage_of(project.id, &Vec::from_iter(sources.iter().map(String::as_str))).await?;
+        let commit = |(changes, source): (Vec<ListedChange>, String)| {
+            Some(ChangedCommit {
+                triage: Triage { commit: changes[0].to.clone(), ..triage.get(&source)?.clone() },
+                changes,
+            })
+        };
+        Ok(groups.into_iter().zip(sources).filter_map(commit).collect())
+    }
+
+    /// Further runs can shift the end of a drift or the place of a small step. Such a change takes the triage of a
+    /// commit within its reach that is left without changes, unless it has its own.
+    async fn follow_moved_changes(
+        &self,
+        project: &Project,
+        groups: &[Vec<ListedChange>],
+        sources: &mut [String],
+    ) -> Result<()> {
+        let may_move = |lead: &ListedChange| lead.kind == ChangeKind::Drift || lead.doubt > 0;
+        if !groups.iter().any(|group| may_move(&group[0])) {
+            return Ok(());
+        }
+        let (mut left, line) = (self.store.triaged_commits(project.id).await?, self.store.line(project.id).await?);
+        let own = HashSet::<String>::from_iter(left.values().cloned());
+        for stored in self.store.changes(&Vec::from_iter(left.keys().copied()), "*").await? {
+            left.remove(&stored.to);
+        }
+        for (lead, source) in groups.iter().map(|group| &group[0]).zip(sources) {
+            if !left.is_empty() && may_move(lead) && !own.contains(source) {
+                let (end, reach) = (self.place_of(project, &line, &lead.to).await?, lead.doubt + SHIFT_COMMITS);
+                let near = &line[end.saturating_sub(lead.between + reach)..line.len().min(end + reach + 1)];
+                near.iter().rev().find_map(|id| left.get(id)).into_iter().for_each(|hash| source.clone_from(hash));
+            }
+        }
+        Ok(())
     }
 
     /// Sets all of the request's commits or none, and returns what they have now.

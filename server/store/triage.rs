@@ -68,6 +68,14 @@ impl Store {
         query.bind(project).fetch_all(&self.readers).await?.into_iter().map(triage).collect()
     }
 
+    /// The ids of the commits that have been triaged, with their hashes.
+    pub(crate) async fn triaged_commits(&self, project: i64) -> Result<HashMap<i64, String>> {
+        let query = sqlx::query_as(
+            "SELECT commit_id, hash FROM triage JOIN commits ON commits.id = commit_id WHERE triage.project = $1",
+        );
+        Ok(query.bind(project).fetch_all(&self.readers).await?.into_iter().collect())
+    }
+
     /// By hash. A commit that nobody has triaged is new as of its own time.
     pub(crate) async fn triage_of(&self, project: i64, hashes: &[&str]) -> Result<HashMap<String, Triage>> {
         let mut found = HashMap::new();

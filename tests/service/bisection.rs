@@ -50,10 +50,10 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
     assert_eq!(column(&changes[0]["benchmarks"], "to"), json!([45.0, 9.0]));
     let page = server.page("/p/changes").await;
     assert_eq!(
-        page.texts("#changes tbody tr:first-child td")[1..],
-        ["Commit 37", "size-file watched", "50.0%", "regressed", "app 50.0%, lib 50.0%"]
+        page.texts("#changes .commit, #changes .lead, #changes li:first-child > .quiet:last-child"),
+        [&format!("{:.10} Commit 37", commits[37]), "size-file regressed 50.0% watched", "app 50.0%, lib 50.0%"]
     );
-    assert_eq!(server.page(&page.links("td.subject a")[0]).await.texts(".result tfoot .number"), ["50.0%"]);
+    assert_eq!(server.page(&page.links(".lead a")[0]).await.texts(".result tfoot .number"), ["50.0%"]);
     assert_eq!(server.page("/p").await.texts(".tag"), ["skipped: measure_every = 16"; 55]);
     assert_eq!(server.get("commits").await["commits"][1]["reason"], "skipped: measure_every = 16");
 }

@@ -1,14 +1,43 @@
 //! `optrack demo`, with the real optimizer on the bundled suite.
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
 use tempfile::TempDir;
 
 use crate::harness::{Page, Running, fetch, finish, optrack};
 
+/// The demo is slow in a debug build, so the tests of one build share what it has measured, one at a time.
+pub struct Demo {
+    pub folder: PathBuf,
+    _turn: File,
+}
+
+impl Demo {
+    pub fn kept() -> Demo {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo");
+        let turn = File::create(folder.with_extension("lock")).unwrap();
+        turn.lock().unwrap();
+        let build = format!("{:?}", std::fs::metadata(env!("CARGO_BIN_EXE_optrack")).unwrap().modified().unwrap());
+        let demo = Demo { folder, _turn: turn };
+        if std::fs::read_to_string(demo.folder.join("build")).ok().as_ref() != Some(&build) {
+            std::fs::create_dir_all(&demo.folder).unwrap();
+            std::fs::remove_dir_all(&demo.folder).unwrap();
+            std::fs::create_dir(&demo.folder).unwrap();
+            std::fs::write(demo.folder.join("build"), build).unwrap();
+        }
+        demo
+    }
+
+    pub fn start(&self) -> Running {
+        Running::start(optrack(&self.folder).args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]))
+    }
+}
+
 #[tokio::test]
 async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
-    let folder = TempDir::new().unwrap();
-    let start = || Running::start(optrack(folder.path()).args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]));
-    let mut demo = start();
+    let kept = Demo::kept();
+    let mut demo = kept.start();
     let (table, history) = demo.read_until("History:");
     let page = Page::fetch(&demo.read_until("Comparison:").1).await;
     assert!(page.texts(".result h2")[0].starts_with("dfa-jump-threading."));
@@ -50,10 +79,10 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     assert!(charged < free, "{free}, {charged}");
 
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
-    finish(optrack(folder.path()).args(second)).assert_error("another optrack is working in");
+    finish(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
     demo.interrupt();
     // The same timings, to the last digit, show that nothing was measured again.
-    assert_eq!(start().read_until("History:").0, table);
+    assert_eq!(kept.start().read_until("History:").0, table);
 }
 
 #[test]

@@ -89,6 +89,11 @@ impl Running {
         assert!(self.child.wait().unwrap().success());
     }
 
+    /// For a process that leads a group.
+    pub fn kill_group(&self) {
+        let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+    }
+
     pub fn kill(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -204,6 +209,15 @@ impl Server {
         .await;
     }
 
+    /// The page of the project that the link with this text leads to.
+    pub async fn follow(&self, page: &Page, selector: &str, text: &str) -> Page {
+        let texts = page.texts(selector);
+        let place =
+            texts.iter().position(|other| other == text).unwrap_or_else(|| panic!("{text} is not in {texts:?}"));
+        let here = url::Url::parse(&format!("{}/p/compare", self.url)).unwrap();
+        Page::fetch(here.join(&page.links(selector)[place]).unwrap().as_str()).await
+    }
+
     pub async fn page(&self, path: &str) -> Page {
         Page::fetch(&format!("{}{path}", self.url)).await
     }
@@ -225,11 +239,14 @@ impl Page {
         Page { status, html: Html::parse_document(&text) }
     }
 
+    pub async fn of(response: reqwest::Response) -> Page {
+        Page { status: response.status().as_u16(), html: Html::parse_document(&response.text().await.unwrap()) }
+    }
+
     /// The page that posting a form leads to.
     pub async fn post(url: &str, fields: &[(&str, &str)]) -> Page {
         let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        let response = http().post(url).body(body).send().await.unwrap();
-        Page { status: response.status().as_u16(), html: Html::parse_document(&response.text().await.unwrap()) }
+        Page::of(http().post(url).body(body).send().await.unwrap()).await
     }
 
     /// The text of each element that `selector` matches, with its white space folded.
@@ -239,8 +256,12 @@ impl Page {
     }
 
     pub fn links(&self, selector: &str) -> Vec<String> {
+        self.values(selector, "href")
+    }
+
+    pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
         let selector = Selector::parse(selector).unwrap();
-        self.html.select(&selector).map(|element| element.attr("href").unwrap().into()).collect()
+        self.html.select(&selector).map(|element| element.attr(attribute).unwrap().into()).collect()
     }
 }
 

@@ -1,12 +1,17 @@
 //! The pages, parsed as a browser would.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
 use serde_json::json;
+use url::Url;
 
 use crate::database::Database;
-use crate::harness::{Server, create_token, run};
+use crate::harness::{Page, Server, create_token, run};
 
+/// Follows every link from the front page, once for each path and set of parameters.
 #[tokio::test]
-async fn markup_stays_text_on_every_page() {
+async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     let database = Database::sqlite();
     let server = Server::start(&database);
     let markup = |place: &str| format!("\"'><b>{place}</b>&amp;#?");
@@ -17,19 +22,50 @@ async fn markup_stays_text_on_every_page() {
                            {"benchmark": "other", "error": markup("stderr")}]})
     };
     server.submit(json!([side("old", 1), side("new", 2)])).await;
+    server.settle(&markup("new")).await;
+    assert_eq!(server.ask("triage", json!({"commits": [markup("new")], "note": markup("note")})).await.0, 200);
 
-    let history = server.page("/p").await;
-    let commit = server.page(&history.links("a.hash")[0]).await;
-    let comparison = server.page(&(history.links("td.number a")[0].clone() + "&details=1")).await;
-    for page in [&history, &commit, &comparison] {
-        assert_eq!((page.status, page.texts("b").len()), (200, 0));
+    let (mut due, mut seen, mut texts) = (vec![Url::parse(&server.url).unwrap()], BTreeSet::new(), BTreeMap::new());
+    while let Some(url) = due.pop() {
+        let page = Page::fetch(url.as_str()).await;
+        assert_eq!((page.status, page.texts("b, script:not([src]), style, [style]").len()), (200, 0), "{url}");
+        *texts.entry(url.path().to_owned()).or_insert(String::new()) += &page.texts("body").concat();
+        for link in page.links("body a").iter().map(|link| url.join(link).unwrap()) {
+            let keys = BTreeSet::from_iter(link.query_pairs().map(|(key, _)| key.into_owned()));
+            due.extend(
+                (!link.path().starts_with("/api/v1") && seen.insert((link.path().to_owned(), keys))).then_some(link),
+            );
+        }
     }
-    assert_eq!(history.texts(".subject")[0], markup("subject"));
-    assert_eq!(commit.texts("pre"), [markup("stderr")]);
+    for (path, places) in [
+        ("", "subject author config p.N"),
+        ("/commit", "stderr key value"),
+        ("/compare", "n stderr subject"),
+        ("/benchmark", "file"),
+        ("/file", "file p.N"),
+        ("/graphs", "n p.N"),
+        ("/changes", "subject note n"),
+    ] {
+        places
+            .split(' ')
+            .for_each(|place| assert!(texts[&format!("/p{path}")].contains(&markup(place)), "{place} in {path}"));
+    }
+    let comparison = server.page("/p/compare?details=1").await;
     assert_eq!(comparison.texts("tr.file th"), [markup("file")]);
     assert_eq!(comparison.texts("svg text")[..2], [markup("n"), "100.0%".into()]);
     let error = server.page("/p/compare?to=%3Cb%3Ex").await;
-    assert_eq!((error.status, error.texts("b").len()), (404, 0));
+    assert_eq!((error.status, error.texts("b").len(), error.texts(".notice code")), (404, 0, vec!["<b>x".into()]));
+    assert_eq!(error.links("main p a"), ["/p", "/p/queue"]);
+}
+
+/// Else the site could not be served under a prefix.
+#[test]
+fn no_template_or_script_starts_a_link_at_the_servers_root() {
+    let folders = ["templates", "static"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    for file in folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path()) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert!(["=\"/", "(\"/", "(`/", "url(/"].iter().all(|start| !text.contains(start)), "{}", file.display());
+    }
 }
 
 #[tokio::test]
@@ -50,9 +86,9 @@ async fn history_and_comparison_agree_on_what_is_noise() {
     let step = server.page("/p/compare?to=c120&details=1").await;
     assert_eq!(step.texts(".result .remark"), ["regressed"; 3]);
     assert_eq!(step.texts(".result tfoot .number"), history.texts("a.regressed"));
-    assert_eq!(server.page("/p/compare?to=c121").await.texts("#metrics .remark"), ["within noise"]);
+    assert_eq!(server.page("/p/compare?to=c121").await.texts("#metrics .remark"), ["noise"]);
 
-    let oldest = server.page(&format!("/p{}", history.links("p a")[0])).await;
+    let oldest = server.page(&format!("/p{}", history.links("a[rel=next]")[0])).await;
     assert_eq!((oldest.texts("a.hash").len(), oldest.texts("a.unknown").len()), (30, 7));
 }
 
@@ -67,7 +103,7 @@ async fn the_trackers_links_lead_to_the_comparison() {
     let link = "/compare.php?from=aaa&to=bbb&stat=size-text";
     let page = server.page(link).await;
     assert_eq!(page.texts(".result tbody tr"), ["b 4 5 25.0% regressed"]);
-    assert_eq!(page.texts("#counters tbody tr"), ["p.N default 25.0% changed Total: 4 → 5."]);
+    assert_eq!(page.texts("#passes .metric"), ["p.N 4 → 5 changed"]);
     create_token(&database, "second");
     assert_eq!(server.page("/").await.links("li a"), ["/p", "/second"]);
     assert_eq!(server.page(link).await.status, 422);

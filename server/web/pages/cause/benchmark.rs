@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::Trail;
-use crate::model::{BenchmarkRow, CompareOptions, FileRow, Reason, Table, short_hash};
+use crate::model::{BenchmarkRow, CompareOptions, FileRow, GROWTH, Reason, Table, short_hash};
 use crate::web::App;
 use crate::web::extract::Params;
 use crate::web::pages::table::{Naming, Section, View, encode};
@@ -37,7 +37,9 @@ fn of_files(mut table: Table, mut row: BenchmarkRow) -> Option<Table> {
 
 pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let (trail, view) = (Trail::of(&app, &frame, &params).await?, View::of(&params)?);
-    let options = CompareOptions { stats: vec![params.required("stat")?], details: true, ..trail.options.clone() };
+    // An exponent belongs to the whole probe, and comes from its files' values of the metric itself.
+    let stat = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
+    let options = CompareOptions { stats: vec![stat], details: true, ..trail.options.clone() };
     let comparison = app.service.compare(&frame.project, &trail.pair.query(options)).await?;
     let found = comparison.tables.into_iter().find_map(|mut table| {
         let at = table.rows.iter().position(|row| row.benchmark == trail.name.benchmark)?;

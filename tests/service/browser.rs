@@ -1,0 +1,169 @@
+//! The demo in headless Chromium, scripts and all.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::elements::Element;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::demo::Demo;
+use crate::harness::{Running, eventually, finish, optrack};
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,1200";
+
+struct Browser {
+    client: Client,
+    driver: Running,
+    _profile: TempDir,
+}
+
+/// Chromium is in its driver's process group, so a failed test leaves neither behind.
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.driver.kill_group();
+    }
+}
+
+impl Browser {
+    async fn start() -> Browser {
+        let mut driver = Running::start(Command::new("chromedriver").arg("--port=0").process_group(0));
+        let port = driver.read_until("ChromeDriver was started successfully on port").1;
+        let profile = TempDir::new().unwrap();
+        let mut args = Vec::from_iter(FLAGS.split_whitespace().map(String::from));
+        args.push(format!("--user-data-dir={}", profile.path().display()));
+        args.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".into()));
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities([("goog:chromeOptions".into(), json!({"args": args}))].into_iter().collect());
+        let client = builder.connect(&format!("http://127.0.0.1:{}", port.trim_end_matches('.'))).await.unwrap();
+        Browser { client, driver, _profile: profile }
+    }
+
+    async fn wait_for(&self, locator: Locator<'_>) -> Element {
+        self.client.wait().at_most(Duration::from_secs(120)).for_element(locator).await.unwrap()
+    }
+
+    async fn find(&self, selector: &str) -> Element {
+        self.wait_for(Locator::Css(selector)).await
+    }
+
+    async fn click(&self, selector: &str) {
+        self.find(selector).await.click().await.unwrap();
+    }
+
+    async fn follow(&self, text: &str) {
+        self.wait_for(Locator::LinkText(text)).await.click().await.unwrap();
+    }
+
+    /// Of the visible elements, once the page's scripts have run.
+    async fn texts(&self, selector: &str) -> Vec<String> {
+        const SCRIPT: &str =
+            "return document.readyState !== 'complete' ? [] : [...document.querySelectorAll(arguments[0])]
+            .filter((element) => element.checkVisibility()).map((element) => element.innerText.trim())";
+        let texts = self.client.execute(SCRIPT, vec![selector.into()]).await.unwrap_or(Value::Array(Vec::new()));
+        serde_json::from_value(texts).unwrap()
+    }
+
+    async fn expect(&self, selector: &str, expected: &[&str]) {
+        eventually(&format!("{selector} shows {expected:?}"), async || self.texts(selector).await == expected).await;
+    }
+
+    /// Moves the mouse to each of these distances from the first graph's middle, with its button down if `is_pressed`.
+    async fn point(&self, offsets: &[f64], is_pressed: bool) {
+        let (figure, button) = (self.find("figure[tabindex]").await, MOUSE_BUTTON_LEFT);
+        let to = |&x: &f64| PointerAction::MoveToElement { element: figure.clone(), duration: None, x, y: 0.0 };
+        let mut actions = Vec::from_iter(offsets.iter().map(to));
+        if is_pressed {
+            actions.insert(1, PointerAction::Down { button });
+            actions.push(PointerAction::Up { button });
+        }
+        self.client
+            .perform_actions(actions.into_iter().fold(MouseActions::new("mouse".into()), InputSource::then))
+            .await
+            .unwrap();
+    }
+}
+
+async fn walk_to_a_diff(browser: &Browser, demo: &Demo) {
+    browser.follow("demo").await;
+    let figure = "//tr[contains(., 'early-exit heuristic off')]//a[@class='changed']";
+    browser.wait_for(Locator::XPath(figure)).await.click().await.unwrap();
+    browser.expect("#view button[type=button]", &["Copy as Markdown"]).await;
+    browser.click("#view button[type=button]").await;
+    browser.expect("#view button[type=button]", &["Copied"]).await;
+    browser.find("[data-filter]").await.send_keys("TER").await.unwrap();
+    browser.expect(".result tbody th", &["term"]).await;
+    for link in ["term", "escape.ll"] {
+        browser.follow(link).await;
+    }
+    browser.expect("#remarks .tag", &["− vanished", "+ appeared"]).await;
+    assert!(browser.texts("#passes th").await.contains(&"dfa-jump-threading.NumTransforms".into()));
+    assert!(browser.find("#other-passes").await.html(true).await.unwrap().contains("time.pass.dfa-jump-threading"));
+    browser.follow("term_write").await;
+    browser.expect("h1", &["term_write"]).await;
+    assert!(browser.texts(".code.removed").await.iter().any(|line| line.starts_with("switch ")));
+    assert!(!browser.texts(".code.added mark").await.is_empty());
+
+    let command = browser.texts("#extract").await.remove(0);
+    let mut extract = optrack(&demo.folder);
+    extract.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benchsuite")).args(command.split(' ').skip(1));
+    let module = finish(&mut extract).success();
+    let defined = Vec::from_iter(module.lines().filter(|line| line.starts_with("define")));
+    assert!(matches!(defined[..], [only] if only.contains("@term_write(")), "{defined:?}");
+}
+
+async fn zoom_a_graph(browser: &Browser) {
+    browser.follow("Graphs").await;
+    browser.click("[name=benchmark] option:last-child").await;
+    browser.expect("#graphs h2 a", &["vm"]).await;
+    browser.expect("#span", &["16 commits"]).await;
+    // The plot is 1,028 pixels wide, and its middle 26 pixels to the right of the figure's.
+    let commit = |place: f64| 26.0 + (place / 15.0 - 0.5) * 1028.0;
+    browser.point(&[commit(1.0), commit(3.0), commit(5.0)], true).await;
+    browser.expect("#span", &["5 commits"]).await;
+    let second = 26.0 - 1028.0 / 4.0;
+    browser.point(&[second], false).await;
+    assert!(browser.texts(".tip").await[0].ends_with("Turn the early-exit heuristic off"));
+    browser.point(&[second], true).await;
+    browser.find("#verdict.changed").await;
+    assert!(browser.texts(".sides dd").await[1].ends_with("Turn the early-exit heuristic off"));
+}
+
+async fn triage(browser: &Browser, token: &str) {
+    browser.follow("Changes").await;
+    browser.follow("Sign in to triage them").await;
+    browser.find("[name=token]").await.send_keys(&format!("{token}\n")).await.unwrap();
+    browser.expect("#triage [value=new]", &["Mark new"]).await;
+    // The demo's folder may be left from an earlier run of this test.
+    let note = format!("<b>{:x}", getrandom::u32().unwrap());
+    let count = browser.texts("#changes .state").await.len();
+    browser.click("[data-all]").await;
+    browser.find("[name=note]").await.send_keys(&note).await.unwrap();
+    browser.click("#triage [value=fixed]").await;
+    browser.expect("#changes .state", &vec![&*format!("fixed {note}"); count]).await;
+    browser.click("tbody [name=commit]").await;
+    browser.click("#triage [value=expected]").await;
+    browser.expect("tbody tr:first-child .state", &[&format!("expected {note}")]).await;
+    browser.follow("expected").await;
+    browser.expect("#changes .state", &[&format!("expected {note}")]).await;
+    browser.click(".account button").await;
+    browser.expect(".account", &["Sign in"]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium"]
+async fn a_newcomer_walks_to_a_diff_zooms_a_graph_and_triages_a_change() {
+    let (demo, browser) = (Demo::kept(), Browser::start().await);
+    let mut running = demo.start();
+    let (history, token) = (running.read_until("History:").1, running.read_until("Token:").1);
+    browser.client.goto(history.trim_end_matches("demo")).await.unwrap();
+    walk_to_a_diff(&browser, &demo).await;
+    zoom_a_graph(&browser).await;
+    triage(&browser, &token).await;
+    running.interrupt();
+}

@@ -174,7 +174,8 @@ impl Bench<'_> {
             if !tally.failed.contains(&step) {
                 keeper.gather(tally.side, &places, step, name).await;
             }
-            super::remove(&keeper.waiting(step))?;
+            // The next config must not find it, and a measurement must not fail for it.
+            let _ = super::remove(&keeper.waiting(step));
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     for commit in get("/commits".into()).await["commits"].as_array().unwrap().iter().rev().skip(1) {
         let comparison = get(format!("/compare?to={}", commit["hash"].as_str().unwrap())).await;
         // A counter of any pass will do: reordering blocks leaves the size as it is.
-        let is_exact = |stat: &str| stat == "size-file" || stat.contains('.');
+        let is_exact = |stat: &str| stat == "size-file" || (stat.contains('.') && !stat.starts_with("time."));
         let mut tables = comparison["tables"].as_array().unwrap().iter();
         let has_moved =
             tables.any(|table| is_exact(table["stat"].as_str().unwrap()) && table["geomean"]["verdict"] != "unchanged");

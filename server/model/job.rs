@@ -91,6 +91,8 @@ pub(crate) enum Purpose {
     Base,
     /// A commit measured again, to give the next one a base of its own setup.
     Setup,
+    /// A commit measured again, because a value stood out.
+    Confirm,
     Bisect,
     Head,
     Gap,
@@ -103,6 +105,7 @@ impl Purpose {
             Purpose::Branch => "branch",
             Purpose::Base => "base",
             Purpose::Setup => "setup",
+            Purpose::Confirm => "confirm",
             Purpose::Bisect => "bisect",
             Purpose::Head => "head",
             Purpose::Gap => "gap",
@@ -111,7 +114,7 @@ impl Purpose {
 
     pub(crate) fn parse(text: &str) -> Option<Purpose> {
         use Purpose::*;
-        [Request, Branch, Base, Setup, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
+        [Request, Branch, Base, Setup, Confirm, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
     }
 
     /// Whether the schedule chose the job, and may drop it again.
@@ -124,6 +127,7 @@ impl Purpose {
         match self {
             Purpose::Request | Purpose::Branch | Purpose::Base => 0,
             Purpose::Setup => 1000,
+            Purpose::Confirm => 1500,
             Purpose::Bisect => 2000,
             Purpose::Head => 3000,
             Purpose::Gap => 4000,

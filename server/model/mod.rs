@@ -4,6 +4,7 @@ mod change;
 mod comparison;
 mod errand;
 mod graph;
+mod growth;
 mod job;
 pub(crate) mod limits;
 mod metric;

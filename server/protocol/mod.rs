@@ -85,6 +85,9 @@ pub(crate) struct ChangeList {
     pub changes: Vec<ListedChange>,
     /// Where the setup changed, over the same commits. These are of the kind `setup`, and have no metric or verdict.
     pub setups: Vec<ListedChange>,
+    /// What is wrong with the project's `watch` setting.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// The `cursor` of the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -105,6 +108,8 @@ pub(crate) struct ListedChange {
     pub watched: bool,
     pub benchmarks: Vec<MovedIn>,
     pub kind: ChangeKind,
+    /// By how many measured commits noise may have misplaced a step.
+    pub doubt: usize,
     /// The `to` of the earlier change that this one undoes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverts: Option<String>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{JobState, Purpose, Scope};
+use crate::model::{JobState, Purpose, Scope, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
@@ -29,6 +29,7 @@ pub(crate) enum Record<R = RunDocument> {
         name: Name,
         commit: Name,
     },
+    Triage(Triage),
     Token(TokenRecord),
     /// Notes that the lines before it, which the importer knows by this digest, are stored.
     Piece(Name),
@@ -121,6 +122,7 @@ impl<R> Record<R> {
     pub(crate) fn scope(&self) -> Scope {
         match self {
             Record::Job(_) | Record::Branch { .. } => Scope::Queue,
+            Record::Triage(_) => Scope::Triage,
             Record::Token(_) => Scope::Admin,
             _ => Scope::Submit,
         }
@@ -137,6 +139,7 @@ impl<R> Record<R> {
             Record::Line(hashes) => Record::Line(hashes),
             Record::Job(job) => Record::Job(job),
             Record::Branch { name, commit } => Record::Branch { name, commit },
+            Record::Triage(triage) => Record::Triage(triage),
             Record::Token(token) => Record::Token(token),
             Record::Piece(digest) => Record::Piece(digest),
             Record::End {} => Record::End {},

@@ -24,8 +24,8 @@ impl Service {
             return Ok(());
         }
         let work = async {
-            while self.store.fold().await? | self.look_for_changes(None).await? {}
-            Ok(())
+            while self.store.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
+            self.log_watch_warnings().await
         };
         self.on_duty(ANALYSIS, Duration::ZERO, work).await
     }

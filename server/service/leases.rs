@@ -67,7 +67,7 @@ impl Service {
         let writer = self.writer_of(holder, attempt).await?;
         let receipt = self.store.complete(writer.project, attempt, &encode(body).await?).await?;
         // At once, so that the worker's next job can be the next step of a bisection. The runs are safe either way.
-        if let Err(error) = self.look_for_changes(Some(writer.project)).await {
+        if let Err(error) = self.look_for_changes(Some(writer.project), 1).await {
             tracing::error!("cannot look for changes: {error:#}");
         }
         Ok(receipt)

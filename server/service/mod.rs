@@ -8,6 +8,7 @@ mod cause;
 mod changes;
 mod compare;
 mod duty;
+mod examine;
 mod graphs;
 mod history;
 mod leases;
@@ -23,8 +24,9 @@ mod runs;
 mod series;
 mod sessions;
 mod triage;
+mod watch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 pub(crate) use crate::store::{back_up, outage};
@@ -57,6 +59,8 @@ pub(crate) struct Service {
     identity: String,
     /// One task at a time uses a project's mirror.
     mirror_turns: HashMap<String, tokio::sync::Mutex<()>>,
+    /// The warnings that have been logged.
+    warned: std::sync::Mutex<HashSet<String>>,
 }
 
 pub(crate) struct Options {
@@ -97,7 +101,8 @@ impl Service {
             store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;
         }
         let mirror_turns = settings.projects.keys().map(|name| (name.clone(), tokio::sync::Mutex::default())).collect();
-        Ok(Service { store, settings, options, identity: format!("{:016x}", getrandom::u64()?), mirror_turns })
+        let identity = format!("{:016x}", getrandom::u64()?);
+        Ok(Service { store, settings, options, identity, mirror_turns, warned: Default::default() })
     }
 
     fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {

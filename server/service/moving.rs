@@ -10,7 +10,7 @@ use crate::protocol::{ExportPage, Overrides, Receipt, Record, RunDocument};
 use crate::store::EncodedRun;
 
 /// The parts of an export, in their order.
-const PARTS: [&str; 5] = ["project", "commits", "branches", "runs", "jobs"];
+const PARTS: [&str; 6] = ["project", "commits", "branches", "runs", "triage", "jobs"];
 
 impl Service {
     /// Stores the records in `body`, all of them or none.
@@ -51,6 +51,7 @@ impl Service {
             "commits" => self.store.export_commits(project.id, after).await?,
             "branches" => (self.store.export_branches(&project).await?, None),
             "runs" => self.store.export_runs(project.id, after).await?,
+            "triage" => (self.store.triage(project.id).await?.into_iter().map(Record::Triage).collect(), None),
             _ => self.store.export_jobs(project.id, after).await?,
         };
         let next = last.map(|last| format!("{}:{last}", PARTS[part]));

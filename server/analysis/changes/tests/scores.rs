@@ -1,0 +1,150 @@
+//! Scores the detector beside two other rules, and prints the table of `docs/verdicts.md`.
+//!
+//! Runs arrive in order and are examined in the server's windows: one by one in a release build, and in a debug build,
+//! which also takes fewer histories, by the hundred.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::SQRT_2;
+
+use fastrand::Rng;
+
+use super::seeded::{BENCHMARKS, Planted, history};
+use super::{Runs, data, rivals};
+use crate::model::{ChangeKind, Metric};
+
+const COMMITS: usize = 1000;
+/// How many histories each metric gets in each trial, and how many runs arrive at once.
+const SIZE: (usize, usize) = if cfg!(debug_assertions) { (1, 100) } else { (4, 1) };
+/// A listed change this near to a planted one is not false, though it may be misplaced.
+const NEAR: usize = 10;
+
+struct Trial {
+    name: &'static str,
+    plant: fn(&mut Rng) -> Vec<Planted>,
+    /// By how many commits a step may be off.
+    slack: usize,
+    /// The least share that must be found.
+    target: f64,
+}
+
+const TRIALS: [Trial; 7] = [
+    Trial { name: "no change", plant: |_| Vec::new(), slack: 0, target: 0.0 },
+    Trial { name: "6σ in one benchmark", plant: |random| steps(random, 6.0, 1), slack: 0, target: 0.95 },
+    Trial { name: "6σ in all", plant: |random| steps(random, 6.0, BENCHMARKS), slack: 0, target: 0.95 },
+    Trial { name: "2σ in one", plant: |random| steps(random, 2.0, 1), slack: 3, target: 0.8 },
+    Trial { name: "2σ in all", plant: |random| steps(random, 2.0, BENCHMARKS), slack: 3, target: 0.8 },
+    Trial { name: "0.7σ in all", plant: |random| steps(random, 0.7, BENCHMARKS), slack: 3, target: 0.8 },
+    Trial { name: "4σ over 300 commits in one", plant: drift, slack: 0, target: 0.7 },
+];
+
+/// A step up or down every 100 commits, always in the same benchmarks.
+fn steps(random: &mut Rng, size: f64, count: usize) -> Vec<Planted> {
+    let first = random.usize(..=BENCHMARKS - count);
+    let step = |at| Planted::step(at, first..first + count, if random.bool() { size } else { -size });
+    (100..COMMITS).step_by(100).map(step).collect()
+}
+
+fn drift(random: &mut Rng) -> Vec<Planted> {
+    let (start, benchmark) = (random.usize(100..500), random.usize(..BENCHMARKS));
+    vec![Planted { commits: start..start + 300, benchmarks: benchmark..benchmark + 1, size: 4.0 }]
+}
+
+/// By noisy metric, the deviations of one value in each config of ten benchmarks. The file has those of a difference.
+fn noise_levels() -> BTreeMap<String, Vec<Vec<f64>>> {
+    let configs: BTreeMap<String, BTreeMap<String, BTreeMap<String, f64>>> =
+        serde_json::from_str(&data("tracker-stddev.json")).unwrap();
+    let mut levels: BTreeMap<String, Vec<Vec<f64>>> = BTreeMap::new();
+    for mut benchmarks in configs.into_values() {
+        benchmarks.remove("geomean");
+        let stats = benchmarks.values().next().filter(|_| benchmarks.len() == BENCHMARKS).into_iter().flatten();
+        for (stat, _) in stats.filter(|(stat, _)| !Metric::named(stat).is_exact()) {
+            levels.entry(stat.clone()).or_default().push(benchmarks.values().map(|of| of[stat] / SQRT_2).collect());
+        }
+    }
+    levels
+}
+
+/// A kind, and the commits before and after.
+type Listed = (ChangeKind, usize, usize);
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    commits: usize,
+    planted: usize,
+    found: usize,
+    false_changes: usize,
+}
+
+impl Tally {
+    /// Each planted change excuses one listed change.
+    fn add(&mut self, mut listed: Vec<Listed>, planted: &[Planted], slack: usize) {
+        for Planted { commits, .. } in planted {
+            let distance = |&(kind, from, to): &Listed| match (kind, commits.len()) {
+                (ChangeKind::Step, 1) => to.abs_diff(commits.start),
+                (ChangeKind::Drift, 2..) if from < commits.end && commits.start < to => 0,
+                (ChangeKind::Drift, 1) if (from..=to).contains(&commits.start) => NEAR,
+                _ => usize::MAX,
+            };
+            let nearest = (0..listed.len()).min_by_key(|&index| distance(&listed[index]));
+            if let Some(index) = nearest.filter(|&index| distance(&listed[index]) <= NEAR) {
+                self.found += usize::from(distance(&listed.swap_remove(index)) <= slack);
+            }
+        }
+        self.commits += COMMITS;
+        self.planted += planted.len();
+        self.false_changes += listed.len();
+    }
+
+    fn false_rate(self) -> f64 {
+        1000.0 * self.false_changes as f64 / self.commits as f64
+    }
+
+    fn cells(self) -> String {
+        let found = if self.planted > 0 {
+            format!("{:.1}%", 100.0 * self.found as f64 / self.planted as f64)
+        } else {
+            "".into()
+        };
+        format!("{found} | {:.2}", self.false_rate())
+    }
+}
+
+#[test]
+#[ignore = "needs OPTRACK_TEST_DATA"]
+fn detector_scores() {
+    let seed = std::env::var("OPTRACK_SEED").map_or(2024, |seed| seed.parse().unwrap());
+    let (random, levels, order) = (&mut Rng::with_seed(seed), noise_levels(), Vec::from_iter(0..COMMITS));
+    let (mut by_metric, mut missed) = (BTreeMap::<&str, Tally>::new(), Vec::new());
+    let mut ever_listed = 0;
+    println!("\n| planted | number | optrack: found | false | 3σ: found | false | rustc-perf: found | false |");
+    println!("|---|{}", "--:|".repeat(7));
+    for Trial { name, plant, slack, target } in TRIALS {
+        let mut tallies = [Tally::default(); 3];
+        for (stat, configs) in levels.iter().flat_map(|metric| [metric; SIZE.0]) {
+            let (planted, config) = (plant(random), random.usize(..configs.len()));
+            let values = history(random, &configs[config], COMMITS, &planted);
+            let mut seen = BTreeSet::new();
+            let found = Runs::of(stat, values.clone())
+                .arriving(order.chunks(SIZE.1), |listed| seen.extend(listed.iter().map(|found| found.to)));
+            ever_listed += if planted.is_empty() { seen.len() } else { 0 };
+            let ours =
+                Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from as usize, found.to as usize)));
+            by_metric.entry(stat).or_default().add(ours.clone(), &planted, slack);
+            let steps = |commits: Vec<usize>| commits.into_iter().map(|to| (ChangeKind::Step, to - 1, to)).collect();
+            let lists = [ours, steps(rivals::tracker(&values)), steps(rivals::rustc_perf(&values))];
+            tallies.iter_mut().zip(lists).for_each(|(tally, listed)| tally.add(listed, &planted, slack));
+        }
+        println!("| {name} | {} | {} |", tallies[0].planted, tallies.map(Tally::cells).join(" | "));
+        if (tallies[0].found as f64) < target * tallies[0].planted as f64 || tallies[0].false_rate() > 1.0 {
+            missed.push(name);
+        }
+    }
+    let (stat, worst) = by_metric.iter().max_by_key(|(_, tally)| tally.false_changes).unwrap();
+    let commits = levels.len() * SIZE.0 * COMMITS;
+    println!(
+        "\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({stat}).",
+        worst.false_rate()
+    );
+    println!("Listed at any moment in the histories without a change: {ever_listed}.");
+    assert!(missed.is_empty() && worst.false_rate() <= 1.0 && ever_listed * 1000 <= commits, "missed: {missed:?}");
+}

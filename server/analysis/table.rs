@@ -71,19 +71,13 @@ struct Judge<'a> {
     is_unlike: bool,
     /// Stands in where there are neither history nor samples.
     assumed: Option<Spread>,
-    least_sigma: f64,
 }
 
 impl<'a> Judge<'a> {
     fn new(stat: &str, pair: &Pair<'a>, aggregate: Aggregate, is_unlike: bool) -> Judge<'a> {
         let (metric, assumed) = (Metric::named(stat), Spread::of_meter(stat, pair.to.setup));
         let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
-        let least_sigma = match assumed {
-            _ if metric.kind == Kind::Growth => GROWTH_SIGMA,
-            Some(_) => LEAST_SIGMA,
-            None => 0.0,
-        };
-        Judge { metric, views, aggregate, is_unlike, assumed, least_sigma }
+        Judge { metric, views, aggregate, is_unlike, assumed }
     }
 
     fn value(&self, row: &Aligned, side: usize) -> Option<Value> {
@@ -160,13 +154,18 @@ impl<'a> Judge<'a> {
             let sigma = spreads.iter().map(|spread| spread.sigma).sum::<f64>() / values.len() as f64;
             self.credible(Some(Spread { sigma, freedom }))
         };
+        let least_sigma = match self.metric.kind {
+            // An exponent's grain is absolute, and so is a large share of a small one.
+            Kind::Growth => values.iter().flatten().flatten().map(|side| GROWTH_SIGMA / side.value).fold(0.0, f64::max),
+            _ => self.assumed.map_or(0.0, |_| LEAST_SIGMA),
+        };
         if history.is_none()
             && let Some(spread) = of_samples()
         {
-            let spread = spread.at_least(self.least_sigma.max(LEAST_SIGMA));
+            let spread = spread.at_least(least_sigma.max(LEAST_SIGMA));
             return Some((spread, judge_samples(spread, mean, shown, values)?));
         }
-        let spread = history.or(self.assumed)?.at_least(self.least_sigma);
+        let spread = history.or(self.assumed)?.at_least(least_sigma);
         Some((spread, spread.is_exceeded_by(mean, shown)))
     }
 

@@ -1,7 +1,7 @@
 //! Scores the detector beside two other rules, and prints the table of `docs/verdicts.md`.
 //!
-//! Runs arrive in order and are examined in the server's windows: one by one in a release build, and in a debug build,
-//! which also takes fewer histories, by the hundred.
+//! Runs arrive in order and are examined in the server's windows: by the twenty, or as `OPTRACK_BATCH` says. A debug build
+//! takes fewer histories and larger batches.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::SQRT_2;
@@ -14,7 +14,7 @@ use crate::model::{ChangeKind, Metric};
 
 const COMMITS: usize = 1000;
 /// How many histories each metric gets in each trial, and how many runs arrive at once.
-const SIZE: (usize, usize) = if cfg!(debug_assertions) { (1, 100) } else { (4, 1) };
+const SIZE: (usize, usize) = if cfg!(debug_assertions) { (1, 250) } else { (12, 20) };
 /// A listed change this near to a planted one is not false, though it may be misplaced.
 const NEAR: usize = 10;
 
@@ -112,7 +112,8 @@ impl Tally {
 #[test]
 #[ignore = "needs OPTRACK_TEST_DATA"]
 fn detector_scores() {
-    let seed = std::env::var("OPTRACK_SEED").map_or(2024, |seed| seed.parse().unwrap());
+    let setting = |name: &str, default: usize| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (seed, batch) = (setting("OPTRACK_SEED", 2024) as u64, setting("OPTRACK_BATCH", SIZE.1));
     let (random, levels, order) = (&mut Rng::with_seed(seed), noise_levels(), Vec::from_iter(0..COMMITS));
     let (mut by_metric, mut missed) = (BTreeMap::<&str, Tally>::new(), Vec::new());
     let mut ever_listed = 0;
@@ -125,7 +126,7 @@ fn detector_scores() {
             let values = history(random, &configs[config], COMMITS, &planted);
             let mut seen = BTreeSet::new();
             let found = Runs::of(stat, values.clone())
-                .arriving(order.chunks(SIZE.1), |listed| seen.extend(listed.iter().map(|found| found.to)));
+                .arriving(order.chunks(batch), |listed| seen.extend(listed.iter().map(|found| found.to)));
             ever_listed += if planted.is_empty() { seen.len() } else { 0 };
             let ours =
                 Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from as usize, found.to as usize)));

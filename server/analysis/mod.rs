@@ -3,11 +3,13 @@
 mod changes;
 mod compare;
 mod gate;
+pub(crate) mod ir;
 mod noise;
 mod order;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trend;
 
 pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};

@@ -2,25 +2,33 @@
 
 mod change;
 mod comparison;
+mod errand;
+mod graph;
 mod growth;
 mod job;
 pub(crate) mod limits;
 mod metric;
+mod output;
 mod plan;
 mod refusal;
 mod results;
 mod run;
 mod token;
+mod triage;
 
 pub(crate) use change::*;
 pub(crate) use comparison::*;
+pub(crate) use errand::*;
+pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
+pub(crate) use output::*;
 pub(crate) use plan::*;
 pub(crate) use refusal::*;
 pub(crate) use results::*;
 pub(crate) use run::*;
 pub(crate) use token::*;
+pub(crate) use triage::*;
 
 /// The SHA-256 of `parts` in hex. Each part is preceded by its length, so moving a boundary changes the digest.
 pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {

@@ -1,23 +1,27 @@
 //! What crosses the wire between the server and its clients and workers, apart from a comparison.
 
 mod fields;
+mod outputs;
 mod queue;
 mod record;
 mod run;
+mod triage;
 
 pub(crate) use fields::{Name, Text, Time};
+pub(crate) use outputs::*;
 pub(crate) use queue::*;
 pub(crate) use record::*;
 pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
+pub(crate) use triage::*;
 use utoipa::ToSchema;
 
 use crate::model::{ChangeKind, Moved, Token, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
-    /// `malformed`, `unauthorized`, `not_found`, `wrong_method`, `too_slow`, `conflict`, `too_large`, `invalid`, `busy`
-    /// or `internal`.
+    /// `malformed`, `unauthorized`, `not_found`, `wrong_method`, `too_slow`, `conflict`, `too_large`, `invalid`, `busy`,
+    /// `unavailable`, `storage_full`, `damaged` or `internal`.
     pub error: String,
     /// What is wrong, where, and what to do. It starts with the field at fault, if there is one.
     pub message: String,

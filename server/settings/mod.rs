@@ -1,5 +1,7 @@
 //! `optrack.toml`: the projects that the server measures itself, and the only source of commands.
 
+mod web_url;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -17,7 +19,12 @@ const WEEK_SECONDS: u64 = 7 * 24 * 3600;
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
+    /// Those that the server measures.
     pub projects: BTreeMap<String, ProjectSettings>,
+    /// Whether each project that is named is private.
+    pub privacy: BTreeMap<String, bool>,
+    /// Without its folder.
+    pub file_name: String,
 }
 
 #[derive(Debug)]
@@ -32,6 +39,11 @@ pub(crate) struct ProjectSettings {
     pub measure_every: usize,
     pub poll_seconds: u64,
     pub watch: BTreeMap<String, Percent>,
+    pub keep_outputs_days: u64,
+    /// The repository's pages on a forge.
+    pub web_url: Option<String>,
+    /// `OWNER/NAME`, where the project has a bot.
+    pub github: Option<String>,
     pub plan: Plan,
 }
 
@@ -45,18 +57,22 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectTable {
-    repository: String,
+    repository: Option<String>,
+    private: Option<bool>,
     branch: Option<String>,
     #[serde(default)]
     branches: Vec<String>,
     #[serde(default)]
     forks: BTreeMap<String, String>,
+    github: Option<String>,
     horizon: Option<u64>,
     build: Option<String>,
     build_timeout_seconds: Option<u64>,
     backfill: Option<u64>,
     measure_every: Option<u64>,
     poll_seconds: Option<u64>,
+    keep_outputs_days: Option<u16>,
+    web_url: Option<String>,
     #[serde(default)]
     watch: BTreeMap<String, Percent>,
     #[serde(default)]
@@ -76,6 +92,8 @@ struct ConfigTable {
     inherit: Vec<String>,
     #[serde(default)]
     timings: Vec<String>,
+    #[serde(default)]
+    remarks: Vec<String>,
     timeout_seconds: Option<u64>,
     memory_mib: Option<u64>,
     repeats: Option<u64>,
@@ -91,20 +109,30 @@ impl Settings {
             let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
             ensure!(!malformed, "the file is not UTF-8; save it in that encoding");
             let path = std::path::absolute(path)?;
-            Settings::parse(&text, path.parent().unwrap_or(&path))
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            Ok(Settings { file_name, ..Settings::parse(&text, path.parent().unwrap_or(&path))? })
         };
         read().with_context(|| format!("cannot use the settings in {}", path.display()))
     }
 
     /// Relative paths start from `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Settings> {
-        let mut projects = BTreeMap::new();
+        let (mut projects, mut privacy) = (BTreeMap::new(), BTreeMap::new());
         for (name, table) in toml::from_str::<File>(text)?.projects {
             limits::check_project_name(&name).map_err(anyhow::Error::msg)?;
+            privacy.insert(name.clone(), table.private.unwrap_or_default());
+            // It only takes submissions.
+            if table.private.is_some()
+                && table.repository.is_none()
+                && table.configs.is_empty()
+                && table.github.is_none()
+            {
+                continue;
+            }
             let project = table.check(folder).map_err(|problem| anyhow!("projects.{name}.{problem}"))?;
             projects.insert(name, project);
         }
-        Ok(Settings { projects })
+        Ok(Settings { projects, privacy, ..Settings::default() })
     }
 }
 
@@ -123,11 +151,19 @@ impl ProjectTable {
         let branches = branches.and_then(GlobSet::new).map_err(|problem| anyhow!("branches: {problem}"))?;
         let mut forks = BTreeMap::new();
         for (name, repository) in self.forks {
-            let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-            ensure!(is_plain, "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
+            ensure!(is_plain_name(&name), "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
             forks.insert(name, locate(repository, folder));
         }
-        let repository = locate(self.repository, folder);
+        if let Some(name) = &self.github {
+            let is_plain = |part: &str| is_plain_name(part) && !part.chars().all(|c| c == '.');
+            let is_named = name.split_once('/').is_some_and(|(owner, name)| is_plain(owner) && is_plain(name));
+            ensure!(is_named, "github: write the repository as OWNER/NAME, not as {name:?}");
+            ensure!(
+                configs.values().any(|config| !config.on_request),
+                "github: the bot needs a config that is not `on_request`"
+            );
+        }
+        let repository = locate(self.repository.context("repository: is missing")?, folder);
         // The tip is always taken in, so 0 means the same as 1.
         let backfill = number("backfill", self.backfill.map(|count| count.max(1)), 10, 1_000_000)?;
         let build_timeout_seconds =
@@ -141,9 +177,16 @@ impl ProjectTable {
             measure_every: number("measure_every", self.measure_every, 1, 1_000_000)? as usize,
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
+            keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
+            web_url: web_url::find(self.web_url.as_deref(), &repository)?,
+            github: self.github,
             plan: Plan { repository, build: self.build, build_timeout_seconds, configs },
         })
     }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 fn locate(repository: String, folder: &Path) -> String {
@@ -163,6 +206,10 @@ impl ConfigTable {
                 "suite: must be the folder of the project that `build` builds"
             ),
             _ => bail!("command: give either this, for a suite of files, or `build`, for a whole project"),
+        }
+        if !self.remarks.is_empty() {
+            ensure!(self.build.is_none(), "remarks: are collected with a `command` only, not with a `build`");
+            ensure!(self.remarks.iter().any(|word| word.contains("{remarks}")), "remarks: never uses {{remarks}}");
         }
         for (name, value) in &self.env {
             let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
@@ -188,6 +235,7 @@ impl ConfigTable {
             env: self.env,
             inherit: self.inherit,
             timings: self.timings,
+            remarks: self.remarks,
             timeout_seconds: number("timeout_seconds", self.timeout_seconds, DEFAULT_TIMEOUT_SECONDS, WEEK_SECONDS)?,
             memory_mib: number("memory_mib", self.memory_mib, DEFAULT_MEMORY_MIB, 1 << 30)?,
             on_request: self.on_request,
@@ -242,6 +290,8 @@ mod tests {
             ("suite = ", "inherit = ['A[']\nsuite = ", "O2.inherit: "),
             ("poll_seconds = 60", "branches = ['perf/[']", "projects.mycc.branches: "),
             ("poll_seconds = 60", "forks = { 'a:b' = 'x' }", "cannot name a fork"),
+            ("suite = ", "remarks = ['-R']\nsuite = ", "O2.remarks: never uses {remarks}"),
+            ("poll_seconds = 60", "web_url = 'javascript:x'", "projects.mycc.web_url: "),
             ("projects.mycc", "projects.api", "the server uses /api itself"),
         ] {
             let message = format!("{:#}", parse(&SAMPLE.replace(right, wrong)).unwrap_err());

@@ -11,7 +11,7 @@ use crate::report::Format;
 #[openapi(
     info(
         title = "optrack",
-        description = "Reading is open. Writing needs `Authorization: Bearer TOKEN`, with a token that has the \
+        description = "Reading is open, unless a project is private. Writing needs `Authorization: Bearer TOKEN`, with a token that has the \
                        route's scope. Bodies and replies may be compressed with gzip. A list gives `next`, to be \
                        sent as `cursor` for its next page, and the same as a `Link` header."
     ),
@@ -20,11 +20,12 @@ use crate::report::Format;
 struct Frame;
 
 /// The parameters that mean the same wherever they appear. The segments of a path are added to its routes from here.
-const PARAMETERS: [(&str, &str, &str); 9] = [
+const PARAMETERS: [(&str, &str, &str); 10] = [
     ("project", "string", "The project's name."),
     ("id", "integer", "The job."),
     ("job", "integer", "From the lease's `attempt`."),
     ("number", "integer", "From the lease's `attempt`."),
+    ("digest", "string", "The SHA-256 of the bytes before compression, in hex."),
     ("token_id", "string", "From the list of tokens."),
     ("config", "string", "Only this config."),
     ("machine", "string", "Only this machine."),

@@ -9,7 +9,7 @@ const FOR_VECTORS: &str = "target triple = \"aarch64-linux-gnu\"\n";
 
 /// Each least size is such that the pass's work outweighs the start of a process.
 const PROBES: [Probe; 4] = [
-    ("dfa-jump-threading", "ll", 250, shapes::machines),
+    ("dfa-jump-threading", "ll", 60, shapes::machines),
     ("si-fix-sgpr-copies", "mir", 2000, shapes::scalar_chain),
     ("slp-vectorizer", "ll", 125, |size| FOR_VECTORS.to_owned() + &shapes::across_blocks(size, false)),
     ("structurizecfg", "ll", 500, shapes::if_elses),

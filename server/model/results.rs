@@ -64,6 +64,9 @@ pub(crate) struct Results {
     pub columns: BTreeMap<String, Column>,
     /// A row that failed once stays failed, whatever samples other executions gave it.
     pub failures: BTreeMap<u32, String>,
+    /// In totals: a checksum of which files had how many samples of what. Two runs with the same names, no failures
+    /// and the same layout have totals over the same work. Totals of format 1 have none.
+    pub layout: Option<u32>,
 }
 
 impl Results {
@@ -121,7 +124,19 @@ impl Results {
             totals
         };
         let columns = self.columns.iter().map(|(name, column)| (name.clone(), total(name, column))).collect();
-        Results { names: Results::benchmarks(&self.names), columns, failures }
+        Results { names: Results::benchmarks(&self.names), columns, failures, layout: Some(self.layout()) }
+    }
+
+    fn layout(&self) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        // A counter that a file lacks is zero, but a benchmark's own result takes the place of its files'.
+        let is_own = |row: &&u32| self.names[**row as usize].file.is_none();
+        for (metric, column) in &self.columns {
+            let is_counter = Metric::named(metric).is_counter();
+            let rows = column.rows.iter().filter(|row| !is_counter || is_own(row)).chain(&[u32::MAX]);
+            checksum.update(&Vec::from_iter(rows.flat_map(|row| row.to_le_bytes())));
+        }
+        checksum.finalize()
     }
 }
 
@@ -237,6 +252,7 @@ impl ResultsBuilder {
             columns: columns.collect(),
             failures: self.failures.into_iter().map(|(handle, error)| (sorted_row[handle as usize], error)).collect(),
             names: names.into_iter().map(|(name, _)| name).collect(),
+            layout: None,
         }
     }
 }

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use crate::model::limits;
 
 /// Up to 1,000 bytes. Spaces around a name are dropped, or `"O3 "` would start a history of its own.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Name(pub String);
 
@@ -25,7 +25,7 @@ impl TryFrom<String> for Name {
     }
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Text(pub String);
 
@@ -38,7 +38,7 @@ impl TryFrom<String> for Text {
 }
 
 /// RFC 3339, or any other way in which `git log` prints a moment.
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Time(pub Timestamp);
 

@@ -24,7 +24,7 @@ pub(crate) struct RunDocument {
     results: Vec<ResultDocument>,
 }
 
-#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with a `hash`")]
 #[schema(as = Commit)]
 pub(crate) struct CommitDocument {
@@ -126,10 +126,6 @@ impl From<&Commit> for CommitDocument {
 }
 
 impl CommitDocument {
-    pub(crate) fn branch(&self) -> Option<&str> {
-        self.branch.as_ref().map(|name| name.0.as_str())
-    }
-
     pub(crate) fn into_commit(self, given: Option<&str>) -> Result<Commit, String> {
         let hash = match (given, self.hash) {
             // The parent, subject and the rest describe the file's commit, not the given one.

@@ -7,7 +7,7 @@ use super::{Holder, Service, compute};
 use crate::formats::{read_records, write_records};
 use crate::model::{Reason, Scope};
 use crate::protocol::{ExportPage, Overrides, Receipt, Record, RunDocument};
-use crate::store::EncodedRun;
+use crate::store::Encoder;
 
 /// The parts of an export, in their order.
 const PARTS: [&str; 6] = ["project", "commits", "branches", "runs", "triage", "jobs"];
@@ -17,11 +17,12 @@ impl Service {
     pub(crate) async fn import(&self, holder: Holder, project: &str, body: Vec<u8>) -> Result<Receipt> {
         let writer = self.writer(holder, project, Scope::Submit).await?;
         let records = compute(move || {
+            let mut encoder = Encoder::default();
             read_records(&body, 1, |record| {
                 holder.require(record.scope())?;
                 let encode = |document: RunDocument| {
                     let run = document.into_run(&Overrides::default(), None);
-                    EncodedRun::new(run.map_err(|problem| Reason::Invalid.because(problem))?)
+                    encoder.encode(run.map_err(|problem| Reason::Invalid.because(problem))?)
                 };
                 record.map_run(encode)
             })

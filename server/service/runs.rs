@@ -6,7 +6,7 @@ use super::{Service, Writer, compute};
 use crate::formats::{Columns, Reading, join_repeats, read_runs};
 use crate::model::{Merge, Run};
 use crate::protocol::{Overrides, Receipt, RunDocument};
-use crate::store::{EncodedRun, Part, RunHead};
+use crate::store::{EncodedRun, Encoder, Part, RunHead};
 
 impl Service {
     /// Stores the runs in `body`, all of them or none.
@@ -24,7 +24,7 @@ impl Service {
     ) -> Result<String> {
         let runs: Vec<EncodedRun> = compute(move || {
             let reading = Reading { overrides: &overrides, columns: &Columns::default(), unnamed: None };
-            join_repeats(reading.file(report.as_bytes())?.0)?.into_iter().map(EncodedRun::new).collect()
+            encode_all(reading.file(report.as_bytes())?.0)
         })
         .await?;
         self.store.submit(writer.project, &runs, merge).await?;
@@ -57,6 +57,10 @@ impl Service {
 }
 
 pub(super) async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
-    compute(move || join_repeats(read_runs(&body, &Overrides::default())?)?.into_iter().map(EncodedRun::new).collect())
-        .await
+    compute(move || encode_all(read_runs(&body, &Overrides::default())?)).await
+}
+
+fn encode_all(runs: Vec<Run>) -> Result<Vec<EncodedRun>> {
+    let mut encoder = Encoder::default();
+    join_repeats(runs)?.into_iter().map(|run| encoder.encode(run)).collect()
 }

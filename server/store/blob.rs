@@ -5,24 +5,27 @@
 //! ```
 
 use anyhow::{Context, Result, ensure};
-use pco::data_types::Number;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const VERSION: u8 = 1;
+/// Format 1 had no plain form for short lists of numbers, and no layout in a run's totals.
+const VERSION: u8 = 2;
 
 pub(super) fn join(sections: &[Vec<u8>]) -> Result<Vec<u8>> {
-    let mut body = Vec::new();
+    let mut blob = Vec::with_capacity(5 + sections.iter().map(|section| 4 + section.len()).sum::<usize>());
+    blob.extend([VERSION, 0, 0, 0, 0]);
     for section in sections {
-        body.extend(u32::try_from(section.len())?.to_le_bytes());
-        body.extend(section);
+        blob.extend(u32::try_from(section.len())?.to_le_bytes());
+        blob.extend(section);
     }
-    Ok([&[VERSION][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat())
+    let crc = crc32fast::hash(&blob[5..]);
+    blob[1..5].copy_from_slice(&crc.to_le_bytes());
+    Ok(blob)
 }
 
 pub(super) fn split(blob: &[u8]) -> Result<Vec<&[u8]>> {
     let (&[version, crc @ ..], mut rest) = blob.split_first_chunk::<5>().context("the blob is cut short")?;
-    ensure!(version == VERSION, "the blob has format {version}, and this version reads format {VERSION}");
+    ensure!((1..=VERSION).contains(&version), "the blob has format {version}, and this version reads up to {VERSION}");
     ensure!(u32::from_le_bytes(crc) == crc32fast::hash(rest), "the blob's checksum is wrong");
     let mut sections = Vec::new();
     while let Some((&length, tail)) = rest.split_first_chunk() {
@@ -36,18 +39,6 @@ pub(super) fn split(blob: &[u8]) -> Result<Vec<&[u8]>> {
 
 pub(super) fn split_exactly<const N: usize>(blob: &[u8]) -> Result<[&[u8]; N]> {
     split(blob)?.try_into().ok().with_context(|| format!("the blob does not have {N} sections"))
-}
-
-/// Compresses without loss: every bit of a float comes back.
-pub(super) fn pack_numbers<T: Number>(numbers: &[T]) -> Result<Vec<u8>> {
-    if numbers.is_empty() {
-        return Ok(Vec::new());
-    }
-    Ok(pco::standalone::simple_compress(numbers, &pco::ChunkConfig::default())?)
-}
-
-pub(super) fn unpack_numbers<T: Number>(section: &[u8]) -> Result<Vec<T>> {
-    if section.is_empty() { Ok(Vec::new()) } else { Ok(pco::standalone::simple_decompress(section)?) }
 }
 
 pub(super) fn pack_text(value: &impl Serialize) -> Result<Vec<u8>> {

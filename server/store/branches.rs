@@ -22,10 +22,10 @@ async fn save(connection: &mut AnyConnection, project: &Project, offshoot: &Offs
     let tracked = project.branch.as_deref().unwrap_or_default();
     let (mut base, mut tip) = (None, None);
     if let Some(commit) = &offshoot.base {
-        base = Some(commits::save(connection, project.id, tracked, commit).await?.0);
+        base = Some(commits::save(connection, project.id, tracked, commit).await?);
     }
     for commit in &offshoot.commits {
-        let (id, _) = commits::save(connection, project.id, tracked, commit).await?;
+        let id = commits::save(connection, project.id, tracked, commit).await?;
         let update = sqlx::query("UPDATE commits SET fork = COALESCE($2, fork) WHERE id = $1");
         update.bind(id).bind(&offshoot.fork).execute(&mut *connection).await?;
         tip = Some(id);

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use sqlx::{AnyConnection, AssertSqlSafe};
+use sqlx::{AnyConnection, AssertSqlSafe, Row as _};
 
-use super::{BATCH, Store, now, with_ids};
+use super::rows::{self, Cell};
+use super::{BATCH, Store, now, placeholders, with_ids};
 use crate::model::Commit;
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,7 @@ pub(crate) struct StoredCommit {
     pub commit: Commit,
 }
 
+const HASHES_AT_ONCE: usize = 100;
 const SELECT: &str = "SELECT id, hash, parent, branch, time, author, subject FROM commits";
 type Row = (i64, String, Option<String>, String, Option<i64>, Option<String>, Option<String>);
 
@@ -23,58 +25,125 @@ fn stored((id, hash, parent, branch, time, author, subject): Row) -> StoredCommi
     StoredCommit { id, commit: Commit { hash, parent, branch: Some(branch), time, author, subject } }
 }
 
-/// What saving a commit means for the order of the tracked branch.
-pub(super) enum Effect {
-    None,
-    Added { sort_time: i64 },
-    Moved,
+#[derive(Clone, Copy)]
+pub(super) struct Arrival<'a> {
+    pub commit: &'a Commit,
+    /// Places a commit that has no time of its own.
+    pub time: i64,
 }
 
-/// Adds the commit, or fills in what was unknown of it. A new commit that names no branch is on `tracked`, and one
-/// that has reached `tracked` stays there.
-pub(super) async fn save(
+impl<'a> Arrival<'a> {
+    /// A new commit that names no branch is on the tracked one.
+    pub(super) fn branch(self, tracked: &'a str) -> &'a str {
+        self.commit.branch.as_deref().unwrap_or(tracked)
+    }
+
+    pub(super) fn sort_time(self) -> i64 {
+        self.commit.time.map_or(self.time, Timestamp::as_second)
+    }
+}
+
+/// The commits whose `column` holds the hash of one of `arrivals`.
+async fn matching(
+    connection: &mut AnyConnection,
+    project: i64,
+    column: &'static str,
+    arrivals: &[Arrival<'_>],
+) -> Result<Vec<Row>> {
+    let mut found = Vec::new();
+    for batch in arrivals.chunks(HASHES_AT_ONCE) {
+        let sql = format!("{SELECT} WHERE project = $1 AND {column} IN ({})", placeholders(2, batch.len()));
+        let query = sqlx::query_as(AssertSqlSafe(sql)).persistent([1, HASHES_AT_ONCE].contains(&batch.len()));
+        let query = batch.iter().fold(query.bind(project), |query, arrival| query.bind(&arrival.commit.hash));
+        found.extend(query.fetch_all(&mut *connection).await?);
+    }
+    Ok(found)
+}
+
+/// Those that are stored, by hash.
+pub(super) async fn named(
+    connection: &mut AnyConnection,
+    project: i64,
+    arrivals: &[Arrival<'_>],
+) -> Result<HashMap<String, StoredCommit>> {
+    Ok(matching(connection, project, "hash", arrivals)
+        .await?
+        .into_iter()
+        .map(|row| (row.1.clone(), stored(row)))
+        .collect())
+}
+
+pub(super) async fn have_children(
+    connection: &mut AnyConnection,
+    project: i64,
+    arrivals: &[Arrival<'_>],
+) -> Result<bool> {
+    Ok(!matching(connection, project, "parent", arrivals).await?.is_empty())
+}
+
+/// Their ids ascend in the order of `new`.
+pub(super) async fn add_all(
     connection: &mut AnyConnection,
     project: i64,
     tracked: &str,
-    commit: &Commit,
-) -> Result<(i64, Effect)> {
-    save_as_of(connection, project, tracked, commit, now()).await
-}
-
-/// `arrived` places a commit that has no time.
-pub(super) async fn save_as_of(
-    connection: &mut AnyConnection,
-    project: i64,
-    tracked: &str,
-    commit: &Commit,
-    arrived: i64,
-) -> Result<(i64, Effect)> {
-    let time = commit.time.map(Timestamp::as_second);
-    let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE project = $1 AND hash = $2")));
-    let known = query.bind(project).bind(&commit.hash).fetch_optional(&mut *connection).await?.map(stored);
-    let Some(StoredCommit { id, commit: known }) = known else {
-        let (branch, sort_time) = (commit.branch.as_deref().unwrap_or(tracked), time.unwrap_or(arrived));
-        let insert = sqlx::query_scalar(
-            "INSERT INTO commits (project, hash, parent, branch, time, sort_time, author, subject)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
-        );
-        let insert = insert.bind(project).bind(&commit.hash).bind(&commit.parent).bind(branch).bind(time);
-        let id = insert.bind(sort_time).bind(&commit.author).bind(&commit.subject).fetch_one(connection).await?;
-        return Ok((id, if branch == tracked { Effect::Added { sort_time } } else { Effect::None }));
+    new: &[Arrival<'_>],
+) -> Result<Vec<StoredCommit>> {
+    const COMMITS: (&str, &str) =
+        ("commits (project, hash, parent, branch, time, sort_time, author, subject)", "RETURNING hash, id");
+    let cells = new.iter().map(|&arrival| {
+        let Commit { hash, parent, time, author, subject, .. } = arrival.commit;
+        let [parent, author, subject] = [parent, author, subject].map(|text| Cell::Text(text.as_deref()));
+        let (branch, time) = (arrival.branch(tracked).into(), Cell::Number(time.map(Timestamp::as_second)));
+        [project.into(), hash[..].into(), parent, branch, time, arrival.sort_time().into(), author, subject]
+    });
+    let inserted = rows::insert(connection, COMMITS, &Vec::from_iter(cells)).await?;
+    let ids: HashMap<String, i64> = inserted.iter().map(|row| (row.get(0), row.get(1))).collect();
+    let stored = |arrival: &Arrival| StoredCommit {
+        id: ids[&arrival.commit.hash],
+        commit: Commit { branch: Some(arrival.branch(tracked).into()), ..arrival.commit.clone() },
     };
+    Ok(new.iter().map(stored).collect())
+}
 
-    let branch = if commit.branch.as_deref() == Some(tracked) { &commit.branch } else { &known.branch };
+/// Fills in what was unknown of a commit. One that has reached `tracked` stays there. Returns whether that may move
+/// it on the line.
+pub(super) async fn fill_in(
+    connection: &mut AnyConnection,
+    known: &mut StoredCommit,
+    tracked: &str,
+    news: &Commit,
+) -> Result<bool> {
+    let (old, is_tracked) = (&known.commit, |commit: &Commit| commit.branch.as_deref() == Some(tracked));
+    let either = |old: &Option<String>, new: &Option<String>| old.as_ref().or(new.as_ref()).cloned();
+    let new = Commit {
+        hash: old.hash.clone(),
+        parent: either(&old.parent, &news.parent),
+        branch: if is_tracked(news) { news } else { old }.branch.clone(),
+        time: old.time.or(news.time),
+        author: either(&old.author, &news.author),
+        subject: either(&old.subject, &news.subject),
+    };
+    if new == *old {
+        return Ok(false);
+    }
     let update = sqlx::query(
-        "UPDATE commits SET branch = $2, parent = COALESCE(parent, $3), sort_time = COALESCE(time, $4, sort_time),
-             time = COALESCE(time, $4), author = COALESCE(author, $5), subject = COALESCE(subject, $6)
+        "UPDATE commits SET branch = $2, parent = $3, sort_time = COALESCE($4, sort_time), time = $4, author = $5, subject = $6
          WHERE id = $1",
     );
-    let update = update.bind(id).bind(branch).bind(&commit.parent).bind(time);
-    update.bind(&commit.author).bind(&commit.subject).execute(connection).await?;
-    let has_moved = *branch != known.branch
-        || (known.parent.is_none() && commit.parent.is_some())
-        || (known.time.is_none() && commit.time.is_some());
-    Ok((id, if has_moved && branch.as_deref() == Some(tracked) { Effect::Moved } else { Effect::None }))
+    let update = update.bind(known.id).bind(&new.branch).bind(&new.parent).bind(new.time.map(Timestamp::as_second));
+    update.bind(&new.author).bind(&new.subject).execute(connection).await?;
+    let has_moved = is_tracked(&new) && (&new.branch, &new.parent, new.time) != (&old.branch, &old.parent, old.time);
+    known.commit = new;
+    Ok(has_moved)
+}
+
+/// Adds the commit or fills it in, for a caller that decides the line itself. Returns its id.
+pub(super) async fn save(connection: &mut AnyConnection, project: i64, tracked: &str, commit: &Commit) -> Result<i64> {
+    let arrival = [Arrival { commit, time: now() }];
+    match named(connection, project, &arrival).await?.remove(&commit.hash) {
+        Some(mut known) => fill_in(connection, &mut known, tracked, commit).await.map(|_| known.id),
+        None => Ok(add_all(connection, project, tracked, &arrival).await?[0].id),
+    }
 }
 
 impl Store {

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 
-use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded};
-use super::{Part, Store, blob};
+use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded, unpack};
+use super::{Part, Store};
 use crate::model::{Change, Metric, RowName};
 
 /// A benchmark's values, as they are stored.
@@ -21,9 +21,7 @@ impl PackedSeries {
     /// Calls `set` with commits and their values. A later call for a commit overrules an earlier one.
     pub(crate) fn unpack(&self, mut set: impl FnMut(i64, Option<f64>)) -> Result<()> {
         for chunk in &self.chunks {
-            let [commits, values] = blob::split_exactly(chunk).context("a stored series is damaged")?;
-            let points = blob::unpack_numbers(commits)?.into_iter().zip(blob::unpack_numbers(values)?);
-            points.for_each(|(commit, value)| set(commit, Some(value)));
+            unpack(chunk)?.into_iter().for_each(|(commit, value)| set(commit, Some(value)));
         }
         self.fresh.iter().for_each(|&(commit, value)| set(commit, value));
         Ok(())

@@ -1,12 +1,15 @@
 //! Storing the records of an import: all of a batch or none, and nothing twice.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 use jiff::Timestamp;
 use sqlx::AnyConnection;
 
-use super::intake::{self, Intake};
+use super::commits::Arrival;
+use super::intake::{self, Incoming};
 use super::tokens::join_scopes;
-use super::{EncodedRun, Project, Store, line, triage};
+use super::{EncodedRun, Project, Store, line, now, triage};
 use crate::model::{JobState, Merge, Reason};
 use crate::protocol::{CommitRecord, JobRecord, Name, ProjectRecord, Receipt, Record, TokenRecord};
 
@@ -20,17 +23,10 @@ impl Store {
         if let Some(Record::Project(record)) = records.first() {
             adopt(&mut transaction, &mut project, record).await?;
         }
-        let branches = records.iter().filter_map(|record| match record {
-            Record::Commit(record) => Some(record.commit.branch()),
-            Record::Run(run) => Some(run.commit.branch.as_deref()),
-            _ => None,
-        });
-        let branch = intake::track(&mut transaction, &project, &Vec::from_iter(branches)).await?;
-        let mut intake = Intake::begin(&mut transaction, &project, &branch).await?;
+        let receipt = save_commits_and_runs(&mut transaction, &project, &records).await?;
         for record in records {
-            restore(&mut intake, &project, record).await?;
+            restore(&mut transaction, &project, record).await?;
         }
-        let receipt = intake.finish().await?;
         let update = sqlx::query("UPDATE projects SET unplaced = unplaced + 1 WHERE id = $1");
         update.bind(project.id).execute(&mut *transaction).await?;
         transaction.commit().await?;
@@ -63,41 +59,69 @@ async fn adopt(connection: &mut AnyConnection, project: &mut Project, record: &P
     Ok(())
 }
 
-async fn restore(intake: &mut Intake<'_>, project: &Project, record: Record<EncodedRun>) -> Result<()> {
+fn incoming(record: &Record<EncodedRun>) -> Option<Incoming<'_>> {
     match record {
-        Record::Project(_) | Record::End {} => {}
-        Record::Commit(CommitRecord { commit, arrived, fork }) => {
-            let commit = commit.into_commit(None).map_err(|problem| Reason::Invalid.because(problem))?;
-            let id = intake.commit(&commit, arrived).await?;
-            if let Some(Name(fork)) = fork {
-                let update = sqlx::query("UPDATE commits SET fork = COALESCE(fork, $2) WHERE id = $1");
-                update.bind(id).bind(fork).execute(&mut *intake.connection).await?;
-            }
+        Record::Run(run) => Some(Incoming::Submitted(run, Merge::Append)),
+        Record::StoredRun(stored) => Some(Incoming::Exported(stored)),
+        _ => None,
+    }
+}
+
+async fn save_commits_and_runs(
+    connection: &mut AnyConnection,
+    project: &Project,
+    records: &[Record<EncodedRun>],
+) -> Result<Receipt> {
+    let mut commits = Vec::new();
+    for record in records {
+        if let Record::Commit(CommitRecord { commit, arrived, .. }) = record {
+            let commit = commit.clone().into_commit(None).map_err(|problem| Reason::Invalid.because(problem))?;
+            commits.push((Cow::Owned(commit), *arrived));
         }
-        Record::Line(hashes) if project.is_polled => line::restore(intake.connection, project.id, &hashes).await?,
-        Record::Line(_) => {}
-        Record::Run(run) => intake.run(&run, Merge::Append).await?,
-        Record::StoredRun(stored) => intake.stored_run(&stored).await?,
-        Record::Job(job) => restore_job(intake.connection, project.id, &job).await?,
+        commits.extend(incoming(record).map(|incoming| (Cow::Borrowed(&incoming.run().commit), None)));
+    }
+    let arrivals =
+        commits.iter().map(|(commit, time)| Arrival { commit, time: time.map_or_else(now, Timestamp::as_second) });
+    let ids = intake::save_commits(connection, project, &Vec::from_iter(arrivals)).await?;
+    let runs = records.iter().filter_map(incoming).map(|incoming| (ids[&incoming.run().commit.hash], incoming));
+    intake::save_runs(connection, project.id, &Vec::from_iter(runs)).await
+}
+
+/// All that is left once the commits and runs are stored.
+async fn restore(connection: &mut AnyConnection, project: &Project, record: Record<EncodedRun>) -> Result<()> {
+    match record {
+        Record::Commit(CommitRecord { commit, fork: Some(Name(fork)), .. }) => {
+            let update = sqlx::query("UPDATE commits SET fork = COALESCE(fork, $3) WHERE project = $1 AND hash = $2");
+            let hash = commit.into_commit(None).map_err(anyhow::Error::msg)?.hash;
+            update.bind(project.id).bind(hash).bind(fork).execute(connection).await?;
+        }
+        Record::Line(hashes) if project.is_polled => line::restore(connection, project.id, &hashes).await?,
+        Record::Project(_)
+        | Record::Commit(_)
+        | Record::Line(_)
+        | Record::Run(_)
+        | Record::StoredRun(_)
+        | Record::End {} => {}
+        Record::Job(job) => restore_job(connection, project.id, &job).await?,
         Record::Branch { name, commit } => {
             let insert = sqlx::query(
                 "INSERT INTO branches (project, name, commit_id)
                  SELECT project, $2, id FROM commits WHERE project = $1 AND hash = $3 ON CONFLICT DO NOTHING",
             );
-            insert.bind(project.id).bind(name.0).bind(commit.0).execute(&mut *intake.connection).await?;
+            insert.bind(project.id).bind(name.0).bind(commit.0).execute(connection).await?;
         }
-        Record::Triage(entry) => triage::restore(intake.connection, project.id, &entry).await?,
+        Record::Triage(entry) => triage::restore(connection, project.id, &entry).await?,
         Record::Token(TokenRecord { digest, name, scopes, created }) => {
             let insert = sqlx::query(
                 "INSERT INTO tokens (digest, project, created, name, scopes) VALUES ($1, $2, $3, $4, $5)
                  ON CONFLICT DO NOTHING",
             );
             let insert = insert.bind(digest.0).bind(project.id).bind(created.as_second()).bind(text(&name));
-            insert.bind(scopes.as_ref().map(join_scopes)).execute(&mut *intake.connection).await?;
+            insert.bind(scopes.as_ref().map(join_scopes)).execute(connection).await?;
         }
         Record::Piece(Name(piece)) => {
             let insert = sqlx::query("INSERT INTO imports (project, piece) VALUES ($1, $2) ON CONFLICT DO NOTHING");
-            insert.bind(project.id).bind(piece).execute(&mut *intake.connection).await?;
+            insert.bind(project.id).bind(piece).execute(connection).await?;
         }
     }
     Ok(())

@@ -1,40 +1,52 @@
-//! Storing runs: all of a submission or none of it, and nothing twice.
+//! Storing runs: all of a submission or none of it, and nothing twice. New commits, and runs whose place is empty, are
+//! written in bulk; `commits::save` and `saving` take those that meet something stored.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use jiff::Timestamp;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Row};
 
+use super::commits::{self, Arrival, StoredCommit};
 use super::line::Placer;
+use super::rows::{self, Cell};
 use super::saving::{self, Saved, Source};
-use super::{EncodedRun, Project, Store, commits, now};
-use crate::model::{Commit, Merge, PULL_PREFIX};
-use crate::protocol::{Receipt, StoredRun};
+use super::{BATCH, EncodedRun, Project, Store, now, with_ids};
+use crate::model::{Merge, PULL_PREFIX};
+use crate::protocol::{Receipt, Standing, StoredRun};
 
 /// The branch that a project tracks when its first run names none.
 const DEFAULT_BRANCH: &str = "main";
 
+#[derive(Clone, Copy)]
+pub(super) enum Incoming<'a> {
+    Submitted(&'a EncodedRun, Merge),
+    Exported(&'a StoredRun<EncodedRun>),
+}
+
+impl<'a> Incoming<'a> {
+    pub(super) fn run(self) -> &'a EncodedRun {
+        match self {
+            Incoming::Submitted(run, _) | Incoming::Exported(StoredRun { run, .. }) => run,
+        }
+    }
+}
+
 impl Store {
     pub(crate) async fn submit(&self, project: i64, runs: &[EncodedRun], merge: Merge) -> Result<Receipt> {
         let (mut transaction, project) = self.begin_change(project).await?;
-        let branches = Vec::from_iter(runs.iter().map(|run| run.commit.branch.as_deref()));
-        let branch = track(&mut transaction, &project, &branches).await?;
-        let mut intake = Intake::begin(&mut transaction, &project, &branch).await?;
-        for run in runs {
-            intake.run(run, merge).await?;
-        }
-        let receipt = intake.finish().await?;
+        let arrivals = Vec::from_iter(runs.iter().map(|run| Arrival { commit: &run.commit, time: now() }));
+        let ids = save_commits(&mut transaction, &project, &arrivals).await?;
+        let runs = Vec::from_iter(runs.iter().map(|run| (ids[&run.commit.hash], Incoming::Submitted(run, merge))));
+        let receipt = save_runs(&mut transaction, project.id, &runs).await?;
         transaction.commit().await?;
         Ok(receipt)
     }
 }
 
-/// The tracked branch. A project without one takes the first of `submitted` that is no pull request's.
-pub(super) async fn track(
-    connection: &mut AnyConnection,
-    project: &Project,
-    submitted: &[Option<&str>],
-) -> Result<String> {
-    let mut branches = submitted.iter().map(|branch| branch.unwrap_or(DEFAULT_BRANCH));
+/// The tracked branch. A project without one takes the first that arrives and is no pull request's.
+async fn track(connection: &mut AnyConnection, project: &Project, arrivals: &[Arrival<'_>]) -> Result<String> {
+    let mut branches = arrivals.iter().map(|arrival| arrival.commit.branch.as_deref().unwrap_or(DEFAULT_BRANCH));
     match (&project.branch, branches.find(|branch| !branch.starts_with(PULL_PREFIX))) {
         (Some(branch), _) => Ok(branch.clone()),
         (None, None) => Ok(DEFAULT_BRANCH.into()),
@@ -46,53 +58,121 @@ pub(super) async fn track(
     }
 }
 
-/// Commits and runs on their way in, while the caller holds the project's lock.
-pub(super) struct Intake<'a> {
-    pub connection: &'a mut AnyConnection,
-    project: i64,
-    branch: &'a str,
-    placer: Option<Placer<'a>>,
-    receipt: Receipt,
+/// Returns their ids by hash. The caller holds the project's lock.
+pub(super) async fn save_commits(
+    connection: &mut AnyConnection,
+    project: &Project,
+    arrivals: &[Arrival<'_>],
+) -> Result<HashMap<String, i64>> {
+    let (branch, mut seen) = (track(connection, project, arrivals).await?, HashSet::new());
+    let mut new = Vec::from_iter(arrivals.iter().copied().filter(|arrival| seen.insert(&arrival.commit.hash)));
+    let mut known = commits::named(connection, project.id, &new).await?;
+    new.retain(|arrival| !known.contains_key(&arrival.commit.hash));
+
+    let tracked = Vec::from_iter(new.iter().copied().filter(|arrival| arrival.branch(&branch) == branch));
+    let mut placer = if project.is_polled { None } else { Some(Placer::new(connection, project.id, &branch).await?) };
+    if let Some(placer) = &mut placer {
+        placer.expect(connection, &tracked).await?;
+    }
+    let added = commits::add_all(connection, project.id, &branch, &new).await?;
+    known.extend(added.into_iter().map(|stored| (stored.commit.hash.clone(), stored)));
+    let mut has_moved = false;
+    for Arrival { commit, .. } in arrivals {
+        if let Some(stored) = known.get_mut(&commit.hash) {
+            has_moved |= commits::fill_in(connection, stored, &branch, commit).await?;
+        }
+    }
+    if let Some(placer) = placer {
+        placer.finish(connection, tracked.iter().map(|arrival| known[&arrival.commit.hash].id), has_moved).await?;
+    }
+    Ok(known.into_iter().map(|(hash, StoredCommit { id, .. })| (hash, id)).collect())
 }
 
-impl<'a> Intake<'a> {
-    pub(super) async fn begin(connection: &'a mut AnyConnection, project: &Project, branch: &'a str) -> Result<Self> {
-        let placer = if project.is_polled { None } else { Some(Placer::new(connection, project.id, branch).await?) };
-        Ok(Intake { connection, project: project.id, branch, placer, receipt: Receipt::default() })
+/// Each comes with its commit's id. The caller holds the project's lock.
+pub(super) async fn save_runs(
+    connection: &mut AnyConnection,
+    project: i64,
+    runs: &[(i64, Incoming<'_>)],
+) -> Result<Receipt> {
+    let mut taken: HashSet<(i64, i64)> = HashSet::new();
+    for batch in Vec::from_iter(HashSet::<i64>::from_iter(runs.iter().map(|run| run.0))).chunks(BATCH) {
+        let query = sqlx::query_as(with_ids("SELECT commit_id, stream FROM runs WHERE commit_id IN ({ids})", batch));
+        taken.extend(query.persistent(false).fetch_all(&mut *connection).await?.into_iter().map(|row: (i64, i64)| row));
     }
-
-    pub(super) async fn commit(&mut self, commit: &Commit, arrived: Option<Timestamp>) -> Result<i64> {
-        let arrived = arrived.map_or_else(now, Timestamp::as_second);
-        let (id, effect) = commits::save_as_of(self.connection, self.project, self.branch, commit, arrived).await?;
-        if let Some(placer) = &mut self.placer {
-            placer.place(self.connection, id, commit, effect).await?;
+    let (mut streams, mut shapes, mut waiting) = (HashMap::new(), HashMap::new(), Vec::new());
+    let mut unchanged = 0;
+    for &(commit, incoming) in runs {
+        let run = incoming.run();
+        let stream = match streams.entry(&run.stream) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => *entry.insert(saving::stream_id(connection, project, &run.stream).await?),
+        };
+        if taken.insert((commit, stream)) {
+            let shape = match shapes.entry(&run.blobs.shape) {
+                Entry::Occupied(entry) => *entry.get(),
+                Entry::Vacant(entry) => *entry.insert(saving::shape_id(connection, project, &run.blobs.shape).await?),
+            };
+            waiting.push(Vacancy { commit, stream, shape, incoming });
+            continue;
         }
-        Ok(id)
+        fill(connection, &std::mem::take(&mut waiting)).await?;
+        let saved = match incoming {
+            Incoming::Submitted(run, merge) => {
+                saving::save(connection, project, commit, run, Source::Submission(merge)).await?
+            }
+            Incoming::Exported(stored) => saving::restore(connection, project, commit, stored).await?,
+        };
+        unchanged += usize::from(matches!(saved, Saved::Unchanged));
     }
+    fill(connection, &waiting).await?;
+    Ok(Receipt { stored: runs.len() - unchanged, unchanged })
+}
 
-    pub(super) async fn run(&mut self, run: &EncodedRun, merge: Merge) -> Result<()> {
-        let commit = self.commit(&run.commit, None).await?;
-        saving::save(self.connection, self.project, commit, run, Source::Submission(merge))
-            .await
-            .map(|saved| self.count(saved))
-    }
+/// A run for a commit and a stream that have none.
+struct Vacancy<'a> {
+    commit: i64,
+    stream: i64,
+    shape: i64,
+    incoming: Incoming<'a>,
+}
 
-    pub(super) async fn stored_run(&mut self, stored: &StoredRun<EncodedRun>) -> Result<()> {
-        let commit = self.commit(&stored.run.commit, None).await?;
-        saving::restore(self.connection, self.project, commit, stored).await.map(|saved| self.count(saved))
-    }
-
-    fn count(&mut self, saved: Saved) {
-        match saved {
-            Saved::Stored | Saved::Aside => self.receipt.stored += 1,
-            Saved::Unchanged => self.receipt.unchanged += 1,
-        }
-    }
-
-    pub(super) async fn finish(self) -> Result<Receipt> {
-        if let Some(placer) = self.placer {
-            placer.finish(self.connection).await?;
-        }
-        Ok(self.receipt)
-    }
+async fn fill(connection: &mut AnyConnection, vacancies: &[Vacancy<'_>]) -> Result<()> {
+    const RUNS: (&str, &str) = (
+        "runs (stream, commit_id, setup, shape, has_values, standing, note, by_job, totals, columns)",
+        "RETURNING commit_id, stream, id",
+    );
+    let cells = vacancies.iter().map(|&Vacancy { commit, stream, shape, incoming }| {
+        let (standing, note, by_job) = match incoming {
+            Incoming::Submitted(..) => (Standing::Current, None, false),
+            Incoming::Exported(stored) => {
+                (stored.standing, stored.note.as_ref().map(|note| &note.0[..]), stored.by_job)
+            }
+        };
+        let EncodedRun { setup, blobs, .. } = incoming.run();
+        let [stream, commit, shape, has_values, by_job] =
+            [stream, commit, shape, blobs.has_values.into(), by_job.into()].map(Cell::from);
+        let (setup, standing, note) = (setup[..].into(), standing.as_str().into(), Cell::Text(note));
+        [
+            stream,
+            commit,
+            setup,
+            shape,
+            has_values,
+            standing,
+            note,
+            by_job,
+            Cell::Bytes(&blobs.totals),
+            Cell::Bytes(&blobs.columns),
+        ]
+    });
+    let inserted = rows::insert(connection, RUNS, &Vec::from_iter(cells)).await?;
+    let ids: HashMap<(i64, i64), i64> = inserted.iter().map(|row| ((row.get(0), row.get(1)), row.get(2))).collect();
+    let digests = vacancies.iter().flat_map(|vacancy| {
+        let digests = match vacancy.incoming {
+            Incoming::Submitted(run, _) => [&run.digest[..]].into(),
+            Incoming::Exported(stored) => saving::digests_of(stored),
+        };
+        digests.into_iter().map(|digest| [ids[&(vacancy.commit, vacancy.stream)].into(), digest.into()])
+    });
+    rows::insert(connection, ("submissions (run, digest)", ""), &Vec::from_iter(digests)).await.map(drop)
 }

@@ -1,11 +1,12 @@
 //! The line: the ids of the tracked branch's commits, oldest first, packed in chunks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::{Project, Store, blob, changes, commits};
+use super::commits::Arrival;
+use super::{Project, Store, blob, changes, commits, numbers};
 use crate::analysis::{Placement, order};
 use crate::model::Commit;
 use crate::protocol::Name;
@@ -14,7 +15,7 @@ const CHUNK: usize = 1024;
 
 fn unpack(bytes: &[u8]) -> Result<Vec<i64>> {
     let [ids] = blob::split_exactly(bytes).context("the stored order of commits is damaged")?;
-    blob::unpack_numbers(ids)
+    numbers::unpack_ids(ids)
 }
 
 pub(super) async fn read(connection: &mut AnyConnection, project: i64) -> Result<Vec<i64>> {
@@ -32,7 +33,7 @@ async fn write(connection: &mut AnyConnection, project: i64, first: i64, old: &[
                 "INSERT INTO line (project, chunk, commits) VALUES ($1, $2, $3)
                  ON CONFLICT (project, chunk) DO UPDATE SET commits = excluded.commits",
             );
-            let bytes = blob::join(&[blob::pack_numbers(ids)?])?;
+            let bytes = blob::join(&[numbers::pack_ids(ids)?])?;
             upsert.bind(project).bind(chunk).bind(bytes).execute(&mut *connection).await?;
         }
     }
@@ -57,7 +58,6 @@ pub(super) struct Placer<'a> {
     project: i64,
     branch: &'a str,
     last_chunk: i64,
-    old_tail: Vec<i64>,
     tail: Vec<i64>,
     must_sort: bool,
 }
@@ -69,40 +69,40 @@ impl<'a> Placer<'a> {
             Some::<(i64, Vec<u8>)>((chunk, bytes)) => (chunk, unpack(&bytes)?),
             None => (0, Vec::new()),
         };
-        Ok(Placer { project, branch, last_chunk, old_tail: tail.clone(), tail, must_sort: false })
+        Ok(Placer { project, branch, last_chunk, tail, must_sort: false })
     }
 
-    pub(super) async fn place(
-        &mut self,
-        connection: &mut AnyConnection,
-        id: i64,
-        commit: &Commit,
-        effect: commits::Effect,
-    ) -> Result<()> {
-        match effect {
-            commits::Effect::None => {}
-            commits::Effect::Added { sort_time } if !self.must_sort => {
-                // It sorts last if it has no child, and either follows the tip or is the latest in time.
-                let query = sqlx::query_as(
-                    "SELECT (SELECT COUNT(*) FROM commits WHERE project = $1 AND parent = $2),
-                            (SELECT hash FROM commits WHERE id = $3),
-                            (SELECT MAX(sort_time) FROM commits WHERE project = $1 AND branch = $4)",
-                );
-                let query = query.bind(self.project).bind(&commit.hash).bind(self.tail.last().copied());
-                let (children, tip, latest): (i64, Option<String>, i64) =
-                    query.bind(self.branch).fetch_one(connection).await?;
-                let follows_tip = tip.is_some() && tip == commit.parent;
-                self.must_sort = children > 0 || !(follows_tip || sort_time == latest);
-                self.tail.push(id);
-            }
-            _ => self.must_sort = true,
+    /// To be told of the branch's new commits before they are stored. Each sorts last if it has no child yet, and
+    /// either follows the tip or is the latest in time.
+    pub(super) async fn expect(&mut self, connection: &mut AnyConnection, new: &[Arrival<'_>]) -> Result<()> {
+        let query = sqlx::query_as(
+            "SELECT (SELECT hash FROM commits WHERE id = $2),
+                    (SELECT MAX(sort_time) FROM commits WHERE project = $1 AND branch = $3)",
+        );
+        let query = query.bind(self.project).bind(self.tail.last().copied()).bind(self.branch);
+        let (tip, mut latest): (Option<String>, Option<i64>) = query.fetch_one(&mut *connection).await?;
+        let (mut tip, mut parents) = (tip.as_ref(), HashSet::new());
+        for arrival in new {
+            let (Commit { hash, parent, .. }, time) = (arrival.commit, Some(arrival.sort_time()));
+            let follows_tip = tip.is_some() && tip == parent.as_ref();
+            self.must_sort |= parents.contains(hash) || !(follows_tip || time >= latest);
+            parents.extend(parent);
+            (tip, latest) = (Some(hash), latest.max(time));
         }
+        self.must_sort = self.must_sort || commits::have_children(connection, self.project, new).await?;
         Ok(())
     }
 
-    pub(super) async fn finish(self, connection: &mut AnyConnection) -> Result<()> {
-        if !self.must_sort {
-            return write(connection, self.project, self.last_chunk, &self.old_tail, &self.tail).await;
+    /// `has_moved` says that something which orders a known commit has changed.
+    pub(super) async fn finish(
+        self,
+        connection: &mut AnyConnection,
+        new: impl Iterator<Item = i64>,
+        has_moved: bool,
+    ) -> Result<()> {
+        if !self.must_sort && !has_moved {
+            let tail = Vec::from_iter(self.tail.iter().copied().chain(new));
+            return write(connection, self.project, self.last_chunk, &self.tail, &tail).await;
         }
         let query =
             sqlx::query_as("SELECT id, hash, parent, sort_time FROM commits WHERE project = $1 AND branch = $2");
@@ -142,7 +142,7 @@ impl Store {
         update.bind(project).bind(branch).execute(&mut *transaction).await?;
         let mut new = old[..kept].to_vec();
         for commit in added {
-            new.push(commits::save(&mut transaction, project, branch, commit).await?.0);
+            new.push(commits::save(&mut transaction, project, branch, commit).await?);
         }
         write(&mut transaction, project, 0, &old, &new).await?;
         changes::note_reordering(&mut transaction, &old, &new).await?;
@@ -156,7 +156,7 @@ impl Store {
         let Some(branch) = branch.filter(|_| old.first() == Some(&first)) else { return Ok(()) };
         let mut new = Vec::new();
         for commit in older {
-            new.push(commits::save(&mut transaction, project, &branch, commit).await?.0);
+            new.push(commits::save(&mut transaction, project, &branch, commit).await?);
         }
         new.extend(&old);
         write(&mut transaction, project, 0, &old, &new).await?;

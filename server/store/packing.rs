@@ -1,12 +1,13 @@
 //! A run's results as blobs. The names go into a shape, which runs share. The values go into a blob whose first
-//! section holds the failures, followed by two for each metric of the shape: its rows and its values.
+//! section holds the failures, followed by two for each metric of the shape: its rows and its values. Totals end
+//! with one more, for their layout.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::blob;
+use super::{blob, numbers};
 use crate::analysis::is_selected;
 use crate::model::{Column, Results, RowName};
 
@@ -36,29 +37,32 @@ pub(super) fn pack(results: &Results) -> Result<Vec<u8>> {
     for column in results.columns.values() {
         // One sample in every row is the usual case, and needs no list of rows.
         let is_dense = column.rows.iter().copied().eq(0..column.rows.len() as u32);
-        sections.push(blob::pack_numbers(if is_dense { &[] } else { &column.rows })?);
-        sections.push(blob::pack_numbers(&column.values)?);
+        sections.push(numbers::pack_ids(if is_dense { &[] } else { &column.rows })?);
+        sections.push(numbers::pack_values(&column.values)?);
     }
+    sections.extend(results.layout.map(|layout| layout.to_le_bytes().into()));
     blob::join(&sections)
 }
 
 /// Decodes the metrics that `stats` selects, and leaves the other columns empty.
 pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
-    let sections = blob::split(bytes)?;
+    let mut sections = blob::split(bytes)?;
+    let has_layout = sections.len() % 2 == 0;
+    let layout = sections.pop_if(|_| has_layout).map(<[u8; 4]>::try_from).transpose()?.map(u32::from_le_bytes);
     ensure!(sections.len() == 1 + 2 * shape.metrics.len(), "the blob does not fit its shape");
     let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
     let mut columns = BTreeMap::new();
     for (metric, sections) in shape.metrics.iter().zip(sections[1..].chunks(2)) {
         let mut column = Column::default();
         if is_selected(stats, metric) {
-            column = Column { rows: blob::unpack_numbers(sections[0])?, values: blob::unpack_numbers(sections[1])? };
+            column = Column { rows: numbers::unpack_ids(sections[0])?, values: numbers::unpack_values(sections[1])? };
             if column.rows.is_empty() {
                 column.rows.extend(0..column.values.len() as u32);
             }
         }
         columns.insert(metric.clone(), column);
     }
-    Ok(Results { names: shape.rows.clone(), columns, failures })
+    Ok(Results { names: shape.rows.clone(), columns, failures, layout })
 }
 
 #[cfg(test)]

@@ -79,6 +79,11 @@ pub(super) async fn save(
     Ok(Saved::Stored)
 }
 
+pub(super) fn digests_of(stored: &StoredRun<EncodedRun>) -> BTreeSet<&str> {
+    let own = stored.submissions.is_empty().then_some(&stored.run.digest[..]);
+    stored.submissions.iter().map(|digest| &digest.0[..]).chain(own).collect()
+}
+
 /// Takes a run as another database had it. Where this one has a current run too, the one that was made of all the
 /// other's submissions holds; if neither was, they are samples of one run.
 pub(super) async fn restore(
@@ -87,16 +92,15 @@ pub(super) async fn restore(
     commit: i64,
     stored: &StoredRun<EncodedRun>,
 ) -> Result<Saved> {
-    let StoredRun { standing, note, by_job, submissions, run } = stored;
+    let StoredRun { standing, note, by_job, run, .. } = stored;
     let stream = stream_id(connection, project, &run.stream).await?;
     let query = sqlx::query_as(
         "SELECT id, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2 AND standing = $3",
     );
     let here: Vec<(i64, String)> =
         query.bind(commit).bind(stream).bind(standing.as_str()).fetch_all(&mut *connection).await?;
-    let mut submissions = BTreeSet::from_iter(submissions.iter().map(|digest| &digest.0));
-    submissions.extend(submissions.is_empty().then_some(&run.digest));
-    let known = BTreeSet::from_iter(here.iter().map(|(_, digest)| digest));
+    let submissions = digests_of(stored);
+    let known = BTreeSet::from_iter(here.iter().map(|(_, digest)| &digest[..]));
     if submissions.is_subset(&known) {
         return Ok(Saved::Unchanged);
     }
@@ -188,7 +192,7 @@ async fn merge_with_stored(connection: &mut AnyConnection, id: i64, run: &Encode
     merged.with_context(|| format!("cannot add samples to run {id}"))
 }
 
-async fn stream_id(connection: &mut AnyConnection, project: i64, stream: &Stream) -> Result<i64> {
+pub(super) async fn stream_id(connection: &mut AnyConnection, project: i64, stream: &Stream) -> Result<i64> {
     let query = |sql| sqlx::query_scalar(sql).bind(project).bind(&stream.config).bind(&stream.machine);
     let select = query("SELECT id FROM streams WHERE project = $1 AND config = $2 AND machine = $3");
     if let Some(id) = select.fetch_optional(&mut *connection).await? {
@@ -206,7 +210,7 @@ async fn stream_id(connection: &mut AnyConnection, project: i64, stream: &Stream
     Ok(insert.fetch_one(connection).await?)
 }
 
-async fn shape_id(connection: &mut AnyConnection, project: i64, names: &[u8]) -> Result<i64> {
+pub(super) async fn shape_id(connection: &mut AnyConnection, project: i64, names: &[u8]) -> Result<i64> {
     let digest = digest([names]);
     let select = sqlx::query_scalar("SELECT id FROM shapes WHERE project = $1 AND digest = $2");
     if let Some(id) = select.bind(project).bind(&digest).fetch_optional(&mut *connection).await? {

@@ -99,9 +99,7 @@ async fn crawl(server: &Server, root: &str) -> Vec<String> {
         let targets = [("[href]", "href"), ("[src]", "src"), ("form[action]:not([method=post])", "action")];
         let targets = targets.into_iter().flat_map(|(selector, name)| page.values(selector, name));
         queue.extend(targets.map(|target| url.join(&target).unwrap()));
-        assert!(
-            page.values("form[action]", "action").iter().all(|it| url.join(it).unwrap().path().starts_with(root))
-        );
+        assert!(page.values("form[action]", "action").iter().all(|it| url.join(it).unwrap().path().starts_with(root)));
     }
     paths
 }

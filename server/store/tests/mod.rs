@@ -33,7 +33,7 @@ async fn open(database: &Database) -> (Store, i64) {
 fn encoded(commit: Value, results: Value) -> Vec<EncodedRun> {
     let body = json!({"commit": commit, "results": results}).to_string();
     let runs = read_runs(body.as_bytes(), &Overrides::default()).unwrap();
-    runs.into_iter().map(|run| EncodedRun::new(run).unwrap()).collect()
+    runs.into_iter().map(|run| super::Encoder::default().encode(run).unwrap()).collect()
 }
 
 fn any_run(hash: &str) -> Vec<EncodedRun> {

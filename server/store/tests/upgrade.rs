@@ -8,7 +8,7 @@ use super::{Grant, Part, Store, blob, dialect, packing, values};
 use crate::formats::read_runs;
 use crate::model::{JobState, Merge, Run, digest};
 use crate::protocol::Overrides;
-use crate::store::EncodedRun;
+use crate::store::Encoder;
 
 on_both_databases!(the_first_schema_upgrades_whole);
 
@@ -41,7 +41,7 @@ async fn write_first_schema(database: &Database) {
     let sent = digest([rmp_serde::to_vec(&("{}", &results.names, columns, &results.failures)).unwrap()]);
     let inserts = [
         sqlx::query("INSERT INTO line (project, chunk, commits) VALUES (1, 0, $1)")
-            .bind(blob::join(&[blob::pack_numbers(&[1_i64, 2, 3, 4]).unwrap()]).unwrap()),
+            .bind(blob::join(&[super::numbers::pack_ids(&[1_i64, 2, 3, 4]).unwrap()]).unwrap()),
         sqlx::query("INSERT INTO shapes (project, digest, names) VALUES (1, 'd', $1)").bind(packing::Shape::pack(&results).unwrap()),
         sqlx::query("INSERT INTO runs (stream, commit_id, setup, shape, has_values, totals, columns) VALUES (1, 1, '{}', 1, 1, $1, $2)")
             .bind(packing::pack(&results.totals()).unwrap())
@@ -64,7 +64,7 @@ async fn the_first_schema_upgrades_whole(database: &Database) {
     assert_eq!(([1, 2, 3, 4].map(|commit| jobs[&commit].state), jobs[&3].log.as_deref()), (states, Some("error")));
     assert_eq!(store.outstanding(1).await.unwrap().unexamined_runs, 1);
 
-    let encoded = |hash| [EncodedRun::new(run(hash)).unwrap()];
+    let encoded = |hash| [Encoder::default().encode(run(hash)).unwrap()];
     assert_eq!(store.submit(1, &encoded("c1"), Merge::Append).await.unwrap().unchanged, 1);
     // A worker that was at its job during the upgrade.
     assert_eq!(store.complete(1, crate::model::Attempt { job: 2, number: 1 }, &encoded("c2")).await.unwrap().stored, 1);

@@ -6,6 +6,7 @@ mod gate;
 pub(crate) mod ir;
 mod noise;
 mod order;
+mod steady;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -16,3 +17,4 @@ pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected,
 pub(crate) use gate::Gate;
 pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};
 pub(crate) use order::{Placement, order};
+pub(crate) use steady::steady_geomeans;

@@ -60,13 +60,15 @@ impl Spread {
         Some(self.sigma * StudentsT::new(0.0, 1.0, self.freedom).ok()?.inverse_cdf(1.0 - false_alarms(shown) / 2.0))
     }
 
-    /// `is_counted` says that the metric is a count of events, and not a reading of a meter that may be coarse.
-    fn of_steps(mut steps: Vec<f64>, is_counted: bool) -> Option<Spread> {
+    pub(super) fn of_steps(mut steps: Vec<f64>, metric: Metric) -> Option<Spread> {
+        // As against the reading of a meter, which may be coarse.
+        let is_counted = metric.is_exact() || matches!(metric.kind, Kind::Events | Kind::Growth);
         if steps.len() + 1 < LEAST_HISTORY_RUNS {
             return None;
         }
         steps.iter_mut().for_each(|step| *step = step.abs());
-        steps.sort_by(f64::total_cmp);
+        // Without their signs, floats are ordered as their bits are.
+        steps.sort_unstable_by_key(|step| step.to_bits());
         let mut robust_sigma = 1.4826 * steps[steps.len() / 2];
         if robust_sigma == 0.0 && !is_counted {
             // A coarse meter mostly repeats itself, and its noise is its smallest steps. One such step may as well be a
@@ -107,31 +109,36 @@ pub(super) struct Noise<'a> {
 
 impl<'a> Noise<'a> {
     pub(super) fn estimate(stat: &str, runs: &[&'a Results]) -> Noise<'a> {
-        let mut rows: HashMap<&RowName, (f64, Vec<f64>)> = HashMap::new();
-        let mut geomean_steps = Vec::new();
+        // Each name's last level and its steps. Most runs share their names with the one before, and so their slots.
+        let (mut slot_of, mut slots) = (HashMap::new(), Vec::<(Option<f64>, Vec<f64>)>::new());
+        let (mut names, mut rows, mut geomean_steps): (&[RowName], _, _) = (&[], Vec::new(), Vec::new());
         for run in runs {
-            let view = run.view(stat);
-            let (mut sum, mut count) = (0.0, 0.0);
-            for (name, row) in run.names.iter().zip(0..) {
-                let Some(level) = view.least(row).filter(|&value| value > 0.0).map(f64::ln) else { continue };
-                let take_step = |(last, steps): &mut (f64, Vec<f64>)| {
-                    steps.push(level - *last);
-                    (sum, count, *last) = (sum + level - *last, count + 1.0, level);
+            if !std::ptr::eq(names, &*run.names) {
+                let mut slot = |name| {
+                    let next = slot_of.len();
+                    *slot_of.entry(name).or_insert(next)
                 };
-                rows.entry(name).and_modify(take_step).or_insert((level, Vec::new()));
+                (names, rows) = (&run.names, run.names.iter().map(&mut slot).collect());
+                slots.resize_with(slot_of.len(), || (None, Vec::with_capacity(runs.len())));
+            }
+            let (view, mut sum, mut count) = (run.view(stat), 0.0, 0.0);
+            for (&slot, row) in rows.iter().zip(0..) {
+                let Some(level) = view.least(row).filter(|&value| value > 0.0).map(f64::ln) else { continue };
+                if let Some(last) = slots[slot].0.replace(level) {
+                    slots[slot].1.push(level - last);
+                    (sum, count) = (sum + level - last, count + 1.0);
+                }
             }
             if count > 0.0 {
                 geomean_steps.push(sum / count);
             }
         }
         let metric = Metric::named(stat);
-        let is_counted = metric.is_exact() || matches!(metric.kind, Kind::Events | Kind::Growth);
+        let spread =
+            |(name, slot): (_, usize)| Some((name, Spread::of_steps(std::mem::take(&mut slots[slot].1), metric)?));
         Noise {
-            rows: rows
-                .into_iter()
-                .filter_map(|(name, (_, steps))| Some((name, Spread::of_steps(steps, is_counted)?)))
-                .collect(),
-            geomean: Spread::of_steps(geomean_steps, is_counted),
+            rows: slot_of.into_iter().filter_map(spread).collect(),
+            geomean: Spread::of_steps(geomean_steps, metric),
         }
     }
 }

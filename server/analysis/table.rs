@@ -7,6 +7,9 @@ use crate::model::{
     Verdict, View, setup_key,
 };
 
+/// What exact changes that cancel out leave of a mean of logarithms.
+pub(super) const ROUNDING: f64 = 1e-14;
+
 /// One side of a row.
 #[derive(Clone, Copy)]
 struct Value {
@@ -62,6 +65,16 @@ fn judge_samples(spread: Spread, log_ratio: f64, shown: usize, values: &[Sides])
 fn log_ratio([from, to]: Sides) -> Option<f64> {
     let (from, to) = (from?.value, to?.value);
     (from > 0.0 && to > 0.0).then(|| (to / from).ln())
+}
+
+pub(super) fn verdict(metric: Metric, is_real: Option<bool>, has_risen: bool) -> Verdict {
+    match (is_real, metric.lower_is_better()) {
+        (None, _) => Verdict::Unknown,
+        (Some(false), _) => Verdict::Unchanged,
+        (Some(true), None) => Verdict::Changed,
+        (Some(true), Some(lower_is_better)) if lower_is_better == has_risen => Verdict::Regressed,
+        (Some(true), Some(_)) => Verdict::Improved,
+    }
 }
 
 struct Judge<'a> {
@@ -137,13 +150,7 @@ impl<'a> Judge<'a> {
     }
 
     fn verdict(&self, is_real: Option<bool>, has_risen: bool) -> Verdict {
-        match (is_real.filter(|_| !self.is_unlike), self.metric.lower_is_better()) {
-            (None, _) => Verdict::Unknown,
-            (Some(false), _) => Verdict::Unchanged,
-            (Some(true), None) => Verdict::Changed,
-            (Some(true), Some(lower_is_better)) if lower_is_better == has_risen => Verdict::Regressed,
-            (Some(true), Some(_)) => Verdict::Improved,
-        }
+        verdict(self.metric, is_real.filter(|_| !self.is_unlike), has_risen)
     }
 
     /// The noise of the mean of the log-ratios of `values`, and whether that mean is beyond it.
@@ -195,8 +202,7 @@ impl<'a> Judge<'a> {
             let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);
             (None, is_compared.then(|| rows.iter().any(|row| row.delta.verdict.moved())))
         } else {
-            // Changes that cancel out leave only the rounding of their logarithms.
-            (None, mean.map(|mean| mean.abs() > 1e-14))
+            (None, mean.map(|mean| mean.abs() > ROUNDING))
         };
         let margin =
             spread.filter(|spread| spread.sigma > 0.0 && !self.is_unlike).and_then(|spread| spread.margin(shown));

@@ -76,6 +76,17 @@ impl Hub<'_> {
         self.get(&["pulls", &number.to_string()]).await
     }
 
+    /// The pull request that brought `commit` in, if one did.
+    pub(crate) async fn merged_by(&self, commit: &str) -> Result<Option<u64>> {
+        #[derive(Deserialize)]
+        struct Listed {
+            number: u64,
+            merged_at: Option<Timestamp>,
+        }
+        let pulls: Vec<Listed> = self.get(&["commits", commit, "pulls"]).await?;
+        Ok(pulls.into_iter().filter_map(|pull| Some((pull.merged_at?, pull.number))).min().map(|first| first.1))
+    }
+
     pub(crate) async fn may_write(&self, login: &str) -> Result<bool> {
         #[derive(Deserialize)]
         struct Access {

@@ -41,6 +41,11 @@ pub(crate) enum Errand {
         head: String,
         base: Option<String>,
     },
+    /// A regression, whose pull request is yet to be looked up.
+    Announcing {
+        commit: String,
+        text: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -40,7 +40,9 @@ pub(crate) struct Column {
 
 impl Column {
     pub(crate) fn samples(&self, row: u32) -> &[f64] {
-        let start = self.rows.partition_point(|&other| other < row);
+        // One sample in every row is the usual case.
+        let is_dense = self.rows.get(row as usize) == Some(&row) && (row == 0 || self.rows[row as usize - 1] < row);
+        let start = if is_dense { row as usize } else { self.rows.partition_point(|&other| other < row) };
         let count = self.rows[start..].iter().take_while(|&&other| other == row).count();
         &self.values[start..start + count]
     }
@@ -64,8 +66,8 @@ pub(crate) struct Results {
     pub columns: BTreeMap<String, Column>,
     /// A row that failed once stays failed, whatever samples other executions gave it.
     pub failures: BTreeMap<u32, String>,
-    /// In totals: a checksum of which files had how many samples of what. Two runs with the same names, no failures
-    /// and the same layout have totals over the same work. Totals of format 1 have none.
+    /// In totals: a checksum of which files had which metrics. Two runs with the same names, no failures and the same
+    /// layout can be compared by their totals alone. There is none with repeated samples, nor in format 1.
     pub layout: Option<u32>,
 }
 
@@ -124,19 +126,22 @@ impl Results {
             totals
         };
         let columns = self.columns.iter().map(|(name, column)| (name.clone(), total(name, column))).collect();
-        Results { names: Results::benchmarks(&self.names), columns, failures, layout: Some(self.layout()) }
+        Results { names: Results::benchmarks(&self.names), columns, failures, layout: self.layout() }
     }
 
-    fn layout(&self) -> u32 {
+    fn layout(&self) -> Option<u32> {
         let mut checksum = crc32fast::Hasher::new();
         // A counter that a file lacks is zero, but a benchmark's own result takes the place of its files'.
         let is_own = |row: &&u32| self.names[**row as usize].file.is_none();
         for (metric, column) in &self.columns {
+            if !column.rows.is_sorted_by(|a, b| a < b) {
+                return None;
+            }
             let is_counter = Metric::named(metric).is_counter();
             let rows = column.rows.iter().filter(|row| !is_counter || is_own(row)).chain(&[u32::MAX]);
             checksum.update(&Vec::from_iter(rows.flat_map(|row| row.to_le_bytes())));
         }
-        checksum.finalize()
+        Some(checksum.finalize())
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{JobState, Purpose, Scope, Triage};
+use crate::model::{JobState, Purpose, Reason, Scope, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
@@ -30,6 +31,8 @@ pub(crate) enum Record<R = RunDocument> {
         commit: Name,
     },
     Triage(Triage),
+    Output(OutputRecord),
+    Manifest(ManifestRecord),
     Token(TokenRecord),
     /// Notes that the lines before it, which the importer knows by this digest, are stored.
     Piece(Name),
@@ -117,6 +120,33 @@ pub(crate) struct TokenRecord {
     pub created: Timestamp,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OutputRecord {
+    pub digest: String,
+    pub used: Timestamp,
+    /// In base64.
+    pub zstd: String,
+}
+
+impl OutputRecord {
+    pub(crate) fn packed(&self) -> anyhow::Result<Vec<u8>> {
+        BASE64_STANDARD.decode(&self.zstd).map_err(|error| Reason::Invalid.because(format!("output.zstd: {error}")))
+    }
+}
+
+/// Which output lists those of a run.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ManifestRecord {
+    pub commit: Name,
+    pub config: Name,
+    pub machine: Name,
+    /// A digest.
+    pub setup: Name,
+    pub digest: Name,
+}
+
 impl<R> Record<R> {
     /// What a token must allow for this to be stored.
     pub(crate) fn scope(&self) -> Scope {
@@ -140,6 +170,8 @@ impl<R> Record<R> {
             Record::Job(job) => Record::Job(job),
             Record::Branch { name, commit } => Record::Branch { name, commit },
             Record::Triage(triage) => Record::Triage(triage),
+            Record::Output(output) => Record::Output(output),
+            Record::Manifest(manifest) => Record::Manifest(manifest),
             Record::Token(token) => Record::Token(token),
             Record::Piece(digest) => Record::Piece(digest),
             Record::End {} => Record::End {},

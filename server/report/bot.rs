@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
-use super::comment;
 use super::markdown::escape;
+use super::{comment, words};
 use crate::model::{CheckState, Comparison, JobState, Order, Reply, short_hash};
-use crate::protocol::ListedJob;
+use crate::protocol::{ListedChange, ListedJob, MovedIn};
+
+const ANNOUNCED_METRICS: usize = 10;
 
 const HELP: &str = "Someone with write access can start a line of a comment with one of these:\n\n\
     | | |\n|:--|:--|\n\
@@ -56,6 +58,28 @@ pub(crate) fn queued(order: &Order, listed: &ListedJob, link: Option<String>) ->
     let text = format!("Measuring {head} against {base}. It is {place}{}.", minutes.unwrap_or_default());
     let comment = answer(order, &(text + &linked("The queue", link.as_ref())));
     vec![comment, status(&listed.job.commit, CheckState::Pending, format!("Measuring against {base}"), link)]
+}
+
+/// `changes` are those that `commit` has caused, one for each metric.
+pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<String>) -> String {
+    let rows = changes.iter().take(ANNOUNCED_METRICS).filter_map(|change| {
+        let MovedIn { moved, config, .. } = change.benchmarks.first()?;
+        let [geomean, largest] =
+            [change.change, moved.delta.change].map(|by| words::percent(&change.stat, by, change.verdict));
+        Some(format!(
+            "| {} | {geomean} | {largest} in {} ({}) |\n",
+            escape(&change.stat),
+            escape(&moved.benchmark),
+            escape(config)
+        ))
+    });
+    format!(
+        "**{} has caused a regression.**{}\n\n| Metric | Geomean difference | Largest move |\n|:--|--:|:--|\n{}\n\
+         If that is meant, mark it as expected in the list of changes.\n",
+        escape(short_hash(commit)),
+        linked("The comparison", link.as_ref()),
+        String::from_iter(rows),
+    )
 }
 
 pub(crate) fn cancelled(head: &str) -> Reply {

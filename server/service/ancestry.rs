@@ -10,11 +10,11 @@ use crate::model::{Reason, short_hash, some_of};
 use crate::store::{Project, RunHead, StoredCommit};
 
 /// How many commits back the runs for a noise estimate are looked for.
-const HISTORY_COMMITS: usize = 2048;
+pub(super) const HISTORY_COMMITS: usize = 2048;
 /// How many of the commits between a base and a commit are named.
 const NAMED_COMMITS: usize = 1000;
 /// How many commits one step back takes in.
-const STRIDE: usize = 64;
+const STRIDE: usize = HISTORY_RUNS;
 
 /// The latest of `heads`, which are oldest first, that say something of the noise of `like`. A change of setup
 /// starts a new estimate.
@@ -59,7 +59,9 @@ impl Service {
         commits: &[i64],
         is_wanted: &(impl Fn(&RunHead) -> bool + Sync),
     ) -> Result<Option<StoredCommit>> {
-        for batch in commits.rchunks(STRIDE) {
+        let (rest, last) = commits.split_at(commits.len().saturating_sub(1));
+        // It is nearly always the last one.
+        for batch in [last].into_iter().chain(rest.rchunks(STRIDE)) {
             if let Some(head) = self.store.heads(batch).await?.into_iter().rfind(is_wanted) {
                 return Ok(self.store.commits(&[head.commit]).await?.pop());
             }
@@ -133,7 +135,7 @@ impl Service {
     /// Runs at the end of `commits`, oldest first: enough to fill the noise window of each of `likes`.
     pub(super) async fn recent_heads(&self, commits: &[i64], likes: &[&RunHead]) -> Result<Vec<RunHead>> {
         let mut heads = Vec::new();
-        for batch in commits.rchunks(STRIDE).take(HISTORY_COMMITS / STRIDE) {
+        for batch in commits[commits.len().saturating_sub(HISTORY_COMMITS)..].rchunks(STRIDE) {
             heads.splice(..0, self.store.heads(batch).await?);
             if likes.iter().all(|like| noise_window(&heads, like).len() == HISTORY_RUNS) {
                 break;

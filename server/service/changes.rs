@@ -56,14 +56,26 @@ impl Service {
 
     /// The newest changes, and the new setups among the same commits.
     async fn entries(&self, line: &[i64], query: &ChangesQuery) -> Result<[Vec<Entry>; 2]> {
-        let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
+        let (mut position, mut places) = (HashMap::new(), line.iter().copied().enumerate().rev());
+        // Most lists end among the newest commits, so places are noted from the tip back, as far as they are needed.
+        let mut place = |id: i64| {
+            position.get(&id).copied().or_else(|| {
+                places
+                    .by_ref()
+                    .find(|&(place, other)| {
+                        position.insert(other, place);
+                        other == id
+                    })
+                    .map(|found| found.0)
+            })
+        };
         let (mut changes, mut setups) = (BTreeMap::new(), BTreeMap::new());
         for batch in line.rchunks(STRIDE) {
             if changes.len() >= query.limit {
                 break;
             }
             for stored in self.store.changes(batch, query.stat.as_deref().unwrap_or("*")).await? {
-                let (Some(&from), to) = (position.get(&stored.from), position[&stored.to]) else { continue };
+                let (Some(from), Some(to)) = (place(stored.from), place(stored.to)) else { continue };
                 if from < to && stored.stream.is_selected(&query.config, &query.machine) {
                     let key = (Reverse((to, from)), Metric::listing_order(&stored.change.stat));
                     let entries = if stored.change.kind == ChangeKind::Setup { &mut setups } else { &mut changes };

@@ -119,19 +119,27 @@ impl Service {
         let window = |index: usize| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
         let windows: Vec<Vec<i64>> = pairs.iter().map(|&(index, _)| window(index)).collect();
 
-        let mut compared: Vec<i64> = pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id]).collect();
-        if options.details {
-            compared.extend(windows.concat());
-        }
-        let files = self.store.results(&compared, Part::Files, &options.stats).await?;
-        let totals = self.store.results(&windows.concat(), Part::Totals, &options.stats).await?;
+        let sides = Vec::from_iter(pairs.iter().flat_map(|&(a, b)| [&old[a], &new[b]]));
+        let ids = Vec::from_iter(sides.iter().map(|head| head.id).chain(windows.concat()));
+        let totals = self.store.readable(&ids, Part::Totals, &options.stats).await?;
+        let have_like_totals = |pair: &[&RunHead]| {
+            let [old, new] = [0, 1].map(|side| &totals[&pair[side].id]);
+            let are_whole = old.failures.is_empty() && new.failures.is_empty();
+            pair[0].shape == pair[1].shape && are_whole && old.layout.is_some() && old.layout == new.layout
+        };
+        let by_file = sides.chunks(2).filter(|pair| options.details || !have_like_totals(pair));
+        let by_file = Vec::from_iter(by_file.flatten().map(|head| head.id));
+        let files = self.store.results(&by_file, Part::Files, &options.stats).await?;
+        let earlier = if options.details { windows.concat() } else { Vec::new() };
+        let earlier = self.store.readable(&earlier, Part::Files, &options.stats).await?;
         compute(move || {
+            let source = |head: &RunHead| if files.contains_key(&head.id) { &files } else { &totals };
             let pair = |(&(a, b), window): (&(usize, usize), &Vec<i64>)| Pair {
-                from: measured(&old[a], &files),
-                to: measured(&new[b], &files),
+                from: measured(&old[a], source(&old[a])),
+                to: measured(&new[b], source(&new[b])),
                 history: History {
                     totals: window.iter().map(|id| &totals[id]).collect(),
-                    files: window.iter().filter(|_| options.details).map(|id| &files[id]).collect(),
+                    files: window.iter().filter_map(|id| earlier.get(id)).collect(),
                 },
             };
             let pairs: Vec<Pair> = pairing.pairs.iter().zip(&windows).map(pair).collect();

@@ -1,21 +1,17 @@
 //! A project's commits: as a list, as the history page's table, and one at a time.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::ancestry::noise_window;
+use super::Service;
 use super::browse::{HistoryQuery, Selection};
-use super::compare::{measured, prefer_like};
-use super::{Service, compute};
-use crate::analysis::{self, History, LEAST_HISTORY_RUNS, Pair};
-use crate::model::{Commit, CompareOptions, Geomean, Job, JobState, Results, RowName, Setup, Stream};
+use super::cells::Cell;
+use crate::analysis;
+use crate::model::{Commit, Job, JobState, Results, RowName, Setup, Stream};
 use crate::protocol::{CommitList, ListedCommit};
 use crate::schedule::is_due;
 use crate::store::{Part, RunHead, Standing, StoredCommit};
-
-/// Listed commits this close together share the runs that their noise is taken from.
-const NEAR_COMMITS: usize = 32;
 
 pub(crate) struct HistoryPage {
     pub stat: Option<String>,
@@ -37,13 +33,6 @@ pub(crate) struct HistoryRow {
     pub reason: Option<String>,
     /// One for each stream.
     pub cells: Vec<Option<Cell>>,
-}
-
-/// A run, against the one before it in its stream.
-pub(crate) struct Cell {
-    pub has_base: bool,
-    pub geomean: Option<Geomean>,
-    pub failed_benchmarks: usize,
 }
 
 pub(crate) struct CommitDetail {
@@ -68,6 +57,7 @@ pub(crate) struct RunDetail {
     pub setup: Setup,
     pub results: usize,
     pub failures: Vec<(RowName, String)>,
+    pub damage: Option<String>,
 }
 
 impl Service {
@@ -135,11 +125,14 @@ impl Service {
         let position = line.iter().rposition(|&id| id == stored.id).filter(|_| heads.is_empty() && job.is_none());
         let mut others = self.store.heads_in(Standing::Aside, &[stored.id]).await?;
         others.extend(self.store.heads_in(Standing::Invalid, &[stored.id]).await?);
-        let results = self.store.results(&ids(&heads), Part::Files, &[]).await?;
+        let ids = Vec::from_iter(heads.iter().map(|head| head.id));
+        let mut results: HashMap<_, _> = self.store.each_result(&ids, Part::Files, &[]).await?.into_iter().collect();
         let runs = heads.into_iter().map(|RunHead { id, stream, setup, .. }| {
-            let Results { names, failures, .. } = &results[&id];
+            let results = results.remove(&id).unwrap_or(Ok(Results::default()));
+            let damage = results.as_ref().err().map(ToString::to_string);
+            let Results { names, failures, .. } = results.unwrap_or_default();
             let failures = failures.iter().map(|(&row, error)| (names[row as usize].clone(), error.clone())).collect();
-            RunDetail { stream, setup, results: names.len(), failures }
+            RunDetail { stream, setup, results: names.len(), failures, damage }
         });
         Ok(CommitDetail {
             job,
@@ -159,28 +152,17 @@ impl Service {
         self.plan(&project).await?;
         let Selection { line, positions, has_older, is_tracked } = self.select(&project, query).await?;
         let shown: Vec<i64> = positions.iter().map(|&position| line[position]).collect();
-        let mut stretches = Vec::new();
-        for near in positions.chunk_by(|a, b| b - a <= NEAR_COMMITS) {
-            stretches.push((near[0], self.store.heads(&line[near[0]..=near[near.len() - 1]]).await?));
-        }
-        let heads = || stretches.iter().flat_map(|(_, heads)| heads);
-        let streams = Vec::from_iter(BTreeSet::from_iter(heads().map(|head| &head.stream)).into_iter().cloned());
-        let names = self.names_by_shape(Vec::from_iter(heads())).await?;
+        let listing = self.listing(project.id, &line, &positions).await?;
+        let names = self.names_by_shape(Vec::from_iter(&listing.samples)).await?;
         let stats: Vec<String> = analysis::stats_of(names.values()).into_iter().map(String::from).collect();
         let stat = query.stat.as_deref().or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
 
-        let mut cells = HashMap::new();
-        for (start, own) in stretches {
-            let oldest: BTreeMap<&Stream, &RunHead> = own.iter().rev().map(|head| (&head.stream, head)).collect();
-            let mut heads = self.recent_heads(&line[..start], &Vec::from_iter(oldest.into_values())).await?;
-            let first_shown = heads.len();
-            heads.extend(own);
-            cells.extend(self.cells(heads, first_shown, stat.clone().unwrap_or_default()).await?);
-        }
+        let (streams, mut cells): (Vec<_>, Vec<_>) =
+            self.cells(listing, stat.as_deref().unwrap_or_default()).await?.into_iter().unzip();
         let mut jobs = self.store.jobs(&shown).await?;
         let row = |(stored, position): (StoredCommit, usize)| {
             let job = jobs.remove(&stored.id);
-            let cells: Vec<_> = streams.iter().map(|stream| cells.remove(&(stored.id, stream.clone()))).collect();
+            let cells: Vec<_> = cells.iter_mut().map(|column| column.remove(&position)).collect();
             let is_unexplained = is_tracked && job.is_none() && cells.iter().all(Option::is_none);
             let reason = self.reason(&project.name, position, line.len()).filter(|_| is_unexplained);
             HistoryRow { commit: stored.commit, job, reason, cells }
@@ -205,63 +187,7 @@ impl Service {
     ) -> Result<HashMap<i64, Results>> {
         let one_per_shape: HashMap<i64, i64> = heads.into_iter().map(|head| (head.shape, head.id)).collect();
         let (ids, no_metric) = (Vec::from_iter(one_per_shape.values().copied()), [String::new()]);
-        let mut totals = self.store.results(&ids, Part::Totals, &no_metric).await?;
+        let mut totals = self.store.readable(&ids, Part::Totals, &no_metric).await?;
         Ok(one_per_shape.into_iter().filter_map(|(shape, id)| Some((shape, totals.remove(&id)?))).collect())
     }
-
-    /// The cells of the runs from `first_shown` on, by commit and stream. Each agrees with the comparison page.
-    async fn cells(
-        &self,
-        heads: Vec<RunHead>,
-        first_shown: usize,
-        stat: String,
-    ) -> Result<HashMap<(i64, Stream), Cell>> {
-        let options = CompareOptions { stats: vec![stat], ..CompareOptions::default() };
-        let commits = BTreeSet::from_iter(heads.iter().map(|head| head.commit));
-        let aside = self.store.heads_in(Standing::Aside, &Vec::from_iter(commits)).await?;
-        let totals = self.store.results(&ids(heads.iter().chain(&aside)), Part::Totals, &options.stats).await?;
-        let mut steps = Vec::new();
-        let mut need_files = BTreeSet::new();
-        for (index, to) in heads.iter().enumerate().skip(first_shown) {
-            let pair = heads[..index].iter().rfind(|head| head.can_be_base_of(to)).map(|from| {
-                let (mut from, mut to) = ([from.clone()], [to.clone()]);
-                prefer_like(&mut from, &to, &aside);
-                prefer_like(&mut to, &from, &aside);
-                let ([from], [to]) = (from, to);
-                (from, to)
-            });
-            let window = pair.as_ref().map(|(from, _)| ids(noise_window(&heads[..index], from))).unwrap_or_default();
-            // Totals cannot tell which files two runs have in common, nor how their samples are spread.
-            if let Some((from, to)) = &pair
-                && (from.shape != to.shape
-                    || window.len() < LEAST_HISTORY_RUNS
-                    || [from, to].iter().any(|head| !totals[&head.id].failures.is_empty()))
-            {
-                need_files.insert((from.id, to.id));
-            }
-            steps.push((pair, index, window));
-        }
-        let with_files: Vec<i64> = need_files.iter().flat_map(|&(from, to)| [from, to]).collect();
-        let files = self.store.results(&with_files, Part::Files, &options.stats).await?;
-
-        compute(move || {
-            let cell = |(pair, index, window): (Option<(RunHead, RunHead)>, usize, Vec<i64>)| {
-                let geomean = pair.as_ref().and_then(|(from, to)| {
-                    let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
-                    let history = History { totals: window.iter().map(|id| &totals[id]).collect(), files: Vec::new() };
-                    let pair = Pair { from: measured(from, source), to: measured(to, source), history };
-                    analysis::geomean(&options.stats[0], &pair)
-                });
-                let run = &heads[index];
-                let failed_benchmarks = totals[&run.id].failures.len();
-                ((run.commit, run.stream.clone()), Cell { has_base: pair.is_some(), geomean, failed_benchmarks })
-            };
-            Ok(steps.into_iter().map(cell).collect())
-        })
-        .await
-    }
-}
-
-fn ids<'a>(heads: impl IntoIterator<Item = &'a RunHead>) -> Vec<i64> {
-    heads.into_iter().map(|head| head.id).collect()
 }

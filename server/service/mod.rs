@@ -5,6 +5,7 @@ mod ancestry;
 mod bot;
 mod browse;
 mod cause;
+mod cells;
 mod changes;
 mod compare;
 mod duty;

@@ -2,15 +2,18 @@
 
 use anyhow::Result;
 
+use super::outputs::check_content;
 use super::paging::stale_cursor;
 use super::{Holder, Service, compute};
 use crate::formats::{read_records, write_records};
-use crate::model::{Reason, Scope};
+use crate::model::{Reason, Run, Scope};
 use crate::protocol::{ExportPage, Overrides, Receipt, Record, RunDocument};
-use crate::store::Encoder;
+use crate::store::{Encoder, Project};
 
 /// The parts of an export, in their order.
-const PARTS: [&str; 6] = ["project", "commits", "branches", "runs", "triage", "jobs"];
+const PARTS: [&str; 8] = ["project", "commits", "branches", "runs", "triage", "jobs", "outputs", "manifests"];
+/// A page ends with the output that takes it past this size.
+const OUTPUT_BYTES: usize = 4 << 20;
 
 impl Service {
     /// Stores the records in `body`, all of them or none.
@@ -20,6 +23,9 @@ impl Service {
             let mut encoder = Encoder::default();
             read_records(&body, 1, |record| {
                 holder.require(record.scope())?;
+                if let Record::Output(output) = &record {
+                    check_content(&output.digest, &output.packed()?)?;
+                }
                 let encode = |document: RunDocument| {
                     let run = document.into_run(&Overrides::default(), None);
                     encoder.encode(run.map_err(|problem| Reason::Invalid.because(problem))?)
@@ -42,19 +48,9 @@ impl Service {
         cursor: Option<&str>,
     ) -> Result<ExportPage> {
         let project = self.project(project).await?;
-        let parse = |cursor: &str| {
-            let (part, after) = cursor.split_once(':')?;
-            Some((PARTS.iter().position(|known| *known == part)?, after.parse().ok()?))
-        };
-        let (part, after) = cursor.map_or(Some((0, 0)), parse).ok_or_else(stale_cursor)?;
-        let (mut records, last) = match PARTS[part] {
-            "project" => (vec![self.store.export_project(&project).await?], None),
-            "commits" => self.store.export_commits(project.id, after).await?,
-            "branches" => (self.store.export_branches(&project).await?, None),
-            "runs" => self.store.export_runs(project.id, after).await?,
-            "triage" => (self.store.triage(project.id).await?.into_iter().map(Record::Triage).collect(), None),
-            _ => self.store.export_jobs(project.id, after).await?,
-        };
+        let (part, after) = cursor.unwrap_or("project:0").split_once(':').ok_or_else(stale_cursor)?;
+        let part = PARTS.iter().position(|known| *known == part).ok_or_else(stale_cursor)?;
+        let (mut records, last) = self.export_part(&project, PARTS[part], after).await?;
         let next = last.map(|last| format!("{}:{last}", PARTS[part]));
         let next = next.or_else(|| Some(format!("{}:0", PARTS.get(part + 1)?)));
         if next.is_none() {
@@ -64,5 +60,36 @@ impl Service {
             records.push(Record::End {});
         }
         Ok(ExportPage { lines: compute(|| write_records(records)).await?, next })
+    }
+
+    /// Records, and what to go on after if there may be more.
+    async fn export_part(
+        &self,
+        project: &Project,
+        part: &str,
+        after: &str,
+    ) -> Result<(Vec<Record<Run>>, Option<String>)> {
+        let id = || after.parse().map_err(|_| stale_cursor());
+        let (records, last) = match part {
+            "project" => (vec![self.store.export_project(project).await?], None),
+            "commits" => self.store.export_commits(project.id, id()?).await?,
+            "branches" => (self.store.export_branches(project).await?, None),
+            "runs" => self.store.export_runs(project.id, id()?).await?,
+            "triage" => (self.store.triage(project.id).await?.into_iter().map(Record::Triage).collect(), None),
+            "jobs" => self.store.export_jobs(project.id, id()?).await?,
+            "manifests" => self.store.export_manifests(project.id, id()?).await?,
+            _ => return self.export_outputs(project.id, after.into()).await,
+        };
+        Ok((records, last.map(|id| id.to_string())))
+    }
+
+    async fn export_outputs(&self, project: i64, mut after: String) -> Result<(Vec<Record<Run>>, Option<String>)> {
+        let (mut records, mut bytes) = (Vec::new(), 0);
+        while bytes < OUTPUT_BYTES {
+            let Some(output) = self.store.export_output(project, &after).await? else { return Ok((records, None)) };
+            (after, bytes) = (output.digest.clone(), bytes + output.zstd.len());
+            records.push(Record::Output(output));
+        }
+        Ok((records, Some(after)))
     }
 }

@@ -38,6 +38,14 @@ fn check_digest(digest: &str) -> Result<()> {
     Err(Reason::Invalid.because(format!("digest: {:?} is not a SHA-256 in lower-case hex", format!("{digest:.80}"))))
 }
 
+pub(super) fn check_content(digest: &str, packed: &[u8]) -> Result<()> {
+    check_digest(digest)?;
+    match content_digest(&unpack(packed)?) {
+        found if found == digest => Ok(()),
+        found => Err(Reason::Invalid.because(format!("digest: the output's SHA-256 is {found}"))),
+    }
+}
+
 /// The offer, its manifest, and the digests in that.
 fn read_offer(body: &[u8]) -> Result<(OutputOffer, Content, Vec<String>)> {
     let offer: OutputOffer = read_json(body)?;
@@ -71,11 +79,7 @@ impl Service {
         packed: Vec<u8>,
     ) -> Result<()> {
         let writer = self.writer_of(holder, attempt).await?;
-        check_digest(&digest)?;
-        let content = compute(move || match content_digest(&unpack(&packed)?) {
-            found if found == digest => Ok(Content { digest, packed }),
-            found => Err(Reason::Invalid.because(format!("digest: the output's SHA-256 is {found}"))),
-        });
+        let content = compute(move || check_content(&digest, &packed).map(|()| Content { digest, packed }));
         self.store.add_content(writer.project, attempt, &content.await?).await
     }
 

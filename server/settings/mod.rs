@@ -44,6 +44,7 @@ pub(crate) struct ProjectSettings {
     pub web_url: Option<String>,
     /// `OWNER/NAME`, where the project has a bot.
     pub github: Option<String>,
+    pub announce: bool,
     pub plan: Plan,
 }
 
@@ -65,6 +66,8 @@ struct ProjectTable {
     #[serde(default)]
     forks: BTreeMap<String, String>,
     github: Option<String>,
+    #[serde(default)]
+    announce: bool,
     horizon: Option<u64>,
     build: Option<String>,
     build_timeout_seconds: Option<u64>,
@@ -154,6 +157,10 @@ impl ProjectTable {
             ensure!(is_plain_name(&name), "forks: {name:?} cannot name a fork: use letters, digits, `-`, `_` and `.`");
             forks.insert(name, locate(repository, folder));
         }
+        ensure!(
+            !self.announce || (self.github.is_some() && !self.watch.is_empty()),
+            "announce: needs `github` and `watch`"
+        );
         if let Some(name) = &self.github {
             let is_plain = |part: &str| is_plain_name(part) && !part.chars().all(|c| c == '.');
             let is_named = name.split_once('/').is_some_and(|(owner, name)| is_plain(owner) && is_plain(name));
@@ -180,6 +187,7 @@ impl ProjectTable {
             keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,
+            announce: self.announce,
             plan: Plan { repository, build: self.build, build_timeout_seconds, configs },
         })
     }

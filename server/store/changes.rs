@@ -1,14 +1,12 @@
 //! Changes, and the runs around which they have yet to be looked for.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::packing::Shape;
-use super::{BATCH, Part, Store, remeasure, runs, with_ids};
+use super::{BATCH, Part, Store, remeasure, with_ids};
 use crate::analysis::Found;
 use crate::model::{Change, JobState, Results, RowName, Setup, Stream};
 
@@ -148,21 +146,16 @@ impl Store {
         heads.sort_by_cached_key(|head| position[&head.1]);
         let confirmations = remeasure::confirmations(connection, commits, &examination.stream).await?;
         let ids: Vec<i64> = heads.iter().map(|head| head.0).collect();
-        let mut totals: HashMap<_, _> = runs::load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
-        let (mut shapes, mut evidence) = (HashMap::new(), Vec::new());
+        let mut totals: HashMap<_, _> = self.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
+        let mut evidence = Vec::new();
         for (id, commit, setup, shape) in heads {
-            // A damaged run is stepped over; folding has logged it.
+            // A damaged run is stepped over.
             let Some(Ok(totals)) = totals.remove(&id) else { continue };
-            if let Entry::Vacant(entry) = shapes.entry(shape) {
-                let query = sqlx::query_scalar("SELECT names FROM shapes WHERE id = $1").bind(shape);
-                let names: Vec<u8> = query.fetch_one(&mut *connection).await?;
-                entry.insert(Shape::unpack(&names)?.rows);
-            }
             evidence.push(Evidence {
                 commit,
                 setup: serde_json::from_str(&setup)?,
                 totals,
-                rows: shapes[&shape].clone(),
+                rows: self.shapes.get(connection, shape).await??.of(Part::Files).rows.clone(),
                 is_confirmed: confirmations.get(&commit) == Some(&JobState::Done),
             });
         }

@@ -2,11 +2,13 @@
 //! the codes of their errors.
 
 use std::path::Path;
+use std::pin::Pin;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::Migrator;
+use sqlx::pool::PoolConnectionMetadata;
 use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
@@ -119,9 +121,11 @@ async fn open_sqlite(file: &str) -> Result<Store> {
         options.after_connect(move |connection, _| Box::pin(async move { connection.execute(pragmas).await.map(drop) }))
     };
     use_write_ahead_log(&url).await?;
-    let writer = pool(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL").connect(&url).await?;
+    let writer = pool(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000")
+        .connect(&url)
+        .await?;
     let readers = pool(8, "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON").connect(&url).await?;
-    let store = Store { dialect: Dialect::Sqlite, readers, writer };
+    let store = Store::new(Dialect::Sqlite, readers, writer);
     // sqlx takes no lock for SQLite's migrations, and `token create` may start beside `serve`.
     let mut transaction = store.begin().await?;
     SQLITE_MIGRATIONS.run(&mut *transaction).await?;
@@ -146,17 +150,30 @@ async fn use_write_ahead_log(url: &str) -> Result<()> {
     Ok(connection.close().await?)
 }
 
+/// A connection in steady use is not worth a round trip before every query.
+fn ping_if_idle(
+    connection: &mut AnyConnection,
+    about: PoolConnectionMetadata,
+) -> Pin<Box<dyn Future<Output = sqlx::Result<bool>> + Send + '_>> {
+    Box::pin(async move { Ok(about.idle_for < Duration::from_millis(200) || connection.ping().await.is_ok()) })
+}
+
 async fn open_postgres(url: &str) -> Result<Store> {
     let mut first = AnyConnection::connect(url).await?;
     refuse_if_newer(&mut first, &POSTGRES_MIGRATIONS).await?;
     POSTGRES_MIGRATIONS.run(&mut first).await?;
     first.close().await?;
     // Two pools, so that writers waiting for a project's lock cannot take the readers' connections.
-    let readers = AnyPoolOptions::new().max_connections(8).acquire_timeout(ABSENCE).connect_lazy(url)?;
+    let readers = AnyPoolOptions::new()
+        .max_connections(8)
+        .acquire_timeout(ABSENCE)
+        .test_before_acquire(false)
+        .before_acquire(ping_if_idle)
+        .connect_lazy(url)?;
     // A server that vanishes without closing its connection must not keep a project locked for the others.
     const LIMIT: &str = "SET idle_in_transaction_session_timeout = '2min'";
     let writer = AnyPoolOptions::new().max_connections(4);
     let writer =
         writer.after_connect(|connection, _| Box::pin(async move { connection.execute(LIMIT).await.map(drop) }));
-    Ok(Store { dialect: Dialect::Postgres, readers, writer: writer.connect_lazy(url)? })
+    Ok(Store::new(Dialect::Postgres, readers, writer.connect_lazy(url)?))
 }

@@ -26,23 +26,13 @@ async fn post(connection: &mut AnyConnection, project: i64, replies: &[Reply]) -
 }
 
 impl Store {
-    /// Returns false, and stores nothing, if there has been an errand of this name. `None` is done once `replies` are.
-    pub(crate) async fn add_errand(
-        &self,
-        project: i64,
-        name: &str,
-        errand: Option<&Errand>,
-        replies: &[Reply],
-    ) -> Result<bool> {
-        let mut transaction = self.begin().await?;
+    /// Returns false, and stores nothing, if there has been an errand of this name.
+    pub(crate) async fn add_errand(&self, project: i64, name: &str, errand: &Errand) -> Result<bool> {
         let insert = sqlx::query(
             "INSERT INTO errands (project, name, created, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
         );
-        let insert = insert.bind(project).bind(name).bind(now()).bind(errand.map(serde_json::to_string).transpose()?);
-        let is_new = insert.execute(&mut *transaction).await?.rows_affected() > 0;
-        post(&mut transaction, project, if is_new { replies } else { &[] }).await?;
-        transaction.commit().await?;
-        Ok(is_new)
+        let insert = insert.bind(project).bind(name).bind(now()).bind(serde_json::to_string(errand)?);
+        Ok(insert.execute(&self.writer).await?.rows_affected() > 0)
     }
 
     /// Oldest first.

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 use jiff::Timestamp;
 
 use super::{Part, Project, Store, with_ids};
 use crate::model::{Commit, Job, Run, Stream};
 use crate::protocol::{
-    CommitRecord, EXPORT_FORMAT, JobRecord, Name, ProjectRecord, Record, Standing, StoredRun, Text, TokenRecord,
+    CommitRecord, EXPORT_FORMAT, JobRecord, ManifestRecord, Name, OutputRecord, ProjectRecord, Record, Standing,
+    StoredRun, Text, TokenRecord,
 };
 
 const ROWS: i64 = 500;
@@ -84,13 +86,15 @@ impl Store {
         for (run, digest) in query.persistent(false).fetch_all(&self.readers).await? {
             submissions.entry(run).or_default().push(digest);
         }
-        let mut results = self.results(&ids, Part::Files, &[]).await?;
+        let mut results: HashMap<_, _> = self.each_result(&ids, Part::Files, &[]).await?.into_iter().collect();
+        // Marking a damaged run invalid gives it up.
+        rows.retain(|row| row.6 != Standing::Invalid.as_str() || results.get(&row.0).is_some_and(Result::is_ok));
         let record = |(id, _, hash, config, machine, setup, standing, note, by_job): Row| {
             let run = Run {
                 commit: Commit { hash, ..Commit::default() },
                 stream: Stream { config, machine },
                 setup: serde_json::from_str(&setup)?,
-                results: results.remove(&id).with_context(|| format!("run {id} is gone"))?,
+                results: results.remove(&id).with_context(|| format!("run {id} is gone"))??,
             };
             Ok(Record::StoredRun(StoredRun {
                 standing: Standing::from_str(&standing, false).map_err(anyhow::Error::msg)?,
@@ -123,6 +127,35 @@ impl Store {
             })
         };
         Ok((jobs.into_iter().map(record).collect(), last))
+    }
+
+    /// One output, since each may be large.
+    pub(crate) async fn export_output(&self, project: i64, after: &str) -> Result<Option<OutputRecord>> {
+        let query = sqlx::query_as(
+            "SELECT digest, used, packed FROM contents WHERE project = $1 AND digest > $2 ORDER BY digest LIMIT 1",
+        );
+        let row: Option<(String, i64, Vec<u8>)> = query.bind(project).bind(after).fetch_optional(&self.readers).await?;
+        let record = |(digest, used, packed)| {
+            Ok(OutputRecord { digest, used: Timestamp::from_second(used)?, zstd: BASE64_STANDARD.encode(packed) })
+        };
+        row.map(record).transpose()
+    }
+
+    pub(crate) async fn export_manifests(&self, project: i64, after: i64) -> Result<Portion> {
+        let query = sqlx::query_as(
+            "SELECT commit_id, hash, config, machine, setup, digest FROM manifests JOIN commits ON commits.id = commit_id
+             WHERE commit_id IN (SELECT id FROM commits WHERE project = $1 AND id > $2
+                 AND EXISTS (SELECT 1 FROM manifests WHERE commit_id = commits.id) ORDER BY id LIMIT $3)
+             ORDER BY commit_id, digest, setup",
+        );
+        let rows: Vec<(i64, String, String, String, String, String)> =
+            query.bind(project).bind(after).bind(ROWS).fetch_all(&self.readers).await?;
+        let last = rows.last().map(|row| row.0);
+        let records = rows.into_iter().map(|(_, commit, config, machine, setup, digest)| {
+            let [commit, config, machine, setup, digest] = [commit, config, machine, setup, digest].map(Name);
+            Record::Manifest(ManifestRecord { commit, config, machine, setup, digest })
+        });
+        Ok((records.collect(), last))
     }
 
     pub(crate) async fn export_tokens(&self, project: i64) -> Result<Vec<Record<Run>>> {

@@ -7,7 +7,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::rows::{self, Cell};
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, UNFOLDED, Unfolded, kind, pack, unpack};
-use super::{Part, Store, runs, with_ids};
+use super::{Part, Store, with_ids};
 use crate::model::Results;
 
 /// Bounds how long a fold keeps submissions waiting.
@@ -58,30 +58,34 @@ fn refold(
     fresh.into_iter().map(pack).collect()
 }
 
-async fn load(connection: &mut AnyConnection, runs: &[Unfolded]) -> Result<Vec<Folded>> {
+async fn load(store: &Store, connection: &mut AnyConnection, runs: &[Unfolded]) -> Result<Vec<Folded>> {
     let ids = Vec::from_iter(HashSet::<i64>::from_iter(runs.iter().filter_map(|run| run.2)));
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let mut loaded: HashMap<_, _> = runs::load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
+    let mut loaded: HashMap<_, _> = store.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
     let query = with_ids("SELECT id, commit_id, setup, shape FROM runs WHERE id IN ({ids}) ORDER BY commit_id", &ids);
     let heads: Vec<(i64, i64, String, i64)> = sqlx::query_as(query).persistent(false).fetch_all(connection).await?;
     let folded = heads.into_iter().map(|(id, commit, setup, shape)| {
         // A damaged run gets no values; left unfolded, it would hold up every run after it.
-        let totals =
-            loaded.remove(&id).and_then(|totals| totals.inspect_err(|error| tracing::error!("{error:#}")).ok());
-        let totals = totals.unwrap_or_default();
+        let totals = loaded.remove(&id).and_then(Result::ok).unwrap_or_default();
         Folded { commit, kind: kind(&setup, shape, &totals), totals }
     });
     Ok(folded.collect())
 }
 
-async fn fold_chunk(connection: &mut AnyConnection, stream: i64, chunk: i64, runs: &[Unfolded]) -> Result<()> {
+async fn fold_chunk(
+    store: &Store,
+    connection: &mut AnyConnection,
+    stream: i64,
+    chunk: i64,
+    runs: &[Unfolded],
+) -> Result<()> {
     const UPSERT: (&str, &str) = (
         "series (stream, metric, benchmark, chunk, points)",
         "ON CONFLICT (stream, metric, benchmark, chunk) DO UPDATE SET points = excluded.points",
     );
-    let (commits, folded) = (HashSet::from_iter(runs.iter().map(|run| run.1)), load(connection, runs).await?);
+    let (commits, folded) = (HashSet::from_iter(runs.iter().map(|run| run.1)), load(store, connection, runs).await?);
     let query = sqlx::query_as("SELECT metric, benchmark, points FROM series WHERE stream = $1 AND chunk = $2");
     let stored = query.bind(stream).bind(chunk).fetch_all(&mut *connection).await?;
     let changed = tokio::task::spawn_blocking(move || refold(&stored, &commits, &folded)).await??;
@@ -118,7 +122,7 @@ impl Store {
                 chunks.entry(run.1 / COMMITS_PER_CHUNK).or_default().push(run);
             }
             for (chunk, runs) in &chunks {
-                fold_chunk(&mut transaction, stream, *chunk, runs).await?;
+                fold_chunk(self, &mut transaction, stream, *chunk, runs).await?;
             }
             transaction.commit().await?;
         }

@@ -53,7 +53,7 @@ impl Store {
         }
         for batch in unfolded.chunks(RUNS_AT_ONCE) {
             let runs: Vec<i64> = batch.iter().filter_map(|run| run.2).collect();
-            let totals = self.results(&runs, Part::Totals, &[metric.to_owned()]).await?;
+            let totals = self.readable(&runs, Part::Totals, &[metric.to_owned()]).await?;
             for (series, benchmark) in series.iter_mut().zip(benchmarks) {
                 let name = RowName::of_benchmark(benchmark);
                 let value = |run: i64| totals[&run].view(metric).least(totals[&run].row(&name)?);

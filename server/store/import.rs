@@ -11,7 +11,7 @@ use super::intake::{self, Incoming};
 use super::tokens::join_scopes;
 use super::{EncodedRun, Project, Store, line, now, triage};
 use crate::model::{JobState, Merge, Reason};
-use crate::protocol::{CommitRecord, JobRecord, Name, ProjectRecord, Receipt, Record, TokenRecord};
+use crate::protocol::{CommitRecord, JobRecord, ManifestRecord, Name, ProjectRecord, Receipt, Record, TokenRecord};
 
 fn text(name: &Option<Name>) -> Option<&str> {
     name.as_ref().map(|name| name.0.as_str())
@@ -111,6 +111,28 @@ async fn restore(connection: &mut AnyConnection, project: &Project, record: Reco
             insert.bind(project.id).bind(name.0).bind(commit.0).execute(connection).await?;
         }
         Record::Triage(entry) => triage::restore(connection, project.id, &entry).await?,
+        Record::Output(output) => {
+            let insert = sqlx::query(
+                "INSERT INTO contents (project, digest, used, packed) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+            );
+            insert
+                .bind(project.id)
+                .bind(&output.digest)
+                .bind(output.used.as_second())
+                .bind(output.packed()?)
+                .execute(connection)
+                .await?;
+        }
+        Record::Manifest(ManifestRecord { commit, config, machine, setup, digest }) => {
+            let insert = sqlx::query(
+                "INSERT INTO manifests (commit_id, config, machine, setup, digest)
+                 SELECT id, $3, $4, $5, $6 FROM commits WHERE project = $1 AND hash = $2 ON CONFLICT DO NOTHING",
+            );
+            let insert = [commit, config, machine, setup, digest]
+                .into_iter()
+                .fold(insert.bind(project.id), |insert, name| insert.bind(name.0));
+            insert.execute(connection).await?;
+        }
         Record::Token(TokenRecord { digest, name, scopes, created }) => {
             let insert = sqlx::query(
                 "INSERT INTO tokens (digest, project, created, name, scopes) VALUES ($1, $2, $3, $4, $5)

@@ -1,6 +1,7 @@
 //! The line: the ids of the tracked branch's commits, oldest first, packed in chunks.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
@@ -12,6 +13,10 @@ use crate::model::Commit;
 use crate::protocol::Name;
 
 const CHUNK: usize = 1024;
+
+/// Each project's line as it was last read, with its version.
+#[derive(Default)]
+pub(super) struct Lines(Mutex<HashMap<i64, (i64, Vec<i64>)>>);
 
 fn unpack(bytes: &[u8]) -> Result<Vec<i64>> {
     let [ids] = blob::split_exactly(bytes).context("the stored order of commits is damaged")?;
@@ -26,6 +31,11 @@ pub(super) async fn read(connection: &mut AnyConnection, project: i64) -> Result
 
 /// Changes the line, which from chunk `first` on was `old`, to end in `new`. Chunks that stay are not written.
 async fn write(connection: &mut AnyConnection, project: i64, first: i64, old: &[i64], new: &[i64]) -> Result<()> {
+    if old == new {
+        return Ok(());
+    }
+    let count = sqlx::query("UPDATE projects SET line_version = line_version + 1 WHERE id = $1").bind(project);
+    count.execute(&mut *connection).await?;
     let mut old_chunks = old.chunks(CHUNK);
     for (ids, chunk) in new.chunks(CHUNK).zip(first..) {
         if old_chunks.next() != Some(ids) {
@@ -118,7 +128,17 @@ impl<'a> Placer<'a> {
 
 impl Store {
     pub(crate) async fn line(&self, project: i64) -> Result<Vec<i64>> {
-        read(&mut *self.readers.acquire().await?, project).await
+        let connection = &mut *self.readers.acquire().await?;
+        // Read first, so that what is kept under it is never older.
+        let query = sqlx::query_scalar("SELECT line_version FROM projects WHERE id = $1").bind(project);
+        let version: i64 = query.fetch_one(&mut *connection).await?;
+        let lines = || self.lines.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, line)) = lines().get(&project).filter(|kept| kept.0 == version) {
+            return Ok(line.clone());
+        }
+        let line = read(connection, project).await?;
+        lines().insert(project, (version, line.clone()));
+        Ok(line)
     }
 
     /// Takes in what a repository says: the line, which ended in `tip` before the repository was asked, holds up to

@@ -22,6 +22,7 @@ mod leases;
 mod line;
 mod numbers;
 mod outputs;
+mod overview;
 mod packing;
 mod planning;
 mod projects;
@@ -32,6 +33,7 @@ mod saving;
 mod search;
 mod series;
 mod sessions;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -49,6 +51,7 @@ pub(crate) use enqueue::Request;
 pub(crate) use errands::OpenErrand;
 pub(crate) use graphs::PackedSeries;
 pub(crate) use outputs::Content;
+pub(crate) use overview::Kind;
 pub(crate) use planning::Outstanding;
 pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead};
@@ -65,9 +68,15 @@ pub(crate) struct Store {
     dialect: Dialect,
     readers: AnyPool,
     writer: AnyPool,
+    shapes: shapes::Shapes,
+    lines: line::Lines,
 }
 
 impl Store {
+    fn new(dialect: Dialect, readers: AnyPool, writer: AnyPool) -> Store {
+        Store { dialect, readers, writer, shapes: Default::default(), lines: Default::default() }
+    }
+
     pub(crate) async fn ping(&self) -> Result<()> {
         sqlx::query("SELECT id FROM projects LIMIT 1").fetch_optional(&self.readers).await?;
         Ok(())

@@ -1,15 +1,17 @@
 //! Reading runs: first their heads, which are cheap, then the values of those that are needed.
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use sqlx::AnyConnection;
 
 use super::packing::{self, Shape};
 use super::{BATCH, Store, with_ids};
-use crate::model::{Metric, Results, Setup, Stream};
+use crate::model::{Metric, Reason, Results, Setup, Stream};
 use crate::protocol::Standing;
+
+/// How many runs with their files are fetched at once.
+const WHOLE_RUNS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunHead {
@@ -39,53 +41,61 @@ pub(crate) enum Part {
     Files,
 }
 
-/// Decodes the runs with these ids. Each has a result of its own, so that a damaged one need not stop the rest.
-pub(super) async fn load(
-    connection: &mut AnyConnection,
-    ids: &[i64],
-    part: Part,
-    stats: &[String],
-) -> Result<Vec<(i64, Result<Results>)>> {
-    let sql = match part {
-        Part::Totals => "SELECT id, shape, totals FROM runs WHERE id IN ({ids})",
-        Part::Files => "SELECT id, shape, columns FROM runs WHERE id IN ({ids})",
-    };
-    let mut rows: Vec<(i64, i64, Vec<u8>)> = Vec::new();
-    for batch in ids.chunks(BATCH) {
-        rows.extend(sqlx::query_as(with_ids(sql, batch)).persistent(false).fetch_all(&mut *connection).await?);
-    }
-    let mut packed_shapes: HashMap<i64, Vec<u8>> = HashMap::new();
-    for &(_, shape, _) in &rows {
-        if let Entry::Vacant(entry) = packed_shapes.entry(shape) {
-            let query = sqlx::query_scalar("SELECT names FROM shapes WHERE id = $1").bind(shape);
-            entry.insert(query.fetch_one(&mut *connection).await?);
-        }
-    }
-    let stats = stats.to_vec();
-    let decode_all = move || {
-        let mut shapes = HashMap::new();
-        let mut decode = |shape: i64, bytes: &[u8]| {
-            let shape = match shapes.entry(shape) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let Shape { rows, metrics } = Shape::unpack(&packed_shapes[&shape])?;
-                    entry.insert(Shape {
-                        rows: if part == Part::Totals { Results::benchmarks(&rows) } else { rows },
-                        metrics,
-                    })
-                }
-            };
-            packing::unpack(bytes, shape, &stats)
-        };
-        let decoded = rows
-            .iter()
-            .map(|(id, shape, bytes)| (*id, decode(*shape, bytes).with_context(|| format!("run {id} is damaged"))));
-        decoded.collect()
-    };
-    Ok(tokio::task::spawn_blocking(decode_all).await?)
+async fn damage(connection: &mut AnyConnection, run: i64, cause: &anyhow::Error) -> Result<anyhow::Error> {
+    let query = sqlx::query_as(
+        "SELECT hash, config, machine FROM runs JOIN commits ON commits.id = commit_id JOIN streams ON streams.id = stream
+         WHERE runs.id = $1",
+    );
+    let (hash, config, machine): (String, _, _) = query.bind(run).fetch_one(connection).await?;
+    let message = format!("the stored run of {hash} in {} is damaged ({cause:#})", Stream { config, machine });
+    tracing::error!("{message}");
+    Ok(Reason::Damaged
+        .because(message + "; mark it invalid on the commit's page, or submit it again with `--merge replace`"))
 }
 
 impl Store {
+    /// Decodes the runs with these ids. Each has a result of its own, so that a damaged one need not stop the rest.
+    pub(super) async fn load(
+        &self,
+        connection: &mut AnyConnection,
+        ids: &[i64],
+        part: Part,
+        stats: &[String],
+    ) -> Result<Vec<(i64, Result<Results>)>> {
+        let (sql, at_once) = match part {
+            Part::Totals => ("SELECT id, shape, totals FROM runs WHERE id IN ({ids})", BATCH),
+            Part::Files => ("SELECT id, shape, columns FROM runs WHERE id IN ({ids})", WHOLE_RUNS),
+        };
+        let (mut decoding, mut decoded) = (None, Vec::new());
+        for batch in ids.chunks(at_once) {
+            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false);
+            let (rows, mut shapes): (Vec<(i64, i64, Vec<u8>)>, _) =
+                (query.fetch_all(&mut *connection).await?, HashMap::new());
+            for shape in BTreeSet::from_iter(rows.iter().map(|row| row.1)) {
+                shapes.insert(shape, self.shapes.get(connection, shape).await?);
+            }
+            let stats = stats.to_vec();
+            let decode = move |(id, shape, bytes): (i64, i64, Vec<u8>)| {
+                let shape = shapes[&shape].as_ref().map_err(|error| anyhow!("its names: {error:#}"));
+                (id, shape.and_then(|shape| packing::unpack(&bytes, shape.of(part), &stats)))
+            };
+            // One batch is decoded while the next is fetched.
+            let next = tokio::task::spawn_blocking(|| Vec::from_iter(rows.into_iter().map(decode)));
+            if let Some(last) = decoding.replace(next) {
+                decoded.extend(last.await?);
+            }
+        }
+        if let Some(last) = decoding {
+            decoded.extend(last.await?);
+        }
+        for (id, results) in &mut decoded {
+            if let Err(error) = results {
+                *error = damage(connection, *id, error).await?;
+            }
+        }
+        Ok(decoded)
+    }
+
     /// The project's streams and their ids, sorted by name.
     pub(crate) async fn streams(&self, project: i64) -> Result<Vec<(Stream, i64)>> {
         let query = sqlx::query_as("SELECT config, machine, id FROM streams WHERE project = $1").bind(project);
@@ -136,7 +146,28 @@ impl Store {
 
     /// The results of the runs with these ids, with the metrics that `stats` selects.
     pub(crate) async fn results(&self, ids: &[i64], part: Part, stats: &[String]) -> Result<HashMap<i64, Results>> {
-        let runs = load(&mut *self.readers.acquire().await?, ids, part, stats).await?;
-        runs.into_iter().map(|(id, results)| Ok((id, results?))).collect()
+        self.each_result(ids, part, stats).await?.into_iter().map(|(id, results)| Ok((id, results?))).collect()
+    }
+
+    /// The same, where a run is one of many: a damaged one has no results.
+    pub(crate) async fn readable(&self, ids: &[i64], part: Part, stats: &[String]) -> Result<HashMap<i64, Results>> {
+        Ok(self
+            .each_result(ids, part, stats)
+            .await?
+            .into_iter()
+            .map(|(id, results)| (id, results.unwrap_or_default()))
+            .collect())
+    }
+
+    pub(crate) async fn each_result(
+        &self,
+        ids: &[i64],
+        part: Part,
+        stats: &[String],
+    ) -> Result<Vec<(i64, Result<Results>)>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.load(&mut *self.readers.acquire().await?, ids, part, stats).await
     }
 }

@@ -94,7 +94,7 @@ impl Store {
         }
         for batch in runs.chunks(RUNS_AT_ONCE) {
             let ids: Vec<i64> = batch.iter().filter_map(|run| run.2).collect();
-            let results = self.results(&ids, part, &[metric.to_owned()]).await?;
+            let results = self.readable(&ids, part, &[metric.to_owned()]).await?;
             for (_, commit, current) in batch {
                 let value = current.and_then(|id| results[&id].view(metric).least(results[&id].row(name)?));
                 match value {

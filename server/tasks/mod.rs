@@ -18,6 +18,9 @@ pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
     let mut tasks = JoinSet::new();
     for (name, project) in &service.settings.projects {
         tasks.spawn(poll(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
+        if project.announce {
+            tasks.spawn(announce(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
+        }
         if project.github.is_some() {
             tasks.spawn(run_errands(service.clone(), name.clone()));
             tasks.spawn(send_replies(service.clone(), name.clone()));
@@ -41,6 +44,12 @@ async fn poll(service: Arc<Service>, project: String, pause: Duration) {
 async fn analyse(service: Arc<Service>) {
     loop {
         rest("analyse runs", ANALYSIS_PAUSE, service.analyse().await).await;
+    }
+}
+
+async fn announce(service: Arc<Service>, project: String, pause: Duration) {
+    loop {
+        rest("look for regressions to announce", pause, service.find_announcements(&project).await).await;
     }
 }
 

@@ -23,6 +23,7 @@ const CONNECTIONS: usize = 10_000;
 const HEAD_BYTES: usize = 128 << 10;
 /// After a failure to accept, as for want of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(200);
+const LINGERING: Duration = Duration::from_secs(5);
 
 /// Where a request came from.
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>, options:
     http.timer(TokioTimer::new()).header_read_timeout(options.silence()).max_buf_size(HEAD_BYTES);
     let accept = async || anyhow::Ok((room.clone().acquire_owned().await?, listener.accept().await?));
     while let Some(accepted) = stop.run_until_cancelled(accept()).await {
-        let (permit, (stream, peer)) = match accepted {
+        let (permit, (mut stream, peer)) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
                 tracing::error!("cannot accept a connection: {error}");
@@ -57,9 +58,16 @@ pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>, options:
             }
             router.call(request)
         });
-        let connection = open.watch(http.serve_connection(TokioIo::new(stream), answer));
+        let (http, watcher) = (http.clone(), open.watcher());
         tokio::spawn(async move {
-            connection.await.unwrap_or_else(|error| tracing::debug!("a connection has ended: {error}"));
+            let served = watcher.watch(http.serve_connection(TokioIo::new(&mut stream), answer)).await;
+            match served {
+                // Closed while a refused body is still coming, the connection would take the refusal down with it.
+                Ok(()) => {
+                    _ = tokio::time::timeout(LINGERING, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await
+                }
+                Err(error) => tracing::debug!("a connection has ended: {error}"),
+            }
             drop(permit);
         });
     }

@@ -60,6 +60,10 @@ impl Service {
         let (order, progress) = match &open.errand {
             Errand::Received(order) => (Some(order), self.consider(project, order).await),
             Errand::Granted { order, head, onto } => (Some(order), self.start(project, order, head, onto).await),
+            Errand::Announcing { commit, text } => {
+                let comment = |pull| Reply::Comment { pull, id: format!("regression {commit}"), text: text.clone() };
+                (None, Ok((None, Vec::from_iter(self.hub(&project.name)?.merged_by(commit).await?.map(comment)))))
+            }
             Errand::Measuring { pull, job, head, base } => {
                 (None, self.conclude(project, Outcome { pull: *pull, job: *job, head, link: None }, base).await)
             }

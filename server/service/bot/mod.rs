@@ -1,6 +1,7 @@
 //! The bot on GitHub. A delivery only stores an errand; tasks then take it from step to step and send the replies, so
 //! that a restart at any point loses nothing.
 
+mod announce;
 mod errands;
 mod replies;
 
@@ -53,6 +54,6 @@ impl Service {
         let order = if event == "issue_comment" { read_order(body, hub.repository)? } else { None };
         let Some(order) = order else { return Ok(false) };
         // The signature covers the comment's id, unlike the delivery's, so a replay under a new one is known too.
-        self.store.add_errand(id, &format!("comment {:020}", order.comment), Some(&Errand::Received(order)), &[]).await
+        self.store.add_errand(id, &format!("comment {:020}", order.comment), &Errand::Received(order)).await
     }
 }

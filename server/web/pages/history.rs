@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
+use super::table::encode;
 use super::{Frame, Page, render};
 use crate::model::{Geomean, JobState, short_hash};
 use crate::report::words;
@@ -26,10 +27,17 @@ impl History {
         words::percent(&self.stat, geomean.change, geomean.verdict)
     }
 
+    /// Encoded once for all the cells of a row: the hash, and the address of its comparison, which needs no escaping.
+    fn links(&self, hash: &str) -> (String, String) {
+        let hash = encode(hash);
+        let link = format!("{}/compare?to={hash}&amp;stat={}", self.frame.base, encode(&self.stat));
+        (hash, link)
+    }
+
     /// A comparison of a branch's commit starts where the branch did, unless it is told the run before.
     fn base(&self, row: &usize, column: &usize) -> Option<&str> {
-        let mut older =
-            self.page.rows[row + 1..].iter().filter(|_| !self.page.is_tracked && self.query.search.is_none());
+        let is_needed = !self.page.is_tracked && self.query.search.is_none();
+        let mut older = self.page.rows[row + 1..].iter().take_while(|_| is_needed);
         older.find(|older| older.cells[*column].is_some()).map(|older| older.commit.hash.as_str())
     }
 

@@ -22,7 +22,7 @@ pub(super) const LEAST_SIGMA: f64 = 1e-4;
 pub(super) const GROWTH_SIGMA: f64 = 0.003;
 /// The chance that pure noise is flagged, for one value and for all that are shown together.
 const FALSE_ALARMS_PER_VALUE: f64 = 0.001;
-const FALSE_ALARMS_IN_ALL: f64 = 0.01;
+const FALSE_ALARMS_IN_ALL: f64 = 0.03;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {

@@ -51,6 +51,8 @@ impl Service {
         let config = self.settings.projects.get(project)?.plan.configs.get(&pair.streams()[1].config)?;
         let folder = match config.suite {
             SuiteSource::Bundled => "the folder benchsuite of optrack's source",
+            // Its files exist only while they are measured.
+            SuiteSource::BundledProbes => return None,
             SuiteSource::Real => "the folder that `optrack suite build real` prints",
             SuiteSource::Folder(_) => "the suite's folder",
         };

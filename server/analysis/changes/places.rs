@@ -11,6 +11,11 @@ const PLAUSIBLE: f64 = 8.0;
 /// A place whose log-likelihood is within this of the best one's may as well be the true one.
 const RIVAL: f64 = 3.0;
 
+/// A geomean is of cleaned values, in which an outlier can shift a step by so many runs. So it has a say in the place
+/// only where it shows the step this many times more clearly than any benchmark.
+const GEOMEAN_BLUR: usize = 2;
+const GEOMEAN_LEAD: f64 = 1.2;
+
 pub(super) struct Place {
     /// The first run after the step.
     pub run: usize,
@@ -36,7 +41,12 @@ impl Loose<'_> {
     }
 
     fn may_lie_at(&self, run: usize) -> bool {
-        self.run.abs_diff(run) <= FARTHEST && self.misfit(run) < PLAUSIBLE
+        let distance = self.run.abs_diff(run);
+        (distance <= FARTHEST && self.misfit(run) < PLAUSIBLE) || (self.is_geomean() && distance <= GEOMEAN_BLUR)
+    }
+
+    fn is_geomean(&self) -> bool {
+        self.series.benchmark.is_none()
     }
 
     fn best_of(&self, places: &BTreeMap<usize, Place>) -> Option<usize> {
@@ -56,7 +66,8 @@ pub(super) fn places(series: &[Series], steps: &mut [Vec<usize>]) -> Vec<Place> 
                 None => drop(places.insert(run, Place { run, is_certain: true, doubt: 0 })),
                 Some(signal) => {
                     let split = Split::clearest(signal, steps, at);
-                    let (score, misfits) = (split.score().abs(), split.misfits());
+                    let handicap = if series.benchmark.is_none() { GEOMEAN_LEAD } else { 1.0 };
+                    let (score, misfits) = (split.score().abs() / handicap, split.misfits());
                     loose.push(Loose { series, numbers: (number, order), run, score, misfits });
                 }
             }
@@ -94,7 +105,8 @@ fn gather(loose: &[Loose], is_placed: &[bool], seed: usize) -> (Vec<usize>, Plac
     let is_free = |&other: &usize| !is_placed[other] && (other == seed || loose[other].numbers.0 != own.numbers.0);
     let near: Vec<usize> = (first..end).filter(is_free).collect();
     // A step that does not fit a place at all is another's, and must not pull this one away.
-    let misfit = |run: usize| near.iter().map(|&other| loose[other].misfit(run).min(PLAUSIBLE)).sum::<f64>();
+    let voters = || near.iter().filter(|&&other| other == seed || !loose[other].is_geomean());
+    let misfit = |run: usize| voters().map(|&other| loose[other].misfit(run).min(PLAUSIBLE)).sum::<f64>();
     let runs = own
         .misfits
         .places()

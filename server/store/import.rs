@@ -6,7 +6,7 @@ use sqlx::AnyConnection;
 
 use super::intake::{self, Intake};
 use super::tokens::join_scopes;
-use super::{EncodedRun, Project, Store, line};
+use super::{EncodedRun, Project, Store, line, triage};
 use crate::model::{JobState, Merge, Reason};
 use crate::protocol::{CommitRecord, JobRecord, Name, ProjectRecord, Receipt, Record, TokenRecord};
 
@@ -86,6 +86,7 @@ async fn restore(intake: &mut Intake<'_>, project: &Project, record: Record<Enco
             );
             insert.bind(project.id).bind(name.0).bind(commit.0).execute(&mut *intake.connection).await?;
         }
+        Record::Triage(entry) => triage::restore(intake.connection, project.id, &entry).await?,
         Record::Token(TokenRecord { digest, name, scopes, created }) => {
             let insert = sqlx::query(
                 "INSERT INTO tokens (digest, project, created, name, scopes) VALUES ($1, $2, $3, $4, $5)

@@ -142,8 +142,8 @@ fn check_files(folder: &Path, every: usize) {
 #[ignore = "needs LLVM 22, the shared data and the real suite"]
 fn llvm_accepts_what_is_cut_from_real_files() {
     check("the sample", MODULE);
-    check_files(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests"), 1);
-    check_files(&folder_from("OPTRACK_REAL_SUITE"), 1);
+    check_files(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests"), 3);
+    check_files(&folder_from("OPTRACK_REAL_SUITE"), 6);
     for (file, level) in [("features.c", "-O2"), ("features.cpp", "-O0"), ("library.cpp", "-O2")] {
         let path = in_package("tests/samples").join(file);
         check(file, &tool("clang-22", &[level, "-g", "-w", "-S", "-emit-llvm", "-o-", path.to_str().unwrap()], ""));

@@ -86,7 +86,7 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
         [format!("commit/{old}"), format!("commit/{new}"), format!("compare/{old}...{new}")].map(forge)
     );
     assert!(
-        crate::harness::fetch(&(server.url.clone() + &page.links("[data-copy]")[0]))
+        crate::harness::fetch(&format!("{}/p/compare{}", server.url, page.links("[data-copy]")[0]))
             .await
             .1
             .contains("| oak | 20 | 40 | 100.0% |")

@@ -32,9 +32,7 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
         *texts.entry(url.path().to_owned()).or_insert(String::new()) += &page.texts("body").concat();
         for link in page.links("body a").iter().map(|link| url.join(link).unwrap()) {
             let keys = BTreeSet::from_iter(link.query_pairs().map(|(key, _)| key.into_owned()));
-            due.extend(
-                (!link.path().starts_with("/api/v1") && seen.insert((link.path().to_owned(), keys))).then_some(link),
-            );
+            due.extend((!keys.contains("format") && seen.insert((link.path().to_owned(), keys))).then_some(link));
         }
     }
     for (path, places) in [

@@ -72,6 +72,10 @@ pub(super) fn digest_of<T: Hash>(parts: impl IntoIterator<Item = T>) -> u64 {
     hasher.finish()
 }
 
+fn is_label(line: &str) -> bool {
+    matches!(Vec::from_iter(split(line).filter(|token| !is_space(token)))[..], [_, ":"])
+}
+
 impl<'a> Function<'a> {
     fn opened_by(line: &'a str) -> Option<Function<'a>> {
         let name = match line.strip_prefix("name:") {
@@ -90,6 +94,8 @@ impl<'a> Listing<'a> {
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !split(line).all(is_space)) {
             open = open.or_else(|| Function::opened_by(line));
             match &mut open {
+                // The first block has a label only if it has a name.
+                Some(function) if function.lines.len() == 1 && is_label(line) => {}
                 Some(function) => {
                     function.lines.push((number, line));
                     if line.trim_end() == if function.is_machine { "..." } else { "}" } {

@@ -64,6 +64,7 @@ fn check(edits: &[(&str, &str)], expected: &[&str]) {
 fn renumbering_alone_is_no_change() {
     assert!(renumber(MODULE, 10).contains("%done17, !llvm.loop !13"));
     check(&[("ModuleID = 'a'", "ModuleID = 'b'")], &[]);
+    check(&[("#0 {\n", "#0 {\nentry:\n"), ("%4", "%difference")], &[]);
 }
 
 #[test]

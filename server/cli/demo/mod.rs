@@ -93,7 +93,6 @@ watch = {{ "{LINKED_STAT}" = "1%" }}
 [projects.{PROJECT}.configs.opt]
 suite = "bundled"
 inputs = "*.ll"
-repeats = 2
 timings = ["-time-passes"]
 remarks = ["-pass-remarks-output={{remarks}}"]
 command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",

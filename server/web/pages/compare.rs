@@ -3,7 +3,8 @@
 use anyhow::Result;
 use askama::Template;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 
 use super::glance::Glance;
 use super::table::{Naming, Section, View, encode};
@@ -11,8 +12,8 @@ use super::{Frame, Page, commit, render};
 use crate::model::{
     Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict, short_hash,
 };
-use crate::report::{summary, words};
-use crate::service::{CommitRange, CompareQuery, Unmeasured};
+use crate::report::{Format, summary, words};
+use crate::service::{CommitRange, CompareQuery, Unmeasured, compute};
 use crate::web::App;
 use crate::web::extract::Params;
 
@@ -61,11 +62,6 @@ impl Compare {
         self.loaded.params.clone().with(key, value).encode()
     }
 
-    fn export(&self, format: &str) -> String {
-        let query = self.link("format", format);
-        format!("{}/api/v1/projects/{}/compare{query}", self.frame.root, self.frame.project)
-    }
-
     fn swapped(&self) -> String {
         let Loaded { params, comparison, query, .. } = &self.loaded;
         let mut params = params.clone().with("from", &comparison.to).with("to", &comparison.from);
@@ -111,6 +107,12 @@ fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
 }
 
 pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+    // Here and not only in the API, which a session does not reach.
+    if let Some(format) = params.choice::<Format>("format")? {
+        let comparison = app.service.compare(&frame.project, &params.compare_query()?).await?;
+        let text = compute(move || format.render(&comparison)).await?;
+        return Ok(([(header::CONTENT_TYPE, format.media_type())], text).into_response());
+    }
     match load(&app, &frame.project, params).await {
         Ok(loaded) => render(StatusCode::OK, || Compare::of(frame, loaded)).await,
         Err(error) => match error.downcast_ref() {

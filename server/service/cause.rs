@@ -12,8 +12,8 @@ use crate::analysis::ir::{self, ChangedFunction, DiffRow, Listing};
 use crate::analysis::stats_of;
 use crate::formats::read_remarks;
 use crate::model::{
-    Commit, CompareOptions, Delta, FileOutputs, Metric, Reason, Refusal, Remark, Results, RowName, Setup, Stream,
-    moved_remarks, short_hash,
+    Commit, CompareOptions, Delta, FileOutputs, Metric, Reason, Remark, Results, RowName, Setup, Stream, moved_remarks,
+    short_hash,
 };
 use crate::store::{Part, RunHead, Standing};
 
@@ -127,20 +127,9 @@ impl Service {
         if stats.is_empty() {
             return Ok(metrics);
         }
-        // Among all the files, so that each verdict is the one that led the reader here.
-        let mut query = pair.query(CompareOptions {
-            stats,
-            details: name.file.is_some(),
-            aggregate: options.aggregate,
-            ..CompareOptions::default()
-        });
-        let comparison = match self.compare(&pair.project.1, &query).await {
-            Err(error) if error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.reason == Reason::TooLarge) => {
-                query.options.filter = Some(format!("^{}$", regex_lite::escape(&name.benchmark)).parse()?);
-                self.compare(&pair.project.1, &query).await?
-            }
-            comparison => comparison?,
-        };
+        let filter = Some(format!("^{}$", regex_lite::escape(&name.benchmark)).parse()?);
+        let options = CompareOptions { stats, details: name.file.is_some(), filter, shortest: None, ..options };
+        let comparison = self.compare(&pair.project.1, &pair.query(options)).await?;
         for table in comparison.tables {
             let Some(row) = table.rows.iter().find(|row| row.benchmark == name.benchmark) else { continue };
             let file = row.files.iter().flatten().find(|file| name.file.as_ref() == Some(&file.file));

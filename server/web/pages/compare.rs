@@ -10,7 +10,8 @@ use super::glance::Glance;
 use super::table::{Naming, Section, View, encode};
 use super::{Frame, Page, commit, render};
 use crate::model::{
-    Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict, short_hash,
+    BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict,
+    short_hash,
 };
 use crate::report::{Format, summary, words};
 use crate::service::{CommitRange, CompareQuery, Unmeasured, compute};
@@ -125,30 +126,29 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     let mut query = params.compare_query()?;
     let all = CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() };
-    let everything = match app.service.compare(project, &CompareQuery { options: all, ..query.clone() }).await {
+    let mut tables = match app.service.compare(project, &CompareQuery { options: all, ..query.clone() }).await {
         Ok(everything) => {
-            (query.from, query.to) = (Some(everything.from.clone()), Some(everything.to.clone()));
-            Some(everything)
+            (query.from, query.to) = (Some(everything.from), Some(everything.to));
+            everything.tables
         }
         // One metric may fit where all of them do not.
-        Err(error) if is_too_large(&error) && !query.options.stats.is_empty() => None,
+        Err(error) if is_too_large(&error) && !query.options.stats.is_empty() => Vec::new(),
         Err(error) => return Err(error),
     };
-    let tables = everything.as_ref().map(|everything| everything.tables.clone()).unwrap_or_default();
     let mut stats: Vec<String> = tables.iter().map(|table| table.stat.clone()).collect();
     stats.dedup();
     if query.options.stats.is_empty() {
         query.options.stats.extend(app.service.default_stat(project, &stats).map(String::from));
     }
-    // Without files, the tables to show are among those of the glance.
-    let is_at_hand = !query.options.details && query.options.stats.iter().all(|stat| stats.contains(stat));
-    let comparison = match everything.filter(|_| is_at_hand) {
-        Some(mut comparison) => {
-            comparison.tables.retain(|table| query.options.stats.contains(&table.stat));
-            comparison
-        }
-        None => app.service.compare(project, &query).await?,
-    };
+    // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
+    // Markdown, and the glance repeats that.
+    let comparison = app.service.compare(project, &query).await?;
+    let chosen = tables.iter_mut().filter(|table| comparison.tables.iter().any(|own| own.stat == table.stat));
+    for (table, own) in chosen.zip(&comparison.tables) {
+        table.geomean = own.geomean;
+        table.rows =
+            own.rows.iter().map(|row| BenchmarkRow { benchmark: row.benchmark.clone(), files: None, ..*row }).collect();
+    }
 
     let mut carried = Vec::new();
     for key in CARRIED {

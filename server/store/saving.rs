@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::EncodedRun;
 use super::encoded::{Blobs, merge};
+use super::{EncodedRun, blob};
 use crate::model::{Merge, Reason, Stream, digest, limits};
 use crate::protocol::{Standing, StoredRun};
 
@@ -134,10 +134,20 @@ impl Place<'_> {
         let query = sqlx::query_as(
             "SELECT standing, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2",
         );
-        let mut sent: Vec<(String, String)> = query.bind(self.commit).bind(self.stream).fetch_all(connection).await?;
+        let mut sent: Vec<(String, String)> =
+            query.bind(self.commit).bind(self.stream).fetch_all(&mut *connection).await?;
         sent.retain(|(standing, _)| standing == "current" || self.source == Source::Submission(Merge::Append));
         let is_known = sent.iter().any(|(_, digest)| *digest == self.run.digest);
-        Ok(is_known && (self.source != Source::Submission(Merge::Replace) || sent.len() == 1))
+        if !is_known || self.source != Source::Submission(Merge::Replace) {
+            return Ok(is_known);
+        }
+        // The same values again mend a damaged run.
+        let query = sqlx::query_as(
+            "SELECT totals, columns FROM runs WHERE commit_id = $1 AND stream = $2 AND standing = 'current'",
+        );
+        let (totals, columns): (Vec<u8>, Vec<u8>) =
+            query.bind(self.commit).bind(self.stream).fetch_one(connection).await?;
+        Ok(sent.len() == 1 && blob::split(&totals).and(blob::split(&columns)).is_ok())
     }
 
     async fn insert(&self, connection: &mut AnyConnection, standing: &str) -> Result<i64> {

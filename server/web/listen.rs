@@ -1,6 +1,7 @@
 //! Taking connections, and letting go of the clients that stall.
 
 use std::net::IpAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,8 @@ use axum::Router;
 use axum::http::{Request, Uri};
 use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
@@ -18,7 +18,7 @@ use super::Options;
 use crate::service::Service;
 
 /// Further ones wait in the system's queue.
-const CONNECTIONS: usize = 10_000;
+const CONNECTIONS: u32 = 10_000;
 /// For a request's line and headers.
 const HEAD_BYTES: usize = 128 << 10;
 /// After a failure to accept, as for want of file descriptors.
@@ -33,7 +33,7 @@ pub(super) struct Peer(pub IpAddr);
 pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>, options: Options, stop: CancellationToken) {
     let root: Arc<str> = service.options.public_url.as_ref().map_or("", |url| url.path().trim_end_matches('/')).into();
     let router: Router = super::router(service, root.clone(), options);
-    let (open, room) = (GracefulShutdown::new(), Arc::new(Semaphore::new(CONNECTIONS)));
+    let room = Arc::new(Semaphore::new(CONNECTIONS as usize));
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(options.silence()).max_buf_size(HEAD_BYTES);
     let accept = async || anyhow::Ok((room.clone().acquire_owned().await?, listener.accept().await?));
@@ -58,21 +58,32 @@ pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>, options:
             }
             router.call(request)
         });
-        let (http, watcher) = (http.clone(), open.watcher());
+        let (http, stop) = (http.clone(), stop.clone());
         tokio::spawn(async move {
-            let served = watcher.watch(http.serve_connection(TokioIo::new(&mut stream), answer)).await;
-            match served {
-                // Closed while a refused body is still coming, the connection would take the refusal down with it.
-                Ok(()) => {
-                    _ = tokio::time::timeout(LINGERING, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await
+            let served = {
+                let mut connection = pin!(http.serve_connection(TokioIo::new(&mut stream), answer));
+                match stop.run_until_cancelled(connection.as_mut()).await {
+                    Some(served) => served,
+                    None => {
+                        connection.as_mut().graceful_shutdown();
+                        connection.await
+                    }
                 }
+            };
+            match served {
+                Ok(()) => _ = stop.run_until_cancelled(linger(stream)).await,
                 Err(error) => tracing::debug!("a connection has ended: {error}"),
             }
             drop(permit);
         });
     }
     drop(listener);
-    open.shutdown().await;
+    _ = room.acquire_many(CONNECTIONS).await;
+}
+
+/// Closed while a refused body is still coming, a connection would take the refusal down with it.
+async fn linger(mut stream: TcpStream) {
+    _ = tokio::time::timeout(LINGERING, tokio::io::copy(&mut stream, &mut tokio::io::sink())).await;
 }
 
 /// A path that lacks the prefix is served too, since a proxy may have taken it off.

@@ -190,3 +190,20 @@ async fn a_measurement_can_be_cancelled_and_a_broken_build_is_reported() {
     let mut serve = optrack(scene.toy.folder());
     finish(serve.arg("serve").env("GITHUB_TOKEN", TOKEN)).assert_error("set GITHUB_WEBHOOK_SECRET");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_pull_request_that_caused_a_regression_is_told_once() {
+    let (toy, forge, database) = (Toy::new(), MockForge::start("optrack-bot"), Database::sqlite());
+    toy.set("github = 'group/cc'\nannounce = true\nwatch = { size-file = '20%' }", "");
+    // An old regression, then a gain, one below the minimum, and the one to tell of.
+    toy.history([1, 20]);
+    let [.., cause] = [10, 11, 33].map(|copies| toy.commit(copies, ""));
+    let server = start(&toy, &forge, &database);
+    let _worker = Running::start(&mut server.worker(toy.folder()));
+    let scene = Scene { server, toy, forge, base: String::new() };
+    let comment = scene.comment_with("has caused a regression").await;
+    assert!(comment.contains(&cause[..10]) && comment.contains("| size-file | 200.0% |"), "{comment}");
+    let later = scene.toy.commit(66, "");
+    scene.comment_with(&later[..10]).await;
+    assert_eq!(scene.forge.thread().writes.len(), 2);
+}

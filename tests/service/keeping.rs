@@ -7,7 +7,11 @@ use serde_json::json;
 use crate::database::{Database, on_both_databases};
 use crate::harness::{Server, column, create_token, eventually, finish, optrack, run};
 
-on_both_databases!(a_database_of_format_1_opens_whole, a_newer_versions_database_is_refused_untouched);
+on_both_databases!(
+    a_database_of_format_1_opens_whole,
+    a_newer_versions_database_is_refused_untouched,
+    a_damaged_run_is_named_and_takes_no_other_page_down
+);
 
 /// The fixtures were written by the first release, and are never to be written again.
 async fn a_database_of_format_1_opens_whole(database: &Database) {
@@ -75,6 +79,40 @@ async fn a_newer_versions_database_is_refused_untouched(database: &Database) {
     );
     assert_eq!(count.fetch_one(&mut database.connect().await).await.ok(), Some(1_i64));
     assert!(bytes() == before);
+}
+
+async fn a_damaged_run_is_named_and_takes_no_other_page_down(database: &Database) {
+    let server = Server::start(database);
+    let sent = |number: u32| run(json!(format!("c{number}")), json!({"cycles": 1000 + number % 3}));
+    server.submit((1..=20).map(sent).collect()).await;
+    server.settle("c20").await;
+    let connection = &mut database.connect().await;
+    let mut bytes: Vec<u8> =
+        sqlx::query_scalar("SELECT columns FROM runs WHERE id = 15").fetch_one(&mut *connection).await.unwrap();
+    bytes[12] ^= 1;
+    for (id, analysed) in [(15_i64, 1_i64), (5, 0)] {
+        let spoil =
+            sqlx::query("UPDATE runs SET columns = $1, totals = $1, analysed = $3, unexamined = 1 WHERE id = $2");
+        spoil.bind(&bytes).bind(id).bind(analysed).execute(&mut *connection).await.unwrap();
+    }
+    for page in ["", "/graphs", "/changes", "/compare", "/compare?from=c16&to=c17&details=1", "/commit?hash=c15"] {
+        assert_eq!(server.page(&format!("/p{page}")).await.status, 200, "{page}");
+    }
+    let named = "run of c15 in default is damaged (the blob's checksum is wrong)";
+    assert!(server.page("/p/commit?hash=c15").await.texts(".notice")[0].contains(named));
+    let export = || finish(optrack(Path::new("/")).args(["export", "--project", "p", "--server", &server.url]));
+    export().assert_error("is damaged");
+    for route in ["compare?to=c15", "compare?to=c16", "runs?commit=c15"] {
+        let (status, reply) = server.api(route).await;
+        assert!(status == 500 && reply.contains(named), "{route}: {reply}");
+    }
+    server.submit(sent(21)).await;
+    server.settle("c21").await;
+
+    assert_eq!(server.ask("runs?merge=replace", sent(15)).await.0, 201);
+    assert_eq!(server.ask("runs/invalidate", json!({"commit": "c5"})).await.0, 200);
+    assert_eq!(server.get("compare?to=c16").await["from"], "c15");
+    assert_eq!(export().success().matches("stored_run").count(), 20);
 }
 
 #[tokio::test(flavor = "multi_thread")]

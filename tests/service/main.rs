@@ -25,6 +25,7 @@ mod mock_forge;
 mod moving;
 mod operating;
 mod outputs;
+mod overview;
 mod pages;
 mod published;
 mod queue;

@@ -88,6 +88,10 @@ async fn answer(
 
 fn look_up(thread: &Thread, path: &str) -> Option<Response> {
     Some(match Vec::from_iter(path.strip_prefix("repos/group/cc/")?.split('/'))[..] {
+        ["commits", _, "pulls"] => {
+            Json(json!([{"number": 6, "merged_at": null}, {"number": 7, "merged_at": "2024-06-20T09:00:00Z"}]))
+                .into_response()
+        }
         ["pulls", "7"] => Json(&thread.pull).into_response(),
         ["collaborators", WRITER, "permission"] => {
             Json(json!({"permission": "write", "role_name": "maintain"})).into_response()

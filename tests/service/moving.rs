@@ -55,7 +55,7 @@ async fn an_export_from_sqlite_comes_back_whole(target: &Database) {
     old.process.interrupt();
     on(&source, toy.folder(), "export -o p.jsonl").success();
     let export = toy.read("p.jsonl");
-    for part in ["a backup ran", "build failed", "perf/x", "{\"line\"", "{\"token\""] {
+    for part in ["a backup ran", "build failed", "perf/x", "{\"line\"", "{\"token\"", "{\"output\"", "{\"manifest\""] {
         assert!(export.contains(part) && open.contains(part) != part.contains("token"), "{part}");
     }
 

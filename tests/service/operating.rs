@@ -114,8 +114,9 @@ async fn every_link_stays_under_the_prefix() {
     for page in ["p/compare", "p/graphs", "p/changes.atom", "p/file", "p/sign-in", "p/job", "static/style.css"] {
         assert!(paths.contains(&format!("/perf/track/{page}")), "{page}: {paths:?}");
     }
-    let link = server.get("jobs/1").await["link"].clone();
-    assert!(link.as_str().unwrap().starts_with("/p/compare"), "{link}");
+    let style = || http().get(format!("{}/perf/track/static/style.css", server.url));
+    let tag = style().send().await.unwrap().headers()["etag"].clone();
+    assert_eq!(style().header("if-none-match", tag).send().await.unwrap().status(), 304);
 }
 
 async fn a_private_project_shows_nothing_without_a_token(database: &Database) {

@@ -21,10 +21,10 @@ mod table;
 use askama::Template;
 use axum::Router;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{Html, IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
 use error::PageError;
 use frame::Frame;
 
@@ -38,8 +38,6 @@ type Page = Result<Response, PageError>;
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub(super) fn routes(app: &App) -> Router<App> {
-    let asset =
-        |media_type, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, media_type)], text) });
     Router::new()
         .route("/", get(index))
         .route("/api/docs", get(reference::page))
@@ -67,6 +65,17 @@ pub(super) fn routes(app: &App) -> Router<App> {
         .route_layer(from_fn_with_state(app.clone(), private::guard))
         .fallback(async || PageError::from(Reason::NotFound.because("there is no such page")))
         .layer(from_fn_with_state(app.clone(), error::dress))
+}
+
+/// A browser keeps it for some minutes, and then asks whether it has changed.
+fn asset(media_type: &'static str, text: &'static str) -> MethodRouter<App> {
+    let tag = format!("W/\"{:08x}\"", crc32fast::hash(text.as_bytes()));
+    get(async move |request: HeaderMap| {
+        let is_known = request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag);
+        let headers =
+            [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "public, max-age=300"), (header::ETAG, &tag)];
+        if is_known { (StatusCode::NOT_MODIFIED, headers).into_response() } else { (headers, text).into_response() }
+    })
 }
 
 /// Builds and renders a page away from the threads that serve requests.

@@ -41,16 +41,16 @@ pub(super) struct Aligned<'a> {
 pub(crate) struct Pairing {
     /// The indices of the runs that belong together.
     pub pairs: Vec<(usize, usize)>,
-    /// One for each run without a partner.
-    pub warnings: Vec<String>,
-    /// Those of them that are on the old side.
-    pub only_old: Vec<String>,
+    /// The runs without a partner, on the old side and on the new.
+    pub alone: [Vec<String>; 2],
 }
 
 impl Pairing {
     pub(crate) fn note_in(self, comparison: &mut Comparison) {
-        comparison.warnings.extend(self.warnings);
-        comparison.unmatched_runs = self.only_old;
+        for (streams, side) in self.alone.iter().zip(["old", "new"]) {
+            comparison.warnings.extend(streams.iter().map(|it| format!("{it} was measured on the {side} side only.")));
+        }
+        [comparison.unmatched_runs, comparison.baseless_runs] = self.alone;
     }
 }
 
@@ -65,13 +65,10 @@ pub(crate) fn pair_up(from: &[&Stream], to: &[&Stream], across_configs: bool) ->
         return Err(Reason::NotFound
             .because(format!("the two sides share no config and machine: the old one has {from}, the new one {to}")));
     }
-    let mut warnings = Vec::new();
-    for (side, other, word) in [(from, to, "old"), (to, from, "new")] {
-        let alone = side.iter().filter(|stream| partner(stream, other).is_none());
-        warnings.extend(alone.map(|stream| format!("{stream} was measured on the {word} side only.")));
-    }
-    let only_old = from.iter().filter(|stream| partner(stream, to).is_none()).map(ToString::to_string).collect();
-    Ok(Pairing { pairs, warnings, only_old })
+    let alone = [(from, to), (to, from)].map(|(side, other)| {
+        Vec::from_iter(side.iter().filter(|stream| partner(stream, other).is_none()).map(ToString::to_string))
+    });
+    Ok(Pairing { pairs, alone })
 }
 
 /// Whether `stat` is one of the names or `prefix*` patterns in `patterns`. No pattern selects everything.

@@ -19,7 +19,7 @@ pub(crate) struct Gate {
     /// The same for any one benchmark
     #[arg(long = "fail-above-each", value_name = "PERCENT", group = "limits")]
     pub each: Option<Percent>,
-    /// Let the gate pass although the new side lacks results that the old one has
+    /// Let the gate pass although the new side lacks results that the old one has, or the old one a config
     #[arg(long, requires = "limits")]
     pub allow_missing: bool,
 }
@@ -68,12 +68,26 @@ impl Gate {
         if !missing.is_empty() && !self.allow_missing && reasons.is_empty() {
             bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));
         }
+        if !comparison.baseless_runs.is_empty() && !self.allow_missing && reasons.is_empty() {
+            bail!(
+                "cannot judge {}, which the old side lacks; --config finds one its own base, and --allow-missing skips it",
+                some_of(&comparison.baseless_runs)
+            );
+        }
         Ok(reasons)
     }
 
     /// Each watched metric with a direction has its minimum for a limit. A new failure always counts.
     pub(crate) fn judge_watched(comparison: &Comparison, watch: &BTreeMap<String, Percent>) -> Result<Vec<String>> {
         let mut reasons = new_failures(comparison);
+        // A counter that no run has is zero.
+        let patterns = Vec::from_iter(watch.keys().filter(|pattern| !Metric::named(pattern).is_counter()).cloned());
+        if reasons.is_empty()
+            && !patterns.is_empty()
+            && !comparison.tables.iter().any(|it| is_selected(&patterns, &it.stat))
+        {
+            bail!("nothing to judge: the runs lack {}, which `watch` names", some_of(patterns));
+        }
         for table in &comparison.tables {
             let minimum = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), &table.stat));
             let minimum = minimum.map(|(_, minimum)| *minimum).min_by(|a, b| a.0.total_cmp(&b.0));

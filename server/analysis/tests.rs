@@ -203,6 +203,14 @@ fn commits_follow_their_parents_then_their_times() {
     assert_eq!(line(&[("b", Some("a"), 2), ("a", Some("b"), 1)]), "ab");
 }
 
+#[test]
+fn a_watch_that_matches_nothing_is_no_pass() {
+    let comparison = compare_after(&[], &run("size", json!({"a": 1})), &run("size", json!({"a": 2})), Aggregate::Min);
+    let judge = |stat: &str| Gate::judge_watched(&comparison, &[(stat.into(), Percent(0.01))].into());
+    assert_eq!([judge("size").unwrap().len(), judge("p.N").unwrap().len()], [1, 0]);
+    assert!(judge("sise").unwrap_err().to_string().contains("the runs lack sise"));
+}
+
 fn gate(allowed: f64, allow_missing: bool) -> Gate {
     Gate { geomean: Some(Percent(allowed)), each: None, allow_missing }
 }

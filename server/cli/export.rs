@@ -1,12 +1,15 @@
 //! `optrack export`.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::place::{Place, PlaceOptions};
 use super::print;
+
+const SQLITE: &[u8; 15] = b"SQLite format 3";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -29,11 +32,18 @@ pub(super) async fn main(Options { output, place: options }: Options) -> Result<
 
 async fn to_file(place: &Place, project: &str, path: &Path) -> Result<()> {
     let unwritable = || format!("cannot write {}", path.display());
-    let folder = std::path::absolute(path)?.with_file_name("");
-    let mut file = tempfile::NamedTempFile::new_in(folder).with_context(unwritable)?;
+    if path.exists() && !path.is_file() {
+        let mut pipe = File::create(path).with_context(unwritable)?;
+        return copy(place, project, |lines| pipe.write_all(lines).with_context(unwritable)).await;
+    }
+    let mut start = [0; SQLITE.len()];
+    _ = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    ensure!(start != *SQLITE, "{}: it is a database; choose another name", unwritable());
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let mut file = tempfile::NamedTempFile::new_in(target.with_file_name("")).with_context(unwritable)?;
     copy(place, project, |lines| file.write_all(lines).with_context(unwritable)).await?;
     file.as_file().sync_all().with_context(unwritable)?;
-    file.persist(path).map(drop).with_context(unwritable)
+    file.persist(target).map(drop).with_context(unwritable)
 }
 
 async fn copy(place: &Place, project: &str, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::formats::{Folder, Reading, Tool, join_repeats};
-use crate::measure::whole;
+use crate::measure::{contents_up_to, whole};
 use crate::model::{Run, limits, some_of};
 
 /// The runs, and the tool that wrote them.
@@ -32,13 +32,6 @@ pub(super) fn is_measured_build(folder: &Path) -> bool {
 
 fn contents(path: &Path) -> Result<Vec<u8>> {
     contents_up_to(path, limits::BODY_BYTES)
-}
-
-pub(super) fn contents_up_to(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::io::copy(&mut std::io::Read::take(std::fs::File::open(path)?, limit as u64 + 1), &mut bytes)?;
-    ensure!(bytes.len() <= limit, "the file is larger than {limit} bytes");
-    Ok(bytes)
 }
 
 /// Each file's path, without its extension, names its benchmark. `None` if there is no such file.

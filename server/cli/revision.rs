@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::variable;
 use crate::git::{Repository, is_hash};
-use crate::model::{Commit, PULL_PREFIX};
+use crate::model::{Commit, PULL_PREFIX, TAG_PREFIX};
 
-/// Each CI's variables for the commit, for the number of a pull request, and for the branch.
+/// Each CI's variables for the commit, for the number of a pull request, for the branch and for a tag.
 const HASH: [&str; 5] = ["GITHUB_SHA", "CI_COMMIT_SHA", "BUILDKITE_COMMIT", "CIRCLE_SHA1", "GIT_COMMIT"];
 const PULL: [&str; 4] = ["CI_MERGE_REQUEST_IID", "BUILDKITE_PULL_REQUEST", "CIRCLE_PULL_REQUEST", "CHANGE_ID"];
 const BRANCH: [&str; 5] = ["GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BUILDKITE_BRANCH", "CIRCLE_BRANCH", "BRANCH_NAME"];
+const TAG: [&str; 4] = ["CI_COMMIT_TAG", "BUILDKITE_TAG", "CIRCLE_TAG", "TAG_NAME"];
 
 fn first_of(names: &[&str]) -> Option<String> {
     names.iter().find_map(|name| variable(name))
@@ -35,6 +36,8 @@ impl Surroundings {
 
     /// Fills in what is unknown of `commit`.
     pub async fn describe(&self, commit: &mut Commit) {
+        // A fork's branch may have the tracked one's name, so a pull request goes by its number.
+        commit.branch = commit.branch.take().or(pull_number().map(|number| format!("{PULL_PREFIX}{number}")));
         if !is_hash(&commit.hash) {
             return;
         }
@@ -47,20 +50,27 @@ impl Surroundings {
             known.subject = pull_title().or(known.subject.take()).or(variable("CI_COMMIT_TITLE"));
         }
         let Some(known) = known else { return };
-        let branch = match pull_number() {
-            // A fork's branch may have the tracked one's name, so a pull request goes by its number.
-            Some(number) => Some(format!("{PULL_PREFIX}{number}")),
-            None if is_the_jobs && job_branch().is_some() => job_branch(),
-            None if self.head.as_ref().is_some_and(is_it) => {
-                self.repository.run(&["symbolic-ref", "--short", "HEAD"]).await.ok().or_else(job_branch)
-            }
-            None => None,
+        let branch = if is_the_jobs && job_branch().is_some() {
+            job_branch()
+        } else if self.head.as_ref().is_some_and(is_it) {
+            self.repository.run(&["symbolic-ref", "--short", "HEAD"]).await.ok().or_else(job_branch)
+        } else {
+            None
         };
         commit.branch = commit.branch.take().or(branch);
         commit.parent = commit.parent.take().or(known.parent);
         commit.time = commit.time.or(known.time);
         commit.author = commit.author.take().or(known.author);
         commit.subject = commit.subject.take().or(known.subject);
+    }
+
+    /// Whether git knows that `base` is no ancestor of `commit`. A shallow clone cannot.
+    pub async fn rules_out(&self, base: &str, commit: &str) -> bool {
+        let git = async |args: &[&str]| self.repository.run(args).await;
+        is_hash(base)
+            && git(&["rev-parse", "--is-shallow-repository"]).await.is_ok_and(|answer| answer == "false")
+            && self.repository.resolve(commit).await.is_ok()
+            && git(&["merge-base", "--is-ancestor", base, commit]).await.is_err()
     }
 
     pub async fn has_edits(&self) -> bool {
@@ -83,7 +93,9 @@ pub(super) fn pull_number() -> Option<u64> {
 }
 
 fn job_branch() -> Option<String> {
-    first_of(&BRANCH).or_else(|| Some(variable("GITHUB_REF")?.strip_prefix("refs/heads/")?.into()))
+    let of_github = |kind| Some(variable("GITHUB_REF")?.strip_prefix(kind)?.to_owned());
+    let tag = first_of(&TAG).or_else(|| of_github("refs/tags/")).map(|tag| format!("{TAG_PREFIX}{tag}"));
+    tag.or_else(|| first_of(&BRANCH)).or_else(|| of_github("refs/heads/"))
 }
 
 fn event() -> Option<serde_json::Value> {

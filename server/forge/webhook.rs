@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hmac::{Hmac, KeyInit, Mac};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -11,6 +11,9 @@ use crate::formats::read_json;
 use crate::model::{Order, Reason, Verb, limits};
 
 const BOT_NAME: &str = "@optrack";
+/// The HTML that hides text, or shows it as code or a quotation.
+const UNSAID: [(&str, &str); 4] =
+    [("<!--", "-->"), ("<pre", "</pre"), ("<code", "</code"), ("<blockquote", "</blockquote")];
 
 /// `signature` is the header `X-Hub-Signature-256`.
 pub(crate) fn is_signed(secret: &str, body: &[u8], signature: &str) -> bool {
@@ -59,19 +62,28 @@ pub(crate) fn read_order(body: &[u8], repository: &str) -> Result<Option<Order>>
     let (Some(verb), Some(User { login })) = (verb_in(&comment.body), comment.user) else { return Ok(None) };
     limits::check_name(&login).map_err(|problem| Reason::Invalid.because(format!("comment.user.login: {problem}")))?;
     let time = comment.created_at;
-    let updated = issue.updated_at.unwrap_or(time).max(time);
+    // The comment itself updates the pull request, perhaps in the next second. Anything later may be a push.
+    let updated = issue.updated_at.unwrap_or(time).clamp(time, time.saturating_add(SignedDuration::from_secs(1))?);
     let order = Order { pull: issue.number, comment: comment.id, login, verb, time, updated };
     Ok((action == "created" && issue.pull_request.is_some()).then_some(order))
 }
 
 /// The first line that starts with our name decides. What is quoted, shown as code or hidden is not said to us.
 fn verb_in(text: &str) -> Option<Verb> {
-    let (mut is_fenced, mut is_hidden) = (false, false);
+    let (mut fence, mut end): (Option<&str>, Option<&str>) = (None, None);
     let mut said = text.lines().filter(|line| {
-        is_fenced ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-        let was_hidden = is_hidden;
-        is_hidden = line.rfind("<!--").max(line.rfind("-->")).map_or(is_hidden, |at| line[at..].starts_with('<'));
-        !is_fenced && !was_hidden && !line.starts_with("    ") && !line.starts_with('\t')
+        let (was_hidden, trimmed, lower) = (end.is_some(), line.trim(), line.to_lowercase());
+        let mark =
+            ['`', '~'].into_iter().map(|sign| &trimmed[..trimmed.len() - trimmed.trim_start_matches(sign).len()]);
+        match (fence, mark.max_by_key(|mark| mark.len()).filter(|mark| mark.len() >= 3)) {
+            (Some(open), Some(mark)) if mark.starts_with(open) && mark == trimmed => fence = None,
+            (None, mark) => fence = mark,
+            _ => {}
+        }
+        end = end.filter(|end| !lower.contains(end));
+        let is_left_open = |(open, close): &(&str, &str)| lower.rfind(open) > lower.rfind(close);
+        end = end.or(UNSAID.into_iter().find(is_left_open).map(|marks| marks.1));
+        fence.is_none() && !was_hidden && !line.starts_with("    ") && !line.starts_with('\t')
     });
     let verb = said.find_map(|line| {
         let line = line.to_lowercase();
@@ -101,6 +113,9 @@ mod tests {
             ("@optrack", Some(Verb::Help)),
             ("> @optrack run\n\nNot yet.", None),
             ("```\n@optrack run\n```", None),
+            ("````\n```\n@optrack run\n```\n````", None),
+            ("~~~\n```\n@optrack run", None),
+            ("<PRE>\n@optrack run\n</pre>\n@optrack cancel", Some(Verb::Cancel)),
             ("    @optrack run", None),
             ("<!--\n@optrack run\n-->", None),
             ("Do not say @optrack run", None),

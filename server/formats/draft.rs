@@ -86,7 +86,9 @@ impl Draft {
         let is_replaced = commit.is_some() && overrides.commit.is_some() && commit != overrides.commit;
         let about = if is_replaced { Commit::default() } else { self.about };
         let hash = name("commit", &overrides.commit, commit, unnamed)?;
-        let hash = hash.ok_or("it does not say which commit was measured; name that with --commit")?;
+        let hash = hash.ok_or(
+            "it does not say which commit was measured; name that with --commit, or in a table's column `commit`",
+        )?;
         let config = name("config", &overrides.config, config, Some(DEFAULT_NAME))?.unwrap_or_default();
         let machine = name("machine", &overrides.machine, machine, Some(DEFAULT_NAME))?.unwrap_or_default();
         let (commit, stream) = (Commit { hash, ..about }, Stream { config, machine });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use crate::model::{Reason, ResultsBuilder, Run, limits};
-use crate::protocol::{Overrides, RunDocument, Submission};
+use crate::protocol::{AtMost, Overrides, RunDocument, Submission};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
     parse_runs(&super::decode(bytes)?, overrides, None)
@@ -16,10 +16,9 @@ pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str
         let document: RunDocument = super::parse_json(text)?;
         return Ok(vec![document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(problem))?]);
     }
-    let documents: Vec<RunDocument> = super::parse_json(text)?;
-    if !(1..=limits::RUNS_PER_BODY).contains(&documents.len()) {
-        let (count, limit) = (documents.len(), limits::RUNS_PER_BODY);
-        return Err(Reason::Invalid.because(format!("the array holds {count} runs; it needs from 1 to {limit}")));
+    let AtMost::<RunDocument, { limits::RUNS_PER_BODY }>(documents) = super::parse_json(text)?;
+    if documents.is_empty() {
+        return Err(Reason::Invalid.because("the array holds no run"));
     }
     let runs = documents.into_iter().enumerate().map(|(index, document)| {
         document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))

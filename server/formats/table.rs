@@ -90,6 +90,18 @@ impl Header {
         Ok(())
     }
 
+    /// Merged cells are saved as one that is filled and others that are empty, whose rows would go to another run.
+    fn check_runs_are_named(&self, text: &str, rows: &[StringRecord]) -> Result<(), Problem> {
+        for &index in self.roles[2..5].iter().flatten() {
+            let is_blank = |row: &&StringRecord| row.get(index).is_none_or(str::is_empty);
+            if let Some(row) = rows.iter().find(is_blank).filter(|_| !rows.iter().all(|row| is_blank(&row))) {
+                let (line, name) = (line(text, row), &self.cells[index]);
+                return Err(format!("line {line}: the column \"{name:.60}\" is empty here, but not in other rows"));
+            }
+        }
+        Ok(())
+    }
+
     fn values<'r>(&self, row: &'r StringRecord) -> impl Iterator<Item = (&str, &'r str)> + Clone {
         let cells = self.metrics.iter().filter_map(|(index, metric)| Some((metric.as_str(), row.get(*index)?)));
         cells.filter(|(_, cell)| !is_among(&MISSING, cell))
@@ -162,6 +174,7 @@ pub(super) fn read(text: &str, columns: &Columns) -> Result<Vec<Draft>, Problem>
     let mut rows: Vec<StringRecord> = rows.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
     rows.last().map_or(Ok(()), |last| check_quotes(text, last))?;
     rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !row.iter().eq(&header.cells));
+    header.check_runs_are_named(text, &rows)?;
     header.drop_remarks(&rows)?;
     let notation = Notation::of(rows.iter().flat_map(|row| header.values(row)).map(|value| value.1), delimiter);
     let (mut drafts, mut places) = (Vec::new(), HashMap::new());

@@ -17,10 +17,10 @@ mod sizes;
 mod suite;
 pub(crate) mod whole;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bench::Places;
 pub(crate) use bench::{Bench, BuildFailure, Side};
 pub(crate) use execution::Method;
@@ -36,6 +36,14 @@ use crate::model::digest;
 /// Long enough to tell two setups apart, and short enough to show.
 fn short_digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     format!("{:.16}", digest(parts))
+}
+
+/// A pipe has no length to ask for beforehand.
+pub(crate) fn contents_up_to(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= limit, "the file is larger than {limit} bytes");
+    Ok(bytes)
 }
 
 fn cpu_model() -> String {

@@ -16,6 +16,9 @@ pub(crate) struct Comparison {
     /// The configs and machines that only the old side has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched_runs: Vec<String>,
+    /// Those that only the new side has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub baseless_runs: Vec<String>,
     /// Where the base was left to us and is an older ancestor: the unmeasured commits between, newest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub between: Vec<String>,

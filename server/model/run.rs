@@ -17,6 +17,8 @@ pub(crate) struct Commit {
 
 /// With its number, the branch of a pull request's commits.
 pub(crate) const PULL_PREFIX: &str = "pull/";
+/// With its name, the branch of a commit that is known only from a tag's CI job.
+pub(crate) const TAG_PREFIX: &str = "tags/";
 
 /// Abbreviates a full git hash and leaves any other name of a revision whole.
 pub(crate) fn short_hash(hash: &str) -> &str {
@@ -69,8 +71,10 @@ pub(crate) struct Run {
 }
 
 /// What happens to a stored run when other values arrive for it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, utoipa::ToSchema)]
-#[schema(rename_all = "snake_case")]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize, utoipa::ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Merge {
     /// Keep both, as samples of one run
     #[default]

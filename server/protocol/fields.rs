@@ -58,6 +58,35 @@ impl TryFrom<String> for Time {
     }
 }
 
+/// A list that is refused as soon as it passes its limit, and not once it has filled the memory.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct AtMost<T, const LIMIT: usize>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>, const LIMIT: usize> Deserialize<'de> for AtMost<T, LIMIT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(AtMost(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const LIMIT: usize> Visitor<'de> for AtMost<T, LIMIT> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element()? {
+            if self.0.len() == LIMIT {
+                return Err(de::Error::custom(format!("the list passes its limit of {LIMIT} entries")));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
 /// A list rather than a map, because a map would silently keep one of two values with the same name.
 #[derive(Default)]
 pub(super) struct Metrics(pub Vec<(Name, Samples)>);
@@ -153,18 +182,12 @@ impl<'de> Visitor<'de> for SamplesVisitor {
         Self::one(serde_json::Number::from_f64(value))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Samples, A::Error> {
-        let mut samples = Vec::new();
-        while let Some(Sample(value)) = list.next_element()? {
-            if samples.len() == limits::SAMPLES_PER_VALUE {
-                return Err(de::Error::custom(format!("holds more than {} samples", limits::SAMPLES_PER_VALUE)));
-            }
-            samples.push(value);
-        }
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Samples, A::Error> {
+        let AtMost(samples) = AtMost::<Sample, { limits::SAMPLES_PER_VALUE }>(Vec::new()).visit_seq(list)?;
         if samples.is_empty() {
             return Err(de::Error::custom("is an empty list; give a sample or leave the metric out"));
         }
-        Ok(Samples(samples))
+        Ok(Samples(samples.into_iter().map(|sample| sample.0).collect()))
     }
 }
 

@@ -7,7 +7,7 @@ mod record;
 mod run;
 mod triage;
 
-pub(crate) use fields::{Name, Text, Time};
+pub(crate) use fields::{AtMost, Name, Text, Time};
 pub(crate) use outputs::*;
 pub(crate) use queue::*;
 pub(crate) use record::*;
@@ -85,7 +85,7 @@ pub(crate) struct ChangeList {
     pub changes: Vec<ListedChange>,
     /// Where the setup changed, over the same commits. These are of the kind `setup`, and have no metric or verdict.
     pub setups: Vec<ListedChange>,
-    /// What is wrong with the project's `watch` setting.
+    /// What keeps changes from being found: a mistake in `watch`, or files that fail.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// The `cursor` of the next page, if there is one.
@@ -119,6 +119,13 @@ pub(crate) struct ListedChange {
     /// For a new setup, the parts that differ.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub differs: Vec<String>,
+}
+
+impl ListedChange {
+    /// There may be some although the change as a whole is an improvement.
+    pub(crate) fn regressed_benchmarks(&self) -> usize {
+        self.benchmarks.iter().filter(|row| row.moved.delta.verdict == Verdict::Regressed).count()
+    }
 }
 
 #[derive(Serialize, ToSchema)]

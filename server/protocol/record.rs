@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{JobState, Purpose, Reason, Scope, Triage};
+use crate::model::{JobState, Merge, Purpose, Reason, Scope, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
@@ -24,6 +24,10 @@ pub(crate) enum Record<R = RunDocument> {
     Line(Vec<Name>),
     /// As if it were submitted.
     Run(R),
+    MergedRun {
+        merge: Merge,
+        run: R,
+    },
     StoredRun(StoredRun<R>),
     Job(JobRecord),
     Branch {
@@ -164,6 +168,7 @@ impl<R> Record<R> {
             Record::StoredRun(StoredRun { standing, note, by_job, submissions, run }) => {
                 Record::StoredRun(StoredRun { standing, note, by_job, submissions, run: convert(run)? })
             }
+            Record::MergedRun { merge, run } => Record::MergedRun { merge, run: convert(run)? },
             Record::Project(project) => Record::Project(project),
             Record::Commit(commit) => Record::Commit(commit),
             Record::Line(hashes) => Record::Line(hashes),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::fields::{Metrics, Name, Samples, Text, Time, Values};
+use super::fields::{AtMost, Metrics, Name, Samples, Text, Time, Values};
 use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Stream, limits};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -21,7 +21,8 @@ pub(crate) struct RunDocument {
     /// The conditions of the run. Runs whose setups differ get no verdict.
     #[schema(value_type = Option<BTreeMap<String, Text>>)]
     setup: Option<BTreeMap<Name, Text>>,
-    results: Vec<ResultDocument>,
+    #[schema(value_type = Vec<ResultDocument>)]
+    results: AtMost<ResultDocument, { limits::RESULTS_PER_RUN }>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -84,12 +85,11 @@ impl RunDocument {
         if setup.len() > limits::SETUP_KEYS {
             return Err(format!("setup: has {} keys; the limit is {}", setup.len(), limits::SETUP_KEYS));
         }
-        if !(1..=limits::RESULTS_PER_RUN).contains(&self.results.len()) {
-            let (count, limit) = (self.results.len(), limits::RESULTS_PER_RUN);
-            return Err(format!("results: holds {count} results; a run needs from 1 to {limit}"));
+        if self.results.0.is_empty() {
+            return Err("results: is empty; a run needs at least one".into());
         }
         let mut builder = ResultsBuilder::default();
-        for (result, index) in self.results.into_iter().zip(0..) {
+        for (result, index) in self.results.0.into_iter().zip(0..) {
             result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?;
         }
         let results = builder.finish();
@@ -194,7 +194,7 @@ impl From<&Run> for RunDocument {
             config: Some(Name(stream.config.clone())),
             machine: Some(Name(stream.machine.clone())),
             setup: Some(setup.iter().map(|(key, value)| (Name(key.clone()), Text(value.clone()))).collect()),
-            results: documents,
+            results: AtMost(documents),
         }
     }
 }

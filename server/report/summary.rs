@@ -31,12 +31,6 @@ pub(crate) fn has_moved(table: &Table) -> bool {
     table.geomean.verdict.moved() || moved_rows(table) > 0
 }
 
-/// The least and the greatest change that the noise allows.
-pub(crate) fn interval(table: &Table) -> Option<String> {
-    let [low, high] = table.geomean.interval?.map(|end| percent(&table.stat, Some(end), table.geomean.verdict));
-    Some(format!("{low} to {high}"))
-}
-
 /// The verb, and the rest.
 fn clause(table: &Table) -> (&'static str, String) {
     let (verdict, place, rows) = (table.geomean.verdict, subject(table), count(moved_rows(table), "benchmark"));
@@ -46,7 +40,15 @@ fn clause(table: &Table) -> (&'static str, String) {
             ("went", format!("from {} to {} in {place}", totals.from, totals.to))
         }
         (Some(_), _) | (_, None) => ("changed", format!("in {rows} of {place}")),
-        (None, size) => (verdict.as_str(), format!("by {} in {place}", percent(&table.stat, size, verdict))),
+        (None, size) => {
+            let worse = table.rows.iter().filter(|row| row.delta.verdict == Verdict::Regressed).count();
+            let but = (verdict == Verdict::Improved && worse > 0)
+                .then(|| format!(" ({} regressed)", count(worse, "benchmark")));
+            (
+                verdict.as_str(),
+                format!("by {} in {place}{}", percent(&table.stat, size, verdict), but.unwrap_or_default()),
+            )
+        }
     }
 }
 

@@ -6,12 +6,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 
 use super::Service;
-use crate::model::{ChangeKind, Commit, Metric};
+use crate::model::{ChangeKind, Commit, Metric, Results, some_of};
 use crate::protocol::{ChangeList, ListedChange, MovedIn};
-use crate::store::StoredChange;
+use crate::store::{Part, StoredChange};
 
 /// How many commits' changes are read at once for a list.
 const STRIDE: usize = 256;
+/// How far back each stream's last run is looked for.
+const RECENT_COMMITS: usize = 16;
 
 #[derive(Clone, Default)]
 pub(crate) struct ChangesQuery {
@@ -29,7 +31,43 @@ struct Entry {
     /// The commits' places on the line.
     from: usize,
     to: usize,
+    /// The first has these commits.
     found: Vec<StoredChange>,
+}
+
+/// Newest first, and then by metric.
+type Entries = BTreeMap<(Reverse<(usize, usize)>, (bool, usize, String)), Entry>;
+
+impl Entry {
+    fn doubt(&self) -> usize {
+        self.found.iter().map(|stored| stored.change.doubt).min().unwrap_or(0)
+    }
+
+    /// Whether other streams' noise may have put this very change there.
+    fn may_be(&self, other: &Entry) -> bool {
+        let [own, its] = [self, other].map(|entry| &entry.found[0].change);
+        let is_near = match own.kind {
+            ChangeKind::Drift => self.from < other.to && other.from < self.to,
+            _ => other.doubt() <= self.doubt() && self.to.abs_diff(other.to) <= self.doubt() + other.doubt(),
+        };
+        let shares_a_stream = || self.found.iter().any(|a| other.found.iter().any(|b| a.stream == b.stream));
+        is_near && (&own.stat, own.kind, own.verdict) == (&its.stat, its.kind, its.verdict) && !shares_a_stream()
+    }
+}
+
+/// Streams are examined one by one, so each gives a drift ends of its own, and a small step a place of its own.
+fn join_streams(entries: &mut Entries) {
+    let is_loose = |entry: &Entry| entry.doubt() > 0 || entry.found[0].change.kind == ChangeKind::Drift;
+    for key in Vec::from_iter(entries.iter().rev().filter(|(_, entry)| is_loose(entry)).map(|(key, _)| key.clone())) {
+        let Some(mut entry) = entries.remove(&key) else { continue };
+        let reach = 2 * entry.doubt() + entry.to - entry.from;
+        let [newest, oldest] = [(entry.to + reach, usize::MAX), (entry.to.saturating_sub(reach), 0)];
+        let mut near = entries.range_mut((Reverse(newest), Default::default())..(Reverse(oldest), Default::default()));
+        match near.find(|(_, other)| entry.may_be(other)) {
+            Some((_, other)) => other.found.append(&mut entry.found),
+            None => _ = entries.insert(key, entry),
+        }
+    }
 }
 
 impl Service {
@@ -51,7 +89,23 @@ impl Service {
         let commits: HashMap<i64, Commit> = commits.into_iter().map(|stored| (stored.id, stored.commit)).collect();
         let [changes, setups] = [changes, setups]
             .map(|entries| entries.into_iter().map(|entry| self.listed(&project.name, entry, &commits)).collect());
-        Ok(ChangeList { pending, changes, setups, warnings: self.watch_warnings(&project).await?, next: None })
+        let mut warnings = self.watch_warnings(&project).await?;
+        warnings.extend(self.blind_spots(&line).await?);
+        Ok(ChangeList { pending, changes, setups, warnings, next: None })
+    }
+
+    /// A benchmark with a failed file has no point in its series.
+    async fn blind_spots(&self, line: &[i64]) -> Result<Option<String>> {
+        let heads = self.store.heads(&line[line.len().saturating_sub(RECENT_COMMITS)..]).await?;
+        let latest = BTreeMap::from_iter(heads.iter().map(|head| (&head.stream, head.id)));
+        let totals =
+            self.store.readable(&Vec::from_iter(latest.values().copied()), Part::Totals, &[String::new()]).await?;
+        let failing = Vec::from_iter(latest.iter().flat_map(|(stream, id)| {
+            let Results { names, failures, .. } = &totals[id];
+            failures.keys().map(move |&row| format!("{} in {stream}", names[row as usize]))
+        }));
+        let warning = "While one of its files fails, a benchmark shows changes only in comparisons. That is now so for";
+        Ok((!failing.is_empty()).then(|| format!("{warning} {}.", some_of(failing))))
     }
 
     /// The newest changes, and the new setups among the same commits.
@@ -69,7 +123,7 @@ impl Service {
                     .map(|found| found.0)
             })
         };
-        let (mut changes, mut setups) = (BTreeMap::new(), BTreeMap::new());
+        let (mut changes, mut setups) = (Entries::new(), Entries::new());
         for batch in line.rchunks(STRIDE) {
             if changes.len() >= query.limit {
                 break;
@@ -83,6 +137,7 @@ impl Service {
                 }
             }
         }
+        join_streams(&mut changes);
         let changes: Vec<Entry> = changes.into_values().take(query.limit).collect();
         let oldest = changes.last().filter(|_| changes.len() == query.limit).map_or(0, |entry| entry.to);
         Ok([changes, setups.into_values().take_while(|entry| entry.to >= oldest).take(query.limit).collect()])
@@ -94,15 +149,16 @@ impl Service {
         Entry { from, to, mut found }: Entry,
         commits: &HashMap<i64, Commit>,
     ) -> ListedChange {
+        let (old, new) = (found[0].from, found[0].to);
         found.sort_by(|a, b| b.change.size().total_cmp(&a.change.size()).then(a.stream.cmp(&b.stream)));
         let (largest, hash) = (&found[0], |id: i64| commits[&id].hash.clone());
         let differs = found.iter().flat_map(|StoredChange { stream, change, .. }| {
             change.differs.iter().map(move |part| format!("{part} in {stream}"))
         });
         ListedChange {
-            from: hash(largest.from),
-            to: hash(largest.to),
-            subject: commits[&largest.to].subject.clone(),
+            from: hash(old),
+            to: hash(new),
+            subject: commits[&new].subject.clone(),
             between: to - from - 1,
             stat: largest.change.stat.clone(),
             change: largest.change.change,

@@ -9,7 +9,7 @@ use super::{Service, compute};
 use crate::analysis::stats_of;
 use crate::analysis::trend::{Placed, geomean_index, thin, with_bands};
 use crate::model::{Change, ChangeKind, Commit, Graph, GraphPoint, Mark, Reason, Results, Stream, short_hash, some_of};
-use crate::store::{PackedSeries, Project};
+use crate::store::{PackedSeries, Project, RunHead};
 
 pub(crate) const GRAPHS_PER_PAGE: usize = 24;
 /// The commits on either side of the range that its noise is taken from as well.
@@ -141,7 +141,7 @@ impl Service {
         let project = self.project(project).await?;
         let line = self.store.line(project.id).await?;
         let shown = self.graphed_range(&project, &line, query).await?;
-        let latest = self.latest_names(&line[..shown.end]).await?;
+        let latest = self.latest_names(&line[..shown.end], query).await?;
         let mut stats = Vec::from_iter(stats_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
         let Some(stat) = query.stat.as_deref().or(self.default_stat(&project.name, &stats)).map(String::from) else {
             return Ok(None);
@@ -190,11 +190,16 @@ impl Service {
     }
 
     /// The names of the benchmarks and metrics in the last runs among `commits`, oldest first.
-    async fn latest_names(&self, commits: &[i64]) -> Result<Vec<(Stream, Results)>> {
-        let mut heads = Vec::new();
+    async fn latest_names(&self, commits: &[i64], query: &GraphQuery) -> Result<Vec<(Stream, Results)>> {
+        let is_selected = |head: &RunHead| head.stream.is_selected(&query.config, &query.machine);
+        let (mut heads, mut is_found) = (Vec::new(), false);
         for batch in commits.rchunks(STRIDE).take(REACH / STRIDE) {
-            heads.splice(..0, self.store.heads(batch).await?);
-            if heads.len() >= STRIDE {
+            let mut older = self.store.heads(batch).await?;
+            is_found |= older.iter().any(is_selected);
+            // The chosen stream may lag far behind the others.
+            older.retain(|head| heads.len() < STRIDE || is_selected(head));
+            heads.splice(..0, older);
+            if heads.len() >= STRIDE && is_found {
                 break;
             }
         }

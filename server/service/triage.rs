@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::{ChangesQuery, Holder, Service, check_name};
-use crate::model::{ChangeKind, Reason, Scope, Triage, TriageState, Verdict};
+use crate::model::{ChangeKind, Reason, Scope, Triage, TriageState};
 use crate::protocol::{ListedChange, TriageRequest};
 use crate::store::{Decision, Project};
 
@@ -42,7 +42,7 @@ pub(crate) struct ChangedCommit {
 
 /// Watched ones come first, and among them regressions.
 fn weight(change: &ListedChange) -> (bool, bool) {
-    (change.watched, change.verdict == Verdict::Regressed)
+    (change.watched, change.regressed_benchmarks() > 0)
 }
 
 impl ChangedCommit {
@@ -55,7 +55,7 @@ impl ChangedCommit {
         let lead = self.lead();
         let largest = lead.benchmarks.iter().map(|row| row.moved.size()).fold(0.0, f64::max);
         let size = lead.change.map_or(largest, f64::abs);
-        (self.triage.state == TriageState::New, lead.watched.then_some((lead.verdict == Verdict::Regressed, size)))
+        (self.triage.state == TriageState::New, lead.watched.then_some((lead.regressed_benchmarks() > 0, size)))
     }
 }
 

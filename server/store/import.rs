@@ -55,6 +55,8 @@ async fn adopt(connection: &mut AnyConnection, project: &mut Project, record: &P
     let update = update.bind(project.id).bind(text(&record.branch)).bind(i64::from(record.polled)).bind(&record.plan.0);
     if update.bind(i64::from(record.private)).execute(connection).await?.rows_affected() > 0 {
         (project.branch, project.is_polled) = (text(&record.branch).map(String::from), record.polled);
+    } else if record.private && !project.is_private {
+        return Err(Reason::Conflict.because("private: the export is, and this project is not; set `private` first"));
     }
     Ok(())
 }
@@ -62,6 +64,7 @@ async fn adopt(connection: &mut AnyConnection, project: &mut Project, record: &P
 fn incoming(record: &Record<EncodedRun>) -> Option<Incoming<'_>> {
     match record {
         Record::Run(run) => Some(Incoming::Submitted(run, Merge::Append)),
+        Record::MergedRun { merge, run } => Some(Incoming::Submitted(run, *merge)),
         Record::StoredRun(stored) => Some(Incoming::Exported(stored)),
         _ => None,
     }
@@ -100,6 +103,7 @@ async fn restore(connection: &mut AnyConnection, project: &Project, record: Reco
         | Record::Commit(_)
         | Record::Line(_)
         | Record::Run(_)
+        | Record::MergedRun { .. }
         | Record::StoredRun(_)
         | Record::End {} => {}
         Record::Job(job) => restore_job(connection, project.id, &job).await?,

@@ -53,7 +53,9 @@ pub(super) async fn save(
         (Some(current), Source::Submission(Merge::Replace)) => place.replace(connection, current.id).await?,
         (Some(_), Source::Submission(Merge::Reject)) => {
             let (hash, stream) = (&run.commit.hash, &run.stream);
-            return Err(Reason::Conflict.because(format!("merge: {hash} has other values in {stream} already")));
+            return Err(Reason::Conflict.because(format!(
+                "merge: {hash} has other values in {stream} already; `append` adds to them, and `replace` drops them"
+            )));
         }
         // A run in which everything failed is why the job was queued again, and has no samples to add to.
         (Some(current), _) if current.setup == run.setup && (current.has_values != 0 || source != Source::Job) => {

@@ -50,6 +50,13 @@ async fn a_malformed_run_is_refused_by_field_and_stores_nothing(database: &Datab
     }
     let host = |index: u32| with(run(json!("a"), json!({"size": 1})), "machine", json!(format!("host-{index}")));
     assert_eq!(server.post(Value::from_iter((0..501).map(host))).await.0, 422);
+    // These end in the middle, so only a refusal at the limit can name it.
+    for (start, entry, limit) in
+        [("[", r#"{"results":[]},"#, 10_000), (r#"{"results":["#, r#"{"benchmark":"b"},"#, 200_000)]
+    {
+        let (status, reply) = server.post(start.to_owned() + &entry.repeat(limit + 1)).await;
+        assert!(status == 422 && reply.to_string().contains(&format!("limit of {limit}")), "{reply}");
+    }
     assert_eq!(server.post(" ".repeat((64 << 20) + 1)).await.0, 413);
     assert_eq!(server.get("commits").await, json!({"commits": []}));
     assert_eq!(server.post(good).await.0, 201);

@@ -51,7 +51,11 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
     let page = server.page("/p/changes").await;
     assert_eq!(
         page.texts("#changes .commit, #changes .lead, #changes li:first-child > .quiet:last-child"),
-        [&format!("{:.10} Commit 37", commits[37]), "size-file regressed 50.0% watched", "app 50.0%, lib 50.0%"]
+        [
+            &format!("{:.10} Commit 37", commits[37]),
+            "size-file regressed 50.0% watched",
+            "app (O2) 50.0%, lib (O2) 50.0%"
+        ]
     );
     assert_eq!(server.page(&page.links(".lead a")[0]).await.texts(".result tfoot .number"), ["50.0%"]);
     assert_eq!(server.page("/p").await.texts(".tag"), ["skipped: measure_every = 16"; 55]);

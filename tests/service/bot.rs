@@ -159,7 +159,10 @@ async fn nothing_is_built_but_what_somebody_with_write_access_has_seen() {
     scene.comment_with("stranger: only someone with write access").await;
 
     scene.push(4, "", AFTER);
-    assert_eq!(scene.say(7, WRITER, "@optrack run").await, 202);
+    // The delivery itself is from after the push.
+    let mut late = event(7, WRITER, "@optrack run");
+    late["issue"]["updated_at"] = AFTER.into();
+    assert_eq!(scene.deliver("issue_comment", &late, SECRET).await, 202);
     scene.comment_with("pushed to since that comment").await;
     assert_eq!(scene.requests().await, 0);
     assert_eq!(scene.forge.thread().comments.len(), 4);

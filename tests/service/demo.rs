@@ -5,32 +5,36 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::harness::{Page, Running, fetch, finish, optrack};
+use crate::harness::{Page, Running, fetch, finish, optrack, optrack_at};
 
 /// The demo is slow in a debug build, so the tests of one build share what it has measured, one at a time.
 pub struct Demo {
+    program: PathBuf,
     pub folder: PathBuf,
     _turn: File,
 }
 
 impl Demo {
     pub fn kept() -> Demo {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo");
+        let (program, folder) = match std::env::var_os("OPTRACK_TEST_INSTALLED").map(PathBuf::from) {
+            Some(root) => (root.join("bin/optrack"), root.join("demo")),
+            None => (env!("CARGO_BIN_EXE_optrack").into(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo")),
+        };
         let turn = File::create(folder.with_extension("lock")).unwrap();
         turn.lock().unwrap();
-        let build = format!("{:?}", std::fs::metadata(env!("CARGO_BIN_EXE_optrack")).unwrap().modified().unwrap());
-        let demo = Demo { folder, _turn: turn };
-        if std::fs::read_to_string(demo.folder.join("build")).ok().as_ref() != Some(&build) {
-            std::fs::create_dir_all(&demo.folder).unwrap();
-            std::fs::remove_dir_all(&demo.folder).unwrap();
-            std::fs::create_dir(&demo.folder).unwrap();
-            std::fs::write(demo.folder.join("build"), build).unwrap();
+        let (stamp, build) = (folder.with_extension("build"), format!("{:?}", program.metadata().unwrap().modified()));
+        if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&build) {
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::remove_dir_all(&folder).unwrap();
+            std::fs::create_dir(&folder).unwrap();
+            std::fs::write(stamp, build).unwrap();
         }
-        demo
+        Demo { program, folder, _turn: turn }
     }
 
     pub fn start(&self) -> Running {
-        Running::start(optrack(&self.folder).args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]))
+        let mut command = optrack_at(&self.program, &self.folder);
+        Running::start(command.args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]))
     }
 }
 

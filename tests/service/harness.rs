@@ -13,7 +13,11 @@ use crate::database::Database;
 
 /// Each folder is a host of its own, so that tests do not wait for each other's turns.
 pub fn optrack(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
+    optrack_at(Path::new(env!("CARGO_BIN_EXE_optrack")), folder)
+}
+
+pub fn optrack_at(program: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(program);
     command.current_dir(folder).stdin(Stdio::null());
     // The tests may themselves run in a CI job.
     let prefixes =

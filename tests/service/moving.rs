@@ -100,6 +100,56 @@ async fn an_import_that_stops_goes_on_where_it_was(database: &Database) {
 }
 
 #[tokio::test]
+async fn a_source_that_has_changed_or_is_ambiguous_is_not_merged_unasked() {
+    let (folder, database) = (TempDir::new().unwrap(), Database::sqlite());
+    let (folder, server) = (folder.path(), Server::start(&database));
+    let import = |table: &str, flags: &str| {
+        write(folder, "t.csv", format!("commit,benchmark,size,timestamp\n{table}"));
+        through(&server, folder, format!("import t.csv {flags}").trim())
+    };
+    let size = async || server.get("runs?commit=c1").await[0]["results"][0]["metrics"]["size"].clone();
+    import("c3,a,3,2024-01-02\nc2,a,2,2024-01-01\nc1,a,1,2024-01-01\n", "").success();
+    assert_eq!(column(&server.get("commits").await["commits"], "hash"), json!(["c3", "c2", "c1"]));
+    import("c1,a,5,\n", "").assert_error("c1 has other values in default already; `append`");
+    import("c1,a,5,\n", "--merge replace").success();
+    assert_eq!(size().await, 5);
+    import("c1,a,6,\n", "--merge append").success();
+    assert_eq!(size().await, json!([5, 6]));
+    import("c4,a,1,\n,b,1,\n", "").assert_error("line 3: the column \"commit\" is empty here");
+
+    for name in ["f/one/results.csv", "f/two/results.csv", "g/c5.csv"] {
+        write(folder, name, "benchmark,size\na,1\n");
+    }
+    through(&server, folder, "import f").assert_error("would be of the commit `results` too");
+    write(folder, "g/c5.tsv", "benchmark\tsize\nb\t1\n");
+    through(&server, folder, "import g").success();
+    assert_eq!(column(&server.get("runs?commit=c5").await[0]["results"], "benchmark"), json!(["a", "b"]));
+}
+
+#[test]
+fn an_export_goes_through_pipes_and_links_but_not_over_a_database() {
+    let (folder, [database, copy]) = (TempDir::new().unwrap(), [(); 2].map(|()| Database::sqlite()));
+    let folder = folder.path();
+    write(folder, "t.csv", "commit,benchmark,size\nc1,a,1\n");
+    on(&database, folder, "import t.csv").success();
+    let file = database.url.trim_start_matches("sqlite://");
+    finish(optrack(folder).args(["export", "--project=p", "--database", &database.url, "-o", file]))
+        .assert_error("it is a database");
+    std::os::unix::fs::symlink("t.csv", folder.join("link")).unwrap();
+    on(&database, folder, "export -o link").success();
+    let export =
+        std::fs::read_to_string(folder.join("t.csv")).unwrap().replace("\"private\":false", "\"private\":true");
+    let import = |database: &Database| {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(export.as_bytes()).map(|()| drop(writer)).unwrap();
+        finish(optrack(folder).args(["import", "-", "--project=p", "--database", &database.url]).stdin(reader))
+    };
+    import(&database).assert_error("private: the export is, and this project is not");
+    import(&copy).success();
+    assert_eq!(on(&copy, folder, "export -o /proc/self/fd/1").success(), export);
+}
+
+#[tokio::test]
 async fn the_trackers_folder_gives_its_history_even_from_before_the_backfill() {
     let (toy, database) = (Toy::new(), Database::sqlite());
     toy.set("backfill = 1", "");

@@ -43,6 +43,16 @@ async fn the_commit_comes_from_git_or_the_jobs_variables() {
     let commit = stored(&server, &merge).await;
     assert_eq!([&commit["parent"], &commit["branch"], &commit["subject"]], [&hashes[1], "pull/7", "Go faster"]);
 
+    for unknown in ["b".repeat(40), "1234".into()] {
+        let mut pull = job(&toy, &server, "shallow", 110, &format!("submit r.csv --commit {unknown}"));
+        finish(pull.env("GITHUB_SHA", &merge).env("GITHUB_REF", "refs/pull/7/merge")).success();
+        assert_eq!(stored(&server, &unknown).await["branch"], "pull/7");
+    }
+    let mut tag = job(&toy, &server, "no git", 100, "submit r.csv");
+    finish(tag.env("GITHUB_SHA", "c".repeat(40)).env("GITHUB_REF", "refs/tags/v1").env("GITHUB_REF_NAME", "v1"))
+        .success();
+    assert_eq!(stored(&server, "ccc").await["branch"], "tags/v1");
+
     finish(&mut job(&toy, &server, "repo", 100, "submit r.csv")).success();
     let expected = json!({"hash": hashes[1], "parent": hashes[0], "branch": "trunk", "time": "2023-11-14T22:13:21Z",
                           "author": "Ann", "subject": "Commit 1"});
@@ -81,6 +91,27 @@ async fn the_gate_names_the_commits_that_it_steps_over_and_never_passes_without_
     toy.commit(2, "");
     finish(&mut job(&toy, &server, "repo", 110, "submit r.csv")).success();
     names_the_rest(finish(&mut job(&toy, &server, "repo", 0, "compare HEAD --fail-above 1%")), 1);
+}
+
+#[tokio::test]
+async fn the_gate_takes_neither_a_dropped_commit_nor_one_without_the_config_for_a_base() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let (hashes, server) = (toy.history([1; 2]), Server::start(&database));
+    let optrack = |size, args: &str| finish(&mut job(&toy, &server, "repo", size, args));
+    optrack(200, "submit r.csv").success();
+    toy.git(&["reset", "--hard", &hashes[0]]);
+    _ = [2, 3].map(|copies| toy.commit(copies, ""));
+    optrack(200, "submit r.csv").success();
+    optrack(0, "compare HEAD --fail-above 1%").assert_error("no ancestor");
+    optrack(100, "submit r.csv --commit HEAD~2").success();
+    assert_eq!(optrack(0, "compare HEAD --fail-above 1%").status, 1);
+
+    optrack(100, "submit r.csv --config O3 --commit HEAD~2").success();
+    optrack(200, "submit r.csv --commit HEAD~1").success();
+    optrack(200, "submit r.csv --config O3").success();
+    optrack(0, "compare HEAD --fail-above 1%").assert_error("cannot judge O3, which the old side lacks");
+    optrack(0, "compare HEAD --fail-above 1% --allow-missing").success();
+    assert_eq!(optrack(0, "compare HEAD --fail-above 1% --config O3").status, 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]

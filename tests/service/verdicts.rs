@@ -41,6 +41,33 @@ async fn small_steps_drift_reverts_and_setups_are_listed(database: &Database) {
     assert!(text.contains("Allowing for noise, the geomean's difference is "), "{text}");
 }
 
+#[tokio::test]
+async fn configs_share_a_drift_and_what_hides_a_regression_is_said() {
+    let (database, mut random) = (Database::sqlite(), fastrand::Rng::with_seed(2));
+    let server = Server::start(&database);
+    let mut runs = Vec::new();
+    for (index, config) in (0..430_i32).flat_map(|index| [(index, "one"), (index, "two")]) {
+        let time = 1000.0 + f64::from(index.clamp(100, 300)) / 20.0 + (0..12).map(|_| random.f64()).sum::<f64>();
+        let [a, b] = if index < 400 { [100, 100] } else { [130, 50] };
+        let mut results = json!([{"benchmark": "a", "metrics": {"task-clock": time, "size": a}},
+                                 {"benchmark": "b", "metrics": {"size": b}}]);
+        if index == 429 {
+            results[1] = json!({"benchmark": "b", "error": "crash"});
+        }
+        let run = json!({"commit": {"hash": format!("c{index}")}, "config": config, "results": results});
+        runs.extend((config == "one" || index < 390).then_some(run));
+    }
+    server.submit(runs.into()).await;
+    let list = changes(&server, "stat=task-clock").await;
+    let [drift] = list["changes"].as_array().unwrap().as_slice() else { panic!("{list}") };
+    assert_eq!((&drift["kind"], drift["benchmarks"].as_array().unwrap().len()), (&json!("drift"), 2));
+    assert!(list["warnings"][0].as_str().unwrap().ends_with("now so for b in one."), "{list}");
+    assert_eq!(server.page("/p/changes").await.texts(".lead .tag.regressed"), ["1 regressed"]);
+    let headline = server.page("/p/compare?to=c400&stat=size").await.texts("h1");
+    assert_eq!(headline, ["size improved by 19.4% in one (1 benchmark regressed)."]);
+    assert!(!server.page("/p/graphs?config=two&stat=task-clock").await.texts("svg").is_empty());
+}
+
 /// The test is the worker, so that it can choose the timings.
 async fn a_single_slow_timing_is_measured_again_once(database: &Database) {
     let toy = Toy::new();

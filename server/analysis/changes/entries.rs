@@ -20,7 +20,8 @@ const OUTLASTS_THE_MACHINE: usize = 32;
 const INSTRUCTIONS: [&str; 2] = ["instructions:u", "instructions"];
 
 pub(super) struct Entry {
-    /// Where in the history it ends.
+    /// Where in the history it starts, and where it ends.
+    pub start: usize,
     pub run: usize,
     pub found: Found,
 }
@@ -183,7 +184,11 @@ impl<'a> Entries<'a> {
             benchmarks: moved,
             ..Change::of_setup(to.setup, Vec::new())
         };
-        Some(Entry { run: witness.runs[1], found: Found { from: from.commit, to: to.commit, change } })
+        Some(Entry {
+            start: witness.runs[0],
+            run: witness.runs[1],
+            found: Found { from: from.commit, to: to.commit, change },
+        })
     }
 
     fn moved(&self, benchmark: &str, &Shift { values: [old, new], .. }: &Shift) -> Moved {

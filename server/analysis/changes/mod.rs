@@ -61,6 +61,7 @@ pub(crate) fn detect(history: &[Observation]) -> Findings {
         let series = tracks.series(stat);
         findings.outliers.extend(series.iter().flat_map(|series| series.outliers(stat, history)));
         let mut found = entries::Entries { stat, history, series: &series }.all();
+        setups::drop_echoes(history, &mut found);
         reverts::link(&mut found);
         findings.changes.extend(found.into_iter().map(|entry| entry.found));
     }

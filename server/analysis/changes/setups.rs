@@ -1,13 +1,16 @@
-//! Marking where the conditions of the runs changed.
+//! Marking where the conditions of the runs changed, and telling a step once although several setups show it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
+use super::entries::Entry;
 use super::{Found, Observation};
 use crate::analysis::noise::describe_unlike;
-use crate::model::{Change, RowName, setup_key, some_of};
+use crate::model::{Change, ChangeKind, Moved, RowName, setup_key, some_of};
 
 /// Conditions that one of so many earlier runs had are not new: a pool's machines may take turns.
 const REMEMBERED_RUNS: usize = 8;
+/// The share of a benchmark's step that another setup's steps may leave unexplained.
+const ECHO_REST: f64 = 0.5;
 
 pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
     let current: Vec<&Observation> = history.chunk_by(|a, b| a.commit == b.commit).filter_map(<[_]>::last).collect();
@@ -29,4 +32,33 @@ pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
         Some(Found { from: from.commit, to: to.commit, change: Change::of_setup(to.setup, differs) })
     };
     (1..current.len()).filter_map(mark).collect()
+}
+
+/// A setup that returns shows again, as one step, what others saw in its absence. Of such steps the narrowest stay.
+pub(super) fn drop_echoes(history: &[Observation], entries: &mut Vec<Entry>) {
+    let first_of_commit =
+        |run: usize| (0..=run).rev().take_while(|&at| history[at].commit == history[run].commit).last();
+    let span = |entry: &Entry| [entry.start, entry.run].map(|run| first_of_commit(run).unwrap_or(run));
+    let log = |moved: &Moved| moved.delta.change.map_or(f64::NAN, f64::ln_1p);
+    let mut steps = Vec::from_iter((0..entries.len()).filter(|&at| entries[at].found.change.kind == ChangeKind::Step));
+    steps.sort_by_cached_key(|&at| span(&entries[at])[1] - span(&entries[at])[0]);
+    // By their starts.
+    let (mut kept, mut echoes) = (BTreeSet::new(), BTreeSet::new());
+    for at in steps {
+        let ([start, end], own) = (span(&entries[at]), &entries[at].found.change);
+        let overlapping =
+            kept.range((start.saturating_sub(end - start), 0)..(end, 0)).map(|&(_, other)| &entries[other]);
+        let others =
+            overlapping.filter(|other: &&Entry| span(other)[1] > start && other.found.change.setup != own.setup);
+        let mut seen = HashMap::<&str, f64>::new();
+        for moved in others.flat_map(|other| &other.found.change.benchmarks) {
+            *seen.entry(&moved.benchmark).or_default() += log(moved);
+        }
+        let is_seen = |moved: &Moved| {
+            seen.get(&moved.benchmark[..]).is_some_and(|seen| (log(moved) - seen).abs() <= ECHO_REST * log(moved).abs())
+        };
+        _ = if own.benchmarks.iter().all(is_seen) { echoes.insert(at) } else { kept.insert((start, at)) };
+    }
+    let mut indices = 0..;
+    entries.retain(|_| indices.next().is_some_and(|at| !echoes.contains(&at)));
 }

@@ -80,6 +80,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
 }
 
 fn write_settings(folder: &Path) -> Result<PathBuf> {
+    const FILES: &str = r#""{input}", "-o", "{output}", "-stats-json", "-info-output-file={stats}""#;
     let program = toml::Value::from(std::env::current_exe()?.to_string_lossy().into_owned());
     let (commits, arguments) = (history::COMMITS, history::ARGUMENTS_FILE);
     let text = format!(
@@ -95,30 +96,26 @@ suite = "bundled"
 inputs = "*.ll"
 timings = ["-time-passes"]
 remarks = ["-pass-remarks-output={{remarks}}"]
-command = [{program}, "opt", "@{{checkout}}/{arguments}", "{{input}}", "-o", "{{output}}",
-           "-stats-json", "-info-output-file={{stats}}"]
+command = [{program}, "opt", "@{{checkout}}/{arguments}", {FILES}]
 
 [projects.{PROJECT}.configs.aarch64]
 suite = "bundled"
 inputs = "{{geometry,integer,kernels,trace}}.ll"
 repeats = 2
 remarks = ["-pass-remarks-output={{remarks}}"]
-command = [{program}, "opt", "@{{checkout}}/{arguments}", "-mtriple=aarch64-linux-gnu", "{{input}}", "-o", "{{output}}",
-           "-stats-json", "-info-output-file={{stats}}"]
+command = [{program}, "opt", "@{{checkout}}/{arguments}", "-mtriple=aarch64-linux-gnu", {FILES}]
 
 [projects.{PROJECT}.configs.structurize]
 suite = "bundled"
 inputs = "{{digest,lanes,march,search,tiles,unpack}}.ll"
 repeats = 2
-command = [{program}, "opt", "@{{checkout}}/{arguments}", "-passes=structurizecfg", "{{input}}", "-o", "{{output}}",
-           "-stats-json", "-info-output-file={{stats}}"]
+command = [{program}, "opt", "@{{checkout}}/{arguments}", "-passes=structurizecfg", {FILES}]
 
 [projects.{PROJECT}.configs.valu]
 suite = "bundled"
 inputs = "*.mir"
 repeats = 2
-command = [{program}, "opt", "-run-pass=si-fix-sgpr-copies", "{{input}}", "-o", "{{output}}",
-           "-stats-json", "-info-output-file={{stats}}"]
+command = [{program}, "opt", "-run-pass=si-fix-sgpr-copies", {FILES}]
 "#
     );
     let file = folder.join("demo.toml");

@@ -6,6 +6,7 @@ mod reports;
 mod tracker;
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -15,7 +16,7 @@ use tokio::sync::mpsc;
 use super::place::{Place, PlaceOptions};
 use super::{name, print, progress_bar};
 use crate::formats::{Columns, write_records};
-use crate::model::digest;
+use crate::model::{Merge, Run, Stream, digest};
 use crate::protocol::{Name, Overrides, Receipt, Record};
 
 /// Pieces are sent together until they take this much. It is also the most that stopping an import wastes.
@@ -23,7 +24,7 @@ const BATCH_BYTES: usize = 4 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// An export, a table or another result file, a folder of result files, or the data folder of LLVM's tracker
+    /// An export, a table or another result file, a folder of result files, the data folder of LLVM's tracker, or -
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<PathBuf>,
     /// The config, in place of the files' own
@@ -32,6 +33,9 @@ pub(super) struct Options {
     /// The machine's label, in place of the files' own
     #[arg(long, value_name = "NAME", value_parser = name)]
     machine: Option<String>,
+    /// What to do with a run that the project had other values for before this import
+    #[arg(long, value_enum, default_value = "reject")]
+    merge: Merge,
     /// Accept the tokens in an export, so that their holders can write to this project too
     #[arg(long)]
     with_tokens: bool,
@@ -46,6 +50,9 @@ struct Reader {
     overrides: Overrides,
     columns: Columns,
     with_tokens: bool,
+    merge: Merge,
+    /// The places of the runs that have been sent. A further run for one is always more of the same.
+    sent: HashSet<(String, Stream)>,
     stored: HashSet<String>,
     skipped: usize,
     batch: Vec<u8>,
@@ -55,11 +62,11 @@ struct Reader {
 
 impl Reader {
     /// Takes the records that `read` makes of `bytes`, as JSON Lines, unless they are stored already.
-    fn piece(&mut self, bytes: &[&[u8]], read: impl FnOnce(&Reader) -> Result<Vec<u8>>) -> Result<()> {
+    fn piece(&mut self, bytes: &[&[u8]], read: impl FnOnce(&mut Reader) -> Result<Vec<u8>>) -> Result<()> {
         let Overrides { config, machine, .. } = &self.overrides;
         let reading = format!("{config:?} {machine:?} {:?} {}", self.columns, self.with_tokens);
         let piece = format!("{:.32}", digest(bytes.iter().chain([&reading.as_bytes()])));
-        if self.stored.contains(&piece) {
+        if self.stored.contains(&piece) && self.merge != Merge::Replace {
             self.skipped += 1;
             return Ok(());
         }
@@ -72,6 +79,15 @@ impl Reader {
         Ok(())
     }
 
+    fn records(&mut self, runs: Vec<Run>) -> Result<Vec<u8>> {
+        write_records(runs.into_iter().map(
+            |run| match self.sent.insert((run.commit.hash.clone(), run.stream.clone())) {
+                true => Record::MergedRun { merge: self.merge, run },
+                false => Record::Run(run),
+            },
+        ))
+    }
+
     fn flush(&mut self) -> Result<()> {
         if self.batch.is_empty() {
             return Ok(());
@@ -81,7 +97,13 @@ impl Reader {
 
     fn read(&mut self, source: &Path) -> Result<()> {
         self.progress.reset();
-        if source.join(tracker::EXPERIMENTS).is_dir() {
+        if !source.is_dir() && !source.is_file() {
+            // A pipe can be read only once.
+            let mut pipe = File::open(if source == Path::new("-") { Path::new("/dev/stdin") } else { source })?;
+            let mut copy = tempfile::NamedTempFile::new()?;
+            std::io::copy(&mut pipe, &mut copy)?;
+            self.read(copy.path())
+        } else if source.join(tracker::EXPERIMENTS).is_dir() {
             tracker::read(self, source)
         } else if !source.is_dir() && export::is_one(source)? {
             export::read(self, source)
@@ -105,6 +127,8 @@ async fn import(place: &Place, project: &str, options: Options) -> Result<()> {
         overrides: Overrides { commit: None, config: options.config, machine: options.machine },
         columns: options.columns,
         with_tokens: options.with_tokens,
+        merge: options.merge,
+        sent: HashSet::new(),
         stored: place.begin_import(project).await?.into_iter().collect(),
         skipped: 0,
         batch: Vec::new(),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Reader;
-use crate::cli::results::contents_up_to;
 use crate::formats::{Reading, Tool, join_repeats, write_records};
+use crate::measure::contents_up_to;
 use crate::model::{Commit, Run, limits};
 use crate::protocol::{CommitRecord, Record};
 
@@ -26,13 +26,16 @@ pub(super) fn read(reader: &mut Reader, source: &Path) -> Result<()> {
     }
     let (mut runs, _) = runs(reader, &contents_up_to(source, TABLE_BYTES)?, None)?;
     if runs.iter().all(|run| run.commit.time.is_some()) {
-        // Oldest first, each commit extends the history at its end.
+        // Oldest first, each commit extends the history at its end. Those of one date keep the table's direction.
+        if runs.first().map(|run| run.commit.time) > runs.last().map(|run| run.commit.time) {
+            runs.reverse();
+        }
         runs.sort_by_key(|run| run.commit.time);
     }
     reader.progress.set_length(runs.len() as u64);
     for run in runs {
-        let line = write_records([Record::Run(run)])?;
-        reader.piece(&[&line], |_| Ok(line.clone()))?;
+        let line = write_records([Record::Run(run.clone())])?;
+        reader.piece(&[&line], |reader| reader.records(vec![run]))?;
         reader.progress.inc(1);
     }
     Ok(())
@@ -48,15 +51,24 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
     ensure!(!files.is_empty(), "the folder holds no file that ends in .{}", EXTENSIONS.join(", ."));
     files.sort_by_cached_key(|file| natural_order(&file.to_string_lossy()));
     reader.progress.set_length(files.len() as u64);
-    let mut revisions = BTreeMap::new();
+    let (mut revisions, mut namers) = (BTreeMap::new(), BTreeMap::new());
     for file in &files {
         let mut read = || {
             let (bytes, stem) = (contents_up_to(file, limits::BODY_BYTES)?, file.file_stem().unwrap_or_default());
             let (runs, tool) = runs(reader, &bytes, Some(&stem.to_string_lossy()))?;
+            for run in runs.iter().filter(|run| *run.commit.hash == *stem) {
+                let first = *namers.entry((stem, run.stream.clone())).or_insert(file);
+                ensure!(
+                    first.parent() == file.parent(),
+                    "{} would be of the commit `{}` too; name each file after its own, or import the folders one by one",
+                    first.display(),
+                    run.commit.hash
+                );
+            }
             if matches!(tool, Tool::Lnt1 | Tool::Lnt2) {
                 revisions.extend(runs.iter().map(|run| (natural_order(&run.commit.hash), run.commit.hash.clone())));
             }
-            reader.piece(&[&bytes, stem.as_encoded_bytes()], |_| write_records(runs.into_iter().map(Record::Run)))
+            reader.piece(&[&bytes, stem.as_encoded_bytes()], |reader| reader.records(runs))
         };
         read().with_context(|| file.strip_prefix(folder).unwrap_or(file).display().to_string())?;
         reader.progress.inc(1);

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Reader;
-use crate::cli::results::contents_up_to;
 use crate::formats::{tracker, write_records};
+use crate::measure::contents_up_to;
 use crate::model::{Commit, limits};
 use crate::protocol::{CommitRecord, Record};
 
@@ -50,12 +50,12 @@ pub(super) fn read(reader: &mut Reader, data: &Path) -> Result<()> {
         let record = Record::Commit(CommitRecord { commit: (&commit).into(), arrived: None, fork: None });
         let described = write_records([record])?;
         let parts = [&described, summary.as_deref().unwrap_or_default(), stats.as_deref().unwrap_or_default()];
-        let read = |reader: &Reader| {
+        let read = |reader: &mut Reader| {
             let runs = summary
                 .as_ref()
                 .map(|summary| tracker::read_runs(&commit, summary, stats.as_deref(), &reader.overrides));
             let runs = runs.transpose().with_context(|| format!("commit {}", commit.hash))?.unwrap_or_default();
-            Ok([described.clone(), write_records(runs.into_iter().map(Record::Run))?].concat())
+            Ok([described.clone(), reader.records(runs)?].concat())
         };
         reader.piece(&parts, read)?;
         reader.progress.inc(1);

@@ -9,7 +9,7 @@ use super::{Compared, Sides};
 use crate::cli::revision::Surroundings;
 use crate::client::{Client, Rejection};
 use crate::git::is_hash;
-use crate::model::Comparison;
+use crate::model::{Comparison, short_hash};
 
 /// How far back the local repository is searched for a measured ancestor.
 const ANCESTORS: usize = 200;
@@ -71,13 +71,15 @@ async fn with_ancestor(
     let is_missing =
         |error: &anyhow::Error| error.downcast_ref().is_some_and(|it: &Rejection| it.status == StatusCode::NOT_FOUND);
     let ancestors = if is_hash(to) { surroundings.ancestors(to, ANCESTORS).await } else { Vec::new() };
+    let is_ancestor = |base: &str| ancestors.iter().any(|hash| hash.starts_with(base));
     let mut comparison = match compare("").await {
         Ok(comparison) if comparison.between.is_empty() => return Ok(comparison),
         Err(error) if !is_missing(&error) => return Err(error),
         answer => answer,
     };
+    // Across a gap the server goes by time, and may have chosen a commit that a force-push has dropped.
     for ancestor in &ancestors {
-        if comparison.is_err() {
+        if !comparison.as_ref().is_ok_and(|comparison| is_ancestor(&comparison.from)) {
             comparison = match compare(ancestor).await {
                 Err(error) if is_missing(&error) => comparison,
                 answer => Ok(answer?),
@@ -85,6 +87,10 @@ async fn with_ancestor(
         }
     }
     let mut comparison = comparison?;
+    if !is_ancestor(&comparison.from) && surroundings.rules_out(&comparison.from, to).await {
+        let [from, to] = [&comparison.from, to].map(short_hash);
+        bail!("no ancestor of {to} is measured; the server's last commit before it, {from}, is none");
+    }
     if let Some(base) = ancestors.iter().position(|hash| hash.starts_with(&comparison.from)) {
         comparison.between = ancestors[..base].to_vec();
     }

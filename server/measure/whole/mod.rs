@@ -14,7 +14,7 @@ use step::Recipe;
 use super::execution::{Method, VALGRIND_SLOWDOWN};
 use super::launcher::Mode;
 use super::process::{Launch, Limits};
-use super::{Bench, Places, Side, fill, renew_folder};
+use super::{Bench, Places, Side, contents_up_to, fill, renew_folder};
 use crate::formats::read_runs;
 use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
 use crate::protocol::Overrides;
@@ -31,14 +31,7 @@ pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Ru
     paths.sort();
     let mut runs = Vec::new();
     for path in paths {
-        let read = || {
-            ensure!(
-                path.metadata()?.len() <= limits::BODY_BYTES as u64,
-                "the file is larger than {} bytes",
-                limits::BODY_BYTES
-            );
-            read_runs(&std::fs::read(&path)?, overrides)
-        };
+        let read = || read_runs(&contents_up_to(&path, limits::BODY_BYTES)?, overrides);
         runs.extend(read().with_context(|| format!("cannot read {}", path.display()))?);
     }
     Ok(runs)

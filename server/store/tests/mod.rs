@@ -154,7 +154,7 @@ async fn a_damaged_run_is_named_and_does_not_stop_folding(database: &Database) {
     let damage = sqlx::query("UPDATE runs SET totals = $2 WHERE id = $1").bind(id).bind(vec![1_u8; 20]);
     damage.execute(&store.writer).await.unwrap();
     let error = store.results(&[id], Part::Totals, &[]).await.unwrap_err();
-    assert_eq!(format!("{error:#}"), format!("run {id} is damaged: the blob's checksum is wrong"));
+    assert!(error.to_string().contains("run of a in default is damaged (the blob's checksum is wrong)"), "{error}");
     assert!(store.fold().await.unwrap());
     assert_eq!(values(&store, project, "size").await, [1.0]);
 }

@@ -1,6 +1,7 @@
 //! `/{project}/changes`: the commits at which a metric changed, as a list to triage and as a feed.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use askama::Template;
@@ -12,7 +13,7 @@ use jiff::Timestamp;
 
 use super::session::read_form;
 use super::{Frame, Page, render};
-use crate::model::{ChangeKind, Reason, TriageState, short_hash, some_of};
+use crate::model::{ChangeKind, DEFAULT_NAME, Reason, TriageState, Verdict, short_hash, some_of};
 use crate::protocol::{ListedChange, MovedIn, TriageRequest};
 use crate::report::summary::count;
 use crate::report::{printable, words};
@@ -48,13 +49,16 @@ impl Changes {
 
 fn amount(change: &ListedChange) -> String {
     match change.change.filter(|change| *change != 0.0) {
-        None => format!("in {}", count(change.benchmarks.len(), "benchmark")),
+        None => format!(
+            "in {}",
+            count(BTreeSet::from_iter(change.benchmarks.iter().map(|row| &row.moved.benchmark)).len(), "benchmark")
+        ),
         ratio => words::percent(&change.stat, ratio, change.verdict),
     }
 }
 
 fn benchmarks(change: &ListedChange) -> String {
-    let has_configs = change.benchmarks.iter().any(|row| row.config != change.benchmarks[0].config);
+    let has_configs = change.benchmarks.iter().any(|row| row.config != DEFAULT_NAME);
     some_of(change.benchmarks.iter().map(|MovedIn { moved, config, .. }| {
         let amount = match moved.delta.change {
             None => "from 0".into(),

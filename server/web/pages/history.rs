@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 
 use super::table::encode;
 use super::{Frame, Page, render};
-use crate::model::{Geomean, JobState, short_hash};
+use crate::model::{Geomean, JobState, Stream, Verdict, short_hash};
 use crate::report::words;
 use crate::service::{HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
 use crate::web::App;
@@ -24,7 +24,8 @@ struct History {
 
 impl History {
     fn percent(&self, geomean: &Geomean) -> String {
-        words::percent(&self.stat, geomean.change, geomean.verdict)
+        let text = words::percent(&self.stat, geomean.change, geomean.verdict);
+        if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
     }
 
     /// Encoded once for all the cells of a row: the hash, and the address of its comparison, which needs no escaping.
@@ -39,6 +40,16 @@ impl History {
         let is_needed = !self.page.is_tracked && self.query.search.is_none();
         let mut older = self.page.rows[row + 1..].iter().take_while(|_| is_needed);
         older.find(|older| older.cells[*column].is_some()).map(|older| older.commit.hash.as_str())
+    }
+
+    /// Where the commit before has other runs but not this one, a comparison finds this one's base only if it is alone.
+    fn stream(&self, row: &usize, column: &usize) -> String {
+        let is_skipped = |cells: &[Option<_>]| cells[*column].is_none() && cells.iter().any(Option::is_some);
+        if !self.page.rows.get(row + 1).is_some_and(|older| is_skipped(&older.cells)) {
+            return String::new();
+        }
+        let Stream { config, machine } = &self.page.streams[*column];
+        format!("&config={}&machine={}", encode(config), encode(machine))
     }
 
     fn newer(&self) -> Option<String> {

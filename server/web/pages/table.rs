@@ -6,7 +6,7 @@ use anyhow::Result;
 use askama::Template;
 
 use crate::model::{Delta, Geomean, Reason, Table, Verdict};
-use crate::report::{chart, summary, words};
+use crate::report::{chart, words};
 use crate::web::extract::Params;
 
 const KEYS: [(&str, &str); 4] = [("name", ""), ("old", "Old"), ("new", "New"), ("change", "Difference")];
@@ -113,7 +113,6 @@ pub(super) struct Section {
     total_name: &'static str,
     total: String,
     geomean: Geomean,
-    interval: Option<String>,
     chart: Option<String>,
 }
 
@@ -158,7 +157,6 @@ impl Section {
             total_name: naming.total,
             total: words::geomean(&table),
             geomean: table.geomean,
-            interval: summary::interval(&table),
             notes,
             rows,
             chart,

@@ -84,6 +84,19 @@ fn a_new_setup_or_file_is_marked_and_is_no_change() {
 }
 
 #[test]
+fn a_setup_that_returns_does_not_repeat_a_step_but_may_add_one() {
+    let steps = |is_away: fn(usize) -> bool, value: fn(usize) -> f64| {
+        let run = |at| (if is_away(at) { "b" } else { "a" }, "f", vec![("instructions", value(at))]);
+        Vec::from_iter(changes(&Vec::from_iter((0..120).map(run))).into_iter().filter(|found| found.0 == Step))
+    };
+    let (once, twice): (fn(_) -> _, fn(_) -> _) =
+        (|at| if at < 60 { 100.0 } else { 110.0 }, |at| if at < 60 { 100.0 } else { 110.0 * (1 + at / 80) as f64 });
+    assert_eq!(steps(|at| (40..80).contains(&at), once), [(Step, 59, 60)]);
+    assert_eq!(steps(|at| at % 2 == 1, once), [(Step, 58, 60)]);
+    assert_eq!(steps(|at| (40..80).contains(&at), twice), [(Step, 59, 60), (Step, 39, 80)]);
+}
+
+#[test]
 fn a_time_that_moves_without_the_work_is_the_machines_until_it_has_lasted() {
     let run = |at| ("", "f", vec![("instructions:u", 1e9), ("wall-time", if at < 40 { 1.0 } else { 2.0 })]);
     assert_eq!(changes(&Vec::from_iter((0..60).map(run))), []);

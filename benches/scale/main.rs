@@ -20,6 +20,8 @@ const COMMITS: usize = 1000;
 const LONG_COMMITS: usize = 100_000;
 /// About what `optrack import` sends at once.
 const VALUES_PER_BODY: usize = 130_000;
+/// Fewer would mostly time the pause before the analysis.
+const LEAST_TIMED_VALUES: usize = 1_000_000;
 const REPEATS: usize = 21;
 const READERS: usize = 64;
 const READING_TIME: Duration = Duration::from_secs(20);
@@ -72,6 +74,9 @@ async fn take_in(server: &Server, history: &mut History, commits: usize, lnt: Op
     let sent = start.elapsed().as_secs_f64();
     server.wait_for_analysis().await?;
     let (seconds, values) = (start.elapsed().as_secs_f64(), (count * per_commit) as f64);
+    if (count * per_commit) < LEAST_TIMED_VALUES {
+        return Ok(());
+    }
     let peer = lnt.map(|lnt| format!(", {:.0}× LNT", values / seconds / lnt)).unwrap_or_default();
     let figure =
         format!("{:.0} values/s{peer}; analysis ended {:.1} s after the last", values / seconds, seconds - sent);

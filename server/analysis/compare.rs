@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::noise::History;
 use super::table::{Shown, table};
@@ -46,11 +47,11 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    pub(crate) fn note_in(self, comparison: &mut Comparison) {
+    pub(crate) fn note_in(&self, comparison: &mut Comparison) {
         for (streams, side) in self.alone.iter().zip(["old", "new"]) {
             comparison.warnings.extend(streams.iter().map(|it| format!("{it} was measured on the {side} side only.")));
         }
-        [comparison.unmatched_runs, comparison.baseless_runs] = self.alone;
+        [comparison.unmatched_runs, comparison.baseless_runs] = self.alone.clone();
     }
 }
 
@@ -104,7 +105,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
     }
     comparison.failures.sort_by_key(|failure| failure.state);
     let shown = count_shown(&stats, pairs, &aligned);
-    let mut lacking = BTreeSet::new();
+    let (mut lacking, mut wanted) = (BTreeSet::new(), Vec::new());
     for stat in stats {
         for (pair, rows) in pairs.iter().zip(&aligned) {
             let sides = [(pair.from, from), (pair.to, to)];
@@ -115,9 +116,10 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
                 let what = if Metric::named(stat).is_counter() { "counters" } else { stat };
                 lacking.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
-            comparison.tables.push(table(stat, pair, rows, options, shown));
+            wanted.push((stat, pair, rows));
         }
     }
+    comparison.tables = wanted.par_iter().map(|(stat, pair, rows)| table(stat, pair, rows, options, shown)).collect();
     comparison.warnings.extend(lacking);
     Ok(comparison)
 }

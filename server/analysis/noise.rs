@@ -2,8 +2,7 @@
 //!
 //! All spreads are of the logarithm of the ratio between two runs, so they are relative and symmetric.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::model::{Kind, Meter, Metric, Results, RowName, Setup, setup_key};
@@ -102,7 +101,7 @@ pub(crate) struct History<'a> {
 
 #[derive(Default)]
 pub(super) struct Noise<'a> {
-    pub rows: HashMap<&'a RowName, Spread>,
+    pub rows: FxHashMap<&'a RowName, Spread>,
     /// Taken from the geomean's own steps, because a machine slows all benchmarks at once.
     pub geomean: Option<Spread>,
 }
@@ -110,7 +109,7 @@ pub(super) struct Noise<'a> {
 impl<'a> Noise<'a> {
     pub(super) fn estimate(stat: &str, runs: &[&'a Results]) -> Noise<'a> {
         // Each name's last level and its steps. Most runs share their names with the one before, and so their slots.
-        let (mut slot_of, mut slots) = (HashMap::new(), Vec::<(Option<f64>, Vec<f64>)>::new());
+        let (mut slot_of, mut slots) = (FxHashMap::default(), Vec::<(Option<f64>, Vec<f64>)>::new());
         let (mut names, mut rows, mut geomean_steps): (&[RowName], _, _) = (&[], Vec::new(), Vec::new());
         for run in runs {
             if !std::ptr::eq(names, &*run.names) {

@@ -45,10 +45,27 @@ pub(crate) enum ChangeKind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(from = "FlatMoved")]
 pub(crate) struct Moved {
     pub benchmark: String,
     #[serde(flatten)]
     pub delta: Delta,
+}
+
+/// Changes are read by the thousand, and `flatten` would buffer every field.
+#[derive(Deserialize)]
+struct FlatMoved {
+    benchmark: String,
+    from: Option<f64>,
+    to: Option<f64>,
+    change: Option<f64>,
+    verdict: Verdict,
+}
+
+impl From<FlatMoved> for Moved {
+    fn from(FlatMoved { benchmark, from, to, change, verdict }: FlatMoved) -> Moved {
+        Moved { benchmark, delta: Delta { from, to, change, verdict, noise: None } }
+    }
 }
 
 impl Moved {

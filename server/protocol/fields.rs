@@ -1,6 +1,5 @@
 //! The fields of a run. Each checks itself while it is read, so that an error carries its path and line.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use jiff::Timestamp;
@@ -126,11 +125,10 @@ impl<'de> Visitor<'de> for Metrics {
             }
             self.0.push(entry);
         }
-        let mut seen = HashSet::new();
-        match self.0.iter().find(|(name, _)| !seen.insert(&name.0)) {
-            Some((name, _)) => {
-                Err(de::Error::custom(format!("`{}` appears twice; give its samples as a list", name.0)))
-            }
+        let mut names = Vec::from_iter(self.0.iter().map(|(name, _)| (name.0.len(), &name.0)));
+        names.sort_unstable();
+        match names.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(de::Error::custom(format!("`{}` appears twice; give its samples as a list", pair[0].1))),
             None => Ok(self),
         }
     }

@@ -4,6 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::ancestry::{HISTORY_COMMITS, noise_window};
 use super::compare::{measured, prefer_like};
@@ -41,7 +43,7 @@ pub(super) struct Listing<'a> {
 }
 
 /// By stream and place on the line.
-pub(super) type Cells = BTreeMap<Stream, HashMap<usize, Cell>>;
+pub(super) type Cells = BTreeMap<Stream, FxHashMap<usize, Cell>>;
 
 fn stretches(positions: &[usize]) -> impl Iterator<Item = (usize, usize)> + Send {
     Vec::from_iter(positions.chunk_by(|a, b| b - a <= NEAR_COMMITS).map(|near| (near[0], near[near.len() - 1])))
@@ -114,7 +116,7 @@ impl Service {
         let metric = stat.to_owned();
         let steady = compute(move || {
             let cells = work
-                .into_iter()
+                .into_par_iter()
                 .map(|(series, setups, track)| Ok((track.cells(&metric, &series.unpack()?, &setups), track.stream)));
             cells.collect::<Result<Vec<_>>>()
         });

@@ -75,7 +75,7 @@ impl Service {
         let project = self.project(project).await?;
         // Counted first, so that the list is at least as new as the count.
         let outstanding = self.outstanding(&project).await?;
-        let pending = (outstanding.unexamined_runs + outstanding.bisections).max(outstanding.is_stale.into());
+        let pending = (outstanding.new_runs + outstanding.bisections).max(outstanding.is_stale.into());
         let mut line = self.store.line(project.id).await?;
         if let Some(hash) = &query.until {
             line.truncate(self.place_of(&project, &line, hash).await? + 1);

@@ -1,12 +1,13 @@
 //! Comparing two stored commits.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::ancestry::noise_window;
 use super::{Service, compute};
-use crate::analysis::{self, History, Measured, Pair};
+use crate::analysis::{self, History, Measured, Pair, Pairing};
 use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
 use crate::store::{Part, Project, RunHead, Standing, StoredCommit};
 
@@ -48,8 +49,44 @@ pub(super) fn prefer_like(runs: &mut [RunHead], partners: &[RunHead], aside: &[R
     }
 }
 
+/// The runs of two commits and those that give them their noise, ready to be judged in more than one way.
+pub(crate) struct Sides {
+    pub hashes: [String; 2],
+    between: Vec<String>,
+    runs: [Vec<RunHead>; 2],
+    pairing: Pairing,
+    /// For each pair, the ids of the earlier runs.
+    windows: Vec<Vec<i64>>,
+    totals: HashMap<i64, Results>,
+}
+
+impl Sides {
+    fn pairs(&self) -> impl Iterator<Item = [&RunHead; 2]> {
+        self.pairing.pairs.iter().map(|&(old, new)| [&self.runs[0][old], &self.runs[1][new]])
+    }
+
+    pub(crate) fn stats(&self) -> Vec<String> {
+        analysis::stats_of(self.pairs().flatten().map(|head| &self.totals[&head.id]))
+            .into_iter()
+            .map(String::from)
+            .collect()
+    }
+
+    /// Whether the totals are of the same files, so that those need not be read.
+    fn have_like_totals(&self, pair: [&RunHead; 2]) -> bool {
+        let [old, new] = pair.map(|head| &self.totals[&head.id]);
+        let are_whole = old.failures.is_empty() && new.failures.is_empty();
+        pair[0].shape == pair[1].shape && are_whole && old.layout.is_some() && old.layout == new.layout
+    }
+}
+
 impl Service {
     pub(crate) async fn compare(&self, project: &str, query: &CompareQuery) -> Result<Comparison> {
+        self.judge(self.sides(project, query, &query.options.stats).await?, query.options.clone()).await
+    }
+
+    /// They can be judged in the metrics that `stats` selects.
+    pub(crate) async fn sides(&self, project: &str, query: &CompareQuery, stats: &[String]) -> Result<Arc<Sides>> {
         let project = self.project(project).await?;
         let line = self.store.line(project.id).await?;
         let selects = |config: &Option<String>, head: &RunHead| head.stream.is_selected(config, &query.machine);
@@ -81,9 +118,16 @@ impl Service {
         };
         let earlier = self.recent_heads(&line[..history_end], &Vec::from_iter(&old)).await?;
         let between = if query.from.is_none() { self.between(&project, &line, &from, &to).await? } else { Vec::new() };
+        let [old_streams, new_streams] =
+            [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &head.stream)));
+        let pairing = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
+        let window =
+            |&(index, _): &(usize, _)| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
+        let windows: Vec<Vec<i64>> = pairing.pairs.iter().map(window).collect();
+        let ids = pairing.pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id]).chain(windows.concat());
+        let totals = self.store.readable(&Vec::from_iter(ids), Part::Totals, stats).await?;
         let hashes = [from.commit.hash, to.commit.hash];
-        let comparison = self.compare_runs(hashes, [old, new], earlier, across_configs, query.options.clone()).await?;
-        Ok(Comparison { between, ..comparison })
+        Ok(Arc::new(Sides { hashes, between, runs: [old, new], pairing, windows, totals }))
     }
 
     /// The nearest measured ancestor, except that a branch is compared with where it left the tracked one.
@@ -104,48 +148,28 @@ impl Service {
         self.base_of(project, line, to, &is_wanted).await
     }
 
-    async fn compare_runs(
-        &self,
-        [from, to]: [String; 2],
-        [old, new]: [Vec<RunHead>; 2],
-        earlier: Vec<RunHead>,
-        across_configs: bool,
-        options: CompareOptions,
-    ) -> Result<Comparison> {
-        let [old_streams, new_streams] =
-            [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &head.stream)));
-        let pairing = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
-        let pairs = &pairing.pairs;
-        let window = |index: usize| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
-        let windows: Vec<Vec<i64>> = pairs.iter().map(|&(index, _)| window(index)).collect();
-
-        let sides = Vec::from_iter(pairs.iter().flat_map(|&(a, b)| [&old[a], &new[b]]));
-        let ids = Vec::from_iter(sides.iter().map(|head| head.id).chain(windows.concat()));
-        let totals = self.store.readable(&ids, Part::Totals, &options.stats).await?;
-        let have_like_totals = |pair: &[&RunHead]| {
-            let [old, new] = [0, 1].map(|side| &totals[&pair[side].id]);
-            let are_whole = old.failures.is_empty() && new.failures.is_empty();
-            pair[0].shape == pair[1].shape && are_whole && old.layout.is_some() && old.layout == new.layout
-        };
-        let by_file = sides.chunks(2).filter(|pair| options.details || !have_like_totals(pair));
+    pub(crate) async fn judge(&self, sides: Arc<Sides>, options: CompareOptions) -> Result<Comparison> {
+        let by_file = sides.pairs().filter(|&pair| options.details || !sides.have_like_totals(pair));
         let by_file = Vec::from_iter(by_file.flatten().map(|head| head.id));
-        let files = self.store.results(&by_file, Part::Files, &options.stats).await?;
-        let earlier = if options.details { windows.concat() } else { Vec::new() };
-        let earlier = self.store.readable(&earlier, Part::Files, &options.stats).await?;
+        let earlier = if options.details { sides.windows.concat() } else { Vec::new() };
+        let (files, earlier) = tokio::try_join!(
+            self.store.results(&by_file, Part::Files, &options.stats),
+            self.store.readable(&earlier, Part::Files, &options.stats)
+        )?;
         compute(move || {
-            let source = |head: &RunHead| if files.contains_key(&head.id) { &files } else { &totals };
-            let pair = |(&(a, b), window): (&(usize, usize), &Vec<i64>)| Pair {
-                from: measured(&old[a], source(&old[a])),
-                to: measured(&new[b], source(&new[b])),
+            let side = |head| measured(head, if files.contains_key(&head.id) { &files } else { &sides.totals });
+            let pairs = sides.pairs().zip(&sides.windows).map(|([from, to], window)| Pair {
+                from: side(from),
+                to: side(to),
                 history: History {
-                    totals: window.iter().map(|id| &totals[id]).collect(),
+                    totals: window.iter().map(|id| &sides.totals[id]).collect(),
                     files: window.iter().filter_map(|id| earlier.get(id)).collect(),
                 },
-            };
-            let pairs: Vec<Pair> = pairing.pairs.iter().zip(&windows).map(pair).collect();
-            let mut comparison = analysis::compare(&from, &to, &pairs, &options)?;
-            pairing.note_in(&mut comparison);
-            Ok(comparison)
+            });
+            let mut comparison =
+                analysis::compare(&sides.hashes[0], &sides.hashes[1], &Vec::from_iter(pairs), &options)?;
+            sides.pairing.note_in(&mut comparison);
+            Ok(Comparison { between: sides.between.clone(), ..comparison })
         })
         .await
     }

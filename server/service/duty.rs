@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::Service;
 
 const ANALYSIS: &str = "analyse";
+/// A steady stream of runs must not keep changes from being found.
+const FOLDS_AT_ONCE: usize = 16;
 
 pub(super) fn poll_task(project: &str) -> String {
     format!("poll {project}")
@@ -24,10 +26,20 @@ impl Service {
             return Ok(());
         }
         let work = async {
-            while self.store.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
+            // Folding goes first, since pages are slow over runs that wait for it.
+            while self.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
             self.log_watch_warnings().await
         };
         self.on_duty(ANALYSIS, Duration::ZERO, work).await
+    }
+
+    /// Returns whether there was anything to fold.
+    async fn fold(&self) -> Result<bool> {
+        let mut batches = 0;
+        while batches < FOLDS_AT_ONCE && self.store.fold().await? {
+            batches += 1;
+        }
+        Ok(batches > 0)
     }
 
     /// Does `work` under the task's lease. The lease only spares the other servers the same work: every write is

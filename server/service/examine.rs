@@ -1,8 +1,9 @@
 //! Looking for changes around new runs.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Service, compute};
 use crate::analysis::{self, Findings, Observation, Outlier, Window};
@@ -10,6 +11,8 @@ use crate::store::{Evidence, Examination};
 
 /// How many bytes of stored totals the new runs of one window may have.
 const WINDOW_BYTES: usize = 16 << 20;
+/// How many commits one query asks about.
+const STRIDE: usize = 1000;
 
 impl Service {
     /// Examines the new runs of each stream, in one project or in all, up to so many `windows` of them. Returns whether
@@ -25,10 +28,9 @@ impl Service {
 
     async fn examine(&self, mut examination: Examination, windows: usize) -> Result<()> {
         let mut runs = self.store.unexamined(&examination).await?;
-        let (line, measured) = self.store.examinable(&examination).await?;
-        let wanted: HashSet<i64> = measured.into_iter().chain(runs.iter().map(|run| run.commit_id)).collect();
-        let history: Vec<i64> = line.iter().copied().filter(|commit| wanted.contains(commit)).collect();
-        let position: HashMap<i64, usize> = history.iter().copied().zip(0..).collect();
+        let line = self.store.line(examination.project).await?;
+        let history = self.history_around(&examination, &line, runs.iter().map(|run| run.commit_id).collect()).await?;
+        let position: FxHashMap<i64, usize> = history.iter().copied().zip(0..).collect();
         let span = WINDOW_BYTES / runs.iter().map(|run| run.bytes as usize).fold(1, usize::max);
 
         // Runs of other branches come first, and are done with the first window.
@@ -51,6 +53,26 @@ impl Service {
             }
         }
         Ok(())
+    }
+
+    /// The end of the line, from far enough before the first of the `new` commits: those, and the measured ones.
+    async fn history_around(&self, examination: &Examination, line: &[i64], new: FxHashSet<i64>) -> Result<Vec<i64>> {
+        let Some(first) = line.iter().position(|commit| new.contains(commit)) else { return Ok(Vec::new()) };
+        let (mut wanted, mut start, mut earlier) = (new, first, 0);
+        for batch in line[first..].chunks(STRIDE) {
+            if !batch.iter().all(|commit| wanted.contains(commit)) {
+                wanted.extend(self.store.measured(examination, batch).await?);
+            }
+        }
+        for batch in line[..first].rchunks(STRIDE) {
+            let measured = self.store.measured(examination, batch).await?;
+            (start, earlier) =
+                (start - batch.len(), earlier + measured.iter().filter(|&&it| wanted.insert(it)).count());
+            if earlier >= Window::BEHIND {
+                break;
+            }
+        }
+        Ok(line[start..].iter().copied().filter(|commit| wanted.contains(commit)).collect())
     }
 
     /// Queues the recent commits at which a watched metric stands out.

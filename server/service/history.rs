@@ -157,9 +157,12 @@ impl Service {
         let stats: Vec<String> = analysis::stats_of(names.values()).into_iter().map(String::from).collect();
         let stat = query.stat.as_deref().or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
 
-        let (streams, mut cells): (Vec<_>, Vec<_>) =
-            self.cells(listing, stat.as_deref().unwrap_or_default()).await?.into_iter().unzip();
-        let mut jobs = self.store.jobs(&shown).await?;
+        let (cells, commits, mut jobs) = tokio::try_join!(
+            self.cells(listing, stat.as_deref().unwrap_or_default()),
+            self.store.commits(&shown),
+            self.store.jobs(&shown)
+        )?;
+        let (streams, mut cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let row = |(stored, position): (StoredCommit, usize)| {
             let job = jobs.remove(&stored.id);
             let cells: Vec<_> = cells.iter_mut().map(|column| column.remove(&position)).collect();
@@ -167,7 +170,7 @@ impl Service {
             let reason = self.reason(&project.name, position, line.len()).filter(|_| is_unexplained);
             HistoryRow { commit: stored.commit, job, reason, cells }
         };
-        let rows = self.store.commits(&shown).await?.into_iter().zip(positions).rev().map(row).collect();
+        let rows = commits.into_iter().zip(positions).rev().map(row).collect();
         let (branches, poll_error) = (self.branch_names(&project).await?, self.poll_error(&project.name).await?);
         Ok(HistoryPage { stat, stats, streams, branches, rows, has_older, is_tracked, poll_error })
     }

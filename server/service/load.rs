@@ -26,7 +26,7 @@ impl Service {
                 queued: count(JobState::Queued),
                 running: count(JobState::Running),
                 workers: workers.iter().filter(|worker| self.is_alive(worker)).count() as i64,
-                pending_runs: self.store.outstanding(project.id).await?.unexamined_runs,
+                pending_runs: self.store.outstanding(project.id).await?.new_runs,
                 replies: self.store.replies(project.id).await?.len() as i64,
                 is_poll_failing: self.poll_error(&project.name).await?.is_some(),
                 project: if project.is_private { format!("private {}", project.id) } else { project.name },

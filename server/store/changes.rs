@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::{BATCH, Part, Store, remeasure, with_ids};
+use super::{BATCH, Part, RunHead, Standing, Store, remeasure, rows, runs, with_ids};
 use crate::analysis::Found;
 use crate::model::{Change, JobState, Results, RowName, Setup, Stream};
 
@@ -22,14 +22,13 @@ pub(crate) struct StoredChange {
 
 /// A stream with unexamined runs, as it was before anything else of it was read.
 pub(crate) struct Examination {
-    pub(super) project: i64,
+    pub project: i64,
     pub project_name: String,
     pub(super) stream_id: i64,
     pub stream: Stream,
     number: i64,
 }
 
-#[derive(sqlx::FromRow)]
 pub(crate) struct Unexamined {
     id: i64,
     pub commit_id: i64,
@@ -48,9 +47,9 @@ pub(crate) struct Evidence {
 
 /// The changes that end at one of `commits`, in the metrics that `pattern` selects, and the new setups there.
 pub(super) async fn read(connection: &mut AnyConnection, commits: &[i64], pattern: &str) -> Result<Vec<StoredChange>> {
-    const SQL: &str =
-        "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream
-                       WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2))";
+    const SQL: &str = "SELECT config, machine, string_agg(from_commit || ' ' || to_commit || ' ' || body, '\n')
+        FROM changes JOIN streams ON streams.id = stream
+        WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2)) GROUP BY config, machine";
     let (low, high) = match pattern.strip_suffix('*') {
         Some(start) => (start, format!("{start}{}", char::MAX)),
         None => (pattern, pattern.into()),
@@ -58,13 +57,24 @@ pub(super) async fn read(connection: &mut AnyConnection, commits: &[i64], patter
     let mut changes = Vec::new();
     for batch in commits.chunks(BATCH) {
         let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(low).bind(&high);
-        let rows: Vec<(String, String, i64, i64, String)> = query.fetch_all(&mut *connection).await?;
-        for (config, machine, from, to, body) in rows {
-            let change = serde_json::from_str(&body).context("a stored change is damaged")?;
-            changes.push(StoredChange { stream: Stream { config, machine }, from, to, change });
+        let streams: Vec<(String, String, String)> = query.fetch_all(&mut *connection).await?;
+        for (config, machine, text) in streams {
+            let stream = Stream { config, machine };
+            changes.extend(parse(&text)?.into_iter().map(|([from, to], change)| StoredChange {
+                stream: stream.clone(),
+                from,
+                to,
+                change,
+            }));
         }
     }
     Ok(changes)
+}
+
+/// Each line has a change's two commits, and its body.
+pub(super) fn parse(text: &str) -> Result<Vec<([i64; 2], Change)>> {
+    let change = |line: Result<_>| line.and_then(|(ids, body)| Ok((ids, serde_json::from_str(body)?)));
+    rows::lines(text).map(change).collect::<Result<_>>().context("a stored change is damaged")
 }
 
 /// The setup of the last run that a worker added to each stream.
@@ -116,44 +126,42 @@ impl Store {
 
     /// To be read before the line and the runs' values, so that a later write is examined again.
     pub(crate) async fn unexamined(&self, examination: &Examination) -> Result<Vec<Unexamined>> {
-        let query = sqlx::query_as(
-            "SELECT id, commit_id, unexamined, CAST(LENGTH(totals) AS BIGINT) AS bytes FROM runs
-             WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2",
+        let query = sqlx::query_scalar(
+            "SELECT string_agg(id || ' ' || commit_id || ' ' || unexamined || ' ' || bytes, ' ') FROM (
+                 SELECT id, commit_id, unexamined, LENGTH(totals) AS bytes
+                 FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2) oldest",
         );
-        Ok(query.bind(examination.stream_id).bind(RUNS_AT_ONCE).fetch_all(&self.readers).await?)
+        let runs =
+            rows::integers(query.bind(examination.stream_id).bind(RUNS_AT_ONCE).fetch_one(&self.readers).await?)?;
+        Ok(runs
+            .into_iter()
+            .map(|[id, commit_id, unexamined, bytes]| Unexamined { id, commit_id, unexamined, bytes })
+            .collect())
     }
 
-    /// The line, and the commits on whatever branch that have values in the stream.
-    pub(crate) async fn examinable(&self, examination: &Examination) -> Result<(Vec<i64>, Vec<i64>)> {
-        let query = sqlx::query_scalar(
-            "SELECT commit_id FROM runs WHERE stream = $1 AND standing <> 'invalid' AND has_values = 1",
-        );
-        let measured = query.bind(examination.stream_id).fetch_all(&self.readers).await?;
-        Ok((self.line(examination.project).await?, measured))
+    /// Those of `commits` that have values in the stream.
+    pub(crate) async fn measured(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<i64>> {
+        const SQL: &str = "SELECT string_agg(commit_id || '', ' ') FROM runs
+            WHERE commit_id IN ({ids}) AND stream = $1 AND standing <> 'invalid' AND has_values = 1";
+        let query = sqlx::query_scalar(with_ids(SQL, commits)).persistent(false).bind(examination.stream_id);
+        Ok(rows::integers::<1>(query.fetch_one(&self.readers).await?)?.concat())
     }
 
     /// The stream's runs of `commits`, in that order. A commit's current run comes after those set aside.
     pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<Evidence>> {
-        const SQL: &str = "SELECT id, commit_id, setup, shape FROM runs
-             WHERE commit_id IN ({ids}) AND stream = $1 AND standing <> 'invalid' ORDER BY standing, id";
         let connection = &mut *self.readers.acquire().await?;
-        let mut heads: Vec<(i64, i64, String, i64)> = Vec::new();
-        for batch in commits.chunks(BATCH) {
-            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(examination.stream_id);
-            heads.extend(query.fetch_all(&mut *connection).await?);
-        }
-        let position: HashMap<i64, usize> = commits.iter().copied().zip(0..).collect();
-        heads.sort_by_cached_key(|head| position[&head.1]);
+        let standings = [Standing::Aside, Standing::Current];
+        let heads = runs::heads(connection, standings, commits, Some(examination.stream_id)).await?;
         let confirmations = remeasure::confirmations(connection, commits, &examination.stream).await?;
-        let ids: Vec<i64> = heads.iter().map(|head| head.0).collect();
+        let ids: Vec<i64> = heads.iter().map(|head| head.id).collect();
         let mut totals: HashMap<_, _> = self.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
         let mut evidence = Vec::new();
-        for (id, commit, setup, shape) in heads {
+        for RunHead { id, commit, setup, shape, .. } in heads {
             // A damaged run is stepped over.
             let Some(Ok(totals)) = totals.remove(&id) else { continue };
             evidence.push(Evidence {
                 commit,
-                setup: serde_json::from_str(&setup)?,
+                setup,
                 totals,
                 rows: self.shapes.get(connection, shape).await??.of(Part::Files).rows.clone(),
                 is_confirmed: confirmations.get(&commit) == Some(&JobState::Done),
@@ -188,22 +196,27 @@ impl Store {
             let rows = query.fetch_all(&mut *transaction).await?;
             stored.extend(rows.into_iter().map(|(from, to, metric, body)| ((from, to, metric), body)));
         }
-        let row = |sql, from: i64, to: i64, metric: &str| {
-            sqlx::query(sql).bind(to).bind(examination.stream_id).bind(metric.to_owned()).bind(from)
-        };
+        let mut fresh = Vec::new();
         for Found { from, to, change } in found {
-            const UPSERT: &str =
-                "INSERT INTO changes (to_commit, stream, metric, from_commit, body) VALUES ($1, $2, $3, $4, $5)
-                 ON CONFLICT (to_commit, stream, metric, from_commit) DO UPDATE SET body = excluded.body";
             let body = serde_json::to_string(change)?;
             if stored.remove(&(*from, *to, change.stat.clone())).as_ref() != Some(&body) {
-                row(UPSERT, *from, *to, &change.stat).bind(body).execute(&mut *transaction).await?;
+                fresh.push((*to, &change.stat, *from, body));
             }
         }
+        const UPSERT: (&str, &str) = (
+            "changes (to_commit, stream, metric, from_commit, body)",
+            "ON CONFLICT (to_commit, stream, metric, from_commit) DO UPDATE SET body = excluded.body",
+        );
+        let stream = examination.stream_id;
+        let cells = fresh.iter().map(|(to, metric, from, body)| {
+            [(*to).into(), stream.into(), metric[..].into(), (*from).into(), body[..].into()]
+        });
+        rows::insert(&mut transaction, UPSERT, &Vec::from_iter(cells)).await?;
         for (from, to, metric) in stored.into_keys() {
-            const DELETE: &str =
-                "DELETE FROM changes WHERE to_commit = $1 AND stream = $2 AND metric = $3 AND from_commit = $4";
-            row(DELETE, from, to, &metric).execute(&mut *transaction).await?;
+            let delete = sqlx::query(
+                "DELETE FROM changes WHERE to_commit = $1 AND stream = $2 AND metric = $3 AND from_commit = $4",
+            );
+            delete.bind(to).bind(stream).bind(metric).bind(from).execute(&mut *transaction).await?;
         }
         mark_examined(&mut transaction, runs).await?;
         transaction.commit().await?;

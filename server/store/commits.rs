@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
+use rustc_hash::FxHashMap;
 use sqlx::{AnyConnection, AssertSqlSafe, Row as _};
 
 use super::rows::{self, Cell};
@@ -158,9 +159,12 @@ impl Store {
     }
 
     /// The hash of every commit of the project, by id.
-    pub(crate) async fn hashes(&self, project: i64) -> Result<HashMap<i64, String>> {
-        let query = sqlx::query_as("SELECT id, hash FROM commits WHERE project = $1").bind(project);
-        Ok(query.fetch_all(&self.readers).await?.into_iter().collect())
+    pub(crate) async fn hashes(&self, project: i64) -> Result<FxHashMap<i64, String>> {
+        let query = sqlx::query_scalar(
+            "SELECT COALESCE(string_agg(id || ' ' || hash, '\n'), '') FROM commits WHERE project = $1",
+        );
+        let text: String = query.bind(project).fetch_one(&self.readers).await?;
+        rows::lines(&text).map(|line| line.map(|([id], hash)| (id, hash.into()))).collect()
     }
 
     /// The hashes of the commits that have runs.

@@ -1,17 +1,18 @@
 //! Folding new runs into the series.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use sqlx::{AnyConnection, AssertSqlSafe};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sqlx::AnyConnection;
 
 use super::rows::{self, Cell};
-use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, UNFOLDED, Unfolded, kind, pack, unpack};
-use super::{Part, Store, with_ids};
+use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, kind, pack, unpack};
+use super::{Part, Standing, Store, runs, with_ids};
 use crate::model::Results;
 
 /// Bounds how long a fold keeps submissions waiting.
-const RUNS_AT_ONCE: i64 = 1024;
+const RUNS_AT_ONCE: i64 = 2048;
 
 /// A metric and a benchmark.
 type Key = (String, String);
@@ -26,10 +27,10 @@ struct Folded {
 /// The series of one chunk that change when `commits` have these runs, and otherwise none. No bytes mean no points.
 fn refold(
     stored: &[(String, String, Vec<u8>)],
-    commits: &HashSet<i64>,
+    commits: &FxHashSet<i64>,
     runs: &[Folded],
 ) -> Result<Vec<(Key, Option<Vec<u8>>)>> {
-    let mut fresh: HashMap<(&str, &str), Vec<(i64, f64)>> = HashMap::new();
+    let mut fresh: FxHashMap<(&str, &str), Vec<(i64, f64)>> = FxHashMap::default();
     for Folded { commit, kind, totals } in runs {
         fresh.entry((KIND, "")).or_default().push((*commit, *kind));
         let mut add = |metric, row: u32, value: f64| {
@@ -58,34 +59,36 @@ fn refold(
     fresh.into_iter().map(pack).collect()
 }
 
-async fn load(store: &Store, connection: &mut AnyConnection, runs: &[Unfolded]) -> Result<Vec<Folded>> {
-    let ids = Vec::from_iter(HashSet::<i64>::from_iter(runs.iter().filter_map(|run| run.2)));
-    if ids.is_empty() {
-        return Ok(Vec::new());
-    }
+async fn load(store: &Store, connection: &mut AnyConnection, stream: i64, commits: &[i64]) -> Result<Vec<Folded>> {
+    let heads = runs::heads(connection, [Standing::Current; 2], commits, Some(stream)).await?;
+    let ids = Vec::from_iter(heads.iter().map(|head| head.id));
     let mut loaded: HashMap<_, _> = store.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
-    let query = with_ids("SELECT id, commit_id, setup, shape FROM runs WHERE id IN ({ids}) ORDER BY commit_id", &ids);
-    let heads: Vec<(i64, i64, String, i64)> = sqlx::query_as(query).persistent(false).fetch_all(connection).await?;
-    let folded = heads.into_iter().map(|(id, commit, setup, shape)| {
+    let folded = heads.into_iter().map(|head| {
         // A damaged run gets no values; left unfolded, it would hold up every run after it.
-        let totals = loaded.remove(&id).and_then(Result::ok).unwrap_or_default();
-        Folded { commit, kind: kind(&setup, shape, &totals), totals }
+        let totals = loaded.remove(&head.id).and_then(Result::ok).unwrap_or_default();
+        Ok(Folded {
+            commit: head.commit,
+            kind: kind(&serde_json::to_string(&head.setup)?, head.shape, &totals),
+            totals,
+        })
     });
-    Ok(folded.collect())
+    folded.collect()
 }
 
+/// Each of `runs` is an id and a commit.
 async fn fold_chunk(
     store: &Store,
     connection: &mut AnyConnection,
     stream: i64,
     chunk: i64,
-    runs: &[Unfolded],
+    runs: &[[i64; 2]],
 ) -> Result<()> {
     const UPSERT: (&str, &str) = (
         "series (stream, metric, benchmark, chunk, points)",
         "ON CONFLICT (stream, metric, benchmark, chunk) DO UPDATE SET points = excluded.points",
     );
-    let (commits, folded) = (HashSet::from_iter(runs.iter().map(|run| run.1)), load(store, connection, runs).await?);
+    let commits = FxHashSet::from_iter(runs.iter().map(|run| run[1]));
+    let folded = load(store, connection, stream, &Vec::from_iter(commits.iter().copied())).await?;
     let query = sqlx::query_as("SELECT metric, benchmark, points FROM series WHERE stream = $1 AND chunk = $2");
     let stored = query.bind(stream).bind(chunk).fetch_all(&mut *connection).await?;
     let changed = tokio::task::spawn_blocking(move || refold(&stored, &commits, &folded)).await??;
@@ -98,7 +101,7 @@ async fn fold_chunk(
             sqlx::query("DELETE FROM series WHERE stream = $1 AND metric = $2 AND benchmark = $3 AND chunk = $4");
         delete.bind(stream).bind(metric).bind(benchmark).bind(chunk).execute(&mut *connection).await?;
     }
-    let ids = Vec::from_iter(runs.iter().map(|run| run.0));
+    let ids = Vec::from_iter(runs.iter().map(|run| run[0]));
     sqlx::query(with_ids("UPDATE runs SET analysed = 1 WHERE id IN ({ids})", &ids))
         .persistent(false)
         .execute(connection)
@@ -115,11 +118,13 @@ impl Store {
         let streams: Vec<(i64, i64)> = query.fetch_all(&self.readers).await?;
         for &(project, stream) in &streams {
             let (mut transaction, _) = self.begin_in(project).await?;
-            let query = sqlx::query_as(AssertSqlSafe(format!("{UNFOLDED} ORDER BY id LIMIT $2")));
-            let runs: Vec<Unfolded> = query.bind(stream).bind(RUNS_AT_ONCE).fetch_all(&mut *transaction).await?;
-            let mut chunks: BTreeMap<i64, Vec<Unfolded>> = BTreeMap::new();
-            for run in runs {
-                chunks.entry(run.1 / COMMITS_PER_CHUNK).or_default().push(run);
+            let query = sqlx::query_scalar(
+                "SELECT string_agg(id || ' ' || commit_id, ' ') FROM (
+                     SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2) oldest",
+            );
+            let mut chunks: BTreeMap<i64, Vec<[i64; 2]>> = BTreeMap::new();
+            for run in rows::integers(query.bind(stream).bind(RUNS_AT_ONCE).fetch_one(&mut *transaction).await?)? {
+                chunks.entry(run[1] / COMMITS_PER_CHUNK).or_default().push(run);
             }
             for (chunk, runs) in &chunks {
                 fold_chunk(self, &mut transaction, stream, *chunk, runs).await?;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded, unpack};
 use super::{Part, Store};
@@ -69,14 +69,12 @@ impl Store {
         (stream, metric): (i64, &str),
         ids: RangeInclusive<i64>,
     ) -> Result<Vec<([i64; 2], Change)>> {
-        let query = sqlx::query_as(
-            "SELECT from_commit, to_commit, body FROM changes
+        let query = sqlx::query_scalar(
+            "SELECT COALESCE(string_agg(from_commit || ' ' || to_commit || ' ' || body, '\n'), '') FROM changes
              WHERE to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')",
         );
-        let query = query.bind(ids.start()).bind(ids.end()).bind(stream).bind(metric);
-        let change = |(from, to, body): (i64, i64, String)| {
-            Ok(([from, to], serde_json::from_str(&body).context("a stored change is damaged")?))
-        };
-        query.fetch_all(&self.readers).await?.into_iter().map(change).collect()
+        let text: String =
+            query.bind(ids.start()).bind(ids.end()).bind(stream).bind(metric).fetch_one(&self.readers).await?;
+        tokio::task::spawn_blocking(move || super::changes::parse(&text)).await?
     }
 }

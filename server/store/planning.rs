@@ -19,7 +19,8 @@ pub(crate) struct Outstanding {
     pub is_stale: bool,
     pub bisections: i64,
     pub backlog: i64,
-    pub unexamined_runs: i64,
+    /// Not yet searched for changes, or not yet folded.
+    pub new_runs: i64,
 }
 
 struct RunOutline {
@@ -206,10 +207,12 @@ impl Store {
         let query = sqlx::query_as(
             "SELECT stale, bisections, backlog, (SELECT COUNT(*) FROM runs JOIN streams ON streams.id = stream
                  WHERE streams.project = $1 AND unexamined > 0)
+                 + (SELECT COUNT(*) FROM runs JOIN streams ON streams.id = stream
+                    WHERE streams.project = $1 AND analysed = 0 AND unexamined = 0)
              FROM projects WHERE id = $1",
         );
-        let (stale, bisections, backlog, unexamined_runs): (i64, i64, i64, i64) =
+        let (stale, bisections, backlog, new_runs): (i64, i64, i64, i64) =
             query.bind(project).fetch_one(&self.readers).await?;
-        Ok(Outstanding { is_stale: stale != 0, bisections, backlog, unexamined_runs })
+        Ok(Outstanding { is_stale: stale != 0, bisections, backlog, new_runs })
     }
 }

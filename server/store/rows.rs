@@ -1,6 +1,7 @@
-//! Writing many rows with few statements. A statement's trip to the database costs more than a row does.
+//! Many small rows in few trips. The way of a statement to the database, and of a row from it, costs more than their
+//! work does. So rows are inserted by the dozen, and read as one text that `string_agg` has made of them.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -50,4 +51,24 @@ pub(super) async fn insert<const N: usize>(
         returned.extend(query.fetch_all(&mut *connection).await?);
     }
     Ok(returned)
+}
+
+/// Reads rows of `N` integers, which have spaces between and within them. An aggregate of no rows is null.
+pub(super) fn integers<const N: usize>(text: Option<String>) -> Result<Vec<[i64; N]>> {
+    let numbers: Vec<i64> =
+        text.unwrap_or_default().split_ascii_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+    Ok(numbers.as_chunks().0.to_vec())
+}
+
+/// Reads lines that start with `N` integers, each before a space, and end in any other text.
+pub(super) fn lines<const N: usize>(text: &str) -> impl Iterator<Item = Result<([i64; N], &str)>> {
+    text.lines().map(|mut rest| {
+        let mut numbers = [0; N];
+        for number in &mut numbers {
+            let digits;
+            (digits, rest) = rest.split_once(' ').context("a row is cut short")?;
+            *number = digits.parse()?;
+        }
+        Ok((numbers, rest))
+    })
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, anyhow};
+use rustc_hash::FxHashMap;
 use sqlx::AnyConnection;
 
 use super::packing::{self, Shape};
-use super::{BATCH, Store, with_ids};
+use super::{BATCH, Store, rows, with_ids};
 use crate::model::{Metric, Reason, Results, Setup, Stream};
 use crate::protocol::Standing;
 
@@ -39,6 +40,40 @@ pub(crate) enum Part {
     /// See [`Results::totals`].
     Totals,
     Files,
+}
+
+/// The runs of `commits`, in that order and then by stream. One that is set aside comes before the current one.
+pub(super) async fn heads(
+    connection: &mut AnyConnection,
+    standings: [Standing; 2],
+    commits: &[i64],
+    stream: Option<i64>,
+) -> Result<Vec<RunHead>> {
+    const SQL: &str = "SELECT config, machine, setup, note, standing, ids FROM (
+            SELECT stream, setup, note, standing,
+                string_agg(commit_id || ' ' || id || ' ' || shape || ' ' || has_values, ' ') AS ids
+            FROM runs WHERE commit_id IN ({ids}) AND standing IN ($1, $2) AND stream = COALESCE($3, stream)
+            GROUP BY stream, setup, note, standing
+        ) alike JOIN streams ON streams.id = stream";
+    let mut heads = Vec::new();
+    for batch in commits.chunks(BATCH) {
+        let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false);
+        let query = query.bind(standings[0].as_str()).bind(standings[1].as_str()).bind(stream);
+        for row in query.fetch_all(&mut *connection).await? {
+            let (config, machine, setup, note, standing, ids): (_, _, String, _, String, _) = row;
+            let (stream, setup) = (Stream { config, machine }, serde_json::from_str(&setup)?);
+            let like = RunHead { id: 0, commit: 0, stream, setup, shape: 0, has_values: false, note };
+            heads.extend(rows::integers(ids)?.into_iter().map(|[commit, id, shape, has_values]| {
+                (standing == "current", RunHead { id, commit, shape, has_values: has_values != 0, ..like.clone() })
+            }));
+        }
+    }
+    let position: FxHashMap<i64, usize> = commits.iter().copied().zip(0..).collect();
+    heads.sort_unstable_by(|a, b| {
+        let [a, b] = [a, b].map(|(is_current, head)| (position[&head.commit], &head.stream, is_current, head.id));
+        a.cmp(&b)
+    });
+    Ok(heads.into_iter().map(|(_, head)| head).collect())
 }
 
 async fn damage(connection: &mut AnyConnection, run: i64, cause: &anyhow::Error) -> Result<anyhow::Error> {
@@ -127,21 +162,7 @@ impl Store {
     }
 
     pub(crate) async fn heads_in(&self, standing: Standing, commits: &[i64]) -> Result<Vec<RunHead>> {
-        const SQL: &str = "SELECT runs.id, commit_id, config, machine, setup, shape, has_values, note
-             FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids}) AND standing = $1 ORDER BY runs.id";
-        let mut heads = Vec::new();
-        for batch in commits.chunks(BATCH) {
-            let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(standing.as_str());
-            for row in query.fetch_all(&self.readers).await? {
-                let (id, commit, config, machine, setup, shape, has_values, note): (_, _, _, _, String, _, i64, _) =
-                    row;
-                let (stream, setup) = (Stream { config, machine }, serde_json::from_str(&setup)?);
-                heads.push(RunHead { id, commit, stream, setup, shape, has_values: has_values != 0, note });
-            }
-        }
-        let position: HashMap<i64, usize> = commits.iter().copied().zip(0..).collect();
-        heads.sort_by(|a, b| (position[&a.commit], &a.stream).cmp(&(position[&b.commit], &b.stream)));
-        Ok(heads)
+        heads(&mut *self.readers.acquire().await?, [standing; 2], commits, None).await
     }
 
     /// The results of the runs with these ids, with the metrics that `stats` selects.

@@ -1,7 +1,9 @@
-//! What is refused before any work is done: too many requests, and a body that is announced as too large.
+//! What is refused before any work is done: too many requests, and a body that is announced as too large. And the turns
+//! that readers take.
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use anyhow::Result;
 use axum::extract::{Request, State};
@@ -17,6 +19,8 @@ use super::listen::Peer;
 use crate::model::{Reason, limits};
 
 const REQUESTS_AT_ONCE: usize = 512;
+/// A reader then goes out of turn, so that a few slow requests cannot hold up all the others.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// With more, the addresses that have been quiet are forgotten.
 const REMEMBERED_ADDRESSES: usize = 10_000;
 
@@ -24,12 +28,15 @@ pub(super) struct Throttle {
     rate: NonZeroU32,
     clients: DefaultKeyedRateLimiter<IpAddr>,
     under_way: Semaphore,
+    /// More readers at once would hold more memory, and none of them would be done sooner.
+    turns: Semaphore,
 }
 
 impl Throttle {
     pub(super) fn new(rate: NonZeroU32) -> Throttle {
         let clients = DefaultKeyedRateLimiter::keyed(Quota::per_second(rate));
-        Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE) }
+        let turns = Semaphore::new(2 * std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2)));
+        Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE), turns }
     }
 
     fn admit(&self, request: &Request) -> Result<Option<SemaphorePermit<'_>>> {
@@ -56,6 +63,10 @@ impl Throttle {
 }
 
 pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
-    let _permit = app.throttle.admit(&request)?;
+    let permit = app.throttle.admit(&request)?;
+    let _turn = match permit.is_some() && request.method().is_safe() {
+        true => tokio::time::timeout(LONGEST_WAIT, app.throttle.turns.acquire()).await.ok(),
+        false => None,
+    };
     Ok(next.run(request).await)
 }

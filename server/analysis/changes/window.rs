@@ -23,6 +23,9 @@ pub(crate) struct Window {
 }
 
 impl Window {
+    /// How many runs before the first new one it reads at most.
+    pub(crate) const BEHIND: usize = REACH + LOOK_BACK;
+
     /// Around the first of the `new` positions, which ascend, in a history of `length` runs. `span` is how many
     /// of them the caller would like to hold at most.
     pub(crate) fn around(new: &[usize], length: usize, span: usize) -> Window {

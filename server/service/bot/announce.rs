@@ -30,7 +30,7 @@ impl Service {
         let project = self.project(name).await?;
         let list = self.changes(name, &ChangesQuery { limit: CHANGES, ..ChangesQuery::default() }).await?;
         // The commit's other configs may be yet to come.
-        if self.store.outstanding(project.id).await?.unexamined_runs > 0 {
+        if self.store.outstanding(project.id).await?.new_runs > 0 {
             return Ok(());
         }
         let mut commits = BTreeMap::<&str, Vec<&ListedChange>>::new();

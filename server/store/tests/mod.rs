@@ -130,7 +130,7 @@ async fn an_overtaken_examination_changes_nothing(database: &Database) {
         let examination = store.examinations(None).await.unwrap().pop().unwrap();
         (store.unexamined(&examination).await.unwrap(), examination)
     };
-    let unexamined = async || store.outstanding(project).await.unwrap().unexamined_runs;
+    let unexamined = async || store.outstanding(project).await.unwrap().new_runs;
     store.submit(project, &any_run("a"), Merge::Append).await.unwrap();
     let first = begin().await;
     let more = encoded(json!({"hash": "a"}), json!([{"benchmark": "b", "metrics": {"size": 2}}]));

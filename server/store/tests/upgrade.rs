@@ -62,7 +62,7 @@ async fn the_first_schema_upgrades_whole(database: &Database) {
     let jobs = store.jobs(&[1, 2, 3, 4]).await.unwrap();
     let states = [JobState::Done, JobState::Running, JobState::BuildFailed, JobState::Queued];
     assert_eq!(([1, 2, 3, 4].map(|commit| jobs[&commit].state), jobs[&3].log.as_deref()), (states, Some("error")));
-    assert_eq!(store.outstanding(1).await.unwrap().unexamined_runs, 1);
+    assert_eq!(store.outstanding(1).await.unwrap().new_runs, 1);
 
     let encoded = |hash| [Encoder::default().encode(run(hash)).unwrap()];
     assert_eq!(store.submit(1, &encoded("c1"), Merge::Append).await.unwrap().unchanged, 1);

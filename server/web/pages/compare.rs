@@ -5,6 +5,7 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use rayon::prelude::*;
 
 use super::glance::Glance;
 use super::table::{Naming, Section, View, encode};
@@ -31,7 +32,8 @@ struct Compare {
     others: Option<String>,
     glance: Glance,
     shown: Vec<String>,
-    sections: Vec<Section>,
+    /// As HTML.
+    sections: Vec<String>,
 }
 
 struct Loaded {
@@ -55,7 +57,10 @@ impl Compare {
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
         let shown = Vec::from_iter(tables.iter().map(|table| table.stat.clone()));
         tables.sort_by_key(|table| !summary::has_moved(table));
-        let sections = tables.into_iter().map(|table| section(&frame, &loaded, table)).collect::<Result<_>>()?;
+        let sections = tables
+            .into_par_iter()
+            .map(|table| Ok(section(&frame, &loaded, table)?.render()?))
+            .collect::<Result<_>>()?;
         Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections })
     }
 
@@ -98,9 +103,10 @@ fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
         .iter()
         .fold(sides, |sides, (key, value)| value.iter().fold(sides, |sides, value| sides.with(key, value)))
         .encode();
+    let sides = sides.replace('&', "&amp;");
     let link = |benchmark: &str, file: Option<&str>| match file {
-        Some(file) => format!("file{sides}&benchmark={}&file={}", encode(benchmark), encode(file)),
-        None => format!("benchmark{sides}&benchmark={}", encode(benchmark)),
+        Some(file) => ["file", &sides, "&amp;benchmark=", &encode(benchmark), "&amp;file=", &encode(file)].concat(),
+        None => ["benchmark", &sides, "&amp;benchmark=", &encode(benchmark)].concat(),
     };
     let mut section = Section::of(table, &loaded.view, NAMING, link)?;
     section.graph_link = Some(graph_link);
@@ -125,24 +131,26 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 
 async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     let mut query = params.compare_query()?;
-    let all = CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() };
-    let mut tables = match app.service.compare(project, &CompareQuery { options: all, ..query.clone() }).await {
-        Ok(everything) => {
-            (query.from, query.to) = (Some(everything.from), Some(everything.to));
-            everything.tables
-        }
-        // One metric may fit where all of them do not.
-        Err(error) if is_too_large(&error) && !query.options.stats.is_empty() => Vec::new(),
-        Err(error) => return Err(error),
-    };
-    let mut stats: Vec<String> = tables.iter().map(|table| table.stat.clone()).collect();
-    stats.dedup();
+    let sides = app.service.sides(project, &query, &[]).await?;
+    let (stats, all) = (sides.stats(), CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() });
     if query.options.stats.is_empty() {
         query.options.stats.extend(app.service.default_stat(project, &stats).map(String::from));
     }
     // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
     // Markdown, and the glance repeats that.
-    let comparison = app.service.compare(project, &query).await?;
+    let hashes = sides.hashes.each_ref().map(String::as_str);
+    let (everything, comparison, range, configs) = tokio::join!(
+        app.service.judge(sides.clone(), all),
+        app.service.judge(sides.clone(), query.options.clone()),
+        app.service.range(project, hashes),
+        app.service.configs(project)
+    );
+    let (comparison, (commits, range), configs) = (comparison?, range?, configs?);
+    let mut tables = match everything {
+        // One metric may fit where all of them do not.
+        Err(error) if is_too_large(&error) => Vec::new(),
+        everything => everything?.tables,
+    };
     let chosen = tables.iter_mut().filter(|table| comparison.tables.iter().any(|own| own.stat == table.stat));
     for (table, own) in chosen.zip(&comparison.tables) {
         table.geomean = own.geomean;
@@ -158,8 +166,7 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     if let [stat] = &query.options.stats[..] {
         params = params.with("stat", stat);
     }
-    let (commits, range) = app.service.range(project, [&comparison.from, &comparison.to]).await?;
-    let (view, configs) = (View::of(&params)?, app.service.configs(project).await?);
+    let view = View::of(&params)?;
     Ok(Loaded { params, carried, view, commits, range, configs, query, stats, comparison, everything: tables })
 }
 

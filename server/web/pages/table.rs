@@ -86,7 +86,8 @@ struct Heading {
 
 pub(super) struct Row {
     pub line: words::Line,
-    pub link: String,
+    /// Encoded for an address, and then for HTML.
+    link: String,
     noise: String,
     pub tag: Option<&'static str>,
 }
@@ -127,7 +128,7 @@ pub(super) fn encode(text: &str) -> String {
 }
 
 impl Section {
-    /// `link` gives the page of a benchmark, or of one of its files.
+    /// `link` gives the page of a benchmark, or of one of its files, with no need of escaping.
     pub(super) fn of(
         mut table: Table,
         view: &View,

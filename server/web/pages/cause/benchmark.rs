@@ -53,8 +53,9 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, pa
         let (query, stream) = (trail.of_file().without("file").encode(), trail.pair.streams()[1]);
         let graph =
             Params::default().with("stat", &table.stat).with("config", &stream.config).with("machine", &stream.machine);
-        let is_unlike = !table.unlike.is_empty();
-        let mut section = Section::of(table, &view, NAMING, |file, _| format!("file{query}&file={}", encode(file)))?;
+        let (is_unlike, escaped) = (!table.unlike.is_empty(), query.replace('&', "&amp;"));
+        let mut section =
+            Section::of(table, &view, NAMING, |file, _| format!("file{escaped}&amp;file={}", encode(file)))?;
         section.graph_link = Some(format!("graphs{}", graph.with("benchmark", &trail.name.benchmark).encode()));
         section.notes.truncate(usize::from(is_unlike));
         section

@@ -13,6 +13,9 @@ use crate::model::{
     Stream, Unmatched, limits, short_hash, some_of,
 };
 
+/// Fewer, without their files, are not worth waking a thread for.
+const TABLES_PER_THREAD: usize = 48;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Measured<'a> {
     pub stream: &'a Stream,
@@ -119,7 +122,12 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
             wanted.push((stat, pair, rows));
         }
     }
-    comparison.tables = wanted.par_iter().map(|(stat, pair, rows)| table(stat, pair, rows, options, shown)).collect();
+    let least = if options.details { 1 } else { TABLES_PER_THREAD };
+    comparison.tables = wanted
+        .par_iter()
+        .with_min_len(least)
+        .map(|(stat, pair, rows)| table(stat, pair, rows, options, shown))
+        .collect();
     comparison.warnings.extend(lacking);
     Ok(comparison)
 }

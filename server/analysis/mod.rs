@@ -15,6 +15,6 @@ pub(crate) mod trend;
 pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
 pub(crate) use compare::{Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use gate::Gate;
-pub(crate) use noise::{HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};
+pub(crate) use noise::{Earlier, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, are_alike};
 pub(crate) use order::{Placement, order};
 pub(crate) use steady::steady_geomeans;

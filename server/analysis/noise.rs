@@ -91,12 +91,31 @@ fn false_alarms(shown: usize) -> f64 {
     FALSE_ALARMS_PER_VALUE.min(FALSE_ALARMS_IN_ALL / shown as f64)
 }
 
+/// All that noise needs of a run.
+pub(crate) trait Earlier: Sync {
+    fn names(&self) -> &[RowName];
+
+    /// Sets `values`, which has one for each name, to the least samples of those that have any.
+    fn fill(&self, stat: &str, values: &mut [f64]);
+}
+
+impl Earlier for Results {
+    fn names(&self) -> &[RowName] {
+        &self.names
+    }
+
+    fn fill(&self, stat: &str, values: &mut [f64]) {
+        self.columns.get(stat).into_iter().for_each(|column| column.fill_least(values));
+        self.failures.keys().for_each(|&row| values[row as usize] = 0.0);
+    }
+}
+
 /// Like runs that came before a comparison, oldest first.
 #[derive(Default)]
 pub(crate) struct History<'a> {
-    pub totals: Vec<&'a Results>,
+    pub totals: Vec<&'a dyn Earlier>,
     /// The same runs with their files; needed only to judge files.
-    pub files: Vec<&'a Results>,
+    pub files: Vec<&'a dyn Earlier>,
 }
 
 #[derive(Default)]
@@ -107,22 +126,26 @@ pub(super) struct Noise<'a> {
 }
 
 impl<'a> Noise<'a> {
-    pub(super) fn estimate(stat: &str, runs: &[&'a Results]) -> Noise<'a> {
+    pub(super) fn estimate(stat: &str, runs: &[&'a dyn Earlier]) -> Noise<'a> {
         // Each name's last level and its steps. Most runs share their names with the one before, and so their slots.
         let (mut slot_of, mut slots) = (FxHashMap::default(), Vec::<(Option<f64>, Vec<f64>)>::new());
         let (mut names, mut rows, mut geomean_steps): (&[RowName], _, _) = (&[], Vec::new(), Vec::new());
+        let mut values = Vec::new();
         for run in runs {
-            if !std::ptr::eq(names, &*run.names) {
+            if !std::ptr::eq(names, run.names()) {
                 let mut slot = |name| {
                     let next = slot_of.len();
                     *slot_of.entry(name).or_insert(next)
                 };
-                (names, rows) = (&run.names, run.names.iter().map(&mut slot).collect());
+                (names, rows) = (run.names(), run.names().iter().map(&mut slot).collect());
                 slots.resize_with(slot_of.len(), || (None, Vec::with_capacity(runs.len())));
             }
-            let (view, mut sum, mut count) = (run.view(stat), 0.0, 0.0);
-            for (&slot, row) in rows.iter().zip(0..) {
-                let Some(level) = view.least(row).filter(|&value| value > 0.0).map(f64::ln) else { continue };
+            values.clear();
+            values.resize(names.len(), 0.0);
+            run.fill(stat, &mut values);
+            let (mut sum, mut count) = (0.0, 0.0);
+            for (&slot, value) in rows.iter().zip(&values).filter(|(_, value)| **value > 0.0) {
+                let level = value.ln();
                 if let Some(last) = slots[slot].0.replace(level) {
                     slots[slot].1.push(level - last);
                     (sum, count) = (sum + level - last, count + 1.0);

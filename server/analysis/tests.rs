@@ -23,7 +23,7 @@ fn run(stat: &str, values: Value) -> Run {
 }
 
 fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate) -> Comparison {
-    let history = History { totals: history.iter().collect(), files: Vec::new() };
+    let history = History { totals: history.iter().map(|run| run as _).collect(), files: Vec::new() };
     let options = CompareOptions { details: true, aggregate, ..CompareOptions::default() };
     compare("old", "new", &[Pair { from: from.into(), to: to.into(), history }], &options).unwrap()
 }

@@ -47,6 +47,15 @@ impl Column {
         &self.values[start..start + count]
     }
 
+    /// Sets the value of each row that has samples to the least of them.
+    pub(crate) fn fill_least(&self, values: &mut [f64]) {
+        let mut last = None;
+        for (&row, &sample) in self.rows.iter().zip(&self.values) {
+            let value = &mut values[row as usize];
+            *value = if last.replace(row) == Some(row) { value.min(sample) } else { sample };
+        }
+    }
+
     /// Each row that has samples, with them.
     pub(crate) fn cells(&self) -> impl Iterator<Item = (u32, &[f64])> {
         let mut rest = self.values.as_slice();

@@ -23,13 +23,22 @@ pub(crate) struct Line {
 pub(crate) fn lines(table: &Table) -> Vec<Line> {
     let decimals = decimals(table);
     let line = |name: &str, is_file: bool, delta: &Delta, failed: usize| {
-        let value = |value: Option<f64>| value.map_or(MISSING.into(), |value| format!("{value:.decimals$}"));
+        let value = |value: Option<f64>| match value {
+            // An integer is printed many times as fast.
+            Some(value) if decimals == 0 && value.abs() < 1e18 => (value as i64).to_string(),
+            Some(value) => format!("{value:.decimals$}"),
+            None => MISSING.into(),
+        };
         let failure = match (failed, delta.from.and(delta.to)) {
             (0, _) => None,
             (_, None) => Some("failed".into()),
             (_, Some(_)) => Some(format!("{failed} failed, left out")),
         };
-        let remarks: Vec<String> = Some(remark(delta.verdict).to_owned()).into_iter().chain(failure).collect();
+        let remark = match (remark(delta.verdict), failure) {
+            (moved, None) => moved.into(),
+            ("", Some(failure)) => failure,
+            (moved, Some(failure)) => format!("{moved}, {failure}"),
+        };
         Line {
             name: name.into(),
             is_file,
@@ -37,7 +46,7 @@ pub(crate) fn lines(table: &Table) -> Vec<Line> {
             to: value(delta.to),
             change: percent(&table.stat, delta.change, delta.verdict),
             verdict: delta.verdict,
-            remark: remarks.join(", ").trim_start_matches(", ").into(),
+            remark,
         }
     };
     let mut lines = Vec::new();

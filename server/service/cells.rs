@@ -180,7 +180,8 @@ impl Service {
             let cell = |(pair, index, window): (Option<(RunHead, RunHead)>, usize, Vec<i64>)| {
                 let geomean = pair.as_ref().and_then(|(from, to)| {
                     let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
-                    let history = History { totals: window.iter().map(|id| &totals[id]).collect(), files: Vec::new() };
+                    let history =
+                        History { totals: window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
                     let pair = Pair { from: measured(from, source), to: measured(to, source), history };
                     analysis::geomean(&options.stats[0], &pair)
                 });

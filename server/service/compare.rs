@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::ancestry::noise_window;
 use super::{Service, compute};
 use crate::analysis::{self, History, Measured, Pair, Pairing};
 use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
-use crate::store::{Part, Project, RunHead, Standing, StoredCommit};
+use crate::store::{PackedTotals, Part, Project, RunHead, Standing, StoredCommit};
 
 #[derive(Clone, Default)]
 pub(crate) struct CompareQuery {
@@ -58,6 +59,7 @@ pub(crate) struct Sides {
     /// For each pair, the ids of the earlier runs.
     windows: Vec<Vec<i64>>,
     totals: HashMap<i64, Results>,
+    earlier: FxHashMap<i64, PackedTotals>,
 }
 
 impl Sides {
@@ -124,10 +126,11 @@ impl Service {
         let window =
             |&(index, _): &(usize, _)| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
         let windows: Vec<Vec<i64>> = pairing.pairs.iter().map(window).collect();
-        let ids = pairing.pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id]).chain(windows.concat());
-        let totals = self.store.readable(&Vec::from_iter(ids), Part::Totals, stats).await?;
+        let ids = [Vec::from_iter(pairing.pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id])), windows.concat()];
+        let (totals, earlier) =
+            tokio::try_join!(self.store.readable(&ids[0], Part::Totals, stats), self.store.packed_totals(&ids[1]))?;
         let hashes = [from.commit.hash, to.commit.hash];
-        Ok(Arc::new(Sides { hashes, between, runs: [old, new], pairing, windows, totals }))
+        Ok(Arc::new(Sides { hashes, between, runs: [old, new], pairing, windows, totals, earlier }))
     }
 
     /// The nearest measured ancestor, except that a branch is compared with where it left the tracked one.
@@ -162,8 +165,8 @@ impl Service {
                 from: side(from),
                 to: side(to),
                 history: History {
-                    totals: window.iter().map(|id| &sides.totals[id]).collect(),
-                    files: window.iter().filter_map(|id| earlier.get(id)).collect(),
+                    totals: window.iter().filter_map(|id| Some(sides.earlier.get(id)? as _)).collect(),
+                    files: window.iter().filter_map(|id| Some(earlier.get(id)? as _)).collect(),
                 },
             });
             let mut comparison =

@@ -10,7 +10,8 @@ use crate::protocol::{ListedChange, TriageRequest};
 use crate::store::{Decision, Project};
 
 pub(crate) const TRIAGED_AT_ONCE: usize = 1000;
-/// How many changes are read at once, and how often that is done to fill a page whose filter passes few.
+/// How many changes are read for each commit of a page. Where that does not fill it, more are read, so many times.
+const CHANGES_PER_COMMIT: usize = 6;
 const WINDOW: usize = 1000;
 const WINDOWS: usize = 20;
 /// How far beyond its present doubt a change may once have been placed.
@@ -74,15 +75,17 @@ fn by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
 impl Service {
     pub(crate) async fn changed_commits(&self, project: &str, query: &TriageQuery) -> Result<ChangedCommits> {
         let (stored, wanted) = (self.project(project).await?, query.changes.limit);
-        let (mut page, mut window) =
-            (ChangedCommits::default(), ChangesQuery { limit: WINDOW, ..query.changes.clone() });
+        let (mut page, mut window) = (
+            ChangedCommits::default(),
+            ChangesQuery { limit: WINDOW.min(CHANGES_PER_COMMIT * (wanted + 1)), ..query.changes.clone() },
+        );
         for _ in 0..WINDOWS {
             let list = self.changes(project, &window).await?;
             let is_cut = list.changes.len() >= window.limit;
             let mut groups = by_commit(list.changes);
             // The last commit's changes may go on, so the next window starts with it.
             page.older = groups.pop_if(|_| is_cut).map(|group| group[0].to.clone());
-            window.limit *= if groups.is_empty() && is_cut { 2 } else { 1 };
+            window.limit *= if window.limit < WINDOW || (groups.is_empty() && is_cut) { 2 } else { 1 };
             (page.pending, page.warnings) = (list.pending, list.warnings);
             page.setups.extend(list.setups);
             let commits = self.with_triage(&stored, groups).await?.into_iter();

@@ -52,6 +52,7 @@ pub(crate) use errands::OpenErrand;
 pub(crate) use graphs::PackedSeries;
 pub(crate) use outputs::Content;
 pub(crate) use overview::Kind;
+pub(crate) use packing::PackedTotals;
 pub(crate) use planning::Outstanding;
 pub(crate) use projects::Project;
 pub(crate) use runs::{Part, RunHead};

@@ -3,12 +3,13 @@
 //! with one more, for their layout.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::{blob, numbers};
-use crate::analysis::is_selected;
+use crate::analysis::{Earlier, is_selected};
 use crate::model::{Column, Results, RowName};
 
 pub(super) struct Shape {
@@ -44,25 +45,60 @@ pub(super) fn pack(results: &Results) -> Result<Vec<u8>> {
     blob::join(&sections)
 }
 
-/// Decodes the metrics that `stats` selects, and leaves the other columns empty.
-pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
+/// The sections for the failures and the metrics, and the layout.
+fn split<'a>(bytes: &'a [u8], shape: &Shape) -> Result<(Vec<&'a [u8]>, Option<u32>)> {
     let mut sections = blob::split(bytes)?;
     let has_layout = sections.len() % 2 == 0;
     let layout = sections.pop_if(|_| has_layout).map(<[u8; 4]>::try_from).transpose()?.map(u32::from_le_bytes);
     ensure!(sections.len() == 1 + 2 * shape.metrics.len(), "the blob does not fit its shape");
-    let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
-    let mut columns = BTreeMap::new();
-    for (metric, sections) in shape.metrics.iter().zip(sections[1..].chunks(2)) {
-        let mut column = Column::default();
-        if is_selected(stats, metric) {
-            column = Column { rows: numbers::unpack_ids(sections[0])?, values: numbers::unpack_values(sections[1])? };
-            if column.rows.is_empty() {
-                column.rows.extend(0..column.values.len() as u32);
-            }
-        }
-        columns.insert(metric.clone(), column);
+    Ok((sections, layout))
+}
+
+fn unpack_column(rows: &[u8], values: &[u8]) -> Result<Column> {
+    let mut column = Column { rows: numbers::unpack_ids(rows)?, values: numbers::unpack_values(values)? };
+    if column.rows.is_empty() {
+        column.rows.extend(0..column.values.len() as u32);
     }
-    Ok(Results { names: shape.rows.clone(), columns, failures, layout })
+    Ok(column)
+}
+
+/// Decodes the metrics that `stats` selects, and leaves the other columns empty.
+pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
+    let (sections, layout) = split(bytes, shape)?;
+    let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
+    let columns = shape.metrics.iter().zip(sections[1..].chunks(2)).map(|(metric, own)| {
+        let column = if is_selected(stats, metric) { unpack_column(own[0], own[1])? } else { Column::default() };
+        Ok((metric.clone(), column))
+    });
+    Ok(Results { names: shape.rows.clone(), columns: columns.collect::<Result<_>>()?, failures, layout })
+}
+
+/// A run's totals, of which a metric is decoded when its noise is asked for. Most never is.
+pub(crate) struct PackedTotals {
+    shape: Arc<Shape>,
+    bytes: Vec<u8>,
+    sections: Vec<Range<usize>>,
+}
+
+impl PackedTotals {
+    pub(super) fn new(bytes: Vec<u8>, shape: &Arc<Shape>) -> Result<PackedTotals> {
+        let place = |section: &&[u8]| section.as_ptr_range().start.addr() - bytes.as_ptr().addr();
+        let sections = split(&bytes, shape)?.0[1..].iter().map(|it| place(it)..place(it) + it.len()).collect();
+        Ok(PackedTotals { shape: shape.clone(), bytes, sections })
+    }
+}
+
+impl Earlier for PackedTotals {
+    fn names(&self) -> &[RowName] {
+        &self.shape.rows
+    }
+
+    fn fill(&self, stat: &str, values: &mut [f64]) {
+        if let Ok(index) = self.shape.metrics.binary_search_by(|metric| metric[..].cmp(stat)) {
+            let [rows, numbers] = [0, 1].map(|part| &self.bytes[self.sections[2 * index + part].clone()]);
+            unpack_column(rows, numbers).into_iter().for_each(|column| column.fill_least(values));
+        }
+    }
 }
 
 #[cfg(test)]

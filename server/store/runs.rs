@@ -1,12 +1,14 @@
 //! Reading runs: first their heads, which are cheap, then the values of those that are needed.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashMap;
-use sqlx::AnyConnection;
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
-use super::packing::{self, Shape};
+use super::packing::{self, PackedTotals, Shape};
 use super::{BATCH, Store, rows, with_ids};
 use crate::model::{Metric, Reason, Results, Setup, Stream};
 use crate::protocol::Standing;
@@ -97,22 +99,31 @@ impl Store {
         part: Part,
         stats: &[String],
     ) -> Result<Vec<(i64, Result<Results>)>> {
+        let stats = stats.to_vec();
+        self.load_as(connection, ids, part, move |bytes, shape| packing::unpack(bytes, shape, &stats)).await
+    }
+
+    async fn load_as<T: Send + 'static>(
+        &self,
+        connection: &mut AnyConnection,
+        ids: &[i64],
+        part: Part,
+        unpack: impl Fn(&[u8], &Arc<Shape>) -> Result<T> + Clone + Send + 'static,
+    ) -> Result<Vec<(i64, Result<T>)>> {
         let (sql, at_once) = match part {
             Part::Totals => ("SELECT id, shape, totals FROM runs WHERE id IN ({ids})", BATCH),
             Part::Files => ("SELECT id, shape, columns FROM runs WHERE id IN ({ids})", WHOLE_RUNS),
         };
         let (mut decoding, mut decoded) = (None, Vec::new());
         for batch in ids.chunks(at_once) {
-            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false);
-            let (rows, mut shapes): (Vec<(i64, i64, Vec<u8>)>, _) =
-                (query.fetch_all(&mut *connection).await?, HashMap::new());
-            for shape in BTreeSet::from_iter(rows.iter().map(|row| row.1)) {
+            let rows = sqlx::query(with_ids(sql, batch)).persistent(false).fetch_all(&mut *connection).await?;
+            let (mut shapes, unpack) = (FxHashMap::default(), unpack.clone());
+            for shape in BTreeSet::<i64>::from_iter(rows.iter().map(|row| row.get(1))) {
                 shapes.insert(shape, self.shapes.get(connection, shape).await?);
             }
-            let stats = stats.to_vec();
-            let decode = move |(id, shape, bytes): (i64, i64, Vec<u8>)| {
-                let shape = shapes[&shape].as_ref().map_err(|error| anyhow!("its names: {error:#}"));
-                (id, shape.and_then(|shape| packing::unpack(&bytes, shape.of(part), &stats)))
+            let decode = move |row: AnyRow| {
+                let shape = shapes[&row.get::<i64, _>(1)].as_ref().map_err(|error| anyhow!("its names: {error:#}"));
+                (row.get(0), shape.and_then(|shape| unpack(row.try_get(2)?, shape.of(part))))
             };
             // One batch is decoded while the next is fetched.
             let next = tokio::task::spawn_blocking(|| Vec::from_iter(rows.into_iter().map(decode)));
@@ -178,6 +189,13 @@ impl Store {
             .into_iter()
             .map(|(id, results)| (id, results.unwrap_or_default()))
             .collect())
+    }
+
+    /// Without those that are damaged.
+    pub(crate) async fn packed_totals(&self, ids: &[i64]) -> Result<FxHashMap<i64, PackedTotals>> {
+        let keep = |bytes: &[u8], shape: &Arc<Shape>| PackedTotals::new(bytes.to_vec(), shape);
+        let loaded = self.load_as(&mut *self.readers.acquire().await?, ids, Part::Totals, keep).await?;
+        Ok(loaded.into_iter().filter_map(|(id, totals)| Some((id, totals.ok()?))).collect())
     }
 
     pub(crate) async fn each_result(

@@ -14,10 +14,10 @@ use crate::model::Results;
 const KEPT_NAMES: usize = 100_000;
 
 /// A shape for a run's files, and for its totals.
-pub(super) struct Unpacked([Shape; 2]);
+pub(super) struct Unpacked([Arc<Shape>; 2]);
 
 impl Unpacked {
-    pub(super) fn of(&self, part: Part) -> &Shape {
+    pub(super) fn of(&self, part: Part) -> &Arc<Shape> {
         &self.0[usize::from(part == Part::Totals)]
     }
 }
@@ -45,6 +45,6 @@ impl Shapes {
             (*shapes, *names) = Default::default();
         }
         *names += size;
-        shapes.entry(id).or_insert(Arc::new(Unpacked([files, totals]))).clone()
+        shapes.entry(id).or_insert(Arc::new(Unpacked([files, totals].map(Arc::new)))).clone()
     }
 }

@@ -59,12 +59,19 @@ fn amount(change: &ListedChange) -> String {
 
 fn benchmarks(change: &ListedChange) -> String {
     let has_configs = change.benchmarks.iter().any(|row| row.config != DEFAULT_NAME);
+    // Of hundreds, only the few that are named are put into words.
     some_of(change.benchmarks.iter().map(|MovedIn { moved, config, .. }| {
-        let amount = match moved.delta.change {
-            None => "from 0".into(),
-            ratio => words::percent(&change.stat, ratio, moved.delta.verdict),
-        };
-        format!("{}{} {amount}", moved.benchmark, if has_configs { format!(" ({config})") } else { String::new() })
+        std::fmt::from_fn(move |f| {
+            let amount = match moved.delta.change {
+                None => "from 0".into(),
+                ratio => words::percent(&change.stat, ratio, moved.delta.verdict),
+            };
+            if has_configs {
+                write!(f, "{} ({config}) {amount}", moved.benchmark)
+            } else {
+                write!(f, "{} {amount}", moved.benchmark)
+            }
+        })
     }))
 }
 

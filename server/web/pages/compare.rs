@@ -57,8 +57,10 @@ impl Compare {
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
         let shown = Vec::from_iter(tables.iter().map(|table| table.stat.clone()));
         tables.sort_by_key(|table| !summary::has_moved(table));
+        let least = if loaded.query.options.details { 1 } else { usize::MAX };
         let sections = tables
             .into_par_iter()
+            .with_min_len(least)
             .map(|table| Ok(section(&frame, &loaded, table)?.render()?))
             .collect::<Result<_>>()?;
         Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections })

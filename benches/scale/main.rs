@@ -22,7 +22,7 @@ const LONG_COMMITS: usize = 100_000;
 const VALUES_PER_BODY: usize = 130_000;
 /// Fewer would mostly time the pause before the analysis.
 const LEAST_TIMED_VALUES: usize = 1_000_000;
-const REPEATS: usize = 21;
+const REPEATS: usize = 61;
 const READERS: usize = 64;
 const READING_TIME: Duration = Duration::from_secs(20);
 /// Between the commits that arrive meanwhile. LLVM lands one every 13 minutes.
@@ -88,7 +88,7 @@ async fn take_in(server: &Server, history: &mut History, commits: usize, lnt: Op
 async fn time(database: &Database, page: &Page, commits: usize) -> Result<(f64, f64)> {
     let (server, mut times) = (Server::start(database)?, Vec::new());
     for back in 0..REPEATS {
-        times.push(server.get(&page.1(commits - 31 * back)).await?.0.as_secs_f64() * 1e3);
+        times.push(server.get(&page.1(commits - 47 * back % 950)).await?.0.as_secs_f64() * 1e3);
     }
     let first = times[0];
     times.sort_by(f64::total_cmp);

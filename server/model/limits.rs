@@ -22,6 +22,11 @@ pub(crate) const COMPARED_ROWS: usize = 1_000_000;
 /// The results times the metrics of one comparison.
 pub(crate) const COMPARED_VALUES: usize = 20_000_000;
 
+/// More would hold more memory, and none of them would be done sooner.
+pub(crate) fn readers_at_once() -> usize {
+    2 * std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 32))
+}
+
 /// Says what keeps `name` from naming a commit, config, machine, benchmark, file or metric.
 pub(crate) fn check_name(name: &str) -> Result<(), String> {
     if name.trim().is_empty() {

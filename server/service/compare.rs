@@ -155,10 +155,14 @@ impl Service {
         let by_file = sides.pairs().filter(|&pair| options.details || !sides.have_like_totals(pair));
         let by_file = Vec::from_iter(by_file.flatten().map(|head| head.id));
         let earlier = if options.details { sides.windows.concat() } else { Vec::new() };
-        let (files, earlier) = tokio::try_join!(
+        // A connection reads on one core.
+        let halves = earlier.split_at(earlier.len() / 2);
+        let (files, mut earlier, rest) = tokio::try_join!(
             self.store.results(&by_file, Part::Files, &options.stats),
-            self.store.readable(&earlier, Part::Files, &options.stats)
+            self.store.readable(halves.0, Part::Files, &options.stats),
+            self.store.readable(halves.1, Part::Files, &options.stats)
         )?;
+        earlier.extend(rest);
         compute(move || {
             let side = |head| measured(head, if files.contains_key(&head.id) { &files } else { &sides.totals });
             let pairs = sides.pairs().zip(&sides.windows).map(|([from, to], window)| Pair {

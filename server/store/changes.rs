@@ -12,6 +12,7 @@ use crate::model::{Change, JobState, Results, RowName, Setup, Stream};
 
 /// How many runs one examination starts from.
 const RUNS_AT_ONCE: i64 = 200_000;
+pub(super) const COLUMNS: [&str; 5] = ["config", "machine", "from_commit", "to_commit", "body"];
 
 pub(crate) struct StoredChange {
     pub stream: Stream,
@@ -47,34 +48,30 @@ pub(crate) struct Evidence {
 
 /// The changes that end at one of `commits`, in the metrics that `pattern` selects, and the new setups there.
 pub(super) async fn read(connection: &mut AnyConnection, commits: &[i64], pattern: &str) -> Result<Vec<StoredChange>> {
-    const SQL: &str = "SELECT config, machine, string_agg(from_commit || ' ' || to_commit || ' ' || body, '\n')
-        FROM changes JOIN streams ON streams.id = stream
-        WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2)) GROUP BY config, machine";
+    let sql = format!(
+        "SELECT {} FROM changes JOIN streams ON streams.id = stream
+         WHERE to_commit IN ({{ids}}) AND (metric = '' OR (metric >= $1 AND metric <= $2))",
+        rows::joined(&COLUMNS)
+    );
     let (low, high) = match pattern.strip_suffix('*') {
         Some(start) => (start, format!("{start}{}", char::MAX)),
         None => (pattern, pattern.into()),
     };
     let mut changes = Vec::new();
     for batch in commits.chunks(BATCH) {
-        let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(low).bind(&high);
-        let streams: Vec<(String, String, String)> = query.fetch_all(&mut *connection).await?;
-        for (config, machine, text) in streams {
-            let stream = Stream { config, machine };
-            changes.extend(parse(&text)?.into_iter().map(|([from, to], change)| StoredChange {
-                stream: stream.clone(),
-                from,
-                to,
-                change,
-            }));
-        }
+        let query = sqlx::query_scalar(with_ids(&sql, batch)).persistent(false).bind(low).bind(&high);
+        changes.extend(parse(query.fetch_one(&mut *connection).await?).await?);
     }
     Ok(changes)
 }
 
-/// Each line has a change's two commits, and its body.
-pub(super) fn parse(text: &str) -> Result<Vec<([i64; 2], Change)>> {
-    let change = |line: Result<_>| line.and_then(|(ids, body)| Ok((ids, serde_json::from_str(body)?)));
-    rows::lines(text).map(change).collect::<Result<_>>().context("a stored change is damaged")
+pub(super) async fn parse(text: String) -> Result<Vec<StoredChange>> {
+    let change = |[config, machine, from, to, body]: [&str; _]| {
+        let stream = Stream { config: config.into(), machine: machine.into() };
+        Ok(StoredChange { stream, from: from.parse()?, to: to.parse()?, change: serde_json::from_str(body)? })
+    };
+    let changes = tokio::task::spawn_blocking(move || rows::cells(&text).map(change).collect::<Result<_>>());
+    changes.await?.context("a stored change is damaged")
 }
 
 /// The setup of the last run that a worker added to each stream.

@@ -150,21 +150,27 @@ pub(super) async fn save(connection: &mut AnyConnection, project: i64, tracked: 
 impl Store {
     /// The commits with these ids, in the same order.
     pub(crate) async fn commits(&self, ids: &[i64]) -> Result<Vec<StoredCommit>> {
-        let mut found = HashMap::new();
+        let [author, subject] = ["author", "subject"].map(rows::escaped);
+        let columns = ["id", "hash", "COALESCE(parent, '')", "branch", "COALESCE(time || '', '')", &author, &subject];
+        let sql = format!("SELECT {} FROM commits WHERE id IN ({{ids}})", rows::joined(&columns));
+        let mut found = FxHashMap::default();
         for batch in ids.chunks(BATCH) {
-            let query = sqlx::query_as(with_ids(&format!("{SELECT} WHERE id IN ({{ids}})"), batch)).persistent(false);
-            found.extend(query.fetch_all(&self.readers).await?.into_iter().map(stored).map(|row| (row.id, row)));
+            let text: String =
+                sqlx::query_scalar(with_ids(&sql, batch)).persistent(false).fetch_one(&self.readers).await?;
+            for [id, hash, parent, branch, time, author, subject] in rows::cells(&text) {
+                let (id, parent) = (id.parse()?, Some(parent.to_owned()).filter(|parent| !parent.is_empty()));
+                let [author, subject] = [author, subject].map(rows::unescape);
+                found.insert(id, stored((id, hash.into(), parent, branch.into(), time.parse().ok(), author, subject)));
+            }
         }
         Ok(ids.iter().filter_map(|id| found.remove(id)).collect())
     }
 
     /// The hash of every commit of the project, by id.
     pub(crate) async fn hashes(&self, project: i64) -> Result<FxHashMap<i64, String>> {
-        let query = sqlx::query_scalar(
-            "SELECT COALESCE(string_agg(id || ' ' || hash, '\n'), '') FROM commits WHERE project = $1",
-        );
-        let text: String = query.bind(project).fetch_one(&self.readers).await?;
-        rows::lines(&text).map(|line| line.map(|([id], hash)| (id, hash.into()))).collect()
+        let sql = format!("SELECT {} FROM commits WHERE project = $1", rows::joined(&["id", "hash"]));
+        let text: String = sqlx::query_scalar(AssertSqlSafe(sql)).bind(project).fetch_one(&self.readers).await?;
+        rows::cells(&text).map(|[id, hash]| Ok((id.parse()?, hash.into()))).collect()
     }
 
     /// The hashes of the commits that have runs.

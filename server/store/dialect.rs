@@ -12,7 +12,7 @@ use sqlx::pool::PoolConnectionMetadata;
 use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
-use crate::model::{Reason, Refusal};
+use crate::model::{Reason, Refusal, limits};
 
 pub(super) static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
@@ -124,7 +124,10 @@ async fn open_sqlite(file: &str) -> Result<Store> {
     let writer = pool(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000")
         .connect(&url)
         .await?;
-    let readers = pool(8, "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON").connect(&url).await?;
+    // Each has a thread and a cache, and all contend for SQLite's locks.
+    let readers = pool(limits::readers_at_once() as u32, "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON")
+        .connect(&url)
+        .await?;
     let store = Store::new(Dialect::Sqlite, readers, writer);
     // sqlx takes no lock for SQLite's migrations, and `token create` may start beside `serve`.
     let mut transaction = store.begin().await?;

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
+use sqlx::AssertSqlSafe;
 
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded, unpack};
-use super::{Part, Store};
+use super::{Part, Store, changes, rows};
 use crate::model::{Change, Metric, RowName};
 
 /// A benchmark's values, as they are stored.
@@ -69,12 +70,13 @@ impl Store {
         (stream, metric): (i64, &str),
         ids: RangeInclusive<i64>,
     ) -> Result<Vec<([i64; 2], Change)>> {
-        let query = sqlx::query_scalar(
-            "SELECT COALESCE(string_agg(from_commit || ' ' || to_commit || ' ' || body, '\n'), '') FROM changes
-             WHERE to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')",
-        );
-        let text: String =
-            query.bind(ids.start()).bind(ids.end()).bind(stream).bind(metric).fetch_one(&self.readers).await?;
-        tokio::task::spawn_blocking(move || super::changes::parse(&text)).await?
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT {} FROM changes CROSS JOIN streams
+             WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')",
+            rows::joined(&changes::COLUMNS)
+        )));
+        let query = query.bind(ids.start()).bind(ids.end()).bind(stream).bind(metric);
+        let found = changes::parse(query.fetch_one(&self.readers).await?).await?;
+        Ok(found.into_iter().map(|stored| ([stored.from, stored.to], stored.change)).collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Many small rows in few trips. The way of a statement to the database, and of a row from it, costs more than their
 //! work does. So rows are inserted by the dozen, and read as one text that `string_agg` has made of them.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
@@ -60,15 +60,36 @@ pub(super) fn integers<const N: usize>(text: Option<String>) -> Result<Vec<[i64;
     Ok(numbers.as_chunks().0.to_vec())
 }
 
-/// Reads lines that start with `N` integers, each before a space, and end in any other text.
-pub(super) fn lines<const N: usize>(text: &str) -> impl Iterator<Item = Result<([i64; N], &str)>> {
-    text.lines().map(|mut rest| {
-        let mut numbers = [0; N];
-        for number in &mut numbers {
-            let digits;
-            (digits, rest) = rest.split_once(' ').context("a row is cut short")?;
-            *number = digits.parse()?;
-        }
-        Ok((numbers, rest))
+/// Between the cells of a text. Neither a name nor JSON can hold it.
+const SEPARATOR: char = '\u{1f}';
+const ESCAPE: char = '\u{1e}';
+
+/// The SQL for one text of these columns of all rows. None may be null.
+pub(super) fn joined(columns: &[&str]) -> String {
+    let row = columns.join(&format!(" || '{SEPARATOR}' || "));
+    format!("COALESCE(string_agg({row} || '{SEPARATOR}', ''), '')")
+}
+
+/// Reads what [`joined`] gave.
+pub(super) fn cells<const N: usize>(text: &str) -> impl Iterator<Item = [&str; N]> {
+    let mut cells = text.split_terminator(SEPARATOR);
+    std::iter::from_fn(move || {
+        cells
+            .next()
+            .map(|first| std::array::from_fn(|at| if at == 0 { first } else { cells.next().unwrap_or_default() }))
     })
+}
+
+/// The SQL that makes a column fit for [`joined`], whatever text it holds, or none.
+pub(super) fn escaped(column: &str) -> String {
+    format!("COALESCE('+' || REPLACE(REPLACE({column}, '{ESCAPE}', '{ESCAPE}e'), '{SEPARATOR}', '{ESCAPE}s'), '')")
+}
+
+pub(super) fn unescape(cell: &str) -> Option<String> {
+    let mut parts = cell.strip_prefix('+')?.split(ESCAPE);
+    let first = parts.next()?.to_owned();
+    Some(parts.fold(first, |mut text, part| {
+        text.push(if part.starts_with('s') { SEPARATOR } else { ESCAPE });
+        text + part.get(1..).unwrap_or_default()
+    }))
 }

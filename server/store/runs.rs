@@ -14,7 +14,7 @@ use crate::model::{Metric, Reason, Results, Setup, Stream};
 use crate::protocol::Standing;
 
 /// How many runs with their files are fetched at once.
-const WHOLE_RUNS: usize = 32;
+const WHOLE_RUNS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunHead {

@@ -22,6 +22,7 @@ on_both_databases!(
     a_force_push_rewrites_the_line_across_chunks,
     an_overtaken_examination_changes_nothing,
     a_damaged_run_is_named_and_does_not_stop_folding,
+    any_text_of_a_commit_comes_back,
 );
 
 async fn open(database: &Database) -> (Store, i64) {
@@ -61,6 +62,19 @@ fn both_databases_have_the_same_migrations() {
 async fn several_processes_can_open_an_empty_database_at_once(database: &Database) {
     let opened = tokio::join!(open(database), open(database), open(database), open(database));
     assert_eq!([opened.1.1, opened.2.1, opened.3.1], [opened.0.1; 3]);
+}
+
+async fn any_text_of_a_commit_comes_back(database: &Database) {
+    let ((store, project), mut random) = (open(database).await, fastrand::Rng::with_seed(1));
+    let mut text = || {
+        let length = random.usize(..7).checked_sub(1)?;
+        Some(String::from_iter((0..length).flat_map(|_| random.choice(['\u{1e}', '\u{1f}', 'e', 's', '+', '\n', 'é']))))
+    };
+    let describe = |commit| Commit { branch: Some("main".into()), author: text(), subject: text(), ..commit };
+    let sent = Vec::from_iter(commits("c", 200).into_iter().map(describe));
+    store.advance_line(project, "main", None, None, &sent).await.unwrap();
+    let stored = store.commits(&store.line(project).await.unwrap()).await.unwrap();
+    assert_eq!(Vec::from_iter(stored.into_iter().map(|stored| stored.commit)), sent);
 }
 
 async fn a_series_reads_the_same_before_and_after_folding(database: &Database) {

@@ -156,6 +156,7 @@ async fn an_overtaken_examination_changes_nothing(database: &Database) {
     }
     let (runs, mut examination) = begin().await;
     store.conclude(&mut examination, &runs, &[], &[]).await.unwrap();
+    store.fold().await.unwrap();
     assert_eq!(unexamined().await, 0);
 }
 

@@ -38,19 +38,24 @@ pub async fn intake(shape: Shape) -> Result<f64> {
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
 
-    let (mut history, start, mut values) = (History::new(shape), Instant::now(), 0);
-    while start.elapsed() < SENDING_TIME {
-        for (config, rows) in history.advance().iter().enumerate() {
-            let form = [("input_data", &report(&history, config, rows)[..]), ("commit", "1")];
-            let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(form).finish();
-            let request = http.post(&url).header("content-type", "application/x-www-form-urlencoded");
-            let reply: serde_json::Value =
-                request.header("accept", "application/json").body(body).send().await?.json().await?;
-            ensure!(reply["success"] == true, "LNT answers {:.500}", reply.to_string());
-            values += rows.len() * METRICS.len();
+    let (mut history, start, mut values, mut rate) = (History::new(shape), Instant::now(), 0, None);
+    let send = async {
+        loop {
+            for (config, rows) in history.advance().iter().enumerate() {
+                // Its search for regressions takes about a minute for each run of the full shape.
+                let form = [("input_data", &report(&history, config, rows)[..]), ("ignore_regressions", "1")];
+                let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(form).finish();
+                let request = http.post(&url).header("content-type", "application/x-www-form-urlencoded");
+                let reply: serde_json::Value =
+                    request.header("accept", "application/json").body(body).send().await?.json().await?;
+                ensure!(reply["success"] == true, "LNT answers {:.500}", reply.to_string());
+                values += rows.len() * METRICS.len();
+                rate = Some(values as f64 / start.elapsed().as_secs_f64());
+            }
         }
-    }
-    Ok(values as f64 / start.elapsed().as_secs_f64())
+    };
+    tokio::time::timeout(SENDING_TIME, send).await.unwrap_or(Ok(()))?;
+    rate.context("LNT has not taken in one run")
 }
 
 fn report(history: &History, config: usize, rows: &[[f64; 13]]) -> String {

@@ -41,7 +41,7 @@ const WHOLE_SERIES: Page =
     Page("one whole series as JSON", |_| "/api/v1/projects/p/series?stat=instructions:u&benchmark=benchmark0".into());
 
 fn report(what: &str, figure: impl std::fmt::Display) {
-    println!("  {what:<46} {figure}");
+    println!("  {what:<48} {figure}");
 }
 
 /// Extends the history to `commits`, and reports the rate with the analysis of the last run counted in.
@@ -95,8 +95,8 @@ async fn time(database: &Database, page: &Page, commits: usize) -> Result<(f64, 
     Ok((first, times[REPEATS / 2]))
 }
 
-/// Each reader asks for its next page as soon as it has the last.
-async fn crowd(database: &Database, history: &mut History) -> Result<()> {
+/// Each reader asks for its next page as soon as it has the last. `tenths` says how much of the mix they draw from.
+async fn crowd(database: &Database, history: &mut History, (what, tenths): (&str, usize)) -> Result<()> {
     let (server, end) = (std::rc::Rc::new(Server::start(database)?), Instant::now() + READING_TIME);
     let (mut readers, errors) = (tokio::task::JoinSet::new(), std::rc::Rc::new(Cell::new(0)));
     for reader in 0..READERS {
@@ -104,7 +104,7 @@ async fn crowd(database: &Database, history: &mut History) -> Result<()> {
         readers.spawn_local(async move {
             let mut times = Vec::new();
             while Instant::now() < end {
-                let path = match random.usize(..10) {
+                let path = match random.usize(..tenths) {
                     0..5 => COMPARISON.1(random.usize(2..=COMMITS)),
                     5 => WITH_FILES.1(random.usize(2..=COMMITS)),
                     6 | 7 => "/p".into(),
@@ -133,8 +133,8 @@ async fn crowd(database: &Database, history: &mut History) -> Result<()> {
         slow.as_millis(),
         server.peak_mib()?
     );
-    report("64 readers while runs arrive", figure);
-    Ok(())
+    report(&format!("64 readers of {what} while runs arrive"), figure);
+    server.wait_for_analysis().await
 }
 
 async fn full(database: &Database, lnt: Option<f64>) -> Result<()> {
@@ -147,7 +147,8 @@ async fn full(database: &Database, lnt: Option<f64>) -> Result<()> {
         let (first, median) = time(database, &page, COMMITS).await?;
         report(page.0, format!("{median:.1} ms; the first {first:.1}"));
     }
-    crowd(database, &mut history).await
+    crowd(database, &mut history, ("comparisons", 5)).await?;
+    crowd(database, &mut history, ("all pages", 10)).await
 }
 
 async fn long([short, long]: [&Database; 2], lnt: Option<f64>) -> Result<()> {

@@ -46,6 +46,10 @@ pub(crate) fn read_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    // Keeping track of the path is slow, so it is done only to name a fault.
+    if let Ok(value) = serde_json::from_str(text) {
+        return Ok(value);
+    }
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         if error.inner().is_data() {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use crate::model::{Reason, ResultsBuilder, Run, limits};
 use crate::protocol::{AtMost, Overrides, RunDocument, Submission};
@@ -20,10 +21,11 @@ pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str
     if documents.is_empty() {
         return Err(Reason::Invalid.because("the array holds no run"));
     }
-    let runs = documents.into_iter().enumerate().map(|(index, document)| {
+    let runs = documents.into_par_iter().enumerate().map(|(index, document)| {
         document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))
     });
-    runs.collect()
+    // The first fault is named, whichever was found first.
+    runs.collect::<Vec<_>>().into_iter().collect()
 }
 
 pub(crate) fn write_runs(runs: &[Run]) -> Result<Vec<u8>> {

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Service;
+use super::compare::Sides;
 use crate::model::Commit;
 use crate::store::{Project, StoredCommit};
 
@@ -98,13 +99,11 @@ impl Service {
         Ok(names)
     }
 
-    /// The two commits with exactly these hashes, and the range between them if one descends from the other.
-    pub(crate) async fn range(&self, project: &str, hashes: [&str; 2]) -> Result<([Commit; 2], Option<CommitRange>)> {
-        let project = self.project(project).await?;
-        let (from, to) = (self.resolve(&project, &[], hashes[0]).await?, self.resolve(&project, &[], hashes[1]).await?);
-        let (line, mut range) = (self.store.line(project.id).await?, None);
-        for (older, newer, is_reversed) in [(&from, &to, false), (&to, &from, true)] {
-            let (lineage, _) = self.lineage(&project, &line, newer).await?;
+    /// The two commits, and the range between them if one descends from the other.
+    pub(crate) async fn range(&self, sides: &Sides) -> Result<([Commit; 2], Option<CommitRange>)> {
+        let (Sides { project, line, commits: [from, to], .. }, mut range) = (sides, None);
+        for (older, newer, is_reversed) in [(from, to, false), (to, from, true)] {
+            let (lineage, _) = self.lineage(project, line, newer).await?;
             if let Some(position) = lineage.iter().rposition(|&id| id == older.id) {
                 let newest = Vec::from_iter(lineage[position + 1..].iter().rev().take(LISTED_IN_RANGE).copied());
                 let commits = self.store.commits(&newest).await?.into_iter().map(|stored| stored.commit).collect();
@@ -112,6 +111,6 @@ impl Service {
                 break;
             }
         }
-        Ok(([from.commit, to.commit], range))
+        Ok(([from.commit.clone(), to.commit.clone()], range))
     }
 }

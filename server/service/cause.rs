@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result};
 use tokio::sync::Semaphore;
 
-use super::compare::prefer_like;
 use super::outputs::Manifest;
 use super::{CompareQuery, Service, compute};
 use crate::analysis::ir::{self, ChangedFunction, DiffRow, Listing};
@@ -15,7 +14,7 @@ use crate::model::{
     Commit, CompareOptions, Delta, FileOutputs, Metric, Reason, Remark, Results, RowName, Setup, Stream, moved_remarks,
     short_hash,
 };
-use crate::store::{Part, RunHead, Standing};
+use crate::store::{Part, RunHead};
 
 /// Reading is open and two outputs may take 128 MiB, so only this many pairs are in memory at once.
 static READERS: Semaphore = Semaphore::const_new(2);
@@ -102,9 +101,7 @@ impl Service {
         let Stream { config, machine } = new[0].stream.clone();
         let (config, machine) = (query.from_config.clone().or(Some(config)), Some(machine));
         let mut old = self.runs_of(&from, |head| head.stream.is_selected(&config, &machine)).await?;
-        let aside = self.store.heads_in(Standing::Aside, &[from.id, to.id]).await?;
-        prefer_like(&mut old, &new, &aside);
-        prefer_like(&mut new, &old, &aside);
+        self.make_alike([&mut old, &mut new]).await?;
         let runs = [old.swap_remove(0), new.swap_remove(0)];
         Ok(RunPair { project: (project.id, project.name), commits: [from.commit, to.commit], runs })
     }

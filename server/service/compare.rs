@@ -52,7 +52,9 @@ pub(super) fn prefer_like(runs: &mut [RunHead], partners: &[RunHead], aside: &[R
 
 /// The runs of two commits and those that give them their noise, ready to be judged in more than one way.
 pub(crate) struct Sides {
-    pub hashes: [String; 2],
+    pub(super) project: Project,
+    pub(super) line: Vec<i64>,
+    pub(super) commits: [StoredCommit; 2],
     between: Vec<String>,
     runs: [Vec<RunHead>; 2],
     pairing: Pairing,
@@ -108,9 +110,7 @@ impl Service {
             None => self.default_base(&project, &line, &to, &new).await?,
         };
         let mut old = self.runs_of(&from, |head| selects(&query.from_config, head)).await?;
-        let aside = self.store.heads_in(Standing::Aside, &[from.id, to.id]).await?;
-        prefer_like(&mut old, &new, &aside);
-        prefer_like(&mut new, &old, &aside);
+        self.make_alike([&mut old, &mut new]).await?;
 
         // The step under comparison must not count as noise, so the history stops short of the later commit.
         let history_end = match [from.id, to.id].map(|id| line.iter().rposition(|&other| other == id)) {
@@ -129,8 +129,27 @@ impl Service {
         let ids = [Vec::from_iter(pairing.pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id])), windows.concat()];
         let (totals, earlier) =
             tokio::try_join!(self.store.readable(&ids[0], Part::Totals, stats), self.store.packed_totals(&ids[1]))?;
-        let hashes = [from.commit.hash, to.commit.hash];
-        Ok(Arc::new(Sides { hashes, between, runs: [old, new], pairing, windows, totals, earlier }))
+        Ok(Arc::new(Sides {
+            project,
+            line,
+            commits: [from, to],
+            between,
+            runs: [old, new],
+            pairing,
+            windows,
+            totals,
+            earlier,
+        }))
+    }
+
+    /// Each side has runs of one commit.
+    pub(super) async fn make_alike(&self, [old, new]: [&mut [RunHead]; 2]) -> Result<()> {
+        if old.iter().any(|run| new.iter().any(|other| other.stream == run.stream && other.setup != run.setup)) {
+            let aside = self.store.heads_in(Standing::Aside, &[old[0].commit, new[0].commit]).await?;
+            prefer_like(old, new, &aside);
+            prefer_like(new, old, &aside);
+        }
+        Ok(())
     }
 
     /// The nearest measured ancestor, except that a branch is compared with where it left the tracked one.
@@ -173,8 +192,8 @@ impl Service {
                     files: window.iter().filter_map(|id| Some(earlier.get(id)? as _)).collect(),
                 },
             });
-            let mut comparison =
-                analysis::compare(&sides.hashes[0], &sides.hashes[1], &Vec::from_iter(pairs), &options)?;
+            let [from, to] = sides.commits.each_ref().map(|stored| &stored.commit.hash);
+            let mut comparison = analysis::compare(from, to, &Vec::from_iter(pairs), &options)?;
             sides.pairing.note_in(&mut comparison);
             Ok(Comparison { between: sides.between.clone(), ..comparison })
         })

@@ -219,8 +219,10 @@ impl Service {
             None if has_geomean => page.benchmarks.clone(),
             None => page.benchmarks.iter().skip(query.skip).take(GRAPHS_PER_PAGE).cloned().collect(),
         };
-        let series = self.store.packed_series((stream, &page.stat), &read, window.id_range.clone()).await?;
-        let changes = self.store.changes_within((stream, &page.stat), window.id_range.clone()).await?;
+        let (series, changes) = tokio::try_join!(
+            self.store.packed_series((stream, &page.stat), &read, window.id_range.clone()),
+            self.store.changes_within((stream, &page.stat), window.id_range.clone())
+        )?;
         let stride = page.length.div_ceil(STRETCHES[usize::from(read.len() > 1)]).max(1);
         let canvas = Canvas { stat: page.stat.clone(), window, changes, stride };
         let drawn = compute(move || {

@@ -1,6 +1,7 @@
 //! Taking runs in, and giving them back.
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
 use crate::formats::{Columns, Reading, join_repeats, read_runs};
@@ -61,6 +62,5 @@ pub(super) async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
 }
 
 fn encode_all(runs: Vec<Run>) -> Result<Vec<EncodedRun>> {
-    let mut encoder = Encoder::default();
-    join_repeats(runs)?.into_iter().map(|run| encoder.encode(run)).collect()
+    join_repeats(runs)?.into_par_iter().map_init(Encoder::default, Encoder::encode).collect()
 }

@@ -121,7 +121,7 @@ async fn open_sqlite(file: &str) -> Result<Store> {
         options.after_connect(move |connection, _| Box::pin(async move { connection.execute(pragmas).await.map(drop) }))
     };
     use_write_ahead_log(&url).await?;
-    let writer = pool(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000")
+    let writer = pool(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA cache_size = -12000")
         .connect(&url)
         .await?;
     // Each has a thread and a cache, and all contend for SQLite's locks.

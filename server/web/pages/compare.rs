@@ -140,11 +140,10 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     }
     // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
     // Markdown, and the glance repeats that.
-    let hashes = sides.hashes.each_ref().map(String::as_str);
     let (everything, comparison, range, configs) = tokio::join!(
         app.service.judge(sides.clone(), all),
         app.service.judge(sides.clone(), query.options.clone()),
-        app.service.range(project, hashes),
+        app.service.range(&sides),
         app.service.configs(project)
     );
     let (comparison, (commits, range), configs) = (comparison?, range?, configs?);

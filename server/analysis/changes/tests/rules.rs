@@ -193,5 +193,10 @@ fn the_band_follows_steps_and_setups_but_not_outliers() {
         assert!((band.level - level(at)).abs() < 4.0 && (3.0..7.5).contains(&band.sigma), "{at}: {band:?}");
     }
     assert_eq!(bands[300..], [None; 3]);
+    let level = |at: usize| 1000.0 + (at / 8190 * 100) as f64;
+    let long = band("task-clock", &Vec::from_iter((0..17_000).map(|at| (level(at) + gauss(&mut random), ()))));
+    assert!(
+        long.len() == 17_000 && long.iter().enumerate().all(|(at, band)| (band.unwrap().level - level(at)).abs() < 2.0)
+    );
     assert_eq!(band("size", &points)[70].map(|band| (band.level, band.sigma)), Some((3000.0, 0.0)));
 }

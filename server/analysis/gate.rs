@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use super::is_selected;
-use crate::model::{Comparison, FailureState, Metric, Percent, Side, Table, Verdict, some_of};
+use crate::model::{Comparison, Metric, Percent, Side, Table, Verdict, some_of};
 
 /// How many benchmarks are named as the cause of a geomean's change.
 const CAUSES: usize = 3;
@@ -25,8 +25,7 @@ pub(crate) struct Gate {
 }
 
 fn new_failures(comparison: &Comparison) -> Vec<String> {
-    let failures = comparison.failures.iter().filter(|failure| failure.state == FailureState::New);
-    failures.map(|failure| format!("{} newly fails", failure.name)).collect()
+    comparison.new_failures().map(|failure| format!("{} newly fails", failure.name)).collect()
 }
 
 /// What to call a table, unless it cannot be judged.

@@ -4,6 +4,7 @@ mod changes;
 mod compare;
 mod gate;
 pub(crate) mod ir;
+mod judge;
 mod noise;
 mod order;
 mod steady;

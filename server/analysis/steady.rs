@@ -1,8 +1,8 @@
 //! The geomeans along a stretch of runs that are all of one kind. They are those of [`super::geomean`], but each run's
 //! logarithms are taken once, and not once for every comparison whose noise it is part of.
 
+use super::judge::{ROUNDING, verdict};
 use super::noise::{HISTORY_RUNS, LEAST_SIGMA, Spread};
-use super::table::{ROUNDING, verdict};
 use crate::model::{Geomean, Kind, Metric, Setup};
 
 /// For each run from `first` on, its geomean against the one before, without an interval. `benchmarks` have a value

@@ -16,6 +16,7 @@ mod results;
 mod revision;
 mod run;
 mod serve;
+mod server;
 mod sides;
 mod submit;
 mod suite;

@@ -10,7 +10,7 @@ use super::{interruption, name, print, progress_bar};
 use crate::measure::capture::{Capture, Clang, Request, destination};
 use crate::measure::real;
 use crate::model::DEFAULT_NAME;
-use crate::report::printable;
+use crate::report::{printable, words};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -102,8 +102,8 @@ async fn capture(options: CaptureOptions) -> Result<()> {
     let benchmarks = capture.finish(|package| options.name.as_deref().or(package).unwrap_or(&here).into())?;
     destination::store(&benchmarks, &options.out)?;
     for (name, files) in &benchmarks {
-        let (folder, plural) = (options.out.join(name), if files.len() == 1 { "" } else { "s" });
-        eprintln!("Captured {} file{plural} in {}", files.len(), printable(&folder.to_string_lossy()));
+        let folder = printable(&options.out.join(name).to_string_lossy());
+        eprintln!("Captured {} in {folder}", words::count(files.len(), "file"));
     }
     Ok(())
 }

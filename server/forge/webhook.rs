@@ -81,7 +81,14 @@ fn verb_in(text: &str) -> Option<Verb> {
             _ => {}
         }
         end = end.filter(|end| !lower.contains(end));
-        let is_left_open = |(open, close): &(&str, &str)| lower.rfind(open) > lower.rfind(close);
+        // What stands between backticks is no tag.
+        let prose = String::from_iter(lower.split('`').step_by(2).filter(|_| fence.is_none()));
+        let is_left_open = |(open, close): &(&str, &str)| {
+            let is_whole = |at: &usize| {
+                !open.ends_with(char::is_alphabetic) || !prose[at + open.len()..].starts_with(char::is_alphabetic)
+            };
+            prose.rmatch_indices(open).map(|found| found.0).find(is_whole) > prose.rfind(close)
+        };
         end = end.or(UNSAID.into_iter().find(is_left_open).map(|marks| marks.1));
         fence.is_none() && !was_hidden && !line.starts_with("    ") && !line.starts_with('\t')
     });
@@ -116,6 +123,7 @@ mod tests {
             ("````\n```\n@optrack run\n```\n````", None),
             ("~~~\n```\n@optrack run", None),
             ("<PRE>\n@optrack run\n</pre>\n@optrack cancel", Some(Verb::Cancel)),
+            ("vector<Predicate>, `<pre>`\n```\n<code>\n```\n@optrack run", Some(Verb::Run)),
             ("    @optrack run", None),
             ("<!--\n@optrack run\n-->", None),
             ("Do not say @optrack run", None),

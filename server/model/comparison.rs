@@ -30,6 +30,12 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    pub(crate) fn new_failures(&self) -> impl Iterator<Item = &Failure> {
+        self.failures.iter().filter(|failure| failure.state == FailureState::New)
+    }
+}
+
+impl Comparison {
     pub(crate) fn labels(&self) -> [&str; 2] {
         [0, 1].map(|side| self.labels[side].as_deref().unwrap_or(["lhs", "rhs"][side]))
     }

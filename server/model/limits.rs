@@ -10,7 +10,7 @@ pub(crate) const STREAMS_PER_PROJECT: usize = 500;
 pub(crate) const SETUP_KEYS: usize = 64;
 pub(crate) const NAME_BYTES: usize = 1_000;
 /// An error, a log, a subject or an author.
-pub(crate) const TEXT_BYTES: usize = 256 << 10;
+const TEXT_BYTES: usize = 256 << 10;
 /// One output or file of remarks, before compression.
 pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
 /// The outputs of one job, compressed.
@@ -22,9 +22,9 @@ pub(crate) const COMPARED_ROWS: usize = 1_000_000;
 /// The results times the metrics of one comparison.
 pub(crate) const COMPARED_VALUES: usize = 20_000_000;
 
-/// More would hold more memory, and none of them would be done sooner.
-pub(crate) fn readers_at_once() -> usize {
-    2 * std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 32))
+/// How many to plan for.
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 32))
 }
 
 /// Says what keeps `name` from naming a commit, config, machine, benchmark, file or metric.
@@ -62,12 +62,14 @@ pub(crate) fn check_text(text: &str) -> Result<(), String> {
     }
 }
 
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
 /// A project's name is a path segment in URLs and a folder's name on workers.
 pub(crate) fn check_project_name(name: &str) -> Result<(), String> {
     const ROUTES: [&str; 5] = ["api", "compare.php", "healthz", "metrics", "static"];
-    let well_formed = name.len() <= 64
-        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    let well_formed = name.len() <= 64 && name.starts_with(|c: char| c.is_ascii_alphanumeric()) && is_plain_name(name);
     if !well_formed {
         Err(format!(
             "{name:?} cannot name a project: use up to 64 letters, digits, `-`, `_` and `.`, not starting with a sign"

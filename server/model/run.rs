@@ -84,3 +84,23 @@ pub(crate) enum Merge {
     /// Refuse the new values
     Reject,
 }
+
+/// A commit has at most one current run in a stream. The others stay stored.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Standing {
+    Current,
+    /// Of another setup than the current one, and used only beside runs of its own.
+    Aside,
+    Invalid,
+}
+
+impl Standing {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Standing::Current => "current",
+            Standing::Aside => "aside",
+            Standing::Invalid => "invalid",
+        }
+    }
+}

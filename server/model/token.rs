@@ -19,7 +19,7 @@ pub(crate) enum Scope {
     Triage,
     /// Take jobs, with their commands, and report on them
     Work,
-    /// List and revoke the project's tokens, and export and restore it
+    /// List, revoke, export and import the project's tokens
     Admin,
 }
 

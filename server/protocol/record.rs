@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{JobState, Merge, Purpose, Reason, Scope, Triage};
+use crate::model::{JobState, Merge, Purpose, Reason, Scope, Standing, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 1;
@@ -76,26 +76,6 @@ pub(crate) struct StoredRun<R> {
     /// The digests of what it was made from, by which a retry of those is known.
     pub submissions: BTreeSet<Name>,
     pub run: R,
-}
-
-/// A commit has at most one current run in a stream. The others stay stored.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Standing {
-    Current,
-    /// Of another setup than the current one, and used only beside runs of its own.
-    Aside,
-    Invalid,
-}
-
-impl Standing {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Standing::Current => "current",
-            Standing::Aside => "aside",
-            Standing::Invalid => "invalid",
-        }
-    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -38,11 +38,7 @@ pub(crate) fn has_regression(comparison: &Comparison) -> bool {
         .tables
         .iter()
         .flat_map(|table| table.rows.iter().map(|row| row.delta.verdict).chain([table.geomean.verdict]));
-    new_failures(comparison) > 0 || verdicts.any(|verdict| verdict == Verdict::Regressed)
-}
-
-fn new_failures(comparison: &Comparison) -> usize {
-    comparison.failures.iter().filter(|failure| failure.state == FailureState::New).count()
+    comparison.new_failures().count() > 0 || verdicts.any(|verdict| verdict == Verdict::Regressed)
 }
 
 fn is_counter(table: &Table) -> bool {
@@ -82,13 +78,12 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
         Some((metric(table, is_alone), percent(table, table.geomean.change, verdict)))
     };
     let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    if new_failures(comparison) > 0 {
-        format!("Newly failing: {}.", count(new_failures(comparison), "result"))
+    if comparison.new_failures().count() > 0 {
+        format!("Newly failing: {}.", words::count(comparison.new_failures().count(), "result"))
     } else if let Some((metric, change)) = largest(Verdict::Regressed) {
         format!("The geomean of {metric} regressed: {change}.")
     } else if rows(Verdict::Regressed) > 0 {
-        format!("No geomean regressed, but {} did.", count(rows(Verdict::Regressed), "row"))
+        format!("No geomean regressed, but {} did.", words::count(rows(Verdict::Regressed), "row"))
     } else if let Ok([reason, others @ ..]) = gate.as_deref() {
         let more = if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
         format!("The gate fails: {}{more}.", escape(reason))
@@ -107,7 +102,10 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
             }
             0 => "No geomean changed by more than noise.".into(),
             changed => {
-                format!("Nothing regressed; {} without a better or worse direction changed.", count(changed, "metric"))
+                format!(
+                    "Nothing regressed; {} without a better or worse direction changed.",
+                    words::count(changed, "metric")
+                )
             }
         }
     }

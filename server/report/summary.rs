@@ -1,18 +1,10 @@
 //! A comparison's verdict in a sentence.
 
-use std::borrow::Borrow;
-
-use super::words::{percent, subject};
-use crate::model::{Comparison, FailureState, Table, Verdict};
+use super::words::{count, percent, subject};
+use crate::model::{Comparison, Table, Verdict};
 
 /// How many configs, and how many other metrics, are named.
 const NAMED: usize = 3;
-
-/// Templates pass some numbers by reference.
-pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
-    let number = *number.borrow();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
 
 fn list(mut names: Vec<String>) -> String {
     let rest = names.split_off(names.len().min(NAMED)).len();
@@ -54,7 +46,7 @@ fn clause(table: &Table) -> (&'static str, String) {
 
 /// The verdict that the sentence deserves, and the sentence. It is about the first metric of `comparison`.
 pub(crate) fn headline(comparison: &Comparison) -> (Verdict, String) {
-    let failing = comparison.failures.iter().filter(|failure| failure.state == FailureState::New).count();
+    let failing = comparison.new_failures().count();
     let Some(stat) = comparison.tables.first().map(|table| &table.stat).filter(|_| failing == 0) else {
         return match failing {
             0 => (Verdict::Unknown, "There are no values to compare.".into()),

@@ -1,5 +1,7 @@
 //! The numbers, names and sentences that all views of a comparison share.
 
+use std::borrow::Borrow;
+
 use crate::model::{
     Comparison, Delta, Failure, FailureState, Kind, Metric, Side, Stream, Table, Verdict, short_hash, some_of,
 };
@@ -55,6 +57,12 @@ pub(crate) fn lines(table: &Table) -> Vec<Line> {
         lines.extend(row.files.iter().flatten().map(|file| line(&file.file, true, &file.delta, file.failed)));
     }
     lines
+}
+
+/// Templates pass some numbers by reference.
+pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
+    let number = *number.borrow();
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub(crate) fn remark(verdict: Verdict) -> &'static str {

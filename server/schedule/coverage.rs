@@ -14,7 +14,7 @@ pub(crate) struct JobOutline {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum Coverage {
     /// The schedule may choose it.
     Open,
     /// A job that the schedule cannot drop is about to measure it.
@@ -29,11 +29,11 @@ pub(crate) enum Standing {
 ///
 /// A run counts only beside a finished job, since a submitted one may be of any setup. A config that a finished job
 /// was asked for counts even without a run, or a worker that leaves it out would be asked for ever.
-pub(crate) fn standing(
+pub(crate) fn coverage(
     jobs: &[&JobOutline],
     configs: &[String],
     has_run: impl Fn(&str) -> bool,
-) -> (Standing, Vec<String>) {
+) -> (Coverage, Vec<String>) {
     let any = |test: &dyn Fn(&JobOutline) -> bool| jobs.iter().any(|job| test(job));
     let is_covered =
         |config: &String| any(&|job| job.state == JobState::Done && (job.configs.contains(config) || has_run(config)));
@@ -41,15 +41,15 @@ pub(crate) fn standing(
     let standing = if any(&|job| {
         job.state == JobState::Running || (job.state == JobState::Queued && !job.purpose.is_background())
     }) {
-        Standing::Busy
+        Coverage::Busy
     } else if lacking.is_empty() {
-        Standing::Closed
+        Coverage::Closed
     } else if any(&|job| job.state == JobState::Cancelled && job.purpose == Purpose::Bisect) {
-        Standing::Stopped
+        Coverage::Stopped
     } else if any(&|job| job.state.is_failure() || job.state == JobState::Cancelled) {
-        Standing::Closed
+        Coverage::Closed
     } else {
-        Standing::Open
+        Coverage::Open
     };
     (standing, lacking)
 }

@@ -7,7 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub(crate) use coverage::{JobOutline, Standing, standing};
+pub(crate) use coverage::{Coverage, JobOutline, coverage};
 
 use crate::model::Purpose;
 
@@ -24,9 +24,9 @@ const QUEUED_PER_PURPOSE: usize = 10;
 
 /// What one pool has done about the end of the line. Commits are named by their positions on it.
 pub(crate) struct Outlook<'a> {
-    /// The position of the first of `standings`. The last is the head.
+    /// The position of the first of `coverage`. The last is the head.
     pub first: usize,
-    pub standings: &'a [Standing],
+    pub coverage: &'a [Coverage],
     /// Gaps before this position are left as they are.
     pub horizon: usize,
     pub every: usize,
@@ -57,27 +57,27 @@ pub(crate) fn is_due(position: usize, every: usize) -> bool {
 }
 
 pub(crate) fn choose(outlook: &Outlook) -> Choice {
-    let Some(head) = outlook.standings.len().checked_sub(1).map(|last| outlook.first + last) else {
+    let Some(head) = outlook.coverage.len().checked_sub(1).map(|last| outlook.first + last) else {
         return Choice::default();
     };
     let mut choice = Choice::default();
     let mut chosen = BTreeSet::new();
     for suspect in BTreeSet::from_iter(outlook.suspects).into_iter().rev() {
         let between = suspect.from + 1..suspect.to;
-        let has = |standing| between.clone().any(|position| outlook.standing(position) == standing);
-        if has(Standing::Stopped) || !(has(Standing::Open) || has(Standing::Busy)) {
+        let has = |coverage| between.clone().any(|position| outlook.coverage(position) == coverage);
+        if has(Coverage::Stopped) || !(has(Coverage::Open) || has(Coverage::Busy)) {
             continue;
         }
         choice.bisections += 1;
         // One probe at a time: each makes half of the others needless.
-        let must_wait = suspect.is_unsettled || has(Standing::Busy) || chosen.range(between.clone()).next().is_some();
+        let must_wait = suspect.is_unsettled || has(Coverage::Busy) || chosen.range(between.clone()).next().is_some();
         if !must_wait && chosen.len() < QUEUED_PER_PURPOSE {
             let probe = outlook.probe(between);
             chosen.extend(probe);
             choice.jobs.extend(probe.map(|probe| (probe, Purpose::Bisect)));
         }
     }
-    if outlook.standing(head) == Standing::Open && chosen.insert(head) {
+    if outlook.coverage(head) == Coverage::Open && chosen.insert(head) {
         choice.jobs.push((head, Purpose::Head));
     }
     for _ in 0..QUEUED_PER_PURPOSE {
@@ -86,20 +86,20 @@ pub(crate) fn choose(outlook: &Outlook) -> Choice {
         choice.jobs.push((position, Purpose::Gap));
     }
     let wanted = (outlook.horizon..=head).filter(|&position| position == head || is_due(position, outlook.every));
-    choice.backlog = wanted.filter(|&position| outlook.standing(position) == Standing::Open).count();
+    choice.backlog = wanted.filter(|&position| outlook.coverage(position) == Coverage::Open).count();
     choice
 }
 
 impl Outlook<'_> {
-    fn standing(&self, position: usize) -> Standing {
-        self.standings[position - self.first]
+    fn coverage(&self, position: usize) -> Coverage {
+        self.coverage[position - self.first]
     }
 
     /// The runs of open commits within `range`, oldest first.
     fn stretches(&self, range: Range<usize>, chosen: &BTreeSet<usize>) -> Vec<Range<usize>> {
         let mut stretches: Vec<Range<usize>> = Vec::new();
         for position in
-            range.filter(|position| self.standing(*position) == Standing::Open && !chosen.contains(position))
+            range.filter(|position| self.coverage(*position) == Coverage::Open && !chosen.contains(position))
         {
             match stretches.last_mut() {
                 Some(last) if last.end == position => last.end += 1,

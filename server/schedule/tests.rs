@@ -4,7 +4,7 @@ use super::*;
 
 #[derive(Default)]
 struct World {
-    standings: Vec<Standing>,
+    coverage: Vec<Coverage>,
     every: usize,
     /// The commits that change the watched metric, and those that do not build.
     causes: Vec<usize>,
@@ -13,12 +13,12 @@ struct World {
 
 impl World {
     fn new(commits: usize, every: usize) -> World {
-        World { standings: vec![Standing::Open; commits], every, ..World::default() }
+        World { coverage: vec![Coverage::Open; commits], every, ..World::default() }
     }
 
     fn measured(&self) -> Vec<usize> {
-        (0..self.standings.len())
-            .filter(|at| self.standings[*at] == Standing::Closed && !self.broken.contains(at))
+        (0..self.coverage.len())
+            .filter(|at| self.coverage[*at] == Coverage::Closed && !self.broken.contains(at))
             .collect()
     }
 
@@ -30,19 +30,13 @@ impl World {
     }
 
     fn choose(&self) -> Choice {
-        let horizon = self.standings.len().saturating_sub(500);
-        choose(&Outlook {
-            first: 0,
-            standings: &self.standings,
-            horizon,
-            every: self.every,
-            suspects: &self.suspects(),
-        })
+        let horizon = self.coverage.len().saturating_sub(500);
+        choose(&Outlook { first: 0, coverage: &self.coverage, horizon, every: self.every, suspects: &self.suspects() })
     }
 
     fn work(&mut self) -> Option<usize> {
         let (position, _) = *self.choose().jobs.first()?;
-        self.standings[position] = Standing::Closed;
+        self.coverage[position] = Coverage::Closed;
         Some(position)
     }
 
@@ -77,10 +71,10 @@ fn bisection_finds_both_causes_and_steps_around_broken_commits() {
 #[test]
 fn a_bisection_waits_for_its_probe_and_ends_when_that_is_cancelled() {
     let mut world = World { causes: vec![5], ..World::new(17, 16) };
-    (world.standings[0], world.standings[16]) = (Standing::Closed, Standing::Closed);
+    (world.coverage[0], world.coverage[16]) = (Coverage::Closed, Coverage::Closed);
     assert_eq!(world.choose().jobs, [(8, Purpose::Bisect)]);
-    for (standing, bisections) in [(Standing::Busy, 1), (Standing::Stopped, 0)] {
-        world.standings[8] = standing;
+    for (coverage, bisections) in [(Coverage::Busy, 1), (Coverage::Stopped, 0)] {
+        world.coverage[8] = coverage;
         assert_eq!((world.choose().jobs.len(), world.choose().bisections), (0, bisections));
     }
 }
@@ -89,10 +83,10 @@ fn a_bisection_waits_for_its_probe_and_ends_when_that_is_cancelled() {
 fn at_twice_the_capacity_the_backlog_is_bounded_and_the_head_fresh() {
     let mut world = World::new(0, 1);
     for _ in 0..1000 {
-        world.standings.extend([Standing::Open; 2]);
+        world.coverage.extend([Coverage::Open; 2]);
         let choice = world.choose();
         assert!(choice.jobs.len() <= 1 + QUEUED_PER_PURPOSE && choice.backlog <= 251, "{choice:?}");
-        assert_eq!(world.work(), Some(world.standings.len() - 1));
+        assert_eq!(world.work(), Some(world.coverage.len() - 1));
     }
 }
 

@@ -25,6 +25,12 @@ pub(crate) struct Writer {
     pub(super) project: i64,
 }
 
+pub(super) fn new_secret() -> Result<String> {
+    let mut secret = [0; 24];
+    getrandom::fill(&mut secret)?;
+    Ok(hex::encode(secret))
+}
+
 impl Service {
     /// Makes a token for `project`, and the project if it is new. Without a project, it covers all of them.
     pub(crate) async fn create_token(
@@ -39,10 +45,8 @@ impl Service {
             Some(project) => Some(self.make_project(project).await?),
             None => None,
         };
-        let mut secret = [0; 24];
-        getrandom::fill(&mut secret)?;
         let prefix = if scopes == BTreeSet::from([Scope::Work]) { WORKER_PREFIX } else { PREFIX };
-        let token = format!("{prefix}{}", hex::encode(secret));
+        let token = format!("{prefix}{}", new_secret()?);
         // A plain hash will do: unlike a password, 192 random bits cannot be guessed from it.
         self.store.add_token(&digest([&token]), project, name, &scopes).await?;
         Ok(token)

@@ -11,8 +11,8 @@ use super::ancestry::{HISTORY_COMMITS, noise_window};
 use super::compare::{measured, prefer_like};
 use super::{Service, compute};
 use crate::analysis::{self, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, Pair};
-use crate::model::{CompareOptions, Geomean, Results, Setup, Stream};
-use crate::store::{Kind, Part, RunHead, Standing};
+use crate::model::{CompareOptions, Geomean, Results, Setup, Standing, Stream};
+use crate::store::{Kind, Part, RunHead};
 
 /// Listed commits this close together share the runs that their noise is taken from.
 const NEAR_COMMITS: usize = 32;

@@ -12,6 +12,8 @@ use crate::store::{Part, StoredChange};
 
 /// How many commits' changes are read at once for a list.
 const STRIDE: usize = 256;
+/// A page reads this far into the one before, for the entries that some of its changes have been joined to.
+const JOIN_REACH: usize = 2 * STRIDE;
 /// How far back each stream's last run is looked for.
 const RECENT_COMMITS: usize = 16;
 
@@ -76,11 +78,12 @@ impl Service {
         // Counted first, so that the list is at least as new as the count.
         let outstanding = self.outstanding(&project).await?;
         let pending = (outstanding.new_runs + outstanding.bisections).max(outstanding.is_stale.into());
-        let mut line = self.store.line(project.id).await?;
-        if let Some(hash) = &query.until {
-            line.truncate(self.place_of(&project, &line, hash).await? + 1);
-        }
-        let [changes, setups] = self.entries(&line, query).await?;
+        let line = self.store.line(project.id).await?;
+        let end = match &query.until {
+            Some(hash) => self.place_of(&project, &line, hash).await? + 1,
+            None => line.len(),
+        };
+        let [changes, setups] = self.entries(&line[..line.len().min(end + JOIN_REACH)], end, query).await?;
         let found = changes.iter().chain(&setups).flat_map(|entry| &entry.found);
         let named = found.flat_map(|StoredChange { from, to, change, .. }| {
             [*from, *to].into_iter().chain(change.reverts).chain(change.reverted_by)
@@ -108,8 +111,8 @@ impl Service {
         Ok((!failing.is_empty()).then(|| format!("{warning} {}.", some_of(failing))))
     }
 
-    /// The newest changes, and the new setups among the same commits.
-    async fn entries(&self, line: &[i64], query: &ChangesQuery) -> Result<[Vec<Entry>; 2]> {
+    /// The newest changes before `end`, and the new setups among the same commits.
+    async fn entries(&self, line: &[i64], end: usize, query: &ChangesQuery) -> Result<[Vec<Entry>; 2]> {
         let (mut position, mut places) = (HashMap::new(), line.iter().copied().enumerate().rev());
         // Most lists end among the newest commits, so places are noted from the tip back, as far as they are needed.
         let mut place = |id: i64| {
@@ -126,7 +129,10 @@ impl Service {
         let (mut changes, mut setups) = (Entries::new(), Entries::new());
         for batch in line.rchunks(STRIDE) {
             if changes.len() >= query.limit {
-                break;
+                join_streams(&mut changes);
+                if changes.values().filter(|entry| entry.to < end).count() >= query.limit {
+                    break;
+                }
             }
             for stored in self.store.changes(batch, query.stat.as_deref().unwrap_or("*")).await? {
                 let (Some(from), Some(to)) = (place(stored.from), place(stored.to)) else { continue };
@@ -138,9 +144,10 @@ impl Service {
             }
         }
         join_streams(&mut changes);
-        let changes: Vec<Entry> = changes.into_values().take(query.limit).collect();
+        let [changes, setups] = [changes, setups].map(|entries| entries.into_values().filter(|entry| entry.to < end));
+        let changes: Vec<Entry> = changes.take(query.limit).collect();
         let oldest = changes.last().filter(|_| changes.len() == query.limit).map_or(0, |entry| entry.to);
-        Ok([changes, setups.into_values().take_while(|entry| entry.to >= oldest).take(query.limit).collect()])
+        Ok([changes, setups.take_while(|entry| entry.to >= oldest).take(query.limit).collect()])
     }
 
     fn listed(

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::ancestry::noise_window;
 use super::{Service, compute};
 use crate::analysis::{self, History, Measured, Pair, Pairing};
-use crate::model::{CompareOptions, Comparison, Reason, Results, short_hash, some_of};
-use crate::store::{PackedTotals, Part, Project, RunHead, Standing, StoredCommit};
+use crate::model::{CompareOptions, Comparison, Reason, Results, Standing, short_hash, some_of};
+use crate::store::{PackedTotals, Part, Project, RunHead, StoredCommit};
 
 #[derive(Clone, Default)]
 pub(crate) struct CompareQuery {

@@ -8,10 +8,10 @@ use super::Service;
 use super::browse::{HistoryQuery, Selection};
 use super::cells::Cell;
 use crate::analysis;
-use crate::model::{Commit, Job, JobState, Results, RowName, Setup, Stream};
+use crate::model::{Commit, Job, JobState, Results, RowName, Setup, Standing, Stream};
 use crate::protocol::{CommitList, ListedCommit};
 use crate::schedule::is_due;
-use crate::store::{Part, RunHead, Standing, StoredCommit};
+use crate::store::{Part, RunHead, StoredCommit};
 
 pub(crate) struct HistoryPage {
     pub stat: Option<String>,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::access::new_secret;
 use super::{Holder, Service};
 use crate::model::{Scope, digest};
 
@@ -13,9 +14,7 @@ impl Service {
         let (holder, project) = (self.authenticate(Some(token)).await?, self.project(project).await?.id);
         let allows = |scope| holder.writer(project, scope);
         allows(Scope::Queue).or_else(|_| allows(Scope::Read)).or_else(|_| allows(Scope::Triage))?;
-        let mut secret = [0; 24];
-        getrandom::fill(&mut secret)?;
-        let secret = hex::encode(secret);
+        let secret = new_secret()?;
         self.store.add_session(&digest([&secret]), &digest([token]), SESSION_SECONDS).await?;
         Ok(secret)
     }

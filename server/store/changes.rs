@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::{BATCH, Part, RunHead, Standing, Store, remeasure, rows, runs, with_ids};
+use super::{BATCH, Part, RunHead, Store, remeasure, rows, runs, with_ids};
 use crate::analysis::Found;
-use crate::model::{Change, JobState, Results, RowName, Setup, Stream};
+use crate::model::{Change, JobState, Results, RowName, Setup, Standing, Stream};
 
 /// How many runs one examination starts from.
 const RUNS_AT_ONCE: i64 = 200_000;
@@ -123,11 +123,11 @@ impl Store {
 
     /// To be read before the line and the runs' values, so that a later write is examined again.
     pub(crate) async fn unexamined(&self, examination: &Examination) -> Result<Vec<Unexamined>> {
-        let query = sqlx::query_scalar(
-            "SELECT string_agg(id || ' ' || commit_id || ' ' || unexamined || ' ' || bytes, ' ') FROM (
-                 SELECT id, commit_id, unexamined, LENGTH(totals) AS bytes
-                 FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2) oldest",
-        );
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT {} FROM (SELECT id, commit_id, unexamined, LENGTH(totals) AS bytes
+                             FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2) oldest",
+            rows::joined(&["id", "commit_id", "unexamined", "bytes"])
+        )));
         let runs =
             rows::integers(query.bind(examination.stream_id).bind(RUNS_AT_ONCE).fetch_one(&self.readers).await?)?;
         Ok(runs
@@ -138,9 +138,11 @@ impl Store {
 
     /// Those of `commits` that have values in the stream.
     pub(crate) async fn measured(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<i64>> {
-        const SQL: &str = "SELECT string_agg(commit_id || '', ' ') FROM runs
-            WHERE commit_id IN ({ids}) AND stream = $1 AND standing <> 'invalid' AND has_values = 1";
-        let query = sqlx::query_scalar(with_ids(SQL, commits)).persistent(false).bind(examination.stream_id);
+        let sql = format!(
+            "SELECT {} FROM runs WHERE commit_id IN ({{ids}}) AND stream = $1 AND standing <> 'invalid' AND has_values = 1",
+            rows::joined(&["commit_id"])
+        );
+        let query = sqlx::query_scalar(with_ids(&sql, commits)).persistent(false).bind(examination.stream_id);
         Ok(rows::integers::<1>(query.fetch_one(&self.readers).await?)?.concat())
     }
 

@@ -125,9 +125,8 @@ async fn open_sqlite(file: &str) -> Result<Store> {
         .connect(&url)
         .await?;
     // Each has a thread and a cache, and all contend for SQLite's locks.
-    let readers = pool(limits::readers_at_once() as u32, "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON")
-        .connect(&url)
-        .await?;
+    let readers =
+        pool(2 * limits::cores() as u32, "PRAGMA busy_timeout = 30000; PRAGMA query_only = ON").connect(&url).await?;
     let store = Store::new(Dialect::Sqlite, readers, writer);
     // sqlx takes no lock for SQLite's migrations, and `token create` may start beside `serve`.
     let mut transaction = store.begin().await?;

@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use jiff::Timestamp;
 
 use super::{Part, Project, Store, with_ids};
-use crate::model::{Commit, Job, Run, Stream};
+use crate::model::{Commit, Job, Run, Standing, Stream};
 use crate::protocol::{
-    CommitRecord, EXPORT_FORMAT, JobRecord, ManifestRecord, Name, OutputRecord, ProjectRecord, Record, Standing,
-    StoredRun, Text, TokenRecord,
+    CommitRecord, EXPORT_FORMAT, JobRecord, ManifestRecord, Name, OutputRecord, ProjectRecord, Record, StoredRun, Text,
+    TokenRecord,
 };
 
 const ROWS: i64 = 500;

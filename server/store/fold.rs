@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::rows::{self, Cell};
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, kind, pack, unpack};
-use super::{Part, Standing, Store, runs, with_ids};
-use crate::model::Results;
+use super::{Part, Store, runs, with_ids};
+use crate::model::{Results, Standing};
 
 /// Bounds how long a fold keeps submissions waiting.
 const RUNS_AT_ONCE: i64 = 2048;
@@ -118,10 +118,10 @@ impl Store {
         let streams: Vec<(i64, i64)> = query.fetch_all(&self.readers).await?;
         for &(project, stream) in &streams {
             let (mut transaction, _) = self.begin_in(project).await?;
-            let query = sqlx::query_scalar(
-                "SELECT string_agg(id || ' ' || commit_id, ' ') FROM (
-                     SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2) oldest",
-            );
+            let query = sqlx::query_scalar(AssertSqlSafe(format!(
+                "SELECT {} FROM (SELECT id, commit_id FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2) oldest",
+                rows::joined(&["id", "commit_id"])
+            )));
             let mut chunks: BTreeMap<i64, Vec<[i64; 2]>> = BTreeMap::new();
             for run in rows::integers(query.bind(stream).bind(RUNS_AT_ONCE).fetch_one(&mut *transaction).await?)? {
                 chunks.entry(run[1] / COMMITS_PER_CHUNK).or_default().push(run);

@@ -12,8 +12,8 @@ use super::line::Placer;
 use super::rows::{self, Cell};
 use super::saving::{self, Saved, Source};
 use super::{BATCH, EncodedRun, Project, Store, now, with_ids};
-use crate::model::{Merge, PULL_PREFIX, TAG_PREFIX};
-use crate::protocol::{Receipt, Standing, StoredRun};
+use crate::model::{Merge, PULL_PREFIX, Standing, TAG_PREFIX};
+use crate::protocol::{Receipt, StoredRun};
 
 /// The branch that a project tracks when its first run names none.
 const DEFAULT_BRANCH: &str = "main";

@@ -39,7 +39,6 @@ mod tests;
 mod tokens;
 mod triage;
 
-pub(crate) use crate::protocol::Standing;
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
 pub(crate) use changes::{Evidence, Examination, StoredChange};

@@ -65,16 +65,16 @@ impl<'a> Survey<'a> {
         self.runs.get(&self.line[position]).into_iter().flatten()
     }
 
-    fn standing(&self, position: usize, pool: Option<&str>) -> (schedule::Standing, Vec<String>) {
+    fn coverage(&self, position: usize, pool: Option<&str>) -> (schedule::Coverage, Vec<String>) {
         let has_run = |config: &str| {
             let is_wanted = |stream: &Stream| stream.config == config && pool.is_none_or(|pool| pool == stream.machine);
             self.runs_at(position).any(|run| run.is_current && is_wanted(&run.stream))
         };
-        schedule::standing(&self.jobs_at(position, pool), &self.regular, has_run)
+        schedule::coverage(&self.jobs_at(position, pool), &self.regular, has_run)
     }
 
     fn choose(&self, pool: Option<&str>) -> schedule::Choice {
-        let standings: Vec<_> = (self.first..self.line.len()).map(|position| self.standing(position, pool).0).collect();
+        let coverage: Vec<_> = (self.first..self.line.len()).map(|position| self.coverage(position, pool).0).collect();
         let changes = self.changes.iter().filter(|(stream, ..)| pool == Some(&stream.machine));
         let suspects = changes.map(|(stream, from, to)| {
             let mut runs = (*from..=*to).flat_map(|position| self.runs_at(position));
@@ -83,7 +83,7 @@ impl<'a> Survey<'a> {
         let (suspects, every) = (Vec::from_iter(suspects), self.settings.measure_every);
         schedule::choose(&Outlook {
             first: self.first,
-            standings: &standings,
+            coverage: &coverage,
             horizon: self.horizon,
             every,
             suspects: &suspects,
@@ -100,7 +100,7 @@ impl<'a> Survey<'a> {
         let mut ids = Vec::new();
         for (&(position, purpose), order) in choice.jobs.iter().zip(0..) {
             let mut job =
-                NewJob::new(self.project, self.line[position], purpose, pool, self.standing(position, pool).1);
+                NewJob::new(self.project, self.line[position], purpose, pool, self.coverage(position, pool).1);
             job.priority += order;
             let mut earlier = self.jobs_at(position, pool);
             earlier.retain(|job| [JobState::Queued, JobState::Skipped].contains(&job.state));

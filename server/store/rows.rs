@@ -53,13 +53,6 @@ pub(super) async fn insert<const N: usize>(
     Ok(returned)
 }
 
-/// Reads rows of `N` integers, which have spaces between and within them. An aggregate of no rows is null.
-pub(super) fn integers<const N: usize>(text: Option<String>) -> Result<Vec<[i64; N]>> {
-    let numbers: Vec<i64> =
-        text.unwrap_or_default().split_ascii_whitespace().map(str::parse).collect::<Result<_, _>>()?;
-    Ok(numbers.as_chunks().0.to_vec())
-}
-
 /// Between the cells of a text. Neither a name nor JSON can hold it.
 const SEPARATOR: char = '\u{1f}';
 const ESCAPE: char = '\u{1e}';
@@ -78,6 +71,11 @@ pub(super) fn cells<const N: usize>(text: &str) -> impl Iterator<Item = [&str; N
             .next()
             .map(|first| std::array::from_fn(|at| if at == 0 { first } else { cells.next().unwrap_or_default() }))
     })
+}
+
+pub(super) fn integers<const N: usize>(text: String) -> Result<Vec<[i64; N]>> {
+    let numbers: Vec<i64> = text.split_terminator(SEPARATOR).map(str::parse).collect::<Result<_, _>>()?;
+    Ok(numbers.as_chunks().0.to_vec())
 }
 
 /// The SQL that makes a column fit for [`joined`], whatever text it holds, or none.

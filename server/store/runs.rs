@@ -10,8 +10,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::packing::{self, PackedTotals, Shape};
 use super::{BATCH, Store, rows, with_ids};
-use crate::model::{Metric, Reason, Results, Setup, Stream};
-use crate::protocol::Standing;
+use crate::model::{Metric, Reason, Results, Setup, Standing, Stream};
 
 /// How many runs with their files are fetched at once.
 const WHOLE_RUNS: usize = 24;
@@ -51,15 +50,17 @@ pub(super) async fn heads(
     commits: &[i64],
     stream: Option<i64>,
 ) -> Result<Vec<RunHead>> {
-    const SQL: &str = "SELECT config, machine, setup, note, standing, ids FROM (
-            SELECT stream, setup, note, standing,
-                string_agg(commit_id || ' ' || id || ' ' || shape || ' ' || has_values, ' ') AS ids
-            FROM runs WHERE commit_id IN ({ids}) AND standing IN ($1, $2) AND stream = COALESCE($3, stream)
-            GROUP BY stream, setup, note, standing
-        ) alike JOIN streams ON streams.id = stream";
+    let sql = format!(
+        "SELECT config, machine, setup, note, standing, ids FROM (
+             SELECT stream, setup, note, standing, {} AS ids FROM runs
+             WHERE commit_id IN ({{ids}}) AND standing IN ($1, $2) AND stream = COALESCE($3, stream)
+             GROUP BY stream, setup, note, standing
+         ) alike JOIN streams ON streams.id = stream",
+        rows::joined(&["commit_id", "id", "shape", "has_values"])
+    );
     let mut heads = Vec::new();
     for batch in commits.chunks(BATCH) {
-        let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false);
+        let query = sqlx::query_as(with_ids(&sql, batch)).persistent(false);
         let query = query.bind(standings[0].as_str()).bind(standings[1].as_str()).bind(stream);
         for row in query.fetch_all(&mut *connection).await? {
             let (config, machine, setup, note, standing, ids): (_, _, String, _, String, _) = row;

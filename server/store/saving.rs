@@ -7,8 +7,8 @@ use sqlx::AnyConnection;
 
 use super::encoded::{Blobs, merge};
 use super::{EncodedRun, blob};
-use crate::model::{Merge, Reason, Stream, digest, limits};
-use crate::protocol::{Standing, StoredRun};
+use crate::model::{Merge, Reason, Standing, Stream, digest, limits};
+use crate::protocol::StoredRun;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {

@@ -1,6 +1,5 @@
-//! Reading a request: its token, path, query and body, each refused in the API's own form.
+//! Reading a request: its token, path and body, each refused in the API's own form.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,20 +7,17 @@ use axum::body::Body;
 use axum::extract::{FromRequestParts, Path, RawPathParams};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
-use clap::ValueEnum;
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
 use super::App;
 use super::error::ApiError;
-use crate::model::{CompareOptions, Reason, limits, some_of};
-use crate::service::{ChangesQuery, CompareQuery, Holder};
+use crate::model::{Reason, limits};
+use crate::service::Holder;
 
 /// With the limit on a body's size, this bounds the memory that submissions take.
 pub(super) const UPLOADS_AT_ONCE: usize = 8;
-/// How long a list is, unless `limit` is given.
-pub(super) const DEFAULT_LIMIT: usize = 100;
 /// For the bodies that hold no runs.
 pub(super) const MESSAGE_BYTES: usize = 2 << 20;
 const UPLOAD_QUEUE_WAIT: Duration = Duration::from_secs(10);
@@ -84,6 +80,11 @@ pub(super) async fn upload(app: &App, body: Body) -> Result<(Vec<u8>, OwnedSemap
     Ok((read_body(body, limits::BODY_BYTES).await?, permit))
 }
 
+/// A body of JSON that holds no runs.
+pub(super) async fn message<T: DeserializeOwned>(body: Body) -> Result<T> {
+    crate::formats::read_json(&read_body(body, MESSAGE_BYTES).await?)
+}
+
 pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
     let bytes = timeout(UPLOAD_TIME, axum::body::to_bytes(body, limit)).await;
     let bytes = bytes
@@ -99,114 +100,4 @@ pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
         }
     };
     Ok(bytes.map_err(refuse)?.into())
-}
-
-/// The query's parameters. An empty one, as a form sends for a blank field, counts as left out.
-#[derive(Clone, Default)]
-pub(super) struct Params(Vec<(String, String)>);
-
-impl FromRequestParts<App> for Params {
-    type Rejection = Infallible;
-
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Params, Infallible> {
-        Ok(Params::parse(parts.uri.query().unwrap_or_default().as_bytes()))
-    }
-}
-
-impl Params {
-    /// From a query, or from the body of a form.
-    pub(super) fn parse(bytes: &[u8]) -> Params {
-        let pairs = url::form_urlencoded::parse(bytes).map(|(key, value)| (key.into_owned(), value.trim().to_owned()));
-        Params(pairs.filter(|(_, value)| !value.is_empty()).collect())
-    }
-
-    pub(super) fn changes_query(&self) -> Result<ChangesQuery> {
-        let limit = self.count("limit")?.unwrap_or(DEFAULT_LIMIT);
-        let (stat, config, machine) = (self.get("stat")?, self.get("config")?, self.get("machine")?);
-        Ok(ChangesQuery { stat, config, machine, until: None, limit })
-    }
-
-    pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {
-        let values = self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| {
-            limits::check_name(value).map_err(|problem| Reason::Invalid.because(format!("{key}: {problem}")))?;
-            Ok(value.clone())
-        });
-        values.collect()
-    }
-
-    pub(super) fn get(&self, key: &str) -> Result<Option<String>> {
-        Ok(self.all(key)?.pop())
-    }
-
-    /// A value of any length, which no message repeats.
-    pub(super) fn text(&self, key: &str) -> Option<&str> {
-        self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
-    }
-
-    pub(super) fn required(&self, key: &str) -> Result<String> {
-        self.get(key)?.ok_or_else(|| Reason::Invalid.because(format!("{key}: is missing from the query")))
-    }
-
-    pub(super) fn count(&self, key: &str) -> Result<Option<usize>> {
-        let parse =
-            |text: String| text.parse().map_err(|_| Reason::Invalid.because(format!("{key}: `{text}` is not a count")));
-        self.get(key)?.map(parse).transpose()
-    }
-
-    pub(super) fn choice<T: ValueEnum>(&self, key: &str) -> Result<Option<T>> {
-        let parse = |text: String| {
-            T::from_str(&text, true).map_err(|_| {
-                let choices = T::value_variants()
-                    .iter()
-                    .filter_map(|choice| Some(choice.to_possible_value()?.get_name().to_owned()));
-                Reason::Invalid.because(format!("{key}: `{text}` is not one of {}", some_of(choices)))
-            })
-        };
-        self.get(key)?.map(parse).transpose()
-    }
-
-    pub(super) fn compare_query(&self) -> Result<CompareQuery> {
-        let config = self.get("config")?;
-        let [from_config, to_config] =
-            [self.get("from_config")?, self.get("to_config")?].map(|own| own.or(config.clone()));
-        if from_config.is_some() != to_config.is_some() {
-            return Err(Reason::Invalid.because("from_config, to_config: give both, or neither"));
-        }
-        let details = self.get("details")?.is_some_and(|value| !["0", "false", "off"].contains(&value.as_str()));
-        let aggregate = self.choice("aggregate")?.unwrap_or_default();
-        let invalid = |key: &str, problem: String| Reason::Invalid.because(format!("{key}: {problem}"));
-        let filter = self
-            .get("filter")?
-            .map(|filter| filter.parse().map_err(|error| invalid("filter", format!("{error}"))))
-            .transpose()?;
-        let shortest = self
-            .get("filter_short")?
-            .map(|seconds| CompareOptions::seconds(&seconds).map_err(|problem| invalid("filter_short", problem)))
-            .transpose()?;
-        let options = CompareOptions { stats: self.all("stat")?, details, aggregate, filter, shortest };
-        Ok(CompareQuery {
-            from: self.get("from")?,
-            to: self.get("to")?,
-            from_config,
-            to_config,
-            machine: self.get("machine")?,
-            options,
-        })
-    }
-
-    pub(super) fn without(mut self, key: &str) -> Params {
-        self.0.retain(|(name, _)| name != key);
-        self
-    }
-
-    pub(super) fn with(self, key: &str, value: &str) -> Params {
-        let mut params = self.without(key);
-        params.0.push((key.into(), value.into()));
-        params
-    }
-
-    /// The query, with its `?`.
-    pub(super) fn encode(&self) -> String {
-        url::form_urlencoded::Serializer::for_suffix("?".to_owned(), 1).extend_pairs(&self.0).finish()
-    }
 }

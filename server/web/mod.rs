@@ -6,6 +6,7 @@ mod extract;
 mod listen;
 mod observe;
 mod pages;
+mod params;
 mod throttle;
 
 use std::num::NonZeroU32;

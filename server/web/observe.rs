@@ -16,6 +16,7 @@ use tracing::Instrument;
 
 use super::App;
 use super::error::ApiError;
+use crate::model::limits::is_plain_name;
 use crate::service::Load;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -39,9 +40,8 @@ impl Default for Meters {
 
 /// A proxy's id is kept, if it is fit for a log.
 fn request_id(request: &Request) -> String {
-    let is_plain = |id: &&str| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
     let given = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
-    let given = given.filter(is_plain).filter(|id| (1..=ID_BYTES).contains(&id.len()));
+    let given = given.filter(|id| id.len() <= ID_BYTES && is_plain_name(id));
     given.map_or_else(|| format!("{:016x}", getrandom::u64().unwrap_or_default()), String::from)
 }
 

@@ -28,13 +28,14 @@ pub(super) struct Throttle {
     rate: NonZeroU32,
     clients: DefaultKeyedRateLimiter<IpAddr>,
     under_way: Semaphore,
+    /// More readers at once would hold more memory, and none of them would be done sooner.
     turns: Semaphore,
 }
 
 impl Throttle {
     pub(super) fn new(rate: NonZeroU32) -> Throttle {
         let clients = DefaultKeyedRateLimiter::keyed(Quota::per_second(rate));
-        let turns = Semaphore::new(limits::readers_at_once());
+        let turns = Semaphore::new(limits::cores() + 1);
         Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE), turns }
     }
 

@@ -41,6 +41,7 @@ async fn a_malformed_run_is_refused_by_field_and_stores_nothing(database: &Datab
         ("[2, 3]", "1e300", 422, "[1].results[1].metrics.task-clock"),
         ("[2, 3]", &many, 422, "[1].results[1].metrics.task-clock"),
         ("[2, 3]", &deep, 422, "[1].results[1].metrics.task-clock"),
+        ("[2, 3]", "Infinity", 400, "[1].results[1].metrics.task-clock"),
         ("[2, 3]", "NaN", 400, "[1].results[1].metrics.task-clock"),
         ("}}]}", "}}", 400, "line 2"),
     ] {

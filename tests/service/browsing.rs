@@ -71,6 +71,10 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
         sorted = server.follow(&sorted, "thead a", "Old").await;
     }
     assert_eq!(names(&server.page("/p/compare?stat=size&moved=1&sort=name").await), "birch oak");
+    assert_eq!(
+        names(&server.page("/p/compare?stat=size&moved=0").await),
+        names(&server.page("/p/compare?stat=size").await)
+    );
     let filtered = server.page("/p/compare?stat=size&details=1&q=K.c").await;
     assert_eq!((names(&filtered), filtered.texts("tfoot tr")), ("oak oak.c".into(), page.texts("tfoot tr")));
     assert_eq!(server.page("/p/compare?sort=size").await.status, 422);

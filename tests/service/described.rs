@@ -14,7 +14,11 @@ use crate::database::{Database, on_both_databases};
 use crate::harness::{Finished, Server, column, create_token, eventually, fetch, finish, http, optrack, run};
 use crate::toy_compiler::Toy;
 
-on_both_databases!(lists_are_paged, a_token_is_good_for_its_scopes_and_project_until_it_is_revoked);
+on_both_databases!(
+    lists_are_paged,
+    bodies_and_replies_may_be_compressed,
+    a_token_is_good_for_its_scopes_and_project_until_it_is_revoked
+);
 
 async fn spec(server: &Server) -> Value {
     serde_json::from_str(&fetch(&format!("{}/api/openapi.json", server.url)).await.1).unwrap()
@@ -84,10 +88,8 @@ async fn lists_are_paged(database: &Database) {
     assert_eq!(column(&second["commits"], "hash"), json!([hashes[2], hashes[1]]));
 }
 
-#[tokio::test]
-async fn bodies_and_replies_may_be_compressed() {
-    let database = Database::sqlite();
-    let server = Server::start(&database);
+async fn bodies_and_replies_may_be_compressed(database: &Database) {
+    let server = Server::start(database);
     let gzip = |bytes: &[u8]| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
         encoder.write_all(bytes).unwrap();
@@ -102,7 +104,13 @@ async fn bodies_and_replies_may_be_compressed() {
     let body = run(json!("a"), json!({"size": [3, 4]})).to_string().into_bytes();
     assert_eq!(post("gzip", gzip(&body)[..40].to_vec()).await, (400, json!("malformed")));
     assert_eq!(post("br", body.clone()).await, (415, json!("malformed")));
-    assert_eq!(post("gzip", gzip(&vec![b' '; 65 << 20])).await, (413, json!("too_large")));
+    // A gibibyte of zeros, which takes some megabytes.
+    let mut bomb = GzEncoder::new(Vec::new(), Compression::fast());
+    bomb.write_all(&[0; 1 << 20]).and_then(|()| bomb.flush()).unwrap();
+    let start = std::mem::take(bomb.get_mut());
+    bomb.write_all(&[0; 1 << 20]).and_then(|()| bomb.flush()).unwrap();
+    assert_eq!(post("gzip", [start, bomb.get_ref().repeat(1023)].concat()).await, (413, json!("too_large")));
+    assert!(server.process.peak_mib() < 400);
     assert_eq!(post("gzip", gzip(&body)).await.0, 201);
 
     let raw = reqwest::Client::builder().no_proxy().tls_certs_only([]).no_gzip().build().unwrap();

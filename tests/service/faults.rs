@@ -17,6 +17,7 @@ on_both_databases!(
     a_hundred_kills_lose_no_acknowledged_run_and_leave_none_in_part,
     a_client_that_stalls_or_hangs_up_stores_nothing_and_holds_nobody_up,
     sigterm_lets_the_requests_under_way_finish,
+    too_much_is_refused_at_once,
 );
 
 /// Two runs of commit `number`, whose values follow from it.
@@ -124,10 +125,8 @@ async fn sigterm_lets_the_requests_under_way_finish(database: &Database) {
     assert_eq!(Server::start(database).get("commits").await["commits"][0]["hash"], "a");
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn too_much_is_refused_at_once() {
-    let database = Database::sqlite();
-    let server = Server::start_in(Path::new("/"), &database, &["--rate-limit", "1"]);
+async fn too_much_is_refused_at_once(database: &Database) {
+    let server = Server::start_in(Path::new("/"), database, &["--rate-limit", "1"]);
     let mut stream = TcpStream::connect(&server.url["http://".len()..]).unwrap();
     stream
         .write_all(b"POST /api/v1/projects/p/runs HTTP/1.1\r\nHost: x\r\nContent-Length: 99999999999\r\n\r\n")

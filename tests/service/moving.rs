@@ -121,8 +121,11 @@ async fn a_source_that_has_changed_or_is_ambiguous_is_not_merged_unasked() {
         write(folder, name, "benchmark,size\na,1\n");
     }
     through(&server, folder, "import f").assert_error("would be of the commit `results` too");
+    through(&server, folder, "import g").success();
     write(folder, "g/c5.tsv", "benchmark\tsize\nb\t1\n");
     through(&server, folder, "import g").success();
+    write(folder, "g/c5.tsv", "benchmark\tsize\nb\t2\n");
+    through(&server, folder, "import g").assert_error("other values");
     assert_eq!(column(&server.get("runs?commit=c5").await[0]["results"], "benchmark"), json!(["a", "b"]));
 }
 

@@ -9,7 +9,7 @@ use crate::database::{Database, on_both_databases};
 use crate::harness::{Page, Server, create_token, eventually, fetch, finish, http, optrack, run};
 use crate::toy_compiler::Toy;
 
-on_both_databases!(a_private_project_shows_nothing_without_a_token);
+on_both_databases!(a_private_project_shows_nothing_without_a_token, requests_are_logged_and_counted_and_no_secret_is);
 
 #[test]
 fn the_first_settings_measure_the_repository_as_they_are() {
@@ -34,9 +34,8 @@ fn bash_completes_commands_and_options() {
     assert_eq!(finish(Command::new("bash").arg(folder.path().join("script"))).success(), "--fail-above-each\n");
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn requests_are_logged_and_counted_and_no_secret_is() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
+async fn requests_are_logged_and_counted_and_no_secret_is(database: &Database) {
+    let toy = Toy::new();
     let tip = toy.commit(1, "env >&2; exit 1");
     toy.set("", "inherit = ['*']");
     toy.write("repo/build.sh", "env; exit 1");
@@ -52,10 +51,13 @@ async fn requests_are_logged_and_counted_and_no_secret_is() {
     ];
     command.envs(secrets.map(|name| (name, "do-not-show-this-to-anybody")));
     command.stderr(std::fs::File::create(toy.path("log")).unwrap());
-    let mut server = Server::start_as(command, &database, &["--log-format", "json", "--log-level", "debug"]);
+    let mut server = Server::start_as(command, database, &["--log-format", "json", "--log-level", "debug"]);
     server.settle(&broken).await;
     let shown = format!("{}{}", server.get("jobs/1").await, server.get(&format!("runs?commit={tip}")).await);
-    let shown = shown + &server.get("jobs/2").await.to_string();
+    let mut shown = shown + &server.get("jobs/2").await.to_string();
+    for page in ["job?id=1", "job?id=2", "queue", "commit?hash=main"] {
+        shown += &server.page(&format!("/p/{page}")).await.texts("main").concat();
+    }
     assert!(
         shown.matches("PATH=").count() >= 2 && !shown.contains("do-not-show") && !shown.contains("optrack_"),
         "{shown}"
@@ -95,6 +97,8 @@ async fn crawl(server: &Server, root: &str) -> Vec<String> {
         for name in ["content-security-policy", "cache-control", "referrer-policy", "x-content-type-options"] {
             assert!(response.headers().contains_key(name), "{url} {name}");
         }
+        let policy = response.headers()["content-security-policy"].to_str().unwrap();
+        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe") && !policy.contains('*'));
         let page = Page::parse(200, &response.text().await.unwrap());
         let targets = [("[href]", "href"), ("[src]", "src"), ("form[action]:not([method=post])", "action")];
         let targets = targets.into_iter().flat_map(|(selector, name)| page.values(selector, name));

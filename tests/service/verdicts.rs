@@ -48,7 +48,8 @@ async fn configs_share_a_drift_and_what_hides_a_regression_is_said() {
     let mut runs = Vec::new();
     for (index, config) in (0..430_i32).flat_map(|index| [(index, "one"), (index, "two")]) {
         let time = 1000.0 + f64::from(index.clamp(100, 300)) / 20.0 + (0..12).map(|_| random.f64()).sum::<f64>();
-        let [a, b] = if index < 400 { [100, 100] } else { [130, 50] };
+        // Small steps before and among the drifts' ends make pages part there.
+        let [a, b] = if index < 400 { [100 + index / 20 + (index.clamp(270, 330) - 270), 100] } else { [220, 50] };
         let mut results = json!([{"benchmark": "a", "metrics": {"task-clock": time, "size": a}},
                                  {"benchmark": "b", "metrics": {"size": b}}]);
         if index == 429 {
@@ -61,10 +62,17 @@ async fn configs_share_a_drift_and_what_hides_a_regression_is_said() {
     let list = changes(&server, "stat=task-clock").await;
     let [drift] = list["changes"].as_array().unwrap().as_slice() else { panic!("{list}") };
     assert_eq!((&drift["kind"], drift["benchmarks"].as_array().unwrap().len()), (&json!("drift"), 2));
+    let (mut paged, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(after) = cursor {
+        let page = server.get(&format!("changes?limit=1&cursor={after}")).await;
+        paged.push(page["changes"][0]["to"].clone());
+        cursor = page["next"].as_str().map(String::from);
+    }
+    assert_eq!(Value::from(paged), column(&server.get("changes").await["changes"], "to"));
     assert!(list["warnings"][0].as_str().unwrap().ends_with("now so for b in one."), "{list}");
-    assert_eq!(server.page("/p/changes").await.texts(".lead .tag.regressed"), ["1 regressed"]);
+    assert_eq!(server.page("/p/changes?stat=size").await.texts(".lead .tag.regressed"), ["1 regressed"]);
     let headline = server.page("/p/compare?to=c400&stat=size").await.texts("h1");
-    assert_eq!(headline, ["size improved by 19.4% in one (1 benchmark regressed)."]);
+    assert_eq!(headline, ["size improved by 21.6% in one (1 benchmark regressed)."]);
     assert!(!server.page("/p/graphs?config=two&stat=task-clock").await.texts("svg").is_empty());
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Entry {
     pub start: usize,
     pub run: usize,
     pub found: Found,
+    /// Each of its benchmarks' moves in standard errors; 0 for an exact one.
+    pub scores: Vec<f64>,
 }
 
 /// What one series did at a place.
@@ -164,8 +166,10 @@ impl<'a> Entries<'a> {
         moved.retain(|(benchmark, shift)| !self.is_the_machines(benchmark, shift));
         let mut seen = BTreeSet::new();
         moved.retain(|(benchmark, _)| seen.insert(*benchmark));
-        let mut moved: Vec<Moved> = moved.iter().map(|(benchmark, shift)| self.moved(benchmark, shift)).collect();
-        moved.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        let mut moved =
+            Vec::from_iter(moved.iter().map(|(benchmark, shift)| (self.moved(benchmark, shift), shift.score)));
+        moved.sort_by(|a, b| b.0.size().total_cmp(&a.0.size()));
+        let (moved, scores): (Vec<Moved>, _) = moved.into_iter().unzip();
         moved.first()?;
 
         let logs = benchmarks().map(|(_, shift)| (shift.values[1] / shift.values[0]).ln());
@@ -185,6 +189,7 @@ impl<'a> Entries<'a> {
             ..Change::of_setup(to.setup, Vec::new())
         };
         Some(Entry {
+            scores,
             start: witness.runs[0],
             run: witness.runs[1],
             found: Found { from: from.commit, to: to.commit, change },

@@ -9,8 +9,9 @@ use crate::model::{Change, ChangeKind, Moved, RowName, setup_key, some_of};
 
 /// Conditions that one of so many earlier runs had are not new: a pool's machines may take turns.
 const REMEMBERED_RUNS: usize = 8;
-/// The share of a benchmark's step that another setup's steps may leave unexplained.
-const ECHO_REST: f64 = 0.5;
+/// What another setup's steps may leave unexplained of a benchmark's: this share, or so many standard errors.
+const ECHO_REST: f64 = 0.1;
+const ECHO_ERRORS: f64 = 4.0;
 
 pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
     let current: Vec<&Observation> = history.chunk_by(|a, b| a.commit == b.commit).filter_map(<[_]>::last).collect();
@@ -54,10 +55,12 @@ pub(super) fn drop_echoes(history: &[Observation], entries: &mut Vec<Entry>) {
         for moved in others.flat_map(|other| &other.found.change.benchmarks) {
             *seen.entry(&moved.benchmark).or_default() += log(moved);
         }
-        let is_seen = |moved: &Moved| {
-            seen.get(&moved.benchmark[..]).is_some_and(|seen| (log(moved) - seen).abs() <= ECHO_REST * log(moved).abs())
+        let is_seen = |(moved, score): (&Moved, &f64)| {
+            let rest = ECHO_REST.max(if *score == 0.0 { 0.0 } else { ECHO_ERRORS / score.abs() });
+            seen.get(&moved.benchmark[..]).is_some_and(|seen| (log(moved) - seen).abs() <= rest * log(moved).abs())
         };
-        _ = if own.benchmarks.iter().all(is_seen) { echoes.insert(at) } else { kept.insert((start, at)) };
+        let is_echo = own.benchmarks.iter().zip(&entries[at].scores).all(is_seen);
+        _ = if is_echo { echoes.insert(at) } else { kept.insert((start, at)) };
     }
     let mut indices = 0..;
     entries.retain(|_| indices.next().is_some_and(|at| !echoes.contains(&at)));

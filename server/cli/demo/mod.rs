@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::serve::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
+use super::server::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
 use super::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
 use crate::model::{Comparison, DEFAULT_NAME, Scope, Table, short_hash};

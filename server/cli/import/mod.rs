@@ -60,13 +60,30 @@ struct Reader {
     progress: ProgressBar,
 }
 
+fn run_place(run: &Run) -> (String, Stream) {
+    (run.commit.hash.clone(), run.stream.clone())
+}
+
 impl Reader {
-    /// Takes the records that `read` makes of `bytes`, as JSON Lines, unless they are stored already.
-    fn piece(&mut self, bytes: &[&[u8]], read: impl FnOnce(&mut Reader) -> Result<Vec<u8>>) -> Result<()> {
+    fn digest(&self, piece: &[&[u8]]) -> String {
         let Overrides { config, machine, .. } = &self.overrides;
         let reading = format!("{config:?} {machine:?} {:?} {}", self.columns, self.with_tokens);
-        let piece = format!("{:.32}", digest(bytes.iter().chain([&reading.as_bytes()])));
-        if self.stored.contains(&piece) && self.merge != Merge::Replace {
+        format!("{:.32}", digest(piece.iter().chain([&reading.as_bytes()])))
+    }
+
+    /// Whether an earlier import has stored it, and that is to stand.
+    fn has(&self, piece: &[&[u8]]) -> bool {
+        self.merge != Merge::Replace && !self.stored.is_empty() && self.stored.contains(&self.digest(piece))
+    }
+
+    /// The line after which it counts as stored.
+    fn note(&self, piece: &[&[u8]]) -> Result<Vec<u8>> {
+        write_records([Record::Piece(Name(self.digest(piece)))])
+    }
+
+    /// Takes the records that `read` makes of `bytes`, as JSON Lines, unless they are stored already.
+    fn piece(&mut self, bytes: &[&[u8]], read: impl FnOnce(&mut Reader) -> Result<Vec<u8>>) -> Result<()> {
+        if self.has(bytes) {
             self.skipped += 1;
             return Ok(());
         }
@@ -75,17 +92,15 @@ impl Reader {
             self.flush()?;
         }
         self.batch.extend(lines);
-        self.batch.extend(write_records([Record::Piece(Name(piece))])?);
+        self.batch.extend(self.note(bytes)?);
         Ok(())
     }
 
     fn records(&mut self, runs: Vec<Run>) -> Result<Vec<u8>> {
-        write_records(runs.into_iter().map(
-            |run| match self.sent.insert((run.commit.hash.clone(), run.stream.clone())) {
-                true => Record::MergedRun { merge: self.merge, run },
-                false => Record::Run(run),
-            },
-        ))
+        write_records(runs.into_iter().map(|run| match self.sent.insert(run_place(&run)) {
+            true => Record::MergedRun { merge: self.merge, run },
+            false => Record::Run(run),
+        }))
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -1,11 +1,11 @@
 //! Reads a result file, or a folder of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Reader;
+use super::{Reader, run_place};
 use crate::formats::{Reading, Tool, join_repeats, write_records};
 use crate::measure::contents_up_to;
 use crate::model::{Commit, Run, limits};
@@ -51,7 +51,7 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
     ensure!(!files.is_empty(), "the folder holds no file that ends in .{}", EXTENSIONS.join(", ."));
     files.sort_by_cached_key(|file| natural_order(&file.to_string_lossy()));
     reader.progress.set_length(files.len() as u64);
-    let (mut revisions, mut namers) = (BTreeMap::new(), BTreeMap::new());
+    let (mut revisions, mut namers, mut skipped) = (BTreeMap::new(), BTreeMap::new(), HashSet::new());
     for file in &files {
         let mut read = || {
             let (bytes, stem) = (contents_up_to(file, limits::BODY_BYTES)?, file.file_stem().unwrap_or_default());
@@ -68,7 +68,15 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
             if matches!(tool, Tool::Lnt1 | Tool::Lnt2) {
                 revisions.extend(runs.iter().map(|run| (natural_order(&run.commit.hash), run.commit.hash.clone())));
             }
-            reader.piece(&[&bytes, stem.as_encoded_bytes()], |reader| reader.records(runs))
+            // A new file adds to the runs of those that were imported before, but one that was edited must not.
+            let name = file.strip_prefix(folder)?.as_os_str().as_encoded_bytes();
+            let places = Vec::from_iter(runs.iter().map(run_place));
+            if !reader.has(&[name]) {
+                reader.sent.extend(places.iter().filter(|place| skipped.contains(*place)).cloned());
+            }
+            let piece = [&bytes, stem.as_encoded_bytes()];
+            skipped.extend(places.into_iter().filter(|_| reader.has(&piece)));
+            reader.piece(&piece, |reader| Ok([reader.records(runs)?, reader.note(&[name])?].concat()))
         };
         read().with_context(|| file.strip_prefix(folder).unwrap_or(file).display().to_string())?;
         reader.progress.inc(1);

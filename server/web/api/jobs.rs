@@ -7,11 +7,11 @@ use axum::http::StatusCode;
 use axum::response::Response;
 
 use super::{Reply, paged};
-use crate::formats::read_json;
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{DEFAULT_LIMIT, MESSAGE_BYTES, Params, Segments, read_body};
+use crate::web::extract::{Segments, message};
+use crate::web::params::Params;
 
 type JobPath = Segments<(String, i64)>;
 
@@ -32,7 +32,7 @@ pub(super) async fn list(
     Segments(project): Segments<String>,
     params: Params,
 ) -> Reply<Response> {
-    let (limit, cursor) = (params.count("limit")?.unwrap_or(DEFAULT_LIMIT), params.get("cursor")?);
+    let (limit, cursor) = (params.limit()?, params.get("cursor")?);
     let list = match params.get("for")? {
         Some(revision) => app.service.jobs_for(&project, &revision).await?,
         None => app.service.jobs_after(&project, limit, cursor.as_deref()).await?,
@@ -65,8 +65,7 @@ pub(super) async fn request(
     Segments(project): Segments<String>,
     body: Body,
 ) -> Reply<(StatusCode, Json<ListedJob>)> {
-    let (job, is_new) =
-        app.service.request(holder, &project, read_json(&read_body(body, MESSAGE_BYTES).await?)?).await?;
+    let (job, is_new) = app.service.request(holder, &project, message(body).await?).await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(job)))
 }
 

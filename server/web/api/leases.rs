@@ -13,7 +13,7 @@ use crate::model::{Attempt, Setback};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, Submission};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Segments, read_body, upload};
+use crate::web::extract::{MESSAGE_BYTES, Segments, message, read_body, upload};
 
 /// Take the next job of the projects that the token covers
 #[utoipa::path(
@@ -24,7 +24,7 @@ use crate::web::extract::{MESSAGE_BYTES, Segments, read_body, upload};
     )
 )]
 pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> Reply<Response> {
-    let request: LeaseRequest = read_json(&read_body(body, MESSAGE_BYTES).await?)?;
+    let request: LeaseRequest = message(body).await?;
     Ok(match app.service.lease(holder, request).await? {
         Some(lease) => Json(lease).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
@@ -82,6 +82,6 @@ pub(super) async fn setback(
     Segments(attempt): Segments<Attempt>,
     body: Body,
 ) -> Reply<StatusCode> {
-    app.service.report_setback(holder, attempt, read_json(&read_body(body, MESSAGE_BYTES).await?)?).await?;
+    app.service.report_setback(holder, attempt, message(body).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -12,7 +12,8 @@ use crate::model::{Merge, Reason, Scope};
 use crate::protocol::Overrides;
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{Params, Segments, upload};
+use crate::web::extract::{Segments, upload};
+use crate::web::params::Params;
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes a form, which is read as parameters")]

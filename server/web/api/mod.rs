@@ -26,7 +26,8 @@ use utoipa_axum::routes;
 
 use super::App;
 use super::error::ApiError;
-use super::extract::{NamedProject, Params, bearer};
+use super::extract::{NamedProject, bearer};
+use super::params::Params;
 use crate::model::Reason;
 
 type Reply<T> = Result<T, ApiError>;

@@ -12,7 +12,8 @@ use crate::model::Scope;
 use crate::protocol::{PieceList, Receipt};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{Params, Segments, upload};
+use crate::web::extract::{Segments, upload};
+use crate::web::params::Params;
 
 /// Store lines of an export, all of them or none
 ///

@@ -11,7 +11,8 @@ use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
 use crate::service::{SeriesQuery, compute};
 use crate::web::App;
-use crate::web::extract::{DEFAULT_LIMIT, Params, Segments};
+use crate::web::extract::Segments;
+use crate::web::params::Params;
 
 /// List the projects that are not private
 #[utoipa::path(
@@ -33,7 +34,7 @@ pub(super) async fn commits(
     Segments(project): Segments<String>,
     params: Params,
 ) -> Reply<Response> {
-    let (limit, cursor) = (params.count("limit")?.unwrap_or(DEFAULT_LIMIT), params.get("cursor")?);
+    let (limit, cursor) = (params.limit()?, params.get("cursor")?);
     let list = app.service.commits(&project, limit, cursor.as_deref()).await?;
     Ok(paged(&list, list.next.as_deref(), params))
 }

@@ -6,12 +6,12 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::Reply;
-use crate::formats::read_json;
 use crate::model::{Merge, Scope};
 use crate::protocol::{Invalidation, Receipt, Remeasuring, RunDocument, Submission};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Params, Segments, read_body, upload};
+use crate::web::extract::{Segments, message, upload};
+use crate::web::params::Params;
 
 /// Store runs, all of them or none
 ///
@@ -73,6 +73,6 @@ pub(super) async fn invalidate(
     Segments(project): Segments<String>,
     body: Body,
 ) -> Reply<Json<Remeasuring>> {
-    let jobs = app.service.invalidate(holder, &project, read_json(&read_body(body, MESSAGE_BYTES).await?)?).await?;
+    let jobs = app.service.invalidate(holder, &project, message(body).await?).await?;
     Ok(Json(Remeasuring { jobs }))
 }

@@ -5,12 +5,11 @@ use axum::body::Body;
 use axum::extract::State;
 
 use super::Reply;
-use crate::formats::read_json;
 use crate::model::Scope;
 use crate::protocol::{TriageList, TriageRequest};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Segments, read_body};
+use crate::web::extract::{Segments, message};
 
 /// List the commits whose changes have been triaged
 #[utoipa::path(
@@ -33,6 +32,6 @@ pub(super) async fn set(
     body: Body,
 ) -> Reply<Json<TriageList>> {
     app.service.writer(holder, &project, Scope::Triage).await?;
-    let request = read_json(&read_body(body, MESSAGE_BYTES).await?)?;
+    let request = message(body).await?;
     Ok(Json(TriageList { triage: app.service.set_triage(holder, &project, request).await? }))
 }

@@ -15,11 +15,11 @@ use super::session::read_form;
 use super::{Frame, Page, render};
 use crate::model::{ChangeKind, DEFAULT_NAME, Reason, TriageState, Verdict, short_hash, some_of};
 use crate::protocol::{ListedChange, MovedIn, TriageRequest};
-use crate::report::summary::count;
+use crate::report::words::count;
 use crate::report::{printable, words};
 use crate::service::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 /// How many of a commit's metrics are listed.
 const LISTED_METRICS: usize = 20;
@@ -92,7 +92,7 @@ fn comparison(change: &ListedChange) -> String {
 fn read_query(params: &Params) -> Result<TriageQuery> {
     let mut changes = params.changes_query()?;
     (changes.until, changes.limit) = (params.get("until")?, changes.limit.clamp(1, TRIAGED_AT_ONCE));
-    Ok(TriageQuery { changes, state: params.choice("state")?, only_watched: params.get("watched")?.is_some() })
+    Ok(TriageQuery { changes, state: params.choice("state")?, only_watched: params.flag("watched")? })
 }
 
 pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {

@@ -11,7 +11,7 @@ use crate::model::short_hash;
 use crate::protocol::Invalidation;
 use crate::service::CommitDetail;
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 #[derive(Template)]
 #[template(path = "commit.html")]

@@ -17,7 +17,7 @@ use crate::model::{
 use crate::report::{Format, summary, words};
 use crate::service::{CommitRange, CompareQuery, Unmeasured, compute};
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 /// The parameters that the form has no field for, and must carry along.
 const CARRIED: [&str; 5] = ["machine", "aggregate", "filter", "filter_short", "sort"];

@@ -9,7 +9,7 @@ use super::{Page, PageError};
 use crate::git::is_hash;
 use crate::model::{Reason, limits};
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 #[derive(Clone, Default)]
 pub(super) struct Frame {

@@ -9,11 +9,11 @@ use axum::http::StatusCode;
 
 use super::{Frame, Page, render};
 use crate::model::{ChangeKind, Graph, Mark, Metric, short_hash};
-use crate::report::summary::count;
+use crate::report::words::count;
 use crate::report::{self, words};
 use crate::service::{GRAPHS_PER_PAGE, GraphQuery, Graphs};
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 const DEFAULT_COMMITS: usize = 1000;
 const RANGES: [(&str, &str); 4] =
@@ -143,7 +143,7 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
             _ => params.count("last")?.unwrap_or(DEFAULT_COMMITS),
         },
         skip: params.count("skip")?.unwrap_or(0),
-        is_relative: params.get("relative")?.is_some_and(|value| value != "0"),
+        is_relative: params.flag("relative")?,
     };
     let graphs = app.service.graphs(&frame.project, &query).await?;
     render(StatusCode::OK, || GraphsPage::of(frame, query, params, graphs)).await

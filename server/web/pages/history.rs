@@ -10,7 +10,7 @@ use crate::model::{Geomean, JobState, Stream, Verdict, short_hash};
 use crate::report::words;
 use crate::service::{HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
 use crate::web::App;
-use crate::web::extract::{DEFAULT_LIMIT, Params};
+use crate::web::params::Params;
 
 #[derive(Template)]
 #[template(path = "history.html")]
@@ -69,7 +69,7 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
         branch: params.get("branch")?,
         search: params.get("q")?,
         skip: params.count("skip")?.unwrap_or(0),
-        limit: params.count("limit")?.unwrap_or(DEFAULT_LIMIT).clamp(1, MOST_PAGE_COMMITS),
+        limit: params.limit()?.clamp(1, MOST_PAGE_COMMITS),
     };
     let page = app.service.history(&frame.project, &query).await?;
     render(StatusCode::OK, || Ok(History { frame, params, query, stat: page.stat.clone().unwrap_or_default(), page }))

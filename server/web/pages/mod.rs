@@ -29,7 +29,7 @@ use error::PageError;
 use frame::Frame;
 
 use super::App;
-use super::extract::Params;
+use super::params::Params;
 use crate::model::{Reason, some_of};
 use crate::service::compute;
 

@@ -6,7 +6,8 @@ use axum::middleware::Next;
 use super::Page;
 use super::session::Session;
 use crate::web::App;
-use crate::web::extract::{NamedProject, Params, bearer};
+use crate::web::extract::{NamedProject, bearer};
+use crate::web::params::Params;
 
 const OPEN: [&str; 2] = ["/{project}/sign-in", "/{project}/sign-out"];
 /// A feed reader can neither sign in nor send a header.

@@ -13,7 +13,7 @@ use super::{Frame, Page, render};
 use crate::model::{JobState, Reason, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 const ENDED_JOBS: usize = 30;
 

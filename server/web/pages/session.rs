@@ -13,7 +13,8 @@ use super::{Frame, Page, render};
 use crate::model::{Reason, Refusal, digest};
 use crate::service::{Holder, SESSION_SECONDS};
 use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Params, read_body};
+use crate::web::extract::{MESSAGE_BYTES, read_body};
+use crate::web::params::Params;
 
 const COOKIE: &str = "optrack_session";
 

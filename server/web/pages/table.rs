@@ -7,7 +7,7 @@ use askama::Template;
 
 use crate::model::{Delta, Geomean, Reason, Table, Verdict};
 use crate::report::{chart, words};
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 const KEYS: [(&str, &str); 4] = [("name", ""), ("old", "Old"), ("new", "New"), ("change", "Difference")];
 
@@ -28,7 +28,7 @@ impl View {
         if !sort.is_empty() && KEYS.iter().all(|(key, _)| *key != sort.trim_start_matches('-')) {
             return Err(Reason::Invalid.because("sort: is not one of name, old, new and change, with `-` to descend"));
         }
-        let (search, only_moved) = (params.get("q")?.unwrap_or_default(), params.get("moved")?.is_some());
+        let (search, only_moved) = (params.get("q")?.unwrap_or_default(), params.flag("moved")?);
         Ok(View { params: params.clone(), search, only_moved, sort })
     }
 

@@ -90,7 +90,7 @@ fn a_setup_that_returns_does_not_repeat_a_step_but_may_add_one() {
         Vec::from_iter(changes(&Vec::from_iter((0..120).map(run))).into_iter().filter(|found| found.0 == Step))
     };
     let (once, twice): (fn(_) -> _, fn(_) -> _) =
-        (|at| if at < 60 { 100.0 } else { 110.0 }, |at| if at < 60 { 100.0 } else { 110.0 * (1 + at / 80) as f64 });
+        (|at| if at < 60 { 100.0 } else { 110.0 }, |at| if at < 60 { 100.0 } else { 110.0 + (at / 80 * 3) as f64 });
     assert_eq!(steps(|at| (40..80).contains(&at), once), [(Step, 59, 60)]);
     assert_eq!(steps(|at| at % 2 == 1, once), [(Step, 58, 60)]);
     assert_eq!(steps(|at| (40..80).contains(&at), twice), [(Step, 59, 60), (Step, 39, 80)]);

@@ -7,9 +7,9 @@ use axum::http::StatusCode;
 use super::Trail;
 use crate::model::{BenchmarkRow, CompareOptions, FileRow, GROWTH, Reason, Table, short_hash};
 use crate::web::App;
-use crate::web::extract::Params;
 use crate::web::pages::table::{Naming, Section, View, encode};
 use crate::web::pages::{Frame, Page, render};
+use crate::web::params::Params;
 
 const NAMING: Naming = Naming { rows: "File", total: "Whole benchmark", bar: "Whole" };
 

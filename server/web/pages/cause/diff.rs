@@ -7,11 +7,11 @@ use axum::http::StatusCode;
 use super::Trail;
 use crate::analysis::ir::{DiffRow, OUTSIDE};
 use crate::model::{Reason, short_hash};
-use crate::report::summary::count;
+use crate::report::words::count;
 use crate::service::Comparable;
 use crate::web::App;
-use crate::web::extract::Params;
 use crate::web::pages::{Frame, Page, render};
+use crate::web::params::Params;
 
 /// The unchanged lines that are shown around a change.
 const CONTEXT: usize = 3;
@@ -66,7 +66,7 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, pa
     .map_err(|reason| Reason::NotFound.because(reason))?;
     let extraction =
         app.service.extraction(&frame.project, &trail.pair, &trail.name, &function).filter(|_| function != OUTSIDE);
-    let is_full = params.get("full")?.is_some();
+    let is_full = params.flag("full")?;
     let other_view = if is_full { params.without("full") } else { params.with("full", "1") }.encode();
     render(StatusCode::OK, move || {
         let changed = [0, 1].map(|side| rows.iter().filter(|row| row.is_changed && row.sides[side].is_some()).count());

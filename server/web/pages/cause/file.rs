@@ -7,14 +7,14 @@ use axum::http::StatusCode;
 use super::Trail;
 use crate::analysis::ir::{ChangedFunction, function_key};
 use crate::model::{Delta, Metric, Remark, Verdict, short_hash};
-use crate::report::summary::count;
 use crate::report::words;
+use crate::report::words::count;
 use crate::service::{Comparable, FileMetrics, Functions, Written};
 use crate::web::App;
-use crate::web::extract::Params;
 use crate::web::pages::glance::is_of_a_pass;
 use crate::web::pages::table::noise;
 use crate::web::pages::{Frame, Page, render};
+use crate::web::params::Params;
 
 /// How many functions are listed, and how many remarks.
 const LISTED: usize = 1000;

@@ -16,7 +16,7 @@ use super::{Frame, Page};
 use crate::model::{CompareOptions, RowName};
 use crate::service::RunPair;
 use crate::web::App;
-use crate::web::extract::Params;
+use crate::web::params::Params;
 
 /// The way from the comparison to the page at hand.
 struct Trail {

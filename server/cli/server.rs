@@ -1,0 +1,117 @@
+//! A running server, with its tasks and workers, for `serve` and `demo`.
+
+use std::fs::File;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+use tokio::task::{JoinHandle, JoinSet};
+use tokio_util::sync::CancellationToken;
+
+use super::interruption;
+use crate::client::Client;
+use crate::model::{Meter, Scope};
+use crate::service::{Holder, Service};
+use crate::tasks::spawn as spawn_tasks;
+use crate::web;
+use crate::worker::Worker;
+
+pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
+/// How long the requests under way may hold up a stop: more than an upload may take.
+const DRAIN_TIME: Duration = Duration::from_secs(150);
+
+pub(super) async fn listen(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address} (choose another address with --listen)"))
+}
+
+/// Makes `folder`, and keeps other servers out of it while the returned file is open.
+pub(super) fn claim(folder: &Path) -> Result<File> {
+    let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("optrack.lock")));
+    let file = file.with_context(|| format!("cannot write in {}", folder.display()))?;
+    file.try_lock().with_context(|| format!("another optrack is working in {}", folder.display()))?;
+    Ok(file)
+}
+
+/// The workers inside a server.
+pub(super) struct Crew<'a> {
+    pub size: u8,
+    pub machine: &'a str,
+    pub meter: Meter,
+}
+
+pub(super) struct Server {
+    pub url: String,
+    service: Arc<Service>,
+    http: JoinHandle<()>,
+    stop_http: CancellationToken,
+    tasks: JoinSet<()>,
+    workers: JoinSet<()>,
+    stop_workers: CancellationToken,
+    worker_token: Option<String>,
+}
+
+impl Server {
+    pub(super) async fn start(
+        service: Arc<Service>,
+        listener: TcpListener,
+        folder: &Path,
+        crew: Option<Crew<'_>>,
+        options: web::Options,
+    ) -> Result<Server> {
+        let url = format!("http://{}", reachable(listener.local_addr()?));
+        let stop_http = CancellationToken::new();
+        let mut server = Server {
+            url,
+            http: tokio::spawn(web::serve(listener, service.clone(), options, stop_http.clone())),
+            stop_http,
+            tasks: spawn_tasks(&service),
+            workers: JoinSet::new(),
+            stop_workers: CancellationToken::new(),
+            worker_token: None,
+            service,
+        };
+        if let Some(Crew { size, machine, meter }) = crew {
+            server.worker_token = Some(server.service.create_token(None, Some("local workers"), &[Scope::Work]).await?);
+            let client = Client::new(&server.url, server.worker_token.clone())?;
+            for _ in 0..size {
+                let work = Worker::new(client.clone(), machine, meter, folder)?.run(server.stop_workers.clone());
+                server.workers.spawn(async { work.await.unwrap_or_else(|error| tracing::error!("{error:#}")) });
+            }
+        }
+        Ok(server)
+    }
+
+    /// The workers go first, because they hand their jobs back over HTTP. A second signal cuts the requests off.
+    pub(super) async fn stop(mut self) -> Result<()> {
+        self.stop_workers.cancel();
+        self.workers.join_all().await;
+        self.tasks.shutdown().await;
+        self.stop_http.cancel();
+        let is_drained = tokio::select! {
+            served = tokio::time::timeout(DRAIN_TIME, self.http) => served.is_ok(),
+            () = interruption()? => false,
+        };
+        self.service.leave_duties().await?;
+        if let Some(token) = &self.worker_token {
+            // Somebody may have revoked it already.
+            _ = self.service.revoke_token(Holder::OPERATOR, None, token).await;
+        }
+        if is_drained {
+            self.service.close().await;
+        }
+        Ok(())
+    }
+}
+
+/// An address to connect to, where `address` may stand for all of the machine's.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    address
+}

@@ -36,13 +36,16 @@ pub struct Shape {
 pub const FULL: Shape = Shape { configs: 8, has_files: true };
 pub const TOTALS: Shape = Shape { configs: 1, has_files: false };
 
+/// A commit's, by config, row and metric.
+pub type Values = Vec<Vec<[f64; 13]>>;
+
 pub struct History {
     shape: Shape,
     random: Rng,
     /// Each result's benchmark and file.
     pub rows: Vec<(usize, usize)>,
-    /// By config and row, each metric's value without its noise.
-    levels: Vec<Vec<[f64; 13]>>,
+    /// Without the noise.
+    levels: Values,
     pub commits: usize,
 }
 
@@ -73,8 +76,8 @@ impl History {
         self.shape.configs * self.rows.len() * METRICS.len()
     }
 
-    /// The next commit's values, by config and row.
-    pub fn advance(&mut self) -> Vec<Vec<[f64; 13]>> {
+    /// Moves on to the next commit.
+    pub fn advance(&mut self) -> Values {
         let random = &mut self.random;
         self.commits += 1;
         let slowing = if random.f64() < SLOWING { 1.0 + 0.003 * normal(random) } else { 1.0 };
@@ -97,8 +100,7 @@ impl History {
 
     /// The runs of the next `count` commits, as the body of a submission.
     pub fn submission(&mut self, count: usize) -> String {
-        let mut body = String::new();
-        for _ in 0..count {
+        let runs = (0..count).map(|_| {
             let (number, time) =
                 (self.commits + 1, jiff::Timestamp::from_second(1_500_000_000 + 800 * self.commits as i64));
             let commit = format!(
@@ -108,15 +110,23 @@ impl History {
                 time.unwrap(),
                 number % 97,
             );
-            for (config, rows) in self.advance().iter().enumerate() {
-                body.push(if body.is_empty() { '[' } else { ',' });
-                write!(body, r#"{{"commit":{commit},"config":"config{config}","results":["#).unwrap();
-                rows.iter().zip(&self.rows).for_each(|(values, &row)| self.write_result(&mut body, row, values));
-                body.pop();
-                body.push_str("]}");
-            }
+            let values = self.advance();
+            self.runs(&commit, &values)
+        });
+        format!("[{}]", Vec::from_iter(runs).join(","))
+    }
+
+    /// One for each config, with commas between them. `commit` is JSON.
+    pub fn runs(&self, commit: &str, values: &Values) -> String {
+        let mut body = String::new();
+        for (config, rows) in values.iter().enumerate() {
+            write!(body, r#"{{"commit":{commit},"config":"config{config}","results":["#).unwrap();
+            rows.iter().zip(&self.rows).for_each(|(values, &row)| self.write_result(&mut body, row, values));
+            body.pop();
+            body.push_str("]},");
         }
-        body + "]"
+        body.pop();
+        body
     }
 
     fn write_result(&self, body: &mut String, (benchmark, file): (usize, usize), values: &[f64; 13]) {

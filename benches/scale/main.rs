@@ -1,15 +1,16 @@
 //! The service at the size of the largest compiler projects, over HTTP. `docs/scale.md` gives the method.
 //!
-//! Arguments choose among `sqlite` and `postgres`, and among `lnt`, `full` and `long`; none means all.
+//! Arguments choose among `sqlite` and `postgres`, and among `lnt`, `full`, `long` and `fleet`; none means all.
 //! `OPTRACK_TEST_POSTGRES` names a scratch database. With `OPTRACK_BENCH_DIR`, the databases are kept, and a later run
-//! only reads them.
+//! only reads them. `OPTRACK_BENCH_COMMITS` sets the length of the long history.
 
+mod fleet;
 mod history;
 mod lnt;
 mod server;
 
 use std::cell::Cell;
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -151,20 +152,19 @@ async fn full(database: &Database, lnt: Option<f64>) -> Result<()> {
     crowd(database, &mut history, ("all pages", 10)).await
 }
 
-async fn long([short, long]: [&Database; 2], lnt: Option<f64>) -> Result<()> {
+async fn long([short, long]: [&Database; 2], commits: usize, lnt: Option<f64>) -> Result<()> {
     take_in(&Server::start(short)?, &mut History::new(TOTALS), COMMITS, None).await?;
-    take_in(&Server::start(long)?, &mut History::new(TOTALS), LONG_COMMITS, lnt).await?;
-    report("disk", format!("{:.0} bytes a commit", long.bytes().await? as f64 / LONG_COMMITS as f64));
+    take_in(&Server::start(long)?, &mut History::new(TOTALS), commits, lnt).await?;
+    report("disk", format!("{:.0} bytes a commit", long.bytes().await? as f64 / commits as f64));
     for page in [COMPARISON, HISTORY, GRAPHS, CHANGES] {
-        let ((_, at_short), (first, at_long)) =
-            (time(short, &page, COMMITS).await?, time(long, &page, LONG_COMMITS).await?);
+        let ((_, at_short), (first, at_long)) = (time(short, &page, COMMITS).await?, time(long, &page, commits).await?);
         report(
             page.0,
             format!("{at_long:.1} ms, {:.2}× the {at_short:.1} at 1,000; the first {first:.1}", at_long / at_short),
         );
     }
     for page in [WHOLE_GRAPH, WHOLE_SERIES] {
-        let (first, median) = time(long, &page, LONG_COMMITS).await?;
+        let (first, median) = time(long, &page, commits).await?;
         report(page.0, format!("{median:.1} ms; the first {first:.1}"));
     }
     Ok(())
@@ -177,7 +177,7 @@ async fn main() -> Result<()> {
         let named = Vec::from_iter(names.iter().copied().filter(|name| args.iter().any(|arg| arg == name)));
         if named.is_empty() { names.to_vec() } else { named }
     };
-    let (parts, mut peer) = (chosen(&["lnt", "full", "long"]), [None, None]);
+    let (parts, mut peer) = (chosen(&["lnt", "full", "long", "fleet"]), [None, None]);
     if parts.contains(&"lnt") {
         println!("LNT, on SQLite");
         for ((shape, name), rate) in [(FULL, "at the full shape"), (TOTALS, "without files")].into_iter().zip(&mut peer)
@@ -189,10 +189,12 @@ async fn main() -> Result<()> {
         }
     }
     let (scratch, kept) = (tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?, std::env::var_os("OPTRACK_BENCH_DIR"));
-    let folder = std::path::absolute(kept.as_ref().map_or(scratch.path().into(), PathBuf::from))?;
+    let kept = kept.map(std::path::absolute).transpose()?;
+    let kept = kept.as_deref();
+    let commits = std::env::var("OPTRACK_BENCH_COMMITS").map_or(Ok(LONG_COMMITS), |count| count.parse())?;
     for engine in chosen(&["sqlite", "postgres"]) {
-        let open = async |name| match engine {
-            "sqlite" => Ok(Database::sqlite(&folder, name)),
+        let open = async |name, kept: Option<&Path>| match engine {
+            "sqlite" => Ok(Database::sqlite(kept.unwrap_or(scratch.path()), name)),
             _ => {
                 let server = std::env::var("OPTRACK_TEST_POSTGRES").context("OPTRACK_TEST_POSTGRES")?;
                 Database::postgres(&server, name, kept.is_some()).await
@@ -200,11 +202,15 @@ async fn main() -> Result<()> {
         };
         if parts.contains(&"full") {
             println!("{engine}: 1,000 commits × 8 configs × 642 files × 13 metrics");
-            tokio::task::LocalSet::new().run_until(full(&open("full").await?, peer[0])).await?;
+            tokio::task::LocalSet::new().run_until(full(&open("full", kept).await?, peer[0])).await?;
         }
         if parts.contains(&"long") {
-            println!("{engine}: 100,000 commits × 10 benchmarks × 13 metrics");
-            long([&open("short").await?, &open("long").await?], peer[1]).await?;
+            println!("{engine}: {commits} commits × 10 benchmarks × 13 metrics");
+            long([&open("short", kept).await?, &open("long", kept).await?], commits, peer[1]).await?;
+        }
+        if parts.contains(&"fleet") {
+            println!("{engine}: 100 workers, with jobs of the full shape");
+            tokio::task::LocalSet::new().run_until(fleet::run(&open("fleet", None).await?)).await?;
         }
     }
     Ok(())

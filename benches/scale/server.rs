@@ -65,23 +65,41 @@ pub struct Server {
 
 impl Server {
     pub fn start(database: &Database) -> Result<Server> {
+        Server::start_in(Path::new("/"), database)
+    }
+
+    /// With the settings that `folder` holds.
+    pub fn start_in(folder: &Path, database: &Database) -> Result<Server> {
         let optrack = |args: &[&str]| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
-            command.args(args).args(["--database", &database.0]).current_dir("/").stdout(Stdio::piped());
+            command.args(args).args(["--database", &database.0]).current_dir(folder).stdout(Stdio::piped());
             command
         };
         let token = String::from_utf8(optrack(&["token", "create", "--project", "p"]).output()?.stdout)?;
-        let mut process = Process(optrack(&["serve", "--listen", "127.0.0.1:0", "--log-level", "warn"]).spawn()?);
+        let mut process =
+            Process(optrack(&["serve", "--listen", "127.0.0.1:0", "--log-level", "warn", "--workers", "0"]).spawn()?);
         let line = BufReader::new(process.0.stdout.take().context("no output")?).lines().next();
         let url = line.context("the server did not start")??.trim_start_matches("Listening on ").into();
         Ok(Server { process, url, token: token.trim().into(), http: http()? })
     }
 
     pub async fn submit(&self, body: String) -> Result<()> {
-        let request = self.http.post(format!("{}/api/v1/projects/p/runs", self.url)).bearer_auth(&self.token);
-        let response = request.body(body).send().await?;
-        ensure!(response.status() == 201, "a submission got {}", response.text().await?);
-        Ok(())
+        self.post("projects/p/runs", body).await.map(drop)
+    }
+
+    /// Like our own clients, it tries again while the server is busy, which may hang up on a body that it refuses.
+    pub async fn post(&self, route: &str, body: String) -> Result<String> {
+        let request = self.http.post(format!("{}/api/v1/{route}", self.url)).bearer_auth(&self.token).body(body);
+        loop {
+            let response = match request.try_clone().context("a streamed body")?.send().await {
+                Err(error) if !error.is_connect() => continue,
+                response => response?,
+            };
+            if response.status() != 429 {
+                ensure!(response.status().is_success(), "{route} got {}", response.text().await?);
+                return Ok(response.text().await?);
+            }
+        }
     }
 
     /// The time until the last byte, and the reply. As a browser does, it accepts gzip.
@@ -102,6 +120,13 @@ impl Server {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         Ok(())
+    }
+
+    pub fn processor_seconds(&self) -> Result<f64> {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id()))?;
+        // In user mode, and in the kernel.
+        let ticks: u64 = stat.split(' ').skip(13).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
+        Ok(ticks as f64 / rustix::param::clock_ticks_per_second() as f64)
     }
 
     pub fn peak_mib(&self) -> Result<u64> {

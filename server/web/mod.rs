@@ -8,6 +8,7 @@ mod observe;
 mod pages;
 mod params;
 mod throttle;
+mod turns;
 
 use std::num::NonZeroU32;
 use std::sync::Arc;

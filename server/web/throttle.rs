@@ -1,9 +1,7 @@
-//! What is refused before any work is done: too many requests, and a body that is announced as too large. And the turns
-//! that readers take.
+//! What is refused before any work is done: too many requests, and a body that is announced as too large.
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
-use std::time::Duration;
 
 use anyhow::Result;
 use axum::extract::{Request, State};
@@ -16,11 +14,10 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use super::App;
 use super::error::ApiError;
 use super::listen::Peer;
+use super::turns::Turns;
 use crate::model::{Reason, limits};
 
 const REQUESTS_AT_ONCE: usize = 512;
-/// A reader then goes out of turn, so that a few slow requests cannot hold up all the others.
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// With more, the addresses that have been quiet are forgotten.
 const REMEMBERED_ADDRESSES: usize = 10_000;
 
@@ -29,13 +26,13 @@ pub(super) struct Throttle {
     clients: DefaultKeyedRateLimiter<IpAddr>,
     under_way: Semaphore,
     /// More readers at once would hold more memory, and none of them would be done sooner.
-    turns: Semaphore,
+    turns: Turns,
 }
 
 impl Throttle {
     pub(super) fn new(rate: NonZeroU32) -> Throttle {
         let clients = DefaultKeyedRateLimiter::keyed(Quota::per_second(rate));
-        let turns = Semaphore::new(limits::cores() + 1);
+        let turns = Turns::new(limits::cores() + 1);
         Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE), turns }
     }
 
@@ -64,9 +61,8 @@ impl Throttle {
 
 pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
     let permit = app.throttle.admit(&request)?;
-    let _turn = match permit.is_some() && request.method().is_safe() {
-        true => tokio::time::timeout(LONGEST_WAIT, app.throttle.turns.acquire()).await.ok(),
-        false => None,
-    };
+    if permit.is_some() && request.method().is_safe() {
+        return Ok(app.throttle.turns.take(request, |request| next.run(request)).await?);
+    }
     Ok(next.run(request).await)
 }

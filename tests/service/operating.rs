@@ -151,6 +151,16 @@ async fn a_private_project_shows_nothing_without_a_token(database: &Database) {
         let status = get().bearer_auth(&server.token).send().await.unwrap().status();
         assert!(status != 401 || path.ends_with("/tokens"), "{path}");
     }
+    // Readers who wait for the same page share a reply.
+    let (mut crowd, client) = (tokio::task::JoinSet::new(), http());
+    for is_admitted in [true, false].repeat(32) {
+        let token = if is_admitted { &server.token } else { &foreign };
+        let reply = client.get(format!("{}/p/compare", server.url)).bearer_auth(token).send();
+        crowd.spawn(async move { (is_admitted, reply.await.unwrap().text().await.unwrap()) });
+    }
+    for (is_admitted, page) in crowd.join_all().await {
+        assert_eq!(page.contains(&hashes[1][..7]), is_admitted, "{page}");
+    }
     for path in ["/", "/metrics", "/api/v1/projects", "/nothing", "/compare.php"] {
         assert!(!fetch(&format!("{}{path}", server.url)).await.1.contains("hidden"), "{path}");
     }

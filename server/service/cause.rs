@@ -28,7 +28,7 @@ pub(crate) struct RunPair {
 
 impl RunPair {
     pub(crate) fn streams(&self) -> [&Stream; 2] {
-        self.runs.each_ref().map(|run| &run.stream)
+        self.runs.each_ref().map(|run| &*run.stream)
     }
 
     pub(crate) fn setup(&self) -> &Setup {
@@ -98,7 +98,7 @@ impl Service {
             .ok_or_else(|| Reason::Invalid.because("from, to: name both commits, or follow a comparison's link"))?;
         let (from, to) = (self.resolve(&project, &line, from).await?, self.resolve(&project, &line, to).await?);
         let mut new = self.runs_of(&to, |head| head.stream.is_selected(&query.to_config, &query.machine)).await?;
-        let Stream { config, machine } = new[0].stream.clone();
+        let Stream { config, machine } = Stream::clone(&new[0].stream);
         let (config, machine) = (query.from_config.clone().or(Some(config)), Some(machine));
         let mut old = self.runs_of(&from, |head| head.stream.is_selected(&config, &machine)).await?;
         self.make_alike([&mut old, &mut new]).await?;

@@ -109,8 +109,8 @@ impl Service {
         let mut work = Vec::new();
         for track in listing.tracks {
             let commits = Vec::from_iter(track.runs.iter().map(|run| run.1));
-            let own = listing.samples.iter().filter(|head| head.stream == track.stream);
-            let setups = HashMap::from_iter(own.map(|head| (head.commit, head.setup.clone())));
+            let own = listing.samples.iter().filter(|head| *head.stream == track.stream);
+            let setups = HashMap::from_iter(own.map(|head| (head.commit, Setup::clone(&head.setup))));
             work.push((self.store.all_series((track.id, stat), commits).await?, setups, track));
         }
         let metric = stat.to_owned();
@@ -122,6 +122,7 @@ impl Service {
         });
         for (geomeans, stream) in steady.await? {
             let own = cells.entry(stream).or_default();
+            own.reserve(geomeans.len());
             for (place, geomean) in
                 geomeans.into_iter().filter(|(place, _)| listing.positions.binary_search(place).is_ok())
             {
@@ -134,7 +135,7 @@ impl Service {
         for (first, last) in stretches(&Vec::from_iter(left)) {
             let places: HashMap<i64, usize> = listing.line[first..=last].iter().copied().zip(first..).collect();
             for (run, cell) in self.compared_cells(&listing.line[..=last], first, stat).await? {
-                cells.entry(run.stream).or_default().entry(places[&run.commit]).or_insert(cell);
+                cells.entry(Stream::clone(&run.stream)).or_default().entry(places[&run.commit]).or_insert(cell);
             }
         }
         Ok(cells)
@@ -143,7 +144,7 @@ impl Service {
     /// The cells of the commits of `line` from `first` on.
     async fn compared_cells(&self, line: &[i64], first: usize, stat: &str) -> Result<Vec<(RunHead, Cell)>> {
         let shown = self.store.heads(&line[first..]).await?;
-        let oldest: BTreeMap<&Stream, &RunHead> = shown.iter().rev().map(|head| (&head.stream, head)).collect();
+        let oldest: BTreeMap<&Stream, &RunHead> = shown.iter().rev().map(|head| (&*head.stream, head)).collect();
         let mut heads = self.recent_heads(&line[..first], &Vec::from_iter(oldest.into_values())).await?;
         let (first_shown, options) =
             (heads.len(), CompareOptions { stats: vec![stat.into()], ..CompareOptions::default() });

@@ -121,7 +121,7 @@ impl Service {
         let earlier = self.recent_heads(&line[..history_end], &Vec::from_iter(&old)).await?;
         let between = if query.from.is_none() { self.between(&project, &line, &from, &to).await? } else { Vec::new() };
         let [old_streams, new_streams] =
-            [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &head.stream)));
+            [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &*head.stream)));
         let pairing = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
         let window =
             |&(index, _): &(usize, _)| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();

@@ -205,9 +205,9 @@ impl Service {
         }
         let names = self.names_by_shape(&heads).await?;
         let last: HashMap<(&Stream, i64), usize> =
-            heads.iter().map(|head| (&head.stream, head.shape)).zip(0..).collect();
+            heads.iter().map(|head| (&*head.stream, head.shape)).zip(0..).collect();
         let distinct = BTreeSet::from_iter(last.into_values()).into_iter().map(|index| &heads[index]);
-        Ok(distinct.map(|head| (head.stream.clone(), names[&head.shape].clone())).collect())
+        Ok(distinct.map(|head| (Stream::clone(&head.stream), names[&head.shape].clone())).collect())
     }
 
     async fn draw(&self, page: &mut Graphs, stream: i64, window: Window, query: &GraphQuery) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A project's commits: as a list, as the history page's table, and one at a time.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -46,15 +47,15 @@ pub(crate) struct CommitDetail {
 }
 
 pub(crate) struct OtherRun {
-    pub stream: Stream,
-    pub setup: Setup,
+    pub stream: Arc<Stream>,
+    pub setup: Arc<Setup>,
     /// Why it is invalid, if it is.
     pub note: Option<String>,
 }
 
 pub(crate) struct RunDetail {
-    pub stream: Stream,
-    pub setup: Setup,
+    pub stream: Arc<Stream>,
+    pub setup: Arc<Setup>,
     pub results: usize,
     pub failures: Vec<(RowName, String)>,
     pub damage: Option<String>,

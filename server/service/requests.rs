@@ -120,7 +120,7 @@ impl Service {
         let heads = self.store.heads(&[commit.id]).await?;
         let mut streams = self.store.streams(project.id).await?;
         streams.retain(|(stream, _)| {
-            stream.is_selected(&request.config, &request.machine) && heads.iter().any(|head| head.stream == *stream)
+            stream.is_selected(&request.config, &request.machine) && heads.iter().any(|head| *head.stream == *stream)
         });
         if streams.is_empty() {
             let (hash, runs) = (short_hash(&commit.commit.hash), some_of(heads.iter().map(|head| &head.stream)));

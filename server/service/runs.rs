@@ -1,5 +1,7 @@
 //! Taking runs in, and giving them back.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -48,8 +50,8 @@ impl Service {
         let document = move |RunHead { id, stream, setup, .. }| {
             Some(RunDocument::from(&Run {
                 commit: stored.commit.clone(),
-                stream,
-                setup,
+                stream: Arc::unwrap_or_clone(stream),
+                setup: Arc::unwrap_or_clone(setup),
                 results: results.remove(&id)?,
             }))
         };

@@ -29,14 +29,14 @@ impl Service {
                 return Err(Reason::NotFound.because(format!("config, machine: the project has only {}", known())));
             }
         };
-        let values = self.store.points(stream, &query.stat, &query.name).await?;
+        let line = self.store.line(project.id).await?;
+        let (mut hashes, values) =
+            tokio::try_join!(self.store.hashes(project.id), self.store.points(stream, &query.stat, &query.name))?;
         // A counter that a run lacks is zero, so a misspelt one would be a series of zeros.
         let is_all_zeros = !values.is_empty() && values.values().all(|&value| value == 0.0);
         if is_all_zeros && !self.store.has_metric(stream, &query.stat).await? {
             return Err(Reason::NotFound.because(format!("stat: no run has `{}`", query.stat)));
         }
-        let line = self.store.line(project.id).await?;
-        let mut hashes = self.store.hashes(project.id).await?;
         let points = line.iter().filter_map(|id| Some(Point { value: *values.get(id)?, commit: hashes.remove(id)? }));
         Ok(Series { points: points.collect() })
     }

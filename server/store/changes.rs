@@ -40,7 +40,7 @@ pub(crate) struct Unexamined {
 
 pub(crate) struct Evidence {
     pub commit: i64,
-    pub setup: Setup,
+    pub setup: Arc<Setup>,
     pub totals: Results,
     pub rows: Arc<[RowName]>,
     pub is_confirmed: bool,

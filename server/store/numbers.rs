@@ -7,7 +7,7 @@
 //! decimals: u8    width: u8    (value × 10^decimals: `width` bytes)…    little-endian
 //! ```
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pco::data_types::Number;
 use pco::{ChunkConfig, DeltaSpec, ModeSpec};
 
@@ -59,13 +59,17 @@ pub(super) fn pack_values(values: &[f64]) -> Result<Vec<u8>> {
 }
 
 pub(super) fn unpack_values(section: &[u8]) -> Result<Vec<f64>> {
-    let &[decimals @ ..=BITS, width, ref numbers @ ..] = section else { return unpack_ids(section) };
-    ensure!((1..=8).contains(&width), "a list of numbers has the width {width}");
-    let value = |bytes: &[u8]| {
+    plain_values(section).map_or_else(|| unpack_ids(section), |values| Ok(values.collect()))
+}
+
+/// The values of a list that has the plain form.
+pub(super) fn plain_values(section: &[u8]) -> Option<impl Iterator<Item = f64>> {
+    let &[decimals @ ..=BITS, width @ 1..=8, ref numbers @ ..] = section else { return None };
+    let value = move |bytes: &[u8]| {
         let number = bytes.iter().rfold(0, |number, &byte| number << 8 | u64::from(byte));
         SCALES.get(usize::from(decimals)).map_or(f64::from_bits(number), |scale| number as f64 / scale)
     };
-    Ok(numbers.chunks_exact(width.into()).map(value).collect())
+    Some(numbers.chunks_exact(width.into()).map(value))
 }
 
 #[cfg(test)]

@@ -95,8 +95,11 @@ impl Earlier for PackedTotals {
 
     fn fill(&self, stat: &str, values: &mut [f64]) {
         if let Ok(index) = self.shape.metrics.binary_search_by(|metric| metric[..].cmp(stat)) {
-            let [rows, numbers] = [0, 1].map(|part| &self.bytes[self.sections[2 * index + part].clone()]);
-            unpack_column(rows, numbers).into_iter().for_each(|column| column.fill_least(values));
+            let section = |part: usize| &self.bytes[self.sections[2 * index + part].clone()];
+            match numbers::plain_values(section(1)).filter(|_| section(0).is_empty()) {
+                Some(dense) => values.iter_mut().zip(dense).for_each(|(value, own)| *value = own),
+                None => unpack_column(section(0), section(1)).into_iter().for_each(|column| column.fill_least(values)),
+            }
         }
     }
 }

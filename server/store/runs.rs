@@ -19,8 +19,8 @@ const WHOLE_RUNS: usize = 24;
 pub(crate) struct RunHead {
     pub id: i64,
     pub commit: i64,
-    pub stream: Stream,
-    pub setup: Setup,
+    pub stream: Arc<Stream>,
+    pub setup: Arc<Setup>,
     /// Runs of one shape have the same benchmarks, files and metrics.
     pub shape: i64,
     /// False if every result failed.
@@ -64,7 +64,7 @@ pub(super) async fn heads(
         let query = query.bind(standings[0].as_str()).bind(standings[1].as_str()).bind(stream);
         for row in query.fetch_all(&mut *connection).await? {
             let (config, machine, setup, note, standing, ids): (_, _, String, _, String, _) = row;
-            let (stream, setup) = (Stream { config, machine }, serde_json::from_str(&setup)?);
+            let (stream, setup) = (Arc::new(Stream { config, machine }), serde_json::from_str(&setup)?);
             let like = RunHead { id: 0, commit: 0, stream, setup, shape: 0, has_values: false, note };
             heads.extend(rows::integers(ids)?.into_iter().map(|[commit, id, shape, has_values]| {
                 (standing == "current", RunHead { id, commit, shape, has_values: has_values != 0, ..like.clone() })

@@ -1,9 +1,8 @@
 //! Series: each benchmark's totals by metric, in chunks of neighbouring commit ids. A background task folds runs
 //! into them, and readers lay the runs not yet folded on top.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::packing::Shape;
@@ -18,9 +17,6 @@ pub(super) const RUNS_AT_ONCE: usize = 256;
 pub(super) const ANY_COUNTER: &str = "";
 /// The series of every current run's [`kind`], under the benchmark `""`. No metric can have this name either.
 pub(super) const KIND: &str = " ";
-
-/// Values by commit id.
-pub(crate) type Points = BTreeMap<i64, f64>;
 
 /// Tells runs apart by setup, shape and layout. Runs of one kind can be compared by their totals alone. That is never
 /// so for the kind 0, which has failures or no layout.
@@ -71,8 +67,8 @@ impl Store {
             .any(|shape| shape.metrics.iter().any(|name| name == metric)))
     }
 
-    /// Every value of `metric` for a benchmark or a file, on whatever branch.
-    pub(crate) async fn points(&self, stream: i64, metric: &str, name: &RowName) -> Result<Points> {
+    /// Every value of `metric` for a benchmark or a file, by commit id, on whatever branch.
+    pub(crate) async fn points(&self, stream: i64, metric: &str, name: &RowName) -> Result<FxHashMap<i64, f64>> {
         // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
         let (part, sql) = match name.file {
             None => (Part::Totals, UNFOLDED),
@@ -80,7 +76,7 @@ impl Store {
         };
         let runs: Vec<Unfolded> = sqlx::query_as(sql).bind(stream).fetch_all(&self.readers).await?;
 
-        let mut points = Points::new();
+        let mut points = FxHashMap::default();
         if part == Part::Totals {
             let zeros = if Metric::named(metric).is_counter() { ANY_COUNTER } else { metric };
             let query = sqlx::query_scalar(
@@ -88,6 +84,7 @@ impl Store {
             );
             let chunks: Vec<Vec<u8>> =
                 query.bind(stream).bind(zeros).bind(metric).bind(&name.benchmark).fetch_all(&self.readers).await?;
+            points.reserve(chunks.len() * COMMITS_PER_CHUNK as usize);
             for chunk in chunks {
                 points.extend(unpack(&chunk)?);
             }

@@ -69,6 +69,10 @@ pub(super) async fn main(options: Options) -> Result<()> {
         check_suites(&settings)?;
         crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
+    // Compilers would inherit it, and be measured otherwise than on other workers.
+    if crew.is_none() {
+        forgo_huge_pages();
+    }
     let listener = listen(&options.listen).await?;
     let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
     let (mirrors, _claim) =
@@ -91,6 +95,16 @@ fn give_back_large_buffers() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10)
+    };
+}
+
+/// They add a fifth to a busy server's memory, and nothing to its speed.
+#[allow(unsafe_code)]
+fn forgo_huge_pages() {
+    // SAFETY: it takes integers, and changes no content of memory.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize)
     };
 }
 

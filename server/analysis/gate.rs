@@ -62,7 +62,10 @@ impl Gate {
             reasons.extend(self.judge_table(table, &name, lower_is_better));
         }
         if judged == 0 && reasons.is_empty() {
-            bail!("nothing to judge: no metric with a better and a worse direction has a value on both sides");
+            bail!(
+                "nothing to judge: no metric with a better and a worse direction has a value on both sides; \
+                 a table's column gets one by a known name, as with --rename-column time=wall-time"
+            );
         }
         if !missing.is_empty() && !self.allow_missing && reasons.is_empty() {
             bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));

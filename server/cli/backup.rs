@@ -21,6 +21,7 @@ pub(super) struct Options {
 }
 
 pub(super) async fn main(Options { file, output, database }: Options) -> Result<()> {
+    database.check_exists()?;
     let file = file.or(output).unwrap_or_default();
     let copy = async {
         ensure!(!file.exists(), "it exists; choose a new name");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::place::{Place, PlaceOptions};
+use super::place::{Place, PlaceOptions, Purpose};
 use super::print;
 
 const SQLITE: &[u8; 15] = b"SQLite format 3";
@@ -21,7 +21,7 @@ pub(super) struct Options {
 }
 
 pub(super) async fn main(Options { output, place: options }: Options) -> Result<()> {
-    let place = options.open().await?;
+    let place = options.open(Purpose::Export).await?;
     let written = match output.filter(|path| path != Path::new("-")) {
         Some(path) => to_file(&place, &options.project, &path).await,
         None => copy(&place, &options.project, |lines| print(lines)).await,

@@ -25,9 +25,10 @@ mod worker;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
@@ -92,7 +93,7 @@ enum Command {
 
 #[derive(Args)]
 struct Database {
-    /// sqlite://FILE (made if missing) or postgres://…
+    /// sqlite://FILE (made if missing, by a command that adds to it) or postgres://…
     #[arg(id = "database", long, env = "OPTRACK_DATABASE", hide_env_values = true)]
     #[arg(value_name = "URL", default_value = Database::DEFAULT)]
     url: String,
@@ -100,6 +101,13 @@ struct Database {
 
 impl Database {
     const DEFAULT: &str = "sqlite://optrack.db";
+
+    /// For a command that adds nothing, so that a mistyped path does not pass for an empty database.
+    fn check_exists(&self) -> Result<()> {
+        let Some(file) = self.url.strip_prefix("sqlite://") else { return Ok(()) };
+        ensure!(Path::new(file).is_file(), "there is no database {file}; name it with --database");
+        Ok(())
+    }
 
     /// For a command that works on the stored data alone.
     async fn open(&self) -> Result<Service> {

@@ -29,15 +29,25 @@ pub(super) enum Place {
     Database(Box<Service>),
 }
 
+#[derive(PartialEq)]
+pub(super) enum Purpose {
+    Import,
+    Export,
+}
+
 impl PlaceOptions {
     /// A flag outranks either variable, and a server a database.
-    pub async fn open(&self) -> Result<Place> {
+    pub async fn open(&self, purpose: Purpose) -> Result<Place> {
         let server = self.server.clone().or(super::variable("OPTRACK_SERVER")).filter(|_| self.database.is_none());
         if let Some(server) = server {
             return Ok(Place::Server(Client::new(&server, self.token.clone())?));
         }
         let url = self.database.clone().or(super::variable("OPTRACK_DATABASE"));
-        Ok(Place::Database(Database { url: url.unwrap_or(Database::DEFAULT.into()) }.open().await?.into()))
+        let database = Database { url: url.unwrap_or(Database::DEFAULT.into()) };
+        if purpose == Purpose::Export {
+            database.check_exists()?;
+        }
+        Ok(Place::Database(database.open().await?.into()))
     }
 }
 

@@ -47,6 +47,9 @@ pub(super) enum Command {
 pub(super) async fn main(command: Command) -> Result<()> {
     let (Command::Create { database, .. } | Command::List { database, .. } | Command::Revoke { database, .. }) =
         &command;
+    if !matches!(command, Command::Create { .. }) {
+        database.check_exists()?;
+    }
     let service = database.open().await?;
     let text = match &command {
         Command::Create { project, scopes, worker, name, .. } => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::pin::Pin;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::Migrator;
 use sqlx::pool::PoolConnectionMetadata;
@@ -92,7 +92,6 @@ pub(crate) async fn back_up(url: &str, to: &Path) -> Result<()> {
     sqlx::any::install_default_drivers();
     let file =
         url.strip_prefix("sqlite://").context("only sqlite://FILE is copied this way; for PostgreSQL use pg_dump")?;
-    ensure!(Path::new(file).is_file(), "there is no database {file}; name it with --database");
     let mut connection = AnyConnection::connect(&sqlite_url(file, "ro")?).await?;
     sqlx::query("VACUUM INTO $1").bind(to.to_str().context("its path is not UTF-8")?).execute(&mut connection).await?;
     Ok(connection.close().await?)

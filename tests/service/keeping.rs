@@ -128,7 +128,6 @@ async fn a_backup_of_a_live_database_holds_every_run_that_was_acknowledged_befor
         command.args(["backup", "it's a copy.db", "--database", url]);
         tokio::task::spawn_blocking(move || finish(&mut command))
     };
-    backup("sqlite://none.db").await.unwrap().assert_error("there is no database none.db");
     backup("postgres://secret@host/db").await.unwrap().assert_error("pg_dump");
     let copying = backup(&database.url);
     for number in (20..).take_while(|_| !copying.is_finished()) {
@@ -141,4 +140,14 @@ async fn a_backup_of_a_live_database_holds_every_run_that_was_acknowledged_befor
     let values = column(&copy.get("series?stat=size&benchmark=b").await["points"], "value");
     let count = copy.get("commits?limit=100000").await["commits"].as_array().unwrap().len();
     assert!(count >= 20 && values == json!(Vec::from_iter((0..count).map(|number| number as f64))), "{values}");
+}
+
+#[test]
+fn a_command_that_adds_nothing_makes_no_database_of_a_mistyped_path() {
+    let folder = tempfile::TempDir::new().unwrap();
+    for command in ["backup copy.db", "export --project p -o p.jsonl", "token list", "token revoke 1"] {
+        finish(optrack(folder.path()).args(command.split(' ')).args(["--database", "sqlite://none.db"]))
+            .assert_error("there is no database none.db");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{command}");
+    }
 }

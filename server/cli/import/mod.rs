@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use tokio::sync::mpsc;
 
-use super::place::{Place, PlaceOptions};
+use super::place::{Place, PlaceOptions, Purpose};
 use super::{name, print, progress_bar};
 use crate::formats::{Columns, write_records};
 use crate::model::{Merge, Run, Stream, digest};
@@ -129,7 +129,7 @@ impl Reader {
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
-    let (place, project) = (options.place.open().await?, options.place.project.clone());
+    let (place, project) = (options.place.open(Purpose::Import).await?, options.place.project.clone());
     let imported = import(&place, &project, options).await;
     place.close().await;
     imported

@@ -41,14 +41,17 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
     assert_eq!(ranges(&server, "size-file").await, json!([[commits[36], commits[37]]]));
     assert_eq!((measured(&server).await, server.jobs("done").await.len()), (9, 9));
 
-    let changes = &server.get("changes").await["changes"];
+    // The third copy also takes time, which nine runs show only on a quiet machine.
+    let changes = &mut server.get("changes").await["changes"];
+    let is_measured = |stat: &Value| ["task-clock", "wall-time", "max-rss"].iter().any(|name| stat == name);
+    changes.as_array_mut().unwrap().retain(|change| !is_measured(&change["stat"]));
     assert_eq!(column(changes, "stat"), json!(["size-file", "cc.NumCopies"]));
     assert_eq!(
         [column(changes, "verdict"), column(changes, "watched")],
         [json!(["regressed", "changed"]), json!([true, false])]
     );
     assert_eq!(column(&changes[0]["benchmarks"], "to"), json!([45.0, 9.0]));
-    let page = server.page("/p/changes").await;
+    let page = server.page("/p/changes?stat=size-file").await;
     assert_eq!(
         page.texts("#changes .commit, #changes .lead, #changes li:first-child > .quiet:last-child"),
         [

@@ -47,7 +47,8 @@ fn commits(prefix: &str, count: usize) -> Vec<Commit> {
 
 async fn values(store: &Store, project: i64, metric: &str) -> Vec<f64> {
     let stream = store.streams(project).await.unwrap()[0].1;
-    store.points(stream, metric, &RowName::of_benchmark("b")).await.unwrap().into_values().collect()
+    let points = store.points(stream, metric, &RowName::of_benchmark("b")).await.unwrap();
+    std::collections::BTreeMap::from_iter(points).into_values().collect()
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::logging::Logging;
 use super::server::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
 use super::{Database, MeterOption, interruption, name, print, variable};
 use crate::forge::{GITHUB_API, Github};
-use crate::measure::suite_digest;
+use crate::measure::{huge_pages, suite_digest};
 use crate::model::DEFAULT_NAME;
 use crate::schedule::LEASE_SECONDS;
 use crate::service::{self, Service};
@@ -69,9 +69,10 @@ pub(super) async fn main(options: Options) -> Result<()> {
         check_suites(&settings)?;
         crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
-    // Compilers would inherit it, and be measured otherwise than on other workers.
+    // They add a fifth to a busy server's memory, and nothing to its speed. But compilers would inherit the setting,
+    // and be measured otherwise than on other workers.
     if crew.is_none() {
-        forgo_huge_pages();
+        huge_pages::allow(false);
     }
     let listener = listen(&options.listen).await?;
     let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
@@ -95,16 +96,6 @@ fn give_back_large_buffers() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10)
-    };
-}
-
-/// They add a fifth to a busy server's memory, and nothing to its speed.
-#[allow(unsafe_code)]
-fn forgo_huge_pages() {
-    // SAFETY: it takes integers, and changes no content of memory.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize)
     };
 }
 

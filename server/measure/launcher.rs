@@ -14,10 +14,11 @@ use rustix::process::{Signal, getpid, kill_process_group};
 use serde::{Deserialize, Serialize};
 
 use super::counters::{Counters, Counts};
+use super::huge_pages;
 use super::process::lifeline;
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
-/// Set for the launcher alone. It keeps the allocator from taking huge pages, which would add 4 MiB to the least
+/// Set for the launcher alone. It keeps the allocator from taking an arena, which would add some MiB to the least
 /// `max-rss` that can be measured.
 pub(super) const SMALL_HEAP_VARIABLE: &str = "MIMALLOC_DISALLOW_ARENA_ALLOC";
 
@@ -65,9 +66,13 @@ pub(crate) fn main(command: &[OsString]) -> ExitCode {
 
 fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage> {
     let mut command = Command::new(program);
-    command.args(args).env_remove(SMALL_HEAP_VARIABLE).stdin(Stdio::null());
+    command.args(args).env_remove(SMALL_HEAP_VARIABLE).env_remove(huge_pages::OFF_VARIABLE.0).stdin(Stdio::null());
     if mode != Mode::Plain {
         fix_addresses();
+    }
+    // Not in the hook below: the child is charged for the pages of whatever code it runs.
+    if std::env::var_os(huge_pages::OFF_VARIABLE.0).is_some() {
+        huge_pages::allow(true);
     }
     // SAFETY: the hook does nothing. Having one makes `spawn` call `fork` rather than `vfork`, whose child would be
     // charged with this executable's mapped pages.

@@ -7,6 +7,7 @@ mod counters;
 mod execution;
 mod file;
 pub(crate) mod host;
+pub(crate) mod huge_pages;
 pub(crate) mod launcher;
 mod log;
 mod meter;

@@ -17,6 +17,7 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::time::{sleep, timeout};
 
+use super::huge_pages;
 use super::launcher::{self, Mode, Usage};
 use super::log::Log;
 use crate::git;
@@ -138,6 +139,8 @@ impl Launch<'_> {
             launcher.env_remove(variable);
         }
         launcher.env(launcher::SMALL_HEAP_VARIABLE, "1");
+        // Even so, chance would give the allocator's own tables a huge page, and a small compiler 2 MiB more.
+        launcher.envs(huge_pages::are_allowed().then_some(huge_pages::OFF_VARIABLE));
         if self.log.is_some() {
             launcher.stdout(Stdio::null()).stderr(Stdio::piped());
         }

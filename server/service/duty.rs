@@ -28,6 +28,7 @@ impl Service {
         let work = async {
             // Folding goes first, since pages are slow over runs that wait for it.
             while self.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
+            self.store.refresh_statistics().await?;
             self.log_watch_warnings().await
         };
         self.on_duty(ANALYSIS, Duration::ZERO, work).await

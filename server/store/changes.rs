@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use sqlx::{AnyConnection, AssertSqlSafe};
@@ -219,6 +220,7 @@ impl Store {
         }
         mark_examined(&mut transaction, runs).await?;
         transaction.commit().await?;
+        self.examined.fetch_add(runs.len(), Ordering::Relaxed);
         Ok(true)
     }
 }

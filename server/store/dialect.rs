@@ -1,8 +1,9 @@
-//! Every difference between SQLite and PostgreSQL: connecting, migrating, beginning a transaction, locking, backing up, and
-//! the codes of their errors.
+//! Every difference between SQLite and PostgreSQL: connecting, migrating, beginning a transaction, locking, backing up,
+//! the planner's statistics, and the codes of their errors.
 
 use std::path::Path;
 use std::pin::Pin;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -19,6 +20,8 @@ pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/pos
 
 /// How long a reader waits for a connection to PostgreSQL, which rides out a quick restart.
 const ABSENCE: Duration = Duration::from_secs(5);
+/// A shorter backlog of runs does not mislead PostgreSQL's planner, or not at much cost.
+const LONG_BACKLOG: usize = 5000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialect {
@@ -58,6 +61,16 @@ impl Store {
             }
             _ => bail!("the database must be given as sqlite://FILE or postgres://USER@HOST/NAME"),
         }
+    }
+
+    /// For when no run waits any more. Statistics that PostgreSQL took during an import say that most runs do, and it
+    /// would read them all to find none.
+    pub(crate) async fn refresh_statistics(&self) -> Result<()> {
+        if matches!(self.dialect, Dialect::Postgres) && self.examined.load(Ordering::Relaxed) >= LONG_BACKLOG {
+            self.examined.store(0, Ordering::Relaxed);
+            self.writer.execute("ANALYZE runs (analysed, unexamined)").await?;
+        }
+        Ok(())
     }
 }
 

@@ -39,6 +39,8 @@ mod tests;
 mod tokens;
 mod triage;
 
+use std::sync::atomic::AtomicUsize;
+
 use anyhow::Result;
 pub(crate) use branches::Offshoot;
 pub(crate) use changes::{Evidence, Examination, StoredChange};
@@ -70,11 +72,13 @@ pub(crate) struct Store {
     writer: AnyPool,
     shapes: shapes::Shapes,
     lines: line::Lines,
+    /// How many runs were examined since [`Store::refresh_statistics`] last had reason to.
+    examined: AtomicUsize,
 }
 
 impl Store {
     fn new(dialect: Dialect, readers: AnyPool, writer: AnyPool) -> Store {
-        Store { dialect, readers, writer, shapes: Default::default(), lines: Default::default() }
+        Store { dialect, readers, writer, shapes: Default::default(), lines: Default::default(), examined: 0.into() }
     }
 
     pub(crate) async fn ping(&self) -> Result<()> {

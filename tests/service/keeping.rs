@@ -151,3 +151,21 @@ fn a_command_that_adds_nothing_makes_no_database_of_a_mistyped_path() {
         assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{command}");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn postgres_knows_after_an_import_that_no_run_waits() {
+    let database = Database::postgres().await;
+    let server = Server::start(&database);
+    let mut connection = database.connect().await;
+    sqlx::query("ALTER TABLE runs SET (autovacuum_enabled = off)").execute(&mut connection).await.unwrap();
+    server.submit((0..5000).map(|index| run(json!(format!("c{index}")), json!({"size": 1}))).collect()).await;
+    eventually("the planner's statistics say so", async || {
+        let query = sqlx::query_scalar::<_, String>(
+            "SELECT most_common_vals::text FROM pg_stats
+             WHERE schemaname = current_schema() AND tablename = 'runs' AND attname IN ('analysed', 'unexamined') ORDER BY attname",
+        );
+        query.fetch_all(&mut database.connect().await).await.unwrap() == ["{1}", "{0}"]
+    })
+    .await;
+}

@@ -69,8 +69,8 @@ pub(super) async fn main(options: Options) -> Result<()> {
         check_suites(&settings)?;
         crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
-    // They add a fifth to a busy server's memory, and nothing to its speed. But compilers would inherit the setting,
-    // and be measured otherwise than on other workers.
+    // Huge pages add a fifth to a busy server's memory, and nothing to its speed. But compilers would inherit the
+    // setting, and be measured otherwise than on other workers.
     if crew.is_none() {
         huge_pages::allow(false);
     }

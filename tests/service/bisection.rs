@@ -43,8 +43,8 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
 
     // The third copy also takes time, which nine runs show only on a quiet machine.
     let changes = &mut server.get("changes").await["changes"];
-    let is_measured = |stat: &Value| ["task-clock", "wall-time", "max-rss"].iter().any(|name| stat == name);
-    changes.as_array_mut().unwrap().retain(|change| !is_measured(&change["stat"]));
+    let is_time = |stat: &Value| stat == "task-clock" || stat == "wall-time";
+    changes.as_array_mut().unwrap().retain(|change| !is_time(&change["stat"]));
     assert_eq!(column(changes, "stat"), json!(["size-file", "cc.NumCopies"]));
     assert_eq!(
         [column(changes, "verdict"), column(changes, "watched")],

@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::noise::History;
+use super::costs::steadiest;
+use super::history::History;
 use super::table::{Shown, table};
 use crate::model::{
-    CompareOptions, Comparison, Failure, FailureState, Geomean, Metric, Reason, Results, RowName, Run, Setup, Side,
+    Change, CompareOptions, Comparison, Failure, FailureState, Geomean, Reason, Results, RowName, Run, Setup, Side,
     Stream, Unmatched, limits, short_hash, some_of,
 };
 
@@ -29,10 +30,24 @@ impl<'a> From<&'a Run> for Measured<'a> {
     }
 }
 
+/// Both runs have the same catalog.
 pub(crate) struct Pair<'a> {
     pub from: Measured<'a>,
     pub to: Measured<'a>,
     pub history: History<'a>,
+    /// The steps that the list of changes has between these two runs.
+    pub listed: Vec<&'a Change>,
+}
+
+impl<'a> Pair<'a> {
+    pub(crate) fn without_history(from: Measured<'a>, to: Measured<'a>) -> Pair<'a> {
+        Pair { from, to, history: History::default(), listed: Vec::new() }
+    }
+
+    pub(super) fn is_interleaved(&self) -> bool {
+        let [old, new] = [self.from.results, self.to.results];
+        old.interleaved.is_some() && old.interleaved == new.interleaved
+    }
 }
 
 /// A name with its row in the run of each side, `from` first.
@@ -85,9 +100,12 @@ pub(crate) fn is_selected(patterns: &[String], stat: &str) -> bool {
 
 /// Every metric of `results`, in the order in which they are listed.
 pub(crate) fn stats_of<'a>(results: impl IntoIterator<Item = &'a Results>) -> Vec<&'a str> {
-    let stats: BTreeSet<&str> = results.into_iter().flat_map(|run| run.columns.keys().map(String::as_str)).collect();
+    let results = Vec::from_iter(results);
+    let stats: BTreeSet<&str> = results.iter().flat_map(|run| run.columns.keys().map(String::as_str)).collect();
     let mut stats = Vec::from_iter(stats);
-    stats.sort_by_cached_key(|stat| Metric::listing_order(stat));
+    if let Some(last) = results.last() {
+        stats.sort_by_cached_key(|stat| last.catalog.listing_order(stat));
+    }
     stats
 }
 
@@ -109,24 +127,25 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
     comparison.failures.sort_by_key(|failure| failure.state);
     let shown = count_shown(&stats, pairs, &aligned);
     let (mut lacking, mut wanted) = (BTreeSet::new(), Vec::new());
+    let steadiest = Vec::from_iter(pairs.iter().map(|pair| steadiest([pair.from.results, pair.to.results])));
     for stat in stats {
-        for (pair, rows) in pairs.iter().zip(&aligned) {
+        for ((pair, rows), steadiest) in pairs.iter().zip(&aligned).zip(&steadiest) {
             let sides = [(pair.from, from), (pair.to, to)];
             if !sides.iter().any(|(side, _)| side.results.columns.contains_key(stat)) {
                 continue;
             }
             for (side, hash) in sides.iter().filter(|(side, _)| !side.results.view(stat).is_collected()) {
-                let what = if Metric::named(stat).is_counter() { "counters" } else { stat };
+                let what = if side.results.metric(stat).is_counter() { "counters" } else { stat };
                 lacking.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
-            wanted.push((stat, pair, rows));
+            wanted.push((stat, pair, rows, !options.stats.is_empty() || steadiest.contains(stat)));
         }
     }
     let least = if options.details { 1 } else { TABLES_PER_THREAD };
     comparison.tables = wanted
         .par_iter()
         .with_min_len(least)
-        .map(|(stat, pair, rows)| table(stat, pair, rows, options, shown))
+        .map(|&(stat, pair, rows, is_judged)| table(stat, pair, rows, options, shown, is_judged))
         .collect();
     comparison.warnings.extend(lacking);
     Ok(comparison)
@@ -136,7 +155,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
 pub(crate) fn geomean(stat: &str, pair: &Pair) -> Option<Geomean> {
     let is_collected = [pair.from, pair.to].iter().all(|side| side.results.view(stat).is_collected());
     let rows = is_collected.then(|| align(pair.from.results, pair.to.results))?;
-    Some(table(stat, pair, &rows, &CompareOptions::default(), Shown::default()).geomean)
+    Some(table(stat, pair, &rows, &CompareOptions::default(), Shown::default(), false).geomean)
 }
 
 fn select_stats<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<&'a str>> {
@@ -155,7 +174,8 @@ fn select_stats<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<
 fn count_shown(stats: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Shown {
     let mut shown = Shown::default();
     for (pair, rows) in pairs.iter().zip(aligned) {
-        let is_noisy = |stat: &&&str| !Metric::named(stat).is_exact() && pair.to.results.columns.contains_key(**stat);
+        let is_noisy =
+            |stat: &&&str| !pair.to.results.metric(stat).is_exact() && pair.to.results.columns.contains_key(**stat);
         let tables = stats.iter().filter(is_noisy).count();
         shown.geomeans += tables;
         shown.benchmarks += tables * rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).count();

@@ -1,19 +1,17 @@
-//! Whether a comparison should fail a CI job.
+//! Whether a comparison should fail a CI job. The gate has three answers: it passes, it fails, or it cannot tell.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
 use super::is_selected;
-use crate::model::{Comparison, Metric, Percent, Side, Table, Verdict, some_of};
+use super::threshold::{self, Standing};
+use crate::model::{Catalog, Comparison, Percent, Side, Table, some_of};
 
-/// How many benchmarks are named as the cause of a geomean's change.
-const CAUSES: usize = 3;
-
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "The gate", group(clap::ArgGroup::new("limits").multiple(true)))]
 pub(crate) struct Gate {
-    /// Exit with 1 if a file newly fails, or a geomean worsens by more than this and is not known to be noise
+    /// Exit with 1 if a file newly fails or a geomean worsens by more than this, and with 2 if that cannot be told
     #[arg(long = "fail-above", value_name = "PERCENT", group = "limits")]
     pub geomean: Option<Percent>,
     /// The same for any one benchmark
@@ -24,17 +22,40 @@ pub(crate) struct Gate {
     pub allow_missing: bool,
 }
 
-fn new_failures(comparison: &Comparison) -> Vec<String> {
-    comparison.new_failures().map(|failure| format!("{} newly fails", failure.name)).collect()
+/// What the gate has found so far.
+struct Findings {
+    /// The reasons to fail.
+    regressions: Vec<String>,
+    /// What keeps it from passing, each with what would settle the matter.
+    doubts: Vec<String>,
 }
 
-/// What to call a table, unless it cannot be judged.
-fn judged_name(table: &Table) -> Result<String> {
-    let name = format!("{} in {}", table.stat, table.stream());
-    if !table.unlike.is_empty() {
-        bail!("cannot judge {name}: the runs differ in {}", table.unlike.join(", "));
+impl Findings {
+    fn of_failures(comparison: &Comparison) -> Findings {
+        let regressions = comparison.new_failures().map(|failure| format!("{} newly fails", failure.name)).collect();
+        Findings { regressions, doubts: Vec::new() }
     }
-    Ok(name)
+
+    /// A regression is an answer, whatever else is in doubt.
+    fn answer(self) -> Result<Vec<String>> {
+        match self.doubts.as_slice() {
+            [first, others @ ..] if self.regressions.is_empty() => match others.len() {
+                0 => bail!("{first}"),
+                count => bail!("{first} (and {count} more in doubt)"),
+            },
+            _ => Ok(self.regressions),
+        }
+    }
+}
+
+/// The least of the minimums that `watch` has for `stat`.
+pub(super) fn watched_minimum(watch: &BTreeMap<String, Percent>, stat: &str) -> Option<Percent> {
+    let minimums = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), stat));
+    minimums.map(|(_, minimum)| *minimum).min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+fn name_of(table: &Table) -> String {
+    format!("{} in {}", table.stat, table.stream())
 }
 
 impl Gate {
@@ -42,98 +63,113 @@ impl Gate {
         self.geomean.is_some() || self.each.is_some()
     }
 
-    /// The reasons to fail; none for a pass. A comparison that cannot be judged is an error, never a pass.
+    /// The reasons to fail; none for a pass. Where it cannot tell, the error says why.
     pub(crate) fn judge(self, comparison: &Comparison) -> Result<Vec<String>> {
         if !self.is_set() {
             return Ok(Vec::new());
         }
-        let mut reasons = new_failures(comparison);
-        let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
-        let mut missing: Vec<String> =
-            gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.iter().cloned()).collect();
-        let mut judged = 0;
-        for table in &comparison.tables {
-            let Some(lower_is_better) = Metric::named(&table.stat).lower_is_better() else { continue };
-            let name = judged_name(table)?;
-            let lacking =
-                table.rows.iter().filter(|row| row.delta.from.is_some() && row.delta.to.is_none() && row.failed == 0);
-            missing.extend(lacking.map(|row| format!("{name} for {}", row.benchmark)));
-            judged += usize::from(table.geomean.change.is_some());
-            reasons.extend(self.judge_table(table, &name, lower_is_better));
+        let mut findings = Findings::of_failures(comparison);
+        let judged = || comparison.tables.iter().filter(|table| table.judged);
+        for table in judged() {
+            self.judge_table(table, &mut findings);
         }
-        if judged == 0 && reasons.is_empty() {
-            bail!(
+        if !judged().any(|table| table.lower_is_better().is_some() && table.geomean.change.is_some()) {
+            findings.doubts.push(
                 "nothing to judge: no metric with a better and a worse direction has a value on both sides; \
-                 a table's column gets one by a known name, as with --rename-column time=wall-time"
+                 --declare METRIC=lower gives one a direction"
+                    .into(),
             );
         }
-        if !missing.is_empty() && !self.allow_missing && reasons.is_empty() {
-            bail!("cannot judge what the new side lacks: {}; if that is meant, pass --allow-missing", some_of(missing));
+        if !self.allow_missing {
+            findings.doubts.extend(missing(comparison));
         }
-        if !comparison.baseless_runs.is_empty() && !self.allow_missing && reasons.is_empty() {
-            bail!(
-                "cannot judge {}, which the old side lacks; --config finds one its own base, and --allow-missing skips it",
-                some_of(&comparison.baseless_runs)
-            );
-        }
-        Ok(reasons)
+        findings.answer()
     }
 
     /// Each watched metric with a direction has its minimum for a limit. A new failure always counts.
-    pub(crate) fn judge_watched(comparison: &Comparison, watch: &BTreeMap<String, Percent>) -> Result<Vec<String>> {
-        let mut reasons = new_failures(comparison);
+    pub(crate) fn judge_watched(
+        comparison: &Comparison,
+        watch: &BTreeMap<String, Percent>,
+        catalog: &Catalog,
+    ) -> Result<Vec<String>> {
+        let mut findings = Findings::of_failures(comparison);
         // A counter that no run has is zero.
-        let patterns = Vec::from_iter(watch.keys().filter(|pattern| !Metric::named(pattern).is_counter()).cloned());
-        if reasons.is_empty()
-            && !patterns.is_empty()
-            && !comparison.tables.iter().any(|it| is_selected(&patterns, &it.stat))
-        {
-            bail!("nothing to judge: the runs lack {}, which `watch` names", some_of(patterns));
+        let patterns = Vec::from_iter(watch.keys().filter(|pattern| !catalog.metric(pattern).is_counter()).cloned());
+        if !patterns.is_empty() && !comparison.tables.iter().any(|table| is_selected(&patterns, &table.stat)) {
+            findings.doubts.push(format!("nothing to judge: the runs lack {}, which `watch` names", some_of(patterns)));
         }
         for table in &comparison.tables {
-            let minimum = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), &table.stat));
-            let minimum = minimum.map(|(_, minimum)| *minimum).min_by(|a, b| a.0.total_cmp(&b.0));
-            if let Some(lower_is_better) = minimum.and(Metric::named(&table.stat).lower_is_better()) {
-                let gate = Gate { geomean: minimum, each: None, allow_missing: true };
-                reasons.extend(gate.judge_table(table, &judged_name(table)?, lower_is_better));
+            if let Some(minimum) = watched_minimum(watch, &table.stat) {
+                Gate { geomean: Some(minimum), ..Gate::default() }.judge_table(table, &mut findings);
             }
         }
-        Ok(reasons)
+        findings.answer()
     }
 
-    fn judge_table(self, table: &Table, name: &str, lower_is_better: bool) -> Vec<String> {
-        let worsening = |change: Option<f64>| change.map(|change| if lower_is_better { change } else { -change });
-        let excess = |allowed: Option<Percent>, change, verdict| {
-            // The margin keeps a change of exactly the threshold from tripping by rounding.
-            let (Percent(allowed), worsening) = allowed.zip(worsening(change))?;
-            let doubt = if verdict == Verdict::Unknown { ", and its noise is not known" } else { "" };
-            (worsening > allowed + 1e-12 && verdict != Verdict::Unchanged)
-                .then(|| format!("{:.2}% worse{doubt}", worsening * 100.0))
-        };
-        let mut reasons = Vec::new();
-        for row in &table.rows {
-            let (benchmark, delta) = (&row.benchmark, row.delta);
-            reasons.extend(match (delta.from, delta.to) {
-                (Some(from), Some(0.0)) if from > 0.0 && !lower_is_better => {
-                    Some(format!("{name} fell to 0 for {benchmark}"))
-                }
-                // That is no percentage, but more than any.
-                (Some(0.0), Some(to)) if to > 0.0 && lower_is_better => self
-                    .each
-                    .filter(|_| delta.verdict != Verdict::Unchanged)
-                    .map(|_| format!("{name} rose from 0 for {benchmark}")),
-                _ => excess(self.each, delta.change, delta.verdict)
-                    .map(|excess| format!("{name} for {benchmark} is {excess}")),
-            });
-        }
-        if let Some(excess) = excess(self.geomean, table.geomean.change, table.geomean.verdict) {
-            let mut causes: Vec<_> =
-                table.rows.iter().filter_map(|row| Some((worsening(row.delta.change)?, &row.benchmark))).collect();
-            causes.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let causes = causes.iter().take(CAUSES).filter(|cause| cause.0 > 0.0);
-            let causes = some_of(causes.map(|(worsening, benchmark)| format!("{benchmark} {:.2}%", worsening * 100.0)));
-            reasons.push(format!("the geomean of {name} is {excess} (worst: {causes})"));
-        }
-        reasons
+    /// Whether noise keeps it from judging `table`, so that more rounds may help.
+    pub(super) fn is_in_doubt(self, table: &Table) -> bool {
+        let mut findings = Findings { regressions: Vec::new(), doubts: Vec::new() };
+        self.judge_table(table, &mut findings);
+        findings.answer().is_err()
     }
+
+    fn judge_table(self, table: &Table, findings: &mut Findings) {
+        let name = name_of(table);
+        if table.lower_is_better().is_none() {
+            findings.doubts.extend(self.ask_for_direction(table));
+            return;
+        }
+        if !table.unlike.is_empty() {
+            findings.doubts.push(format!("cannot judge {name}: the runs differ in {}", table.unlike.join(", ")));
+            return;
+        }
+        let rows = table.rows.iter().map(|row| threshold::of_row(table, row, self.each, &name));
+        for standing in rows.chain(self.geomean.map(|limit| threshold::of_geomean(table, limit, &name))) {
+            match standing {
+                Standing::Within => {}
+                Standing::Beyond(reason) => findings.regressions.push(reason),
+                Standing::Unclear(doubt) => findings.doubts.push(doubt),
+            }
+        }
+    }
+
+    /// A pass's counter needs none, and neither does a metric that is declared to have none.
+    fn ask_for_direction(self, table: &Table) -> Option<String> {
+        if table.better.is_some() || table.is_counter() {
+            return None;
+        }
+        let of_geomean = threshold::moved_past(self.geomean, table.geomean.change, table.geomean.verdict);
+        let of_rows =
+            || table.rows.iter().find_map(|row| threshold::moved_past(self.each, row.delta.change, row.delta.verdict));
+        let (change, stat) = (of_geomean.or_else(of_rows)? * 100.0, &table.stat);
+        Some(format!(
+            "cannot judge {}, which moved by {change:+.2}%, since nothing says which way is better; \
+             pass --declare '{stat}=lower', or `higher` or `neither`, or declare it in the project's [metrics]",
+            name_of(table)
+        ))
+    }
+}
+
+/// A doubt for what the new side lacks, and one for the configs that the old side lacks.
+fn missing(comparison: &Comparison) -> Vec<String> {
+    let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
+    let mut lacking = Vec::from_iter(gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.clone()));
+    for table in comparison.tables.iter().filter(|table| table.judged && table.lower_is_better().is_some()) {
+        let rows =
+            table.rows.iter().filter(|row| row.delta.from.is_some() && row.delta.to.is_none() && row.failed == 0);
+        let names = rows.map(|row| row.benchmark.clone()).chain(table.lacking.iter().map(ToString::to_string));
+        lacking.extend(names.map(|name| format!("{} for {name}", name_of(table))));
+    }
+    let mut doubts = Vec::new();
+    if !lacking.is_empty() {
+        let lacking = some_of(lacking);
+        doubts.push(format!("cannot judge what the new side lacks: {lacking}; if that is meant, pass --allow-missing"));
+    }
+    if !comparison.baseless_runs.is_empty() {
+        doubts.push(format!(
+            "cannot judge {}, which the old side lacks; --config finds one its own base, and --allow-missing skips it",
+            some_of(&comparison.baseless_runs)
+        ));
+    }
+    doubts
 }

@@ -1,68 +1,21 @@
-//! The values of a row, a benchmark or a geomean on the two sides, and whether their difference is real.
+//! Whether the difference in a row, a benchmark or a geomean is real, by the best that is known of its noise.
 
-use super::compare::{Aligned, Pair};
-use super::noise::{GROWTH_SIGMA, LEAST_SIGMA, Spread};
-use crate::model::{Aggregate, BenchmarkRow, Delta, Geomean, Kind, Metric, Verdict, View};
+use std::sync::Arc;
+
+use super::compare::Pair;
+use super::history::{self, Earlier};
+use super::noise::{GROWTH_SIGMA, LEAST_SIGMA, LIKELY_SIGMAS, Spread, is_our_memory, memory_resolution};
+use super::samples::{self, Sides};
+use super::{counts, paired};
+use crate::model::{
+    Aggregate, Basis, BenchmarkRow, Delta, Geomean, INSTRUCTIONS, Kind, Meter, Metric, Repeatability, Results, RowName,
+    Variance, Verdict,
+};
 
 /// What exact changes that cancel out leave of a mean of logarithms.
 pub(super) const ROUNDING: f64 = 1e-14;
-
-/// One side of a row.
-#[derive(Clone, Copy)]
-pub(super) struct Value {
-    pub value: f64,
-    /// Of a single sample; zero when the samples agree.
-    variance: f64,
-    samples: usize,
-    /// The least sample and the greatest; of four or more, the second greatest, since one may be disturbed.
-    range: [f64; 2],
-}
-
-impl Value {
-    fn of(samples: &[f64], aggregate: Aggregate) -> Option<Value> {
-        let least = samples.iter().copied().reduce(f64::min)?;
-        let count = samples.len();
-        if samples.iter().all(|&sample| sample == least) {
-            return Some(Value { value: least, variance: 0.0, samples: count, range: [least; 2] });
-        }
-        let mean = samples.iter().sum::<f64>() / count as f64;
-        let mut sorted = samples.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let value = match aggregate {
-            Aggregate::Min => least,
-            Aggregate::Mean => mean,
-            Aggregate::Median => sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
-        };
-        let variance = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1) as f64;
-        Some(Value { value, variance, samples: count, range: [least, sorted[count - 1 - usize::from(count >= 4)]] })
-    }
-}
-
-pub(super) type Sides = [Option<Value>; 2];
-
-/// What the samples of the two sides say of the noise. It is not divided by their number: samples taken together
-/// share the machine's mood, so more of them do not make two runs agree better.
-fn sample_spread([from, to]: Sides) -> Option<Spread> {
-    let (from, to) = (from?, to?);
-    let sigma = (from.variance / from.value.powi(2) + to.variance / to.value.powi(2)).sqrt();
-    let freedom = (from.samples + to.samples - 2) as f64;
-    (from.samples > 1 && to.samples > 1 && sigma.is_finite()).then_some(Spread { sigma, freedom })
-}
-
-/// Whether the samples show a real difference. A few samples often cannot prove one, and then they only show that there
-/// is none if those of the two sides overlap.
-fn judge_samples(spread: Spread, log_ratio: f64, shown: usize, values: &[Sides]) -> Option<bool> {
-    let gap = |low: usize, high: usize| -> f64 {
-        values.iter().filter_map(|sides| Some((sides[high]?.range[0] / sides[low]?.range[1]).ln())).sum()
-    };
-    let is_real = spread.is_exceeded_by(log_ratio, shown);
-    (is_real || (gap(0, 1) <= 0.0 && gap(1, 0) <= 0.0)).then_some(is_real)
-}
-
-fn log_ratio([from, to]: Sides) -> Option<f64> {
-    let (from, to) = (from?.value, to?.value);
-    (from > 0.0 && to > 0.0).then(|| (to / from).ln())
-}
+/// Peak memory that was read once a side has really moved if it differs by this many times the meter's resolution.
+const PLAIN_MEMORY: f64 = 5.0;
 
 pub(super) fn verdict(metric: Metric, is_real: Option<bool>, has_risen: bool) -> Verdict {
     match (is_real, metric.lower_is_better()) {
@@ -74,147 +27,274 @@ pub(super) fn verdict(metric: Metric, is_real: Option<bool>, has_risen: bool) ->
     }
 }
 
+/// Where a difference stands in its comparison.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    /// The benchmark of a row, or those of a geomean.
+    pub benchmarks: &'a [&'a str],
+    /// The part of its benchmark that a file is; otherwise 1.
+    pub share: f64,
+    /// Its earlier steps.
+    pub steps: &'a [f64],
+    /// How many values of its sort a reader looks through.
+    pub shown: usize,
+}
+
+/// The mean of the log-ratios of some rows.
+#[derive(Clone, Copy)]
+struct Difference<'a> {
+    mean: f64,
+    rows: &'a [Sides],
+    context: Context<'a>,
+}
+
+struct Finding {
+    spread: Option<Spread>,
+    basis: Basis,
+    /// `None` where that cannot be told.
+    is_real: Option<bool>,
+}
+
+impl Difference<'_> {
+    fn against(self, spread: Spread, basis: Basis) -> Finding {
+        Finding { spread: Some(spread), basis, is_real: Some(spread.is_exceeded_by(self.mean, self.context.shown)) }
+    }
+
+    fn old_values(self) -> impl Iterator<Item = f64> {
+        self.rows.iter().filter_map(|row| row.numbers()[0])
+    }
+}
+
 pub(super) struct Judge<'a> {
     metric: Metric,
-    views: [View<'a>; 2],
     aggregate: Aggregate,
     is_unlike: bool,
-    /// Stands in where there are neither history nor samples.
-    assumed: Option<Spread>,
+    is_our_run: bool,
+    is_our_memory: bool,
+    /// Set for what our meters count.
+    assumed_sigma: Option<f64>,
+    /// Set for a count of instructions.
+    recounts: Option<Recounts<'a>>,
+}
+
+/// What the files that were counted twice have shown.
+struct Recounts<'a> {
+    /// Each side's benchmarks, and how well they repeat.
+    sides: [Option<(Arc<[RowName]>, Repeatability)>; 2],
+    earlier: &'a [&'a dyn Earlier],
+}
+
+impl Recounts<'_> {
+    fn spread(&self, Difference { rows, context, .. }: Difference) -> Option<(Spread, Basis)> {
+        let variance = |names: &[RowName], repeatability: &Repeatability| {
+            let mut variance = repeatability.of_geomean(names, context.benchmarks);
+            // A file's count varies more than the sum of several does.
+            variance.value /= context.share;
+            variance
+        };
+        let own = [0, 1].map(|side| {
+            let (names, repeatability) = self.sides[side].as_ref()?;
+            let of_benchmark = variance(names, repeatability);
+            let of_file = rows[0].values[side].filter(|_| context.share < 1.0);
+            let of_file = of_file.map_or(0.0, |file| file.variance / file.value.powi(2));
+            Some(Variance { value: of_benchmark.value.max(of_file), ..of_benchmark })
+        });
+        let earlier = self.earlier.iter().filter_map(|run| Some(variance(run.names(), run.repeatability()?)));
+        counts::measured(own, || earlier.collect())
+    }
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(stat: &str, pair: &Pair<'a>, aggregate: Aggregate, is_unlike: bool) -> Judge<'a> {
-        let (metric, assumed) = (Metric::named(stat), Spread::of_meter(stat, pair.to.setup));
-        let views = [pair.from.results.view(stat), pair.to.results.view(stat)];
-        Judge { metric, views, aggregate, is_unlike, assumed }
-    }
-
-    pub(super) fn value(&self, row: &Aligned, side: usize) -> Option<Value> {
-        Value::of(self.views[side].samples(row.rows[side]?), self.aggregate)
-    }
-
-    fn has_failed(&self, row: &Aligned, side: usize) -> bool {
-        row.rows[side].is_some_and(|index| self.views[side].has_failed(index))
-    }
-
-    pub(super) fn failures(&self, rows: &[Aligned]) -> usize {
-        rows.iter().filter(|row| self.has_failed(row, 0) || self.has_failed(row, 1)).count()
-    }
-
-    fn total(&self, values: impl Iterator<Item = Value>) -> Option<Value> {
-        values.reduce(|total, file| Value {
-            value: self.metric.combine(total.value, file.value),
-            // Files slow down together, so their deviations add up, not their variances.
-            variance: self.metric.combine(total.variance.sqrt(), file.variance.sqrt()).powi(2),
-            samples: total.samples.min(file.samples),
-            range: [0, 1].map(|end| self.metric.combine(total.range[end], file.range[end])),
-        })
-    }
-
-    /// The two values of the benchmark that `rows` belong to. Both always cover the same work.
-    pub(super) fn benchmark(&self, rows: &[Aligned]) -> Sides {
-        let (own, files) = rows.split_at(usize::from(rows[0].name.file.is_none()));
-        let has_own =
-            |side: usize| own.iter().any(|own| own.rows[side].is_some_and(|row| self.views[side].is_recorded(row)));
-        let whole = |side: usize| {
-            let parts = if has_own(side) { own } else { rows };
-            let is_complete = !rows.iter().any(|row| self.has_failed(row, side));
-            self.total(parts.iter().filter_map(|row| self.value(row, side))).filter(|_| is_complete)
-        };
-        // A benchmark's own result includes its failed files, so with a failure only the files can be compared.
-        if files.is_empty() || ((has_own(0) || has_own(1)) && self.failures(rows) == 0) {
-            return [whole(0), whole(1)];
-        }
-        let common: Vec<[Value; 2]> =
-            files.iter().filter_map(|row| Some([self.value(row, 0)?, self.value(row, 1)?])).collect();
-        if !common.is_empty() {
-            return [0, 1].map(|side| self.total(common.iter().map(|values| values[side])));
-        }
-        match [whole(0), whole(1)] {
-            [Some(_), Some(_)] => [None, None],
-            one_side => one_side,
+    pub(super) fn new(stat: &str, metric: Metric, pair: &'a Pair, aggregate: Aggregate, is_unlike: bool) -> Judge<'a> {
+        let of_side = |results: &Results| Some((Results::benchmarks(&results.names), results.repeatability()?));
+        let recounts = (stat == INSTRUCTIONS).then(|| Recounts {
+            sides: [pair.from.results, pair.to.results].map(of_side),
+            earlier: &pair.history.totals,
+        });
+        Judge {
+            metric,
+            aggregate,
+            is_unlike,
+            is_our_run: Meter::of_setup(pair.to.setup).is_some(),
+            is_our_memory: is_our_memory(metric, pair.to.setup),
+            assumed_sigma: counts::assumed_sigma(stat, pair.to.setup),
+            recounts,
         }
     }
 
     pub(super) fn is_exact(&self, sides: Sides) -> bool {
-        self.metric.is_exact() && sides.iter().flatten().all(|side| side.variance == 0.0)
-    }
-
-    /// Samples of time or memory that all agree show a coarse meter, not an absence of noise.
-    fn credible(&self, of_samples: Option<Spread>) -> Option<Spread> {
-        of_samples.filter(|spread| spread.sigma > 0.0 || !matches!(self.metric.kind, Kind::Time | Kind::Memory))
+        self.metric.is_exact() && sides.values.iter().flatten().all(|side| side.variance == 0.0)
     }
 
     fn verdict(&self, is_real: Option<bool>, has_risen: bool) -> Verdict {
         verdict(self.metric, is_real.filter(|_| !self.is_unlike), has_risen)
     }
 
-    /// The noise of the mean of the log-ratios of `values`, and whether that mean is beyond it.
-    fn weigh(&self, mean: f64, values: &[Sides], history: Option<Spread>, shown: usize) -> Option<(Spread, bool)> {
-        let of_samples = || {
-            let spreads: Vec<Spread> = values.iter().map(|&sides| sample_spread(sides)).collect::<Option<_>>()?;
-            let freedom = spreads.iter().map(|spread| spread.freedom).reduce(f64::min)?;
-            let sigma = spreads.iter().map(|spread| spread.sigma).sum::<f64>() / values.len() as f64;
-            self.credible(Some(Spread { sigma, freedom }))
-        };
-        let least_sigma = match self.metric.kind {
-            // An exponent's grain is absolute, and so is a large share of a small one.
-            Kind::Growth => values.iter().flatten().flatten().map(|side| GROWTH_SIGMA / side.value).fold(0.0, f64::max),
-            _ => self.assumed.map_or(0.0, |_| LEAST_SIGMA),
-        };
-        if history.is_none()
-            && let Some(spread) = of_samples()
-        {
-            let spread = spread.at_least(least_sigma.max(LEAST_SIGMA));
-            return Some((spread, judge_samples(spread, mean, shown, values)?));
+    fn weigh(&self, difference: Difference) -> Finding {
+        if let Some(meter_sigma) = self.assumed_sigma {
+            return self.weigh_our_count(difference, meter_sigma);
         }
-        let spread = history.or(self.assumed)?.at_least(least_sigma);
-        Some((spread, spread.is_exceeded_by(mean, shown)))
+        if self.is_our_memory {
+            return self.weigh_our_memory(difference);
+        }
+        self.weigh_by_evidence(difference, 0.0).unwrap_or_else(|| self.without_evidence())
     }
 
-    pub(super) fn delta(&self, sides: Sides, history: Option<Spread>, shown: usize) -> Delta {
-        let [from, to] = sides.map(|side| side.map(|side| side.value));
-        let Some((old, new)) = from.zip(to) else {
-            return Delta { from, to, change: None, verdict: Verdict::Unknown, noise: None };
+    fn without_evidence(&self) -> Finding {
+        let basis = if self.is_our_run { Basis::OneExecution } else { Basis::OneValue };
+        Finding { spread: None, basis, is_real: None }
+    }
+
+    fn weigh_our_count(&self, difference: Difference, meter_sigma: f64) -> Finding {
+        let Some(recounts) = &self.recounts else {
+            return difference.against(counts::of_sigma(self.least_sigma(difference)), Basis::Meter);
         };
-        let (noise, is_real) = if self.is_exact(sides) {
-            (Some(0.0), Some(old != new))
-        } else {
-            let weighed = log_ratio(sides).and_then(|log_ratio| self.weigh(log_ratio, &[sides], history, shown));
-            weighed.map(|(spread, is_real)| (spread.sigma, is_real)).unzip()
-        };
+        let Context { steps, shown, .. } = difference.context;
+        let (spread, basis) = recounts.spread(difference).unwrap_or_else(|| counts::assumed(meter_sigma, steps));
+        match self.of_rounds(difference).map(|rounds| rounds.with_least_margin(counts::RESOLUTION)) {
+            Some(rounds) if rounds.margin(shown) < spread.margin(shown) => {
+                let is_at_resolution = rounds.margin(shown) <= counts::RESOLUTION;
+                difference.against(rounds, if is_at_resolution { Basis::Meter } else { Basis::Rounds })
+            }
+            _ => unless_likely(difference, difference.against(spread, basis)),
+        }
+    }
+
+    fn weigh_our_memory(&self, difference: Difference) -> Finding {
+        let resolutions = difference.old_values().map(|value| memory_resolution(self.metric, value));
+        let resolution = resolutions.sum::<f64>() / difference.rows.len() as f64;
+        let of_meter = Spread::with_margin(resolution / counts::SIGMAS, resolution);
+        if difference.mean.abs() <= resolution {
+            return difference.against(of_meter, Basis::Meter);
+        }
+        match self.weigh_by_evidence(difference, resolution) {
+            Some(Finding { spread: Some(spread), .. }) if spread.margin(difference.context.shown) <= resolution => {
+                difference.against(of_meter, Basis::Meter)
+            }
+            Some(finding) => finding,
+            // Samples that all agree leave only the meter's resolution.
+            None if difference.rows.iter().flat_map(|row| row.values).flatten().all(|side| side.count() > 1) => {
+                difference.against(of_meter, Basis::Meter)
+            }
+            None if difference.mean.abs() > PLAIN_MEMORY * resolution => {
+                difference.against(of_meter.with_least_margin(PLAIN_MEMORY * resolution), Basis::OneExecution)
+            }
+            None => self.without_evidence(),
+        }
+    }
+
+    /// By interleaved rounds, or else by history, or else by the samples.
+    fn weigh_by_evidence(&self, difference: Difference, least_margin: f64) -> Option<Finding> {
+        let Difference { mean, rows, context } = difference;
+        let bounded = |spread: Spread| spread.at_least(self.least_sigma(difference)).with_least_margin(least_margin);
+        if let Some(spread) = self.of_rounds(difference) {
+            return Some(difference.against(bounded(spread).at_least(LEAST_SIGMA), Basis::Rounds));
+        }
+        if let Some(spread) = history::spread(context.steps, self.metric, mean) {
+            return Some(difference.against(bounded(spread), Basis::History));
+        }
+        if let Some((spread, basis)) = self.recounts.as_ref().and_then(|recounts| recounts.spread(difference)) {
+            return Some(unless_likely(difference, difference.against(spread, basis)));
+        }
+        let spread = self.credible(samples::spread(rows, self.metric, self.aggregate, context.shown)?)?;
+        let mut finding = difference.against(bounded(spread).at_least(LEAST_SIGMA), Basis::Samples);
+        if finding.is_real == Some(false) && !samples::overlap(rows) {
+            finding.is_real = None;
+        }
+        Some(finding)
+    }
+
+    fn of_rounds(&self, difference: Difference) -> Option<Spread> {
+        let Variance { value, freedom } = paired::variance_of_geomean(difference.rows)?;
+        self.credible(Spread::new(value.sqrt(), freedom))
+    }
+
+    /// Samples of time or memory that all agree show a coarse meter, not an absence of noise.
+    fn credible(&self, spread: Spread) -> Option<Spread> {
+        (spread.sigma > 0.0 || !matches!(self.metric.kind, Kind::Time | Kind::Memory)).then_some(spread)
+    }
+
+    /// An exponent's grain is absolute, and so is a large share of a small one.
+    fn least_sigma(&self, difference: Difference) -> f64 {
+        if self.metric.kind != Kind::Growth {
+            return 0.0;
+        }
+        difference
+            .rows
+            .iter()
+            .flat_map(|row| row.numbers())
+            .flatten()
+            .map(|value| GROWTH_SIGMA / value)
+            .fold(0.0, f64::max)
+    }
+
+    pub(super) fn delta(&self, sides: Sides, context: Context) -> Delta {
+        let [from, to] = sides.numbers();
+        let unjudged = Delta { from, to, change: None, verdict: Verdict::Unknown, noise: None, basis: None };
+        let Some((old, new)) = from.zip(to) else { return unjudged };
         let change = (old != 0.0).then(|| (new - old) / old);
-        Delta { from, to, change, verdict: self.verdict(is_real, new > old), noise: noise.filter(|_| !self.is_unlike) }
+        let finding = match sides.log_ratio() {
+            _ if self.is_unlike => return Delta { change, ..unjudged },
+            _ if self.is_exact(sides) => exact(Some(old != new)),
+            Some(mean) => self.weigh(Difference { mean, rows: &[sides], context }),
+            None => self.without_evidence(),
+        };
+        let verdict = self.verdict(finding.is_real, new > old);
+        Delta {
+            from,
+            to,
+            change,
+            verdict,
+            noise: finding.spread.map(|spread| spread.sigma),
+            basis: Some(finding.basis),
+        }
     }
 
-    pub(super) fn geomean(
-        &self,
-        benchmarks: &[Sides],
-        rows: &[BenchmarkRow],
-        history: Option<Spread>,
-        shown: usize,
-    ) -> Geomean {
-        let (included, logs): (Vec<Sides>, Vec<f64>) =
-            benchmarks.iter().filter_map(|&sides| Some((sides, log_ratio(sides)?))).unzip();
-        let mean = (!logs.is_empty()).then(|| logs.iter().sum::<f64>() / logs.len() as f64);
-        let (spread, is_real) = if !benchmarks.iter().all(|&sides| self.is_exact(sides)) {
-            mean.and_then(|mean| self.weigh(mean, &included, history, shown)).unzip()
+    /// `context` names the benchmarks of `values`.
+    pub(super) fn geomean(&self, values: &[Sides], rows: &[BenchmarkRow], context: Context) -> Geomean {
+        let named = values.iter().zip(context.benchmarks).filter(|(sides, _)| sides.log_ratio().is_some());
+        let (included, benchmarks): (Vec<Sides>, Vec<&str>) = named.map(|(&sides, &name)| (sides, name)).unzip();
+        let logs = included.iter().filter_map(|sides| sides.log_ratio());
+        let mean = (!included.is_empty()).then(|| logs.sum::<f64>() / included.len() as f64);
+        let mut has_risen = mean > Some(0.0);
+        let finding = if self.is_unlike {
+            None
+        } else if !values.iter().all(|&sides| self.is_exact(sides)) {
+            let context = Context { benchmarks: &benchmarks, ..context };
+            mean.map(|mean| self.weigh(Difference { mean, rows: &included, context }))
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
+            if mean.is_none_or(|mean| mean.abs() <= ROUNDING) {
+                has_risen = rows.iter().filter_map(|row| Some(row.delta.to? - row.delta.from?)).sum::<f64>() > 0.0;
+            }
             let is_compared = rows.iter().any(|row| row.delta.verdict != Verdict::Unknown);
-            (None, is_compared.then(|| rows.iter().any(|row| row.delta.verdict.moved())))
+            is_compared.then(|| exact(Some(rows.iter().any(|row| row.delta.verdict.moved()))))
         } else {
-            (None, mean.map(|mean| mean.abs() > ROUNDING))
+            mean.map(|mean| exact(Some(mean.abs() > ROUNDING)))
         };
-        let margin =
-            spread.filter(|spread| spread.sigma > 0.0 && !self.is_unlike).and_then(|spread| spread.margin(shown));
+        let spread = finding.as_ref().and_then(|finding| finding.spread).filter(|spread| spread.sigma > 0.0);
+        let margin = spread.map(|spread| spread.margin(context.shown));
         let interval = mean.zip(margin).map(|(mean, margin)| [mean - margin, mean + margin].map(f64::exp_m1));
         Geomean {
             change: mean.map(f64::exp_m1),
-            verdict: self.verdict(is_real, mean > Some(0.0)),
-            excluded: benchmarks.len() - logs.len(),
+            verdict: self.verdict(finding.as_ref().and_then(|finding| finding.is_real), has_risen),
+            excluded: values.len() - included.len(),
             interval: interval.filter(|[_, greatest]| greatest.is_finite()),
+            noise: spread.map(|spread| spread.sigma),
+            basis: finding.map(|finding| finding.basis),
         }
     }
+}
+
+fn exact(is_real: Option<bool>) -> Finding {
+    Finding { spread: Some(Spread::new(0.0, f64::INFINITY)), basis: Basis::Exact, is_real }
+}
+
+/// A few counts often cannot prove a difference that is far beyond their own, but they do not show that there is none.
+fn unless_likely(difference: Difference, finding: Finding) -> Finding {
+    let is_likely = finding.spread.is_some_and(|spread| difference.mean.abs() > LIKELY_SIGMAS * spread.sigma);
+    if finding.basis == Basis::Samples && finding.is_real == Some(false) && is_likely {
+        return Finding { is_real: None, ..finding };
+    }
+    finding
 }

@@ -1,10 +1,14 @@
 //! One metric of one pair of runs as a table: its rows, their order, and what is left out.
 
 use super::compare::{Aligned, Pair};
-use super::judge::{Judge, Sides};
-use super::noise::{Noise, describe_unlike, unlike_keys};
+use super::history::Steps;
+use super::judge::{Context, Judge};
+use super::likeness::{describe_unlike, unlike_keys};
+use super::samples::Sides;
+use super::values::Values;
 use crate::model::{
-    BenchmarkRow, CompareOptions, CounterTotals, Delta, FileRow, Kind, Metric, RowName, Table, setup_key,
+    Basis, BenchmarkRow, Change, CompareOptions, CounterTotals, Delta, Exactness, FileRow, Geomean, Kind, Metric,
+    RowName, Table, setup_key,
 };
 
 /// How many noisy values of each sort a reader looks through. The more there are, the more one must stand out.
@@ -15,72 +19,126 @@ pub(super) struct Shown {
     pub files: usize,
 }
 
-pub(super) fn table(stat: &str, pair: &Pair, aligned: &[Aligned], options: &CompareOptions, shown: Shown) -> Table {
-    let metric = Metric::named(stat);
-    let unlike = unlike(stat, pair);
-    let judge = Judge::new(stat, pair, options.aggregate, !unlike.is_empty());
+pub(super) fn table(
+    stat: &str,
+    pair: &Pair,
+    aligned: &[Aligned],
+    options: &CompareOptions,
+    shown: Shown,
+    is_judged: bool,
+) -> Table {
+    let metric = metric_of(stat, pair);
+    let unlike = unlike(metric, pair);
+    let values = Values::new(stat, metric, pair, options.aggregate);
+    let judge = Judge::new(stat, metric, pair, options.aggregate, !unlike.is_empty());
 
-    let shortest = options
-        .shortest
-        .filter(|_| metric.kind == Kind::Time)
-        .map(|seconds| if metric.unit == Some("ms") { 1000.0 * seconds } else { seconds });
+    let shortest = options.shortest.filter(|_| metric.kind == Kind::Time).map(|seconds| seconds / metric.scale);
     let is_short = |sides: &Sides| {
-        shortest.is_some_and(|shortest| sides.iter().all(|side| side.is_some_and(|side| side.value < shortest)))
+        shortest.is_some_and(|shortest| sides.numbers().iter().all(|side| side.is_some_and(|side| side < shortest)))
     };
     // Only probes have an exponent, and their files have none.
     let is_growth = metric.kind == Kind::Growth;
-    let has_place = |group: &&[Aligned]| !is_growth || (0..2).any(|side| judge.value(&group[0], side).is_some());
+    let has_place = |group: &&[Aligned]| !is_growth || values.of_row(&group[0]).values.iter().any(Option::is_some);
     let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_place);
-    let (groups, values): (Vec<&[Aligned]>, Vec<Sides>) =
-        all().map(|group| (group, judge.benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
-    let [noise, file_noise] = if values.iter().all(|&sides| judge.is_exact(sides)) {
+    let (groups, totals): (Vec<&[Aligned]>, Vec<Sides>) =
+        all().map(|group| (group, values.of_benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
+    let benchmarks = Vec::from_iter(groups.iter().map(|group| group[0].name.benchmark.as_str()));
+    let [steps, file_steps] = if totals.iter().all(|&sides| judge.is_exact(sides)) {
         Default::default()
     } else {
-        [&pair.history.totals, &pair.history.files].map(|runs| Noise::estimate(stat, runs))
+        [&pair.history.totals, &pair.history.files].map(|runs| Steps::along(stat, metric, runs))
     };
 
-    let file_row = |row: &Aligned| {
-        let sides = [0, 1].map(|side| judge.value(row, side));
+    let file_row = |row: &Aligned, total: Sides| {
+        let sides = values.of_row(row);
+        let share = sides.numbers()[1].zip(total.numbers()[1]).map_or(1.0, |(file, total)| (file / total).min(1.0));
+        let context = Context {
+            benchmarks: &[&row.name.benchmark],
+            share,
+            steps: file_steps.of(row.name),
+            shown: shown.files.max(aligned.len()),
+        };
         Some(FileRow {
             file: row.name.file.clone().filter(|_| !is_growth)?,
-            delta: judge.delta(sides, file_noise.rows.get(row.name).copied(), shown.files.max(aligned.len())),
-            failed: judge.failures(std::slice::from_ref(row)),
+            delta: judge.delta(sides, context),
+            failed: values.failures(std::slice::from_ref(row)),
         })
     };
-    let rows = groups.iter().zip(&values).map(|(group, &sides)| {
-        let name = RowName::of_benchmark(&group[0].name.benchmark);
+    let rows = groups.iter().zip(&totals).zip(&benchmarks).map(|((group, &total), &benchmark)| {
+        let name = RowName::of_benchmark(benchmark);
+        let shown = shown.benchmarks.max(groups.len());
+        let context = Context { benchmarks: &[benchmark], share: 1.0, steps: steps.of(&name), shown };
+        let files = group.iter().filter_map(|row| file_row(row, total));
         BenchmarkRow {
-            delta: judge.delta(sides, noise.rows.get(&name).copied(), shown.benchmarks.max(groups.len())),
+            delta: judge.delta(total, context),
             benchmark: name.benchmark,
-            failed: judge.failures(group),
-            files: options.details.then(|| by_change(group.iter().filter_map(file_row), |row| &row.delta)),
+            failed: values.failures(group),
+            files: options.details.then(|| by_change(files, |row| &row.delta)),
         }
     });
-    let rows = by_change(rows, |row| &row.delta);
+    let mut rows = by_change(rows, |row| &row.delta);
+    let context = Context { benchmarks: &benchmarks, share: 1.0, steps: &steps.geomean, shown: shown.geomeans.max(1) };
+    let mut geomean = judge.geomean(&totals, &rows, context);
+    if let Some(step) = pair.listed.iter().find(|step| step.stat == stat && unlike.is_empty()) {
+        agree_with(step, &mut rows, &mut geomean);
+    }
 
     let (from, to) = (pair.from.stream, pair.to.stream);
+    let is_paired = !metric.is_exact() && totals.iter().all(|sides| sides.paired.is_some());
     Table {
         stat: stat.into(),
-        unit: metric.unit.map(String::from),
+        unit: pair.to.results.catalog.unit(stat).map(String::from),
+        kind: metric.kind,
+        better: metric.better,
+        judged: is_judged,
         config: to.config.clone(),
         from_config: (from.config != to.config).then(|| from.config.clone()),
         machine: to.machine.clone(),
         unlike,
-        geomean: judge.geomean(&values, &rows, noise.geomean, shown.geomeans.max(1)),
+        geomean,
         too_short: shortest.map_or(0, |_| all().count() - groups.len()),
+        lacking: if is_judged { groups.iter().flat_map(|group| values.lacking(group)).collect() } else { Vec::new() },
+        rounds: totals.iter().filter_map(|sides| Some(sides.values[1]?.count())).min().filter(|_| is_paired),
         totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
         rows,
     }
 }
 
-fn unlike(stat: &str, Pair { from, to, .. }: &Pair) -> Vec<String> {
+/// The metric as it is declared, or as the values show it to be where its name only suggests a counter.
+fn metric_of(stat: &str, pair: &Pair) -> Metric {
+    let columns = [pair.from, pair.to].map(|side| side.results.columns.get(stat));
+    let declared = pair.to.results.metric(stat);
+    let metric = columns.iter().flatten().fold(declared, |metric, column| metric.given_any_of(&column.values));
+    if metric.exactness != Exactness::IfWholeAndMostlyUnchanged || columns[0] == columns[1] {
+        return metric;
+    }
+    metric.given_steps(Steps::along(stat, metric, &pair.history.totals).geomean.into_iter())
+}
+
+fn unlike(metric: Metric, Pair { from, to, .. }: &Pair) -> Vec<String> {
     let is_experiment = from.stream.config != to.stream.config;
-    let keys = unlike_keys(stat, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
+    let keys = unlike_keys(metric, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
     let mut parts: Vec<String> = keys.map(|key| describe_unlike(key, from.setup, to.setup)).collect();
-    if from.stream.machine != to.stream.machine && !Metric::named(stat).is_exact() {
+    if from.stream.machine != to.stream.machine && !metric.is_exact() {
         parts.push(format!("machine ({} → {})", from.stream.machine, to.stream.machine));
     }
     parts
+}
+
+/// Two runs alone may not show a small step that many runs on each side of it do. The rows that the listed `step` names
+/// get its verdict, and so does the geomean if those are all its rows.
+fn agree_with(step: &Change, rows: &mut [BenchmarkRow], geomean: &mut Geomean) {
+    for BenchmarkRow { benchmark, delta, .. } in rows.iter_mut().filter(|row| !row.delta.verdict.moved()) {
+        let goes_its_way = |listed: &Delta| delta.change.zip(listed.change).is_some_and(|(own, its)| own * its > 0.0);
+        if let Some(listed) = step.benchmarks.iter().find(|it| it.benchmark == *benchmark && goes_its_way(&it.delta)) {
+            delta.verdict = listed.delta.verdict;
+            delta.basis = Some(Basis::LastingStep);
+        }
+    }
+    let all_agree = rows.iter().all(|row| row.delta.verdict == step.verdict);
+    if all_agree && !geomean.verdict.moved() && rows.iter().any(|row| row.delta.basis == Some(Basis::LastingStep)) {
+        *geomean = Geomean { verdict: step.verdict, basis: Some(Basis::LastingStep), interval: None, ..*geomean };
+    }
 }
 
 /// From the largest increase, which is one from zero, to the largest decrease; then the rows that lack a side.

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::noise::History;
 use super::*;
 use crate::formats::read_runs;
-use crate::model::{Aggregate, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict};
+use crate::model::{
+    Aggregate, Catalog, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict,
+};
 use crate::protocol::Overrides;
 
 /// A run of `stat` with a result for each `benchmark` or `benchmark/file`; a string is a failure.
@@ -25,7 +26,7 @@ fn run(stat: &str, values: Value) -> Run {
 fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate) -> Comparison {
     let history = History { totals: history.iter().map(|run| run as _).collect(), files: Vec::new() };
     let options = CompareOptions { details: true, aggregate, ..CompareOptions::default() };
-    compare("old", "new", &[Pair { from: from.into(), to: to.into(), history }], &options).unwrap()
+    compare("old", "new", &[Pair { from: from.into(), to: to.into(), history, listed: Vec::new() }], &options).unwrap()
 }
 
 fn compared(stat: &str, from: Value, to: Value) -> Comparison {
@@ -206,7 +207,8 @@ fn commits_follow_their_parents_then_their_times() {
 #[test]
 fn a_watch_that_matches_nothing_is_no_pass() {
     let comparison = compare_after(&[], &run("size", json!({"a": 1})), &run("size", json!({"a": 2})), Aggregate::Min);
-    let judge = |stat: &str| Gate::judge_watched(&comparison, &[(stat.into(), Percent(0.01))].into());
+    let judge =
+        |stat: &str| Gate::judge_watched(&comparison, &[(stat.into(), Percent(0.01))].into(), &Catalog::default());
     assert_eq!([judge("size").unwrap().len(), judge("p.N").unwrap().len()], [1, 0]);
     assert!(judge("sise").unwrap_err().to_string().contains("the runs lack sise"));
 }

@@ -1,7 +1,7 @@
 //! From series to what a graph shows: their geomean, the noise band, and few enough points to draw.
 
 use super::band;
-use crate::model::GraphPoint;
+use crate::model::{GraphPoint, Metric};
 
 /// The band reaches this many deviations to either side.
 const BAND_SIGMAS: f64 = 3.0;
@@ -33,9 +33,9 @@ pub(crate) fn geomean_index(series: &[Placed], length: usize) -> Placed {
 }
 
 /// Each value with its band. A new estimate of the noise starts at each of `new_setups`, which ascend.
-pub(crate) fn with_bands(stat: &str, values: &Placed, new_setups: &[usize]) -> Vec<GraphPoint> {
+pub(crate) fn with_bands(metric: Metric, values: &Placed, new_setups: &[usize]) -> Vec<GraphPoint> {
     let setup = |place: usize| new_setups.partition_point(|&start| start <= place);
-    let bands = band(stat, &Vec::from_iter(values.iter().map(|&(place, value)| (value, setup(place)))));
+    let bands = band(metric, &Vec::from_iter(values.iter().map(|&(place, value)| (value, setup(place)))));
     let point = |(&(place, value), band): (&(usize, f64), Option<super::Band>)| {
         let band = band.filter(|band| band.sigma > 0.0);
         GraphPoint {

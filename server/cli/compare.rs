@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::sides::{Compared, Sides, status};
 use super::{name, print};
-use crate::model::{Comparison, Metric, some_of};
+use crate::model::{Comparison, Table, some_of};
 use crate::report::Format;
 
 /// What is shown of another tool's files unless a metric is named: the first of these, else the first listed.
@@ -50,8 +50,9 @@ fn keep_usual_metric(comparison: &mut Comparison) {
     stats.dedup();
     let usual = USUAL_METRICS.iter().find_map(|usual| stats.iter().find(|stat| stat == usual));
     let is_timer = |stat: &str| stat.starts_with("time.");
-    let first = || stats.iter().find(|stat| !Metric::named(stat).is_counter() && !is_timer(stat));
-    let has_counters = stats.iter().any(|stat| Metric::named(stat).is_counter());
+    let is_counter = |stat: &String| comparison.tables.iter().any(|table| table.stat == *stat && table.is_counter());
+    let first = || stats.iter().find(|stat| !is_counter(stat) && !is_timer(stat));
+    let has_counters = comparison.tables.iter().any(Table::is_counter);
     let shown = usual.or_else(first);
     let is_shown = |stat: &String| shown.map_or(!has_counters || !is_timer(stat), |shown| shown == stat);
     comparison.tables.retain(|table| is_shown(&table.stat));

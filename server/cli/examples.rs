@@ -14,6 +14,7 @@ token create --worker
 token list
 token revoke 3f9a1c0b7e52
 run --base main
+run --base main --fail-above 1% --seconds 300
 run --rev v1.2 --config O2 -o run.json
 measure --out results -- clang -O2 -c shell.c
 submit results.json --server http://tracker:8080 --project mycc --token TOKEN
@@ -34,7 +35,7 @@ completions bash";
 pub(super) fn add_to(command: clap::Command) -> clap::Command {
     add_below(command, "").after_help(
         "To begin: `optrack demo` shows it at work, and `optrack init` sets it up for your compiler.\n\
-         Exit status: 0 done, 1 a gate failed, 2 an error.",
+         Exit status: 0 done, 1 a gate failed, 2 an error, or a gate that cannot tell.",
     )
 }
 

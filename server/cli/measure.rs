@@ -59,7 +59,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         let meter = if is_first { options.meter.announce()? } else { options.meter.choice.resolve()?.0 };
         let limits = Limits { seconds: options.timeout_seconds, memory_mib: Some(options.memory_mib) };
         Ok(Recipe {
-            method: Method { meter, limits, timings: options.timings.clone() },
+            method: Method { meter, limits, timings: options.timings.clone(), recounts: true },
             arguments: Vec::new(),
             benchmarks: Vec::new(),
         })

@@ -167,7 +167,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Worker(options) => worker::main(options).await?,
         Command::Measure(options) => return measure::main(options).await,
         Command::Token(command) => token::main(command).await?,
-        Command::Run(options) => run::main(options).await?,
+        Command::Run(options) => return run::main(options).await,
         Command::Submit(options) => submit::main(options).await?,
         Command::Request(options) => request::main(options).await?,
         Command::Import(options) => import::main(options).await?,

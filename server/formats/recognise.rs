@@ -10,7 +10,7 @@ use super::columns::Columns;
 use super::draft::Draft;
 use super::runs::parse_runs;
 use super::{decode, hyperfine, lit, lnt, parse_json, read_stats, read_timings, table};
-use crate::model::{Reason, Run};
+use crate::model::{Catalog, Reason, Run};
 use crate::protocol::Overrides;
 
 /// The benchmark of a statistics or trace file that comes alone.
@@ -153,7 +153,7 @@ impl Folder {
             Some(Tool::Statistics) => {
                 let stats = read_stats(bytes)?;
                 self.idle.extend(stats.is_empty().then(|| benchmark.to_owned()));
-                let is_counter = |name: &&String| crate::model::Metric::named(name).is_counter();
+                let is_counter = |name: &&String| Catalog::default().metric(name).is_counter();
                 self.counter = self.counter.take().or_else(|| stats.keys().find(is_counter).cloned());
                 stats
             }

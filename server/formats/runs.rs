@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::model::{Reason, ResultsBuilder, Run, limits};
+use crate::model::{Reason, Results, ResultsBuilder, Run, digest, limits};
 use crate::protocol::{AtMost, Overrides, RunDocument, Submission};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
@@ -57,7 +57,10 @@ pub(crate) fn join_repeats(runs: Vec<Run>) -> Result<Vec<Run>> {
         if !repeats.is_empty() {
             let mut builder = ResultsBuilder::default();
             std::iter::once(&run).chain(&repeats).for_each(|part| builder.add_all(&part.results));
-            run.results = builder.finish();
+            // Repeats that are given in the same order on both sides still form pairs.
+            let names = std::iter::once(&run).chain(&repeats).map(|part| part.results.interleaved.as_ref());
+            let interleaved = names.collect::<Option<Vec<_>>>().map(digest);
+            run.results = Results { interleaved, ..builder.finish() };
         }
         run
     };

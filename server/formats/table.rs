@@ -8,7 +8,7 @@ use super::columns::{Columns, ROLES, is_same};
 use super::dates;
 use super::draft::{Draft, Identity, Problem, checked_name};
 use super::numbers::Notation;
-use crate::model::{Commit, Kind, Metric, limits};
+use crate::model::{Catalog, Commit, Kind, limits};
 
 /// How far down the header may be.
 const MAX_TITLE_ROWS: usize = 50;
@@ -51,7 +51,7 @@ impl Header {
         let name = |cell: &str| {
             let lower = cell.to_lowercase();
             let spellings = ["-", "_"].map(|joint| lower.replace(' ', joint));
-            let known = spellings.into_iter().find(|name| Metric::named(name).lower_is_better().is_some());
+            let known = spellings.into_iter().find(|name| Catalog::default().metric(name).lower_is_better().is_some());
             if cell.contains('.') && !lower.starts_with("size.") { cell.to_owned() } else { known.unwrap_or(lower) }
         };
         let metrics: Vec<_> = cells
@@ -75,7 +75,7 @@ impl Header {
         let remarks;
         (self.metrics, remarks) = std::mem::take(&mut self.metrics)
             .into_iter()
-            .partition(|&(index, ref name)| has_digits(index) || Metric::named(name).kind != Kind::Other);
+            .partition(|&(index, ref name)| has_digits(index) || Catalog::default().metric(name).kind != Kind::Other);
         for (index, name) in remarks {
             self.remarks.push(index);
             let mut seen = HashMap::new();

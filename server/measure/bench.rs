@@ -1,19 +1,20 @@
-//! Building a checkout, and taking one or two compilers through their suites in turns.
+//! Building a checkout, and the conditions under which its compiler is measured.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::execution::Method;
 use super::host::{Stage, Turn};
 use super::launcher::Mode;
 use super::log::Log;
 use super::process::{Environment, Launch, Limits};
-use super::suite::Suite;
-use super::{Keeper, cpu_model, file, fill, renew_folder, selection, short_digest, whole};
-use crate::model::{Commit, Config, Meter, Plan, ResultsBuilder, Run, Setup, Stream, setup_key};
+use super::rounds::Rounds;
+use super::{Keeper, cpu_model, fill, selection, short_digest};
+use crate::analysis::Goal;
+use crate::model::{Catalog, Commit, Config, Meter, Plan, Run, Setup, setup_key};
 
 /// What every compiler inherits: what it takes to find programs and libraries.
 const INHERITED: [&str; 6] = ["PATH", "HOME", "LD_LIBRARY_PATH", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"];
@@ -37,7 +38,9 @@ pub(crate) struct Bench<'a> {
     pub benchmarks: &'a [String],
     /// Globs for the files to measure, within their benchmarks. None means all.
     pub files: &'a [String],
-    /// Takes the outputs and remarks. With one, each group has one side.
+    /// What the project declares of its metrics.
+    pub catalog: Arc<Catalog>,
+    /// Takes the outputs and remarks of the last side of each group.
     pub keeper: Option<&'a Keeper>,
     /// Told what is going on, how many steps of that are done, and their number.
     pub progress: &'a (dyn Fn(&str, u64, u64) + Sync),
@@ -78,22 +81,6 @@ impl Places {
     }
 }
 
-/// A side with what has been measured of it so far.
-struct Tally<'a> {
-    side: &'a Side<'a>,
-    suite: Suite,
-    results: ResultsBuilder,
-    /// The steps that are not repeated.
-    failed: HashSet<usize>,
-}
-
-impl Tally<'_> {
-    /// A step is one input, or a whole build.
-    fn steps(&self) -> usize {
-        if self.side.config.build.is_some() { 1 } else { self.suite.inputs.len() }
-    }
-}
-
 impl Bench<'_> {
     pub(crate) async fn build(&self, plan: &Plan, checkout: &Path) -> Result<()> {
         let Some(build) = &plan.build else { return Ok(()) };
@@ -112,122 +99,25 @@ impl Bench<'_> {
         launch.run().await?.map(drop).map_err(|failure| BuildFailure(format!("The build {}", failure.text)).into())
     }
 
-    /// A run for each side of each group. The sides of a group take turns at every input, so that the machine's mood
-    /// is the same for all.
-    pub(crate) async fn measure(&self, plan: &Plan, groups: &[Vec<Side<'_>>]) -> Result<Vec<Run>> {
+    /// A run for each side of each group. A group of two is measured until it reaches the `goal`, whose time the groups
+    /// share.
+    pub(crate) async fn measure(&self, plan: &Plan, groups: &[Vec<Side<'_>>], goal: &Goal) -> Result<Vec<Run>> {
         (self.progress)(WAITING, 0, 0);
         let mut stage = Stage::take().await?;
+        let started = Instant::now();
         let mut runs = Vec::new();
-        for sides in groups {
+        for (index, sides) in groups.iter().enumerate() {
+            let waiting = groups[index..].iter().filter(|sides| sides.len() > 1).count().max(1);
+            let time = Duration::from_secs(goal.seconds).saturating_sub(started.elapsed()) / waiting as u32;
+            let measured = async { Rounds::prepare(self, plan, sides).await?.measure(goal, time, &mut stage).await };
             let name = sides.last().map(|side| side.name).unwrap_or_default();
-            runs.extend(
-                self.measure_group(plan, name, sides, &mut stage)
-                    .await
-                    .with_context(|| format!("cannot measure config {name}"))?,
-            );
+            runs.extend(measured.await.with_context(|| format!("cannot measure config {name}"))?);
         }
         stage.check()?;
         Ok(runs)
     }
 
-    async fn measure_group(&self, plan: &Plan, name: &str, sides: &[Side<'_>], stage: &mut Stage) -> Result<Vec<Run>> {
-        renew_folder(&self.scratch.join("work/tmp"))?;
-        let mut tallies = Vec::new();
-        for side in sides {
-            let (config, scratch) = (side.config.clone(), self.scratch.to_owned());
-            let (benchmarks, files) = (self.benchmarks.to_vec(), self.files.to_vec());
-            let suite =
-                tokio::task::spawn_blocking(move || Suite::open(&config, &scratch, &benchmarks, &files)).await??;
-            let is_expected = side.config.suite_digest.as_ref().is_none_or(|digest| *digest == suite.digest);
-            ensure!(is_expected, "this worker's suite differs from the server's");
-            tallies.push(Tally { side, suite, results: ResultsBuilder::default(), failed: HashSet::new() });
-        }
-        let rounds = sides.iter().map(|side| side.config.repeats).max().unwrap_or(0);
-        let steps = tallies.iter().map(Tally::steps).max().unwrap_or(0);
-        let doing = format!("measuring {name}");
-        // Whole rounds, so that a busy moment of the machine cannot spoil every sample of one file.
-        for done in 0..rounds * steps as u64 {
-            (self.progress)(&doing, done, rounds * steps as u64);
-            let (round, step) = (done / steps as u64, done as usize % steps);
-            // Whoever goes second finds the input in the cache, so the sides alternate in that too.
-            for turn in 0..tallies.len() {
-                let tally = &mut tallies[(turn + step + round as usize) % sides.len()];
-                if round < tally.side.config.repeats && step < tally.steps() && !tally.failed.contains(&step) {
-                    self.take_step(plan, tally, round, step, stage).await?;
-                }
-            }
-        }
-        if let Some((keeper, tally)) = self.keeper.zip(tallies.last()) {
-            self.gather(keeper, tally, stage).await?;
-        }
-        let mut runs = Vec::new();
-        for tally in tallies {
-            runs.push(self.finish(plan, tally).await?);
-        }
-        Ok(runs)
-    }
-
-    async fn gather(&self, keeper: &Keeper, tally: &Tally<'_>, stage: &mut Stage) -> Result<()> {
-        let (places, inputs) = (self.places(tally, stage)?, &tally.suite.inputs);
-        for (step, name) in inputs.iter().enumerate() {
-            (self.progress)("collecting outputs and remarks", step as u64, inputs.len() as u64);
-            if !tally.failed.contains(&step) {
-                keeper.gather(tally.side, &places, step, name).await;
-            }
-            // The next config must not find it, and a measurement must not fail for it.
-            let _ = super::remove(&keeper.waiting(step));
-        }
-        Ok(())
-    }
-
-    fn places(&self, tally: &Tally, stage: &mut Stage) -> Result<Places> {
-        Ok(Places {
-            checkout: stage.link("checkout", tally.side.checkout)?,
-            suite: stage.link("suite", &tally.suite.folder)?,
-            scratch: stage.link("scratch", &self.scratch.join("work"))?,
-        })
-    }
-
-    async fn finish(&self, plan: &Plan, Tally { side, suite, results, .. }: Tally<'_>) -> Result<Run> {
-        let digest = tokio::task::spawn_blocking(move || suite.check_is_unchanged().map(|()| suite.digest)).await??;
-        Ok(Run {
-            commit: side.commit.clone(),
-            stream: Stream { config: side.name.into(), machine: self.machine.into() },
-            setup: self.setup(plan, side, digest),
-            results: results.finish(),
-        })
-    }
-
-    async fn take_step(
-        &self,
-        plan: &Plan,
-        tally: &mut Tally<'_>,
-        round: u64,
-        step: usize,
-        stage: &mut Stage,
-    ) -> Result<()> {
-        let (side, places) = (tally.side, self.places(tally, stage)?);
-        let method = Method::of(side.config, self.meter, round);
-        if side.config.build.is_some() {
-            let results = whole::measure(self, plan, side, &places, method).await?;
-            tally.results.add_all(&results);
-            tally.failed.extend((!results.failures.is_empty()).then_some(step));
-            return Ok(());
-        }
-        let name = &tally.suite.inputs[step];
-        let row = tally.results.row(name.clone());
-        let kept = self.keeper.filter(|_| round == 0).map(|keeper| keeper.waiting(step));
-        match file::measure(side, &places, &method, name, kept.as_deref()).await? {
-            Ok(metrics) => metrics.iter().for_each(|(metric, value)| tally.results.add(row, metric, &[*value])),
-            Err(failure) => {
-                tally.failed.insert(step);
-                tally.results.fail(row, format!("The compiler {}", failure.text));
-            }
-        }
-        Ok(())
-    }
-
-    fn setup(&self, plan: &Plan, Side { config, arguments, .. }: &Side, suite: String) -> Setup {
+    pub(super) fn setup(&self, plan: &Plan, Side { config, arguments, .. }: &Side, suite: String) -> Setup {
         let builds = [&plan.build, &config.build].map(|build| build.as_deref().unwrap_or_default());
         let variables = config.env.iter().flat_map(|(name, value)| [name, value]).chain(&config.inherit);
         let words = config.command.iter().chain(*arguments).chain(variables).map(String::as_str);

@@ -12,7 +12,7 @@ use super::log::Log;
 use super::process::{Environment, Failure, Launch, Limits, Outcome};
 use super::{fill, remove};
 use crate::formats::{read_stats, read_timings};
-use crate::model::{Config, Meter};
+use crate::model::{Config, INSTRUCTIONS, Meter};
 
 pub(super) type Metrics = BTreeMap<String, f64>;
 
@@ -38,13 +38,16 @@ pub(crate) struct Method {
     pub limits: Limits,
     /// The arguments for the execution that times the passes.
     pub timings: Vec<String>,
+    /// Whether a whole build counts some of its files twice.
+    pub recounts: bool,
 }
 
 impl Method {
-    /// Instructions under valgrind are steady and dear, so only the first round counts them.
-    pub(super) fn of(config: &Config, meter: Meter, round: u64) -> Method {
+    /// Counting under valgrind is expensive, so only the first round does it, unless `goes_on_counting`.
+    pub(super) fn of(config: &Config, meter: Meter, round: u64, goes_on_counting: bool) -> Method {
         Method {
-            meter: if meter == Meter::Cachegrind && round > 0 { Meter::Time } else { meter },
+            meter: if meter == Meter::Cachegrind && round > 0 && !goes_on_counting { Meter::Time } else { meter },
+            recounts: round == 0,
             limits: Limits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
             timings: config.timings.clone(),
         }
@@ -68,7 +71,7 @@ pub(super) struct Execution<'a> {
 
 impl Execution<'_> {
     pub(super) async fn measure(&self) -> Outcome<Metrics> {
-        let mut metrics = match self.time().await? {
+        let mut metrics = match self.time(self.is_passed_through).await? {
             Ok(metrics) => metrics,
             failed => return Ok(failed),
         };
@@ -78,10 +81,8 @@ impl Execution<'_> {
         }
         if self.method.meter == Meter::Cachegrind {
             match self.count().await? {
-                Ok(instructions) => metrics.insert("instructions:u".into(), instructions),
-                Err(failure) => {
-                    return Ok(Err(format!("ran well alone, but under valgrind it {}", failure.text).into()));
-                }
+                Ok(instructions) => metrics.insert(INSTRUCTIONS.into(), instructions),
+                Err(failure) => return Ok(Err(failure)),
             };
         }
         if !self.method.timings.is_empty() {
@@ -95,6 +96,20 @@ impl Execution<'_> {
         Ok(Ok(metrics))
     }
 
+    /// Its instructions alone, for a command that has run well before.
+    pub(super) async fn count(&self) -> Outcome<f64> {
+        if self.method.meter == Meter::Cachegrind {
+            let count = self.count_under_valgrind().await?;
+            return Ok(
+                count.map_err(|failure| format!("ran well alone, but under valgrind it {}", failure.text).into())
+            );
+        }
+        match self.time(false).await? {
+            Ok(metrics) => Ok(Ok(*metrics.get(INSTRUCTIONS).context("the processor counted no instructions")?)),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
+
     /// What an earlier execution left must not pass for this one's, and LLVM appends to its statistics file.
     fn launch<'a>(&'a self, command: &'a [OsString], log: Option<&'a Log>) -> Result<Launch<'a>> {
         for leftover in self.output.filter(|_| !self.is_passed_through).into_iter().chain(self.stats) {
@@ -104,11 +119,11 @@ impl Execution<'_> {
         Ok(Launch { command, folder, environment, limits, mode: Mode::Steady, log })
     }
 
-    async fn time(&self) -> Outcome<Metrics> {
+    async fn time(&self, is_passed_through: bool) -> Outcome<Metrics> {
         let mode = if self.method.meter == Meter::Hardware { Mode::Counted } else { Mode::Steady };
         for attempt in 0..COUNTING_TRIES {
             let log = Log::new(STDERR_BYTES);
-            let log = Some(&log).filter(|_| !self.is_passed_through || attempt > 0);
+            let log = Some(&log).filter(|_| !is_passed_through || attempt > 0);
             let usage = match (Launch { mode, ..self.launch(self.command, log)? }).run().await? {
                 Ok(usage) => usage,
                 Err(failure) => return Ok(Err(failure)),
@@ -133,7 +148,7 @@ impl Execution<'_> {
     }
 
     /// The instructions of all its processes.
-    async fn count(&self) -> Outcome<f64> {
+    async fn count_under_valgrind(&self) -> Outcome<f64> {
         let folder = self.scratch.join("counts");
         super::renew_folder(&folder)?;
         let files = format!("--cachegrind-out-file={}/%p", folder.to_string_lossy().replace('%', "%%"));

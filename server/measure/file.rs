@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::execution::{Execution, Method, Metrics};
 use super::launcher::Mode;
 use super::log::Log;
-use super::process::{Launch, Limits, Outcome};
+use super::process::{Environment, Launch, Limits, Outcome};
 use super::{Places, Side, fill};
 use crate::model::RowName;
 
@@ -43,6 +43,42 @@ fn words<'a>(side: &Side<'a>) -> impl Iterator<Item = &'a String> {
     side.config.command.iter().chain(side.arguments)
 }
 
+/// A config's command for one input.
+struct Invocation {
+    paths: Paths,
+    command: Vec<OsString>,
+    has_output: bool,
+    method: Method,
+    environment: Environment,
+}
+
+impl Invocation {
+    fn of(side: &Side, places: &Places, method: &Method, name: &RowName) -> anyhow::Result<Invocation> {
+        let paths = Paths::of(places, name);
+        Ok(Invocation {
+            command: words(side).map(|word| paths.fill(word).into()).collect(),
+            has_output: words(side).any(|word| word.contains("{output}")),
+            method: Method { timings: method.timings.iter().map(|word| paths.fill(word)).collect(), ..method.clone() },
+            environment: places.environment(side.config, &places.checkout)?,
+            paths,
+        })
+    }
+
+    fn execution<'a>(&'a self, places: &'a Places, kept_output: Option<&'a Path>) -> Execution<'a> {
+        Execution {
+            method: &self.method,
+            command: &self.command,
+            folder: &places.checkout,
+            environment: Some(&self.environment),
+            is_passed_through: false,
+            output: self.has_output.then_some(&self.paths.output),
+            kept_output,
+            stats: Some(&self.paths.stats),
+            scratch: &places.scratch,
+        }
+    }
+}
+
 pub(super) async fn measure(
     side: &Side<'_>,
     places: &Places,
@@ -50,27 +86,20 @@ pub(super) async fn measure(
     name: &RowName,
     kept_output: Option<&Path>,
 ) -> Outcome<Metrics> {
-    let paths = Paths::of(places, name);
-    let command: Vec<OsString> = words(side).map(|word| paths.fill(word).into()).collect();
-    let has_output = words(side).any(|word| word.contains("{output}"));
-    let execution = Execution {
-        method: &Method { timings: method.timings.iter().map(|word| paths.fill(word)).collect(), ..method.clone() },
-        command: &command,
-        folder: &places.checkout,
-        environment: Some(&places.environment(side.config, &places.checkout)?),
-        is_passed_through: false,
-        output: has_output.then_some(&paths.output),
-        kept_output,
-        stats: Some(&paths.stats),
-        scratch: &places.scratch,
-    };
-    Ok(execution.measure().await?.and_then(|metrics| match metrics.get("size-file") {
-        None if has_output => Err("exited with status 0, but wrote no output.".to_owned().into()),
-        Some(0.0) if std::fs::metadata(&paths.input).is_ok_and(|input| input.len() > 0) => {
+    let invocation = Invocation::of(side, places, method, name)?;
+    let measured = invocation.execution(places, kept_output).measure().await?;
+    Ok(measured.and_then(|metrics| match metrics.get("size-file") {
+        None if invocation.has_output => Err("exited with status 0, but wrote no output.".to_owned().into()),
+        Some(0.0) if std::fs::metadata(&invocation.paths.input).is_ok_and(|input| input.len() > 0) => {
             Err("exited with status 0, but its output is empty.".to_owned().into())
         }
         _ => Ok(metrics),
     }))
+}
+
+/// Counts the command's instructions once more.
+pub(super) async fn count(side: &Side<'_>, places: &Places, method: &Method, name: &RowName) -> Outcome<f64> {
+    Invocation::of(side, places, method, name)?.execution(places, None).count().await
 }
 
 /// Runs the command once more, unmeasured, to have it write its remarks to `remarks`.

@@ -14,6 +14,8 @@ mod meter;
 mod outputs;
 mod process;
 pub(crate) mod real;
+mod recount;
+mod rounds;
 mod sizes;
 mod suite;
 pub(crate) mod whole;

@@ -64,7 +64,7 @@ struct FlatMoved {
 
 impl From<FlatMoved> for Moved {
     fn from(FlatMoved { benchmark, from, to, change, verdict }: FlatMoved) -> Moved {
-        Moved { benchmark, delta: Delta { from, to, change, verdict, noise: None } }
+        Moved { benchmark, delta: Delta { from, to, change, verdict, noise: None, basis: None } }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{RowName, Stream};
+use super::{Better, Catalog, Kind, RowName, Stream};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Comparison {
@@ -45,6 +45,12 @@ impl Comparison {
 pub(crate) struct Table {
     pub stat: String,
     pub unit: Option<String>,
+    pub kind: Kind,
+    /// Left out if nothing declares it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub better: Option<Better>,
+    /// Whether the gate and the headline go by it: its metric was named, or else is the steadiest measure of its cost.
+    pub judged: bool,
     pub config: String,
     /// Set when the two sides are different configs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -59,12 +65,32 @@ pub(crate) struct Table {
     /// How many benchmarks were left out for taking less than [`CompareOptions::shortest`].
     #[serde(default, skip_serializing_if = "is_zero")]
     pub too_short: usize,
+    /// The files that both sides have, but with a value of this metric on the old side only. They are left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacking: Vec<RowName>,
+    /// The number of interleaved rounds, where the values are means over those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<usize>,
     /// For counters only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub totals: Option<CounterTotals>,
 }
 
 impl Table {
+    pub(crate) fn is_counter(&self) -> bool {
+        self.kind == Kind::Counter
+    }
+
+    /// How far the geomean's interval reaches to either side.
+    pub(crate) fn precision(&self) -> Option<f64> {
+        self.geomean.interval.map(|[least, greatest]| (greatest.ln_1p() - least.ln_1p()) / 2.0)
+    }
+
+    /// `None` for a metric without a direction.
+    pub(crate) fn lower_is_better(&self) -> Option<bool> {
+        self.better?.is_lower()
+    }
+
     pub(crate) fn stream(&self) -> Stream {
         Stream { config: self.config.clone(), machine: self.machine.clone() }
     }
@@ -105,6 +131,30 @@ pub(crate) struct Delta {
     /// The standard deviation of `change` when nothing has changed; 0 for an exact value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+}
+
+/// What a verdict rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Basis {
+    /// The metric has no noise.
+    Exact,
+    /// The values are as steady as their meter is, so more samples would tell no more.
+    Meter,
+    /// The paired differences of interleaved rounds.
+    Rounds,
+    /// The samples of the two sides.
+    Samples,
+    /// The earlier runs.
+    History,
+    /// The runs after it too: the list of changes has this step.
+    LastingStep,
+    /// One value a side from optrack's own meter, which can be asked for more.
+    OneExecution,
+    /// One value a side from another tool.
+    OneValue,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
@@ -117,6 +167,11 @@ pub(crate) struct Geomean {
     /// moved, and is left out where the value is exact or its noise is unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
+    /// The standard deviation of `change` when nothing has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
 }
 
 /// What a geomean hides of a counter. It covers the benchmarks that have a value on both sides.
@@ -192,7 +247,9 @@ pub(crate) enum Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, ToSchema)]
 #[schema(rename_all = "snake_case")]
 pub(crate) enum Aggregate {
+    /// The least sample, or the greatest of a score; of interleaved runs, the mean over their rounds
     #[default]
+    Best,
     Min,
     Median,
     Mean,
@@ -208,6 +265,8 @@ pub(crate) struct CompareOptions {
     pub filter: Option<regex_lite::Regex>,
     /// A table of times leaves out the benchmarks that take fewer seconds than this on both sides.
     pub shortest: Option<f64>,
+    /// What the reader says of the metrics. It overrules the project and the runs.
+    pub declared: Catalog,
 }
 
 impl CompareOptions {

@@ -44,7 +44,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
 pub(crate) fn check_value(metric: &str, value: f64) -> Result<(), String> {
     if value != 0.0 && !MAGNITUDE.contains(&value.abs()) {
         Err(format!("is {value:e}, outside the magnitudes {MAGNITUDE:?}"))
-    } else if value < 0.0 && super::Metric::named(metric).lower_is_better() == Some(true) {
+    } else if value < 0.0 && super::Catalog::default().metric(metric).lower_is_better() == Some(true) {
         Err("cannot be negative".into())
     } else {
         Ok(())

@@ -1,103 +1,139 @@
-//! What a metric's name says about it: its unit, which way is better, and whether it is free of noise.
+//! What is known of one metric. The [`Catalog`](super::Catalog) works it out from the declarations.
 
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Better, Total};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = MetricKind)]
 pub(crate) enum Kind {
     Time,
     /// Instructions, cycles and other events that the processor counts.
     Events,
     Memory,
     Size,
-    Score,
-    /// A pass's statistic, named `pass.Counter`.
+    /// A pass's statistic, named `pass.Counter`. It is zero wherever it is not mentioned.
     Counter,
     /// The exponent with which another metric grows over the sizes of a scaling probe.
     Growth,
     Other,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exactness {
+    /// Any difference is real, as long as repeated samples agree.
+    Exact,
+    Noisy,
+    /// Named as LLVM names its statistics, and so exact unless its values are fractions.
+    IfWhole,
+    /// Any other undeclared name with a dot: exact unless its values are fractions or move in nearly every run.
+    IfWholeAndMostlyUnchanged,
+}
+
+/// What a metric measures. The gate judges one measure of each cost, and the rest is only shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cost {
+    /// No other metric measures the same thing.
+    Own,
+    /// The work of the measured command. The lower the rank, the steadier the measure.
+    Work { rank: u8 },
+    /// A breakdown of another metric, such as the size of one section.
+    Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metric {
     pub kind: Kind,
-    pub unit: Option<&'static str>,
-    is_exact: bool,
+    /// `None` if nothing declares it.
+    pub better: Option<Better>,
+    pub exactness: Exactness,
+    pub total: Total,
+    pub cost: Cost,
+    /// The seconds or the bytes in its unit, for a time or a memory figure; otherwise 1.
+    pub scale: f64,
 }
 
 /// What the name of an exponent starts with. That of its metric follows.
 pub(crate) const GROWTH: &str = "growth:";
+/// The count that our own meters give.
+pub(crate) const INSTRUCTIONS: &str = "instructions:u";
 
-/// In the order in which they are listed, which also makes the first one present the default.
-const KNOWN: [(&str, Kind, Option<&str>); 12] = [
-    ("instructions:u", Kind::Events, None),
-    ("instructions", Kind::Events, None),
-    ("task-clock", Kind::Time, Some("ms")),
-    ("compile_time", Kind::Time, Some("s")),
-    ("exec_time", Kind::Time, Some("s")),
-    ("wall-time", Kind::Time, Some("s")),
-    ("cycles", Kind::Events, None),
-    ("branches", Kind::Events, None),
-    ("branch-misses", Kind::Events, None),
-    ("max-rss", Kind::Memory, Some("KiB")),
-    ("size", Kind::Size, Some("bytes")),
-    ("score", Kind::Score, None),
-];
+/// A series has moved in nearly every run if it did so in this share of at least so many steps.
+const NEARLY_ALL: f64 = 0.8;
+const LEAST_STEPS: usize = 7;
 
 impl Metric {
-    pub(crate) fn named(name: &str) -> Metric {
-        if name.starts_with(GROWTH) {
-            let is_exact = Metric::named(name.trim_start_matches(GROWTH)).is_exact;
-            return Metric { kind: Kind::Growth, unit: None, is_exact };
-        }
-        let (kind, unit) = match KNOWN.iter().find(|known| known.0 == name) {
-            Some(&(_, kind, unit)) => (kind, unit),
-            None if name.starts_with("size-") || name.starts_with("size.") => (Kind::Size, Some("bytes")),
-            None if ["code_size", "size_bytes"].contains(&name) => (Kind::Size, Some("bytes")),
-            None if name == "mem_bytes" => (Kind::Memory, Some("bytes")),
-            None if name.starts_with("time.") || name.ends_with("_time") => (Kind::Time, Some("s")),
-            None if name.contains('.') => (Kind::Counter, None),
-            None => (Kind::Other, None),
-        };
-        Metric { kind, unit, is_exact: matches!(kind, Kind::Size | Kind::Counter) }
-    }
-
     /// [`GROWTH`] or nothing, and the rest of `name`.
     pub(crate) fn split_growth(name: &str) -> (&'static str, &str) {
         name.strip_prefix(GROWTH).map_or(("", name), |rest| (GROWTH, rest))
-    }
-
-    /// Sorts known metrics first and counters last.
-    pub(crate) fn listing_order(name: &str) -> (bool, usize, String) {
-        let known = KNOWN.iter().position(|known| known.0 == name).unwrap_or(KNOWN.len());
-        (Metric::named(name).is_counter(), known, name.to_owned())
     }
 
     pub(crate) fn is_counter(self) -> bool {
         self.kind == Kind::Counter
     }
 
-    /// Whether any difference is real, as long as repeated samples agree.
+    /// Whether it is exact, or taken to be until [`Metric::given`] has seen its values.
     pub(crate) fn is_exact(self) -> bool {
-        self.is_exact
+        self.exactness != Exactness::Noisy
+    }
+
+    pub(crate) fn is_presumed_exact(self) -> bool {
+        matches!(self.exactness, Exactness::IfWhole | Exactness::IfWholeAndMostlyUnchanged)
+    }
+
+    /// The metric as a series of its `values` shows it to be. A value that is not a number is missing.
+    pub(crate) fn given(self, values: &[f64]) -> Metric {
+        let present = || values.iter().filter(|value| !value.is_nan());
+        self.given_any_of(values).given_steps(present().zip(present().skip(1)).map(|(old, new)| new - old))
+    }
+
+    /// The same for values that form no series.
+    pub(crate) fn given_any_of(self, values: &[f64]) -> Metric {
+        if self.is_presumed_exact() && values.iter().any(|value| value.fract().abs() > 0.0) {
+            self.as_noisy()
+        } else {
+            self
+        }
+    }
+
+    /// The same for the differences between neighbouring runs.
+    pub(crate) fn given_steps(self, steps: impl Iterator<Item = f64>) -> Metric {
+        if self.exactness != Exactness::IfWholeAndMostlyUnchanged {
+            return self;
+        }
+        let (count, moves) = steps.fold((0, 0), |(count, moves), step| (count + 1, moves + usize::from(step != 0.0)));
+        if count >= LEAST_STEPS && moves as f64 >= NEARLY_ALL * count as f64 { self.as_noisy() } else { self }
+    }
+
+    fn as_noisy(self) -> Metric {
+        Metric { kind: Kind::Other, exactness: Exactness::Noisy, ..self }
     }
 
     /// `None` for a metric without a direction.
     pub(crate) fn lower_is_better(self) -> Option<bool> {
-        match self.kind {
-            Kind::Time | Kind::Events | Kind::Memory | Kind::Size | Kind::Growth => Some(true),
-            Kind::Score => Some(false),
-            Kind::Counter | Kind::Other => None,
-        }
+        self.better?.is_lower()
+    }
+
+    /// The least of `samples`, or the greatest where higher is better.
+    pub(crate) fn best(self, samples: &[f64]) -> Option<f64> {
+        samples.iter().copied().reduce(if self.better == Some(Better::Higher) { f64::max } else { f64::min })
     }
 
     /// Adds one more file's value to a benchmark's.
     pub(crate) fn combine(self, total: f64, file: f64) -> f64 {
-        if self.kind == Kind::Memory { total.max(file) } else { total + file }
+        match self.total {
+            Total::Sum => total + file,
+            Total::Max => total.max(file),
+        }
     }
 }
 
 /// A relative change, written `1.5%` and held as 0.015.
-#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Percent(pub f64);
 

@@ -1,7 +1,10 @@
 //! The plain types that every other layer speaks in.
 
+mod built_in;
+mod catalog;
 mod change;
 mod comparison;
+mod declaration;
 mod errand;
 mod graph;
 mod growth;
@@ -11,13 +14,16 @@ mod metric;
 mod output;
 mod plan;
 mod refusal;
+mod repeatability;
 mod results;
 mod run;
 mod token;
 mod triage;
 
+pub(crate) use catalog::*;
 pub(crate) use change::*;
 pub(crate) use comparison::*;
+pub(crate) use declaration::*;
 pub(crate) use errand::*;
 pub(crate) use graph::*;
 pub(crate) use job::*;
@@ -25,6 +31,7 @@ pub(crate) use metric::*;
 pub(crate) use output::*;
 pub(crate) use plan::*;
 pub(crate) use refusal::*;
+pub(crate) use repeatability::*;
 pub(crate) use results::*;
 pub(crate) use run::*;
 pub(crate) use token::*;

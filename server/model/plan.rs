@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::{Setup, setup_key};
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Plan {
     pub repository: String,
@@ -49,6 +51,8 @@ pub(crate) struct Config {
 /// The limits for one file, unless others are given.
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
+/// For how long two sides take turns to reach the precision that is wanted.
+pub(crate) const DEFAULT_PRECISION_SECONDS: u64 = 120;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -84,9 +88,15 @@ impl Meter {
         format!("{}, {repeats}×", self.as_str())
     }
 
-    /// The meter of one of our own runs.
-    pub(crate) fn of_label(label: &str) -> Option<Meter> {
-        let (name, _) = label.strip_suffix('×')?.split_once(", ")?;
-        [Meter::Hardware, Meter::Cachegrind, Meter::Time].into_iter().find(|meter| meter.as_str() == name)
+    /// The meter of one of our own runs, and the `repeats` of its config.
+    pub(crate) fn of_setup(setup: &Setup) -> Option<(Meter, usize)> {
+        let (name, repeats) = setup.get(setup_key::METER)?.strip_suffix('×')?.split_once(", ")?;
+        let meter =
+            [Meter::Hardware, Meter::Cachegrind, Meter::Time].into_iter().find(|meter| meter.as_str() == name)?;
+        Some((meter, repeats.parse().ok().filter(|&repeats| repeats > 0)?))
+    }
+
+    pub(crate) fn counts_instructions(self) -> bool {
+        self != Meter::Time
     }
 }

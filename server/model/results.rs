@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{GROWTH, Metric, growth};
+use super::{Catalog, Declaration, GROWTH, INSTRUCTIONS, Metric, Repeatability, growth};
 
 /// A benchmark's own result has no file, and so sorts before its files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
@@ -47,12 +47,10 @@ impl Column {
         &self.values[start..start + count]
     }
 
-    /// Sets the value of each row that has samples to the least of them.
-    pub(crate) fn fill_least(&self, values: &mut [f64]) {
-        let mut last = None;
-        for (&row, &sample) in self.rows.iter().zip(&self.values) {
-            let value = &mut values[row as usize];
-            *value = if last.replace(row) == Some(row) { value.min(sample) } else { sample };
+    /// Sets the value of each row that has samples to the best of them.
+    pub(crate) fn fill_best(&self, metric: Metric, values: &mut [f64]) {
+        for (row, samples) in self.cells() {
+            values[row as usize] = metric.best(samples).unwrap_or_default();
         }
     }
 
@@ -76,8 +74,14 @@ pub(crate) struct Results {
     /// A row that failed once stays failed, whatever samples other executions gave it.
     pub failures: BTreeMap<u32, String>,
     /// In totals: a checksum of which files had which metrics. Two runs with the same names, no failures and the same
-    /// layout can be compared by their totals alone. There is none with repeated samples, nor in format 1.
+    /// layout can be compared by their totals alone. There is none where a timing has several samples, nor in format 1.
     pub layout: Option<u32>,
+    /// In totals: what [`Results::repeatability`] said of the files.
+    pub repeatability_of_files: Option<Repeatability>,
+    /// Says what the metrics are.
+    pub catalog: Arc<Catalog>,
+    /// The same for two runs that took turns at every file, so that their samples form pairs.
+    pub interleaved: Option<String>,
 }
 
 impl Results {
@@ -85,14 +89,35 @@ impl Results {
         self.names.binary_search(name).ok().map(|row| row as u32)
     }
 
-    pub(crate) fn has_counters(&self) -> bool {
-        self.columns.keys().any(|name| Metric::named(name).is_counter())
+    pub(crate) fn metric(&self, name: &str) -> Metric {
+        self.catalog.metric(name)
     }
 
-    pub(crate) fn view(&self, metric: &str) -> View<'_> {
-        let column = self.columns.get(metric);
-        let absent_is_zero = Metric::named(metric).is_counter() && (column.is_some() || self.has_counters());
-        View { column, failures: &self.failures, absent_is_zero }
+    pub(crate) fn has_counters(&self) -> bool {
+        self.columns.keys().any(|name| self.metric(name).is_counter())
+    }
+
+    pub(crate) fn view(&self, name: &str) -> View<'_> {
+        self.view_as(name, self.metric(name))
+    }
+
+    /// For a caller who knows more of the metric than the catalog does.
+    pub(crate) fn view_as(&self, name: &str, metric: Metric) -> View<'_> {
+        let column = self.columns.get(name);
+        let absent_is_zero = metric.is_counter() && (column.is_some() || self.has_counters());
+        View { metric, column, failures: &self.failures, absent_is_zero }
+    }
+
+    /// How well its counts of instructions repeat, if any file was counted twice.
+    pub(crate) fn repeatability(&self) -> Option<Repeatability> {
+        self.repeatability_of_files.clone().or_else(|| Repeatability::measured_in(self))
+    }
+
+    /// The same results with only the first samples of each value: as many as `count` says of a metric's samples.
+    pub(crate) fn with_first_samples(&self, count: impl Fn(&str, &[f64]) -> usize) -> Results {
+        let mut builder = ResultsBuilder::default();
+        builder.add_first(self, count);
+        builder.finish()
     }
 
     /// The names of [`Results::totals`] for results with these `names`.
@@ -112,7 +137,7 @@ impl Results {
             self.failures.keys().map(|&row| (benchmark_of[row as usize], String::new())).collect();
 
         let total = |name: &str, column: &Column| {
-            let metric = Metric::named(name);
+            let metric = self.metric(name);
             let cells: Vec<_> = column.cells().collect();
             let mut totals = Column::default();
             for group in cells.chunk_by(|a, b| benchmark_of[a.0 as usize] == benchmark_of[b.0 as usize]) {
@@ -135,7 +160,15 @@ impl Results {
             totals
         };
         let columns = self.columns.iter().map(|(name, column)| (name.clone(), total(name, column))).collect();
-        Results { names: Results::benchmarks(&self.names), columns, failures, layout: self.layout() }
+        Results {
+            names: Results::benchmarks(&self.names),
+            columns,
+            failures,
+            layout: self.layout(),
+            repeatability_of_files: self.repeatability(),
+            catalog: self.catalog.clone(),
+            interleaved: None,
+        }
     }
 
     fn layout(&self) -> Option<u32> {
@@ -143,11 +176,13 @@ impl Results {
         // A counter that a file lacks is zero, but a benchmark's own result takes the place of its files'.
         let is_own = |row: &&u32| self.names[**row as usize].file.is_none();
         for (metric, column) in &self.columns {
-            if !column.rows.is_sorted_by(|a, b| a < b) {
+            // All that is needed of repeated counts is their repeatability, which the totals have.
+            if metric != INSTRUCTIONS && !column.rows.is_sorted_by(|a, b| a < b) {
                 return None;
             }
-            let is_counter = Metric::named(metric).is_counter();
-            let rows = column.rows.iter().filter(|row| !is_counter || is_own(row)).chain(&[u32::MAX]);
+            let is_counter = self.metric(metric).is_counter();
+            let rows = column.rows.chunk_by(|a, b| a == b).map(|same| &same[0]);
+            let rows = rows.filter(|row| !is_counter || is_own(row)).chain(&[u32::MAX]);
             checksum.update(&Vec::from_iter(rows.flat_map(|row| row.to_le_bytes())));
         }
         Some(checksum.finalize())
@@ -157,6 +192,7 @@ impl Results {
 /// One metric of a run, with the rules for failures and absent counters applied.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
+    metric: Metric,
     column: Option<&'a Column>,
     failures: &'a BTreeMap<u32, String>,
     absent_is_zero: bool,
@@ -184,17 +220,18 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(crate) fn least(self, row: u32) -> Option<f64> {
-        self.samples(row).iter().copied().reduce(f64::min)
+    pub(crate) fn best(self, row: u32) -> Option<f64> {
+        self.metric.best(self.samples(row))
     }
 }
 
 /// Collects samples in any order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ResultsBuilder {
     rows: HashMap<RowName, u32>,
     columns: HashMap<String, Vec<(u32, f64)>>,
     failures: Vec<(u32, String)>,
+    catalog: Arc<Catalog>,
 }
 
 impl ResultsBuilder {
@@ -216,11 +253,23 @@ impl ResultsBuilder {
         self.failures.push((row, error));
     }
 
+    /// Has the run carry a declaration of its own.
+    pub(crate) fn declare(&mut self, metric: &str, declaration: Declaration) {
+        Arc::make_mut(&mut self.catalog).declare(metric, &declaration);
+    }
+
     pub(crate) fn add_all(&mut self, results: &Results) {
+        self.add_first(results, |_, samples| samples.len());
+    }
+
+    fn add_first(&mut self, results: &Results, count: impl Fn(&str, &[f64]) -> usize) {
+        if self.catalog != results.catalog {
+            self.catalog = Arc::new(self.catalog.under(&results.catalog));
+        }
         let rows: Vec<u32> = results.names.iter().map(|name| self.row(name.clone())).collect();
         for (metric, column) in &results.columns {
             for (row, samples) in column.cells() {
-                self.add(rows[row as usize], metric, samples);
+                self.add(rows[row as usize], metric, &samples[..samples.len().min(count(metric, samples))]);
             }
         }
         for (&row, error) in &results.failures {
@@ -266,7 +315,8 @@ impl ResultsBuilder {
             columns: columns.collect(),
             failures: self.failures.into_iter().map(|(handle, error)| (sorted_row[handle as usize], error)).collect(),
             names: names.into_iter().map(|(name, _)| name).collect(),
-            layout: None,
+            catalog: self.catalog,
+            ..Results::default()
         }
     }
 }

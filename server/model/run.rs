@@ -92,6 +92,8 @@ pub(crate) enum Standing {
     Current,
     /// Of another setup than the current one, and used only beside runs of its own.
     Aside,
+    /// All the rounds of one of two interleaved runs, used only beside the other. Its note names the two.
+    Paired,
     Invalid,
 }
 
@@ -100,6 +102,7 @@ impl Standing {
         match self {
             Standing::Current => "current",
             Standing::Aside => "aside",
+            Standing::Paired => "paired",
             Standing::Invalid => "invalid",
         }
     }

@@ -1,9 +1,11 @@
 //! The queue as users and workers see it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::{Attempt, Job, JobState, Plan, Sighting};
+use crate::model::{Attempt, Catalog, Declaration, Job, JobState, Plan, Sighting};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
@@ -25,6 +27,25 @@ pub(crate) struct Lease {
     /// Whether to upload outputs and remarks.
     #[serde(default)]
     pub keeps_outputs: bool,
+    /// What the project declares of its metrics.
+    #[serde(default)]
+    #[schema(value_type = BTreeMap<String, Declaration>)]
+    pub metrics: Catalog,
+    /// For a request: what to measure in turns with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<LeasedBase>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct LeasedBase {
+    pub commit: String,
+    pub repository: String,
+    /// How far the geomean's interval may reach to either side, as a ratio.
+    pub precision: Option<f64>,
+    /// For how long to go on to reach that.
+    pub seconds: u64,
+    /// The watched metrics, each with its minimum as a ratio.
+    pub watch: BTreeMap<String, f64>,
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]

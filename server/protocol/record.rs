@@ -11,7 +11,7 @@ use super::run::{CommitDocument, RunDocument};
 use crate::model::{JobState, Merge, Purpose, Reason, Scope, Standing, Triage};
 
 /// A later version reads every earlier one.
-pub(crate) const EXPORT_FORMAT: u32 = 1;
+pub(crate) const EXPORT_FORMAT: u32 = 2;
 
 /// `R` is a run: its document on the wire, and encoded on its way into the store.
 #[derive(Serialize, Deserialize)]
@@ -139,6 +139,13 @@ impl<R> Record<R> {
             Record::Triage(_) => Scope::Triage,
             Record::Token(_) => Scope::Admin,
             _ => Scope::Submit,
+        }
+    }
+
+    pub(crate) fn run(&self) -> Option<&R> {
+        match self {
+            Record::Run(run) | Record::MergedRun { run, .. } | Record::StoredRun(StoredRun { run, .. }) => Some(run),
+            _ => None,
         }
     }
 

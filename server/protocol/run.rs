@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::fields::{AtMost, Metrics, Name, Samples, Text, Time, Values};
-use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Stream, limits};
+use crate::model::{Commit, DEFAULT_NAME, Declaration, Results, ResultsBuilder, RowName, Run, Stream, limits};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "a run: an object with `commit` and `results`")]
@@ -21,6 +21,13 @@ pub(crate) struct RunDocument {
     /// The conditions of the run. Runs whose setups differ get no verdict.
     #[schema(value_type = Option<BTreeMap<String, Text>>)]
     setup: Option<BTreeMap<Name, Text>>,
+    /// Declarations, by the name of a metric.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Declaration>>)]
+    metrics: Option<BTreeMap<Name, Declaration>>,
+    /// Any text that is the same for two runs which took turns at every file, so that their samples form pairs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interleaved: Option<Name>,
     #[schema(value_type = Vec<ResultDocument>)]
     results: AtMost<ResultDocument, { limits::RESULTS_PER_RUN }>,
 }
@@ -92,7 +99,15 @@ impl RunDocument {
         for (result, index) in self.results.0.into_iter().zip(0..) {
             result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?;
         }
-        let results = builder.finish();
+        let declarations = self.metrics.unwrap_or_default();
+        if declarations.len() > limits::METRICS_PER_RUN {
+            return Err(format!("metrics: declares {}; the limit is {}", declarations.len(), limits::METRICS_PER_RUN));
+        }
+        for (Name(metric), declaration) in declarations {
+            declaration.check().map_err(|problem| format!("metrics.{metric}.{problem}"))?;
+            builder.declare(&metric, declaration);
+        }
+        let results = Results { interleaved: self.interleaved.map(|name| name.0), ..builder.finish() };
         if results.columns.len() > limits::METRICS_PER_RUN {
             let (count, limit) = (results.columns.len(), limits::METRICS_PER_RUN);
             return Err(format!("results: name {count} different metrics; the limit is {limit}"));
@@ -189,7 +204,11 @@ impl From<&Run> for RunDocument {
                 metrics.0.push((Name(metric.clone()), Samples(samples.to_vec())));
             }
         }
+        let declared = results.catalog.of_metrics(results.columns.keys());
+        let declared = BTreeMap::from_iter(declared.declarations().map(|(name, it)| (Name(name.clone()), it.clone())));
         RunDocument {
+            metrics: Some(declared).filter(|declared| !declared.is_empty()),
+            interleaved: results.interleaved.clone().map(Name),
             commit: Some(commit.into()),
             config: Some(Name(stream.config.clone())),
             machine: Some(Name(stream.machine.clone())),

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::markdown::escape;
 use super::words;
-use crate::model::{BenchmarkRow, Comparison, FailureState, Metric, Table, Verdict, short_hash};
+use crate::model::{BenchmarkRow, Comparison, FailureState, Table, Verdict, short_hash};
 
 /// How many rows are shown unfolded.
 const OPEN_ROWS: usize = 15;
@@ -33,16 +33,12 @@ struct Line {
     text: String,
 }
 
+/// Whether a result newly fails, or the steadiest measure of any cost has regressed.
 pub(crate) fn has_regression(comparison: &Comparison) -> bool {
-    let mut verdicts = comparison
-        .tables
-        .iter()
-        .flat_map(|table| table.rows.iter().map(|row| row.delta.verdict).chain([table.geomean.verdict]));
+    let judged = comparison.tables.iter().filter(|table| table.judged);
+    let mut verdicts =
+        judged.flat_map(|table| table.rows.iter().map(|row| row.delta.verdict).chain([table.geomean.verdict]));
     comparison.new_failures().count() > 0 || verdicts.any(|verdict| verdict == Verdict::Regressed)
-}
-
-fn is_counter(table: &Table) -> bool {
-    Metric::named(&table.stat).is_counter()
 }
 
 fn weight(change: Option<f64>) -> f64 {
@@ -65,14 +61,24 @@ fn metric(table: &Table, is_alone: bool) -> String {
 /// How much worse the geomean is; for a metric without a direction, how far it moved.
 fn worsening(table: &Table) -> f64 {
     let change = table.geomean.change.unwrap_or_default();
-    Metric::named(&table.stat).lower_is_better().map_or(change.abs(), |lower| if lower { change } else { -change })
+    table.lower_is_better().map_or(change.abs(), |lower| if lower { change } else { -change })
+}
+
+/// The table for a headline that gives no verdict: the one that has moved most by an unknown measure, a loss before any
+/// gain. Where none has moved notably it is the first, unless any metric has a verdict.
+fn without_verdict(comparison: &Comparison) -> Option<&Table> {
+    let judged = comparison.tables.iter().filter(|table| table.judged && !table.is_counter());
+    let compared = Vec::from_iter(judged.filter(|table| table.geomean.change.is_some()));
+    let is_unknown = |table: &&Table| table.geomean.verdict == Verdict::Unknown;
+    let notable = compared.iter().copied().filter(is_unknown).filter(|it| worsening(it).abs() >= NOTABLE_CHANGE);
+    let first_if_all = || compared.first().copied().filter(|_| compared.iter().all(is_unknown));
+    notable.max_by(|a, b| worsening(a).total_cmp(&worsening(b))).or_else(first_if_all)
 }
 
 fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) -> String {
-    let measures = || comparison.tables.iter().filter(|table| !is_counter(table));
+    let measures = || comparison.tables.iter().filter(|table| table.judged && table.lower_is_better().is_some());
     let largest = |verdict| {
         let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
-        // A doubtful gain must not hide a doubtful loss.
         let size = |table| if verdict == Verdict::Improved { -worsening(table) } else { worsening(table) };
         let table = tables.max_by(|a, b| size(a).total_cmp(&size(b)))?;
         Some((metric(table, is_alone), percent(table, table.geomean.change, verdict)))
@@ -91,14 +97,18 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
         format!("No verdict: the runs differ in {}.", escape(&table.unlike.join(", ")))
     } else if let Err(error) = gate {
         format!("No verdict: {}.", escape(&error.to_string()))
-    } else if let Some((metric, change)) = largest(Verdict::Unknown) {
-        format!("No verdict: the geomean of {metric} moved by {change}, and its noise is not known.")
+    } else if let Some(table) = without_verdict(comparison) {
+        let change = percent(table, table.geomean.change, Verdict::Unknown);
+        format!("No verdict: the geomean of {} moved by {change}, and its noise is not known.", metric(table, is_alone))
     } else if let Some((metric, change)) = largest(Verdict::Improved) {
         format!("The geomean of {metric} improved: {change}.")
     } else {
         match comparison.tables.iter().filter(|table| table.geomean.verdict == Verdict::Changed).count() {
             _ if comparison.tables.iter().all(|table| table.geomean.verdict == Verdict::Unknown) => {
                 "No verdict: nothing could be compared.".into()
+            }
+            0 if measures().any(|table| table.geomean.verdict == Verdict::Unknown) => {
+                "No geomean is known to have changed.".into()
             }
             0 => "No geomean changed by more than noise.".into(),
             changed => {
@@ -113,7 +123,7 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
 
 fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
     match row.delta.verdict {
-        Verdict::Changed if is_counter(table) => 7,
+        Verdict::Changed if table.is_counter() => 7,
         Verdict::Regressed => 2,
         Verdict::Improved | Verdict::Changed => 3,
         Verdict::Unknown if row.delta.change.is_some_and(|change| change.abs() >= NOTABLE_CHANGE) => 4,
@@ -124,16 +134,17 @@ fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
 fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
     let (name, geomean) = (metric(table, is_alone), table.geomean);
     let (change, said) = (percent(table, geomean.change, geomean.verdict), remark(geomean.verdict, geomean.change));
-    let notes = match (table.unlike.is_empty(), is_counter(table)) {
+    let notes = match (table.unlike.is_empty(), table.is_counter()) {
         (false, _) => words::table_notes(table),
         (true, true) => words::counter_notes(table),
         (true, false) => {
-            let interval = words::interval(table).map(|interval| format!("Allowing for noise: {interval}."));
+            let interval = words::interval(table)
+                .map(|interval| format!("Allowing for noise: {interval}{}.", words::after_rounds(table)));
             interval.into_iter().chain(words::omissions(table)).collect()
         }
     };
     let notes = escape(&notes.join(" "));
-    let (section, own_rank) = match is_counter(table) {
+    let (section, own_rank) = match table.is_counter() {
         false => (Section::Geomeans, 1),
         true => (Section::Counters, if geomean.verdict.moved() { 6 } else { 9 }),
     };

@@ -25,7 +25,7 @@ pub(super) fn render(comparison: &Comparison) -> Result<String> {
         let remarks = [delta.verdict.as_str(), note].map(as_text);
         writer.write_record(names.map(as_text).into_iter().chain(numbers).chain(remarks))
     };
-    let blank = Delta { from: None, to: None, change: None, verdict: Verdict::Unknown, noise: None };
+    let blank = Delta { from: None, to: None, change: None, verdict: Verdict::Unknown, noise: None, basis: None };
     for failure in &comparison.failures {
         let file = failure.name.file.as_deref().unwrap_or_default();
         write(

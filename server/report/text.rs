@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::words;
-use crate::model::{Comparison, Metric, Table, short_hash};
+use crate::model::{Comparison, Table, short_hash};
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = Vec::new();
@@ -24,9 +24,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
 
 /// Where several counters and nothing else were asked for, a line for each, as for a commit message.
 fn counter_summary(tables: &[Table]) -> Option<String> {
-    let first = tables
-        .first()
-        .filter(|_| tables.len() > 1 && tables.iter().all(|table| Metric::named(&table.stat).is_counter()))?;
+    let first = tables.first().filter(|_| tables.len() > 1 && tables.iter().all(Table::is_counter))?;
     let has_one_subject = tables.iter().all(|table| words::subject(table) == words::subject(first));
     let line = |table: &Table| {
         let subject = if has_one_subject { String::new() } else { format!(" ({})", words::subject(table)) };

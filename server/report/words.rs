@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use crate::model::{
-    Comparison, Delta, Failure, FailureState, Kind, Metric, Side, Stream, Table, Verdict, short_hash, some_of,
+    Basis, Catalog, Comparison, Delta, Failure, FailureState, Kind, Side, Stream, Table, Verdict, short_hash, some_of,
 };
 
 pub(crate) const GEOMEAN: &str = "Geomean difference";
@@ -86,7 +86,7 @@ pub(crate) fn decimals_for(values: &[f64]) -> usize {
 /// One decimal, as LLVM's `compare.py` prints; two for counted events; more where a real change would read 0.0%.
 pub(crate) fn percent(stat: &str, change: Option<f64>, verdict: Verdict) -> String {
     let Some(percent) = change.map(|change| change * 100.0) else { return MISSING.into() };
-    let mut decimals = if Metric::named(stat).kind == Kind::Events { 2 } else { 1 };
+    let mut decimals = if Catalog::default().metric(stat).kind == Kind::Events { 2 } else { 1 };
     if verdict.moved() && percent.abs() > 1e-9 {
         decimals = decimals.max(-percent.abs().log10().floor() as usize);
     }
@@ -102,6 +102,14 @@ pub(crate) fn interval(table: &Table) -> Option<String> {
     let [least, greatest] = table.geomean.interval?.map(|change| change * 100.0);
     let decimals = (1.0 - (greatest - least).log10().floor()).clamp(1.0, 9.0) as usize;
     Some(format!("{least:.decimals$}% to {greatest:.decimals$}%"))
+}
+
+/// What an interval from interleaved rounds rests on, as the end of a sentence.
+pub(crate) fn after_rounds(table: &Table) -> String {
+    match table.rounds.zip(table.precision()).filter(|_| table.geomean.basis == Some(Basis::Rounds)) {
+        Some((rounds, precision)) => format!(" (±{:.2}% after {rounds} interleaved rounds)", precision * 100.0),
+        None => String::new(),
+    }
 }
 
 /// The benchmarks' names without the leading folders and the extension that all of them share.
@@ -163,8 +171,12 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     if is_noise(table) {
         notes.push("The geomean's difference is within the noise.".into());
     }
-    notes
-        .extend(interval(table).map(|interval| format!("Allowing for noise, the geomean's difference is {interval}.")));
+    if let Some(interval) = interval(table) {
+        notes.push(format!("Allowing for noise, the geomean's difference is {interval}{}.", after_rounds(table)));
+    }
+    if table.rows.iter().any(|row| row.delta.basis == Some(Basis::LastingStep)) {
+        notes.push("These two runs alone would not show the step, but the runs around them do.".into());
+    }
     notes.extend(counter_notes(table));
     notes.extend(omissions(table));
     notes
@@ -175,6 +187,9 @@ pub(super) fn omissions(table: &Table) -> Vec<String> {
     let mut notes = Vec::new();
     if table.too_short > 0 {
         notes.push(format!("Left out, being too short to time: {}.", table.too_short));
+    }
+    if !table.lacking.is_empty() {
+        notes.push(format!("Left out, having no value on the new side: {}.", some_of(&table.lacking)));
     }
     if table.geomean.excluded > 0 {
         let (excluded, all) = (table.geomean.excluded, table.rows.len());

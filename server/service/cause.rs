@@ -1,6 +1,7 @@
 //! From a benchmark that moved to the cause: which of a file's metrics, functions and remarks differ.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tokio::sync::Semaphore;
@@ -11,8 +12,8 @@ use crate::analysis::ir::{self, ChangedFunction, DiffRow, Listing};
 use crate::analysis::stats_of;
 use crate::formats::read_remarks;
 use crate::model::{
-    Commit, CompareOptions, Delta, FileOutputs, Metric, Reason, Remark, Results, RowName, Setup, Stream, moved_remarks,
-    short_hash,
+    Catalog, Commit, CompareOptions, Delta, FileOutputs, Reason, Remark, Results, RowName, Setup, Stream,
+    moved_remarks, short_hash,
 };
 use crate::store::{Part, RunHead};
 
@@ -45,6 +46,7 @@ impl RunPair {
 pub(crate) struct FileMetrics {
     /// Every metric apart from the counters that are the same on both sides.
     pub deltas: Vec<(String, Delta)>,
+    pub catalog: Arc<Catalog>,
     pub equal_counters: usize,
     pub failures: [Option<String>; 2],
     pub unlike: Vec<String>,
@@ -77,7 +79,7 @@ fn stats_to_judge(runs: [&Results; 2], name: &RowName) -> (Vec<String>, usize) {
     let (mut stats, mut equal) = (Vec::new(), 0);
     for stat in stats_of(runs) {
         let [old, new] = runs.map(|run| run.row(name).map_or(&[][..], |row| run.view(stat).samples(row)));
-        if Metric::named(stat).is_counter()
+        if runs[1].metric(stat).is_counter()
             && old.iter().chain(new).all(|value| [old.first(), new.first()] == [Some(value); 2])
         {
             equal += usize::from(old.iter().any(|&value| value != 0.0));
@@ -120,7 +122,13 @@ impl Service {
         }
         let (stats, equal_counters) = stats_to_judge(runs, name);
         let failures = runs.map(|run| run.failures.get(&run.row(name)?).cloned());
-        let mut metrics = FileMetrics { deltas: Vec::new(), equal_counters, failures, unlike: Vec::new() };
+        let mut metrics = FileMetrics {
+            deltas: Vec::new(),
+            catalog: runs[1].catalog.clone(),
+            equal_counters,
+            failures,
+            unlike: Vec::new(),
+        };
         if stats.is_empty() {
             return Ok(metrics);
         }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::ancestry::{HISTORY_COMMITS, noise_window};
 use super::compare::{measured, prefer_like};
 use super::{Service, compute};
-use crate::analysis::{self, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, Pair};
-use crate::model::{CompareOptions, Geomean, Results, Setup, Standing, Stream};
+use crate::analysis::{self, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, Pair, Stretch};
+use crate::model::{Catalog, CompareOptions, Geomean, Metric, Results, Setup, Standing, Stream};
 use crate::store::{Kind, Part, RunHead};
 
 /// Listed commits this close together share the runs that their noise is taken from.
@@ -56,7 +56,13 @@ impl Track {
     }
 
     /// `values` are each benchmark's, for every run.
-    fn cells(&self, stat: &str, values: &[Vec<f64>], setups: &HashMap<i64, Setup>) -> Vec<(usize, Option<Geomean>)> {
+    fn cells(
+        &self,
+        stat: &str,
+        metric: Metric,
+        values: &[Vec<f64>],
+        setups: &HashMap<i64, Setup>,
+    ) -> Vec<(usize, Option<Geomean>)> {
         let (mut cells, mut start) = (Vec::new(), 0);
         for same in self.runs.chunk_by(|a, b| a.2 == b.2) {
             let (range, first) = (start..start + same.len(), self.first_shown.saturating_sub(start).min(same.len()));
@@ -65,7 +71,12 @@ impl Track {
             let setup = setups.get(&same[same.len() - 1].1).filter(|_| same[0].2.is_plain());
             let own = values.iter().map(|values| values[range.clone()].to_vec());
             let own = Vec::from_iter(own.filter(|values| !values.iter().all(|value| value.is_nan())));
-            let geomeans = setup.map(|setup| analysis::steady_geomeans(stat, setup, &own, steady)).unwrap_or_default();
+            let stretch = setup.map(|setup| Stretch {
+                setup,
+                has_steady_counts: same[0].2.has_steady_counts(),
+                benchmarks: &own,
+            });
+            let geomeans = stretch.map(|it| analysis::steady_geomeans(stat, metric, &it, steady)).unwrap_or_default();
             let geomean = |index: usize| *geomeans.get(index.checked_sub(steady)?)?;
             cells.extend((first..same.len()).map(|index| (same[index].0, geomean(index))));
             start = range.end;
@@ -104,20 +115,20 @@ impl Service {
         Ok(Listing { samples: self.store.heads(&samples).await?, line, positions, tracks })
     }
 
-    pub(super) async fn cells(&self, listing: Listing<'_>, stat: &str) -> Result<Cells> {
+    pub(super) async fn cells(&self, listing: Listing<'_>, stat: &str, catalog: &Catalog) -> Result<Cells> {
         let (mut cells, mut left) = (Cells::new(), BTreeSet::new());
         let mut work = Vec::new();
         for track in listing.tracks {
             let commits = Vec::from_iter(track.runs.iter().map(|run| run.1));
             let own = listing.samples.iter().filter(|head| *head.stream == track.stream);
             let setups = HashMap::from_iter(own.map(|head| (head.commit, Setup::clone(&head.setup))));
-            work.push((self.store.all_series((track.id, stat), commits).await?, setups, track));
+            work.push((self.store.all_series((track.id, stat), commits, catalog).await?, setups, track));
         }
-        let metric = stat.to_owned();
+        let (name, metric) = (stat.to_owned(), catalog.metric(stat));
         let steady = compute(move || {
-            let cells = work
-                .into_par_iter()
-                .map(|(series, setups, track)| Ok((track.cells(&metric, &series.unpack()?, &setups), track.stream)));
+            let cells = work.into_par_iter().map(|(series, setups, track)| {
+                Ok((track.cells(&name, metric, &series.unpack()?, &setups), track.stream))
+            });
             cells.collect::<Result<Vec<_>>>()
         });
         for (geomeans, stream) in steady.await? {
@@ -183,7 +194,8 @@ impl Service {
                     let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
                     let history =
                         History { totals: window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
-                    let pair = Pair { from: measured(from, source), to: measured(to, source), history };
+                    let pair =
+                        Pair { from: measured(from, source), to: measured(to, source), history, listed: Vec::new() };
                     analysis::geomean(&options.stats[0], &pair)
                 });
                 let failed_benchmarks = totals[&heads[index].id].failures.len();

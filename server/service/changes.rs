@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 
 use super::Service;
-use crate::model::{ChangeKind, Commit, Metric, Results, some_of};
+use crate::model::{Catalog, ChangeKind, Commit, Results, some_of};
 use crate::protocol::{ChangeList, ListedChange, MovedIn};
 use crate::store::{Part, StoredChange};
 
@@ -83,7 +83,8 @@ impl Service {
             Some(hash) => self.place_of(&project, &line, hash).await? + 1,
             None => line.len(),
         };
-        let [changes, setups] = self.entries(&line[..line.len().min(end + JOIN_REACH)], end, query).await?;
+        let [changes, setups] =
+            self.entries(&line[..line.len().min(end + JOIN_REACH)], end, query, &project.catalog).await?;
         let found = changes.iter().chain(&setups).flat_map(|entry| &entry.found);
         let named = found.flat_map(|StoredChange { from, to, change, .. }| {
             [*from, *to].into_iter().chain(change.reverts).chain(change.reverted_by)
@@ -112,7 +113,13 @@ impl Service {
     }
 
     /// The newest changes before `end`, and the new setups among the same commits.
-    async fn entries(&self, line: &[i64], end: usize, query: &ChangesQuery) -> Result<[Vec<Entry>; 2]> {
+    async fn entries(
+        &self,
+        line: &[i64],
+        end: usize,
+        query: &ChangesQuery,
+        catalog: &Catalog,
+    ) -> Result<[Vec<Entry>; 2]> {
         let (mut position, mut places) = (HashMap::new(), line.iter().copied().enumerate().rev());
         // Most lists end among the newest commits, so places are noted from the tip back, as far as they are needed.
         let mut place = |id: i64| {
@@ -137,7 +144,7 @@ impl Service {
             for stored in self.store.changes(batch, query.stat.as_deref().unwrap_or("*")).await? {
                 let (Some(from), Some(to)) = (place(stored.from), place(stored.to)) else { continue };
                 if from < to && stored.stream.is_selected(&query.config, &query.machine) {
-                    let key = (Reverse((to, from)), Metric::listing_order(&stored.change.stat));
+                    let key = (Reverse((to, from)), catalog.listing_order(&stored.change.stat));
                     let entries = if stored.change.kind == ChangeKind::Setup { &mut setups } else { &mut changes };
                     entries.entry(key).or_insert(Entry { from, to, found: Vec::new() }).found.push(stored);
                 }

@@ -1,6 +1,6 @@
 //! Comparing two stored commits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::ancestry::noise_window;
 use super::{Service, compute};
 use crate::analysis::{self, History, Measured, Pair, Pairing};
-use crate::model::{CompareOptions, Comparison, Reason, Results, Standing, short_hash, some_of};
-use crate::store::{PackedTotals, Part, Project, RunHead, StoredCommit};
+use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, Reason, Results, Standing, short_hash, some_of};
+use crate::store::{PackedTotals, Part, Project, RunHead, StoredChange, StoredCommit};
 
 #[derive(Clone, Default)]
 pub(crate) struct CompareQuery {
@@ -50,6 +50,16 @@ pub(super) fn prefer_like(runs: &mut [RunHead], partners: &[RunHead], aside: &[R
     }
 }
 
+/// The latest rounds, among all `rounds` of their commits, in which the two runs were measured in turns.
+fn interleaved([old, new]: [&RunHead; 2], rounds: &[RunHead]) -> Option<[RunHead; 2]> {
+    let belongs =
+        |it: &RunHead, run: &RunHead| (it.commit, &it.stream, &it.setup) == (run.commit, &run.stream, &run.setup);
+    rounds.iter().rev().filter(|it| belongs(it, new)).find_map(|of_new| {
+        let of_old = rounds.iter().find(|it| belongs(it, old) && it.note == of_new.note && it.id != of_new.id)?;
+        Some([of_old.clone(), of_new.clone()])
+    })
+}
+
 /// The runs of two commits and those that give them their noise, ready to be judged in more than one way.
 pub(crate) struct Sides {
     pub(super) project: Project,
@@ -62,6 +72,10 @@ pub(crate) struct Sides {
     windows: Vec<Vec<i64>>,
     totals: HashMap<i64, Results>,
     earlier: FxHashMap<i64, PackedTotals>,
+    /// The steps that the list of changes has between the two commits.
+    listed: Vec<StoredChange>,
+    /// The project's, with the reader's declarations on top.
+    catalog: Arc<Catalog>,
 }
 
 impl Sides {
@@ -76,8 +90,21 @@ impl Sides {
             .collect()
     }
 
-    /// Whether the totals are of the same files, so that those need not be read.
+    /// The same, with the steadiest measure of each cost before the others.
+    pub(crate) fn steadiest_first(&self) -> Vec<String> {
+        let of_pair = |pair: [&RunHead; 2]| analysis::steadiest(pair.map(|head| &self.totals[&head.id]));
+        let steadiest = HashSet::<&str>::from_iter(self.pairs().flat_map(of_pair));
+        let mut stats = self.stats();
+        stats.sort_by_key(|stat| !steadiest.contains(stat.as_str()));
+        stats
+    }
+
+    /// Whether the totals are up to date and of the same files, so that those need not be read.
     fn have_like_totals(&self, pair: [&RunHead; 2]) -> bool {
+        let is_outdated = |head: &&RunHead| head.id <= self.project.outdated_through;
+        if self.catalog != self.project.catalog || pair.iter().any(|head| is_outdated(head) || head.note.is_some()) {
+            return false;
+        }
         let [old, new] = pair.map(|head| &self.totals[&head.id]);
         let are_whole = old.failures.is_empty() && new.failures.is_empty();
         pair[0].shape == pair[1].shape && are_whole && old.layout.is_some() && old.layout == new.layout
@@ -123,13 +150,25 @@ impl Service {
         let [old_streams, new_streams] =
             [&old, &new].map(|heads| Vec::from_iter(heads.iter().map(|head| &*head.stream)));
         let pairing = analysis::pair_up(&old_streams, &new_streams, across_configs)?;
+        let commits = [from.id, to.id];
+        let (rounds, listed) =
+            tokio::try_join!(self.store.heads_in(Standing::Paired, &commits), self.store.steps_between(commits))?;
+        for &(a, b) in &pairing.pairs {
+            if let Some(both) = interleaved([&old[a], &new[b]], &rounds) {
+                [old[a], new[b]] = both;
+            }
+        }
         let window =
             |&(index, _): &(usize, _)| noise_window(&earlier, &old[index]).iter().map(|head| head.id).collect();
         let windows: Vec<Vec<i64>> = pairing.pairs.iter().map(window).collect();
         let ids = [Vec::from_iter(pairing.pairs.iter().flat_map(|&(a, b)| [old[a].id, new[b].id])), windows.concat()];
-        let (totals, earlier) =
+        let (mut totals, earlier) =
             tokio::try_join!(self.store.readable(&ids[0], Part::Totals, stats), self.store.packed_totals(&ids[1]))?;
+        let catalog = Arc::new(project.catalog.under(&query.options.declared));
+        totals.values_mut().for_each(|results| results.catalog = catalog.clone());
         Ok(Arc::new(Sides {
+            listed,
+            catalog,
             project,
             line,
             commits: [from, to],
@@ -171,17 +210,24 @@ impl Service {
     }
 
     pub(crate) async fn judge(&self, sides: Arc<Sides>, options: CompareOptions) -> Result<Comparison> {
-        let by_file = sides.pairs().filter(|&pair| options.details || !sides.have_like_totals(pair));
+        let needs_samples = options.details || options.aggregate != Aggregate::Best;
+        let by_file = sides.pairs().filter(|&pair| needs_samples || !sides.have_like_totals(pair));
         let by_file = Vec::from_iter(by_file.flatten().map(|head| head.id));
         let earlier = if options.details { sides.windows.concat() } else { Vec::new() };
         // A connection reads on one core.
         let halves = earlier.split_at(earlier.len() / 2);
-        let (files, mut earlier, rest) = tokio::try_join!(
+        let (mut files, mut earlier, rest) = tokio::try_join!(
             self.store.results(&by_file, Part::Files, &options.stats),
             self.store.readable(halves.0, Part::Files, &options.stats),
             self.store.readable(halves.1, Part::Files, &options.stats)
         )?;
         earlier.extend(rest);
+        for head in sides.pairs().flatten() {
+            if let Some(results) = files.get_mut(&head.id) {
+                results.catalog = sides.catalog.clone();
+                results.interleaved = head.note.clone();
+            }
+        }
         compute(move || {
             let side = |head| measured(head, if files.contains_key(&head.id) { &files } else { &sides.totals });
             let pairs = sides.pairs().zip(&sides.windows).map(|([from, to], window)| Pair {
@@ -191,6 +237,10 @@ impl Service {
                     totals: window.iter().filter_map(|id| Some(sides.earlier.get(id)? as _)).collect(),
                     files: window.iter().filter_map(|id| Some(earlier.get(id)? as _)).collect(),
                 },
+                listed: (sides.listed.iter())
+                    .filter(|step| step.stream == *from.stream && step.stream == *to.stream)
+                    .map(|step| &step.change)
+                    .collect(),
             });
             let [from, to] = sides.commits.each_ref().map(|stored| &stored.commit.hash);
             let mut comparison = analysis::compare(from, to, &Vec::from_iter(pairs), &options)?;

@@ -27,11 +27,20 @@ impl Service {
         }
         let work = async {
             // Folding goes first, since pages are slow over runs that wait for it.
-            while self.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
+            while self.renew_totals().await? | self.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
             self.store.refresh_statistics().await?;
             self.log_watch_warnings().await
         };
         self.on_duty(ANALYSIS, Duration::ZERO, work).await
+    }
+
+    /// Returns whether any totals were outdated.
+    async fn renew_totals(&self) -> Result<bool> {
+        let mut batches = 0;
+        while batches < FOLDS_AT_ONCE && self.store.renew_totals().await? {
+            batches += 1;
+        }
+        Ok(batches > 0)
     }
 
     /// Returns whether there was anything to fold.

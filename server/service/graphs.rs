@@ -8,7 +8,9 @@ use anyhow::Result;
 use super::{Service, compute};
 use crate::analysis::stats_of;
 use crate::analysis::trend::{Placed, geomean_index, thin, with_bands};
-use crate::model::{Change, ChangeKind, Commit, Graph, GraphPoint, Mark, Reason, Results, Stream, short_hash, some_of};
+use crate::model::{
+    Catalog, Change, ChangeKind, Commit, Graph, GraphPoint, Mark, Metric, Reason, Results, Stream, short_hash, some_of,
+};
 use crate::store::{PackedSeries, Project, RunHead};
 
 pub(crate) const GRAPHS_PER_PAGE: usize = 24;
@@ -41,6 +43,7 @@ pub(crate) struct GraphQuery {
 
 pub(crate) struct Graphs {
     pub stat: String,
+    pub unit: Option<String>,
     pub stats: Vec<String>,
     pub stream: Stream,
     pub streams: Vec<Stream>,
@@ -88,7 +91,7 @@ impl Window {
 
 /// What all the graphs of a page are made from.
 struct Canvas {
-    stat: String,
+    metric: Metric,
     window: Window,
     changes: Vec<([i64; 2], Change)>,
     stride: usize,
@@ -121,7 +124,7 @@ impl Canvas {
     fn graph(&self, benchmark: Option<&str>, values: &Placed, is_relative: bool) -> Option<(Graph, Vec<[i64; 2]>)> {
         let setups = self.changes.iter().filter(|(_, change)| change.kind == ChangeKind::Setup);
         let setups = BTreeSet::from_iter(setups.filter_map(|(ids, _)| self.window.index(ids[1])));
-        let mut points = with_bands(&self.stat, values, &Vec::from_iter(setups));
+        let mut points = with_bands(self.metric, values, &Vec::from_iter(setups));
         points.retain(|point| self.window.shown.contains(&point.place));
         let first = points.iter().map(|point| point.value).find(|&value| value != 0.0)?;
         let scale = |value: f64| if is_relative { (value - first) / first.abs() } else { value };
@@ -164,11 +167,12 @@ impl Service {
             length: shown.len(),
             commits: HashMap::new(),
             graphs: Vec::new(),
+            unit: project.catalog.unit(&stat).map(String::from),
             stat,
             stats,
             stream,
         };
-        self.draw(&mut page, id, Window::around(&line, shown), query).await?;
+        self.draw(&mut page, id, Window::around(&line, shown), query, &project.catalog).await?;
         Ok(Some(page))
     }
 
@@ -210,7 +214,14 @@ impl Service {
         Ok(distinct.map(|head| (Stream::clone(&head.stream), names[&head.shape].clone())).collect())
     }
 
-    async fn draw(&self, page: &mut Graphs, stream: i64, window: Window, query: &GraphQuery) -> Result<()> {
+    async fn draw(
+        &self,
+        page: &mut Graphs,
+        stream: i64,
+        window: Window,
+        query: &GraphQuery,
+        catalog: &Catalog,
+    ) -> Result<()> {
         let (count, is_relative) = (page.benchmarks.len(), query.is_relative);
         let has_geomean =
             query.benchmark.is_none() && query.skip == 0 && count > 1 && count * page.length <= GEOMEAN_VALUES;
@@ -220,11 +231,11 @@ impl Service {
             None => page.benchmarks.iter().skip(query.skip).take(GRAPHS_PER_PAGE).cloned().collect(),
         };
         let (series, changes) = tokio::try_join!(
-            self.store.packed_series((stream, &page.stat), &read, window.id_range.clone()),
+            self.store.packed_series((stream, &page.stat), &read, window.id_range.clone(), catalog),
             self.store.changes_within((stream, &page.stat), window.id_range.clone())
         )?;
         let stride = page.length.div_ceil(STRETCHES[usize::from(read.len() > 1)]).max(1);
-        let canvas = Canvas { stat: page.stat.clone(), window, changes, stride };
+        let canvas = Canvas { metric: catalog.metric(&page.stat), window, changes, stride };
         let drawn = compute(move || {
             let values = series.iter().map(|series| canvas.window.values(series)).collect::<Result<Vec<_>>>()?;
             let geomean = has_geomean.then(|| geomean_index(&values, canvas.window.ids.len()));

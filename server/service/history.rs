@@ -159,7 +159,7 @@ impl Service {
         let stat = query.stat.as_deref().or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
 
         let (cells, commits, mut jobs) = tokio::try_join!(
-            self.cells(listing, stat.as_deref().unwrap_or_default()),
+            self.cells(listing, stat.as_deref().unwrap_or_default(), &project.catalog),
             self.store.commits(&shown),
             self.store.jobs(&shown)
         )?;

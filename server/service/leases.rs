@@ -2,11 +2,10 @@
 
 use anyhow::{Context, Result};
 
-use super::runs::encode;
 use super::{Holder, Service, Writer, check_name, check_text, compute};
 use crate::measure::suite_digest;
 use crate::model::{Attempt, Reason, Scope, Setback, Sighting};
-use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt};
+use crate::protocol::{Heartbeat, Lease, LeaseRequest, LeasedBase, Receipt};
 
 impl Service {
     /// The next job of the projects that the holder's token covers, with all that is needed to do it.
@@ -41,6 +40,13 @@ impl Service {
         if let Some(fork) = leased.fork.and_then(|fork| settings.forks.get(&fork)) {
             plan.repository = fork.clone();
         }
+        let base = leased.base.map(|(commit, fork)| LeasedBase {
+            commit,
+            repository: fork.and_then(|fork| settings.forks.get(&fork)).unwrap_or(&settings.plan.repository).clone(),
+            precision: settings.precision.map(|precision| precision.0),
+            seconds: settings.precision_seconds,
+            watch: settings.watch.iter().map(|(pattern, minimum)| (pattern.clone(), minimum.0)).collect(),
+        });
         let plan = compute(move || {
             // A suite may exist on the workers only; one that is missing there too is theirs to report.
             plan.configs.values_mut().for_each(|config| config.suite_digest = suite_digest(config).ok());
@@ -49,10 +55,12 @@ impl Service {
         Ok(Some(Lease {
             attempt: leased.attempt,
             seconds,
-            project: project.name,
+            project: project.name.clone(),
             commit: leased.commit,
             plan: plan.await?,
             keeps_outputs: settings.keep_outputs_days > 0,
+            metrics: self.settings.catalogs.get(&project.name).cloned().unwrap_or_default(),
+            base,
         }))
     }
 
@@ -65,7 +73,7 @@ impl Service {
 
     pub(crate) async fn report_runs(&self, holder: Holder, attempt: Attempt, body: Vec<u8>) -> Result<Receipt> {
         let writer = self.writer_of(holder, attempt).await?;
-        let receipt = self.store.complete(writer.project, attempt, &encode(body).await?).await?;
+        let receipt = self.store.complete(writer.project, attempt, &self.encode(writer.project, body).await?).await?;
         // At once, so that the worker's next job can be the next step of a bisection. The runs are safe either way.
         if let Err(error) = self.look_for_changes(Some(writer.project), 1).await {
             tracing::error!("cannot look for changes: {error:#}");

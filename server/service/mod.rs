@@ -97,6 +97,9 @@ impl Service {
         for (name, &is_private) in &settings.privacy {
             store.set_private(store.ensure_project(name).await?, is_private).await?;
         }
+        for (name, catalog) in &settings.catalogs {
+            store.declare(store.ensure_project(name).await?, catalog).await?;
+        }
         for (name, ProjectSettings { plan, .. }) in &settings.projects {
             let (project, digest) = (store.ensure_project(name).await?, digest([serde_json::to_vec(plan)?]));
             store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;

@@ -19,19 +19,18 @@ impl Service {
     /// Stores the records in `body`, all of them or none.
     pub(crate) async fn import(&self, holder: Holder, project: &str, body: Vec<u8>) -> Result<Receipt> {
         let writer = self.writer(holder, project, Scope::Submit).await?;
+        let catalog = self.store.catalog(writer.project).await?;
         let records = compute(move || {
-            let mut encoder = Encoder::default();
-            read_records(&body, 1, |record| {
+            let records = read_records(&body, 1, |record| {
                 holder.require(record.scope())?;
                 if let Record::Output(output) = &record {
                     check_content(&output.digest, &output.packed()?)?;
                 }
-                let encode = |document: RunDocument| {
-                    let run = document.into_run(&Overrides::default(), None);
-                    encoder.encode(run.map_err(|problem| Reason::Invalid.because(problem))?)
-                };
-                record.map_run(encode)
-            })
+                let run = |document: RunDocument| document.into_run(&Overrides::default(), None);
+                record.map_run(run).map_err(|problem| Reason::Invalid.because(problem))
+            })?;
+            let mut encoder = Encoder::new(&catalog, records.iter().filter_map(Record::run));
+            records.into_iter().map(|record| record.map_run(|run| encoder.encode(run))).collect()
         });
         self.store.import(writer.project, records.await?).await
     }

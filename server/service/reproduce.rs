@@ -2,7 +2,7 @@
 
 use super::{RunPair, Service};
 use crate::git::is_hash;
-use crate::model::{Meter, RowName, SuiteSource, setup_key, short_hash};
+use crate::model::{Meter, RowName, SuiteSource, short_hash};
 use crate::settings::DEFAULT_FILE;
 
 /// A word for the shell. With `=`, a value that starts with a dash is still a value.
@@ -24,7 +24,7 @@ impl Service {
             .get(&new.config)
             .filter(|_| configs.contains_key(&old.config) && is_hash(base) && is_hash(commit))?;
         // The reader's machine may lack hardware counters, and takes them by itself if it has them.
-        let meter = pair.setup().get(setup_key::METER).and_then(|label| Meter::of_label(label));
+        let meter = Meter::of_setup(pair.setup()).map(|(meter, _)| meter);
         let options = [
             ("settings", Some(self.settings.file_name.clone()).filter(|name| name != DEFAULT_FILE)),
             ("project", (self.settings.projects.len() > 1).then(|| project.into())),

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
 use crate::formats::{Columns, Reading, join_repeats, read_runs};
-use crate::model::{Merge, Run};
+use crate::model::{Catalog, Merge, Run};
 use crate::protocol::{Overrides, Receipt, RunDocument};
 use crate::store::{EncodedRun, Encoder, Part, RunHead};
 
 impl Service {
     /// Stores the runs in `body`, all of them or none.
     pub(crate) async fn submit(&self, writer: Writer, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
-        self.store.submit(writer.project, &encode(body).await?, merge).await
+        self.store.submit(writer.project, &self.encode(writer.project, body).await?, merge).await
     }
 
     /// Stores a result file of any kind, and returns the hash of its first commit.
@@ -25,9 +25,10 @@ impl Service {
         overrides: Overrides,
         merge: Merge,
     ) -> Result<String> {
+        let catalog = self.store.catalog(writer.project).await?;
         let runs: Vec<EncodedRun> = compute(move || {
             let reading = Reading { overrides: &overrides, columns: &Columns::default(), unnamed: None };
-            encode_all(reading.file(report.as_bytes())?.0)
+            encode_all(reading.file(report.as_bytes())?.0, &catalog)
         })
         .await?;
         self.store.submit(writer.project, &runs, merge).await?;
@@ -57,12 +58,15 @@ impl Service {
         };
         compute(move || Ok(heads.into_iter().filter_map(document).collect())).await
     }
+
+    pub(super) async fn encode(&self, project: i64, body: Vec<u8>) -> Result<Vec<EncodedRun>> {
+        let catalog = self.store.catalog(project).await?;
+        compute(move || encode_all(read_runs(&body, &Overrides::default())?, &catalog)).await
+    }
 }
 
-pub(super) async fn encode(body: Vec<u8>) -> Result<Vec<EncodedRun>> {
-    compute(move || encode_all(read_runs(&body, &Overrides::default())?)).await
-}
-
-fn encode_all(runs: Vec<Run>) -> Result<Vec<EncodedRun>> {
-    join_repeats(runs)?.into_par_iter().map_init(Encoder::default, Encoder::encode).collect()
+fn encode_all(runs: Vec<Run>, catalog: &Catalog) -> Result<Vec<EncodedRun>> {
+    let runs = join_repeats(runs)?;
+    let encoder = Encoder::new(catalog, &runs);
+    runs.into_par_iter().map_with(encoder, Encoder::encode).collect()
 }

@@ -30,8 +30,10 @@ impl Service {
             }
         };
         let line = self.store.line(project.id).await?;
-        let (mut hashes, values) =
-            tokio::try_join!(self.store.hashes(project.id), self.store.points(stream, &query.stat, &query.name))?;
+        let (mut hashes, values) = tokio::try_join!(
+            self.store.hashes(project.id),
+            self.store.points(stream, &query.stat, &query.name, &project.catalog)
+        )?;
         // A counter that a run lacks is zero, so a misspelt one would be a series of zeros.
         let is_all_zeros = !values.is_empty() && values.values().all(|&value| value == 0.0);
         if is_all_zeros && !self.store.has_metric(stream, &query.stat).await? {

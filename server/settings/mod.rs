@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use globset::GlobSet;
 
-use crate::model::{Percent, Plan, limits};
+use crate::model::{Catalog, Percent, Plan, limits};
 
 pub(crate) const DEFAULT_FILE: &str = "optrack.toml";
 const FILE_BYTES: u64 = 1 << 20;
@@ -20,6 +20,8 @@ pub(crate) struct Settings {
     pub projects: BTreeMap<String, ProjectSettings>,
     /// Whether each project that is named is private.
     pub privacy: BTreeMap<String, bool>,
+    /// What each project that is named declares of its metrics.
+    pub catalogs: BTreeMap<String, Catalog>,
     /// Without its folder.
     pub file_name: String,
 }
@@ -36,6 +38,9 @@ pub(crate) struct ProjectSettings {
     pub measure_every: usize,
     pub poll_seconds: u64,
     pub watch: BTreeMap<String, Percent>,
+    /// What a request and its base are measured to, and for how long at most.
+    pub precision: Option<Percent>,
+    pub precision_seconds: u64,
     pub keep_outputs_days: u64,
     /// The repository's pages on a forge.
     pub web_url: Option<String>,
@@ -61,17 +66,19 @@ impl Settings {
 
     /// Relative paths start from `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Settings> {
-        let (mut projects, mut privacy) = (BTreeMap::new(), BTreeMap::new());
+        let mut settings = Settings::default();
         for (name, table) in toml::from_str::<tables::File>(text)?.projects {
             limits::check_project_name(&name).map_err(anyhow::Error::msg)?;
-            privacy.insert(name.clone(), table.private.unwrap_or_default());
+            let in_project = |problem| anyhow!("projects.{name}.{problem}");
+            settings.privacy.insert(name.clone(), table.private.unwrap_or_default());
+            settings.catalogs.insert(name.clone(), table.catalog().map_err(in_project)?);
             if table.only_takes_submissions() {
                 continue;
             }
-            let project = table.check(folder).map_err(|problem| anyhow!("projects.{name}.{problem}"))?;
-            projects.insert(name, project);
+            let project = table.check(folder).map_err(in_project)?;
+            settings.projects.insert(name, project);
         }
-        Ok(Settings { projects, privacy, ..Settings::default() })
+        Ok(settings)
     }
 }
 
@@ -118,6 +125,8 @@ mod tests {
             ("poll_seconds = 60", "forks = { 'a:b' = 'x' }", "cannot name a fork"),
             ("suite = ", "remarks = ['-R']\nsuite = ", "O2.remarks: never uses {remarks}"),
             ("poll_seconds = 60", "web_url = 'javascript:x'", "projects.mycc.web_url: "),
+            ("poll_seconds = 60", "metrics = { a = { better = 'less' } }", "expected one of `lower`, `higher`"),
+            ("poll_seconds = 60", "metrics = { a = { unit = '' } }", "projects.mycc.metrics.\"a\".unit: must not"),
             ("projects.mycc", "projects.api", "the server uses /api itself"),
         ] {
             let message = format!("{:#}", parse(&SAMPLE.replace(right, wrong)).unwrap_err());

@@ -9,7 +9,10 @@ use serde::Deserialize;
 
 use super::{ProjectSettings, web_url};
 use crate::model::limits::is_plain_name;
-use crate::model::{Config, DEFAULT_MEMORY_MIB, DEFAULT_TIMEOUT_SECONDS, Percent, Plan, SuiteSource, limits};
+use crate::model::{
+    Catalog, Config, DEFAULT_MEMORY_MIB, DEFAULT_PRECISION_SECONDS, DEFAULT_TIMEOUT_SECONDS, Declaration, Percent,
+    Plan, SuiteSource, limits,
+};
 
 /// How many commits besides `backfill` count as recent, unless `horizon` is given.
 const RECENT_COMMITS: u64 = 500;
@@ -46,6 +49,10 @@ pub(super) struct ProjectTable {
     #[serde(default)]
     watch: BTreeMap<String, Percent>,
     #[serde(default)]
+    metrics: BTreeMap<String, Declaration>,
+    precision: Option<Percent>,
+    precision_seconds: Option<u64>,
+    #[serde(default)]
     configs: BTreeMap<String, ConfigTable>,
 }
 
@@ -73,7 +80,18 @@ struct ConfigTable {
 
 impl ProjectTable {
     pub(super) fn only_takes_submissions(&self) -> bool {
-        self.private.is_some() && self.repository.is_none() && self.configs.is_empty() && self.github.is_none()
+        let says_anything = self.private.is_some() || !self.metrics.is_empty();
+        says_anything && self.repository.is_none() && self.configs.is_empty() && self.github.is_none()
+    }
+
+    pub(super) fn catalog(&self) -> Result<Catalog> {
+        let mut catalog = Catalog::default();
+        for (name, declaration) in &self.metrics {
+            limits::check_name(name).map_err(|problem| anyhow!("metrics: a name {problem}"))?;
+            declaration.check().map_err(|problem| anyhow!("metrics.\"{name}\".{problem}"))?;
+            catalog.declare(name, declaration);
+        }
+        Ok(catalog)
     }
 
     pub(super) fn check(self, folder: &Path) -> Result<ProjectSettings> {
@@ -120,6 +138,13 @@ impl ProjectTable {
             measure_every: number("measure_every", self.measure_every, 1, 1_000_000)? as usize,
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
+            precision: self.precision,
+            precision_seconds: number(
+                "precision_seconds",
+                self.precision_seconds,
+                DEFAULT_PRECISION_SECONDS,
+                WEEK_SECONDS,
+            )?,
             keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Format 1 had no plain form for short lists of numbers, and no layout in a run's totals.
-const VERSION: u8 = 2;
+/// Format 1 had no plain form for short lists of numbers, and no layout in a run's totals. Format 2 did not say in the
+/// totals how well the counts repeat.
+const VERSION: u8 = 3;
 
 pub(super) fn join(sections: &[Vec<u8>]) -> Result<Vec<u8>> {
     let mut blob = Vec::with_capacity(5 + sections.iter().map(|section| 4 + section.len()).sum::<usize>());

@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::{BATCH, Part, RunHead, Store, remeasure, rows, runs, with_ids};
 use crate::analysis::Found;
-use crate::model::{Change, JobState, Results, RowName, Setup, Standing, Stream};
+use crate::model::{Change, ChangeKind, JobState, Results, RowName, Setup, Standing, Stream};
 
 /// How many runs one examination starts from.
 const RUNS_AT_ONCE: i64 = 200_000;
@@ -105,6 +105,17 @@ impl Store {
         read(&mut *self.readers.acquire().await?, commits, pattern).await
     }
 
+    /// The steps that are listed between exactly these two commits.
+    pub(crate) async fn steps_between(&self, [from, to]: [i64; 2]) -> Result<Vec<StoredChange>> {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT {} FROM changes JOIN streams ON streams.id = stream WHERE to_commit = $2 AND from_commit = $1",
+            rows::joined(&COLUMNS)
+        )));
+        let mut changes = parse(query.bind(from).bind(to).fetch_one(&self.readers).await?).await?;
+        changes.retain(|stored| stored.change.kind == ChangeKind::Step);
+        Ok(changes)
+    }
+
     /// One for each stream with unexamined runs, in one project or in all.
     pub(crate) async fn examinations(&self, project: Option<i64>) -> Result<Vec<Examination>> {
         let query = sqlx::query_as(
@@ -140,7 +151,7 @@ impl Store {
     /// Those of `commits` that have values in the stream.
     pub(crate) async fn measured(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<i64>> {
         let sql = format!(
-            "SELECT {} FROM runs WHERE commit_id IN ({{ids}}) AND stream = $1 AND standing <> 'invalid' AND has_values = 1",
+            "SELECT {} FROM runs WHERE commit_id IN ({{ids}}) AND stream = $1 AND standing IN ('current', 'aside') AND has_values = 1",
             rows::joined(&["commit_id"])
         );
         let query = sqlx::query_scalar(with_ids(&sql, commits)).persistent(false).bind(examination.stream_id);

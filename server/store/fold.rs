@@ -37,7 +37,8 @@ fn refold(
             fresh.entry((metric, &totals.names[row as usize].benchmark)).or_default().push((*commit, value));
         };
         for (metric, column) in &totals.columns {
-            column.cells().for_each(|(row, samples)| add(metric, row, samples[0]));
+            let declared = totals.metric(metric);
+            column.cells().for_each(|(row, samples)| add(metric, row, declared.best(samples).unwrap_or_default()));
         }
         if totals.has_counters() {
             let rows = (0..totals.names.len() as u32).filter(|row| !totals.failures.contains_key(row));

@@ -8,7 +8,7 @@ use sqlx::AssertSqlSafe;
 
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded, unpack};
 use super::{Part, Store, changes, rows};
-use crate::model::{Change, Metric, RowName};
+use crate::model::{Catalog, Change, RowName};
 
 /// A benchmark's values, as they are stored.
 pub(crate) struct PackedSeries {
@@ -36,12 +36,13 @@ impl Store {
         (stream, metric): (i64, &str),
         benchmarks: &[String],
         ids: RangeInclusive<i64>,
+        catalog: &Catalog,
     ) -> Result<Vec<PackedSeries>> {
         // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
         let mut unfolded: Vec<Unfolded> = sqlx::query_as(UNFOLDED).bind(stream).fetch_all(&self.readers).await?;
         let mut seen = HashSet::new();
         unfolded.retain(|run| ids.contains(&run.1) && seen.insert(run.1));
-        let zeros = if Metric::named(metric).is_counter() { ANY_COUNTER } else { metric };
+        let zeros = if catalog.metric(metric).is_counter() { ANY_COUNTER } else { metric };
         let mut series = Vec::new();
         for benchmark in benchmarks {
             let query = sqlx::query_scalar(
@@ -57,7 +58,7 @@ impl Store {
             let totals = self.readable(&runs, Part::Totals, &[metric.to_owned()]).await?;
             for (series, benchmark) in series.iter_mut().zip(benchmarks) {
                 let name = RowName::of_benchmark(benchmark);
-                let value = |run: i64| totals[&run].view(metric).least(totals[&run].row(&name)?);
+                let value = |run: i64| totals[&run].view(metric).best(totals[&run].row(&name)?);
                 series.fresh.extend(batch.iter().map(|&(_, commit, current)| (commit, current.and_then(value))));
             }
         }

@@ -87,7 +87,7 @@ async fn save_commits_and_runs(
         commits.iter().map(|(commit, time)| Arrival { commit, time: time.map_or_else(now, Timestamp::as_second) });
     let ids = intake::save_commits(connection, project, &Vec::from_iter(arrivals)).await?;
     let runs = records.iter().filter_map(incoming).map(|incoming| (ids[&incoming.run().commit.hash], incoming));
-    intake::save_runs(connection, project.id, &Vec::from_iter(runs)).await
+    intake::save_runs(connection, project, &Vec::from_iter(runs)).await
 }
 
 /// All that is left once the commits and runs are stored.

@@ -11,7 +11,7 @@ use super::commits::{self, Arrival, StoredCommit};
 use super::line::Placer;
 use super::rows::{self, Cell};
 use super::saving::{self, Saved, Source};
-use super::{BATCH, EncodedRun, Project, Store, now, with_ids};
+use super::{BATCH, EncodedRun, Project, Store, declarations, now, with_ids};
 use crate::model::{Merge, PULL_PREFIX, Standing, TAG_PREFIX};
 use crate::protocol::{Receipt, StoredRun};
 
@@ -38,7 +38,7 @@ impl Store {
         let arrivals = Vec::from_iter(runs.iter().map(|run| Arrival { commit: &run.commit, time: now() }));
         let ids = save_commits(&mut transaction, &project, &arrivals).await?;
         let runs = Vec::from_iter(runs.iter().map(|run| (ids[&run.commit.hash], Incoming::Submitted(run, merge))));
-        let receipt = save_runs(&mut transaction, project.id, &runs).await?;
+        let receipt = save_runs(&mut transaction, &project, &runs).await?;
         transaction.commit().await?;
         Ok(receipt)
     }
@@ -92,9 +92,22 @@ pub(super) async fn save_commits(
 /// Each comes with its commit's id. The caller holds the project's lock.
 pub(super) async fn save_runs(
     connection: &mut AnyConnection,
-    project: i64,
+    project: &Project,
     runs: &[(i64, Incoming<'_>)],
 ) -> Result<Receipt> {
+    let encoded = Vec::from_iter(runs.iter().map(|(_, incoming)| incoming.run()));
+    let outdates_totals = declarations::adopt(connection, project, &encoded).await?;
+    let receipt = put_in_place(connection, project.id, runs).await?;
+    for &(commit, incoming) in runs {
+        saving::save_rounds(connection, project.id, commit, incoming.run()).await?;
+    }
+    if outdates_totals {
+        declarations::outdate_totals(connection, project.id).await?;
+    }
+    Ok(receipt)
+}
+
+async fn put_in_place(connection: &mut AnyConnection, project: i64, runs: &[(i64, Incoming<'_>)]) -> Result<Receipt> {
     let mut taken: HashSet<(i64, i64)> = HashSet::new();
     for batch in Vec::from_iter(HashSet::<i64>::from_iter(runs.iter().map(|run| run.0))).chunks(BATCH) {
         let query = sqlx::query_as(with_ids("SELECT commit_id, stream FROM runs WHERE commit_id IN ({ids})", batch));

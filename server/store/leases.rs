@@ -6,7 +6,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::jobs::{self, split_names};
 use super::saving::{self, Saved, Source};
-use super::{EncodedRun, Store, commits, now, remeasure, with_ids};
+use super::{EncodedRun, Store, commits, declarations, now, remeasure, with_ids};
 use crate::model::{Attempt, JobState, Purpose, Reason, Setback};
 use crate::protocol::{Heartbeat, Receipt};
 use crate::schedule::TRIES;
@@ -17,6 +17,8 @@ pub(crate) struct Leased {
     pub commit: String,
     pub fork: Option<String>,
     pub configs: Vec<String>,
+    /// The hash of the commit that a request is to be compared with, and the fork that has it.
+    pub base: Option<(String, Option<String>)>,
 }
 
 pub(super) fn superseded(attempt: Attempt) -> anyhow::Error {
@@ -60,10 +62,16 @@ impl Store {
             );
             let take = take.bind(job).bind(worker).bind(now()).bind(now() + seconds);
             let taken: Option<(i64, String, String, Option<String>)> = take.fetch_optional(&mut *transaction).await?;
+            let base = sqlx::query_as(
+                "SELECT hash, CASE WHEN commits.branch <> COALESCE(projects.branch, '') THEN fork END
+                 FROM jobs JOIN commits ON commits.id = base JOIN projects ON projects.id = jobs.project
+                 WHERE jobs.id = $1 AND purpose = 'request'",
+            );
+            let base = base.bind(job).fetch_optional(&mut *transaction).await?;
             transaction.commit().await?;
             if let Some((number, configs, commit, fork)) = taken {
                 let (attempt, configs) = (Attempt { job, number }, split_names(&configs));
-                return Ok(Some(Leased { attempt, project, commit, fork, configs }));
+                return Ok(Some(Leased { attempt, project, commit, fork, configs, base }));
             }
         }
         Ok(None)
@@ -129,15 +137,31 @@ impl Store {
         let (purpose, state, commit, base, hash, branch): (String, String, i64, Option<i64>, String, String) =
             job.ok_or_else(|| superseded(attempt))?;
         let (purpose, state) = jobs::parse(attempt.job, &purpose, &state)?;
-        if let Some(run) = runs.iter().find(|run| run.commit.hash != hash) {
+        let base_hash = sqlx::query_scalar("SELECT hash FROM commits WHERE id = $1").bind(base);
+        let base_hash: Option<String> = base_hash.fetch_optional(&mut *transaction).await?;
+        let is_of_base = |run: &&EncodedRun| run.rounds.is_some() && base_hash.as_ref() == Some(&run.commit.hash);
+        let (of_base, runs): (Vec<&EncodedRun>, Vec<&EncodedRun>) = runs.iter().partition(is_of_base);
+        if let Some(run) = runs.iter().find(|run| run.commit.hash != hash && run.rounds.is_none()) {
             return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
         }
         if state == JobState::Done {
             return Ok(Receipt { stored: 0, unchanged: runs.len() });
         }
 
+        // A later request may have given the job another base, and then the rounds of the first are of no use.
+        let runs = Vec::from_iter(runs.into_iter().filter(|run| run.commit.hash == hash));
+        if runs.is_empty() {
+            return Err(
+                Reason::Invalid.because(format!("commit.hash: the job is for {hash}, of which there is no run"))
+            );
+        }
+        let outdates_totals = declarations::adopt(&mut transaction, &project, &runs).await?;
+        for (base, run) in base.iter().cycle().zip(of_base) {
+            saving::save_rounds(&mut transaction, project.id, *base, run).await?;
+        }
         let (mut receipt, mut notes) = (Receipt::default(), Vec::new());
-        for run in runs {
+        for run in &runs {
+            saving::save_rounds(&mut transaction, project.id, commit, run).await?;
             commits::save(&mut transaction, project.id, project.branch.as_ref().unwrap_or(&branch), &run.commit)
                 .await?;
             match saving::save(&mut transaction, project.id, commit, run, Source::Job).await? {
@@ -148,10 +172,13 @@ impl Store {
                 }
             }
         }
+        if outdates_totals {
+            declarations::outdate_totals(&mut transaction, project.id).await?;
+        }
         finish(&mut transaction, attempt.job, notes).await?;
         // Else one change of setup would have the whole history measured again, a commit at a time.
         if ![Purpose::Setup, Purpose::Base].contains(&purpose) {
-            remeasure::give_like_bases(&mut transaction, project.id, commit, base, runs).await?;
+            remeasure::give_like_bases(&mut transaction, project.id, commit, base, &runs).await?;
         }
         transaction.commit().await?;
         Ok(receipt)

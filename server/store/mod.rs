@@ -7,6 +7,7 @@ mod blob;
 mod branches;
 mod changes;
 mod commits;
+mod declarations;
 mod dialect;
 mod encoded;
 mod enqueue;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, unpack};
 use super::{Store, with_ids};
-use crate::model::{Metric, Stream};
+use crate::model::{Catalog, Stream};
 
 /// See [`super::series::kind`].
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +18,10 @@ impl Kind {
     /// Whether the series hold all that a comparison of two such runs needs.
     pub(crate) fn is_plain(self) -> bool {
         self.0 != 0.0
+    }
+
+    pub(crate) fn has_steady_counts(self) -> bool {
+        self.0 < 0.0
     }
 }
 
@@ -80,10 +84,15 @@ impl Store {
     }
 
     /// Of the runs that are folded.
-    pub(crate) async fn all_series(&self, (stream, metric): (i64, &str), commits: Vec<i64>) -> Result<AllSeries> {
+    pub(crate) async fn all_series(
+        &self,
+        (stream, metric): (i64, &str),
+        commits: Vec<i64>,
+        catalog: &Catalog,
+    ) -> Result<AllSeries> {
         let (range, mut chunks) = (chunks_of(&commits), Vec::new());
         for metric in
-            Vec::from_iter(Metric::named(metric).is_counter().then_some(ANY_COUNTER).into_iter().chain([metric]))
+            Vec::from_iter(catalog.metric(metric).is_counter().then_some(ANY_COUNTER).into_iter().chain([metric]))
         {
             let query = sqlx::query_as(
                 "SELECT benchmark, points FROM series WHERE stream = $1 AND metric = $2 AND chunk >= $3 AND chunk <= $4",

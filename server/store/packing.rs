@@ -1,6 +1,6 @@
 //! A run's results as blobs. The names go into a shape, which runs share. The values go into a blob whose first
 //! section holds the failures, followed by two for each metric of the shape: its rows and its values. Totals end
-//! with one more, for their layout.
+//! with one more: the four bytes of their layout, or else an [`Ending`] in MessagePack, which is always longer.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::{blob, numbers};
 use crate::analysis::{Earlier, is_selected};
-use crate::model::{Column, Results, RowName};
+use crate::model::{Column, Metric, Repeatability, Results, RowName};
 
 pub(super) struct Shape {
     pub rows: Arc<[RowName]>,
@@ -41,17 +41,31 @@ pub(super) fn pack(results: &Results) -> Result<Vec<u8>> {
         sections.push(numbers::pack_ids(if is_dense { &[] } else { &column.rows })?);
         sections.push(numbers::pack_values(&column.values)?);
     }
-    sections.extend(results.layout.map(|layout| layout.to_le_bytes().into()));
+    match results.repeatability_of_files.clone() {
+        repeatability @ Some(_) => sections.push(rmp_serde::to_vec(&Ending { layout: results.layout, repeatability })?),
+        None => sections.extend(results.layout.map(|layout| layout.to_le_bytes().into())),
+    }
     blob::join(&sections)
 }
 
-/// The sections for the failures and the metrics, and the layout.
-fn split<'a>(bytes: &'a [u8], shape: &Shape) -> Result<(Vec<&'a [u8]>, Option<u32>)> {
+/// What only totals have.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Ending {
+    layout: Option<u32>,
+    repeatability: Option<Repeatability>,
+}
+
+/// The sections for the failures and the metrics, and the last one.
+fn split<'a>(bytes: &'a [u8], shape: &Shape) -> Result<(Vec<&'a [u8]>, Ending)> {
     let mut sections = blob::split(bytes)?;
-    let has_layout = sections.len() % 2 == 0;
-    let layout = sections.pop_if(|_| has_layout).map(<[u8; 4]>::try_from).transpose()?.map(u32::from_le_bytes);
+    let has_ending = sections.len() % 2 == 0;
+    let ending = match sections.pop_if(|_| has_ending) {
+        None => Ending::default(),
+        Some(&[a, b, c, d]) => Ending { layout: Some(u32::from_le_bytes([a, b, c, d])), repeatability: None },
+        Some(section) => rmp_serde::from_slice(section)?,
+    };
     ensure!(sections.len() == 1 + 2 * shape.metrics.len(), "the blob does not fit its shape");
-    Ok((sections, layout))
+    Ok((sections, ending))
 }
 
 fn unpack_column(rows: &[u8], values: &[u8]) -> Result<Column> {
@@ -64,13 +78,20 @@ fn unpack_column(rows: &[u8], values: &[u8]) -> Result<Column> {
 
 /// Decodes the metrics that `stats` selects, and leaves the other columns empty.
 pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
-    let (sections, layout) = split(bytes, shape)?;
+    let (sections, Ending { layout, repeatability }) = split(bytes, shape)?;
     let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
     let columns = shape.metrics.iter().zip(sections[1..].chunks(2)).map(|(metric, own)| {
         let column = if is_selected(stats, metric) { unpack_column(own[0], own[1])? } else { Column::default() };
         Ok((metric.clone(), column))
     });
-    Ok(Results { names: shape.rows.clone(), columns: columns.collect::<Result<_>>()?, failures, layout })
+    Ok(Results {
+        names: shape.rows.clone(),
+        columns: columns.collect::<Result<_>>()?,
+        failures,
+        layout,
+        repeatability_of_files: repeatability,
+        ..Results::default()
+    })
 }
 
 /// A run's totals, of which a metric is decoded when its noise is asked for. Most never is.
@@ -78,13 +99,15 @@ pub(crate) struct PackedTotals {
     shape: Arc<Shape>,
     bytes: Vec<u8>,
     sections: Vec<Range<usize>>,
+    repeatability: Option<Repeatability>,
 }
 
 impl PackedTotals {
     pub(super) fn new(bytes: Vec<u8>, shape: &Arc<Shape>) -> Result<PackedTotals> {
         let place = |section: &&[u8]| section.as_ptr_range().start.addr() - bytes.as_ptr().addr();
-        let sections = split(&bytes, shape)?.0[1..].iter().map(|it| place(it)..place(it) + it.len()).collect();
-        Ok(PackedTotals { shape: shape.clone(), bytes, sections })
+        let (sections, Ending { repeatability, .. }) = split(&bytes, shape)?;
+        let sections = sections[1..].iter().map(|it| place(it)..place(it) + it.len()).collect();
+        Ok(PackedTotals { shape: shape.clone(), bytes, sections, repeatability })
     }
 }
 
@@ -93,12 +116,18 @@ impl Earlier for PackedTotals {
         &self.shape.rows
     }
 
-    fn fill(&self, stat: &str, values: &mut [f64]) {
+    fn repeatability(&self) -> Option<&Repeatability> {
+        self.repeatability.as_ref()
+    }
+
+    fn fill(&self, stat: &str, metric: Metric, values: &mut [f64]) {
         if let Ok(index) = self.shape.metrics.binary_search_by(|metric| metric[..].cmp(stat)) {
             let section = |part: usize| &self.bytes[self.sections[2 * index + part].clone()];
             match numbers::plain_values(section(1)).filter(|_| section(0).is_empty()) {
                 Some(dense) => values.iter_mut().zip(dense).for_each(|(value, own)| *value = own),
-                None => unpack_column(section(0), section(1)).into_iter().for_each(|column| column.fill_least(values)),
+                None => unpack_column(section(0), section(1))
+                    .into_iter()
+                    .for_each(|column| column.fill_best(metric, values)),
             }
         }
     }

@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
-use super::{BATCH, Store, branches, fleet, jobs, line, with_ids};
+use super::{BATCH, Store, branches, declarations, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
 use crate::model::{ChangeKind, JobState, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
@@ -19,7 +19,7 @@ pub(crate) struct Outstanding {
     pub is_stale: bool,
     pub bisections: i64,
     pub backlog: i64,
-    /// Not yet searched for changes, or not yet folded.
+    /// Not yet searched for changes, not yet folded, or waiting for new totals.
     pub new_runs: i64,
 }
 
@@ -139,9 +139,10 @@ async fn watched_changes(
         return Ok(Vec::new());
     }
     let setups = changes::latest_setups(connection, project).await?;
+    let catalog = declarations::read(connection, project).await?;
     let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
     let place = |StoredChange { stream, from, to, change }| {
-        let is_current = are_alike(&change.stat, &change.setup, setups.get(&stream)?);
+        let is_current = are_alike(catalog.metric(&change.stat), &change.setup, setups.get(&stream)?);
         is_current.then_some((stream, *position.get(&from)?, *position.get(&to)?))
     };
     Ok(found.into_iter().filter_map(place).collect::<HashSet<_>>().into_iter().collect())
@@ -209,6 +210,8 @@ impl Store {
                  WHERE streams.project = $1 AND unexamined > 0)
                  + (SELECT COUNT(*) FROM runs JOIN streams ON streams.id = stream
                     WHERE streams.project = $1 AND analysed = 0 AND unexamined = 0)
+                 + CASE WHEN outdated_through = 0 THEN 0 ELSE (SELECT COUNT(*) FROM runs JOIN streams ON streams.id = stream
+                    WHERE streams.project = $1 AND runs.id <= outdated_through AND analysed = 1 AND unexamined = 0) END
              FROM projects WHERE id = $1",
         );
         let (stale, bisections, backlog, new_runs): (i64, i64, i64, i64) =

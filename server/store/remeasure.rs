@@ -19,7 +19,7 @@ pub(super) async fn give_like_bases(
     project: i64,
     commit: i64,
     base: Option<i64>,
-    runs: &[EncodedRun],
+    runs: &[&EncodedRun],
 ) -> Result<()> {
     let earlier = match base {
         Some(base) => vec![base],
@@ -47,7 +47,7 @@ async fn last_setups(
     stream: &Stream,
 ) -> Result<Option<(i64, Vec<String>)>> {
     const SQL: &str = "SELECT commit_id, setup FROM runs JOIN streams ON streams.id = stream
-         WHERE commit_id IN ({ids}) AND config = $1 AND machine = $2 AND standing <> 'invalid' AND has_values = 1";
+         WHERE commit_id IN ({ids}) AND config = $1 AND machine = $2 AND standing IN ('current', 'aside') AND has_values = 1";
     for batch in commits.rchunks(STRIDE).take(LOOK_BACK / STRIDE) {
         let query = sqlx::query_as(with_ids(SQL, batch)).persistent(false).bind(&stream.config).bind(&stream.machine);
         let rows: Vec<(i64, String)> = query.fetch_all(&mut *connection).await?;

@@ -9,8 +9,8 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::packing::{self, PackedTotals, Shape};
-use super::{BATCH, Store, rows, with_ids};
-use crate::model::{Metric, Reason, Results, Setup, Standing, Stream};
+use super::{BATCH, Store, declarations, rows, with_ids};
+use crate::model::{Reason, Results, Setup, Standing, Stream};
 
 /// How many runs with their files are fetched at once.
 const WHOLE_RUNS: usize = 24;
@@ -25,7 +25,7 @@ pub(crate) struct RunHead {
     pub shape: i64,
     /// False if every result failed.
     has_values: bool,
-    /// Why it is invalid, if it is.
+    /// Why it is invalid, if it is. For paired rounds, the name that their other side has too.
     pub note: Option<String>,
 }
 
@@ -92,7 +92,7 @@ async fn damage(connection: &mut AnyConnection, run: i64, cause: &anyhow::Error)
 }
 
 impl Store {
-    /// Decodes the runs with these ids. Each has a result of its own, so that a damaged one need not stop the rest.
+    /// Decodes the runs with these ids, which are of one project. Each has a result of its own, so that a damaged one need not stop the rest.
     pub(super) async fn load(
         &self,
         connection: &mut AnyConnection,
@@ -101,7 +101,14 @@ impl Store {
         stats: &[String],
     ) -> Result<Vec<(i64, Result<Results>)>> {
         let stats = stats.to_vec();
-        self.load_as(connection, ids, part, move |bytes, shape| packing::unpack(bytes, shape, &stats)).await
+        let mut runs =
+            self.load_as(connection, ids, part, move |bytes, shape| packing::unpack(bytes, shape, &stats)).await?;
+        let Some(&any) = ids.first() else { return Ok(runs) };
+        let catalog = declarations::of_run(connection, any).await?;
+        for results in runs.iter_mut().filter_map(|(_, results)| results.as_mut().ok()) {
+            results.catalog = catalog.clone();
+        }
+        Ok(runs)
     }
 
     async fn load_as<T: Send + 'static>(
@@ -164,7 +171,8 @@ impl Store {
             metrics.extend(shapes.iter().flat_map(|names| Shape::unpack_metrics(names)).flatten());
         }
         let mut metrics = Vec::from_iter(metrics);
-        metrics.sort_by_cached_key(|metric| Metric::listing_order(metric));
+        let catalog = self.catalog(project).await?;
+        metrics.sort_by_cached_key(|metric| catalog.listing_order(metric));
         Ok(metrics)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use sqlx::AnyConnection;
 
-use super::encoded::{Blobs, merge};
+use super::encoded::{AllRounds, Blobs, merge};
 use super::{EncodedRun, blob};
 use crate::model::{Merge, Reason, Standing, Stream, digest, limits};
 use crate::protocol::StoredRun;
@@ -50,7 +50,10 @@ pub(super) async fn save(
     let current: Option<Current> = query.bind(commit).bind(stream).fetch_optional(&mut *connection).await?;
     match (current, source) {
         (None, _) => _ = place.insert(connection, "current").await?,
-        (Some(current), Source::Submission(Merge::Replace)) => place.replace(connection, current.id).await?,
+        (Some(current), Source::Submission(Merge::Replace)) => {
+            place.invalidate_rounds(connection).await?;
+            place.replace(connection, current.id).await?
+        }
         (Some(_), Source::Submission(Merge::Reject)) => {
             let (hash, stream) = (&run.commit.hash, &run.stream);
             return Err(Reason::Conflict.because(format!(
@@ -79,6 +82,31 @@ pub(super) async fn save(
         }
     }
     Ok(Saved::Stored)
+}
+
+/// Keeps all the rounds of a run that took turns with another, unless they are there already.
+pub(super) async fn save_rounds(
+    connection: &mut AnyConnection,
+    project: i64,
+    commit: i64,
+    run: &EncodedRun,
+) -> Result<()> {
+    let Some(AllRounds { name, blobs, digest }) = &run.rounds else { return Ok(()) };
+    let stream = stream_id(connection, project, &run.stream).await?;
+    let known = sqlx::query(
+        "SELECT run FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2 AND digest = $3",
+    );
+    if known.bind(commit).bind(stream).bind(digest).fetch_optional(&mut *connection).await?.is_some() {
+        return Ok(());
+    }
+    let shape = shape_id(connection, project, &blobs.shape).await?;
+    let insert = sqlx::query_scalar(
+        "INSERT INTO runs (stream, commit_id, setup, shape, totals, columns, has_values, standing, note)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, 'paired', $8) RETURNING id",
+    );
+    let insert = insert.bind(stream).bind(commit).bind(&run.setup).bind(shape).bind(&blobs.totals).bind(&blobs.columns);
+    let id = insert.bind(i64::from(blobs.has_values)).bind(name).fetch_one(&mut *connection).await?;
+    note_digest(connection, id, digest).await
 }
 
 pub(super) fn digests_of(stored: &StoredRun<EncodedRun>) -> BTreeSet<&str> {
@@ -164,6 +192,16 @@ impl Place<'_> {
         note_digest(connection, id, &self.run.digest).await.map(|()| id)
     }
 
+    /// They would be compared in place of the values that replace them.
+    async fn invalidate_rounds(&self, connection: &mut AnyConnection) -> Result<()> {
+        let update = sqlx::query(
+            "UPDATE runs SET standing = 'invalid', note = 'The run that these rounds belong to was replaced.'
+             WHERE commit_id = $1 AND stream = $2 AND standing = 'paired'",
+        );
+        update.bind(self.commit).bind(self.stream).execute(connection).await?;
+        Ok(())
+    }
+
     async fn replace(&self, connection: &mut AnyConnection, id: i64) -> Result<()> {
         forget_digests(connection, id).await?;
         self.update(connection, id, &self.run.blobs, 0).await
@@ -200,7 +238,9 @@ async fn merge_with_stored(connection: &mut AnyConnection, id: i64, run: &Encode
     let query = sqlx::query_as("SELECT names, columns FROM runs JOIN shapes ON shapes.id = shape WHERE runs.id = $1");
     let (shape, columns): (Vec<u8>, Vec<u8>) = query.bind(id).fetch_one(connection).await?;
     let (new_shape, new_columns) = (run.blobs.shape.clone(), run.blobs.columns.clone());
-    let merged = tokio::task::spawn_blocking(move || merge([(&shape, &columns), (&new_shape, &new_columns)])).await?;
+    let catalog = run.catalog.clone();
+    let merged =
+        tokio::task::spawn_blocking(move || merge((&shape, &columns), (&new_shape, &new_columns), catalog)).await?;
     merged.with_context(|| format!("cannot add samples to run {id}"))
 }
 

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::packing::Shape;
 use super::{Part, Store, blob, numbers};
-use crate::model::{Metric, Results, RowName};
+use crate::model::{Catalog, Repeatability, Results, RowName};
 
 pub(super) const COMMITS_PER_CHUNK: i64 = 512;
 /// How many runs a reader holds at once.
@@ -19,11 +19,16 @@ pub(super) const ANY_COUNTER: &str = "";
 pub(super) const KIND: &str = " ";
 
 /// Tells runs apart by setup, shape and layout. Runs of one kind can be compared by their totals alone. That is never
-/// so for the kind 0, which has failures or no layout.
+/// so for the kind 0, which has failures, no layout, or counts that vary. A negative kind has counts that repeat.
 pub(super) fn kind(setup: &str, shape: i64, totals: &Results) -> f64 {
     let Some(layout) = totals.layout.filter(|_| totals.failures.is_empty()) else { return 0.0 };
     let digest = Sha256::new().chain_update(setup).chain_update(shape.to_le_bytes()).chain_update(layout.to_le_bytes());
-    digest.finalize()[..6].iter().fold(1.0, |kind, &byte| kind * 256.0 + f64::from(byte))
+    let kind = digest.finalize()[..6].iter().fold(1.0, |kind, &byte| kind * 256.0 + f64::from(byte));
+    match totals.repeatability_of_files {
+        None => kind,
+        Some(Repeatability::Steady) => -kind,
+        Some(Repeatability::Varying(_)) => 0.0,
+    }
 }
 
 pub(super) fn pack(points: &[(i64, f64)]) -> Result<Vec<u8>> {
@@ -44,10 +49,11 @@ pub(super) const UNFOLDED: &str =
 pub(super) type Unfolded = (i64, i64, Option<i64>);
 
 impl Store {
-    /// Whether any run waits to be folded or examined.
+    /// Whether any run waits to be folded or examined, or for new totals.
     pub(crate) async fn has_new_runs(&self) -> Result<bool> {
         let query = sqlx::query(
-            "SELECT 1 WHERE EXISTS (SELECT 1 FROM runs WHERE analysed = 0) OR EXISTS (SELECT 1 FROM runs WHERE unexamined > 0)",
+            "SELECT 1 WHERE EXISTS (SELECT 1 FROM runs WHERE analysed = 0) OR EXISTS (SELECT 1 FROM runs WHERE unexamined > 0)
+                 OR EXISTS (SELECT 1 FROM projects WHERE outdated_through > 0)",
         );
         Ok(query.fetch_optional(&self.readers).await?.is_some())
     }
@@ -68,7 +74,13 @@ impl Store {
     }
 
     /// Every value of `metric` for a benchmark or a file, by commit id, on whatever branch.
-    pub(crate) async fn points(&self, stream: i64, metric: &str, name: &RowName) -> Result<FxHashMap<i64, f64>> {
+    pub(crate) async fn points(
+        &self,
+        stream: i64,
+        metric: &str,
+        name: &RowName,
+        catalog: &Catalog,
+    ) -> Result<FxHashMap<i64, f64>> {
         // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
         let (part, sql) = match name.file {
             None => (Part::Totals, UNFOLDED),
@@ -78,7 +90,7 @@ impl Store {
 
         let mut points = FxHashMap::default();
         if part == Part::Totals {
-            let zeros = if Metric::named(metric).is_counter() { ANY_COUNTER } else { metric };
+            let zeros = if catalog.metric(metric).is_counter() { ANY_COUNTER } else { metric };
             let query = sqlx::query_scalar(
                 "SELECT points FROM series WHERE stream = $1 AND metric IN ($2, $3) AND benchmark = $4 ORDER BY metric",
             );
@@ -93,7 +105,7 @@ impl Store {
             let ids: Vec<i64> = batch.iter().filter_map(|run| run.2).collect();
             let results = self.readable(&ids, part, &[metric.to_owned()]).await?;
             for (_, commit, current) in batch {
-                let value = current.and_then(|id| results[&id].view(metric).least(results[&id].row(name)?));
+                let value = current.and_then(|id| results[&id].view(metric).best(results[&id].row(name)?));
                 match value {
                     Some(value) => points.insert(*commit, value),
                     None => points.remove(commit),

@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use clap::ValueEnum;
 
 use super::App;
-use crate::model::{CompareOptions, Reason, limits, some_of};
+use crate::model::{Catalog, CompareOptions, NamedDeclaration, Reason, limits, some_of};
 use crate::service::{ChangesQuery, CompareQuery};
 
 /// How long a list is, unless `limit` is given.
@@ -104,7 +104,13 @@ impl Params {
             .get("filter_short")?
             .map(|seconds| CompareOptions::seconds(&seconds).map_err(|problem| invalid("filter_short", problem)))
             .transpose()?;
-        let options = CompareOptions { stats: self.all("stat")?, details, aggregate, filter, shortest };
+        let mut declared = Catalog::default();
+        for text in self.all("declare")? {
+            let NamedDeclaration { name, declaration, .. } =
+                text.parse().map_err(|problem| invalid("declare", problem))?;
+            declared.declare(&name, &declaration);
+        }
+        let options = CompareOptions { stats: self.all("stat")?, details, aggregate, filter, shortest, declared };
         Ok(CompareQuery {
             from: self.get("from")?,
             to: self.get("to")?,

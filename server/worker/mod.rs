@@ -1,23 +1,24 @@
 //! A worker: leases a job over HTTP, checks it out, measures it and reports. It knows nothing of the store, so one
 //! inside the server is no different from one elsewhere.
 
+mod job;
 mod outbox;
 mod outputs;
 mod workspace;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use job::Job;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
-use crate::git::Repository;
-use crate::measure::{Bench, BuildFailure, Keeper, Log, Side};
-use crate::model::{Commit, Meter, Run, Setback, limits};
+use crate::measure::{BuildFailure, Keeper, Log};
+use crate::model::{Meter, Setback, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest};
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
@@ -27,8 +28,6 @@ const RETRY_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 /// A stopping worker waits no longer than this to hand its job back; failing that, the lease runs out.
 const RELEASE_WAIT: Duration = Duration::from_secs(5);
-/// How long one try waits for a repository that does not answer.
-const OUTAGE_WAIT: Duration = Duration::from_secs(600);
 const HEARTBEATS_PER_LEASE: u32 = 6;
 const REPORTING: &str = "reporting";
 
@@ -155,55 +154,18 @@ impl Worker {
         !matches!(setback, Setback::Error { .. })
     }
 
-    /// While the repository as a whole does not answer, the job waits, so that an outage does not use up its tries.
-    async fn check_out(&self, lease: &Lease, status: &Status) -> Result<Repository> {
-        let (start, mut pause) = (Instant::now(), RETRY_WAIT);
-        loop {
-            match self.workspace.check_out(lease).await {
-                Err(error) if start.elapsed() < OUTAGE_WAIT && self.workspace.is_remote_away(lease).await => {
-                    tracing::warn!("the repository does not answer: {error:#}");
-                    status.set("waiting for the repository, which does not answer", 0, 0);
-                }
-                outcome => return outcome,
-            }
-            sleep(pause).await;
-            pause = (2 * pause).min(OUTAGE_WAIT / 20);
-        }
-    }
-
     /// The runs are on disk before their outputs are uploaded, so nothing that happens to those can lose them.
     async fn measure_and_report(&self, lease: &Lease, status: &Status) -> Result<()> {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
         let folder = self.workspace.scratch(&lease.project).join("outputs");
         let keeper = lease.keeps_outputs.then(|| Keeper::in_folder(folder)).transpose()?;
-        let runs = self.measure(lease, status, keeper.as_ref()).await?;
+        let mut runs = Job { worker: self, lease, status, keeper: keeper.as_ref() }.measure().await?;
         let letter = self.workspace.outbox.keep(lease.attempt, &runs)?;
         if let Some(keeper) = keeper {
+            runs.retain(|run| run.commit.hash == lease.commit);
             outputs::upload(&self.client, lease.attempt, &keeper, &runs, status).await;
         }
         status.set(REPORTING, 0, 0);
         letter.send(&self.client).await.context("the server refused the runs")
-    }
-
-    async fn measure(&self, lease: &Lease, status: &Status, keeper: Option<&Keeper>) -> Result<Vec<Run>> {
-        let checkout = self.check_out(lease, status).await?;
-        let bench = Bench {
-            scratch: &self.workspace.scratch(&lease.project),
-            machine: &self.machine,
-            meter: self.meter,
-            benchmarks: &[],
-            files: &[],
-            keeper,
-            progress: &|doing, done, all| status.set(doing, done, all),
-            log: &status.log,
-        };
-        workspace::build(&bench, &lease.plan, &checkout).await?;
-        let (checkout, commit) = (checkout.folder(), &Commit { hash: lease.commit.clone(), ..Commit::default() });
-        let sides = lease
-            .plan
-            .configs
-            .iter()
-            .map(|(name, config)| vec![Side { checkout, commit, name, config, arguments: &[] }]);
-        bench.measure(&lease.plan, &Vec::from_iter(sides)).await
     }
 }

@@ -9,12 +9,36 @@ use super::outbox::Outbox;
 use crate::git::Repository;
 use crate::measure::{Bench, BuildFailure, remove};
 use crate::model::{Plan, digest};
-use crate::protocol::Lease;
+use crate::protocol::{Lease, LeasedBase};
 
 const MOST_WORKERS: usize = 1000;
 const HOME_BYTES: usize = 100;
 /// Is there from the start of a build to its end.
 const UNFINISHED_BUILD: &str = ".git/optrack-building";
+
+/// A commit to check out.
+pub(super) struct Source<'a> {
+    project: &'a str,
+    repository: &'a str,
+    commit: &'a str,
+    /// All have names of one length, since a compiler may record its path.
+    folder: &'static str,
+}
+
+impl Source<'_> {
+    pub(super) fn of_job(lease: &Lease) -> Source<'_> {
+        Source {
+            project: &lease.project,
+            repository: &lease.plan.repository,
+            commit: &lease.commit,
+            folder: "checkout",
+        }
+    }
+
+    pub(super) fn of_base<'a>(lease: &'a Lease, base: &'a LeasedBase) -> Source<'a> {
+        Source { project: &lease.project, repository: &base.repository, commit: &base.commit, folder: "baseline" }
+    }
+}
 
 pub(super) struct Workspace {
     /// Tells this worker from the others of its pool, and stays the same over a restart.
@@ -53,16 +77,16 @@ impl Workspace {
         self.home(project).join("scratch")
     }
 
-    pub(super) async fn is_remote_away(&self, lease: &Lease) -> bool {
-        Repository::at(&self.folder).remote_branches(&lease.plan.repository).await.is_err()
+    pub(super) async fn is_remote_away(&self, source: &Source<'_>) -> bool {
+        Repository::at(&self.folder).remote_branches(source.repository).await.is_err()
     }
 
-    pub(super) async fn check_out(&self, lease: &Lease) -> Result<Repository> {
-        let checkout = Repository::init(&self.home(&lease.project).join("checkout")).await?;
+    pub(super) async fn check_out(&self, source: &Source<'_>) -> Result<Repository> {
+        let checkout = Repository::init(&self.home(source.project).join(source.folder)).await?;
         // A fetch that was cut off may have left the commit without its files.
-        if checkout.check_out(&lease.commit).await.is_err() {
-            checkout.fetch(&lease.plan.repository, &lease.commit).await.context("cannot fetch the commit")?;
-            checkout.check_out(&lease.commit).await?;
+        if checkout.check_out(source.commit).await.is_err() {
+            checkout.fetch(source.repository, source.commit).await.context("cannot fetch the commit")?;
+            checkout.check_out(source.commit).await?;
         }
         Ok(checkout)
     }

@@ -12,6 +12,7 @@ const SETTINGS: &str = r#"
 repository = "repo"
 build = "sh build.sh"
 poll_seconds = 1
+precision_seconds = 1
 
 [projects.p.configs.O2]
 suite = "suite"

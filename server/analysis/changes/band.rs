@@ -22,8 +22,8 @@ pub(crate) struct Band {
 }
 
 /// The band at each of `points`, which are values with their setups, oldest first. None where the noise is unknown.
-pub(crate) fn band<S: PartialEq>(stat: &str, points: &[(f64, S)]) -> Vec<Option<Band>> {
-    let metric = Metric::named(stat);
+pub(crate) fn band<S: PartialEq>(metric: Metric, points: &[(f64, S)]) -> Vec<Option<Band>> {
+    let metric = metric.given(&Vec::from_iter(points.iter().map(|point| point.0)));
     if metric.is_exact() {
         return points.iter().map(|point| Some(Band { level: point.0, sigma: 0.0 })).collect();
     }

@@ -17,6 +17,8 @@ const TAKES_PART: f64 = 1.0;
 /// for the given number of runs.
 const SAME_WORK: f64 = 0.001;
 const OUTLASTS_THE_MACHINE: usize = 32;
+/// How long a step is taken to last that two runs prove by themselves.
+const CERTAIN: usize = usize::MAX;
 const INSTRUCTIONS: [&str; 2] = ["instructions:u", "instructions"];
 
 pub(super) struct Entry {
@@ -48,6 +50,7 @@ fn steps_too(split: Split) -> bool {
 
 pub(super) struct Entries<'a> {
     pub stat: &'a str,
+    pub metric: Metric,
     pub history: &'a [Observation<'a>],
     pub series: &'a [Series<'a>],
 }
@@ -86,7 +89,7 @@ impl<'a> Entries<'a> {
                     shift.score = MOVED_TOO.copysign(shift.score);
                 }
                 if signal.certain.binary_search(&at).is_ok() {
-                    shift.lasts = usize::MAX;
+                    shift.lasts = CERTAIN;
                 } else {
                     shift.values = split.levels().map(|level| signal.value_of(level));
                 }
@@ -143,7 +146,7 @@ impl<'a> Entries<'a> {
             let shift = |(number, series): (usize, &'a Series)| {
                 let signal = series.signal.as_ref()?;
                 let ends = runs.map(|end| series.runs.partition_point(|&run| run < end));
-                let trend = drift::trend(signal, &steps[number], ends)?;
+                let trend = drift::trend(signal, &steps[number], ends).filter(|trend| signal.resolves(trend.levels))?;
                 let (values, is_witness) =
                     (trend.levels.map(|level| signal.value_of(level)), witnesses.contains(&number));
                 Some(Shift { benchmark: series.benchmark, runs, values, score: trend.score, is_witness, lasts: 0 })
@@ -161,7 +164,12 @@ impl<'a> Entries<'a> {
             benchmarks().filter(|(_, shift)| shift.is_witness || shift.score.abs() > MOVED_TOO).collect();
         if moved.is_empty() {
             // Only the geomean shows it, so all that went its way have their part in it.
-            moved.extend(benchmarks().filter(|(_, shift)| shift.score * witness.score.signum() > TAKES_PART));
+            let rise = |shift: &Shift| shift.values[1] - shift.values[0];
+            let takes_part = |shift: &Shift| match witness.lasts {
+                CERTAIN => rise(shift) * rise(witness) > 0.0,
+                _ => shift.score * witness.score.signum() > TAKES_PART,
+            };
+            moved.extend(benchmarks().filter(|(_, shift)| takes_part(shift)));
         }
         moved.retain(|(benchmark, shift)| !self.is_the_machines(benchmark, shift));
         let mut seen = BTreeSet::new();
@@ -200,12 +208,12 @@ impl<'a> Entries<'a> {
         let (change, verdict) = ((old != 0.0).then(|| (new - old) / old), self.verdict(new > old));
         Moved {
             benchmark: benchmark.into(),
-            delta: Delta { from: Some(old), to: Some(new), change, verdict, noise: None },
+            delta: Delta { from: Some(old), to: Some(new), change, verdict, noise: None, basis: None },
         }
     }
 
     fn verdict(&self, has_risen: bool) -> Verdict {
-        match Metric::named(self.stat).lower_is_better() {
+        match self.metric.lower_is_better() {
             None => Verdict::Changed,
             Some(lower_is_better) if lower_is_better == has_risen => Verdict::Regressed,
             Some(_) => Verdict::Improved,
@@ -215,14 +223,16 @@ impl<'a> Entries<'a> {
     /// Whether a time moved although the work did not.
     fn is_the_machines(&self, benchmark: &str, shift: &Shift) -> bool {
         let (prefix, stat) = Metric::split_growth(self.stat);
-        if shift.lasts >= OUTLASTS_THE_MACHINE || !(Metric::named(stat).kind == Kind::Time || stat == "cycles") {
+        if shift.lasts >= OUTLASTS_THE_MACHINE
+            || !(self.history[0].totals.metric(stat).kind == Kind::Time || stat == "cycles")
+        {
             return false;
         }
         let name = RowName::of_benchmark(benchmark);
         let did_the_same_work = |count: &&str| {
             let [old, new] = shift.runs.map(|run| {
                 let totals = self.history[run].totals;
-                totals.view(&format!("{prefix}{count}")).least(totals.row(&name)?)
+                totals.view(&format!("{prefix}{count}")).best(totals.row(&name)?)
             });
             old.zip(new).is_some_and(|(old, new)| (new - old).abs() < SAME_WORK * old)
         };

@@ -4,10 +4,12 @@
 //! and then for `drift` between them. `places` and `entries` join what the series of one metric show at one place.
 
 mod band;
+mod certain;
 mod drift;
 mod entries;
 mod places;
 mod reverts;
+mod scatter;
 mod setups;
 mod signal;
 mod steps;
@@ -58,11 +60,11 @@ pub(crate) fn detect(history: &[Observation]) -> Findings {
     let tracks = tracks::Tracks::of(history);
     let mut findings = Findings { changes: setups::marks(history), outliers: Vec::new() };
     for stat in stats_of(history.iter().map(|run| run.totals)) {
-        let series = tracks.series(stat);
-        findings.outliers.extend(series.iter().flat_map(|series| series.outliers(stat, history)));
-        let mut found = entries::Entries { stat, history, series: &series }.all();
+        let (metric, series) = tracks.series(stat);
+        findings.outliers.extend(series.iter().flat_map(|series| series.outliers(stat, metric, history)));
+        let mut found = entries::Entries { stat, metric, history, series: &series }.all();
         setups::drop_echoes(history, &mut found);
-        reverts::link(&mut found);
+        reverts::link(&mut found, metric);
         findings.changes.extend(found.into_iter().map(|entry| entry.found));
     }
     findings

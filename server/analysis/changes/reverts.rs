@@ -14,11 +14,12 @@ const EXACT_REST: f64 = 0.02;
 const NOISY_REST: f64 = 0.35;
 
 /// `entries` are of one metric, in the order of their ends.
-pub(super) fn link(entries: &mut [Entry]) {
+pub(super) fn link(entries: &mut [Entry], metric: Metric) {
     for later in 0..entries.len() {
         let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= FARTHEST;
         let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
-        let undone = candidates.find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change));
+        let undone =
+            candidates.find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change, metric));
         if let Some(earlier) = undone {
             entries[earlier].found.change.reverted_by = Some(entries[later].found.to);
             entries[later].found.change.reverts = Some(entries[earlier].found.to);
@@ -26,7 +27,7 @@ pub(super) fn link(entries: &mut [Entry]) {
     }
 }
 
-fn undoes(later: &Change, earlier: &Change) -> bool {
+fn undoes(later: &Change, earlier: &Change, metric: Metric) -> bool {
     let are_steps = later.kind == ChangeKind::Step && earlier.kind == ChangeKind::Step;
     let leads = later.benchmarks.iter().any(|moved| moved.benchmark == earlier.benchmarks[0].benchmark);
     if !are_steps
@@ -47,5 +48,5 @@ fn undoes(later: &Change, earlier: &Change) -> bool {
         }
         rests.values().map(|(_, rest)| rest.abs()).sum::<f64>()
     });
-    rest <= whole * if Metric::named(&later.stat).is_exact() { EXACT_REST } else { NOISY_REST }
+    rest <= whole * if metric.is_exact() { EXACT_REST } else { NOISY_REST }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::entries::Entry;
 use super::{Found, Observation};
-use crate::analysis::noise::describe_unlike;
+use crate::analysis::likeness::describe_unlike;
 use crate::model::{Change, ChangeKind, Moved, RowName, setup_key, some_of};
 
 /// Conditions that one of so many earlier runs had are not new: a pool's machines may take turns.

@@ -84,7 +84,10 @@ impl<'a> Split<'a> {
         let (mut variance, mut residuals) = (0.0, Vec::with_capacity(self.end - self.start));
         for (side, level) in self.sides().into_iter().zip(levels) {
             let count = side.len() as f64;
-            let values = if side.len() <= SHORT_SIDE { &signal.raw } else { &signal.clean };
+            // One spike among several values that agree does not count against them.
+            let spikes = side.clone().filter(|&index| signal.is_dropped(index)).take(2).count();
+            let is_trusted = side.len() > SHORT_SIDE || (spikes == 1 && side.len() > LASTING);
+            let values = if is_trusted { &signal.clean } else { &signal.raw };
             let squares: f64 = values[side.clone()].iter().map(|value| ((value - level) / sigma).powi(2)).sum();
             variance += (squares / (count - 1.0).max(1.0)).max(1.0) / count;
             residuals.extend(signal.clean[side].iter().map(|value| (value - level) / sigma));
@@ -109,8 +112,10 @@ impl<'a> Split<'a> {
 
     fn passes(self, score: f64) -> bool {
         self.shorter_side() >= LASTING
+            && self.signal.is_settled.get(self.at) != Some(&true)
             && score.abs() > threshold(self.shorter_side()) * self.signal.caution()
             && self.size().abs() > LEAST_STEP
+            && self.signal.resolves(self.levels())
     }
 
     /// By how many squared deviations a step fits better than a straight line.

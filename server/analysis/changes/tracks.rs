@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::signal::{Reading, Signal};
 use super::{Observation, Outlier};
-use crate::analysis::noise::{Spread, bearing_parts};
-use crate::model::{Metric, RowName};
+use crate::analysis::counts;
+use crate::analysis::likeness::bearing_parts;
+use crate::model::{INSTRUCTIONS, Metric, RowName, Variance};
 
 /// From this many benchmarks on, their geomean can show what none of them does alone.
 const POOLED_BENCHMARKS: usize = 3;
@@ -20,6 +21,8 @@ pub(super) struct Series<'a> {
     pub values: Vec<f64>,
     /// None if the values are exact.
     pub signal: Option<Signal>,
+    /// For a count of instructions, what each run has measured of its noise.
+    recounts: Vec<Option<Variance>>,
 }
 
 impl Series<'_> {
@@ -28,9 +31,9 @@ impl Series<'_> {
         Some(self.runs.partition_point(|&other| other < run)).filter(|index| (1..self.runs.len()).contains(index))
     }
 
-    pub(super) fn outliers(&self, stat: &str, history: &[Observation]) -> Vec<Outlier> {
+    pub(super) fn outliers(&self, stat: &str, metric: Metric, history: &[Observation]) -> Vec<Outlier> {
         let Some(signal) = self.signal.as_ref().filter(|_| self.benchmark.is_some()) else { return Vec::new() };
-        let lower_is_better = Metric::named(stat).lower_is_better();
+        let lower_is_better = metric.lower_is_better();
         let outliers = signal.outliers.iter().filter_map(|&index| {
             let change = self.values[index] / signal.value_of(signal.clean[index]) - 1.0;
             let commit = history[self.runs[index]].commit;
@@ -72,50 +75,93 @@ impl<'a> Tracks<'a> {
         Tracks { history, benchmarks, of_rows }
     }
 
-    pub(super) fn series(&self, stat: &str) -> Vec<Series<'a>> {
-        let metric = Metric::named(stat);
+    /// The metric as its values show it to be, and its series.
+    pub(super) fn series(&self, stat: &str) -> (Metric, Vec<Series<'a>>) {
+        let mut metric = self.history[0].totals.metric(stat);
+        let mut tracks = self.readings(stat, metric);
+        let given =
+            |(_, readings): &(_, Vec<Reading>)| metric.given(&Vec::from_iter(readings.iter().map(|it| it.best)));
+        if metric.is_presumed_exact()
+            && let Some(noisy) = tracks.iter().map(given).find(|given| *given != metric)
+        {
+            metric = noisy;
+            tracks = self.readings(stat, metric);
+        }
+        let tracks = tracks.into_iter().zip(&self.benchmarks).filter(|((runs, _), _)| runs.len() > 1);
+        let mut series: Vec<Series> =
+            tracks.map(|((runs, readings), &name)| self.read(stat, metric, Some(name), runs, &readings)).collect();
+        if !metric.is_exact() {
+            series.extend(self.geomeans(stat, metric, &series));
+        }
+        (metric, series)
+    }
+
+    /// For each track, the runs that have a value and their readings.
+    fn readings(&self, stat: &str, metric: Metric) -> Vec<(Vec<usize>, Vec<Reading>)> {
         let mut tracks: Vec<(Vec<usize>, Vec<Reading>)> = vec![Default::default(); self.benchmarks.len()];
         for (index, run) in self.history.iter().enumerate() {
-            let view = run.totals.view(stat);
+            let view = run.totals.view_as(stat, metric);
+            let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| stat == INSTRUCTIONS);
             for (&track, row) in self.of_rows[usize::from(metric.is_exact())][index].iter().zip(0..) {
-                let samples = view.samples(row);
-                let Some((&least, &greatest)) = samples.first().zip(samples.last()) else { continue };
+                let Some(best) = view.best(row) else { continue };
                 let (runs, readings) = &mut tracks[track];
                 if runs.pop_if(|last| self.history[*last].commit == run.commit).is_some() {
                     readings.pop();
                 }
                 runs.push(index);
-                readings.push(Reading { least, greatest, is_confirmed: run.is_confirmed });
+                readings.push(Reading {
+                    best,
+                    is_steady: view.samples(row).iter().all(|&sample| sample == best),
+                    is_confirmed: run.is_confirmed,
+                    recount: repeatability.map(|repeatability| repeatability.variance(row as usize)),
+                });
             }
         }
-        let tracks = tracks.into_iter().zip(&self.benchmarks).filter(|((runs, _), _)| runs.len() > 1);
-        let mut series: Vec<Series> =
-            tracks.map(|((runs, readings), &name)| self.read(stat, Some(name), runs, &readings)).collect();
-        series.extend(self.geomeans(stat, &series));
-        series
+        tracks
     }
 
-    fn read(&self, stat: &str, benchmark: Option<&'a str>, runs: Vec<usize>, readings: &[Reading]) -> Series<'a> {
-        let (metric, meter) = (Metric::named(stat), Spread::of_meter(stat, self.history[runs[0]].setup));
-        let is_exact = metric.is_exact() && readings.iter().all(Reading::is_steady);
-        let signal = (!is_exact).then(|| Signal::of(metric, meter, readings));
-        Series { benchmark, runs, values: readings.iter().map(|reading| reading.least).collect(), signal }
+    fn read(
+        &self,
+        stat: &str,
+        metric: Metric,
+        benchmark: Option<&'a str>,
+        runs: Vec<usize>,
+        readings: &[Reading],
+    ) -> Series<'a> {
+        let meter_sigma = counts::assumed_sigma(stat, self.history[runs[0]].setup);
+        let is_exact = metric.is_exact() && readings.iter().all(|reading| reading.is_steady);
+        Series {
+            benchmark,
+            runs,
+            values: readings.iter().map(|reading| reading.best).collect(),
+            signal: (!is_exact).then(|| Signal::of(metric, meter_sigma, readings)),
+            recounts: meter_sigma.map_or(Vec::new(), |_| readings.iter().map(|reading| reading.recount).collect()),
+        }
     }
 
     /// One for each set of benchmarks that have values in the same runs.
-    fn geomeans(&self, stat: &str, series: &[Series]) -> Vec<Series<'a>> {
-        let mut groups: BTreeMap<&[usize], Vec<&Signal>> = BTreeMap::new();
-        for Series { runs, signal, .. } in series.iter().filter(|_| !Metric::named(stat).is_exact()) {
-            groups.entry(runs).or_default().extend(signal.as_ref().filter(|signal| signal.is_logarithmic()));
+    fn geomeans(&self, stat: &str, metric: Metric, series: &[Series]) -> Vec<Series<'a>> {
+        let mut groups: BTreeMap<&[usize], Vec<(&Series, &Signal)>> = BTreeMap::new();
+        for series in series {
+            if let Some(signal) = series.signal.as_ref().filter(|signal| signal.is_logarithmic()) {
+                groups.entry(&series.runs).or_default().push((series, signal));
+            }
         }
-        let geomean = |(runs, signals): (&[usize], Vec<&Signal>)| {
-            // Of cleaned values, or every benchmark's outliers would be the geomean's.
+        let geomean = |(runs, members): (&[usize], Vec<(&Series, &Signal)>)| {
+            let is_count = !members[0].0.recounts.is_empty();
             let reading = |index: usize| {
-                let logs = signals.iter().map(|signal| signal.clean[index] + signal.origin());
-                Reading::of((logs.sum::<f64>() / signals.len() as f64).exp())
+                // Of cleaned values, or every benchmark's outliers would be the geomean's. A count has no outliers.
+                let levels = |signal: &Signal| if is_count { signal.raw[index] } else { signal.clean[index] };
+                let logs = members.iter().map(|(_, signal)| levels(signal) + signal.origin());
+                let recounts = members.iter().map(|(series, _)| Some((1.0, (*series.recounts.get(index)?)?)));
+                let recount = recounts.collect::<Option<Vec<_>>>().map(Variance::of_mean);
+                Reading { recount, ..Reading::of((logs.sum::<f64>() / members.len() as f64).exp()) }
             };
-            self.read(stat, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(reading)))
+            self.read(stat, metric, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(reading)))
         };
-        groups.into_iter().filter(|(_, signals)| signals.len() >= POOLED_BENCHMARKS).map(geomean).collect()
+        // A comparison judges the geomean of two counts as well, and the two must agree.
+        groups
+            .retain(|_, members| members.len() >= if members[0].0.recounts.is_empty() { POOLED_BENCHMARKS } else { 2 });
+        groups.into_iter().map(geomean).collect()
     }
 }

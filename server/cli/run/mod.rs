@@ -1,17 +1,22 @@
 //! `optrack run`: measuring the working tree or a revision here, without a server.
 
+mod outcome;
 mod source;
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use source::Source;
 
-use super::{MeterOption, interruption, name, print, progress_bar, sides};
-use crate::formats::write_runs;
+use super::{MeterOption, interruption, name, progress_bar};
+use crate::analysis::{Gate, Goal};
 use crate::measure::{Bench, Log, Side, real, selection};
-use crate::model::{Commit, CompareOptions, DEFAULT_NAME, Plan, Run, SuiteSource, setup_key, some_of};
-use crate::report::{Format, printable};
+use crate::model::{
+    Catalog, Commit, DEFAULT_NAME, DEFAULT_PRECISION_SECONDS, Percent, Plan, Run, SuiteSource, some_of,
+};
+use crate::report::Format;
 use crate::settings::{DEFAULT_FILE, ProjectSettings, Settings};
 
 #[derive(clap::Args)]
@@ -49,9 +54,20 @@ pub(super) struct Options {
     /// Only the files that match this glob, by their paths within a benchmark; may be repeated
     #[arg(long = "file", value_name = "GLOB")]
     files: Vec<String>,
-    /// A metric to compare, or a prefix that ends in `*`; may be repeated [default: all]
+    /// A metric to compare and to judge, or a prefix that ends in `*`; may be repeated [default: all are shown, and the
+    /// steadiest measure of each cost is judged]
     #[arg(long = "stat", value_name = "METRIC")]
     stats: Vec<String>,
+    /// Measure the two sides in turns until the geomean's interval reaches no further than this to either side
+    /// [default: 1%, or --fail-above if that is less]
+    #[arg(long, value_name = "PERCENT")]
+    precision: Option<Percent>,
+    /// Begin no further round after this time, unless `repeats` demands it
+    #[arg(long, default_value_t = DEFAULT_PRECISION_SECONDS)]
+    seconds: u64,
+    /// How to print the comparison
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     meter: MeterOption,
     /// The label to give the runs
@@ -63,11 +79,25 @@ pub(super) struct Options {
     /// Where to write the base's runs
     #[arg(long, value_name = "FILE", requires = "base")]
     base_output: Option<PathBuf>,
+    #[command(flatten)]
+    gate: Gate,
 }
 
-pub(super) async fn main(options: Options) -> Result<()> {
+impl Options {
+    fn has_base(&self) -> bool {
+        self.base.is_some() || self.base_config.is_some() || self.base_args.is_some()
+    }
+
+    fn goal(&self) -> Goal {
+        let Options { precision, seconds, gate, .. } = *self;
+        Goal { precision, seconds, stats: self.stats.clone(), gate, ..Goal::default() }
+    }
+}
+
+pub(super) async fn main(options: Options) -> Result<ExitCode> {
     let interrupted = interruption()?;
-    let project = select(Settings::load(&options.settings)?, &options)?;
+    ensure!(options.has_base() || !options.gate.is_set(), "the gate needs something to compare with; give --base");
+    let (project, catalog) = select(Settings::load(&options.settings)?, &options)?;
     // Found out now, not after an hour's build.
     let outputs = options.output.iter().chain(&options.base_output).map(PathBuf::as_path);
     for folder in outputs.filter_map(Path::parent).filter(|folder| !folder.as_os_str().is_empty()) {
@@ -96,6 +126,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
         meter,
         benchmarks,
         files: &options.files,
+        catalog: Arc::new(catalog),
         keeper: None,
         progress: &progress,
         log,
@@ -105,22 +136,22 @@ pub(super) async fn main(options: Options) -> Result<()> {
         () = interrupted => bail!("interrupted"),
     };
     bar.finish_and_clear();
-    report(measured?, &options)
+    outcome::report(measured?, &options)
 }
 
 fn split(option: &str, arguments: &Option<String>) -> Result<Vec<String>> {
     shlex::split(arguments.as_deref().unwrap_or_default()).with_context(|| format!("{option}: a quote is not closed"))
 }
 
-/// The project, with only the configs that are to be measured.
-fn select(mut settings: Settings, options: &Options) -> Result<ProjectSettings> {
+/// The project, with only the configs that are to be measured, and what it declares of its metrics.
+fn select(mut settings: Settings, options: &Options) -> Result<(ProjectSettings, Catalog)> {
     let names = some_of(settings.projects.keys());
     let project = match &options.project {
-        Some(name) => settings.projects.remove(name),
-        None if settings.projects.len() == 1 => settings.projects.into_values().next(),
+        Some(name) => settings.projects.remove_entry(name),
+        None if settings.projects.len() == 1 => settings.projects.pop_first(),
         None => None,
     };
-    let mut project =
+    let (name, mut project) =
         project.with_context(|| format!("choose a project with --project; the settings have: {names}"))?;
     let (configs, wanted) =
         (&mut project.plan.configs, Vec::from_iter(options.config.iter().chain(&options.base_config)));
@@ -130,7 +161,7 @@ fn select(mut settings: Settings, options: &Options) -> Result<ProjectSettings> 
     }
     configs.retain(|name, config| if wanted.is_empty() { !config.on_request } else { wanted.contains(&name) });
     ensure!(!configs.is_empty(), "every config is measured on request only; choose one of {names} with --config");
-    Ok(project)
+    Ok((project, settings.catalogs.remove(&name).unwrap_or_default()))
 }
 
 /// The runs of the base, if there is one, and of the other side.
@@ -162,13 +193,12 @@ async fn measure(
         Some(base) => Some(source.build(bench, plan, "base", base, options.no_build).await?),
         None => None,
     };
-    let has_base = base.is_some() || options.base_config.is_some() || options.base_args.is_some();
+    let has_base = options.has_base();
     let base_checkout = kept_base.as_ref().map_or(checkout, |kept| &kept.folder);
     let old = has_base.then_some((base_checkout, base.as_ref().unwrap_or(&commit)));
     let mut runs = [Vec::new(), Vec::new()];
-    for (index, run) in
-        bench.measure(plan, &groups(plan, options, old, (checkout, &commit), arguments)).await?.into_iter().enumerate()
-    {
+    let groups = groups(plan, options, old, (checkout, &commit), arguments);
+    for (index, run) in bench.measure(plan, &groups, &options.goal()).await?.into_iter().enumerate() {
         runs[if has_base { index % 2 } else { 1 }].push(run);
     }
     Ok(runs)
@@ -195,26 +225,4 @@ fn groups<'a>(
         old.into_iter().chain([side(new, name, new_arguments)]).collect()
     };
     names.map(group).collect()
-}
-
-fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<()> {
-    for Run { stream, results, .. } in old.iter().chain(&new) {
-        for (&row, error) in &results.failures {
-            eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
-        }
-    }
-    for (file, runs) in [(&options.output, &new), (&options.base_output, &old)] {
-        if let Some(file) = file {
-            std::fs::write(file, write_runs(runs)?).with_context(|| format!("cannot write {}", file.display()))?;
-        }
-    }
-    if old.is_empty() {
-        return if options.output.is_none() { print(write_runs(&new)?) } else { Ok(()) };
-    }
-    // Arguments that differ are what is being judged, and no reason to withhold a verdict.
-    for (old, new) in old.iter_mut().zip(&new) {
-        old.setup.extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
-    }
-    let wanted = CompareOptions { stats: options.stats.clone(), ..CompareOptions::default() };
-    print(Format::Text.render(&sides::of_runs(&old, &new, false, &wanted)?)?)
 }

@@ -2,10 +2,10 @@
 
 mod remote;
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use url::Url;
@@ -13,9 +13,9 @@ use url::Url;
 use self::remote::ask;
 use super::request::Wait;
 use super::{GATE_FAILED, results};
-use crate::analysis::{self, Gate, History, Measured, Pair, Pairing};
+use crate::analysis::{self, Gate, Pair, Pairing};
 use crate::formats::{Columns, Reading, Tool, join_repeats};
-use crate::model::{Aggregate, CompareOptions, Comparison, Metric, Run, some_of};
+use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, NamedDeclaration, Run};
 use crate::protocol::Overrides;
 use crate::report::{printable, words};
 
@@ -28,6 +28,10 @@ pub(super) struct Sides {
     /// A metric, or a prefix that ends in `*`; may be repeated
     #[arg(long = "stat", short = 'm', alias = "metric", value_name = "METRIC")]
     stats: Vec<String>,
+    /// Says what a metric is, as in latency.p99=lower,unit=ms; the words are lower, higher, neither, exact, noisy, sum,
+    /// max and unit=UNIT. May be repeated
+    #[arg(long = "declare", value_name = "METRIC=WORDS")]
+    declarations: Vec<NamedDeclaration>,
     /// Only the benchmarks in whose names this regular expression is found
     #[arg(long, value_name = "REGEX")]
     filter: Option<regex_lite::Regex>,
@@ -76,7 +80,7 @@ pub(super) struct Compared {
     pub is_unselected: bool,
     /// Its page, if a server made it.
     pub page: Option<Url>,
-    /// The metrics that are judged only if they are named: see [`parts_of_a_time`].
+    /// The metrics that a comment shows only if they are named: see [`parts_of_a_time`].
     pub parts: Vec<String>,
 }
 
@@ -110,34 +114,22 @@ impl Sides {
         let (old, tool) = read_side(sides[0], &self.from_config, self)?;
         let (new, _) = read_side(sides[1], &self.to_config, self)?;
         let Sides { details, aggregate, filter_short: shortest, .. } = *self;
-        let wanted =
-            CompareOptions { stats: self.stats.clone(), details, aggregate, filter: self.filter.clone(), shortest };
-        let comparison = of_runs(&old, &new, self.from_config.is_some(), &wanted)?;
+        let mut declared = Catalog::default();
+        self.declarations.iter().for_each(|flag| declared.declare(&flag.name, &flag.declaration));
+        let (stats, filter) = (self.stats.clone(), self.filter.clone());
+        let wanted = CompareOptions { stats, details, aggregate, filter, shortest, declared };
+        let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
         let is_unselected = tool != Tool::Optrack && self.stats.is_empty();
         let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };
         Ok(Compared { comparison, is_unselected, page: None, parts })
     }
 
-    /// The gate's reasons to fail. Warns of metrics that one might believe it to watch.
-    pub fn judge(&self, Compared { comparison, parts, .. }: &Compared) -> Result<Vec<String>> {
-        let stats = comparison.tables.iter().map(|table| &table.stat);
-        let aimless: BTreeSet<_> = stats
-            .filter(|stat| Metric::named(stat).lower_is_better().is_none() && !Metric::named(stat).is_counter())
-            .collect();
-        if self.gate.is_set() && !aimless.is_empty() {
-            let names = printable(&some_of(aimless));
-            eprintln!(
-                "The gate does not judge {names}: unlike `*_time` or `size`, such a name has no better direction."
-            );
-        }
+    /// The gate's reasons to fail.
+    pub fn judge(&self, Compared { comparison, .. }: &Compared) -> Result<Vec<String>> {
         if let Some(warning) = words::unmeasured_between(comparison).filter(|_| self.gate.is_set()) {
             eprintln!("{}", printable(&warning));
         }
-        let mut judged = Cow::Borrowed(comparison);
-        if !parts.is_empty() {
-            judged.to_mut().tables.retain(|table| !parts.contains(&table.stat));
-        }
-        self.gate.judge(&judged)
+        self.gate.judge(comparison)
     }
 }
 
@@ -176,8 +168,32 @@ fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Resu
     Ok((runs, tools[0]))
 }
 
+/// What `runs` declare, where a later one overrules an earlier one. Values in different units cannot be compared.
+fn declared_by<'a>(runs: impl Iterator<Item = &'a Run>) -> Result<Catalog> {
+    let mut all = Catalog::default();
+    let mut units = HashMap::new();
+    for Run { results, .. } in runs {
+        for (metric, unit) in results.columns.keys().filter_map(|name| Some((name, results.catalog.unit(name)?))) {
+            let known = *units.entry(metric).or_insert(unit);
+            if known != unit {
+                bail!("one run has {metric} in {known} and another in {unit}; convert the values of one");
+            }
+        }
+        all = all.under(&results.catalog);
+    }
+    Ok(all)
+}
+
 /// Compares the runs of two commits, of which there is no history. Neither side may be empty.
-pub(super) fn of_runs(old: &[Run], new: &[Run], across_configs: bool, options: &CompareOptions) -> Result<Comparison> {
+pub(super) fn of_runs(
+    mut old: Vec<Run>,
+    mut new: Vec<Run>,
+    across_configs: bool,
+    options: &CompareOptions,
+) -> Result<Comparison> {
+    let catalog = Arc::new(declared_by(old.iter().chain(&new))?.under(&options.declared));
+    old.iter_mut().chain(&mut new).for_each(|run| run.results.catalog = catalog.clone());
+    let (old, new) = (old.as_slice(), new.as_slice());
     let pairing = match (old, new) {
         // Whoever names two single runs means them to be compared; a difference in machine still shows.
         ([_], [_]) => Pairing { pairs: vec![(0, 0)], ..Pairing::default() },
@@ -186,11 +202,7 @@ pub(super) fn of_runs(old: &[Run], new: &[Run], across_configs: bool, options: &
             analysis::pair_up(&old, &new, across_configs)?
         }
     };
-    let pair = |&(a, b): &(usize, usize)| Pair {
-        from: Measured::from(&old[a]),
-        to: Measured::from(&new[b]),
-        history: History::default(),
-    };
+    let pair = |&(a, b): &(usize, usize)| Pair::without_history((&old[a]).into(), (&new[b]).into());
     let pairs: Vec<Pair> = pairing.pairs.iter().map(pair).collect();
     let mut comparison = analysis::compare(&old[0].commit.hash, &new[0].commit.hash, &pairs, options)?;
     pairing.note_in(&mut comparison);

@@ -9,7 +9,7 @@ use super::{Compared, Sides};
 use crate::cli::revision::Surroundings;
 use crate::client::{Client, Rejection};
 use crate::git::is_hash;
-use crate::model::{Comparison, short_hash};
+use crate::model::{Aggregate, Comparison, short_hash};
 
 /// How far back the local repository is searched for a measured ancestor.
 const ANCESTORS: usize = 200;
@@ -23,7 +23,11 @@ pub(super) async fn ask(server: &str, from: Option<&String>, to: &str, options: 
         bail!("a commit's name is empty");
     }
     let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
-    let mut query = vec![("aggregate", aggregate.get_name())];
+    let mut query = Vec::new();
+    if options.aggregate != Aggregate::default() {
+        query.push(("aggregate", aggregate.get_name()));
+    }
+    query.extend(options.declarations.iter().map(|flag| ("declare", flag.text.as_str())));
     query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
     query.extend(options.details.then_some(("details", "1")));
     let Sides { config, from_config, to_config, machine, .. } = options;

@@ -11,9 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::unit::Unit;
 use crate::formats::write_runs;
 use crate::measure::execution::{Execution, Method, Metrics};
-use crate::measure::process::Failure;
+use crate::measure::process::{Failure, Outcome};
 use crate::measure::{cpu_model, selection};
-use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, Run, Setup, Stream, digest, limits, setup_key};
+use crate::model::{
+    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, ResultsBuilder, Run, Setup, Stream, are_the_same_count,
+    digest, limits, setup_key,
+};
 
 /// Is in every folder of results.
 pub(crate) const LOCK_FILE: &str = ".optrack-measure";
@@ -71,10 +74,16 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
         stats: unit.stats.as_deref(),
         scratch: &scratch,
     };
-    let outcome = execution.measure().await?;
+    let mut outcome = execution.measure().await?;
+    let mut counts = Vec::from_iter(outcome.as_mut().ok().and_then(|metrics| metrics.remove(INSTRUCTIONS)));
+    if recipe.method.recounts
+        && let Err(failure) = count_again(results, unit, &execution, &mut counts).await?
+    {
+        outcome = Err(failure);
+    }
     // By a rename, so that a reader never finds half a file.
     let unfinished = scratch.join("result");
-    std::fs::write(&unfinished, write_runs(&[as_run(results, unit, &recipe.method, &outcome)?])?)?;
+    std::fs::write(&unfinished, write_runs(&[as_run(results, unit, &recipe.method, &outcome, &counts)?])?)?;
     std::fs::rename(unfinished, results.join(format!("{:.24}.json", digest([&unit.identity]))))?;
     let Err(Failure { text, status }) = outcome else { return Ok(0) };
     if status.is_none() {
@@ -83,12 +92,43 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
     Ok(exit_code(status))
 }
 
+/// Adds to the one count of a file that has any: for the first few files of a build, for one in several after them, and
+/// for all once any two counts have differed. No process sees the whole build, so the folder keeps the tally.
+async fn count_again(results: &Path, unit: &Unit, execution: &Execution<'_>, counts: &mut Vec<f64>) -> Outcome<()> {
+    const SAMPLED_FIRST: usize = 3;
+    const SAMPLED_ONE_IN: u32 = 16;
+    let (tally, varying) = (results.join(".recounted"), results.join(".varying"));
+    let recounted = std::fs::read(&tally).unwrap_or_default().len();
+    let is_sampled =
+        recounted < SAMPLED_FIRST || crc32fast::hash(unit.name.to_string().as_bytes()).is_multiple_of(SAMPLED_ONE_IN);
+    if counts.is_empty() || !(is_sampled || varying.exists()) {
+        return Ok(Ok(()));
+    }
+    while counts.len() < if varying.exists() { COUNTS_IF_VARYING } else { 2 } {
+        match execution.count().await? {
+            Ok(count) => counts.push(count),
+            Err(failure) => return Ok(Err(failure)),
+        }
+        if !are_the_same_count(counts) {
+            std::fs::write(&varying, "")?;
+        }
+    }
+    std::fs::write(tally, "+".repeat(SAMPLED_FIRST.min(recounted + 1)))?;
+    Ok(Ok(()))
+}
+
 fn exit_code(status: Option<std::process::ExitStatus>) -> u8 {
     status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal))).unwrap_or(2) as u8
 }
 
 /// The folder's name stands for the commit, until `submit` is told a better one.
-fn as_run(results: &Path, unit: &Unit, method: &Method, outcome: &Result<Metrics, Failure>) -> Result<Run> {
+fn as_run(
+    results: &Path,
+    unit: &Unit,
+    method: &Method,
+    outcome: &Result<Metrics, Failure>,
+    counts: &[f64],
+) -> Result<Run> {
     let name = unit.name.to_string();
     limits::check_name(&name).map_err(|problem| anyhow::anyhow!("a file's name {problem}"))?;
     let mut builder = ResultsBuilder::default();
@@ -96,6 +136,9 @@ fn as_run(results: &Path, unit: &Unit, method: &Method, outcome: &Result<Metrics
     match outcome {
         Ok(metrics) => metrics.iter().for_each(|(metric, value)| builder.add(row, metric, &[*value])),
         Err(failure) => builder.fail(row, format!("The compiler {}", failure.text)),
+    }
+    if outcome.is_ok() && !counts.is_empty() {
+        builder.add(row, INSTRUCTIONS, counts);
     }
     let hash = results.canonicalize()?.file_name().map_or("build".into(), |name| name.to_string_lossy().into_owned());
     Ok(Run {

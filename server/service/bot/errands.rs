@@ -147,7 +147,7 @@ impl Service {
             Err(error) => return Ok((None, outcome.uncompared(&error.downcast::<Refusal>()?.message))),
         };
         outcome.link = self.public_link(&format!("/{}/compare?from={base}&to={}", project.name, job.commit));
-        let gate = Gate::judge_watched(&comparison, &self.settings_of(&project.name)?.watch);
+        let gate = Gate::judge_watched(&comparison, &self.settings_of(&project.name)?.watch, &project.catalog);
         Ok((None, outcome.compared(&comparison, &gate, Forge::Github.comment_limit() - MARKER_ROOM)))
     }
 }

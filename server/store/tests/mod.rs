@@ -47,7 +47,7 @@ fn commits(prefix: &str, count: usize) -> Vec<Commit> {
 
 async fn values(store: &Store, project: i64, metric: &str) -> Vec<f64> {
     let stream = store.streams(project).await.unwrap()[0].1;
-    let points = store.points(stream, metric, &RowName::of_benchmark("b")).await.unwrap();
+    let points = store.points(stream, metric, &RowName::of_benchmark("b"), &Default::default()).await.unwrap();
     std::collections::BTreeMap::from_iter(points).into_values().collect()
 }
 

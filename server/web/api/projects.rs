@@ -55,6 +55,7 @@ pub(super) async fn commits(
         ("aggregate" = Option<Aggregate>, Query, description = "Which of several samples is compared."),
         ("filter" = Option<String>, Query, description = "A regular expression to find in benchmarks' names."),
         ("filter_short" = Option<f64>, Query, description = "Leaves out times of fewer seconds than this."),
+        ("declare" = Option<Vec<String>>, Query, description = "Declares a metric, as in `latency.p99=lower,unit=ms`."),
         ("format" = Option<Format>, Query, description = "By default `json`."),
     ),
     responses((
@@ -83,7 +84,7 @@ pub(super) async fn compare(
         ("file" = Option<String>, Query, description = "One of its files."),
         ("config" = Option<String>, Query), ("machine" = Option<String>, Query),
     ),
-    responses((status = 200, description = "The least sample of every run, oldest first.", body = Series))
+    responses((status = 200, description = "The best sample of every run, oldest first.", body = Series))
 )]
 pub(super) async fn series(
     State(app): State<App>,

@@ -136,7 +136,7 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     let sides = app.service.sides(project, &query, &[]).await?;
     let (stats, all) = (sides.stats(), CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() });
     if query.options.stats.is_empty() {
-        query.options.stats.extend(app.service.default_stat(project, &stats).map(String::from));
+        query.options.stats.extend(app.service.default_stat(project, &sides.steadiest_first()).map(String::from));
     }
     // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
     // Markdown, and the glance repeats that.
@@ -163,6 +163,7 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     for key in CARRIED {
         carried.extend(params.get(key)?.map(|value| (key, value)));
     }
+    carried.extend(params.all("declare")?.into_iter().map(|value| ("declare", value)));
     let mut params = params.with("from", &comparison.from).with("to", &comparison.to);
     if let [stat] = &query.options.stats[..] {
         params = params.with("stat", stat);

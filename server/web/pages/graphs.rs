@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::{Frame, Page, render};
-use crate::model::{ChangeKind, Graph, Mark, Metric, short_hash};
+use crate::model::{ChangeKind, Graph, Mark, short_hash};
 use crate::report::words::count;
 use crate::report::{self, words};
 use crate::service::{GRAPHS_PER_PAGE, GraphQuery, Graphs};

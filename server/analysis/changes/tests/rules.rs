@@ -6,7 +6,7 @@ use super::seeded::{Planted, gauss, history};
 use super::{Runs, outline};
 use crate::analysis::{Observation, band, detect};
 use crate::model::ChangeKind::{self, Drift, Step};
-use crate::model::{ResultsBuilder, RowName, Setup, Verdict};
+use crate::model::{Catalog, ResultsBuilder, RowName, Setup, Verdict};
 
 /// A run's meter, the name of its one file, and its metrics.
 type Sketch<'a> = (&'a str, &'a str, Vec<(&'a str, f64)>);
@@ -188,15 +188,21 @@ fn the_band_follows_steps_and_setups_but_not_outliers() {
     let level = |at: usize| if at < 150 { 1000.0 } else { 1100.0 };
     let mut points = Vec::from_iter((0..303).map(|at| (level(at) + 5.0 * gauss(&mut random), at / 300)));
     points[70].0 = 3000.0;
-    let bands = band("task-clock", &points);
+    let bands = band(Catalog::default().metric("task-clock"), &points);
     for (at, band) in bands[..300].iter().map(|band| band.unwrap()).enumerate() {
         assert!((band.level - level(at)).abs() < 4.0 && (3.0..7.5).contains(&band.sigma), "{at}: {band:?}");
     }
     assert_eq!(bands[300..], [None; 3]);
     let level = |at: usize| 1000.0 + (at / 8190 * 100) as f64;
-    let long = band("task-clock", &Vec::from_iter((0..17_000).map(|at| (level(at) + gauss(&mut random), ()))));
+    let long = band(
+        Catalog::default().metric("task-clock"),
+        &Vec::from_iter((0..17_000).map(|at| (level(at) + gauss(&mut random), ()))),
+    );
     assert!(
         long.len() == 17_000 && long.iter().enumerate().all(|(at, band)| (band.unwrap().level - level(at)).abs() < 2.0)
     );
-    assert_eq!(band("size", &points)[70].map(|band| (band.level, band.sigma)), Some((3000.0, 0.0)));
+    assert_eq!(
+        band(Catalog::default().metric("size"), &points)[70].map(|band| (band.level, band.sigma)),
+        Some((3000.0, 0.0))
+    );
 }

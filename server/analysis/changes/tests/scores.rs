@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::seeded::{BENCHMARKS, Planted, history};
 use super::{Runs, data, rivals};
-use crate::model::{ChangeKind, Metric};
+use crate::model::{Catalog, ChangeKind};
 
 const COMMITS: usize = 1000;
 /// How many histories each metric gets in each trial, and how many runs arrive at once.
@@ -57,7 +57,7 @@ fn noise_levels() -> BTreeMap<String, Vec<Vec<f64>>> {
     for mut benchmarks in configs.into_values() {
         benchmarks.remove("geomean");
         let stats = benchmarks.values().next().filter(|_| benchmarks.len() == BENCHMARKS).into_iter().flatten();
-        for (stat, _) in stats.filter(|(stat, _)| !Metric::named(stat).is_exact()) {
+        for (stat, _) in stats.filter(|(stat, _)| !Catalog::default().metric(stat).is_exact()) {
             levels.entry(stat.clone()).or_default().push(benchmarks.values().map(|of| of[stat] / SQRT_2).collect());
         }
     }

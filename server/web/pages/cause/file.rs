@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 
 use super::Trail;
 use crate::analysis::ir::{ChangedFunction, function_key};
-use crate::model::{Delta, Metric, Remark, Verdict, short_hash};
+use crate::model::{Catalog, Delta, Remark, Verdict, short_hash};
 use crate::report::words;
 use crate::report::words::count;
 use crate::service::{Comparable, FileMetrics, Functions, Written};
@@ -35,7 +35,7 @@ struct File {
 
 struct MetricRow {
     stat: String,
-    unit: &'static str,
+    unit: String,
     values: [String; 2],
     change: String,
     noise: String,
@@ -44,11 +44,11 @@ struct MetricRow {
 }
 
 impl MetricRow {
-    fn of(stat: &str, delta: &Delta) -> MetricRow {
+    fn of(stat: &str, delta: &Delta, catalog: &Catalog) -> MetricRow {
         let decimals = words::decimals_for(&Vec::from_iter([delta.from, delta.to].into_iter().flatten()));
         MetricRow {
             stat: stat.into(),
-            unit: Metric::named(stat).unit.unwrap_or_default(),
+            unit: catalog.unit(stat).unwrap_or_default().into(),
             values: [delta.from, delta.to]
                 .map(|value| value.map_or("n/a".into(), |value| format!("{value:.decimals$}"))),
             change: match delta.change {
@@ -79,15 +79,16 @@ fn groups(metrics: &FileMetrics) -> [Vec<MetricRow>; 3] {
     deltas.sort_by(|a, b| gain(b).unwrap_or(-1.0).total_cmp(&gain(a).unwrap_or(-1.0)));
     let mut groups: [Vec<MetricRow>; 3] = Default::default();
     for (stat, delta) in deltas {
-        let has_moved = delta.verdict.moved() || (Metric::named(stat).is_counter() && delta.from != delta.to);
-        groups[if !is_of_a_pass(stat) {
+        let is_counter = metrics.catalog.metric(stat).is_counter();
+        let has_moved = delta.verdict.moved() || (is_counter && delta.from != delta.to);
+        groups[if !is_of_a_pass(stat, is_counter) {
             0
         } else if has_moved {
             1
         } else {
             2
         }]
-        .push(MetricRow::of(stat, delta));
+        .push(MetricRow::of(stat, delta, &metrics.catalog));
     }
     groups
 }

@@ -1,0 +1,26 @@
+//! Which metrics a verdict goes by when none is named: the steadiest measure of each cost.
+
+use std::collections::HashSet;
+
+use crate::model::{Cost, Results};
+
+/// Of the metrics of two runs. The work is measured by the steadiest metric that both have: instructions, or else CPU
+/// time, or else wall time. If they share none, it is the steadiest that either has, so that its absence is noticed.
+pub(crate) fn steadiest<'a>(runs: [&'a Results; 2]) -> HashSet<&'a str> {
+    let mut judged = HashSet::new();
+    let mut measures_of_work = Vec::new();
+    for stat in runs.iter().flat_map(|run| run.columns.keys()) {
+        let metric = runs[1].metric(stat);
+        match metric.cost {
+            Cost::Own => _ = judged.insert(stat.as_str()),
+            Cost::Work { rank } if metric.lower_is_better().is_some() => {
+                let is_lacking = !runs.iter().all(|run| run.columns.contains_key(stat));
+                measures_of_work.push(((is_lacking, !metric.is_exact(), rank), stat.as_str()));
+            }
+            Cost::Work { .. } | Cost::Detail => {}
+        }
+    }
+    let best = measures_of_work.iter().map(|(order, _)| *order).min();
+    judged.extend(measures_of_work.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, stat)| stat));
+    judged
+}

@@ -1,0 +1,57 @@
+//! When two sides that take turns have been measured for enough rounds.
+
+use std::collections::BTreeMap;
+
+use super::gate::{Gate, watched_minimum};
+use super::is_selected;
+use super::threshold::FINEST_PRECISION;
+use crate::model::{Basis, Comparison, Kind, Percent, Table};
+
+/// Unless the gate's threshold is finer.
+const DEFAULT_PRECISION: f64 = 0.01;
+
+#[derive(Clone, Default)]
+pub(crate) struct Goal {
+    /// How far the geomean's interval may reach to either side.
+    pub precision: Option<Percent>,
+    /// After this time no further round is begun, unless `repeats` demands it.
+    pub seconds: u64,
+    /// Names or prefixes. None means the steadiest measure of each cost, and what is watched.
+    pub stats: Vec<String>,
+    pub gate: Gate,
+    /// A project's watched metrics, each with a threshold of its own.
+    pub watch: BTreeMap<String, Percent>,
+}
+
+impl Goal {
+    pub(crate) fn is_reached(&self, comparison: &Comparison) -> bool {
+        comparison.tables.iter().all(|table| self.is_reached_in(table))
+    }
+
+    pub(crate) fn is_reached_in(&self, table: &Table) -> bool {
+        let minimum = watched_minimum(&self.watch, &table.stat);
+        let is_wanted = if self.stats.is_empty() {
+            table.judged || minimum.is_some()
+        } else {
+            is_selected(&self.stats, &table.stat)
+        };
+        // An exponent is worked out from the best samples, which form no pairs.
+        let can_be_refined = table.lower_is_better().is_some()
+            && table.kind != Kind::Growth
+            && table.geomean.change.is_some()
+            && !matches!(table.geomean.basis, None | Some(Basis::Exact | Basis::Meter));
+        if !is_wanted || !can_be_refined {
+            return true;
+        }
+        let gate = Gate { geomean: minimum.or(self.gate.geomean), ..self.gate };
+        let Some([least, greatest]) = table.geomean.interval else { return false };
+        if self.precision.is_none() && gate.is_in_doubt(table) {
+            return false;
+        }
+        let threshold = gate.geomean.map(|threshold| threshold.0);
+        let usual = threshold.map_or(DEFAULT_PRECISION, |it| it.clamp(FINEST_PRECISION, DEFAULT_PRECISION));
+        let is_precise = table.precision().is_some_and(|reach| reach <= self.precision.map_or(usual, |it| it.0));
+        let is_decided = !(least..=greatest).contains(&threshold.unwrap_or(0.0));
+        is_precise || (is_decided && table.kind != Kind::Time)
+    }
+}

@@ -1,0 +1,100 @@
+//! The values of a file or a benchmark on the two sides of a comparison.
+
+use super::compare::{Aligned, Pair};
+use super::paired;
+use super::samples::{Sides, Value};
+use crate::model::{Aggregate, Metric, RowName, View};
+
+pub(super) struct Values<'a> {
+    metric: Metric,
+    views: [View<'a>; 2],
+    aggregate: Aggregate,
+    is_paired: bool,
+}
+
+impl<'a> Values<'a> {
+    pub(super) fn new(stat: &str, metric: Metric, pair: &Pair<'a>, aggregate: Aggregate) -> Values<'a> {
+        let views = [pair.from, pair.to].map(|side| side.results.view_as(stat, metric));
+        Values { metric, views, aggregate, is_paired: aggregate == Aggregate::Best && pair.is_interleaved() }
+    }
+
+    fn samples(&self, row: &Aligned, side: usize) -> &'a [f64] {
+        row.rows[side].map_or(&[], |index| self.views[side].samples(index))
+    }
+
+    pub(super) fn of_row(&self, row: &Aligned) -> Sides {
+        let samples = [0, 1].map(|side| self.samples(row, side));
+        let mut sides = Sides::unpaired(samples.map(|samples| Value::of(samples, self.metric, self.aggregate)));
+        if self.is_paired
+            && let Some(estimate) = paired::estimate(samples[0], samples[1])
+        {
+            for (value, mean) in sides.values.iter_mut().flatten().zip(estimate.means) {
+                value.value = mean;
+            }
+            sides.paired = Some(estimate.variance);
+        }
+        sides
+    }
+
+    fn has_failed(&self, row: &Aligned, side: usize) -> bool {
+        row.rows[side].is_some_and(|index| self.views[side].has_failed(index))
+    }
+
+    pub(super) fn failures(&self, rows: &[Aligned]) -> usize {
+        rows.iter().filter(|row| self.has_failed(row, 0) || self.has_failed(row, 1)).count()
+    }
+
+    fn total(&self, values: impl Iterator<Item = Value>) -> Option<Value> {
+        values.reduce(|total, file| total.with(file, self.metric))
+    }
+
+    /// Whether the benchmark of `rows` has a result of its own on that side.
+    fn has_own(&self, rows: &[Aligned], side: usize) -> bool {
+        rows[0].name.file.is_none() && rows[0].rows[side].is_some_and(|row| self.views[side].is_recorded(row))
+    }
+
+    /// One side's value for the whole benchmark, unless something in it failed there.
+    fn whole(&self, rows: &[Aligned], side: usize) -> Option<Value> {
+        if rows.iter().any(|row| self.has_failed(row, side)) {
+            return None;
+        }
+        let parts = if self.has_own(rows, side) { &rows[..1] } else { rows };
+        self.total(parts.iter().filter_map(|row| Value::of(self.samples(row, side), self.metric, self.aggregate)))
+    }
+
+    /// The two values of the benchmark that `rows` belong to. Both always cover the same work.
+    pub(super) fn of_benchmark(&self, rows: &[Aligned]) -> Sides {
+        let files = &rows[usize::from(rows[0].name.file.is_none())..];
+        let has_own = [0, 1].map(|side| self.has_own(rows, side));
+        let wholes = || Sides::unpaired([0, 1].map(|side| self.whole(rows, side)));
+        // A benchmark's own result includes its failed files, so with a failure only the files can be compared.
+        if files.is_empty() || (has_own.contains(&true) && self.failures(rows) == 0) {
+            return if has_own == [true; 2] { self.of_row(&rows[0]) } else { wholes() };
+        }
+        let mut common: Vec<Sides> = files.iter().map(|row| self.of_row(row)).collect();
+        common.retain(|file| file.values.iter().all(Option::is_some));
+        if common.is_empty() {
+            let wholes = wholes();
+            return if wholes.values.iter().all(Option::is_some) { Sides::default() } else { wholes };
+        }
+        Sides {
+            values: [0, 1].map(|side| self.total(common.iter().filter_map(|file| file.values[side]))),
+            paired: paired::variance_of_total(&common, self.metric),
+        }
+    }
+
+    /// The files of a benchmark that the new side has too, but without a value.
+    pub(super) fn lacking(&self, rows: &[Aligned]) -> Vec<RowName> {
+        if self.has_own(rows, 1) {
+            return Vec::new();
+        }
+        let is_lacking = |row: &&Aligned| {
+            row.name.file.is_some()
+                && row.rows[1].is_some()
+                && !self.has_failed(row, 1)
+                && self.samples(row, 1).is_empty()
+                && !self.samples(row, 0).is_empty()
+        };
+        rows.iter().filter(is_lacking).map(|row| row.name.clone()).collect()
+    }
+}

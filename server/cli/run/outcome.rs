@@ -1,0 +1,57 @@
+//! What `optrack run` writes, prints and exits with.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use super::Options;
+use crate::cli::{print, sides};
+use crate::formats::write_runs;
+use crate::model::{CompareOptions, Comparison, Run, setup_key};
+use crate::report::printable;
+
+/// `old` is empty if there is no base.
+pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<ExitCode> {
+    for Run { stream, results, .. } in old.iter().chain(&new) {
+        for (&row, error) in &results.failures {
+            eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
+        }
+    }
+    for (file, runs) in [(&options.output, &new), (&options.base_output, &old)] {
+        if let Some(file) = file {
+            std::fs::write(file, write_runs(runs)?).with_context(|| format!("cannot write {}", file.display()))?;
+        }
+    }
+    let has_only_failures = new.iter().all(|run| run.results.failures.len() == run.results.names.len());
+    let mut reasons = Ok(Vec::new());
+    if !old.is_empty() {
+        // Arguments that differ are what is being judged, and no reason to withhold a verdict.
+        for (old, new) in old.iter_mut().zip(&new) {
+            old.setup
+                .extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
+        }
+        let wanted = CompareOptions { stats: options.stats.clone(), ..CompareOptions::default() };
+        let comparison = sides::of_runs(old, new, options.base_config.is_some(), &wanted)?;
+        print(options.format.render(&comparison)?)?;
+        warn_of_imprecision(&comparison, options);
+        reasons = options.gate.judge(&comparison);
+    } else if options.output.is_none() {
+        print(write_runs(&new)?)?;
+    }
+    // Files that the base compiles and that now fail are the gate's answer.
+    if has_only_failures && !reasons.as_ref().is_ok_and(|reasons| !reasons.is_empty()) {
+        bail!("every file failed, so nothing was measured");
+    }
+    sides::status(reasons)
+}
+
+fn warn_of_imprecision(comparison: &Comparison, options: &Options) {
+    let goal = options.goal();
+    for table in comparison.tables.iter().filter(|table| !goal.is_reached_in(table)) {
+        let known = table.precision().map_or("its noise is not known".into(), |precision| {
+            format!("it is known only to ±{:.2}%", precision * 100.0)
+        });
+        let name = printable(&format!("{} in {}", table.stat, table.stream()));
+        eprintln!("warning: the rounds ended before {name} was as precise as wanted: {known}; --seconds allows more");
+    }
+}

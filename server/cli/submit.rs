@@ -1,16 +1,16 @@
 //! `optrack submit`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::request::{Remote, Wait};
-use super::revision::Surroundings;
+use super::revision::{Surroundings, is_short_hash};
 use super::{name, print, results};
 use crate::client::RETRIES;
-use crate::formats::{Columns, Reading};
-use crate::model::{Commit, Merge, Run, short_hash};
+use crate::formats::{Columns, Reading, Tool};
+use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, short_hash, some_of};
 use crate::protocol::{Overrides, Receipt};
 use crate::report::printable;
 
@@ -50,6 +50,9 @@ pub(super) struct Options {
 
 pub(super) async fn main(options: Options) -> Result<()> {
     let runs = read(&options).await?;
+    if runs.is_empty() {
+        return print("Runs stored: 0; already there: 0.\n");
+    }
     let (client, project) = (options.remote.client()?.with_retries(options.retries), &options.remote.project);
     let Receipt { stored, unchanged } = client.submit(project, &runs, options.merge).await?;
     print(format!(
@@ -61,19 +64,27 @@ pub(super) async fn main(options: Options) -> Result<()> {
 
 async fn read(options: &Options) -> Result<Vec<Run>> {
     let surroundings = Surroundings::here().await;
-    let commit = match options.commit.clone() {
-        Some(name) => Some(surroundings.hash_of(name).await),
-        None => None,
-    };
+    let mut hashes = FullHashes { surroundings: &surroundings, found: HashMap::new() };
+    let commit = hashes.of_option(&options.commit).await;
+    let parent = hashes.of_option(&options.parent).await;
     let overrides = Overrides { commit, config: options.config.clone(), machine: options.machine.clone() };
     let reading = Reading { overrides: &overrides, columns: &options.columns, unnamed: surroundings.head.as_deref() };
     let mut runs = Vec::new();
     for file in &options.files {
-        runs.extend(results::read(file, &reading)?.0);
+        let (file_runs, tool) = results::read(file, &reading)?;
+        for mut run in file_runs {
+            // LNT's revisions count commits, so such a number starts a hash only by chance.
+            let is_numbered = matches!(tool, Tool::Lnt1 | Tool::Lnt2) && is_number(&run.commit.hash);
+            if !is_numbered {
+                run.commit.hash = hashes.of(run.commit.hash).await;
+            }
+            run.commit.parent = hashes.of_option(&parent.clone().or(run.commit.parent)).await;
+            runs.push(run);
+        }
     }
+    hashes.warn_of_unexpanded();
     let mut described: HashMap<String, Commit> = HashMap::new();
     for Run { commit, .. } in &mut runs {
-        commit.parent = options.parent.clone().or(commit.parent.take());
         commit.branch = options.branch.clone().or(commit.branch.take());
         if let Some(known) = described.get(&commit.hash).filter(|_| commit.subject.is_none()) {
             *commit = Commit { branch: commit.branch.take().or(known.branch.clone()), ..known.clone() };
@@ -86,6 +97,49 @@ async fn read(options: &Options) -> Result<Vec<Run>> {
         let branch = head.branch.as_deref().unwrap_or("the tracked branch");
         let edits = if surroundings.has_edits().await { ", although its files have been edited" } else { "" };
         eprintln!("The commit is {}, on {}{edits}.", short_hash(&head.hash), printable(branch));
+        if branch.starts_with(DETACHED_PREFIX) {
+            eprintln!("It is not the CI job's commit, so it stays out of the history. --branch names its branch.");
+        }
     }
     Ok(runs)
+}
+
+fn is_number(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Expands short hashes, since the server would take a short hash and the full one for two commits.
+struct FullHashes<'a> {
+    surroundings: &'a Surroundings,
+    /// By short hash. `None` for one that could not be expanded.
+    found: HashMap<String, Option<String>>,
+}
+
+impl FullHashes<'_> {
+    async fn of(&mut self, name: String) -> String {
+        if !is_short_hash(&name) {
+            return name;
+        }
+        if !self.found.contains_key(&name) {
+            self.found.insert(name.clone(), self.surroundings.expand(&name).await);
+        }
+        self.found[&name].clone().unwrap_or(name)
+    }
+
+    /// Also takes `HEAD` and the like.
+    async fn of_option(&mut self, name: &Option<String>) -> Option<String> {
+        let name = self.surroundings.hash_of(name.clone()?).await;
+        Some(self.of(name).await)
+    }
+
+    fn warn_of_unexpanded(&self) {
+        let unexpanded = self.found.iter().filter(|(short, full)| full.is_none() && !is_number(short));
+        let unexpanded = BTreeSet::from_iter(unexpanded.map(|(short, _)| short));
+        if !unexpanded.is_empty() {
+            eprintln!(
+                "warning: git cannot expand {}. A short hash is stored as it is, apart from its full hash.",
+                some_of(unexpanded)
+            );
+        }
+    }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Commit {
 pub(crate) const PULL_PREFIX: &str = "pull/";
 /// With its name, the branch of a commit that is known only from a tag's CI job.
 pub(crate) const TAG_PREFIX: &str = "tags/";
+/// With its short hash, the branch of a commit that a CI job has checked out, and whose real branch is unknown.
+pub(crate) const DETACHED_PREFIX: &str = "detached/";
 
 /// Abbreviates a full git hash and leaves any other name of a revision whole.
 pub(crate) fn short_hash(hash: &str) -> &str {

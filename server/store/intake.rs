@@ -12,7 +12,7 @@ use super::line::Placer;
 use super::rows::{self, Cell};
 use super::saving::{self, Saved, Source};
 use super::{BATCH, EncodedRun, Project, Store, declarations, now, with_ids};
-use crate::model::{Merge, PULL_PREFIX, Standing, TAG_PREFIX};
+use crate::model::{DETACHED_PREFIX, Merge, PULL_PREFIX, Standing, TAG_PREFIX};
 use crate::protocol::{Receipt, StoredRun};
 
 /// The branch that a project tracks when its first run names none.
@@ -44,11 +44,11 @@ impl Store {
     }
 }
 
-/// The tracked branch. A project without one takes the first that arrives and is no pull request or tag.
+/// The tracked branch. A project without one takes the first that arrives and is a real branch.
 async fn track(connection: &mut AnyConnection, project: &Project, arrivals: &[Arrival<'_>]) -> Result<String> {
     let mut branches = arrivals.iter().map(|arrival| arrival.commit.branch.as_deref().unwrap_or(DEFAULT_BRANCH));
-    match (&project.branch, branches.find(|branch| !branch.starts_with(PULL_PREFIX) && !branch.starts_with(TAG_PREFIX)))
-    {
+    let never_tracked = [PULL_PREFIX, TAG_PREFIX, DETACHED_PREFIX];
+    match (&project.branch, branches.find(|branch| !never_tracked.iter().any(|prefix| branch.starts_with(prefix)))) {
         (Some(branch), _) => Ok(branch.clone()),
         (None, None) => Ok(DEFAULT_BRANCH.into()),
         (None, Some(branch)) => {

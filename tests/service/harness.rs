@@ -22,6 +22,7 @@ pub fn optrack_at(program: &Path, folder: &Path) -> Command {
     // The tests may themselves run in a CI job.
     let prefixes =
         ["OPTRACK_", "GITHUB_", "GITLAB_", "CI_", "BUILDKITE_", "CIRCLE_", "GIT_COMMIT", "CHANGE_ID", "BRANCH_NAME"];
+    command.env_remove("GIT_BRANCH").env_remove("TAG_NAME").env_remove("ghprbPullId");
     for (name, _) in std::env::vars().filter(|(name, _)| prefixes.iter().any(|prefix| name.starts_with(prefix))) {
         command.env_remove(name);
     }

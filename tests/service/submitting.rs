@@ -68,6 +68,87 @@ async fn the_commit_comes_from_git_or_the_jobs_variables() {
 }
 
 #[tokio::test]
+async fn a_short_hash_and_the_full_one_are_one_commit() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let (hashes, server) = (toy.history([1, 2, 3]), Server::start(&database));
+    let submit = |clone, args: &str| finish(&mut job(&toy, &server, clone, 100, &format!("submit {args}")));
+    submit("repo", &format!("r.csv --commit {:.7}", hashes[0])).success();
+    let again = submit("repo", &format!("r.csv --commit {}", hashes[0])).success();
+    assert!(again.starts_with("Runs stored: 0; already there: 1."), "{again}");
+    toy.write("repo/named.csv", &format!("commit,benchmark,size\n{:.9},b,1\n", hashes[1].to_uppercase()));
+    submit("repo", &format!("named.csv --parent {:.8}", hashes[0])).success();
+    assert_eq!(stored(&server, &hashes[1]).await["parent"], hashes[0]);
+    let mut without_git = job(&toy, &server, "no git", 100, &format!("submit r.csv --commit {:.7}", hashes[2]));
+    finish(without_git.env("GITHUB_SHA", &hashes[2])).success();
+    assert_eq!(column(&server.get("commits").await["commits"], "hash"), json!([hashes[2], hashes[1], hashes[0]]));
+
+    toy.git(&["branch", "deadbeef"]);
+    let unknown = submit("repo", "r.csv --commit deadbeef");
+    assert!(unknown.stderr.contains("git cannot expand deadbeef."), "{}", unknown.stderr);
+    assert_eq!(stored(&server, "deadbeef").await["hash"], "deadbeef");
+}
+
+#[tokio::test]
+async fn the_jobs_branch_is_taken_only_for_the_jobs_own_commit() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    let server = Server::start(&database);
+    let [older, tip] = toy.history([1, 2]).try_into().unwrap();
+    toy.git(&["remote", "add", "upstream", "."]);
+    // Each case has a commit of its own, which is checked out as CI systems do it: without a branch.
+    let new_commit = |subject: &str| {
+        toy.git(&["checkout", "--detach", &tip]);
+        toy.git(&["commit", "--allow-empty", "-m", subject]);
+        toy.git(&["rev-parse", "HEAD"])
+    };
+    let branch_of_head = async |variables: &[(&str, &str)], event: Value| {
+        toy.write("event.json", &event.to_string());
+        let mut submit = job(&toy, &server, "repo", 100, "submit r.csv");
+        finish(submit.envs(variables.iter().copied()).env("GITHUB_EVENT_PATH", toy.path("event.json"))).success();
+        stored(&server, &toy.git(&["rev-parse", "HEAD"])).await["branch"].clone()
+    };
+    let on_main = |hash| [("GITHUB_SHA", hash), ("GITHUB_REF", "refs/heads/main"), ("GITHUB_REF_NAME", "main")];
+
+    // This one comes first, and still does not become the tracked branch.
+    let unknown = new_commit("Checked out by hand");
+    assert_eq!(branch_of_head(&on_main(&tip), json!({})).await, format!("detached/{unknown:.10}"));
+    let comment = json!({"issue": {"number": 7, "pull_request": {}}});
+    toy.git(&["checkout", "--detach", &older]);
+    assert_eq!(branch_of_head(&on_main(&tip), comment.clone()).await, "main");
+    toy.git(&["checkout", "--detach", &tip]);
+    assert_eq!(branch_of_head(&on_main(&tip), comment.clone()).await, "main");
+    new_commit("Checked out after a comment");
+    assert_eq!(branch_of_head(&on_main(&tip), comment).await, "pull/7");
+    new_commit("Checked out by pull_request_target");
+    assert_eq!(branch_of_head(&on_main(&tip), json!({"pull_request": {"number": 8}})).await, "pull/8");
+
+    let fork = new_commit("On a fork's branch that is named like ours");
+    toy.git(&["checkout", "-B", "main"]);
+    let follows = json!({"workflow_run": {"event": "pull_request", "head_sha": fork, "head_branch": "main"}});
+    assert_eq!(branch_of_head(&on_main(&tip), follows).await, format!("detached/{fork:.10}"));
+    let pushed = new_commit("Pushed");
+    let follows = json!({"workflow_run": {"event": "push", "head_sha": pushed, "head_branch": "topic"}});
+    assert_eq!(branch_of_head(&on_main(&tip), follows).await, "topic");
+
+    for (name, branch) in [
+        ("origin/perf/x", "perf/x"),
+        ("refs/remotes/upstream/y", "y"),
+        ("refs/heads/z", "z"),
+        ("perf/w", "perf/w"),
+        ("refs/tags/v1", "tags/v1"),
+    ] {
+        let hash = new_commit(name);
+        assert_eq!(branch_of_head(&[("GIT_COMMIT", &hash), ("GIT_BRANCH", name)], Value::Null).await, branch);
+    }
+    new_commit("Jenkins names no commit");
+    assert_eq!(branch_of_head(&[("GIT_BRANCH", "origin/v")], Value::Null).await, "v");
+
+    let merged = new_commit("The merge of a pull request");
+    let closed = json!({"action": "closed", "pull_request": {"number": 9, "merged": true, "title": "Go faster"}});
+    assert_eq!(branch_of_head(&on_main(&merged), closed).await, "main");
+    assert_eq!(column(&server.get("commits").await["commits"], "hash"), json!([merged, tip, older]));
+}
+
+#[tokio::test]
 async fn the_gate_names_the_commits_that_it_steps_over_and_never_passes_without_a_base() {
     let (toy, database) = (Toy::new(), Database::sqlite());
     let (hashes, server) = (toy.history([1; 4]), Server::start(&database));

@@ -1,57 +1,70 @@
 //! Reads the result files and folders that are named on the command line.
 
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::{Folder, Reading, Tool, join_repeats};
+use crate::formats::{Contents, Folder, Omissions, Reading, Tool, join_repeats};
 use crate::measure::{contents_up_to, whole};
-use crate::model::{Run, limits, some_of};
+use crate::model::{Run, limits};
+use crate::report::printable;
 
-/// The runs, and the tool that wrote them.
+/// Enough of a file to tell whether it is meant to be statistics or a trace.
+const START_BYTES: u64 = 4096;
+
+/// The runs, and the tool that wrote them. What is left out is named on standard error.
 pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
     let read = || {
         if !path.is_dir() {
-            return reading.file(&contents(path)?);
+            return reading.file(&contents_up_to(path, limits::BODY_BYTES)?);
         }
-        if !is_measured_build(path)
-            && let Some(folder) = statistics_and_traces(path)?
-        {
-            return Ok((vec![reading.folder(folder)?], Tool::Statistics));
+        if !is_measured_build(path) {
+            let folder = statistics_and_traces(path)?;
+            if !folder.is_empty() {
+                return reading.folder(folder);
+            }
         }
         let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
         ensure!(!runs.is_empty(), "the folder holds no statistics, no traces and no results of `optrack measure`");
-        Ok((runs, Tool::Optrack))
+        Ok(Contents { runs, tool: Tool::Optrack, omissions: Omissions::default() })
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let Contents { runs, tool, omissions } = read().with_context(|| format!("cannot read {}", path.display()))?;
+    name_omissions(path, &omissions);
+    Ok((runs, tool))
+}
+
+pub(super) fn name_omissions(source: &Path, omissions: &Omissions) {
+    for sentence in omissions.sentences(source.display()) {
+        eprintln!("{}", printable(&sentence));
+    }
 }
 
 pub(super) fn is_measured_build(folder: &Path) -> bool {
     folder.join(whole::step::LOCK_FILE).is_file()
 }
 
-fn contents(path: &Path) -> Result<Vec<u8>> {
-    contents_up_to(path, limits::BODY_BYTES)
-}
-
-/// Each file's path, without its extension, names its benchmark. `None` if there is no such file.
-fn statistics_and_traces(root: &Path) -> Result<Option<Folder>> {
-    let (mut folder, mut others) = (Folder::default(), Vec::new());
+fn statistics_and_traces(root: &Path) -> Result<Folder> {
+    let mut folder = Folder::default();
     for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
         let path = entry?.into_path();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "json" || extension == "stats") {
             let name = path.strip_prefix(root)?;
-            let added =
-                contents(&path).and_then(|bytes| folder.add(&name.with_extension("").to_string_lossy(), &bytes));
-            others.extend((!added.with_context(|| name.display().to_string())?).then(|| name.display().to_string()));
+            add_file(&mut folder, &path, name).with_context(|| name.display().to_string())?;
         }
     }
-    if folder.is_empty() {
-        return Ok(None);
+    Ok(folder)
+}
+
+fn add_file(folder: &mut Folder, path: &Path, name: &Path) -> Result<()> {
+    // A large project's `compile_commands.json` may be over the limit for a result file.
+    if path.metadata()?.len() > limits::BODY_BYTES as u64 {
+        let mut start = Vec::new();
+        std::fs::File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+        if !Folder::starts_like_a_result(&start) {
+            folder.pass_over(name);
+            return Ok(());
+        }
     }
-    if !others.is_empty() {
-        let others = crate::report::printable(&some_of(others));
-        eprintln!("Left out of {}, being neither statistics nor traces: {others}.", root.display());
-    }
-    Ok(Some(folder))
+    folder.add_file(name, &contents_up_to(path, limits::BODY_BYTES)?)
 }

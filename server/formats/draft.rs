@@ -21,6 +21,7 @@ pub(super) struct Draft {
     pub identity: Identity,
     /// What the file says of its commit, apart from the hash.
     pub about: Commit,
+    pub setup: Setup,
     results: ResultsBuilder,
     /// By metric and row, how many samples there are.
     counts: HashMap<String, HashMap<u32, usize>>,
@@ -92,6 +93,6 @@ impl Draft {
         let config = name("config", &overrides.config, config, Some(DEFAULT_NAME))?.unwrap_or_default();
         let machine = name("machine", &overrides.machine, machine, Some(DEFAULT_NAME))?.unwrap_or_default();
         let (commit, stream) = (Commit { hash, ..about }, Stream { config, machine });
-        Ok(Run { commit, stream, setup: Setup::new(), results: self.results.finish() })
+        Ok(Run { commit, stream, setup: self.setup, results: self.results.finish() })
     }
 }

@@ -3,10 +3,12 @@
 mod columns;
 mod dates;
 mod draft;
+mod folder;
 mod hyperfine;
 mod lit;
 mod lnt;
 mod numbers;
+mod omissions;
 mod recognise;
 mod records;
 mod remarks;
@@ -20,7 +22,10 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 pub(crate) use columns::Columns;
-pub(crate) use recognise::{Folder, Reading, Tool};
+pub(crate) use folder::Folder;
+pub(crate) use hyperfine::pair_changed_parameters;
+pub(crate) use omissions::Omissions;
+pub(crate) use recognise::{Contents, Reading, Tool, is_unrelated_json};
 pub(crate) use records::{is_export, read_records, write_records};
 pub(crate) use remarks::read_remarks;
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
@@ -38,6 +43,11 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
             Err(Reason::Malformed.because(format!("line {line} is not UTF-8; save the file in that encoding")))
         }
     }
+}
+
+/// Whether one of `words` is a word of `name`, as `time` is of `Start_Time`.
+fn has_word(name: &str, words: &[&str]) -> bool {
+    name.split(|c: char| !c.is_alphanumeric()).any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }
 
 /// Reads JSON; an error names the field, the line and the column.

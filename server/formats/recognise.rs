@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::columns::Columns;
 use super::draft::Draft;
 use super::runs::parse_runs;
-use super::{decode, hyperfine, lit, lnt, parse_json, read_stats, read_timings, table};
-use crate::model::{Catalog, Reason, Run};
+use super::{Folder, Omissions, decode, hyperfine, lit, lnt, parse_json, table};
+use crate::model::{Reason, Run};
 use crate::protocol::Overrides;
 
 /// The benchmark of a statistics or trace file that comes alone.
@@ -22,6 +22,14 @@ pub(crate) struct Reading<'a> {
     pub columns: &'a Columns,
     /// The commit of a file that names none. Without it, such a file is refused.
     pub unnamed: Option<&'a str>,
+}
+
+/// What was read from a file.
+pub(crate) struct Contents {
+    /// Empty only for a report of LNT without measurements.
+    pub runs: Vec<Run>,
+    pub tool: Tool,
+    pub omissions: Omissions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +64,7 @@ struct Commanded {
 }
 
 /// `None` for JSON of another kind.
-fn recognise(text: &str) -> Result<Option<Tool>> {
+pub(super) fn recognise(text: &str) -> Result<Option<Tool>> {
     if text.trim_start().starts_with('[') && text.trim_start()[1..].trim_start().starts_with(['{', ']']) {
         return Ok(Some(Tool::Optrack));
     } else if !text.trim_start().starts_with('{') {
@@ -69,7 +77,8 @@ fn recognise(text: &str) -> Result<Option<Tool>> {
     } else if has("Tests") {
         Tool::Lnt1
     } else if has("tests") {
-        if has("format_version") { Tool::Lnt2 } else { Tool::Lit }
+        // What LNT's server exports has no version.
+        if has("format_version") || (has("machine") && has("run")) { Tool::Lnt2 } else { Tool::Lit }
     } else if has("results") || has("commit") {
         let is_timed = parse_json::<Results>(text).is_ok_and(|document| !document.results.is_empty());
         if is_timed { Tool::Hyperfine } else { Tool::Optrack }
@@ -83,84 +92,66 @@ fn recognise(text: &str) -> Result<Option<Tool>> {
     }))
 }
 
+/// Whether `text` has nothing but numbers with names like `pass.Counter`. Among other JSON files, numbers alone are
+/// not enough to tell statistics from settings.
+pub(super) fn has_only_counters(text: &str) -> bool {
+    let is_counter = |(key, value): (&String, &Outline)| key.contains('.') && matches!(value, Outline::Number(_));
+    serde_json::from_str::<BTreeMap<String, Outline>>(text).is_ok_and(|keys| keys.iter().all(is_counter))
+}
+
+/// Whether a file is valid JSON that holds no results, such as `compile_commands.json`.
+pub(crate) fn is_unrelated_json(bytes: &[u8]) -> bool {
+    let Ok(text) = decode(bytes) else { return false };
+    if text.trim_start().starts_with('[') {
+        let has_no_run = |items: Vec<serde_json::Value>| items.iter().all(|item| item.get("results").is_none());
+        return serde_json::from_str(&text).is_ok_and(has_no_run);
+    }
+    match recognise(&text) {
+        Ok(None) => true,
+        Ok(Some(Tool::Statistics)) => !has_only_counters(&text),
+        _ => false,
+    }
+}
+
 impl Reading<'_> {
     fn finish(&self, draft: Draft) -> Result<Run> {
         draft.finish(self.overrides, self.unnamed).map_err(|problem| Reason::Invalid.because(problem))
     }
 
     /// The runs in a file of any kind.
-    pub fn file(&self, bytes: &[u8]) -> Result<(Vec<Run>, Tool)> {
+    pub fn file(&self, bytes: &[u8]) -> Result<Contents> {
         let text = decode(bytes)?;
         let Some(tool) = recognise(&text)? else {
             return Err(Reason::Invalid
                 .because("this JSON is no run, nor a file of lit, LNT, hyperfine, -stats-json or -ftime-trace"));
         };
+        let mut omissions = Omissions::default();
+        let needs_revision = self.overrides.commit.is_none() && self.unnamed.is_none();
+        let mut of_lnt = |report: lnt::Report| report.into_draft(needs_revision, &mut omissions).map(Vec::from_iter);
         let drafts = match tool {
-            Tool::Optrack => return Ok((parse_runs(&text, self.overrides, self.unnamed)?, tool)),
+            Tool::Optrack => {
+                return Ok(Contents { runs: parse_runs(&text, self.overrides, self.unnamed)?, tool, omissions });
+            }
             Tool::Statistics | Tool::Trace => {
                 let mut folder = Folder::default();
-                folder.add(LONE_BENCHMARK, bytes)?;
-                return Ok((vec![self.folder(folder)?], tool));
+                folder.add(LONE_BENCHMARK, &text, tool)?;
+                return Ok(Contents { tool, ..self.folder(folder)? });
             }
             Tool::Table => table::read(&text, self.columns),
             Tool::Lit => parse_json::<lit::Report>(&text)?.into_draft().map(|draft| vec![draft]),
-            Tool::Lnt1 => parse_json::<lnt::Report1>(&text)?.into_draft().map(|draft| vec![draft]),
-            Tool::Lnt2 => parse_json::<lnt::Report2>(&text)?.into_draft().map(|draft| vec![draft]),
-            Tool::Hyperfine => parse_json::<hyperfine::Report>(&text)?.into_draft().map(|draft| vec![draft]),
+            Tool::Lnt1 => parse_json::<lnt::Report1>(&text)?.upgrade().and_then(of_lnt),
+            Tool::Lnt2 => of_lnt(parse_json(&text)?),
+            Tool::Hyperfine => {
+                parse_json::<hyperfine::Report>(&text)?.into_draft(&mut omissions).map(|draft| vec![draft])
+            }
         };
         let drafts = drafts.map_err(|problem| Reason::Invalid.because(problem))?;
-        Ok((drafts.into_iter().map(|draft| self.finish(draft)).collect::<Result<_>>()?, tool))
+        let runs = drafts.into_iter().map(|draft| self.finish(draft)).collect::<Result<_>>()?;
+        Ok(Contents { runs, tool, omissions })
     }
 
-    pub fn folder(&self, Folder { mut draft, idle, counter, has_values }: Folder) -> Result<Run> {
-        if !has_values {
-            return Err(Reason::Invalid.because(
-                "it holds no counters of -stats-json and no totals of -ftime-trace (a release build of LLVM counts only with LLVM_FORCE_ENABLE_STATS)",
-            ));
-        }
-        // Where nothing was counted, all counters are 0. A result needs one value to exist.
-        for (benchmark, counter) in idle.iter().zip(counter.iter().cycle()) {
-            draft
-                .add(benchmark, None, counter, 0.0)
-                .map_err(|problem| Reason::Invalid.because(problem))
-                .with_context(|| benchmark.clone())?;
-        }
-        self.finish(draft)
-    }
-}
-
-/// Statistics and trace files, each of one benchmark.
-#[derive(Default)]
-pub(crate) struct Folder {
-    draft: Draft,
-    /// The benchmarks whose statistics are empty.
-    idle: Vec<String>,
-    /// Any counter of the others.
-    counter: Option<String>,
-    has_values: bool,
-}
-
-impl Folder {
-    pub fn is_empty(&self) -> bool {
-        !self.has_values && self.idle.is_empty()
-    }
-
-    /// Returns whether the file is of either kind.
-    pub fn add(&mut self, benchmark: &str, bytes: &[u8]) -> Result<bool> {
-        let text = decode(bytes)?;
-        let values = match if text.trim().is_empty() { Some(Tool::Statistics) } else { recognise(&text)? } {
-            Some(Tool::Trace) => read_timings(text.as_bytes())?,
-            Some(Tool::Statistics) => {
-                let stats = read_stats(bytes)?;
-                self.idle.extend(stats.is_empty().then(|| benchmark.to_owned()));
-                let is_counter = |name: &&String| Catalog::default().metric(name).is_counter();
-                self.counter = self.counter.take().or_else(|| stats.keys().find(is_counter).cloned());
-                stats
-            }
-            _ => return Ok(false),
-        };
-        self.has_values |= !values.is_empty();
-        let added = values.iter().try_for_each(|(metric, &value)| self.draft.add(benchmark, None, metric, value));
-        added.map(|()| true).map_err(|problem| Reason::Invalid.because(problem))
+    pub fn folder(&self, folder: Folder) -> Result<Contents> {
+        let (draft, omissions) = folder.into_draft()?;
+        Ok(Contents { runs: vec![self.finish(draft)?], tool: Tool::Statistics, omissions })
     }
 }

@@ -8,13 +8,24 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::draft::{Draft, Identity, Problem, checked_name};
-use super::{dates, read_json};
+use super::{Omissions, dates, read_json};
 use crate::model::{Commit, Run, limits};
 use crate::protocol::Overrides;
 
 const MAIN_BRANCHES: [&str; 2] = ["origin/main", "origin/master"];
 /// The summary holds it as if it were a benchmark.
 const GEOMEAN: &str = "geomean";
+/// The configs' old and present names. The tracker keeps its files as they were written, and renames as it reads.
+const RENAMED_CONFIGS: [(&str, &str); 8] = [
+    ("O3", "LegacyPM-O3"),
+    ("O0-g", "LegacyPM-O0-g"),
+    ("ReleaseThinLTO", "LegacyPM-ReleaseThinLTO"),
+    ("ReleaseLTO-g", "LegacyPM-ReleaseLTO-g"),
+    ("NewPM-O3", "stage1-O3"),
+    ("NewPM-O0-g", "stage1-O0-g"),
+    ("NewPM-ReleaseThinLTO", "stage1-ReleaseThinLTO"),
+    ("NewPM-ReleaseLTO-g", "stage1-ReleaseLTO-g"),
+];
 
 #[derive(Deserialize)]
 struct Listed {
@@ -29,6 +40,9 @@ struct Summary {
     /// Goes up when the tracker's machine or build changes.
     config: Option<Value>,
     data: Value,
+    /// Such as `clang_size` and `stage2`, which are of building clang itself.
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 /// The commits of `commits.json`, each branch's oldest first, and the main branch before the others.
@@ -59,6 +73,18 @@ fn entries<'v>(value: &'v Value, of: &str) -> Result<impl Iterator<Item = (&'v S
     entries.ok_or_else(|| format!("{of} holds {:.60}, which is no map", value.to_string()))
 }
 
+/// The entries of a map from configs, under their present names.
+fn by_config<'v>(value: &'v Value, of: &str) -> Result<BTreeMap<&'v str, &'v Value>, Problem> {
+    let mut configs = BTreeMap::new();
+    for (name, data) in entries(value, of)? {
+        let name = RENAMED_CONFIGS.iter().find(|(old, _)| old == name).map_or(name.as_str(), |(_, new)| new);
+        if configs.insert(name, data).is_some() {
+            return Err(format!("{of} holds {name} under both its old name and its present one"));
+        }
+    }
+    Ok(configs)
+}
+
 fn add(draft: &mut Draft, benchmark: &str, file: Option<&str>, metrics: &Value) -> Result<(), Problem> {
     entries(metrics, benchmark)?.filter(|(_, value)| !value.is_null()).try_for_each(|(metric, value)| {
         let number = value.as_f64().ok_or_else(|| format!("{metric} of {benchmark} is no number"))?;
@@ -73,11 +99,21 @@ pub(crate) fn read_runs(
     summary: &[u8],
     stats: Option<&[u8]>,
     overrides: &Overrides,
+    omissions: &mut Omissions,
 ) -> Result<Vec<Run>> {
     let summary: Summary = read_json(summary).context("summary.json")?;
     let stats = stats.map(unpack).transpose().context("stats.msgpack.gz")?.unwrap_or_default();
-    let run = |config: &String, benchmarks: &Value| {
-        let mut draft = Draft::new(Identity { config: Some(config.clone()), ..Identity::default() });
+    let stats = if stats.is_null() { Ok(BTreeMap::new()) } else { by_config(&stats, "stats.msgpack.gz") };
+    let stats = stats.map_err(anyhow::Error::msg)?;
+    let configs = by_config(&summary.data, "data").map_err(anyhow::Error::msg)?;
+    for key in summary.others.keys() {
+        omissions.add("parts of summary.json that belong to no config", key);
+    }
+    for config in stats.keys().filter(|config| !configs.contains_key(*config)) {
+        omissions.add("configs that have no summary", config);
+    }
+    let run = |config: &str, benchmarks: &Value| {
+        let mut draft = Draft::new(Identity { config: Some(config.into()), ..Identity::default() });
         for (benchmark, metrics) in entries(benchmarks, config)?.filter(|(name, _)| *name != GEOMEAN) {
             add(&mut draft, benchmark, None, metrics)?;
         }
@@ -91,8 +127,9 @@ pub(crate) fn read_runs(
         let setup = summary.config.iter().map(|number| ("tracker config".into(), number.to_string())).collect();
         Ok(Some(Run { commit: commit.clone(), setup, ..draft.finish(overrides, Some(&commit.hash))? }))
     };
-    let runs = entries(&summary.data, "data").map_err(anyhow::Error::msg)?;
-    let runs = runs.map(|(config, data)| run(config, data).map_err(|problem: Problem| anyhow!("{config}: {problem}")));
+    let runs = configs
+        .into_iter()
+        .map(|(config, data)| run(config, data).map_err(|problem: Problem| anyhow!("{config}: {problem}")));
     runs.filter_map(Result::transpose).collect()
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
-use crate::formats::{Columns, Reading, join_repeats, read_runs};
+use crate::formats::{Columns, Omissions, Reading, join_repeats, read_runs};
 use crate::model::{Catalog, Merge, Run};
 use crate::protocol::{Overrides, Receipt, RunDocument};
 use crate::store::{EncodedRun, Encoder, Part, RunHead};
@@ -17,22 +17,25 @@ impl Service {
         self.store.submit(writer.project, &self.encode(writer.project, body).await?, merge).await
     }
 
-    /// Stores a result file of any kind, and returns the hash of its first commit.
+    /// Stores a result file of any kind. Returns the hash of its first commit, if it has a run, and what was left out.
     pub(crate) async fn submit_report(
         &self,
         writer: Writer,
         report: String,
         overrides: Overrides,
         merge: Merge,
-    ) -> Result<String> {
+    ) -> Result<(Option<String>, Omissions)> {
         let catalog = self.store.catalog(writer.project).await?;
-        let runs: Vec<EncodedRun> = compute(move || {
+        let (runs, omissions) = compute(move || {
             let reading = Reading { overrides: &overrides, columns: &Columns::default(), unnamed: None };
-            encode_all(reading.file(report.as_bytes())?.0, &catalog)
+            let contents = reading.file(report.as_bytes())?;
+            Ok((encode_all(contents.runs, &catalog)?, contents.omissions))
         })
         .await?;
-        self.store.submit(writer.project, &runs, merge).await?;
-        Ok(runs.into_iter().next().map(|run| run.commit.hash).unwrap_or_default())
+        if !runs.is_empty() {
+            self.store.submit(writer.project, &runs, merge).await?;
+        }
+        Ok((runs.into_iter().next().map(|run| run.commit.hash), omissions))
     }
 
     pub(crate) async fn runs(

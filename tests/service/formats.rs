@@ -1,51 +1,10 @@
 //! Other tools' files, through `optrack compare` and `optrack submit`.
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
 use crate::database::Database;
-use crate::harness::{Finished, Server, finish, fold, optrack};
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = TempDir::new().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, text)).unwrap();
-        }
-        Folder(folder)
-    }
-
-    fn optrack(&self, args: &str) -> Finished {
-        finish(optrack(self.0.path()).args(args.split(' ')))
-    }
-
-    fn json(&self, args: &str) -> Value {
-        serde_json::from_str(&self.optrack(&format!("compare {args} --format json")).success()).unwrap()
-    }
-
-    /// Each value of a file, as `metric benchmark value`, and then its failures.
-    fn values(&self, file: &str) -> Vec<String> {
-        let comparison = self.json(&format!("{} {file}", file.split(' ').next().unwrap()));
-        let list = |value: &Value| value.as_array().unwrap().clone();
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let mut values = Vec::new();
-        for table in list(&comparison["tables"]) {
-            let rows = list(&table["rows"]).into_iter().filter(|row| !row["to"].is_null());
-            values
-                .extend(rows.map(|row| format!("{} {} {}", text(&table["stat"]), text(&row["benchmark"]), row["to"])));
-        }
-        values.sort();
-        values.extend(
-            list(&comparison["failures"])
-                .iter()
-                .map(|it| format!("{}: {}", text(&it["benchmark"]), text(&it["error"]))),
-        );
-        values
-    }
-}
+use crate::harness::{Finished, Server, fold};
+use crate::result_files::Folder;
 
 fn lit(tests: &[(&str, &str, f64)]) -> String {
     let test = |&(name, code, time): &(&str, &str, f64)| {
@@ -104,7 +63,7 @@ fn the_gate_names_the_rows_that_trip_it_in_any_metric() {
     let reasons =
         "gate failed: size in default rose from 0 for z\ngate failed: size in default for x is 10.00% worse\n";
     assert_eq!((each.status, each.stderr.as_str()), (1, reasons));
-    std::fs::copy(lit_sides().0.path().join("a1"), files.0.path().join("passing")).unwrap();
+    std::fs::copy(lit_sides().path("a1"), files.path("passing")).unwrap();
     let failing = files.optrack("compare passing broken --fail-above-each 5%");
     assert_eq!((failing.status, failing.stderr.as_str()), (1, "gate failed: test-suite :: slow.test newly fails\n"));
 }
@@ -215,6 +174,64 @@ fn failures_and_many_samples_come_through_from_lnt_and_hyperfine() {
     assert_eq!(files.values("2"), ["c: execution_status reports a failure"]);
     assert_eq!(files.values("timed"), ["wall-time x 1.0", "y: it exited with status 3"]);
     assert_eq!(files.values("timed --merge median")[0], "wall-time x 2500.5");
+}
+
+#[test]
+fn a_folders_other_json_is_passed_over_but_a_damaged_result_is_not() {
+    let files = Folder::of_cases();
+    assert_eq!(files.values("junk-old"), ["time.trace.ExecuteCompiler a.cpp 0.05"]);
+    let compared = files.optrack("compare junk-old junk-new --fail-above 1%");
+    let note = "Left out of junk-new (4), being neither statistics nor traces: \
+                compile_commands.json, sub/empty.json, sub/fixture.json, sub/settings.json.";
+    assert!(compared.status == 0 && compared.stderr.contains(note), "{}", compared.stderr);
+
+    files.write("junk-old/.vscode/settings.json", r#"{"editor.tabSize": 4, "editor.formatOnSave": true}"#);
+    std::fs::write(files.path("junk-old/latin-1.json"), b"{\"a\": \"\xe9\"}").unwrap();
+    std::fs::File::create(files.path("junk-old/huge.json")).unwrap().set_len(65 << 20).unwrap();
+    assert_eq!(files.values("junk-old"), ["time.trace.ExecuteCompiler a.cpp 0.05"]);
+    for cut_short in [r#"{"traceEvents": [{"name": "#, r#"{"sroa.NumPromoted": 4, "#] {
+        files.write("junk-old/b.cpp.json", cut_short);
+        files.optrack("compare junk-old junk-new").assert_error("b.cpp.json: not valid JSON");
+    }
+    let statistics = Folder::with(&[("out/a.json", r#"{"p.N": 2}"#), ("out/idle.json", "{\n}\n")]);
+    assert_eq!(statistics.values("out"), ["p.N a 2.0", "p.N idle 0.0"]);
+}
+
+#[test]
+fn hyperfines_parameters_tell_the_results_of_one_command_apart() {
+    let files = Folder::of_cases();
+    let sides = "hyperfine-parameters-old.json hyperfine-parameters-new.json";
+    let rows = files.json(&format!("{sides} -m wall-time"))["tables"][0]["rows"].clone();
+    let row = |name: &str| {
+        let row = rows.as_array().unwrap().iter().find(|row| row["benchmark"] == name).unwrap();
+        [&row["from"], &row["to"]].map(|seconds| (seconds.as_f64().unwrap() * 1000.0).round())
+    };
+    assert_eq!(rows.as_array().unwrap().len(), 2);
+    assert_eq!(row("sleep $(cat t.txt) (t = 0.01)"), [11.0, 12.0]);
+    assert_eq!(row("sleep $(cat t.txt) (t = 0.05 → t = 0.15)"), [52.0, 154.0]);
+
+    let result =
+        |command, time, jobs| json!({"command": command, "times": [time], "parameters": {"j": jobs, "k": "0"}});
+    let results = [result("a", 1, "1"), result("a", 2, "2"), result("b", 3, "1"), result("b", 4, "1")];
+    files.write("t", &json!({"results": results}).to_string());
+    let expected = ["a (j = 1) 1.0", "a (j = 2) 2.0", "b #2 4.0", "b 3.0"];
+    assert_eq!(files.values("t"), expected.map(|row| format!("wall-time {row}")));
+}
+
+#[test]
+fn hyperfines_peak_memory_is_not_put_down_to_later_commands() {
+    let files = Folder::of_cases();
+    let memory = |file: &str| files.values(&format!("{file} -m max-rss"));
+    assert_eq!(memory("hyperfine-memory-old.json"), ["max-rss heavy 103500.0"]);
+    let compared = files.optrack("compare hyperfine-memory-old.json hyperfine-memory-new.json -m max-rss");
+    assert!(compared.stderr.contains("an earlier command: max-rss of light."), "{}", compared.stderr);
+    assert!(!compared.success().lines().any(|line| line.contains("light") && line.contains('%')));
+
+    let result = |command, kib: u32| json!({"command": command, "times": [1], "memory_usage_byte": [kib << 10]});
+    files.write("rising", &json!({"results": [result("a", 100), result("b", 101), result("c", 200)]}).to_string());
+    assert_eq!(memory("rising"), ["max-rss a 100.0", "max-rss c 200.0"]);
+    files.write("falling", &json!({"results": [result("a", 200), result("b", 100)]}).to_string());
+    assert_eq!(memory("falling"), ["max-rss a 200.0", "max-rss b 100.0"]);
 }
 
 #[test]

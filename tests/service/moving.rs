@@ -163,17 +163,21 @@ async fn the_trackers_folder_gives_its_history_even_from_before_the_backfill() {
         &json!({"origin/main": Value::from_iter(hashes[1..].iter().map(listed))}).to_string(),
     );
     let stray = "f".repeat(40);
-    for (hash, count) in [(&hashes[1], 100.0), (&hashes[3], 110.0), (&stray, 1.0)] {
+    for (hash, config, count) in
+        [(&hashes[1], "NewPM-O3", 100.0), (&hashes[3], "stage1-O3", 110.0), (&stray, "O3", 1.0)]
+    {
         let folder = toy.path(&format!("data/experiments/{}/{}", &hash[..2], &hash[2..]));
         let totals = json!({"instructions:u": count, "size-text": 7});
         write(
             &folder,
             "summary.json",
-            json!({"config": 4, "data": {"O3": {"lua": totals, "geomean": totals}, "O0": []}}).to_string(),
+            json!({"config": 4, "clang_size": totals, "data": {config: {"lua": totals, "geomean": totals}, "O0": []}})
+                .to_string(),
         );
         let file = json!({"instructions:u": count / 2.0, "size-text": 5});
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        packed.write_all(&rmp_serde::to_vec(&json!({"O3": {"lua": {"a.o": file, "b.o": file}}})).unwrap()).unwrap();
+        let stats = json!({config: {"lua": {"a.o": file, "b.o": file}}, "stage2-clang": []});
+        packed.write_all(&rmp_serde::to_vec(&stats).unwrap()).unwrap();
         write(&folder, "stats.msgpack.gz", packed.finish().unwrap());
     }
     toy.write(&format!("data/experiments/{}/{}/error", &hashes[2][..2], &hashes[2][2..]), "it did not build");
@@ -181,7 +185,11 @@ async fn the_trackers_folder_gives_its_history_even_from_before_the_backfill() {
     let server = Server::start_in(toy.folder(), &database, &["--workers", "0"]);
     server.wait_for_tip(&hashes[4]).await;
     let imported = through(&server, toy.folder(), "import data --machine old");
-    assert!(imported.stderr.contains("unmeasured: 1.") && imported.success().starts_with("Runs stored: 3;"));
+    let unbuilt = format!("summary.json: the results of {:.10}.", hashes[2]);
+    for left_out in [&unbuilt, "no config: clang_size.", "no summary: stage2-clang.", "no results: error."] {
+        assert!(imported.stderr.contains(left_out), "{}", imported.stderr);
+    }
+    assert!(imported.success().starts_with("Runs stored: 3;"));
     let line = Value::from_iter(hashes[1..].iter().rev().cloned());
     eventually("the history reaches back", async || column(&server.get("commits").await["commits"], "hash") == line)
         .await;
@@ -191,7 +199,9 @@ async fn the_trackers_folder_gives_its_history_even_from_before_the_backfill() {
     assert_eq!(column(counts, "benchmark"), json!(["lua"]));
     assert_eq!((&counts[0]["to"], column(&counts[0]["files"], "to")), (&json!(110.0), json!([55.0, 55.0])));
     assert_eq!(sizes[0]["to"], 7.0);
-    assert_eq!(server.get(&format!("runs?commit={stray}")).await[0]["setup"], json!({"tracker config": "4"}));
+    assert_eq!(column(&counts[0]["files"], "from"), json!([50.0, 50.0]));
+    let oldest = &server.get(&format!("runs?commit={stray}")).await[0];
+    assert_eq!((&oldest["config"], &oldest["setup"]), (&json!("LegacyPM-O3"), &json!({"tracker config": "4"})));
 }
 
 #[tokio::test]

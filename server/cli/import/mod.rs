@@ -14,8 +14,9 @@ use indicatif::ProgressBar;
 use tokio::sync::mpsc;
 
 use super::place::{Place, PlaceOptions, Purpose};
+use super::results::name_omissions;
 use super::{name, print, progress_bar};
-use crate::formats::{Columns, write_records};
+use crate::formats::{Columns, Omissions, write_records};
 use crate::model::{Merge, Run, Stream, digest};
 use crate::protocol::{Name, Overrides, Receipt, Record};
 
@@ -55,6 +56,8 @@ struct Reader {
     sent: HashSet<(String, Stream)>,
     stored: HashSet<String>,
     skipped: usize,
+    /// Of the source that is being read.
+    omissions: Omissions,
     batch: Vec<u8>,
     batches: mpsc::Sender<Vec<u8>>,
     progress: ProgressBar,
@@ -146,14 +149,17 @@ async fn import(place: &Place, project: &str, options: Options) -> Result<()> {
         sent: HashSet::new(),
         stored: place.begin_import(project).await?.into_iter().collect(),
         skipped: 0,
+        omissions: Omissions::default(),
         batch: Vec::new(),
         batches,
         progress: progress.clone(),
     };
     let reading = tokio::task::spawn_blocking(move || {
-        let read =
-            |source: &PathBuf| reader.read(source).with_context(|| format!("cannot import {}", source.display()));
-        options.sources.iter().try_for_each(read)?;
+        for source in &options.sources {
+            reader.read(source).with_context(|| format!("cannot import {}", source.display()))?;
+            let omissions = std::mem::take(&mut reader.omissions);
+            reader.progress.suspend(|| name_omissions(source, &omissions));
+        }
         reader.flush().map(|()| reader.skipped)
     });
     let mut total = Receipt::default();

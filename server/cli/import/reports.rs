@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Reader, run_place};
-use crate::formats::{Reading, Tool, join_repeats, write_records};
+use crate::formats::{Contents, Reading, Tool, is_unrelated_json, join_repeats, write_records};
 use crate::measure::contents_up_to;
 use crate::model::{Commit, Run, limits};
 use crate::protocol::{CommitRecord, Record};
@@ -15,8 +15,10 @@ const EXTENSIONS: [&str; 4] = ["json", "csv", "tsv", "stats"];
 /// A table of a whole history is read at once.
 const TABLE_BYTES: usize = 16 * limits::BODY_BYTES;
 
-fn runs(reader: &Reader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
-    let (runs, tool) = Reading { overrides: &reader.overrides, columns: &reader.columns, unnamed }.file(bytes)?;
+fn runs(reader: &mut Reader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
+    let reading = Reading { overrides: &reader.overrides, columns: &reader.columns, unnamed };
+    let Contents { runs, tool, omissions } = reading.file(bytes)?;
+    reader.omissions.add_all(omissions);
     Ok((join_repeats(runs)?, tool))
 }
 
@@ -55,6 +57,11 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
     for file in &files {
         let mut read = || {
             let (bytes, stem) = (contents_up_to(file, limits::BODY_BYTES)?, file.file_stem().unwrap_or_default());
+            let name = file.strip_prefix(folder)?;
+            if is_unrelated_json(&bytes) {
+                reader.omissions.add("JSON that holds no results", name.display());
+                return Ok(());
+            }
             let (runs, tool) = runs(reader, &bytes, Some(&stem.to_string_lossy()))?;
             for run in runs.iter().filter(|run| *run.commit.hash == *stem) {
                 let first = *namers.entry((stem, run.stream.clone())).or_insert(file);
@@ -69,7 +76,7 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
                 revisions.extend(runs.iter().map(|run| (natural_order(&run.commit.hash), run.commit.hash.clone())));
             }
             // A new file adds to the runs of those that were imported before, but one that was edited must not.
-            let name = file.strip_prefix(folder)?.as_os_str().as_encoded_bytes();
+            let name = name.as_os_str().as_encoded_bytes();
             let places = Vec::from_iter(runs.iter().map(run_place));
             if !reader.has(&[name]) {
                 reader.sent.extend(places.iter().filter(|place| skipped.contains(*place)).cloned());

@@ -8,12 +8,14 @@ use anyhow::{Context, Result, ensure};
 use super::Reader;
 use crate::formats::{tracker, write_records};
 use crate::measure::contents_up_to;
-use crate::model::{Commit, limits};
+use crate::model::{Commit, limits, short_hash};
 use crate::protocol::{CommitRecord, Record};
 
 pub(super) const EXPERIMENTS: &str = "experiments";
 /// The branch of a measured commit that no branch lists any more.
 const UNLISTED: &str = "experiment";
+const SUMMARY: &str = "summary.json";
+const STATS: &str = "stats.msgpack.gz";
 /// The list holds some 200 bytes for each commit.
 const LIST_BYTES: usize = 16 * limits::BODY_BYTES;
 
@@ -39,29 +41,35 @@ pub(super) fn read(reader: &mut Reader, data: &Path) -> Result<()> {
     let unlisted = |hash| Commit { hash, branch: Some(UNLISTED.into()), ..Commit::default() };
     commits.extend(folders.into_iter().map(|(hash, folder)| (Some(folder), unlisted(hash))));
     reader.progress.set_length(commits.len() as u64);
-    let mut unbuilt = 0;
     for (folder, commit) in commits {
         let file = |name: &str| {
             let path = folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
             path.map(|path| contents_up_to(&path, limits::BODY_BYTES).with_context(|| path.display().to_string()))
         };
-        let (summary, stats) = (file("summary.json").transpose()?, file("stats.msgpack.gz").transpose()?);
-        unbuilt += usize::from(folder.is_some() && summary.is_none());
+        let (summary, stats) = (file(SUMMARY).transpose()?, file(STATS).transpose()?);
+        if let Some(folder) = &folder {
+            if summary.is_none() {
+                reader.omissions.add("without a summary.json", format!("the results of {}", short_hash(&commit.hash)));
+            }
+            for entry in folder.read_dir()? {
+                let name = entry?.file_name();
+                if name != SUMMARY && name != STATS {
+                    reader.omissions.add("files that hold no results", name.display());
+                }
+            }
+        }
         let record = Record::Commit(CommitRecord { commit: (&commit).into(), arrived: None, fork: None });
         let described = write_records([record])?;
         let parts = [&described, summary.as_deref().unwrap_or_default(), stats.as_deref().unwrap_or_default()];
         let read = |reader: &mut Reader| {
-            let runs = summary
-                .as_ref()
-                .map(|summary| tracker::read_runs(&commit, summary, stats.as_deref(), &reader.overrides));
+            let runs = summary.as_ref().map(|summary| {
+                tracker::read_runs(&commit, summary, stats.as_deref(), &reader.overrides, &mut reader.omissions)
+            });
             let runs = runs.transpose().with_context(|| format!("commit {}", commit.hash))?.unwrap_or_default();
             Ok([described.clone(), reader.records(runs)?].concat())
         };
         reader.piece(&parts, read)?;
         reader.progress.inc(1);
-    }
-    if unbuilt > 0 {
-        reader.progress.suspend(|| eprintln!("Commits without a summary.json, which stay unmeasured: {unbuilt}."));
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use self::remote::ask;
 use super::request::Wait;
 use super::{GATE_FAILED, results};
 use crate::analysis::{self, Gate, Pair, Pairing};
-use crate::formats::{Columns, Reading, Tool, join_repeats};
+use crate::formats::{Columns, Reading, Tool, join_repeats, pair_changed_parameters};
 use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, NamedDeclaration, Run};
 use crate::protocol::Overrides;
 use crate::report::{printable, words};
@@ -111,8 +111,11 @@ impl Sides {
         {
             return ask(server, Some(from), to, self).await;
         }
-        let (old, tool) = read_side(sides[0], &self.from_config, self)?;
-        let (new, _) = read_side(sides[1], &self.to_config, self)?;
+        let (mut old, tool) = read_side(sides[0], &self.from_config, self)?;
+        let (mut new, _) = read_side(sides[1], &self.to_config, self)?;
+        if tool == Tool::Hyperfine {
+            pair_changed_parameters(&mut old[0], &mut new[0]);
+        }
         let Sides { details, aggregate, filter_short: shortest, .. } = *self;
         let mut declared = Catalog::default();
         self.declarations.iter().for_each(|flag| declared.declare(&flag.name, &flag.declaration));
@@ -160,6 +163,7 @@ fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Resu
     let (runs, tools): (Vec<_>, Vec<_>) =
         files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
     let (mut runs, files) = (join_repeats(runs.into_iter().flatten().collect())?, files.join(", "));
+    anyhow::ensure!(!runs.is_empty(), "{files} holds no measurements");
     runs.retain(|run| run.stream.is_selected(&config.clone().or(options.config.clone()), &options.machine));
     let first = runs.first().with_context(|| format!("{files} has no run of that config and machine"))?;
     if let Some(other) = runs.iter().find(|run| run.commit.hash != first.commit.hash) {

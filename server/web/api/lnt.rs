@@ -27,8 +27,10 @@ struct LntForm {
 #[derive(Serialize, ToSchema)]
 pub(super) struct LntReply {
     success: bool,
-    /// The commit's page.
+    /// The commit's page, or the project's if the report holds no measurements.
     result_url: String,
+    /// A sentence for each kind of thing that was left out of the report.
+    left_out: Vec<String>,
 }
 
 /// Store a report from `lnt submit`
@@ -63,10 +65,13 @@ pub(super) async fn submit(
     let report =
         form.text("input_data").ok_or_else(|| Reason::Invalid.because("input_data: is missing from the form"))?;
     let merge = form.choice("merge")?.unwrap_or(Merge::Replace);
-    let hash = app.service.submit_report(writer, report.into(), overrides, merge).await?;
+    let (hash, omissions) = app.service.submit_report(writer, report.into(), overrides, merge).await?;
 
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
-    let page = format!("/{project}/commit{}", Params::default().with("hash", &hash).encode());
+    let page = match hash {
+        Some(hash) => format!("/{project}/commit{}", Params::default().with("hash", &hash).encode()),
+        None => format!("/{project}"),
+    };
     let result_url = app.service.public_link(&page).unwrap_or_else(|| format!("http://{host}{page}"));
-    Ok(Json(LntReply { success: true, result_url }))
+    Ok(Json(LntReply { success: true, result_url, left_out: omissions.sentences("the report") }))
 }

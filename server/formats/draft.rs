@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Commit, DEFAULT_NAME, ResultsBuilder, RowName, Run, Setup, Stream, limits};
+use crate::model::{Commit, DEFAULT_NAME, Declaration, ResultsBuilder, RowName, Run, Setup, Stream, limits};
 use crate::protocol::Overrides;
 
 /// The caller adds where in the file it is.
@@ -68,6 +68,10 @@ impl Draft {
         self.results.fail(row, error.to_owned());
         self.has_failures = true;
         Ok(())
+    }
+
+    pub fn declare(&mut self, metric: &str, declaration: Declaration) {
+        self.results.declare(metric, declaration);
     }
 
     pub fn is_empty(&self) -> bool {

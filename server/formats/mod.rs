@@ -1,13 +1,11 @@
 //! Turns the bytes of result files into runs and counters, and back. No I/O.
 
-mod columns;
 mod dates;
 mod draft;
 mod folder;
 mod hyperfine;
 mod lit;
 mod lnt;
-mod numbers;
 mod omissions;
 mod recognise;
 mod records;
@@ -21,7 +19,6 @@ pub(crate) mod tracker;
 use std::borrow::Cow;
 
 use anyhow::Result;
-pub(crate) use columns::Columns;
 pub(crate) use folder::Folder;
 pub(crate) use hyperfine::pair_changed_parameters;
 pub(crate) use omissions::Omissions;
@@ -31,6 +28,7 @@ pub(crate) use remarks::read_remarks;
 pub(crate) use runs::{join_repeats, read_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;
+pub(crate) use table::Columns;
 pub(crate) use timings::read_timings;
 
 use crate::model::Reason;

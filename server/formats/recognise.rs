@@ -6,10 +6,9 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::columns::Columns;
 use super::draft::Draft;
 use super::runs::parse_runs;
-use super::{Folder, Omissions, decode, hyperfine, lit, lnt, parse_json, table};
+use super::{Columns, Folder, Omissions, decode, hyperfine, lit, lnt, parse_json, table};
 use crate::model::{Reason, Run};
 use crate::protocol::Overrides;
 
@@ -137,7 +136,7 @@ impl Reading<'_> {
                 folder.add(LONE_BENCHMARK, &text, tool)?;
                 return Ok(Contents { tool, ..self.folder(folder)? });
             }
-            Tool::Table => table::read(&text, self.columns),
+            Tool::Table => table::read(&text, self.columns, &mut omissions),
             Tool::Lit => parse_json::<lit::Report>(&text)?.into_draft().map(|draft| vec![draft]),
             Tool::Lnt1 => parse_json::<lnt::Report1>(&text)?.upgrade().and_then(of_lnt),
             Tool::Lnt2 => of_lnt(parse_json(&text)?),

@@ -33,6 +33,7 @@ mod queue;
 mod real;
 mod result_files;
 mod submitting;
+mod tables;
 mod toy_compiler;
 mod triage;
 mod verdicts;

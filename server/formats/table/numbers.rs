@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with digits in groups.
 
-use super::draft::Problem;
+use crate::formats::draft::Problem;
 
 /// Marks that only ever group digits.
 const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'];

@@ -215,7 +215,7 @@ fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
             .envs([("RESULTS", "results"), ("ARGUMENTS", arguments)]);
         finish(step.arg(name).current_dir(toy.path("job")))
     };
-    step("measure", "").success();
+    step("measure", "--seconds 1").success();
     assert_eq!(step("comment", "--stat size-file\n--fail-above 1%").status, 1);
     let body = forge.thread().comments[0].1.clone();
     assert!(

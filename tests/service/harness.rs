@@ -211,6 +211,12 @@ impl Server {
             .await;
     }
 
+    /// The list of changes, once all runs are analysed.
+    pub async fn changes(&self, query: &str) -> Value {
+        eventually("all is analysed", async || self.get("changes").await["pending"] == 0).await;
+        self.get(&format!("changes?{query}")).await
+    }
+
     /// Waits until the branch ends in `hash`, and nothing is left to measure or to analyse.
     pub async fn settle(&self, hash: &str) {
         self.wait_for_tip(hash).await;

@@ -221,7 +221,7 @@ fn run_measures_the_working_tree_or_a_revision() {
     assert_eq!([&old["commit"]["hash"], &old["commit"]["branch"]], [first.as_str(), "main"]);
     assert_eq!((&old["results"][0]["metrics"]["size-file"], &old["setup"]), (&json!(10), &edited["setup"]));
 
-    let comparison = finish(optrack(toy.folder()).args(["run", "--base", "main"])).success();
+    let comparison = finish(optrack(toy.folder()).args(["run", "--base", "main", "--seconds", "0"])).success();
     assert!(comparison.ends_with("150.0%  changed\n"), "{comparison}");
     finish(optrack(toy.folder()).args(["run", "--rev", "nowhere"])).assert_error("`nowhere` names no commit");
     std::fs::remove_dir_all(toy.path("suite")).unwrap();

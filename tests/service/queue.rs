@@ -174,7 +174,7 @@ async fn a_config_on_request_is_an_experiment(database: &Database) {
         "--to-config",
         "thrice",
     ];
-    for command in [&on_server[..], &["run", "--config", "thrice", "--base-config", "O2"]] {
+    for command in [&on_server[..], &["run", "--config", "thrice", "--base-config", "O2", "--seconds", "0"]] {
         let text = finish(optrack(toy.folder()).args(command).args(["--stat", "size-file"])).success();
         assert!(text.contains("O2 → thrice") && text.ends_with("50.0%  regressed\n"), "{text}");
     }

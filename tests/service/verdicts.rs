@@ -3,15 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, column, eventually, finish, optrack, run, with};
+use crate::harness::{Server, column, finish, optrack, run, with};
 use crate::toy_compiler::Toy;
 
 on_both_databases!(small_steps_drift_reverts_and_setups_are_listed, a_single_slow_timing_is_measured_again_once);
-
-async fn changes(server: &Server, query: &str) -> Value {
-    eventually("all is analysed", async || server.get("changes").await["pending"] == 0).await;
-    server.get(&format!("changes?{query}")).await
-}
 
 async fn small_steps_drift_reverts_and_setups_are_listed(database: &Database) {
     let (server, mut random) = (Server::start(database), fastrand::Rng::with_seed(1));
@@ -24,9 +19,9 @@ async fn small_steps_drift_reverts_and_setups_are_listed(database: &Database) {
     }));
     for part in [&runs[600..], &runs[..600]] {
         server.submit(part.into()).await;
-        changes(&server, "").await;
+        server.changes("").await;
     }
-    let list = changes(&server, "stat=task-clock").await;
+    let list = server.changes("stat=task-clock").await;
     let [drift, revert, regression] = list["changes"].as_array().unwrap().as_slice() else { panic!("{list}") };
     assert_eq!([&drift["kind"], &drift["verdict"], &regression["kind"]], ["drift", "regressed", "step"]);
     assert!((250..350).contains(&drift["between"].as_u64().unwrap()), "{drift}");
@@ -59,7 +54,7 @@ async fn configs_share_a_drift_and_what_hides_a_regression_is_said() {
         runs.extend((config == "one" || index < 390).then_some(run));
     }
     server.submit(runs.into()).await;
-    let list = changes(&server, "stat=task-clock").await;
+    let list = server.changes("stat=task-clock").await;
     let [drift] = list["changes"].as_array().unwrap().as_slice() else { panic!("{list}") };
     assert_eq!((&drift["kind"], drift["benchmarks"].as_array().unwrap().len()), (&json!("drift"), 2));
     let (mut paged, mut cursor) = (Vec::new(), Some(String::new()));
@@ -102,7 +97,7 @@ async fn a_single_slow_timing_is_measured_again_once(database: &Database) {
         assert_eq!(server.post_as(&server.token, &path, run).await.0, 201);
     }
     assert_eq!(measured, std::array::from_fn(|index| if [4, 11].contains(&index) { 2 } else { 1 }));
-    let list = changes(&server, "").await;
+    let list = server.changes("").await;
     assert_eq!(column(&list["changes"], "to"), json!([commits[12], commits[11]]));
     let [warning] = list["warnings"].as_array().unwrap().as_slice() else { panic!("{list}") };
     assert!(warning.as_str().unwrap().contains("`task-clok`, so it watches nothing; the runs have task-clock"));
@@ -120,7 +115,7 @@ async fn a_compiler_that_turns_quadratic_is_caught_while_its_corpus_looks_fine()
     let commits = Vec::from_iter((0..9).map(|index| toy.commit(1, if index < 5 { "" } else { quadratic })));
     let server = Server::start_in(toy.folder(), &database, &[]);
     server.settle(&commits[8]).await;
-    let list = changes(&server, "stat=growth:size-file").await;
+    let list = server.changes("stat=growth:size-file").await;
     let [change] = list["changes"].as_array().unwrap().as_slice() else { panic!("{list}") };
     assert_eq!([&change["from"], &change["to"], &change["verdict"]], [&commits[4], &commits[5], "regressed"]);
     assert_eq!([&change["benchmarks"][0]["from"], &change["benchmarks"][0]["to"]], [1.0, 1.772]);

@@ -1,5 +1,6 @@
 //! The detector's rules on small histories; its scores on seeded ones; and real ones.
 
+mod busy;
 mod real;
 mod rivals;
 mod rules;

@@ -1,5 +1,7 @@
 //! The rules of a comparison, each on the smallest runs that show it.
 
+mod gate_rates;
+
 use serde_json::{Value, json};
 
 use super::*;

@@ -52,7 +52,8 @@ fn prepare(folder: &Path) -> Result<()> {
         std::fs::write(benchmark.join("in.c"), String::from_iter((0..3000).map(|word| format!("w{file}x{word} "))))?;
     }
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/hashing-compiler.c");
-    let commit = ["git", "-c", "user.name=bench", "-c", "user.email=bench@localhost", "commit", "-qm.", "--allow-empty"];
+    let commit =
+        ["git", "-c", "user.name=bench", "-c", "user.email=bench@localhost", "commit", "-qm.", "--allow-empty"];
     for command in [&["cc", "-O1", source, "-o", "cc"][..], &["git", "init", "-q", "--initial-branch=main"], &commit] {
         let status = Command::new(command[0]).args(&command[1..]).current_dir(folder).status();
         ensure!(status.with_context(|| format!("cannot run {}", command[0]))?.success(), "{command:?} failed");
@@ -113,7 +114,8 @@ fn measure(folder: &Path, trial: &Trial, runs: usize) -> Result<bool> {
 
 fn main() -> Result<()> {
     let meters = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with('-')));
-    let runs = std::env::var("OPTRACK_BENCH_RUNS").map_or(Ok(RUNS), |runs| runs.parse()).context("OPTRACK_BENCH_RUNS")?;
+    let runs =
+        std::env::var("OPTRACK_BENCH_RUNS").map_or(Ok(RUNS), |runs| runs.parse()).context("OPTRACK_BENCH_RUNS")?;
     let folder = tempfile::tempdir()?;
     prepare(folder.path())?;
     println!("| meter | work added | mean difference | threshold | passed | failed | could not tell | seconds a run |");

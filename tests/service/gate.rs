@@ -62,7 +62,8 @@ fn with_metrics(old: serde_json::Value, new: serde_json::Value) -> Folder {
 #[test]
 fn only_the_steadiest_measure_of_the_work_is_judged_unless_another_is_named() {
     let old = json!({"instructions:u": 1e9, "task-clock": 100, "wall-time": 0.1, "max-rss": 50_000});
-    let files = with_metrics(old, json!({"instructions:u": 1e9, "task-clock": 109, "wall-time": 0.3, "max-rss": 50_004}));
+    let files =
+        with_metrics(old, json!({"instructions:u": 1e9, "task-clock": 109, "wall-time": 0.3, "max-rss": 50_004}));
     gate(&files, "old new").success();
     assert_eq!(column(&files.json("old new")["tables"], "judged"), json!([true, false, false, true]));
     let comment = files.optrack("comment old new --dry-run").success();
@@ -70,7 +71,8 @@ fn only_the_steadiest_measure_of_the_work_is_judged_unless_another_is_named() {
     gate(&files, "old new -m task-clock").assert_error("measuring both sides in turns would settle it");
     assert_fails(gate(&files, "old new -m wall-time"), "200.00% worse, going by one execution a side");
 
-    let files = with_metrics(json!({"task-clock": 100, "wall-time": 0.1}), json!({"task-clock": 100, "wall-time": 0.3}));
+    let files =
+        with_metrics(json!({"task-clock": 100, "wall-time": 0.1}), json!({"task-clock": 100, "wall-time": 0.3}));
     gate(&files, "old new").success();
 }
 

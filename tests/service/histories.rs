@@ -55,7 +55,8 @@ async fn the_steps_of_a_small_compiler_are_not_taken_for_noise() {
     let history = Imported::from(&case("small-compiler.json"));
     let runs: Vec<Value> = serde_json::from_slice(&std::fs::read(case("small-compiler.json")).unwrap()).unwrap();
     let count = |commit: usize, row: usize| runs[commit]["results"][row]["metrics"]["instructions:u"].as_f64().unwrap();
-    let largest_step = |to: usize| (0..3).map(|row| (count(to, row) / count(to - 1, row) - 1.0).abs()).fold(0.0, f64::max);
+    let largest_step =
+        |to: usize| (0..3).map(|row| (count(to, row) / count(to - 1, row) - 1.0).abs()).fold(0.0, f64::max);
     let changed = history.changed().await;
     for to in 1..=16 {
         let is_listed = changed.contains(&format!("c{to}"));

@@ -45,7 +45,11 @@ fn rounds_go_on_from_repeats_until_the_precision_is_reached_or_the_time_is_up() 
     let sides = ["--base-args", "2000", "--args", "6000", "--format", "json"];
     let cut_short = run(&toy, &[&sides[..], &["--seconds", "0", "--precision", "0%"]].concat());
     assert_eq!(table(&cut_short, "task-clock")["rounds"], 3);
-    assert!(cut_short.stderr.contains("the rounds ended before task-clock in c was as precise"), "{}", cut_short.stderr);
+    assert!(
+        cut_short.stderr.contains("the rounds ended before task-clock in c was as precise"),
+        "{}",
+        cut_short.stderr
+    );
 
     let precise = run(&toy, &[&sides[..], &["--precision", "20%", "--fail-above", "30%"]].concat());
     let geomean = &table(&precise, "task-clock")["geomean"];
@@ -79,7 +83,8 @@ fn a_run_in_which_every_file_failed_is_an_error() {
 #[ignore = "needs valgrind"]
 fn counts_that_repeat_decide_in_one_round() {
     let toy = hashing_toy();
-    let gate = ["--meter", "cachegrind", "--fail-above", "0.1%", "--format", "json", "-o", "new", "--base-args", "1000"];
+    let gate =
+        ["--meter", "cachegrind", "--fail-above", "0.1%", "--format", "json", "-o", "new", "--base-args", "1000"];
     for (passes, status) in [("1000", 0), ("1003", 1)] {
         let outcome = run(&toy, &[&gate[..], &["--args", passes]].concat());
         assert_eq!((outcome.status, &table(&outcome, "instructions:u")["geomean"]["basis"]), (status, &json!("meter")));

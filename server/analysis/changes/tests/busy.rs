@@ -52,7 +52,11 @@ fn history(random: &mut Rng, compiler: &Compiler, steps: &[f64]) -> Runs {
         let samples = levels.map(|level| [level; COUNTS_IF_VARYING].map(&mut count));
         values.push(Vec::from_iter(samples.iter().map(|samples| samples.iter().copied().fold(f64::MAX, f64::min))));
         let variances = samples.iter().map(|samples| Variance::of_samples(samples));
-        repeatabilities.push(if is_varying { Repeatability::Varying(variances.collect()) } else { Repeatability::Steady });
+        repeatabilities.push(if is_varying {
+            Repeatability::Varying(variances.collect())
+        } else {
+            Repeatability::Steady
+        });
     }
     let mut runs = Runs::of(INSTRUCTIONS, values);
     runs.setup.insert(setup_key::METER.into(), "cachegrind, 1×".into());

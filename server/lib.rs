@@ -11,6 +11,7 @@ mod model;
 mod protocol;
 mod report;
 mod schedule;
+mod secrets;
 mod service;
 mod settings;
 mod store;

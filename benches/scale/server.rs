@@ -75,7 +75,7 @@ impl Server {
             command.args(args).args(["--database", &database.0]).current_dir(folder).stdout(Stdio::piped());
             command
         };
-        let token = String::from_utf8(optrack(&["token", "create", "--project", "p"]).output()?.stdout)?;
+        let token = String::from_utf8(optrack(&["token", "create", "--project", "p", "--scope", "submit,queue,work"]).output()?.stdout)?;
         let mut process =
             Process(optrack(&["serve", "--listen", "127.0.0.1:0", "--log-level", "warn", "--workers", "0"]).spawn()?);
         let line = BufReader::new(process.0.stdout.take().context("no output")?).lines().next();

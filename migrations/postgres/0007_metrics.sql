@@ -6,3 +6,12 @@ ALTER TABLE projects ADD COLUMN declared_by_runs TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE projects ADD COLUMN outdated_through BIGINT NOT NULL DEFAULT 0;
 UPDATE projects SET outdated_through = COALESCE(
     (SELECT MAX(runs.id) FROM runs JOIN streams ON streams.id = stream WHERE streams.project = projects.id), 0);
+
+-- Set if all of a run's samples are of a build from a clean checkout.
+ALTER TABLE runs ADD COLUMN clean BIGINT NOT NULL DEFAULT 0;
+
+-- Set for a worker inside a server.
+ALTER TABLE workers ADD COLUMN in_server BIGINT NOT NULL DEFAULT 0;
+
+-- A pull request's commits are now known by their fork.
+UPDATE commits SET fork = 'a pull request' WHERE fork IS NULL AND branch LIKE 'pull/%';

@@ -118,7 +118,9 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
             return Err(Reason::NotFound.because(format!("filter: no benchmark's name matches `{filter}`")));
         }
     }
-    check_size(&aligned, stats.len(), options.details)?;
+    let results = aligned.iter().map(Vec::len).sum();
+    let benchmarks = aligned.iter().flat_map(|rows| rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark)).count();
+    check_size(results, benchmarks, stats.len(), options)?;
 
     let mut comparison = Comparison { from: from.into(), to: to.into(), ..Comparison::default() };
     for (pair, rows) in pairs.iter().zip(&aligned) {
@@ -184,11 +186,9 @@ fn count_shown(stats: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Show
     shown
 }
 
-fn check_size(aligned: &[Vec<Aligned>], stats: usize, details: bool) -> Result<()> {
-    let results: usize = aligned.iter().map(Vec::len).sum();
-    let benchmarks = aligned.iter().flat_map(|rows| rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark)).count();
-    let shown = if details { results } else { benchmarks };
-    if shown * stats > limits::COMPARED_ROWS || results * stats > limits::COMPARED_VALUES {
+pub(crate) fn check_size(results: usize, benchmarks: usize, stats: usize, options: &CompareOptions) -> Result<()> {
+    let shown = if options.details { results } else { benchmarks };
+    if shown * stats > options.most_rows.unwrap_or(limits::COMPARED_ROWS) || results * stats > limits::COMPARED_VALUES {
         return Err(Reason::TooLarge
             .because(format!("{results} results in {stats} metrics are too many at once; choose a stat or a config")));
     }

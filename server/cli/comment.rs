@@ -4,7 +4,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use reqwest::StatusCode;
 use url::Url;
 
 use super::revision::pull_number;
@@ -39,7 +38,7 @@ pub(super) struct Options {
     /// The page to link to [default: the server's comparison, if a server made it]
     #[arg(long, value_name = "URL")]
     link: Option<Url>,
-    /// Whom the token comments as, for a GitHub App's token, which cannot ask
+    /// Whom the token comments as [default: the token's user, or for a GitHub App's token any App]
     #[arg(long, value_name = "LOGIN")]
     author: Option<String>,
     #[command(flatten)]
@@ -75,8 +74,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         Ok(Posted::Updated) => print(format!("Updated the comment on {place}.\n"))?,
         Ok(Posted::Nothing) => print("Nothing is known to have regressed, so no comment was started.\n")?,
         Err(error) => {
-            let is_forbidden =
-                error.downcast_ref().is_some_and(|denial: &Denial| denial.status == StatusCode::FORBIDDEN);
+            let is_forbidden = error.downcast_ref().is_some_and(Denial::is_for_lack_of_permission);
             let Some(summary) = variable("GITHUB_STEP_SUMMARY").filter(|_| is_forbidden) else {
                 let hint = if is_forbidden { ", for which the token must be allowed to write" } else { "" };
                 return Err(error.context(format!("cannot comment on {place}{hint}")));

@@ -56,10 +56,16 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         }
         // Said once for a build, not for each of its files.
         let is_first = std::fs::read_dir(&options.out).map_or(true, |mut entries| entries.next().is_none());
-        let meter = if is_first { options.meter.announce()? } else { options.meter.choice.resolve()?.0 };
+        let chosen = if is_first { options.meter.announce()? } else { options.meter.choice.resolve()?.0 };
         let limits = Limits { seconds: options.timeout_seconds, memory_mib: Some(options.memory_mib) };
         Ok(Recipe {
-            method: Method { meter, limits, timings: options.timings.clone(), recounts: true },
+            method: Method {
+                meter: chosen.meter,
+                limits,
+                timings: options.timings.clone(),
+                recounts: true,
+                may_go_uncounted: chosen.is_automatic,
+            },
             arguments: Vec::new(),
             benchmarks: Vec::new(),
         })

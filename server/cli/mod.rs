@@ -33,9 +33,10 @@ use clap::{Args, Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::measure::MeterChoice;
-use crate::model::{Meter, limits};
+use crate::measure::{ChosenMeter, MeterChoice};
+use crate::model::limits;
 use crate::report::printable;
+use crate::secrets;
 use crate::service::{self, Service};
 use crate::settings::Settings;
 
@@ -124,9 +125,9 @@ struct MeterOption {
 
 impl MeterOption {
     /// The meter. Where we chose it, the user is told which it is.
-    fn announce(&self) -> Result<Meter> {
+    fn announce(&self) -> Result<ChosenMeter> {
         let (meter, description) = self.choice.resolve()?;
-        if self.choice == MeterChoice::Auto {
+        if meter.is_automatic {
             eprintln!("{description}");
         }
         Ok(meter)
@@ -143,6 +144,11 @@ pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
     measure::complete_for_cargo(&mut args);
     let matches = grammar().get_matches_from(args);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if matches!(cli.command, Command::Serve(_) | Command::Worker(_) | Command::Run(_) | Command::Demo(_))
+        && let Err(error) = secrets::scrub_process()
+    {
+        eprintln!("warning: builds may be able to read this process's secrets in /proc: {error:#}");
+    }
     let log = match &cli.command {
         Command::Serve(options) => Some(options.logging.start()),
         Command::Worker(options) => Some(options.logging.start()),

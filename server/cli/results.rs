@@ -17,7 +17,7 @@ const START_BYTES: u64 = 4096;
 pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
     let read = || {
         if !path.is_dir() {
-            return reading.file(&contents_up_to(path, limits::BODY_BYTES)?);
+            return reading.file(&contents_up_to(path, limits::FILE_BYTES)?);
         }
         if !is_measured_build(path) {
             let folder = statistics_and_traces(path)?;

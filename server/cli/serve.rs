@@ -67,6 +67,9 @@ pub(super) async fn main(options: Options) -> Result<()> {
     let mut crew = None;
     if options.workers > 0 && !settings.projects.is_empty() {
         check_suites(&settings)?;
+        for (name, _) in settings.projects.iter().filter(|(_, it)| it.github.is_some() || !it.forks.is_empty()) {
+            tracing::info!("the pull requests and forks of {name} are left to workers outside the server");
+        }
         crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
     // Huge pages add a fifth to a busy server's memory, and nothing to its speed. But compilers would inherit the

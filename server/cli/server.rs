@@ -13,9 +13,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::interruption;
 use crate::client::Client;
-use crate::model::{Meter, Scope};
+use crate::measure::ChosenMeter;
+use crate::model::Scope;
 use crate::service::{Holder, Service};
-use crate::tasks::spawn as spawn_tasks;
+use crate::tasks::{keep_running, spawn as spawn_tasks};
 use crate::web;
 use crate::worker::Worker;
 
@@ -41,7 +42,7 @@ pub(super) fn claim(folder: &Path) -> Result<File> {
 pub(super) struct Crew<'a> {
     pub size: u8,
     pub machine: &'a str,
-    pub meter: Meter,
+    pub meter: ChosenMeter,
 }
 
 pub(super) struct Server {
@@ -79,8 +80,10 @@ impl Server {
             server.worker_token = Some(server.service.create_token(None, Some("local workers"), &[Scope::Work]).await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
-                let work = Worker::new(client.clone(), machine, meter, folder)?.run(server.stop_workers.clone());
-                server.workers.spawn(async { work.await.unwrap_or_else(|error| tracing::error!("{error:#}")) });
+                let worker = Arc::new(Worker::new(client.clone(), machine, meter, folder)?.in_server());
+                server.workers.spawn(keep_running((worker, server.stop_workers.clone()), |(worker, stop)| async move {
+                    worker.run(stop).await.unwrap_or_else(|error| tracing::error!("{error:#}"))
+                }));
             }
         }
         Ok(server)

@@ -14,7 +14,7 @@ pub(super) enum Command {
         /// The project that the token is for
         #[arg(long, env = "OPTRACK_PROJECT", required_unless_present = "worker")]
         project: Option<String>,
-        /// What it may do; may be repeated [default: all but admin]
+        /// What it may do; may be repeated [default: read,submit]
         #[arg(long = "scope", value_enum, value_name = "SCOPE", value_delimiter = ',', conflicts_with = "worker")]
         scopes: Vec<Scope>,
         /// Make a token that only takes jobs: of every project, unless one is named

@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::formats::read_json;
 use crate::model::{Attempt, Setback, limits};
-use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest};
+use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest, ReportFlags};
 
 const RETRY_WAIT: Duration = Duration::from_secs(1);
 
@@ -83,8 +83,8 @@ impl Client {
         self.send(self.about(attempt, "heartbeat").json(news).timeout(patience)).await.map(drop)
     }
 
-    pub(crate) async fn report_runs(&self, attempt: Attempt, body: &[u8]) -> Result<()> {
-        self.send(with_body(self.about(attempt, "runs"), body)?).await.map(drop)
+    pub(crate) async fn report_runs(&self, attempt: Attempt, flags: ReportFlags, body: &[u8]) -> Result<()> {
+        self.send(with_body(self.about(attempt, "runs").query(&flags), body, limits::BODY_BYTES)?).await.map(drop)
     }
 
     pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
@@ -129,10 +129,10 @@ pub(crate) fn http_for(servers: &[Url]) -> reqwest::ClientBuilder {
 }
 
 /// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.
-fn with_body(request: RequestBuilder, body: &[u8]) -> Result<RequestBuilder> {
-    if body.len() > limits::BODY_BYTES {
+fn with_body(request: RequestBuilder, body: &[u8], limit: usize) -> Result<RequestBuilder> {
+    if body.len() > limit {
         let message =
-            format!("the runs take {} bytes, and a server accepts {} at once", body.len(), limits::BODY_BYTES);
+            format!("the runs take {} bytes, and a server accepts {limit} at once", body.len());
         return Err(Rejection { status: StatusCode::PAYLOAD_TOO_LARGE, message }.into());
     }
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -6,8 +6,8 @@ use reqwest::{Method, RequestBuilder, Response};
 use serde::Deserialize;
 
 use super::{Client, Rejection, next_link, parse, with_body};
-use crate::formats::write_runs;
-use crate::model::{Comparison, Merge, Run};
+use crate::formats::write_compact_runs;
+use crate::model::{Comparison, Merge, Run, limits};
 use crate::protocol::{ExportPage, JobOutline, JobRequest, PieceList, Receipt};
 
 /// They take about half a minute in all.
@@ -43,7 +43,7 @@ impl Client {
     pub(crate) async fn submit(&self, project: &str, runs: &[Run], merge: Merge) -> Result<Receipt> {
         let merge = merge.to_possible_value().unwrap_or_default();
         let request = self.at(Method::POST, project, &["runs"]).query(&[("merge", merge.get_name())]);
-        self.persist(with_body(request, &write_runs(runs)?)?, parse).await
+        self.persist(with_body(request, &write_compact_runs(runs)?, limits::BODY_BYTES)?, parse).await
     }
 
     pub(crate) async fn compare(&self, project: &str, query: &[(&str, &str)]) -> Result<Comparison> {
@@ -73,7 +73,7 @@ impl Client {
     }
 
     pub(crate) async fn import(&self, project: &str, lines: &[u8]) -> Result<Receipt> {
-        self.persist(with_body(self.at(Method::POST, project, &["import"]), lines)?, parse).await
+        self.persist(with_body(self.at(Method::POST, project, &["import"]), lines, limits::IMPORT_BYTES)?, parse).await
     }
 
     pub(crate) async fn export(&self, project: &str, cursor: Option<&str>) -> Result<ExportPage> {

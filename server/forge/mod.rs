@@ -17,8 +17,8 @@ pub(crate) use self::webhook::{is_signed, read_order};
 use crate::client::{http_for, next_link};
 
 pub(crate) const GITHUB_API: &str = "https://api.github.com";
-/// Whom GitHub Actions' token comments as. It may not ask who it is.
-const ACTIONS_USER: &str = "github-actions[bot]";
+/// Ends the login of every GitHub App, and of GitHub Actions. No person's login can.
+const APP_SUFFIX: &str = "[bot]";
 /// At 100 comments a page.
 const MAX_PAGES: usize = 1000;
 
@@ -87,11 +87,14 @@ impl PullRequest {
     pub(crate) async fn post(&self, marker: &str, body: &str, may_create: bool) -> Result<Posted> {
         let mut session = Session::open(self)?;
         let author = match &self.author {
-            Some(author) => author.clone(),
+            Some(author) => Some(author.clone()),
             None => session.user().await?,
         };
+        // The comments of other Apps, which only a try at editing them can tell from ours.
+        let mut foreign = Vec::new();
         loop {
-            let (method, url, posted) = match (session.find(marker, &author).await?, self.forge) {
+            let found = session.find(marker, author.as_deref(), &foreign).await?;
+            let (method, url, posted) = match (found, self.forge) {
                 (None, _) if !may_create => return Ok(Posted::Nothing),
                 (None, _) => (Method::POST, self.comments(), Posted::Created),
                 (Some(id), Forge::Github) => {
@@ -105,6 +108,7 @@ impl PullRequest {
             match session.patience.send(request).await {
                 // The comment may exist now, so it is looked for again.
                 Err(error) if error.is::<Uncertain>() => {}
+                Err(error) if author.is_none() && found.is_some() && is_forbidden(&error) => foreign.extend(found),
                 answer => return answer.map(|_| posted),
             }
         }
@@ -123,6 +127,10 @@ impl PullRequest {
             if self.forge == Forge::Github { ["issues", "comments"] } else { ["merge_requests", "notes"] };
         self.in_repository(&[kind, &self.number.to_string(), comments])
     }
+}
+
+fn is_forbidden(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|denial: &Denial| denial.status == StatusCode::FORBIDDEN)
 }
 
 fn joined<'a>(url: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
@@ -144,21 +152,17 @@ impl Session<'_> {
         self.http.request(method, url).bearer_auth(self.pull.token.trim()).header("accept", "application/json")
     }
 
-    async fn user(&mut self) -> Result<String> {
+    /// Nothing for the token of a GitHub App, which may not ask who it is.
+    async fn user(&mut self) -> Result<Option<String>> {
         match self.patience.send(self.request(Method::GET, joined(&self.pull.api, ["user"]))).await {
-            Ok(response) => Ok(response.json::<User>().await.context("cannot read who the token's user is")?.login),
-            Err(error)
-                if self.pull.forge == Forge::Github
-                    && error.downcast_ref().is_some_and(|it: &Denial| it.status == StatusCode::FORBIDDEN) =>
-            {
-                Ok(ACTIONS_USER.into())
-            }
+            Ok(response) => Ok(Some(response.json::<User>().await.context("cannot read who the token's user is")?.login)),
+            Err(error) if self.pull.forge == Forge::Github && is_forbidden(&error) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
-    /// Others quote our marker, so the author must match too.
-    async fn find(&mut self, marker: &str, author: &str) -> Result<Option<u64>> {
+    /// Others quote our marker, so the author must match too. Without one, it must be an App.
+    async fn find(&mut self, marker: &str, author: Option<&str>, foreign: &[u64]) -> Result<Option<u64>> {
         let mut url = self.pull.comments();
         url.set_query(Some("per_page=100"));
         for _ in 0..MAX_PAGES {
@@ -166,7 +170,9 @@ impl Session<'_> {
             let next = next_link(&response)?;
             let comments: Vec<Comment> = response.json().await.context("cannot read the list of comments")?;
             let is_ours = |comment: &&Comment| {
-                comment.user.as_ref().is_some_and(|user| user.login == author)
+                let is_author = |user: &User| author.map_or(user.login.ends_with(APP_SUFFIX), |it| it == user.login);
+                comment.user.as_ref().is_some_and(is_author)
+                    && !foreign.contains(&comment.id)
                     && comment.body.as_ref().is_some_and(|body| body.starts_with(marker))
             };
             match (comments.iter().find(is_ours), next) {

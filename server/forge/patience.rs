@@ -18,6 +18,19 @@ pub(crate) struct Denial {
     message: String,
 }
 
+impl Denial {
+    /// Whether the request is about something that is not there, so that no new token would help.
+    pub(crate) fn is_final(&self) -> bool {
+        [StatusCode::NOT_FOUND, StatusCode::GONE, StatusCode::UNPROCESSABLE_ENTITY].contains(&self.status)
+    }
+
+    /// GitHub also answers 403 for a locked thread, an archived repository, a blocked address and more.
+    pub(crate) fn is_for_lack_of_permission(&self) -> bool {
+        let phrases = ["not accessible by", "insufficient_scope"];
+        self.status == StatusCode::FORBIDDEN && phrases.iter().any(|phrase| self.message.contains(phrase))
+    }
+}
+
 /// A `POST` failed, but may have been carried out. The wait is over; the caller must look before it sends it again.
 #[derive(Debug, thiserror::Error)]
 #[error("the request may have been carried out")]

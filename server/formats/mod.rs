@@ -25,7 +25,7 @@ pub(crate) use omissions::Omissions;
 pub(crate) use recognise::{Contents, Reading, Tool, is_unrelated_json};
 pub(crate) use records::{is_export, read_records, write_records};
 pub(crate) use remarks::read_remarks;
-pub(crate) use runs::{join_repeats, read_runs, write_runs};
+pub(crate) use runs::{join_repeats, json_bytes, read_runs, write_compact_runs, write_runs};
 use serde::de::DeserializeOwned;
 pub(crate) use stats::read_stats;
 pub(crate) use table::Columns;

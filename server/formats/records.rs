@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{decode, parse_json};
 use crate::model::{Reason, Refusal, Run};
-use crate::protocol::{EXPORT_FORMAT, Record, RunDocument};
+use crate::protocol::{EXPORT_FORMAT, Record, WrittenRun};
 
 /// Whether a file that starts with `line` is an export.
 pub(crate) fn is_export(line: &[u8]) -> bool {
@@ -42,7 +42,7 @@ pub(crate) fn read_records<T>(
 pub(crate) fn write_records(records: impl IntoIterator<Item = Record<Run>>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for record in records {
-        serde_json::to_writer(&mut bytes, &record.map_run(|run| anyhow::Ok(RunDocument::from(&run)))?)?;
+        serde_json::to_writer(&mut bytes, &record.map_run(|run| anyhow::Ok(WrittenRun::compact(run)))?)?;
         bytes.push(b'\n');
     }
     Ok(bytes)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::model::{Reason, Results, ResultsBuilder, Run, digest, limits};
-use crate::protocol::{AtMost, Overrides, RunDocument, Submission};
+use crate::protocol::{AtMost, Overrides, RunDocument, WrittenRun};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
     parse_runs(&super::decode(bytes)?, overrides, None)
@@ -29,11 +29,39 @@ pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str
 }
 
 pub(crate) fn write_runs(runs: &[Run]) -> Result<Vec<u8>> {
-    let documents: Vec<RunDocument> = runs.iter().map(RunDocument::from).collect();
-    let submission = <[_; 1]>::try_from(documents).map_or_else(Submission::Many, |[run]| Submission::One(run.into()));
-    let mut bytes = serde_json::to_vec(&submission)?;
+    write(&Vec::from_iter(runs.iter().map(WrittenRun::plain)))
+}
+
+/// For a server, which limits the size of a body.
+pub(crate) fn write_compact_runs(runs: &[Run]) -> Result<Vec<u8>> {
+    write(&Vec::from_iter(runs.iter().map(WrittenRun::compact)))
+}
+
+fn write(runs: &[WrittenRun<&Run>]) -> Result<Vec<u8>> {
+    let mut bytes = match runs {
+        [run] => serde_json::to_vec(run)?,
+        runs => serde_json::to_vec(runs)?,
+    };
     bytes.push(b'\n');
     Ok(bytes)
+}
+
+/// How many bytes the JSON of `value` takes.
+pub(crate) fn json_bytes(value: &impl serde::Serialize) -> Result<usize> {
+    struct Counter(usize);
+    impl std::io::Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    serde_json::to_writer(&mut counter, value)?;
+    Ok(counter.0)
 }
 
 /// Makes one run, with all their samples, of the runs that share a commit, a config and a machine.
@@ -84,6 +112,35 @@ mod tests {
         let runs = read(RUN).unwrap();
         assert_eq!(runs[0].results.columns["task-clock"].values, [812.4, 0.1]);
         assert_eq!(read(write_runs(&runs).unwrap()).unwrap(), runs);
+    }
+
+    #[test]
+    fn a_large_run_is_written_by_column_and_reads_back_the_same() {
+        let mut builder = ResultsBuilder::default();
+        for index in 0..100 {
+            let row = builder.row(crate::model::RowName::of_benchmark(&format!("b{index:03}")));
+            for metric in (0..200).filter(|metric| index % (metric % 3 + 1) == 0) {
+                builder.add(row, &format!("{metric:0500}"), &[f64::from(index), 0.5][..1 + metric as usize % 2]);
+            }
+        }
+        let runs = [Run { results: builder.finish(), ..read(RUN).unwrap().remove(0) }];
+        let compact = write_compact_runs(&runs).unwrap();
+        assert!(compact.len() < write_runs(&runs).unwrap().len() / 10);
+        assert_eq!(read(compact).unwrap(), runs);
+    }
+
+    #[test]
+    fn a_faulty_column_is_named() {
+        for (column, expected) in [
+            (r#"{"metric": "m", "values": [1]}"#, "results[1].metrics: a result needs"),
+            (r#"{"metric": "m", "values": [1, 2, 3]}"#, "columns[0].results: there is no result 2"),
+            (r#"{"metric": "m", "results": [1, 0], "values": [1, 2]}"#, "columns[0].results: must ascend"),
+            (r#"{"metric": "size", "values": [1, -2]}"#, "columns[0].values: cannot be negative"),
+        ] {
+            let results = r#"[{"benchmark": "a"}, {"benchmark": "b"}]"#;
+            let error = read(format!(r#"{{"commit": {{"hash": "a"}}, "results": {results}, "columns": [{column}]}}"#));
+            assert!(error.as_ref().unwrap_err().to_string().starts_with(expected), "{error:?}");
+        }
     }
 
     #[test]

@@ -1,13 +1,17 @@
 //! A git repository, through the `git` program, so that the operator's credentials and transports all work.
 
+mod checkout;
+mod remote;
+
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail};
 use tokio::process::Command;
 
-use crate::model::{Commit, digest};
+use crate::model::Commit;
+use crate::secrets;
 
 /// Long enough for a first fetch of the largest compilers.
 const TIME_LIMIT: Duration = Duration::from_secs(2 * 3600);
@@ -29,11 +33,15 @@ pub(crate) fn is_hash(name: &str) -> bool {
 
 pub(crate) struct Repository {
     folder: PathBuf,
+    /// What it is a copy of.
+    remote: Option<String>,
+    /// The start of the URLs that take a password, with that and without.
+    login: Option<[String; 2]>,
 }
 
 impl Repository {
     pub(crate) fn at(folder: &Path) -> Repository {
-        Repository { folder: folder.to_owned() }
+        Repository { folder: folder.to_owned(), remote: None, login: None }
     }
 
     /// Makes the repository, or takes over the one that is there. Nobody else may be using it.
@@ -60,15 +68,29 @@ impl Repository {
     /// Runs git and returns what it printed, less the last newline.
     pub(crate) async fn run(&self, args: &[&str]) -> Result<String> {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.folder).args(OPTIONS.iter().flat_map(|option| ["-c", option])).args(args);
-        command.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null()).kill_on_drop(true);
-        for variable in INHERITED_VARIABLES {
+        command.arg("-C").arg(&self.folder).args(OPTIONS.iter().flat_map(|option| ["-c", option]));
+        // So the password is never written into the repository, where a build would find it.
+        if let Some([with_password, without]) = &self.login {
+            command.arg(format!("--config-env=url.{with_password}.insteadOf=OPTRACK_URL")).env("OPTRACK_URL", without);
+        }
+        // Large files are fetched after a checkout, when it is known that there are any.
+        command.args(args).env("GIT_TERMINAL_PROMPT", "0").env("GIT_LFS_SKIP_SMUDGE", "1");
+        command.stdin(Stdio::null()).kill_on_drop(true);
+        let secrets = secrets::VARIABLES.into_iter().filter(|name| !secrets::FORGE_TOKENS.contains(name));
+        for variable in secrets.chain(INHERITED_VARIABLES) {
             command.env_remove(variable);
         }
         // The messages leave out the arguments, because a URL among them may hold a password.
         let output = tokio::time::timeout(TIME_LIMIT, command.output()).await.context("git did not finish in time")?;
         let output = output.context("cannot run git; is it installed?")?;
-        ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim_end());
+        if !output.status.success() {
+            // The message is shown on pages, so it must not repeat a URL's credentials.
+            let mut message = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
+            for url in args.iter().copied().chain(self.remote.as_deref()) {
+                message = secrets::mask_url(&message, url);
+            }
+            bail!("git failed: {message}");
+        }
         Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
     }
 
@@ -76,56 +98,6 @@ impl Repository {
     pub(crate) async fn resolve(&self, revision: &str) -> Result<String> {
         let hash = self.run(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]).await;
         hash.with_context(|| format!("`{revision}` names no commit in {}", self.folder.display()))
-    }
-
-    /// Fetches a branch, a tag or a full hash, and returns the commit's hash.
-    pub(crate) async fn fetch(&self, remote: &str, source: &str) -> Result<String> {
-        ensure!(
-            !source.starts_with(['-', '+']) && !source.contains([':', '*', '^']),
-            "`{source}` cannot name a branch or a tag"
-        );
-        // Keeping a ref lets the next fetch ask only for what is new. Hashes share one, as there is no end to them.
-        let kept =
-            format!("refs/optrack/{:.16}", if is_hash(source) { "fetched".into() } else { digest([remote, source]) });
-        // Without `--update-shallow`, a fetch from a shallow clone succeeds and keeps nothing.
-        let refspec = format!("+{source}:{kept}");
-        self.ask(remote, &["fetch", "--quiet", "--no-tags", "--update-shallow", "--", remote, &refspec]).await?;
-        self.resolve(&kept).await
-    }
-
-    /// The name and the hash of each of the remote's branches.
-    pub(crate) async fn remote_branches(&self, remote: &str) -> Result<Vec<(String, String)>> {
-        let list = self.ask(remote, &["ls-remote", "--heads", "--", remote]).await?;
-        let branches = list.lines().filter_map(|line| line.split_once("\trefs/heads/"));
-        Ok(branches.map(|(hash, name)| (name.into(), hash.into())).collect())
-    }
-
-    /// Runs a command that names `remote`. Its error is shown on pages, so it must not repeat a URL's password.
-    async fn ask(&self, remote: &str, args: &[&str]) -> Result<String> {
-        let login = remote.split_once("://").and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
-        self.run(args).await.map_err(|error| match login {
-            Some((login, _)) => anyhow!(format!("{error:#}").replace(&format!("{login}@"), "")),
-            None => error,
-        })
-    }
-
-    /// Makes the commits of a repository on this machine available here, without copying them.
-    pub(crate) async fn borrow_from(&self, other: &Repository) -> Result<()> {
-        let objects = other.run(&["rev-parse", "--path-format=absolute", "--git-path", "objects"]).await?;
-        let info = self.folder.join(".git/objects/info");
-        std::fs::create_dir_all(&info)?;
-        std::fs::write(info.join("alternates"), objects + "\n")?;
-        let shallow = other.run(&["rev-parse", "--path-format=absolute", "--git-path", "shallow"]).await?;
-        if Path::new(&shallow).exists() {
-            std::fs::copy(shallow, self.folder.join(".git/shallow"))?;
-        }
-        Ok(())
-    }
-
-    /// Makes the work tree that of `hash`. Files that git does not track stay, so builds are incremental.
-    pub(crate) async fn check_out(&self, hash: &str) -> Result<()> {
-        ensure!(is_hash(hash), "`{hash}` is not a commit's hash");
-        self.run(&["checkout", "--quiet", "--force", "--detach", hash, "--"]).await.map(drop)
     }
 
     /// From the commit's object, which names its parent even where a shallow clone ends.

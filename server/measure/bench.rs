@@ -1,18 +1,17 @@
-//! Building a checkout, and the conditions under which its compiler is measured.
+//! The conditions under which a compiler is measured.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::host::{Stage, Turn};
-use super::launcher::Mode;
+use super::host::Stage;
 use super::log::Log;
-use super::process::{Environment, Launch, Limits};
+use super::process::Environment;
 use super::rounds::Rounds;
-use super::{Keeper, cpu_model, fill, selection, short_digest};
+use super::suite::Suite;
+use super::{ChosenMeter, Keeper, Toolchain, fill, processor, selection, short_digest, valgrind};
 use crate::analysis::Goal;
 use crate::model::{Catalog, Commit, Config, Meter, Plan, Run, Setup, setup_key};
 
@@ -21,19 +20,16 @@ const INHERITED: [&str; 6] = ["PATH", "HOME", "LD_LIBRARY_PATH", "CARGO_HOME", "
 const FIXED: [(&str, &str); 3] = [("LC_ALL", "C"), ("TZ", "UTC"), ("SOURCE_DATE_EPOCH", "0")];
 /// Part of every setup. Change it with anything here that may change a value, such as a path or a variable.
 const CONDITIONS: &str = "fixed paths and environment";
-const WAITING: &str = "waiting for the host";
-
-/// The commit does not build; the message is the log.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct BuildFailure(pub String);
+pub(super) const WAITING: &str = "waiting for the host";
 
 /// Where and how measurements take place. Dropping one of its futures kills whatever that has running.
 pub(crate) struct Bench<'a> {
     /// A folder of the caller's for outputs and the unpacked suite.
     pub scratch: &'a Path,
     pub machine: &'a str,
-    pub meter: Meter,
+    pub meter: ChosenMeter,
+    /// As it was before anything was built.
+    pub toolchain: &'a Toolchain,
     /// Globs for the benchmarks to measure. None means all.
     pub benchmarks: &'a [String],
     /// Globs for the files to measure, within their benchmarks. None means all.
@@ -82,23 +78,6 @@ impl Places {
 }
 
 impl Bench<'_> {
-    pub(crate) async fn build(&self, plan: &Plan, checkout: &Path) -> Result<()> {
-        let Some(build) = &plan.build else { return Ok(()) };
-        (self.progress)(WAITING, 0, 0);
-        let _turn = Turn::to_build().await?;
-        (self.progress)("building", 0, 0);
-        self.log.clear();
-        let launch = Launch {
-            command: &["sh", "-c", &format!("exec >&2; {build}")].map(OsString::from),
-            folder: checkout,
-            environment: None,
-            limits: Limits { seconds: plan.build_timeout_seconds, memory_mib: None },
-            mode: Mode::Plain,
-            log: Some(self.log),
-        };
-        launch.run().await?.map(drop).map_err(|failure| BuildFailure(format!("The build {}", failure.text)).into())
-    }
-
     /// A run for each side of each group. A group of two is measured until it reaches the `goal`, whose time the groups
     /// share.
     pub(crate) async fn measure(&self, plan: &Plan, groups: &[Vec<Side<'_>>], goal: &Goal) -> Result<Vec<Run>> {
@@ -109,24 +88,44 @@ impl Bench<'_> {
         for (index, sides) in groups.iter().enumerate() {
             let waiting = groups[index..].iter().filter(|sides| sides.len() > 1).count().max(1);
             let time = Duration::from_secs(goal.seconds).saturating_sub(started.elapsed()) / waiting as u32;
-            let measured = async { Rounds::prepare(self, plan, sides).await?.measure(goal, time, &mut stage).await };
+            let measured = self.measure_group(plan, sides, goal, time, &mut stage);
             let name = sides.last().map(|side| side.name).unwrap_or_default();
             runs.extend(measured.await.with_context(|| format!("cannot measure config {name}"))?);
         }
         stage.check()?;
+        ensure!(Toolchain::find(plan).await?.list() == self.toolchain.list(), "the toolchain changed during the measurement");
         Ok(runs)
     }
 
-    pub(super) fn setup(&self, plan: &Plan, Side { config, arguments, .. }: &Side, suite: String) -> Setup {
+    async fn measure_group(
+        &self,
+        plan: &Plan,
+        sides: &[Side<'_>],
+        goal: &Goal,
+        time: Duration,
+        stage: &mut Stage,
+    ) -> Result<Vec<Run>> {
+        match Rounds::prepare(self, self.meter.meter, plan, sides).await?.measure(goal, time, stage).await {
+            Err(error) if self.meter.is_automatic && valgrind::has_given_up(&error) => {
+                tracing::warn!("measuring with the meter `time`, since {error:#}");
+                Rounds::prepare(self, Meter::Time, plan, sides).await?.measure(goal, time, stage).await
+            }
+            measured => measured,
+        }
+    }
+
+    /// All of a setup that is known before the measurement.
+    pub(super) fn setup(plan: &Plan, meter: Meter, Side { config, arguments, .. }: &Side, suite: &Suite) -> Setup {
         let builds = [&plan.build, &config.build].map(|build| build.as_deref().unwrap_or_default());
         let variables = config.env.iter().flat_map(|(name, value)| [name, value]).chain(&config.inherit);
         let words = config.command.iter().chain(*arguments).chain(variables).map(String::as_str);
         let parts = [
-            (setup_key::METER, self.meter.label(config.repeats)),
-            (setup_key::CPU, cpu_model()),
-            (setup_key::SUITE, suite),
+            (setup_key::METER, meter.label(config.repeats)),
+            (setup_key::CPU, processor::name()),
+            (setup_key::SUITE, suite.digest.clone()),
             (setup_key::COMMANDS, short_digest(builds.into_iter().chain(words).chain([CONDITIONS]))),
         ];
-        parts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        let others = suite.digest_of_others.clone().map(|digest| (setup_key::SUITE_FILES, digest));
+        parts.into_iter().chain(others).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 }

@@ -29,12 +29,15 @@ impl Counters {
     }
 
     /// A counter stays off in this process. A child's copy starts at its `exec`, and is added to ours when it ends.
+    /// Only the first event is required, since many processors lack one of the others.
     fn of<E: perf_event::events::Event>(events: impl IntoIterator<Item = (&'static str, E)>) -> io::Result<Counters> {
         let open = |(name, event)| {
             let mut builder = perf_event::Builder::new(event);
             Ok((name, builder.exclude_kernel(true).exclude_hv(true).inherit(true).enable_on_exec(true).build()?))
         };
-        events.into_iter().map(open).collect::<io::Result<_>>().map(Counters)
+        let mut opened = events.into_iter().map(open);
+        let first: Option<io::Result<_>> = opened.next();
+        Ok(Counters(first.transpose()?.into_iter().chain(opened.flatten()).collect()))
     }
 
     pub(super) fn read(self) -> io::Result<Counts> {
@@ -42,7 +45,10 @@ impl Counters {
         for (name, mut counter) in self.0 {
             let data = counter.read_full()?;
             counts.is_multiplexed |= data.time_running() < data.time_enabled();
-            counts.events.insert(name.into(), data.count());
+            // No program runs without these events, so a zero comes from one that is accepted but not counted.
+            if data.count() > 0 {
+                counts.events.insert(name.into(), data.count());
+            }
         }
         Ok(counts)
     }
@@ -66,6 +72,15 @@ impl Counters {
 mod tests {
     use super::*;
 
+    #[test]
+    #[ignore = "needs perf_event_open"]
+    fn an_event_that_the_processor_lacks_costs_only_itself() {
+        use perf_event::events::Software;
+        let (faults, missing) = (("faults", Software::PAGE_FAULTS), ("missing", Software(9999)));
+        assert_eq!(Counters::of([faults, missing]).unwrap().0.len(), 1);
+        assert!(Counters::of([missing, faults]).is_err());
+    }
+
     /// Page faults stand in for instructions, which virtual machines seldom count.
     #[test]
     #[ignore = "needs perf_event_open"]
@@ -78,7 +93,7 @@ mod tests {
             }
             let counts = counters.read().unwrap();
             assert!(!counts.is_multiplexed);
-            counts.events["faults"]
+            counts.events.get("faults").copied().unwrap_or(0)
         };
         assert_eq!(faults(None), 0);
         let (alone, with_children) = (faults(Some(":")), faults(Some("for i in $(seq 20); do sh -c :; done")));

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::launcher::Mode;
 use super::log::Log;
 use super::process::{Environment, Failure, Launch, Limits, Outcome};
-use super::{fill, remove};
+use super::{fill, remove, valgrind};
 use crate::formats::{read_stats, read_timings};
-use crate::model::{Config, INSTRUCTIONS, Meter};
+use crate::model::{Config, INSTRUCTIONS, Meter, RowName};
 
 pub(super) type Metrics = BTreeMap<String, f64>;
 
@@ -24,12 +24,6 @@ const STATS_BYTES: u64 = 1 << 20;
 const TIMINGS_BYTES: u64 = 256 << 20;
 /// How often an execution is tried whose counts were multiplexed.
 const COUNTING_TRIES: usize = 3;
-/// What valgrind is allowed on top of a compiler's limits.
-pub(super) const VALGRIND_SLOWDOWN: u64 = 50;
-const VALGRIND_MIB: u64 = 2048;
-/// The cache is not simulated, but valgrind sets up one as large as the machine's unless it is told a size.
-const VALGRIND: &str = "valgrind --quiet --tool=cachegrind --cache-sim=no --branch-sim=no --trace-children=yes --vgdb=no \
-     --I1=32768,8,64 --D1=32768,8,64 --LL=262144,8,64";
 
 /// How each file is measured.
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,8 +32,10 @@ pub(crate) struct Method {
     pub limits: Limits,
     /// The arguments for the execution that times the passes.
     pub timings: Vec<String>,
-    /// Whether a whole build counts some of its files twice.
+    /// Whether this is the first round, in which a whole build counts some of its files twice and traces one.
     pub recounts: bool,
+    /// Whether a file that valgrind cannot run is only timed. Otherwise that is an error.
+    pub may_go_uncounted: bool,
 }
 
 impl Method {
@@ -48,6 +44,7 @@ impl Method {
         Method {
             meter: if meter == Meter::Cachegrind && round > 0 && !goes_on_counting { Meter::Time } else { meter },
             recounts: round == 0,
+            may_go_uncounted: false,
             limits: Limits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
             timings: config.timings.clone(),
         }
@@ -55,6 +52,7 @@ impl Method {
 }
 
 pub(super) struct Execution<'a> {
+    pub name: &'a RowName,
     pub method: &'a Method,
     pub command: &'a [OsString],
     pub folder: &'a Path,
@@ -80,17 +78,23 @@ impl Execution<'_> {
             let _ = std::fs::rename(output, kept);
         }
         if self.method.meter == Meter::Cachegrind {
-            match self.count().await? {
-                Ok(instructions) => metrics.insert(INSTRUCTIONS.into(), instructions),
-                Err(failure) => return Ok(Err(failure)),
-            };
+            match self.count().await {
+                Ok(Ok(instructions)) => _ = metrics.insert(INSTRUCTIONS.into(), instructions),
+                Ok(Err(failure)) => return Ok(Err(failure)),
+                Err(error) if self.method.may_go_uncounted && valgrind::has_given_up(&error) => {
+                    tracing::warn!("{} is only timed, since {error:#}", self.name)
+                }
+                Err(error) => return Err(error),
+            }
         }
         if !self.method.timings.is_empty() {
             match self.time_passes().await? {
                 Ok(timings) => metrics.extend(timings),
-                Err(failure) => {
-                    return Ok(Err(format!("ran well, but with the `timings` arguments it {}", failure.text).into()));
-                }
+                Err(failure) => tracing::warn!(
+                    "{} has no times of passes, since with the `timings` arguments the compiler {}",
+                    self.name,
+                    failure.text
+                ),
             }
         }
         Ok(Ok(metrics))
@@ -99,10 +103,7 @@ impl Execution<'_> {
     /// Its instructions alone, for a command that has run well before.
     pub(super) async fn count(&self) -> Outcome<f64> {
         if self.method.meter == Meter::Cachegrind {
-            let count = self.count_under_valgrind().await?;
-            return Ok(
-                count.map_err(|failure| format!("ran well alone, but under valgrind it {}", failure.text).into())
-            );
+            return valgrind::count(self.launch(self.command, None)?, &self.scratch.join("counts")).await;
         }
         match self.time(false).await? {
             Ok(metrics) => Ok(Ok(*metrics.get(INSTRUCTIONS).context("the processor counted no instructions")?)),
@@ -147,32 +148,16 @@ impl Execution<'_> {
         bail!(MULTIPLEXED)
     }
 
-    /// The instructions of all its processes.
-    async fn count_under_valgrind(&self) -> Outcome<f64> {
-        let folder = self.scratch.join("counts");
-        super::renew_folder(&folder)?;
-        let files = format!("--cachegrind-out-file={}/%p", folder.to_string_lossy().replace('%', "%%"));
-        let words = VALGRIND.split_whitespace().chain([files.as_str(), "--"]).map(OsString::from);
-        let command: Vec<OsString> = words.chain(self.command.iter().cloned()).collect();
-        let Limits { seconds, memory_mib } = self.method.limits;
-        let limits =
-            Limits { seconds: seconds * VALGRIND_SLOWDOWN, memory_mib: memory_mib.map(|mib| 2 * mib + VALGRIND_MIB) };
+    /// The programs, scripts and libraries that the command runs, as far as an execution shows them.
+    pub(super) async fn trace(&self) -> Result<Vec<String>> {
         let log = Log::new(STDERR_BYTES);
-        if let Err(failure) = (Launch { limits, ..self.launch(&command, Some(&log))? }).run().await? {
-            return Ok(Err(failure));
-        }
-        let mut total = 0;
-        for entry in std::fs::read_dir(&folder)? {
-            let bytes = std::fs::read(entry?.path())?;
-            let text = String::from_utf8_lossy(&bytes);
-            let count = text
-                .lines()
-                .rev()
-                .find_map(|line| line.strip_prefix("summary:")?.split_whitespace().next()?.parse::<u64>().ok());
-            total += count.context("valgrind left a count unfinished; is the disk full?")?;
-        }
-        ensure!(total > 0, "valgrind counted nothing");
-        Ok(Ok(total as f64))
+        let traced = Launch { mode: Mode::Traced, ..self.launch(self.command, Some(&log))? }.run().await?;
+        Ok(traced.map(|usage| usage.files).unwrap_or_default())
+    }
+
+    /// Runs the command once more as it is, so that the files which it leaves are not those of a further execution.
+    pub(super) async fn restore_outputs(&self) -> Outcome<()> {
+        Ok(self.launch(self.command, Some(&Log::new(STDERR_BYTES)))?.run().await?.map(drop))
     }
 
     async fn time_passes(&self) -> Outcome<Metrics> {

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
 use super::execution::{Execution, Method, Metrics};
 use super::launcher::Mode;
 use super::log::Log;
@@ -45,6 +47,7 @@ fn words<'a>(side: &Side<'a>) -> impl Iterator<Item = &'a String> {
 
 /// A config's command for one input.
 struct Invocation {
+    name: RowName,
     paths: Paths,
     command: Vec<OsString>,
     has_output: bool,
@@ -53,9 +56,10 @@ struct Invocation {
 }
 
 impl Invocation {
-    fn of(side: &Side, places: &Places, method: &Method, name: &RowName) -> anyhow::Result<Invocation> {
+    fn of(side: &Side, places: &Places, method: &Method, name: &RowName) -> Result<Invocation> {
         let paths = Paths::of(places, name);
         Ok(Invocation {
+            name: name.clone(),
             command: words(side).map(|word| paths.fill(word).into()).collect(),
             has_output: words(side).any(|word| word.contains("{output}")),
             method: Method { timings: method.timings.iter().map(|word| paths.fill(word)).collect(), ..method.clone() },
@@ -66,6 +70,7 @@ impl Invocation {
 
     fn execution<'a>(&'a self, places: &'a Places, kept_output: Option<&'a Path>) -> Execution<'a> {
         Execution {
+            name: &self.name,
             method: &self.method,
             command: &self.command,
             folder: &places.checkout,
@@ -100,6 +105,11 @@ pub(super) async fn measure(
 /// Counts the command's instructions once more.
 pub(super) async fn count(side: &Side<'_>, places: &Places, method: &Method, name: &RowName) -> Outcome<f64> {
     Invocation::of(side, places, method, name)?.execution(places, None).count().await
+}
+
+/// Runs the command once more, to learn what it runs and loads.
+pub(super) async fn trace(side: &Side<'_>, places: &Places, method: &Method, name: &RowName) -> Result<Vec<String>> {
+    Invocation::of(side, places, method, name)?.execution(places, None).trace().await
 }
 
 /// Runs the command once more, unmeasured, to have it write its remarks to `remarks`.

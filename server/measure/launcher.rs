@@ -2,7 +2,7 @@
 //!
 //! Linux counts the memory that a process had before `exec` towards its `max-rss`, so a compiler started by the
 //! server itself would never seem smaller than the server. The launcher starts afresh and has almost none. It also
-//! leads the process group, and kills it when the worker dies.
+//! kills all that the command has left running, and the command too when the worker dies.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -14,8 +14,9 @@ use rustix::process::{Signal, getpid, kill_process_group};
 use serde::{Deserialize, Serialize};
 
 use super::counters::{Counters, Counts};
-use super::huge_pages;
 use super::process::lifeline;
+use super::trace::{self, Tracer};
+use super::{descendants, huge_pages};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
 /// Set for the launcher alone. It keeps the allocator from taking an arena, which would add some MiB to the least
@@ -29,6 +30,8 @@ pub(super) enum Mode {
     Steady,
     /// The same, with the processor's counters.
     Counted,
+    /// Followed, to learn what it runs and loads.
+    Traced,
 }
 
 impl Mode {
@@ -37,6 +40,7 @@ impl Mode {
             Mode::Plain => "plain",
             Mode::Steady => "steady",
             Mode::Counted => "counted",
+            Mode::Traced => "traced",
         }
     }
 }
@@ -50,11 +54,13 @@ pub(super) struct Usage {
     pub cpu_microseconds: u64,
     pub max_rss_kib: u64,
     pub counts: Result<Counts, String>,
+    /// The programs, scripts and libraries of a traced execution.
+    pub files: Vec<String>,
 }
 
 pub(crate) fn main(command: &[OsString]) -> ExitCode {
     let [mode, program, args @ ..] = command else { return ExitCode::from(2) };
-    let mode = [Mode::Steady, Mode::Counted].into_iter().find(|known| mode == known.as_str()).unwrap_or(Mode::Plain);
+    let mode = [Mode::Steady, Mode::Counted, Mode::Traced].into_iter().find(|known| mode == known.as_str()).unwrap_or(Mode::Plain);
     match launch(mode, program, args).and_then(|usage| lifeline()?.write_all(&serde_json::to_vec(&usage)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -74,11 +80,17 @@ fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage
     if std::env::var_os(huge_pages::OFF_VARIABLE.0).is_some() {
         huge_pages::allow(true);
     }
-    // SAFETY: the hook does nothing. Having one makes `spawn` call `fork` rather than `vfork`, whose child would be
-    // charged with this executable's mapped pages.
+    descendants::adopt_orphans();
+    // SAFETY: the hook makes one system call at most. Having one makes `spawn` call `fork` rather than `vfork`, whose
+    // child would be charged with this executable's mapped pages.
     #[allow(unsafe_code)]
     unsafe {
-        command.pre_exec(|| Ok(()))
+        command.pre_exec(move || {
+            if mode == Mode::Traced {
+                trace::ask_to_be_traced();
+            }
+            Ok(())
+        })
     };
     let counters = (mode == Mode::Counted).then(Counters::open);
     let start = Instant::now();
@@ -86,13 +98,28 @@ fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage
     std::thread::spawn(|| {
         // The worker never writes, so this returns when it is gone, even by SIGKILL.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        descendants::kill_all(getpid());
         let _ = kill_process_group(getpid(), Signal::KILL);
     });
-    let (wait_status, usage) = wait(pid)?;
+    let mut tracer = Tracer::default();
+    let (wait_status, usage) = loop {
+        match wait(0)? {
+            (process, status, _) if libc::WIFSTOPPED(status) => tracer.resume(process, status),
+            (process, status, usage) if process == pid => break (status, usage),
+            // An orphan has ended.
+            _ => {}
+        }
+    };
+    let wall_microseconds = start.elapsed().as_micros() as u64;
+    let has_children = wait(libc::WNOHANG).is_ok();
+    if has_children {
+        descendants::kill_all(getpid());
+    }
     let microseconds = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
     Ok(Usage {
         wait_status,
-        wall_microseconds: start.elapsed().as_micros() as u64,
+        wall_microseconds,
+        files: tracer.files.into_iter().collect(),
         cpu_microseconds: microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
         max_rss_kib: usage.ru_maxrss as u64 / if cfg!(target_os = "macos") { 1024 } else { 1 },
         counts: counters.map_or(Ok(Counts::default()), |counters| counters?.read()).map_err(|error| error.to_string()),
@@ -109,14 +136,15 @@ fn fix_addresses() {
     }
 }
 
-/// `wait4` is the one call that gives a single child's resource usage, and neither std nor rustix wraps it.
+/// Waits for any child. `wait4` is the one call that gives a single child's resource usage, and neither std nor rustix
+/// wraps it.
 #[allow(unsafe_code)]
-fn wait(pid: libc::pid_t) -> io::Result<(i32, libc::rusage)> {
+fn wait(options: i32) -> io::Result<(libc::pid_t, i32, libc::rusage)> {
     let mut status = 0;
     // SAFETY: `rusage` holds only integers, so zeros are valid, and both pointers are to live locals.
-    let (result, usage) = unsafe {
+    let (process, usage) = unsafe {
         let mut usage = std::mem::zeroed();
-        (libc::wait4(pid, &mut status, 0, &mut usage), usage)
+        (libc::wait4(-1, &mut status, options, &mut usage), usage)
     };
-    if result == pid { Ok((status, usage)) } else { Err(io::Error::last_os_error()) }
+    if process >= 0 { Ok((process, status, usage)) } else { Err(io::Error::last_os_error()) }
 }

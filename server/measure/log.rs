@@ -5,6 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
+use crate::secrets;
+
 /// It can be read while it is being written.
 pub(crate) struct Log {
     half: usize,
@@ -53,6 +55,6 @@ impl Log {
             bytes.extend(format!("\n[{} bytes left out]\n", kept.skipped).bytes());
         }
         bytes.extend(&kept.tail);
-        String::from_utf8_lossy(&bytes).replace('\0', "\u{FFFD}")
+        secrets::mask(&String::from_utf8_lossy(&bytes).replace('\0', "\u{FFFD}"))
     }
 }

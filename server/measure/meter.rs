@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, anyhow};
 
 use super::counters::Counters;
-use crate::model::Meter;
+use crate::model::{INSTRUCTIONS, Meter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum MeterChoice {
@@ -19,9 +19,16 @@ pub(crate) enum MeterChoice {
     Time,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct ChosenMeter {
+    pub meter: Meter,
+    /// Whether we chose it, and so may fall back to times where it cannot measure a compiler.
+    pub is_automatic: bool,
+}
+
 impl MeterChoice {
     /// The meter, with a sentence on it and on how to get a better one.
-    pub(crate) fn resolve(self) -> Result<(Meter, String)> {
+    pub(crate) fn resolve(self) -> Result<(ChosenMeter, String)> {
         let (meter, advice) = match self {
             MeterChoice::Auto => best(),
             MeterChoice::Hardware => (try_hardware().map_err(|why| anyhow!("--meter hardware: {why}"))?, String::new()),
@@ -35,12 +42,13 @@ impl MeterChoice {
             Meter::Cachegrind => "instructions from a further, much slower execution under valgrind",
             Meter::Time => "times and memory, but no instructions",
         };
-        Ok((meter, format!("Meter: {} ({what}).{advice}", meter.as_str())))
+        let chosen = ChosenMeter { meter, is_automatic: self == MeterChoice::Auto };
+        Ok((chosen, format!("Meter: {} ({what}).{advice}", meter.as_str())))
     }
 
     /// The best meter that takes no longer than the compiler does.
-    pub(crate) fn quick() -> Meter {
-        try_hardware().unwrap_or(Meter::Time)
+    pub(crate) fn quick() -> ChosenMeter {
+        ChosenMeter { meter: try_hardware().unwrap_or(Meter::Time), is_automatic: true }
     }
 }
 
@@ -67,13 +75,13 @@ fn try_hardware() -> Result<Meter, String> {
     succeeds(Command::new("sh").args(["-c", ":"]));
     match counters.read() {
         Ok(counts) if counts.is_multiplexed => Err(super::execution::MULTIPLEXED.into()),
-        Ok(counts) if counts.events.values().all(|&count| count > 0) => Ok(Meter::Hardware),
+        Ok(counts) if counts.events.contains_key(INSTRUCTIONS) => Ok(Meter::Hardware),
         _ => Err(ABSENT.into()),
     }
 }
 
 fn try_cachegrind() -> Result<Meter, String> {
-    let is_there = succeeds(Command::new("valgrind").args(["--tool=cachegrind", "--version"]));
+    let is_there = succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]));
     is_there.then_some(Meter::Cachegrind).ok_or_else(|| "valgrind does not run; install it".into())
 }
 

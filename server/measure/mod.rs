@@ -1,23 +1,32 @@
 //! Building a checkout, and running its compiler over a suite.
 
 mod bench;
+mod build;
 pub(crate) mod cache;
 pub(crate) mod capture;
 mod counters;
+mod descendants;
+pub(crate) mod disk;
 mod execution;
 mod file;
+mod file_digests;
 pub(crate) mod host;
 pub(crate) mod huge_pages;
 pub(crate) mod launcher;
 mod log;
 mod meter;
+mod native;
 mod outputs;
 mod process;
+mod processor;
 pub(crate) mod real;
 mod recount;
 mod rounds;
 mod sizes;
 mod suite;
+mod toolchain;
+mod trace;
+mod valgrind;
 pub(crate) mod whole;
 
 use std::io::{ErrorKind, Read};
@@ -25,14 +34,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bench::Places;
-pub(crate) use bench::{Bench, BuildFailure, Side};
+pub(crate) use bench::{Bench, Side};
+pub(crate) use build::{BuildFailure, Reuse};
 pub(crate) use execution::Method;
 use globset::{Glob, GlobSet};
 pub(crate) use log::Log;
-pub(crate) use meter::MeterChoice;
+pub(crate) use meter::{ChosenMeter, MeterChoice};
 pub(crate) use outputs::Keeper;
 pub(crate) use process::Limits;
 pub(crate) use suite::suite_digest;
+pub(crate) use toolchain::Toolchain;
 
 use crate::model::digest;
 
@@ -47,12 +58,6 @@ pub(crate) fn contents_up_to(path: &Path, limit: usize) -> Result<Vec<u8>> {
     std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= limit, "the file is larger than {limit} bytes");
     Ok(bytes)
-}
-
-fn cpu_model() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    model.map_or(std::env::consts::ARCH, |(_, model)| model.trim()).into()
 }
 
 /// Whether a benchmark matches one of `globs`. No glob selects everything.

@@ -1,7 +1,7 @@
 //! Runs a command through the launcher, within limits of time and memory, and leaves none of its processes behind.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
@@ -17,22 +17,14 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::time::{sleep, timeout};
 
-use super::huge_pages;
 use super::launcher::{self, Mode, Usage};
 use super::log::Log;
-use crate::git;
+use super::{descendants, disk, huge_pages};
+use crate::{git, secrets};
 
-/// What is measured has no business knowing these.
-const SECRETS: [&str; 7] = [
-    "OPTRACK_TOKEN",
-    "OPTRACK_WORKER_TOKEN",
-    "OPTRACK_DATABASE",
-    "PGPASSWORD",
-    "GITHUB_TOKEN",
-    "GITHUB_WEBHOOK_SECRET",
-    "GITLAB_TOKEN",
-];
-/// A daemon that left the group, such as a compiler cache's, may hold the pipe open for ever.
+/// What is measured must do its work, and not fetch it from a compiler cache. A config's `env` can overrule these.
+const CACHES_OFF: [&str; 3] = ["CCACHE_DISABLE", "BUILDCACHE_DISABLE", "SCCACHE_RECACHE"];
+/// A daemon that ran before the command, and was handed its pipe, may hold that open for ever.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
 const MEMORY_CHECK_PAUSE: Duration = Duration::from_millis(200);
 
@@ -75,13 +67,20 @@ impl From<String> for Failure {
 /// The inner error is the command's failure; the outer one is the machine's.
 pub(super) type Outcome<T> = Result<Result<T, Failure>>;
 
-/// Kills the group when dropped, so that a cancelled job stops too.
-struct Group(Pid);
+/// Kills a launcher and all below it when dropped, so that a cancelled job stops too.
+struct Group {
+    launcher: Pid,
+    /// Set once the launcher has cleared up by itself.
+    has_ended: bool,
+}
 
 impl Drop for Group {
     fn drop(&mut self) {
+        if !self.has_ended {
+            descendants::kill_all(self.launcher);
+        }
         // It fails only when no member is left.
-        let _ = kill_process_group(self.0, Signal::KILL);
+        let _ = kill_process_group(self.launcher, Signal::KILL);
     }
 }
 
@@ -89,7 +88,8 @@ impl Launch<'_> {
     pub(super) async fn run(self) -> Outcome<Usage> {
         let (mut child, mut line) =
             self.start().with_context(|| format!("cannot start a process in {}", self.folder.display()))?;
-        let group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)).context("the launcher has no id")?);
+        let launcher = child.id().and_then(|id| Pid::from_raw(id as i32)).context("the launcher has no id")?;
+        let mut group = Group { launcher, has_ended: false };
         let mut stderr = child.stderr.take();
         let mut read_log = async || {
             if let Some((log, stderr)) = self.log.zip(stderr.as_mut()) {
@@ -103,14 +103,16 @@ impl Launch<'_> {
             biased;
             _ = line.read_to_end(&mut report) => None,
             () = sleep(Duration::from_secs(seconds)) => Some(format!("was killed after the time limit of {seconds} s")),
-            () = outgrows(group.0, memory_mib) => Some(over_memory.clone()),
+            () = outgrows(launcher, memory_mib) => Some(over_memory.clone()),
             never = async { read_log().await; std::future::pending().await } => never,
         };
+        group.has_ended = cut_short.is_none();
         // Until the launcher is reaped, no other group can have its id.
         drop(group);
         let launcher = child.wait().await?;
         let _ = timeout(LAST_OUTPUT_WAIT, read_log()).await;
 
+        self.check_disk("")?;
         let (failure, status) = match (cut_short, serde_json::from_slice::<Usage>(&report)) {
             (Some(reason), _) => (reason, None),
             (None, Ok(usage)) if memory_mib.is_some_and(|limit| usage.max_rss_kib > limit << 10) => (over_memory, None),
@@ -126,17 +128,37 @@ impl Launch<'_> {
             (None, Err(_)) => ("did not run to its end".into(), None),
         };
         let log = self.log.map(Log::text).unwrap_or_default();
+        self.check_disk(&log)?;
         Ok(Err(Failure { text: format!("{failure}.\n{log}").trim_end().into(), status }))
+    }
+
+    /// A full disk is the machine's fault, whether the command has failed of it or only written less.
+    fn check_disk(&self, log: &str) -> Result<()> {
+        if disk::is_reported_full(log) || disk::is_full(self.folder) {
+            let message = format!("the disk of {} is full ({}).\n{log}", self.folder.display(), disk::MESSAGES[0]);
+            bail!("{}", message.trim_end());
+        }
+        Ok(())
+    }
+
+    /// sccache compiles in a daemon, where nothing is measured, and no variable turns that off.
+    fn without_cache(&self) -> &[OsString] {
+        if self.mode == Mode::Plain { self.command } else { without_sccache(self.command) }
     }
 
     fn start(&self) -> Result<(Child, UnixStream)> {
         let mut launcher = helper(launcher::SUBCOMMAND)?;
-        launcher.arg(self.mode.as_str()).args(self.command).current_dir(self.folder);
+        launcher.arg(self.mode.as_str()).args(self.without_cache()).current_dir(self.folder);
         if let Some(environment) = self.environment {
             launcher.env_clear().envs(environment);
         }
-        for variable in SECRETS.iter().chain(&git::INHERITED_VARIABLES) {
+        for variable in secrets::VARIABLES.iter().chain(&git::INHERITED_VARIABLES) {
             launcher.env_remove(variable);
+        }
+        for variable in CACHES_OFF.into_iter().filter(|_| self.mode != Mode::Plain) {
+            if !self.environment.is_some_and(|given| given.contains_key(OsStr::new(variable))) {
+                launcher.env(variable, "1");
+            }
         }
         launcher.env(launcher::SMALL_HEAP_VARIABLE, "1");
         // Even so, chance would give the allocator's own tables a huge page, and a small compiler 2 MiB more.
@@ -148,12 +170,22 @@ impl Launch<'_> {
     }
 }
 
+pub(super) fn without_sccache(command: &[OsString]) -> &[OsString] {
+    match command {
+        [first, rest @ ..] if Path::new(first).ends_with("sccache") && !rest.is_empty() => rest,
+        _ => command,
+    }
+}
+
 /// This program again, as the leader of a new process group.
 pub(super) fn helper(subcommand: &str) -> Result<Command> {
     // This name stays good when the file is replaced by an upgrade.
     let program: PathBuf = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(program);
     command.arg(subcommand).process_group(0);
+    for variable in secrets::VARIABLES {
+        command.env_remove(variable);
+    }
     Ok(command)
 }
 
@@ -169,27 +201,13 @@ pub(super) fn lifeline() -> io::Result<std::os::unix::net::UnixStream> {
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
 }
 
-/// Completes when the group is seen to hold more than the limit.
-async fn outgrows(group: Pid, limit_mib: Option<u64>) {
+/// Completes when the launcher's descendants are seen to hold more than the limit.
+async fn outgrows(launcher: Pid, limit_mib: Option<u64>) {
     let Some(limit_mib) = limit_mib else { return std::future::pending().await };
     loop {
         sleep(MEMORY_CHECK_PAUSE).await;
-        if resident_bytes(group) > limit_mib << 20 {
+        if descendants::resident_bytes(launcher) > limit_mib << 20 {
             return;
         }
     }
-}
-
-/// Of the group's members other than the launcher.
-fn resident_bytes(group: Pid) -> u64 {
-    let group = group.as_raw_nonzero().to_string();
-    let pages = |entry: std::fs::DirEntry| {
-        let id = entry.file_name().into_string().ok().filter(|id| *id != group && id.parse::<u32>().is_ok())?;
-        let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
-        // After the program's name, the third field is the group and the 22nd the pages in memory.
-        let mut fields = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
-        fields.nth(2).filter(|field| *field == group).and(fields.nth(18))?.parse::<u64>().ok()
-    };
-    let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    processes.filter_map(pages).sum::<u64>() * rustix::param::page_size() as u64
 }

@@ -13,8 +13,8 @@ use super::suite::Suite;
 use super::{Bench, Keeper, Places, Side, file, recount, renew_folder, whole};
 use crate::analysis::{self, Goal, Pair};
 use crate::model::{
-    COUNTS_IF_VARYING, CompareOptions, INSTRUCTIONS, Plan, Repeatability, Results, ResultsBuilder, Run, Stream,
-    are_the_same_count, limits,
+    COUNTS_IF_VARYING, CompareOptions, INSTRUCTIONS, Meter, Plan, Repeatability, Results, ResultsBuilder, Run, Setup, Stream,
+    are_the_same_count, limits, setup_key,
 };
 
 /// A comparison takes longer with every round, so the goal is checked again only when they have grown by this share.
@@ -24,6 +24,9 @@ const CHECKED_EVERY: u64 = 16;
 struct Tally<'a> {
     side: &'a Side<'a>,
     suite: Suite,
+    setup: Setup,
+    /// The input that took the least time, with that time.
+    quickest: Option<(usize, f64)>,
     results: ResultsBuilder,
     /// The steps that are not repeated.
     failed: HashSet<usize>,
@@ -42,6 +45,9 @@ impl Tally<'_> {
         self.results.add(row, metric, &[value]);
         if metric == INSTRUCTIONS {
             self.counts.entry(step).or_default().push(value);
+        }
+        if metric == "wall-time" && self.quickest.is_none_or(|(_, least)| value < least) {
+            self.quickest = Some((step, value));
         }
     }
 
@@ -62,6 +68,7 @@ impl Tally<'_> {
 /// The measurement of one config.
 pub(super) struct Rounds<'a> {
     bench: &'a Bench<'a>,
+    meter: Meter,
     plan: &'a Plan,
     /// The base, if there is one, and then the other side.
     tallies: Vec<Tally<'a>>,
@@ -71,7 +78,7 @@ pub(super) struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    pub(super) async fn prepare(bench: &'a Bench<'a>, plan: &'a Plan, sides: &'a [Side<'a>]) -> Result<Rounds<'a>> {
+    pub(super) async fn prepare(bench: &'a Bench<'a>, meter: Meter, plan: &'a Plan, sides: &'a [Side<'a>]) -> Result<Rounds<'a>> {
         renew_folder(&bench.scratch.join("work/tmp"))?;
         let mut tallies = Vec::new();
         for side in sides {
@@ -82,10 +89,11 @@ impl<'a> Rounds<'a> {
             let is_expected = side.config.suite_digest.as_ref().is_none_or(|digest| *digest == suite.digest);
             ensure!(is_expected, "this worker's suite differs from the server's");
             let (results, failed, counts) = Default::default();
-            tallies.push(Tally { side, suite, results, failed, counts });
+            let setup = Bench::setup(plan, meter, side, &suite);
+            tallies.push(Tally { side, suite, setup, quickest: None, results, failed, counts });
         }
         let interleaved = if sides.len() == 2 { Some(format!("{:016x}", getrandom::u64()?)) } else { None };
-        Ok(Rounds { bench, plan, tallies, interleaved, counts_vary: false })
+        Ok(Rounds { bench, meter, plan, tallies, interleaved, counts_vary: false })
     }
 
     /// Takes `repeats` rounds. Two sides go on until the `goal` is reached or `time` has passed.
@@ -99,7 +107,10 @@ impl<'a> Rounds<'a> {
         // Whole rounds, so that a busy moment of the machine cannot spoil every sample of one file.
         for done in 1..=most {
             self.take_round(done - 1, least, stage).await?;
-            if done == 1 && self.bench.meter.counts_instructions() {
+            if done == 1 {
+                self.note_toolchain(stage).await?;
+            }
+            if done == 1 && self.meter.counts_instructions() {
                 self.count_again(stage).await?;
             }
             if done >= least && (done == most || started.elapsed() >= time) {
@@ -148,7 +159,7 @@ impl<'a> Rounds<'a> {
         let is_last_side = side + 1 == self.tallies.len();
         let goes_on_counting = self.counts_vary && self.interleaved.is_some();
         let tally = &mut self.tallies[side];
-        let method = Method::of(tally.side.config, self.bench.meter, round, goes_on_counting);
+        let method = Method::of(tally.side.config, self.meter, round, goes_on_counting);
         if tally.side.config.build.is_some() {
             let results = whole::measure(self.bench, self.plan, tally.side, &places, method).await?;
             tally.results.add_all(&results);
@@ -184,7 +195,7 @@ impl<'a> Rounds<'a> {
             for side in 0..self.tallies.len() {
                 let places = self.places(side, stage)?;
                 let tally = &mut self.tallies[side];
-                let method = Method::of(tally.side.config, self.bench.meter, 0, true);
+                let method = Method::of(tally.side.config, self.meter, 0, true);
                 while tally.counts.get(&step).is_some_and(|counts| counts.len() < times)
                     && !tally.failed.contains(&step)
                 {
@@ -194,6 +205,34 @@ impl<'a> Rounds<'a> {
                     }
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Adds to each side's setup what its compiler takes from outside the checkout and the suite.
+    async fn note_toolchain(&mut self, stage: &mut Stage) -> Result<()> {
+        for side in 0..self.tallies.len() {
+            let places = self.places(side, stage)?;
+            let tally = &mut self.tallies[side];
+            let method = Method::of(tally.side.config, Meter::Time, 0, false);
+            let mut traced = match tally.quickest {
+                Some((step, _)) => file::trace(tally.side, &places, &method, &tally.suite.inputs[step]).await?,
+                None if tally.side.config.build.is_some() => whole::traced(&places),
+                None => Vec::new(),
+            };
+            // It decides which of the C library's routines run.
+            let valgrind = (self.meter == Meter::Cachegrind).then(|| which::which("valgrind").ok()).flatten();
+            traced.extend(valgrind.map(|path| path.display().to_string()));
+            let own = [places.checkout, places.suite, places.scratch];
+            let toolchain = self.bench.toolchain.clone();
+            let config = tally.side.config.clone();
+            let read = move || {
+                [
+                    (setup_key::TOOLCHAIN.into(), toolchain.list_for(&config)),
+                    (setup_key::LOADED.into(), toolchain.list_loaded(&traced, &own)),
+                ]
+            };
+            tally.setup.extend(tokio::task::spawn_blocking(read).await?);
         }
         Ok(())
     }
@@ -212,7 +251,7 @@ impl<'a> Rounds<'a> {
         Run {
             commit: tally.side.commit.clone(),
             stream: Stream { config: tally.side.name.into(), machine: self.bench.machine.into() },
-            setup: self.bench.setup(self.plan, tally.side, tally.suite.digest.clone()),
+            setup: tally.setup.clone(),
             results: Results { catalog: self.bench.catalog.clone(), interleaved: self.interleaved.clone(), ..results },
         }
     }
@@ -249,6 +288,14 @@ impl<'a> Rounds<'a> {
                 if is_constant { tally.side.config.repeats as usize } else { samples.len() }
             };
             let results = std::mem::take(&mut tally.results).finish().with_first_samples(count);
+            let asks_for_counters = tally.side.config.command.iter().any(|word| word.contains("{stats}"));
+            if asks_for_counters && !results.columns.is_empty() && !results.has_counters() {
+                tracing::warn!(
+                    "in config {}, {{stats}} stayed empty for every file. LLVM writes counters only with both -stats \
+                     and -stats-json, and in a release build only with LLVM_FORCE_ENABLE_STATS",
+                    tally.side.name
+                );
+            }
             runs.push(self.as_run(&tally, results));
             tokio::task::spawn_blocking(move || tally.suite.check_is_unchanged()).await??;
         }

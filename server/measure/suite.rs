@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use globset::Glob;
+use rayon::prelude::*;
+use walkdir::DirEntry;
 
+use super::file_digests;
 use crate::model::{Config, RowName, SuiteSource, digest, limits, some_of};
 
 #[derive(rust_embed::Embed)]
@@ -37,8 +40,11 @@ pub(super) struct Suite {
     pub folder: PathBuf,
     /// Paths within the folder. A project to build has none.
     pub inputs: Vec<RowName>,
-    /// Of the files' names and contents.
+    /// Of the inputs' names and contents.
     pub digest: String,
+    /// The same for the other files of a folder, such as headers.
+    pub digest_of_others: Option<String>,
+    others: Vec<String>,
     place: Place,
     paths: Vec<String>,
 }
@@ -48,6 +54,7 @@ impl Suite {
     pub(super) fn open(config: &Config, scratch: &Path, benchmarks: &[String], files: &[String]) -> Result<Suite> {
         let place = Place::of(config)?;
         let mut paths = list(&place, config)?;
+        let others = others(&place, config, &paths)?;
         let mut inputs = Vec::new();
         if config.build.is_none() {
             let split = paths.iter().filter_map(|path| path.split_once('/'));
@@ -74,12 +81,16 @@ impl Suite {
             std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
             std::fs::write(&path, read(&place, name)?).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Ok(Suite { folder, inputs, digest: digest_of(&place, &paths)?, place, paths })
+        let digest = digest_of(&place, &paths)?;
+        let has_others = matches!(place, Place::Folder(_)) && config.build.is_none();
+        let digest_of_others = has_others.then(|| digest_of(&place, &others)).transpose()?;
+        Ok(Suite { folder, inputs, digest, digest_of_others, others, place, paths })
     }
 
     /// Values of edited inputs under the old digest would be put down to the commit.
     pub(super) fn check_is_unchanged(&self) -> Result<()> {
-        let is_unchanged = digest_of(&self.place, &self.paths)? == self.digest;
+        let is_unchanged = digest_of(&self.place, &self.paths)? == self.digest
+            && (self.others.is_empty() || Some(digest_of(&self.place, &self.others)?) == self.digest_of_others);
         ensure!(is_unchanged, "the suite in {} changed while it was being measured", self.folder.display());
         Ok(())
     }
@@ -91,18 +102,41 @@ pub(crate) fn suite_digest(config: &Config) -> Result<String> {
 }
 
 fn digest_of(place: &Place, paths: &[String]) -> Result<String> {
-    let files = paths.iter().map(|path| Ok(digest([path.as_bytes(), &read(place, path)?])));
-    Ok(super::short_digest(files.collect::<Result<Vec<_>>>()?))
+    let of_file = |path: &String| {
+        let compute = || Ok(digest([path.as_bytes(), &read(place, path)?]));
+        match place {
+            Place::Folder(folder) => file_digests::cached(&folder.join(path), path, compute),
+            _ => compute(),
+        }
+    };
+    Ok(super::short_digest(paths.par_iter().map(of_file).collect::<Result<Vec<_>>>()?))
+}
+
+/// The files of a suite's folder that are not among its `inputs`. A compiler may read any of them.
+fn others(place: &Place, config: &Config, inputs: &[String]) -> Result<Vec<String>> {
+    // optrack and file managers write these by themselves.
+    const UNREAD: [&str; 4] = ["optrack.", ".DS_Store", "._", ".git"];
+    let Place::Folder(folder) = place else { return Ok(Vec::new()) };
+    if config.build.is_some() {
+        return Ok(Vec::new());
+    }
+    let may_be_read = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_hidden_folder = is_hidden(entry) && entry.file_type().is_dir();
+        !is_hidden_folder && !name.ends_with(".swp") && !UNREAD.iter().any(|start| name.starts_with(start))
+    };
+    let inputs = BTreeSet::from_iter(inputs);
+    let mut paths = walk(folder, may_be_read)?;
+    paths.retain(|path| !inputs.contains(path));
+    paths.sort();
+    Ok(paths)
 }
 
 fn read(place: &Place, path: &str) -> Result<Cow<'static, [u8]>> {
     match place {
         Place::Binary => Ok(Bundled::get(path).context("a bundled input is missing")?.data),
         Place::Generated => Ok(optrack_opt::probe_text(path).context("a probe is missing")?.into_bytes().into()),
-        Place::Folder(folder) => {
-            let path = folder.join(path);
-            Ok(std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?.into())
-        }
+        Place::Folder(folder) => Ok(std::fs::read(folder.join(path))?.into()),
     }
 }
 
@@ -112,7 +146,7 @@ fn list(place: &Place, config: &Config) -> Result<Vec<String>> {
         Place::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
         Place::Generated => (optrack_opt::probe_paths(), "the bundled probes".into()),
         Place::Folder(folder) => (
-            walk(folder).with_context(|| format!("cannot read the suite {}", folder.display()))?,
+            walk(folder, |entry| !is_hidden(entry)).with_context(|| format!("cannot read the suite {}", folder.display()))?,
             folder.display().to_string(),
         ),
     };
@@ -138,13 +172,23 @@ fn list(place: &Place, config: &Config) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// The paths of the files below `folder`, without hidden ones such as `.git` and macOS's `._x.ll`.
-fn walk(folder: &Path) -> Result<Vec<String>> {
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+/// As `.git` and macOS's `._x.ll` are.
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// The paths of the wanted files below `folder`.
+fn walk(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<String>> {
     let mut paths = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_visible) {
-        let entry = entry?;
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)) {
+        let entry = match entry {
+            // A hidden link that leads nowhere is an editor's lock.
+            Err(error) if error.path().and_then(Path::file_name).is_some_and(|it| it.as_encoded_bytes().starts_with(b".#")) => {
+                continue;
+            }
+            entry => entry?,
+        };
         if entry.file_type().is_file() {
             paths.push(entry.path().strip_prefix(folder)?.to_string_lossy().into_owned());
         }

@@ -219,6 +219,12 @@ pub(crate) struct Failure {
     pub error: String,
 }
 
+impl Failure {
+    pub(crate) fn stream(&self) -> Stream {
+        Stream { config: self.config.clone(), machine: self.machine.clone() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum FailureState {
@@ -267,6 +273,8 @@ pub(crate) struct CompareOptions {
     pub shortest: Option<f64>,
     /// What the reader says of the metrics. It overrules the project and the runs.
     pub declared: Catalog,
+    /// Where fewer rows are allowed than [`limits::COMPARED_ROWS`](super::limits::COMPARED_ROWS).
+    pub most_rows: Option<usize>,
 }
 
 impl CompareOptions {

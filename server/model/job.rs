@@ -24,11 +24,15 @@ pub(crate) struct Job {
     pub created: Option<Timestamp>,
     pub started: Option<Timestamp>,
     pub finished: Option<Timestamp>,
+    /// What a running job is doing, or what keeps a queued one from starting.
     pub progress: Option<String>,
     /// What the build has printed so far, while it runs.
     pub output: Option<String>,
     /// Why the last attempt gave no result.
     pub log: Option<String>,
+    /// Whether its commit comes from a pull request or a fork.
+    #[serde(skip)]
+    pub is_foreign: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -94,6 +98,8 @@ pub(crate) enum Purpose {
     /// A commit measured again, because a value stood out.
     Confirm,
     Bisect,
+    /// A commit at one end of a watched change, measured again from a clean build.
+    Verify,
     Head,
     Gap,
 }
@@ -107,6 +113,7 @@ impl Purpose {
             Purpose::Setup => "setup",
             Purpose::Confirm => "confirm",
             Purpose::Bisect => "bisect",
+            Purpose::Verify => "verify",
             Purpose::Head => "head",
             Purpose::Gap => "gap",
         }
@@ -114,12 +121,12 @@ impl Purpose {
 
     pub(crate) fn parse(text: &str) -> Option<Purpose> {
         use Purpose::*;
-        [Request, Branch, Base, Setup, Confirm, Bisect, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
+        [Request, Branch, Base, Setup, Confirm, Bisect, Verify, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
     }
 
     /// Whether the schedule chose the job, and may drop it again.
     pub(crate) fn is_background(self) -> bool {
-        matches!(self, Purpose::Bisect | Purpose::Head | Purpose::Gap)
+        matches!(self, Purpose::Bisect | Purpose::Verify | Purpose::Head | Purpose::Gap)
     }
 
     /// Lower goes first. There is room after each for the order within it.
@@ -129,6 +136,7 @@ impl Purpose {
             Purpose::Setup => 1000,
             Purpose::Confirm => 1500,
             Purpose::Bisect => 2000,
+            Purpose::Verify => 2500,
             Purpose::Head => 3000,
             Purpose::Gap => 4000,
         }
@@ -150,8 +158,11 @@ pub(crate) enum Setback {
     BuildFailed { log: String },
     /// The worker's or the network's fault, so it is.
     Error { log: String },
-    /// The worker is stopping. This does not count as a try.
-    Released,
+    /// The worker is stopping, or its disk is full. This does not count as a try.
+    Released {
+        #[serde(default)]
+        log: Option<String>,
+    },
 }
 
 /// A worker's last sign of life.
@@ -160,5 +171,7 @@ pub(crate) struct Sighting {
     pub machine: String,
     pub worker: String,
     pub meter: Option<String>,
+    /// Whether it runs inside a server, and so builds no pull request or fork.
+    pub in_server: bool,
     pub seen: Timestamp,
 }

@@ -1,6 +1,14 @@
 //! How large an input may be, and what a name may hold. `docs/api.md` lists the same figures.
 
 pub(crate) const BODY_BYTES: usize = 64 << 20;
+/// A stored run, as an export writes it.
+pub(crate) const EXPORTED_RUN_BYTES: usize = 96 << 20;
+/// Room for the longest line of an export: such a run, or an output in base64.
+pub(crate) const IMPORT_BYTES: usize = 128 << 20;
+/// The runs in one reply.
+pub(crate) const REPLY_BYTES: usize = 128 << 20;
+/// A result file that a command reads.
+pub(crate) const FILE_BYTES: usize = 1 << 30;
 pub(crate) const RUNS_PER_BODY: usize = 10_000;
 pub(crate) const RESULTS_PER_RUN: usize = 200_000;
 pub(crate) const METRICS_PER_RUN: usize = 10_000;
@@ -19,6 +27,8 @@ pub(crate) const UPLOADED_BYTES_PER_JOB: u64 = 2 << 30;
 pub(crate) const MAGNITUDE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 /// The rows of one comparison, over all its tables.
 pub(crate) const COMPARED_ROWS: usize = 1_000_000;
+/// The same on a server, where one request must not take the memory of the others.
+pub(crate) const SERVED_ROWS: usize = 300_000;
 /// The results times the metrics of one comparison.
 pub(crate) const COMPARED_VALUES: usize = 20_000_000;
 

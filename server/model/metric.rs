@@ -59,6 +59,8 @@ pub(crate) struct Metric {
 
 /// What the name of an exponent starts with. That of its metric follows.
 pub(crate) const GROWTH: &str = "growth:";
+/// What the name of a pass's time starts with.
+pub(crate) const PASS_TIME: &str = "time.";
 /// The count that our own meters give.
 pub(crate) const INSTRUCTIONS: &str = "instructions:u";
 
@@ -74,6 +76,11 @@ impl Metric {
 
     pub(crate) fn is_counter(self) -> bool {
         self.kind == Kind::Counter
+    }
+
+    /// Whether the metric called `name` is one pass's own. A compiler has hundreds of those, of which a commit moves a few.
+    pub(crate) fn is_of_a_pass(self, name: &str) -> bool {
+        self.is_counter() || name.starts_with(PASS_TIME)
     }
 
     /// Whether it is exact, or taken to be until [`Metric::given`] has seen its values.

@@ -17,6 +17,7 @@ mod refusal;
 mod repeatability;
 mod results;
 mod run;
+mod setup;
 mod token;
 mod triage;
 
@@ -34,6 +35,7 @@ pub(crate) use refusal::*;
 pub(crate) use repeatability::*;
 pub(crate) use results::*;
 pub(crate) use run::*;
+pub(crate) use setup::*;
 pub(crate) use token::*;
 pub(crate) use triage::*;
 

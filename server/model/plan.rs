@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Setup, setup_key};
+use super::{Setup, digest, setup_key};
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Plan {
@@ -14,9 +14,20 @@ pub(crate) struct Plan {
     pub build: Option<String>,
     pub build_timeout_seconds: u64,
     pub configs: BTreeMap<String, Config>,
+    /// Further programs, files and folders whose contents are part of the setup.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub toolchain: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skips_submodules: bool,
 }
 
 impl Plan {
+    /// The digest of all of it, and then that of what bears on whether a commit builds.
+    pub(crate) fn digests(&self) -> serde_json::Result<String> {
+        let for_building = Plan { configs: BTreeMap::new(), ..self.clone() };
+        Ok(format!("{} {}", digest([serde_json::to_vec(self)?]), digest([serde_json::to_vec(&for_building)?])))
+    }
+
     /// The configs that are measured without being asked for.
     pub(crate) fn regular_configs(&self) -> Vec<String> {
         self.configs.iter().filter(|(_, config)| !config.on_request).map(|(name, _)| name.clone()).collect()

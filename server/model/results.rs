@@ -93,6 +93,18 @@ impl Results {
         self.catalog.metric(name)
     }
 
+    pub(crate) fn value_count(&self) -> usize {
+        self.columns.values().map(|column| column.values.len()).sum()
+    }
+
+    /// Whether these totals have too many values of passes to keep a series of each, as a folder with a file of
+    /// statistics for each source has.
+    pub(crate) fn is_wide(&self) -> bool {
+        const MOST_SERIES: usize = 50_000;
+        let of_passes = || self.columns.keys().filter(|name| self.metric(name).is_of_a_pass(name)).count();
+        self.names.len() * self.columns.len() > MOST_SERIES && self.names.len() * of_passes() > MOST_SERIES
+    }
+
     pub(crate) fn has_counters(&self) -> bool {
         self.columns.keys().any(|name| self.metric(name).is_counter())
     }

@@ -1,9 +1,8 @@
 //! A run: one commit measured in one config on one machine.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Results;
+use super::{Results, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Commit {
@@ -17,6 +16,8 @@ pub(crate) struct Commit {
 
 /// With its number, the branch of a pull request's commits.
 pub(crate) const PULL_PREFIX: &str = "pull/";
+/// The fork of a commit that the repository has only in a pull request. No fork in the settings can have this name.
+pub(crate) const UNNAMED_FORK: &str = "a pull request";
 /// With its name, the branch of a commit that is known only from a tag's CI job.
 pub(crate) const TAG_PREFIX: &str = "tags/";
 /// With its short hash, the branch of a commit that a CI job has checked out, and whose real branch is unknown.
@@ -52,16 +53,6 @@ impl fmt::Display for Stream {
             machine => write!(f, "{} on {machine}", self.config),
         }
     }
-}
-
-/// The conditions of a run. Any key is allowed; our workers write those in [`setup_key`].
-pub(crate) type Setup = BTreeMap<String, String>;
-
-pub(crate) mod setup_key {
-    pub(crate) const METER: &str = "meter";
-    pub(crate) const CPU: &str = "cpu";
-    pub(crate) const SUITE: &str = "suite";
-    pub(crate) const COMMANDS: &str = "commands";
 }
 
 #[derive(Clone, Debug, PartialEq)]

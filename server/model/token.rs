@@ -25,7 +25,9 @@ pub(crate) enum Scope {
 
 impl Scope {
     /// Those of a token for which none are named.
-    pub(crate) const USUAL: [Scope; 5] = [Scope::Read, Scope::Submit, Scope::Queue, Scope::Triage, Scope::Work];
+    pub(crate) const USUAL: [Scope; 2] = [Scope::Read, Scope::Submit];
+    /// Those of a project's token that is stored without any.
+    pub(crate) const OF_UNSCOPED: [Scope; 5] = [Scope::Read, Scope::Submit, Scope::Queue, Scope::Triage, Scope::Work];
 
     pub(crate) fn as_str(self) -> &'static str {
         match self {

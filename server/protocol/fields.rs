@@ -62,6 +62,12 @@ impl TryFrom<String> for Time {
 #[serde(transparent)]
 pub(crate) struct AtMost<T, const LIMIT: usize>(pub Vec<T>);
 
+impl<T, const LIMIT: usize> AtMost<T, LIMIT> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 impl<'de, T: Deserialize<'de>, const LIMIT: usize> Deserialize<'de> for AtMost<T, LIMIT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(AtMost(Vec::new()))
@@ -139,7 +145,16 @@ pub(super) struct Samples(pub Vec<f64>);
 
 impl Serialize for Samples {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.as_slice() {
+        SamplesOf(&self.0).serialize(serializer)
+    }
+}
+
+/// The same, for writing only.
+pub(super) struct SamplesOf<'a>(pub &'a [f64]);
+
+impl Serialize for SamplesOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
             [value] => Sample(*value).serialize(serializer),
             values => serializer.collect_seq(values.iter().copied().map(Sample)),
         }

@@ -6,6 +6,7 @@ mod queue;
 mod record;
 mod run;
 mod triage;
+mod written_run;
 
 pub(crate) use fields::{AtMost, Name, Text, Time};
 pub(crate) use outputs::*;
@@ -15,6 +16,7 @@ pub(crate) use run::{Overrides, RunDocument, Submission};
 use serde::{Deserialize, Serialize};
 pub(crate) use triage::*;
 use utoipa::ToSchema;
+pub(crate) use written_run::WrittenRun;
 
 use crate::model::{ChangeKind, Moved, Token, Verdict};
 
@@ -110,6 +112,9 @@ pub(crate) struct ListedChange {
     pub kind: ChangeKind,
     /// By how many measured commits noise may have misplaced a step.
     pub doubt: usize,
+    /// Set for a watched step until clean builds of its two commits have borne it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unverified: bool,
     /// The `to` of the earlier change that this one undoes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reverts: Option<String>,

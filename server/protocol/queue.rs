@@ -13,6 +13,18 @@ pub(crate) struct LeaseRequest {
     /// Tells the workers of a pool apart.
     pub worker: Option<String>,
     pub meter: Option<String>,
+    /// Set by a worker inside a server, which is given no code from a pull request or a fork.
+    #[serde(default)]
+    pub in_server: bool,
+}
+
+/// What a worker says of the runs that it reports.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct ReportFlags {
+    /// Whether further runs of the job follow.
+    pub more: bool,
+    /// Whether the job's commit was built from a clean checkout.
+    pub clean: bool,
 }
 
 /// All that a worker needs for one job.
@@ -24,6 +36,12 @@ pub(crate) struct Lease {
     pub project: String,
     pub commit: String,
     pub plan: Plan,
+    /// Whether the commit is off the tracked branch, and so must not share a checkout with that.
+    #[serde(default)]
+    pub off_branch: bool,
+    /// Whether to build it from a clean checkout.
+    #[serde(default)]
+    pub clean: bool,
     /// Whether to upload outputs and remarks.
     #[serde(default)]
     pub keeps_outputs: bool,

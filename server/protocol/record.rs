@@ -73,6 +73,9 @@ pub(crate) struct StoredRun<R> {
     pub standing: Standing,
     pub note: Option<Text>,
     pub by_job: bool,
+    /// Whether all its samples are of a build from a clean checkout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub clean: bool,
     /// The digests of what it was made from, by which a retry of those is known.
     pub submissions: BTreeSet<Name>,
     pub run: R,
@@ -152,8 +155,8 @@ impl<R> Record<R> {
     pub(crate) fn map_run<S, E>(self, convert: impl FnOnce(R) -> Result<S, E>) -> Result<Record<S>, E> {
         Ok(match self {
             Record::Run(run) => Record::Run(convert(run)?),
-            Record::StoredRun(StoredRun { standing, note, by_job, submissions, run }) => {
-                Record::StoredRun(StoredRun { standing, note, by_job, submissions, run: convert(run)? })
+            Record::StoredRun(StoredRun { standing, note, by_job, clean, submissions, run }) => {
+                Record::StoredRun(StoredRun { standing, note, by_job, clean, submissions, run: convert(run)? })
             }
             Record::MergedRun { merge, run } => Record::MergedRun { merge, run: convert(run)? },
             Record::Project(project) => Record::Project(project),

@@ -28,8 +28,26 @@ pub(crate) struct RunDocument {
     /// Any text that is the same for two runs which took turns at every file, so that their samples form pairs.
     #[serde(skip_serializing_if = "Option::is_none")]
     interleaved: Option<Name>,
-    #[schema(value_type = Vec<ResultDocument>)]
+    #[serde(skip_serializing_if = "AtMost::is_empty")]
+    #[schema(value_type = Vec<ResultDocument>, required = true)]
     results: AtMost<ResultDocument, { limits::RESULTS_PER_RUN }>,
+    /// Values by metric, in place of the results' own `metrics`. With many metrics, that takes far less room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<ColumnDocument>>)]
+    columns: Option<AtMost<ColumnDocument, { limits::METRICS_PER_RUN }>>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "a column: an object with `metric` and `values`")]
+#[schema(as = Column)]
+struct ColumnDocument {
+    metric: Name,
+    /// The index of each value's result, in ascending order. By default 0, 1, 2 and so on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u32>>)]
+    results: Option<AtMost<u32, { limits::RESULTS_PER_RUN }>>,
+    #[schema(value_type = Vec<Values>)]
+    values: AtMost<Samples, { limits::RESULTS_PER_RUN }>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -69,6 +87,7 @@ struct ResultDocument {
 /// A run, or an array of them.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
+#[expect(dead_code, reason = "it only describes what `read_runs` reads")]
 pub(crate) enum Submission {
     One(Box<RunDocument>),
     Many(Vec<RunDocument>),
@@ -96,8 +115,15 @@ impl RunDocument {
             return Err("results: is empty; a run needs at least one".into());
         }
         let mut builder = ResultsBuilder::default();
+        let mut is_filled = Vec::new();
         for (result, index) in self.results.0.into_iter().zip(0..) {
-            result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?;
+            is_filled.push(result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?);
+        }
+        for (index, column) in self.columns.into_iter().flat_map(|columns| columns.0).enumerate() {
+            column.add_to(&mut builder, &mut is_filled).map_err(|problem| format!("columns[{index}].{problem}"))?;
+        }
+        if let Some(index) = is_filled.iter().position(|is_filled| !is_filled) {
+            return Err(format!("results[{index}].metrics: a result needs at least one, or an `error`"));
         }
         let declarations = self.metrics.unwrap_or_default();
         if declarations.len() > limits::METRICS_PER_RUN {
@@ -167,17 +193,18 @@ impl CommitDocument {
 }
 
 impl ResultDocument {
-    fn add_to(self, builder: &mut ResultsBuilder, index: u32) -> Result<(), String> {
+    /// Returns whether it has a value or an error.
+    fn add_to(self, builder: &mut ResultsBuilder, index: u32) -> Result<bool, String> {
         let name = RowName { benchmark: self.benchmark.0, file: self.file.map(|name| name.0) };
         let row = builder.row(name.clone());
         if row != index {
             return Err(format!("benchmark: `{name}` is already results[{row}]; give repeated samples as a list"));
         }
         let metrics = self.metrics.map(|metrics| metrics.0).unwrap_or_default();
+        let is_filled = self.error.is_some() || !metrics.is_empty();
         match self.error {
             Some(error) if error.0.is_empty() => return Err("error: is empty; leave it out unless it failed".into()),
             Some(error) => builder.fail(row, error.0),
-            None if metrics.is_empty() => return Err("metrics: a result needs at least one, or an `error`".into()),
             None => {}
         }
         for (Name(metric), Samples(samples)) in &metrics {
@@ -185,25 +212,13 @@ impl ResultDocument {
             checked.map_err(|problem| format!("metrics.{metric}: {problem}"))?;
             builder.add(row, metric, samples);
         }
-        Ok(())
+        Ok(is_filled)
     }
 }
 
-impl From<&Run> for RunDocument {
-    fn from(Run { commit, stream, setup, results }: &Run) -> RunDocument {
-        let documents = results.names.iter().zip(0..).map(|(name, row)| ResultDocument {
-            benchmark: Name(name.benchmark.clone()),
-            file: name.file.clone().map(Name),
-            metrics: None,
-            error: results.failures.get(&row).cloned().map(Text),
-        });
-        let mut documents: Vec<ResultDocument> = documents.collect();
-        for (metric, column) in &results.columns {
-            for (row, samples) in column.cells() {
-                let metrics = documents[row as usize].metrics.get_or_insert_default();
-                metrics.0.push((Name(metric.clone()), Samples(samples.to_vec())));
-            }
-        }
+impl RunDocument {
+    /// All but the results.
+    pub(super) fn head_of(Run { commit, stream, setup, results }: &Run) -> RunDocument {
         let declared = results.catalog.of_metrics(results.columns.keys());
         let declared = BTreeMap::from_iter(declared.declarations().map(|(name, it)| (Name(name.clone()), it.clone())));
         RunDocument {
@@ -213,7 +228,26 @@ impl From<&Run> for RunDocument {
             config: Some(Name(stream.config.clone())),
             machine: Some(Name(stream.machine.clone())),
             setup: Some(setup.iter().map(|(key, value)| (Name(key.clone()), Text(value.clone()))).collect()),
-            results: AtMost(documents),
+            results: AtMost(Vec::new()),
+            columns: None,
         }
+    }
+}
+
+impl ColumnDocument {
+    /// `has_values` has a place for each result.
+    fn add_to(self, builder: &mut ResultsBuilder, has_values: &mut [bool]) -> Result<(), String> {
+        let (Name(metric), AtMost(values)) = (self.metric, self.values);
+        let rows = self.results.map_or_else(|| Vec::from_iter(0..values.len() as u32), |rows| rows.0);
+        if rows.len() != values.len() || !rows.is_sorted_by(|a, b| a < b) {
+            return Err("results: must ascend, and be as many as the values".into());
+        }
+        for (row, Samples(samples)) in rows.into_iter().zip(values) {
+            *has_values.get_mut(row as usize).ok_or_else(|| format!("results: there is no result {row}"))? = true;
+            let checked = samples.iter().try_for_each(|&value| limits::check_value(&metric, value));
+            checked.map_err(|problem| format!("values: {problem}"))?;
+            builder.add(row, &metric, &samples);
+        }
+        Ok(())
     }
 }

@@ -55,7 +55,9 @@ pub(crate) fn queued(order: &Order, listed: &ListedJob, link: Option<String>) ->
     let (head, base) = (short_hash(&listed.job.commit), listed.job.base.as_deref().map_or("no base", short_hash));
     let place = listed.position.map_or("under way".into(), |place| format!("number {place} in the queue"));
     let minutes = listed.expected_seconds.map(|seconds| format!(", and should be done in {} min", seconds / 60 + 1));
-    let text = format!("Measuring {head} against {base}. It is {place}{}.", minutes.unwrap_or_default());
+    let obstacle = listed.job.progress.as_ref().filter(|_| listed.position.is_some());
+    let outlook = obstacle.map(|obstacle| format!(", {obstacle}")).or(minutes);
+    let text = format!("Measuring {head} against {base}. It is {place}{}.", outlook.unwrap_or_default());
     let comment = answer(order, &(text + &linked("The queue", link.as_ref())));
     vec![comment, status(&listed.job.commit, CheckState::Pending, format!("Measuring against {base}"), link)]
 }

@@ -25,6 +25,15 @@ pub(crate) enum Coverage {
     Stopped,
 }
 
+/// Whether a clean build may yet be asked for of a commit that has these `jobs` in a pool.
+pub(crate) fn may_verify(jobs: &[&JobOutline]) -> bool {
+    /// Later samples from an incremental build call for another, and so does a worker that ignores the demand.
+    const MOST_CLEAN_BUILDS: usize = 4;
+    let clean = || jobs.iter().filter(|job| [Purpose::Verify, Purpose::Base].contains(&job.purpose));
+    let is_given_up = clean().any(|job| job.state.is_failure() || job.state == JobState::Cancelled);
+    !is_given_up && clean().filter(|job| job.state == JobState::Done).count() < MOST_CLEAN_BUILDS
+}
+
 /// The standing of a commit with these `jobs` in a pool, and those of `configs` that it lacks there.
 ///
 /// A run counts only beside a finished job, since a submitted one may be of any setup. A config that a finished job

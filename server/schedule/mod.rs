@@ -7,7 +7,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub(crate) use coverage::{Coverage, JobOutline, coverage};
+pub(crate) use coverage::{Coverage, JobOutline, coverage, may_verify};
 
 use crate::model::Purpose;
 
@@ -31,6 +31,8 @@ pub(crate) struct Outlook<'a> {
     pub horizon: usize,
     pub every: usize,
     pub suspects: &'a [Suspect],
+    /// The ends of suspects whose runs are of incremental builds.
+    pub unverified: &'a BTreeSet<usize>,
 }
 
 /// Two commits between which a watched metric changed.
@@ -44,7 +46,7 @@ pub(crate) struct Suspect {
 
 #[derive(Debug, Default)]
 pub(crate) struct Choice {
-    /// The most urgent first.
+    /// Within each purpose, the most urgent first.
     pub jobs: Vec<(usize, Purpose)>,
     pub bisections: usize,
     /// The commits that are due and not yet taken up.
@@ -65,13 +67,18 @@ pub(crate) fn choose(outlook: &Outlook) -> Choice {
     for suspect in BTreeSet::from_iter(outlook.suspects).into_iter().rev() {
         let between = suspect.from + 1..suspect.to;
         let has = |coverage| between.clone().any(|position| outlook.coverage(position) == coverage);
-        if has(Coverage::Stopped) || !(has(Coverage::Open) || has(Coverage::Busy)) {
+        if has(Coverage::Stopped) {
+            continue;
+        }
+        if !(has(Coverage::Open) || has(Coverage::Busy)) {
+            outlook.verify(suspect, &mut choice, &mut chosen);
             continue;
         }
         choice.bisections += 1;
         // One probe at a time: each makes half of the others needless.
         let must_wait = suspect.is_unsettled || has(Coverage::Busy) || chosen.range(between.clone()).next().is_some();
-        if !must_wait && chosen.len() < QUEUED_PER_PURPOSE {
+        let queued = choice.jobs.iter().filter(|(_, purpose)| *purpose == Purpose::Bisect).count();
+        if !must_wait && queued < QUEUED_PER_PURPOSE {
             let probe = outlook.probe(between);
             chosen.extend(probe);
             choice.jobs.extend(probe.map(|probe| (probe, Purpose::Bisect)));
@@ -93,6 +100,18 @@ pub(crate) fn choose(outlook: &Outlook) -> Choice {
 impl Outlook<'_> {
     fn coverage(&self, position: usize) -> Coverage {
         self.coverage[position - self.first]
+    }
+
+    /// The last step of a bisection: clean builds of the two commits. If those move the change, the search goes on.
+    fn verify(&self, suspect: &Suspect, choice: &mut Choice, chosen: &mut BTreeSet<usize>) {
+        let ends = Vec::from_iter([suspect.from, suspect.to].into_iter().filter(|end| self.unverified.contains(end)));
+        choice.bisections += usize::from(!ends.is_empty());
+        for end in ends.into_iter().filter(|&end| !suspect.is_unsettled && self.coverage(end) != Coverage::Busy) {
+            let queued = choice.jobs.iter().filter(|(_, purpose)| *purpose == Purpose::Verify).count();
+            if queued < QUEUED_PER_PURPOSE && chosen.insert(end) {
+                choice.jobs.push((end, Purpose::Verify));
+            }
+        }
     }
 
     /// The runs of open commits within `range`, oldest first.

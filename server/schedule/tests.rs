@@ -31,7 +31,8 @@ impl World {
 
     fn choose(&self) -> Choice {
         let horizon = self.coverage.len().saturating_sub(500);
-        choose(&Outlook { first: 0, coverage: &self.coverage, horizon, every: self.every, suspects: &self.suspects() })
+        let (suspects, unverified) = (&self.suspects(), &Default::default());
+        choose(&Outlook { first: 0, coverage: &self.coverage, horizon, every: self.every, suspects, unverified })
     }
 
     fn work(&mut self) -> Option<usize> {

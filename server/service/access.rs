@@ -98,7 +98,7 @@ impl Service {
         Ok(match self.store.grant(&digest([token])).await?.ok_or_else(invalid)? {
             (grant, Some(scopes)) => Holder::new(grant, scopes),
             (grant, None) if token.starts_with(WORKER_PREFIX) => Holder::new(grant, [Scope::Work]),
-            (grant, None) => Holder::new(grant, Scope::USUAL),
+            (grant, None) => Holder::new(grant, Scope::OF_UNSCOPED),
         })
     }
 
@@ -127,7 +127,7 @@ impl Holder {
         Holder { grant, scopes: scopes.into_iter().fold(0, |bits, scope| bits | 1 << scope as u8) }
     }
 
-    fn has(self, scope: Scope) -> bool {
+    pub(super) fn has(self, scope: Scope) -> bool {
         self.scopes & 1 << scope as u8 != 0
     }
 

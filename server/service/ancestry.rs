@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Service;
-use crate::analysis::HISTORY_RUNS;
+use crate::analysis::{HISTORY_RUNS, are_interchangeable};
 use crate::model::{Reason, short_hash, some_of};
 use crate::store::{Project, RunHead, StoredCommit};
 
@@ -19,7 +19,7 @@ const STRIDE: usize = HISTORY_RUNS;
 /// The latest of `heads`, which are oldest first, that say something of the noise of `like`. A change of setup
 /// starts a new estimate.
 pub(super) fn noise_window<'a>(heads: &'a [RunHead], like: &RunHead) -> Vec<&'a RunHead> {
-    let alike = heads.iter().rev().filter(|head| head.stream == like.stream && head.setup == like.setup);
+    let alike = heads.iter().rev().filter(|head| head.stream == like.stream && are_interchangeable(&head.setup, &like.setup));
     let mut window: Vec<&RunHead> = alike.take(HISTORY_RUNS).collect();
     window.reverse();
     window

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tokio::sync::Semaphore;
 
 use super::outputs::Manifest;
@@ -17,8 +17,10 @@ use crate::model::{
 };
 use crate::store::{Part, RunHead};
 
-/// Reading is open and two outputs may take 128 MiB, so only this many pairs are in memory at once.
-static READERS: Semaphore = Semaphore::const_new(2);
+/// Reading is open and two outputs may take 128 MiB, so only one pair is in memory at once.
+static READERS: Semaphore = Semaphore::const_new(1);
+/// A diff takes about 60 times the memory of its function.
+const DIFFED_BYTES: usize = 2 << 20;
 
 /// The two runs behind one table of a comparison, the old one first.
 pub(crate) struct RunPair {
@@ -248,6 +250,8 @@ impl Service {
         let work = move |[old, new]: [&[u8]; 2]| {
             let (old, new) = (Listing::read(text(old)?), Listing::read(text(new)?));
             let name = new.name_of(&key).or(old.name_of(&key));
+            let bytes = name.map_or(0, |name| old.bytes_of(name).max(new.bytes_of(name)));
+            ensure!(bytes <= DIFFED_BYTES, "the function is over {DIFFED_BYTES} bytes long, so download the two outputs");
             Ok(name.map(|name| (name.to_owned(), ir::side_by_side([&old, &new], name))))
         };
         self.set_beside(pair, &written.outputs, work).await

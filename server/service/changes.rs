@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 
 use super::Service;
-use crate::model::{Catalog, ChangeKind, Commit, Results, some_of};
+use crate::model::{Catalog, ChangeKind, Commit, Results, Stream, some_of};
 use crate::protocol::{ChangeList, ListedChange, MovedIn};
 use crate::store::{Part, StoredChange};
 
@@ -91,11 +91,23 @@ impl Service {
         });
         let commits = self.store.commits(&Vec::from_iter(HashSet::<i64>::from_iter(named))).await?;
         let commits: HashMap<i64, Commit> = commits.into_iter().map(|stored| (stored.id, stored.commit)).collect();
-        let [changes, setups] = [changes, setups]
-            .map(|entries| entries.into_iter().map(|entry| self.listed(&project.name, entry, &commits)).collect());
+        let incremental = self.incremental_ends(&project.name, &changes).await?;
+        let [changes, setups] = [changes, setups].map(|entries| {
+            entries.into_iter().map(|entry| self.listed(&project.name, entry, &commits, &incremental)).collect()
+        });
         let mut warnings = self.watch_warnings(&project).await?;
         warnings.extend(self.blind_spots(&line).await?);
         Ok(ChangeList { pending, changes, setups, warnings, next: None })
+    }
+
+    /// Among the runs at the ends of the watched changes, those of incremental builds.
+    async fn incremental_ends(&self, project: &str, changes: &[Entry]) -> Result<HashSet<(i64, Stream)>> {
+        if self.settings.projects.get(project).is_none_or(|settings| settings.plan.build.is_none()) {
+            return Ok(HashSet::new());
+        }
+        let found = changes.iter().flat_map(|entry| &entry.found);
+        let watched = found.filter(|stored| self.is_watched(project, &stored.change.stat, stored.change.size()));
+        self.store.incremental_runs(&Vec::from_iter(watched.flat_map(|stored| [stored.from, stored.to]))).await
     }
 
     /// A benchmark with a failed file has no point in its series.
@@ -162,6 +174,7 @@ impl Service {
         project: &str,
         Entry { from, to, mut found }: Entry,
         commits: &HashMap<i64, Commit>,
+        incremental: &HashSet<(i64, Stream)>,
     ) -> ListedChange {
         let (old, new) = (found[0].from, found[0].to);
         found.sort_by(|a, b| b.change.size().total_cmp(&a.change.size()).then(a.stream.cmp(&b.stream)));
@@ -169,7 +182,10 @@ impl Service {
         let differs = found.iter().flat_map(|StoredChange { stream, change, .. }| {
             change.differs.iter().map(move |part| format!("{part} in {stream}"))
         });
+        let watched = self.is_watched(project, &largest.change.stat, largest.change.size());
+        let is_incremental = |commit: i64| incremental.contains(&(commit, largest.stream.clone()));
         ListedChange {
+            unverified: watched && largest.change.kind == ChangeKind::Step && [largest.from, largest.to].into_iter().any(is_incremental),
             from: hash(old),
             to: hash(new),
             subject: commits[&new].subject.clone(),
@@ -177,7 +193,7 @@ impl Service {
             stat: largest.change.stat.clone(),
             change: largest.change.change,
             verdict: largest.change.verdict,
-            watched: self.is_watched(project, &largest.change.stat, largest.change.size()),
+            watched,
             kind: largest.change.kind,
             doubt: found.iter().map(|stored| stored.change.doubt).min().unwrap_or(0),
             reverts: found.iter().find_map(|stored| stored.change.reverts).map(hash),

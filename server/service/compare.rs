@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::ancestry::noise_window;
 use super::{Service, compute};
 use crate::analysis::{self, History, Measured, Pair, Pairing};
-use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, Reason, Results, Standing, short_hash, some_of};
+use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, Reason, Results, Standing, limits, short_hash, some_of};
 use crate::store::{PackedTotals, Part, Project, RunHead, StoredChange, StoredCommit};
 
 #[derive(Clone, Default)]
@@ -210,6 +210,15 @@ impl Service {
     }
 
     pub(crate) async fn judge(&self, sides: Arc<Sides>, options: CompareOptions) -> Result<Comparison> {
+        let options = CompareOptions { most_rows: Some(limits::SERVED_ROWS), ..options };
+        let mut stats = Vec::new();
+        if options.details {
+            stats = sides.stats();
+            stats.retain(|stat| analysis::is_selected(&options.stats, stat));
+            self.check_size_of_details(&sides, stats.len(), &options).await?;
+            // A counter has no noise to learn from the earlier runs.
+            stats.retain(|stat| !sides.catalog.metric(stat).is_counter());
+        }
         let needs_samples = options.details || options.aggregate != Aggregate::Best;
         let by_file = sides.pairs().filter(|&pair| needs_samples || !sides.have_like_totals(pair));
         let by_file = Vec::from_iter(by_file.flatten().map(|head| head.id));
@@ -218,8 +227,8 @@ impl Service {
         let halves = earlier.split_at(earlier.len() / 2);
         let (mut files, mut earlier, rest) = tokio::try_join!(
             self.store.results(&by_file, Part::Files, &options.stats),
-            self.store.readable(halves.0, Part::Files, &options.stats),
-            self.store.readable(halves.1, Part::Files, &options.stats)
+            self.store.some_columns(halves.0, &stats),
+            self.store.some_columns(halves.1, &stats)
         )?;
         earlier.extend(rest);
         for head in sides.pairs().flatten() {
@@ -248,6 +257,15 @@ impl Service {
             Ok(Comparison { between: sides.between.clone(), ..comparison })
         })
         .await
+    }
+
+    /// Before the files are read. How many a filter leaves is not known yet.
+    async fn check_size_of_details(&self, sides: &Sides, stats: usize, options: &CompareOptions) -> Result<()> {
+        let mut results = 0;
+        for [_, new] in Vec::from_iter(sides.pairs().filter(|_| options.filter.is_none())) {
+            results += self.store.result_count(new).await?;
+        }
+        analysis::check_size(results, 0, stats, options)
     }
 
     /// The selected runs of `commit`, or an error that says why there are none.

@@ -10,6 +10,38 @@ const ANALYSIS: &str = "analyse";
 /// A steady stream of runs must not keep changes from being found.
 const FOLDS_AT_ONCE: usize = 16;
 
+/// What came of working on several streams or projects. One that fails must not hold up the others.
+#[derive(Default)]
+pub(super) struct Progress {
+    has_advanced: bool,
+    first_error: Option<anyhow::Error>,
+}
+
+impl Progress {
+    pub(super) fn note(&mut self, outcome: Result<()>) {
+        self.join(Progress { has_advanced: outcome.is_ok(), first_error: outcome.err() });
+    }
+
+    fn join(&mut self, other: Progress) {
+        self.has_advanced |= other.has_advanced;
+        self.first_error = self.first_error.take().or(other.first_error);
+    }
+
+    pub(super) fn into_result(self) -> Result<()> {
+        self.first_error.map_or(Ok(()), Err)
+    }
+}
+
+/// Does a few batches of some work. Each returns whether it found anything to do.
+async fn in_batches<F: Future<Output = Result<bool>>>(batch: impl Fn() -> F) -> Result<()> {
+    for _ in 0..FOLDS_AT_ONCE {
+        if !batch().await? {
+            break;
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn poll_task(project: &str) -> String {
     format!("poll {project}")
 }
@@ -26,30 +58,35 @@ impl Service {
             return Ok(());
         }
         let work = async {
-            // Folding goes first, since pages are slow over runs that wait for it.
-            while self.renew_totals().await? | self.fold().await? | self.look_for_changes(None, usize::MAX).await? {}
-            self.store.refresh_statistics().await?;
-            self.log_watch_warnings().await
+            loop {
+                // Folding goes first, since pages are slow over runs that wait for it.
+                let mut progress = self.renew_totals().await?;
+                progress.join(self.fold().await?);
+                progress.join(self.look_for_changes(None, usize::MAX).await?);
+                if !progress.has_advanced {
+                    self.store.refresh_statistics().await?;
+                    self.log_watch_warnings().await?;
+                    return progress.into_result();
+                }
+            }
         };
         self.on_duty(ANALYSIS, Duration::ZERO, work).await
     }
 
-    /// Returns whether any totals were outdated.
-    async fn renew_totals(&self) -> Result<bool> {
-        let mut batches = 0;
-        while batches < FOLDS_AT_ONCE && self.store.renew_totals().await? {
-            batches += 1;
+    async fn renew_totals(&self) -> Result<Progress> {
+        let mut progress = Progress::default();
+        for project in self.store.outdated_projects().await? {
+            progress.note(in_batches(|| self.store.renew_totals(project)).await);
         }
-        Ok(batches > 0)
+        Ok(progress)
     }
 
-    /// Returns whether there was anything to fold.
-    async fn fold(&self) -> Result<bool> {
-        let mut batches = 0;
-        while batches < FOLDS_AT_ONCE && self.store.fold().await? {
-            batches += 1;
+    async fn fold(&self) -> Result<Progress> {
+        let mut progress = Progress::default();
+        for (project, stream) in self.store.unfolded_streams().await? {
+            progress.note(in_batches(|| self.store.fold(project, stream)).await);
         }
-        Ok(batches > 0)
+        Ok(progress)
     }
 
     /// Does `work` under the task's lease. The lease only spares the other servers the same work: every write is

@@ -2,28 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::duty::Progress;
 use super::{Service, compute};
 use crate::analysis::{self, Findings, Observation, Outlier, Window};
-use crate::store::{Evidence, Examination};
+use crate::store::{Evidence, Examination, Metrics};
 
 /// How many bytes of stored totals the new runs of one window may have.
 const WINDOW_BYTES: usize = 16 << 20;
+/// How many of the benchmarks that moved are listed with a counter of a wide run.
+const WIDE_BENCHMARKS: usize = 20;
 /// How many commits one query asks about.
 const STRIDE: usize = 1000;
 
 impl Service {
-    /// Examines the new runs of each stream, in one project or in all, up to so many `windows` of them. Returns whether
-    /// there were any.
-    pub(super) async fn look_for_changes(&self, project: Option<i64>, windows: usize) -> Result<bool> {
-        let examinations = self.store.examinations(project).await?;
-        let were_any = !examinations.is_empty();
-        for examination in examinations {
-            self.examine(examination, windows).await?;
+    /// Examines the new runs of each stream, in one project or in all, up to so many `windows` of them.
+    pub(super) async fn look_for_changes(&self, project: Option<i64>, windows: usize) -> Result<Progress> {
+        let mut progress = Progress::default();
+        for examination in self.store.examinations(project).await? {
+            let name = format!("{} of {}", examination.stream, examination.project_name);
+            progress.note(self.examine(examination, windows).await.with_context(|| format!("cannot examine {name}")));
         }
-        Ok(were_any)
+        Ok(progress)
     }
 
     async fn examine(&self, mut examination: Examination, windows: usize) -> Result<()> {
@@ -37,22 +39,65 @@ impl Service {
         runs.sort_by_cached_key(|run| position.get(&run.commit_id));
         let places: Vec<usize> = runs.iter().filter_map(|run| position.get(&run.commit_id).copied()).collect();
         let (mut runs, mut places) = (runs.as_slice(), places.as_slice());
+        let wide = match runs.last() {
+            Some(last) => self.store.metrics_if_wide(last).await?,
+            None => None,
+        };
+        let others = wide.as_ref().map_or(Metrics::All, |wide| Metrics::Only(&wide.others));
         for _ in 0..windows {
             let window = Window::around(places, history.len(), span);
-            places = &places[window.taken..];
+            let taken;
+            (taken, places) = places.split_at(window.taken);
             let done;
             (done, runs) = runs.split_at(runs.len() - places.len());
-            let evidence = self.store.evidence(&examination, &history[window.evidence]).await?;
-            let mut findings = compute(move || Ok(detect(&evidence))).await?;
-            let judged = &history[window.judged.clone()];
-            findings.changes.retain(|found| window.judged.contains(&position[&found.to]));
-            findings.outliers.retain(|outlier| window.judged.contains(&position[&outlier.commit]));
+            if let Some(wide) = &wide
+                && !self.examine_counters(&mut examination, &history, taken, &wide.counters).await?
+            {
+                break;
+            }
+            let findings = self.findings(&examination, &history, &window, others).await?;
             self.measure_again(&examination, &line, &findings.outliers).await?;
-            if !self.store.conclude(&mut examination, done, judged, &findings.changes).await? || runs.is_empty() {
+            let judged = &history[window.judged];
+            if !self.store.conclude(&mut examination, done, judged, others, &findings.changes).await? || runs.is_empty() {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Those of wide runs, around the `new` places in `history`. Returns false if another examination has got ahead.
+    async fn examine_counters(
+        &self,
+        examination: &mut Examination,
+        history: &[i64],
+        mut new: &[usize],
+        counters: &[String],
+    ) -> Result<bool> {
+        while !new.is_empty() && !counters.is_empty() {
+            let window = Window::closely_around(new, history.len());
+            new = &new[window.taken..];
+            let mut changes = self.findings(examination, history, &window, Metrics::Only(counters)).await?.changes;
+            changes.iter_mut().for_each(|found| found.change.benchmarks.truncate(WIDE_BENCHMARKS));
+            if !self.store.conclude(examination, &[], &history[window.judged], Metrics::Only(counters), &changes).await? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    async fn findings(
+        &self,
+        examination: &Examination,
+        history: &[i64],
+        window: &Window,
+        metrics: Metrics<'_>,
+    ) -> Result<Findings> {
+        let evidence = self.store.evidence(examination, &history[window.evidence.clone()], metrics).await?;
+        let mut findings = compute(move || Ok(detect(&evidence))).await?;
+        let judged = FxHashSet::from_iter(&history[window.judged.clone()]);
+        findings.changes.retain(|found| judged.contains(&found.to) && metrics.contains(&found.change.stat));
+        findings.outliers.retain(|outlier| judged.contains(&outlier.commit));
+        Ok(findings)
     }
 
     /// The end of the line, from far enough before the first of the `new` commits: those, and the measured ones.

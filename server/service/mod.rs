@@ -7,6 +7,7 @@ mod browse;
 mod cause;
 mod cells;
 mod changes;
+mod clean_builds;
 mod compare;
 mod duty;
 mod examine;
@@ -29,6 +30,7 @@ mod watch;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use crate::store::{back_up, outage};
 pub(crate) use access::{Holder, Writer};
@@ -44,11 +46,13 @@ pub(crate) use history::{CommitDetail, HistoryPage};
 pub(crate) use load::Load;
 pub(crate) use series::SeriesQuery;
 pub(crate) use sessions::SESSION_SECONDS;
+use tokio::sync::OwnedSemaphorePermit;
 pub(crate) use triage::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 
 use crate::forge::Github;
-use crate::model::{Reason, digest, limits, some_of};
+use crate::model::{Reason, limits, some_of};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
+use crate::secrets;
 use crate::settings::{ProjectSettings, Settings};
 use crate::store::{Project, Store};
 
@@ -100,9 +104,9 @@ impl Service {
         for (name, catalog) in &settings.catalogs {
             store.declare(store.ensure_project(name).await?, catalog).await?;
         }
-        for (name, ProjectSettings { plan, .. }) in &settings.projects {
-            let (project, digest) = (store.ensure_project(name).await?, digest([serde_json::to_vec(plan)?]));
-            store.adopt_plan(project, &digest, &plan.regular_configs(), options.alive_since()).await?;
+        for (name, project) in &settings.projects {
+            project.forks.values().chain([&project.plan.repository]).for_each(|url| secrets::remember_those_in(url));
+            store.adopt_plan(store.ensure_project(name).await?, project, options.alive_since()).await?;
         }
         let mirror_turns = settings.projects.keys().map(|name| (name.clone(), tokio::sync::Mutex::default())).collect();
         let identity = format!("{:016x}", getrandom::u64()?);
@@ -166,7 +170,21 @@ fn check_text(field: &str, text: Option<&String>) -> Result<()> {
         .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
 }
 
+tokio::task_local! {
+    static PERMIT: Arc<OwnedSemaphorePermit>;
+}
+
+/// Does `work` under a permit. If the work is dropped, the permit lasts until what it has given to [`compute`] ends.
+pub(crate) async fn holding<T>(permit: OwnedSemaphorePermit, work: impl Future<Output = T>) -> T {
+    PERMIT.scope(permit.into(), work).await
+}
+
 /// Keeps work that grows with the data off the threads that serve requests.
 pub(crate) async fn compute<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await?
+    let permit = PERMIT.try_with(Arc::clone).ok();
+    tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        work()
+    })
+    .await?
 }

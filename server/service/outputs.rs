@@ -22,7 +22,9 @@ pub(super) enum Manifest {
 
 /// Stops at the limit, however small the compressed form is.
 fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    // With room for all of it at once, it is not copied as it grows.
+    let announced = zstd::zstd_safe::get_frame_content_size(packed).ok().flatten().unwrap_or(0);
+    let mut bytes = Vec::with_capacity(announced.min(limits::OUTPUT_BYTES as u64) as usize + 1);
     let read = zstd::Decoder::new(packed)?.take(limits::OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| Reason::Malformed.because(format!("the output is not compressed with zstd: {error}")))?;
     if bytes.len() > limits::OUTPUT_BYTES {
@@ -83,11 +85,12 @@ impl Service {
         self.store.add_content(writer.project, attempt, &content.await?).await
     }
 
-    pub(crate) async fn output(&self, project: &str, digest: &str) -> Result<Vec<u8>> {
+    /// Compressed with zstd.
+    pub(crate) async fn packed_output(&self, project: &str, digest: &str) -> Result<Vec<u8>> {
         let id = self.project(project).await?.id;
         check_digest(digest)?;
         let gone = || Reason::NotFound.because(format!("this output is not stored. {}", self.retention(project)));
-        self.content(id, digest).await?.ok_or_else(gone)
+        self.store.content(id, digest).await?.ok_or_else(gone)
     }
 
     /// Why an output may be gone, and how to get it back.

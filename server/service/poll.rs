@@ -7,7 +7,7 @@ use tokio::sync::MutexGuard;
 
 use super::Service;
 use crate::git::Repository;
-use crate::model::{Commit, limits};
+use crate::model::{Commit, UNNAMED_FORK, limits};
 use crate::settings::ProjectSettings;
 use crate::store::{Offshoot, Project};
 
@@ -48,7 +48,7 @@ impl Mirror<'_> {
         let remote = &self.settings.plan.repository;
         self.repository.fetch(remote, head).await?;
         let tip = self.repository.fetch(remote, &format!("refs/heads/{onto}")).await?;
-        self.offshoot_of((&tip, onto), head, name, None).await
+        self.offshoot_of((&tip, onto), head, name, Some(UNNAMED_FORK)).await
     }
 
     /// The commit `hash` with its base: where it left the tracked branch, or its parent if it is part of that.
@@ -85,9 +85,12 @@ impl Service {
     pub(super) async fn mirror(&self, name: &str) -> Result<Mirror<'_>> {
         let settings = self.settings_of(name)?;
         let turn = self.mirror_turns[name].lock().await;
-        let repository = Repository::init(&self.options.mirrors.join(name)).await?;
-        let tip = repository.fetch(&settings.plan.repository, &format!("refs/heads/{}", settings.branch)).await;
-        let tip = tip.with_context(|| format!("cannot fetch the branch {}", settings.branch))?;
+        let fetch = async {
+            let repository = Repository::copy_of(&settings.plan.repository, &self.options.mirrors.join(name)).await?;
+            let tip = repository.fetch(&settings.plan.repository, &format!("refs/heads/{}", settings.branch)).await?;
+            anyhow::Ok((repository, tip))
+        };
+        let (repository, tip) = fetch.await.with_context(|| format!("cannot fetch the branch {}", settings.branch))?;
         Ok(Mirror { repository, settings, tip, _turn: turn })
     }
 

@@ -101,7 +101,7 @@ impl Service {
     }
 
     /// `jobs` are in the queue's order, the running ones first.
-    async fn list(&self, project: &Project, jobs: Vec<Job>, workers: &[Sighting]) -> Result<Vec<ListedJob>> {
+    async fn list(&self, project: &Project, mut jobs: Vec<Job>, workers: &[Sighting]) -> Result<Vec<ListedJob>> {
         let (mut positions, mut expected) = (HashMap::new(), HashMap::new());
         for pool in BTreeSet::from_iter(jobs.iter().filter(|job| job.state.is_pending()).map(|job| &job.machine)) {
             let in_state = |state| Vec::from_iter(jobs.iter().filter(|job| job.state == state && job.machine == *pool));
@@ -116,6 +116,15 @@ impl Service {
             let ends = forecast(typical, alive, &Vec::from_iter(elapsed), queued.len());
             expected.extend(running.iter().chain(&queued).map(|job| job.id).zip(ends));
         }
+        for job in &mut jobs {
+            let may_be_stuck = job.is_foreign && job.state == JobState::Queued && self.has_only_own_workers(job, workers);
+            if may_be_stuck && self.is_unmerged(project, job).await? {
+                job.progress = Some(format!(
+                    "waiting for `optrack worker --machine {}`, since the server builds no pull request or fork itself",
+                    job.machine.as_deref().unwrap_or_default()
+                ));
+            }
+        }
         let listed = |job: Job| ListedJob {
             position: positions.remove(&job.id),
             expected_seconds: expected.remove(&job.id),
@@ -123,6 +132,17 @@ impl Service {
             job,
         };
         Ok(jobs.into_iter().map(listed).collect())
+    }
+
+    fn has_only_own_workers(&self, job: &Job, workers: &[Sighting]) -> bool {
+        let is_of_its_pool = |worker: &&Sighting| job.machine.as_ref() == Some(&worker.machine) && self.is_alive(worker);
+        let pool = Vec::from_iter(workers.iter().filter(is_of_its_pool));
+        !pool.is_empty() && pool.iter().all(|worker| worker.in_server)
+    }
+
+    async fn is_unmerged(&self, project: &Project, job: &Job) -> Result<bool> {
+        let line = self.store.line(project.id).await?;
+        Ok(!line.contains(&self.resolve(project, &line, &job.commit).await?.id))
     }
 
     /// An experiment is compared with a regular config at its own commit, and anything else with its base.

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Holder, Service, check_name, check_text};
 use crate::git::is_hash;
-use crate::model::{JobState, Reason, Scope, Stream, short_hash, some_of};
+use crate::model::{Job, JobState, Reason, Scope, Stream, UNNAMED_FORK, short_hash, some_of};
 use crate::protocol::{Invalidation, JobRequest, ListedJob};
 use crate::store::{Offshoot, Project, Request};
 
@@ -49,7 +49,7 @@ impl Service {
             alive_since,
         };
         let queued = self.store.request(project.id, &request).await?;
-        Ok((self.job(&project.name, queued.job).await?, queued.is_new))
+        Ok((self.job_for(holder, &project.name, queued.job).await?, queued.is_new))
     }
 
     /// The commit that `revision` names, and its base. The repository is asked, unless it is a hash on the line.
@@ -88,21 +88,37 @@ impl Service {
             Ok(hash) if is_hash(name) => hash,
             _ => mirror.repository.fetch(remote, name).await?,
         };
-        mirror.offshoot(&hash, if is_hash(name) { UNNAMED_BRANCH } else { revision }, fork).await
+        let mut offshoot = mirror.offshoot(&hash, if is_hash(name) { UNNAMED_BRANCH } else { revision }, fork).await?;
+        let is_off_the_tracked_branch = offshoot.commits.last().is_some_and(|it| it.branch.as_ref() != Some(&mirror.settings.branch));
+        // A hash or a full ref may lead to what a stranger has pushed.
+        let may_be_a_pull_request = fork.is_none() && is_off_the_tracked_branch && (is_hash(name) || name.contains('/'));
+        if may_be_a_pull_request && !mirror.repository.is_in_a_branch_of(remote, &hash).await? {
+            offshoot.fork = Some(UNNAMED_FORK.into());
+        }
+        Ok(offshoot)
     }
 
     pub(crate) async fn cancel(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
         let writer = self.writer(holder, project, Scope::Queue).await?;
         self.job(project, id).await?;
         self.store.cancel(writer.project, id).await?;
-        expect(self.job(project, id).await?, "cancelled", |state| state == JobState::Cancelled)
+        expect(self.job_for(holder, project, id).await?, "cancelled", |state| state == JobState::Cancelled)
     }
 
     pub(crate) async fn retry(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
         let writer = self.writer(holder, project, Scope::Queue).await?;
         expect(self.job(project, id).await?, "retried", |state| state != JobState::Done)?;
         self.store.retry(writer.project, id, &self.settings_of(project)?.plan.regular_configs()).await?;
-        self.job(project, id).await
+        self.job_for(holder, project, id).await
+    }
+
+    /// The job, without what the holder of a token may not read.
+    async fn job_for(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
+        let mut listed = self.job(project, id).await?;
+        if !holder.has(Scope::Read) && self.is_private(project).await? {
+            listed.job = Job { subject: None, log: None, output: None, progress: None, worker: None, ..listed.job };
+        }
+        Ok(listed)
     }
 
     /// Returns the jobs that will measure the commit again.
@@ -134,7 +150,7 @@ impl Service {
         let note = request.reason.as_deref().unwrap_or("No reason was given.");
         let mut jobs = Vec::new();
         for id in self.store.invalidate(project.id, commit.id, &streams, note, &can_measure).await? {
-            jobs.push(self.job(&project.name, id).await?);
+            jobs.push(self.job_for(holder, &project.name, id).await?);
         }
         Ok(jobs)
     }

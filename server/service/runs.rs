@@ -6,9 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
-use crate::formats::{Columns, Omissions, Reading, join_repeats, read_runs};
-use crate::model::{Catalog, Merge, Run};
-use crate::protocol::{Overrides, Receipt, RunDocument};
+use crate::formats::{Columns, Omissions, Reading, join_repeats, json_bytes, read_runs};
+use crate::model::{Catalog, Merge, Reason, Run, limits};
+use crate::protocol::{Overrides, Receipt, WrittenRun};
 use crate::store::{EncodedRun, Encoder, Part, RunHead};
 
 impl Service {
@@ -38,34 +38,53 @@ impl Service {
         Ok((runs.into_iter().next().map(|run| run.commit.hash), omissions))
     }
 
+    /// The commit's runs, as a JSON array.
     pub(crate) async fn runs(
         &self,
         project: &str,
         revision: &str,
         config: &Option<String>,
         machine: &Option<String>,
-    ) -> Result<Vec<RunDocument>> {
+    ) -> Result<Vec<u8>> {
         let project = self.project(project).await?;
         let stored = self.resolve(&project, &self.store.line(project.id).await?, revision).await?;
         let mut heads = self.store.heads(&[stored.id]).await?;
         heads.retain(|head| head.stream.is_selected(config, machine));
-        let mut results =
-            self.store.results(&Vec::from_iter(heads.iter().map(|head| head.id)), Part::Files, &[]).await?;
-        let document = move |RunHead { id, stream, setup, .. }| {
-            Some(RunDocument::from(&Run {
-                commit: stored.commit.clone(),
-                stream: Arc::unwrap_or_clone(stream),
-                setup: Arc::unwrap_or_clone(setup),
-                results: results.remove(&id)?,
-            }))
-        };
-        compute(move || Ok(heads.into_iter().filter_map(document).collect())).await
+        let mut bytes = Vec::from(b"[");
+        // One run at a time, since each may take tens of megabytes.
+        for RunHead { id, stream, setup, .. } in heads {
+            let Some(results) = self.store.results(&[id], Part::Files, &[]).await?.remove(&id) else { continue };
+            let (stream, setup) = (Arc::unwrap_or_clone(stream), Arc::unwrap_or_clone(setup));
+            let run = Run { commit: stored.commit.clone(), stream, setup, results };
+            bytes = compute(move || append_run(bytes, run)).await?;
+        }
+        bytes.push(b']');
+        Ok(bytes)
     }
 
     pub(super) async fn encode(&self, project: i64, body: Vec<u8>) -> Result<Vec<EncodedRun>> {
         let catalog = self.store.catalog(project).await?;
         compute(move || encode_all(read_runs(&body, &Overrides::default())?, &catalog)).await
     }
+}
+
+fn append_run(mut array: Vec<u8>, run: Run) -> Result<Vec<u8>> {
+    let is_first = array.len() == 1;
+    let mut written = WrittenRun::plain(&run);
+    if array.len() + json_bytes(&written)? > limits::REPLY_BYTES {
+        if !is_first {
+            let limit = limits::REPLY_BYTES;
+            return Err(Reason::TooLarge.because(format!("the runs take over {limit} bytes; choose a config and a machine")));
+        }
+        written = WrittenRun::compact(&run);
+    }
+    if !is_first {
+        array.push(b',');
+    }
+    // Growing by itself, the array would be copied while it is large.
+    array.reserve_exact(json_bytes(&written)? + 1);
+    serde_json::to_writer(&mut array, &written)?;
+    Ok(array)
 }
 
 fn encode_all(runs: Vec<Run>, catalog: &Catalog) -> Result<Vec<EncodedRun>> {

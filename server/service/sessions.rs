@@ -23,7 +23,7 @@ impl Service {
     pub(crate) async fn session(&self, secret: &str) -> Result<Option<Holder>> {
         let Some(token) = self.store.session(&digest([secret])).await? else { return Ok(None) };
         // A token from before scopes could only sign in if it was not a worker's.
-        let holder = |(grant, scopes): (_, Option<_>)| Holder::new(grant, scopes.unwrap_or(Scope::USUAL.into()));
+        let holder = |(grant, scopes): (_, Option<_>)| Holder::new(grant, scopes.unwrap_or(Scope::OF_UNSCOPED.into()));
         Ok(self.store.grant(&token).await?.map(holder))
     }
 

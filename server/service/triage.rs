@@ -170,6 +170,9 @@ impl Service {
         }
         self.store.set_triage(project.id, &decisions).await?;
         let mut now = self.store.triage_of(project.id, &Vec::from_iter(hashes.iter().map(String::as_str))).await?;
+        if project.is_private && !holder.has(Scope::Read) {
+            now.values_mut().for_each(|triage| triage.note = note.unwrap_or_default().into());
+        }
         Ok(hashes.iter().filter_map(|hash| now.remove(hash)).collect())
     }
 

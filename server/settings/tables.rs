@@ -41,6 +41,9 @@ pub(super) struct ProjectTable {
     horizon: Option<u64>,
     build: Option<String>,
     build_timeout_seconds: Option<u64>,
+    #[serde(default)]
+    toolchain: Vec<String>,
+    submodules: Option<bool>,
     backfill: Option<u64>,
     measure_every: Option<u64>,
     poll_seconds: Option<u64>,
@@ -129,6 +132,8 @@ impl ProjectTable {
         let backfill = number("backfill", self.backfill.map(|count| count.max(1)), 10, 1_000_000)?;
         let build_timeout_seconds =
             number("build_timeout_seconds", self.build_timeout_seconds, 4 * 3600, WEEK_SECONDS)?;
+        let in_folder = |name: String| if name.contains('/') { folder.join(name).display().to_string() } else { name };
+        let toolchain = self.toolchain.into_iter().map(in_folder).collect();
         Ok(ProjectSettings {
             branch,
             branches,
@@ -149,7 +154,7 @@ impl ProjectTable {
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,
             announce: self.announce,
-            plan: Plan { repository, build: self.build, build_timeout_seconds, configs },
+            plan: Plan { repository, build: self.build, build_timeout_seconds, configs, toolchain, skips_submodules: self.submodules == Some(false) },
         })
     }
 }

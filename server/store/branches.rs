@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::enqueue::{self, NewJob};
 use super::{Project, Store, commits, fleet, jobs};
-use crate::model::{Commit, Purpose};
+use crate::model::{Commit, Purpose, UNNAMED_FORK};
 
 /// A commit as a repository has it.
 pub(crate) struct Offshoot {
@@ -26,8 +26,11 @@ async fn save(connection: &mut AnyConnection, project: &Project, offshoot: &Offs
     }
     for commit in &offshoot.commits {
         let id = commits::save(connection, project.id, tracked, commit).await?;
-        let update = sqlx::query("UPDATE commits SET fork = COALESCE($2, fork) WHERE id = $1");
-        update.bind(id).bind(&offshoot.fork).execute(&mut *connection).await?;
+        // A named fork says where the commit can be fetched, so the unnamed one does not take its place.
+        let update = sqlx::query(
+            "UPDATE commits SET fork = CASE WHEN $2 = $3 THEN COALESCE(fork, $2) ELSE COALESCE($2, fork) END WHERE id = $1",
+        );
+        update.bind(id).bind(&offshoot.fork).bind(UNNAMED_FORK).execute(&mut *connection).await?;
         tip = Some(id);
     }
     Ok((tip.context("git log printed nothing")?, base))

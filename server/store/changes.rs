@@ -1,13 +1,14 @@
 //! Changes, and the runs around which they have yet to be looked for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::{BATCH, Part, RunHead, Store, remeasure, rows, runs, with_ids};
+use super::packing::{self, Shape};
+use super::{BATCH, Part, RunHead, Store, declarations, placeholders, remeasure, rows, runs, with_ids};
 use crate::analysis::Found;
 use crate::model::{Change, ChangeKind, JobState, Results, RowName, Setup, Standing, Stream};
 
@@ -45,6 +46,29 @@ pub(crate) struct Evidence {
     pub totals: Results,
     pub rows: Arc<[RowName]>,
     pub is_confirmed: bool,
+}
+
+/// Which metrics are examined. The name of none, `""`, stands for new setups.
+#[derive(Clone, Copy)]
+pub(crate) enum Metrics<'a> {
+    All,
+    /// Sorted.
+    Only(&'a [String]),
+}
+
+impl Metrics<'_> {
+    pub(crate) fn contains(self, name: &str) -> bool {
+        match self {
+            Metrics::All => true,
+            Metrics::Only(names) => names.binary_search_by(|other| other.as_str().cmp(name)).is_ok(),
+        }
+    }
+}
+
+/// The metrics of a stream's wide runs, which are examined in two parts.
+pub(crate) struct WideMetrics {
+    pub counters: Vec<String>,
+    pub others: Vec<String>,
 }
 
 /// The changes that end at one of `commits`, in the metrics that `pattern` selects, and the new setups there.
@@ -148,6 +172,25 @@ impl Store {
             .collect())
     }
 
+    /// Nothing unless the run is wide. The runs just before it count too, since a counter may have fallen to zero.
+    pub(crate) async fn metrics_if_wide(&self, run: &Unexamined) -> Result<Option<WideMetrics>> {
+        let names = self.readable(&[run.id], Part::Totals, &[String::new()]).await?.remove(&run.id).unwrap_or_default();
+        if !names.is_wide() {
+            return Ok(None);
+        }
+        let query = sqlx::query_scalar(
+            "SELECT names FROM shapes WHERE id IN (SELECT shape FROM runs WHERE stream = $1 AND unexamined > 0)
+                 OR id IN (SELECT shape FROM runs WHERE stream = $1 ORDER BY id DESC LIMIT 500)",
+        );
+        let stream = sqlx::query_scalar("SELECT stream FROM runs WHERE id = $1").bind(run.id);
+        let stream: i64 = stream.fetch_one(&self.readers).await?;
+        let shapes: Vec<Vec<u8>> = query.bind(stream).fetch_all(&self.readers).await?;
+        let mut metrics = BTreeSet::from([String::new()]);
+        metrics.extend(shapes.iter().flat_map(|names| Shape::unpack_metrics(names)).flatten());
+        let (counters, others) = metrics.into_iter().partition(|name| names.metric(name).is_counter());
+        Ok(Some(WideMetrics { counters, others }))
+    }
+
     /// Those of `commits` that have values in the stream.
     pub(crate) async fn measured(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<i64>> {
         let sql = format!(
@@ -159,13 +202,20 @@ impl Store {
     }
 
     /// The stream's runs of `commits`, in that order. A commit's current run comes after those set aside.
-    pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64]) -> Result<Vec<Evidence>> {
+    pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64], metrics: Metrics<'_>) -> Result<Vec<Evidence>> {
         let connection = &mut *self.readers.acquire().await?;
         let standings = [Standing::Aside, Standing::Current];
         let heads = runs::heads(connection, standings, commits, Some(examination.stream_id)).await?;
         let confirmations = remeasure::confirmations(connection, commits, &examination.stream).await?;
         let ids: Vec<i64> = heads.iter().map(|head| head.id).collect();
-        let mut totals: HashMap<_, _> = self.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
+        let catalog = declarations::read(connection, examination.project).await?;
+        let wanted: Option<Arc<[String]>> = if let Metrics::Only(names) = metrics { Some(names.into()) } else { None };
+        let unpack = move |bytes: &[u8], shape: &Arc<Shape>| {
+            let metrics = wanted.as_deref().map_or(Metrics::All, Metrics::Only);
+            let totals = packing::unpack_only(bytes, shape, |name| metrics.contains(name))?;
+            Ok(Results { catalog: catalog.clone(), ..totals })
+        };
+        let mut totals: HashMap<_, _> = self.load_as(connection, &ids, Part::Totals, unpack).await?.into_iter().collect();
         let mut evidence = Vec::new();
         for RunHead { id, commit, setup, shape, .. } in heads {
             // A damaged run is stepped over.
@@ -181,13 +231,14 @@ impl Store {
         Ok(evidence)
     }
 
-    /// Replaces the changes that end at `commits`, and marks `runs` examined unless they have been written since. If
+    /// Replaces the changes of `metrics` that end at `commits`, and marks `runs` examined unless they have been written since. If
     /// another examination of the stream has concluded meanwhile, it does nothing and returns false.
     pub(crate) async fn conclude(
         &self,
         examination: &mut Examination,
         runs: &[Unexamined],
         commits: &[i64],
+        metrics: Metrics<'_>,
         found: &[Found],
     ) -> Result<bool> {
         let (mut transaction, _) = self.begin_change(examination.project).await?;
@@ -199,14 +250,7 @@ impl Store {
             return Ok(false);
         }
         examination.number += 1;
-        let mut stored: HashMap<(i64, i64, String), String> = HashMap::new();
-        for batch in commits.chunks(BATCH) {
-            let sql =
-                "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
-            let query = sqlx::query_as(with_ids(sql, batch)).persistent(false).bind(examination.stream_id);
-            let rows = query.fetch_all(&mut *transaction).await?;
-            stored.extend(rows.into_iter().map(|(from, to, metric, body)| ((from, to, metric), body)));
-        }
+        let mut stored = stored_bodies(&mut transaction, examination.stream_id, commits, metrics).await?;
         let mut fresh = Vec::new();
         for Found { from, to, change } in found {
             let body = serde_json::to_string(change)?;
@@ -234,6 +278,31 @@ impl Store {
         self.examined.fetch_add(runs.len(), Ordering::Relaxed);
         Ok(true)
     }
+}
+
+/// By their two commits and their metric.
+async fn stored_bodies(
+    connection: &mut AnyConnection,
+    stream: i64,
+    commits: &[i64],
+    metrics: Metrics<'_>,
+) -> Result<HashMap<(i64, i64, String), String>> {
+    const SQL: &str = "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
+    const NAMES_AT_ONCE: usize = 200;
+    let groups = match metrics {
+        Metrics::All => vec![&[][..]],
+        Metrics::Only(names) => names.chunks(NAMES_AT_ONCE).collect(),
+    };
+    let mut stored = HashMap::new();
+    for names in groups {
+        let sql = if names.is_empty() { SQL.into() } else { format!("{SQL} AND metric IN ({})", placeholders(2, names.len())) };
+        for batch in commits.chunks(BATCH) {
+            let query = sqlx::query_as(with_ids(&sql, batch)).persistent(false).bind(stream);
+            let rows = names.iter().fold(query, |query, name| query.bind(name)).fetch_all(&mut *connection).await?;
+            stored.extend(rows.into_iter().map(|(from, to, metric, body)| ((from, to, metric), body)));
+        }
+    }
+    Ok(stored)
 }
 
 async fn mark_examined(connection: &mut AnyConnection, runs: &[Unexamined]) -> Result<()> {

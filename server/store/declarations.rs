@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use sqlx::AnyConnection;
 
+use super::series::WIDE;
 use super::{EncodedRun, Part, Project, Store, packing};
 use crate::model::{Catalog, Reason, Results, limits};
 
@@ -41,11 +42,11 @@ pub(super) async fn of_run(connection: &mut AnyConnection, run: i64) -> Result<A
 async fn may_have(connection: &mut AnyConnection, project: i64, metric: &str) -> Result<bool> {
     let query = sqlx::query(
         "SELECT id FROM streams WHERE project = $1
-             AND (EXISTS (SELECT 1 FROM series WHERE stream = streams.id AND metric = $2)
+             AND (EXISTS (SELECT 1 FROM series WHERE stream = streams.id AND metric IN ($2, $3))
                  OR EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND analysed = 0))
          LIMIT 1",
     );
-    Ok(query.bind(project).bind(metric).fetch_optional(connection).await?.is_some())
+    Ok(query.bind(project).bind(metric).bind(WIDE).fetch_optional(connection).await?.is_some())
 }
 
 /// Takes over what the runs that are about to be stored declare. Returns whether [`outdate_totals`] must follow them.
@@ -115,30 +116,30 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    /// Works out the newest outdated totals of each project, which has those runs folded and examined again. Returns
-    /// whether there were any.
-    pub(crate) async fn renew_totals(&self) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT id FROM projects WHERE outdated_through > 0");
-        let projects: Vec<i64> = query.fetch_all(&self.readers).await?;
-        for &project in &projects {
-            let (mut transaction, project) = self.begin_change(project).await?;
-            let ids = newest_outdated(&mut transaction, &project).await?;
-            let runs = self.load(&mut transaction, &ids, Part::Files, &[]).await?;
-            // A damaged run keeps what it has.
-            let pack = |(id, results): (i64, Result<Results>)| {
-                Some(packing::pack(&results.ok()?.totals()).map(|totals| (id, totals)))
-            };
-            let packed = move || runs.into_iter().filter_map(pack).collect::<Result<Vec<_>>>();
-            for (id, totals) in tokio::task::spawn_blocking(packed).await?? {
-                let update =
-                    sqlx::query("UPDATE runs SET totals = $2, analysed = 0, unexamined = unexamined + 1 WHERE id = $1");
-                update.bind(id).bind(totals).execute(&mut *transaction).await?;
-            }
-            let update = sqlx::query("UPDATE projects SET outdated_through = $2 WHERE id = $1").bind(project.id);
-            update.bind(ids.last().map_or(0, |oldest| oldest - 1)).execute(&mut *transaction).await?;
-            transaction.commit().await?;
+    pub(crate) async fn outdated_projects(&self) -> Result<Vec<i64>> {
+        Ok(sqlx::query_scalar("SELECT id FROM projects WHERE outdated_through > 0").fetch_all(&self.readers).await?)
+    }
+
+    /// Works out the project's newest outdated totals, which has those runs folded and examined again. Returns whether
+    /// there were any.
+    pub(crate) async fn renew_totals(&self, project: i64) -> Result<bool> {
+        let (mut transaction, project) = self.begin_change(project).await?;
+        let ids = newest_outdated(&mut transaction, &project).await?;
+        let runs = self.load(&mut transaction, &ids, Part::Files, &[]).await?;
+        // A damaged run keeps what it has.
+        let pack = |(id, results): (i64, Result<Results>)| {
+            Some(packing::pack(&results.ok()?.totals()).map(|totals| (id, totals)))
+        };
+        let packed = move || runs.into_iter().filter_map(pack).collect::<Result<Vec<_>>>();
+        for (id, totals) in tokio::task::spawn_blocking(packed).await?? {
+            let update =
+                sqlx::query("UPDATE runs SET totals = $2, analysed = 0, unexamined = unexamined + 1 WHERE id = $1");
+            update.bind(id).bind(totals).execute(&mut *transaction).await?;
         }
-        Ok(!projects.is_empty())
+        let update = sqlx::query("UPDATE projects SET outdated_through = $2 WHERE id = $1").bind(project.id);
+        update.bind(ids.last().map_or(0, |oldest| oldest - 1)).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(!ids.is_empty())
     }
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::packing::{self, Shape};
+use crate::formats::json_bytes;
+use crate::protocol::WrittenRun;
 use crate::model::{
     COUNTS_IF_VARYING, Catalog, Commit, INSTRUCTIONS, Meter, Reason, Results, ResultsBuilder, Run, Setup, Stream,
     digest, limits,
@@ -54,12 +56,34 @@ impl Blobs {
                 limits::SAMPLES_PER_VALUE
             )));
         }
+        check_can_be_exported(results)?;
         Ok(Blobs {
             shape,
             totals: packing::pack(&results.totals())?,
             columns: packing::pack(results)?,
             has_values: results.failures.len() < results.names.len(),
         })
+    }
+}
+
+fn check_can_be_exported(results: &Results) -> Result<()> {
+    // What a number with its row takes at most, and a character once it is escaped.
+    const VALUE_BYTES: usize = 40;
+    const CHARACTER_BYTES: usize = 6;
+    let names = results.names.iter().flat_map(|name| name.file.iter().chain([&name.benchmark]));
+    let texts = names.chain(results.failures.values()).chain(results.columns.keys());
+    let most = VALUE_BYTES * results.value_count() + texts.map(|text| VALUE_BYTES + CHARACTER_BYTES * text.len()).sum::<usize>();
+    if most <= limits::EXPORTED_RUN_BYTES {
+        return Ok(());
+    }
+    let stream = Stream { config: String::new(), machine: String::new() };
+    let run = Run { commit: Commit::default(), stream, setup: Setup::new(), results: results.clone() };
+    match json_bytes(&WrittenRun::compact(run))? {
+        bytes if bytes <= limits::EXPORTED_RUN_BYTES => Ok(()),
+        bytes => Err(Reason::TooLarge.because(format!(
+            "results: merged, the run would take {bytes} bytes in an export, and the limit is {}",
+            limits::EXPORTED_RUN_BYTES
+        ))),
     }
 }
 

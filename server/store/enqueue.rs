@@ -6,7 +6,7 @@ use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::jobs::outlines;
-use super::{Store, fleet, now};
+use super::{Store, fleet, line, now};
 use crate::model::{JobState, Purpose, Reason, some_of};
 use crate::schedule::JobOutline;
 
@@ -79,6 +79,12 @@ pub(crate) struct Queued {
     pub is_new: bool,
 }
 
+/// Whether the commit comes from a pull request or a fork, and has not been merged.
+pub(super) async fn is_foreign(connection: &mut AnyConnection, project: i64, commit: i64) -> Result<bool> {
+    let query = sqlx::query("SELECT id FROM commits WHERE id = $1 AND fork IS NOT NULL").bind(commit);
+    Ok(query.fetch_optional(&mut *connection).await?.is_some() && !line::read(connection, project).await?.contains(&commit))
+}
+
 /// Those of `configs` in which the pool has no run of `commit`.
 pub(super) async fn lacking(
     connection: &mut AnyConnection,
@@ -125,7 +131,12 @@ pub(crate) struct Request<'a> {
 impl Store {
     pub(crate) async fn request(&self, project: i64, request: &Request<'_>) -> Result<Queued> {
         let (mut transaction, _) = self.begin_change(project).await?;
-        let pools = fleet::pools(&mut transaction, project, request.alive_since).await?;
+        let mut pools = fleet::pools(&mut transaction, project, request.alive_since).await?;
+        if is_foreign(&mut transaction, project, request.commit).await?
+            && let Some(pool) = fleet::outside_pool(&mut transaction, project).await?
+        {
+            pools = vec![pool];
+        }
         let machine = request.machine.or(pools.first().map(String::as_str));
         let known = fleet::pools(&mut transaction, project, 0).await?;
         if machine.is_some_and(|machine| !known.is_empty() && !known.iter().any(|known| known == machine)) {

@@ -65,12 +65,12 @@ impl Store {
 
     pub(crate) async fn export_runs(&self, project: i64, after: i64) -> Result<Portion> {
         let query = sqlx::query_as(
-            "SELECT runs.id, CAST(LENGTH(columns) AS BIGINT), hash, config, machine, setup, standing, note, by_job
+            "SELECT runs.id, CAST(LENGTH(columns) AS BIGINT), hash, config, machine, setup, standing, note, by_job, clean
              FROM runs CROSS JOIN streams CROSS JOIN commits
              WHERE streams.id = stream AND commits.id = commit_id AND streams.project = $1 AND runs.id > $2
              ORDER BY runs.id LIMIT $3",
         );
-        type Row = (i64, i64, String, String, String, String, String, Option<String>, i64);
+        type Row = (i64, i64, String, String, String, String, String, Option<String>, i64, i64);
         let mut rows: Vec<Row> = query.bind(project).bind(after).bind(ROWS).fetch_all(&self.readers).await?;
         let mut bytes = 0;
         rows.retain(|row| {
@@ -89,7 +89,7 @@ impl Store {
         let mut results: HashMap<_, _> = self.each_result(&ids, Part::Files, &[]).await?.into_iter().collect();
         // Marking a damaged run invalid gives it up.
         rows.retain(|row| row.6 != Standing::Invalid.as_str() || results.get(&row.0).is_some_and(Result::is_ok));
-        let record = |(id, _, hash, config, machine, setup, standing, note, by_job): Row| {
+        let record = |(id, _, hash, config, machine, setup, standing, note, by_job, clean): Row| {
             let run = Run {
                 commit: Commit { hash, ..Commit::default() },
                 stream: Stream { config, machine },
@@ -100,6 +100,7 @@ impl Store {
                 standing: Standing::from_str(&standing, false).map_err(anyhow::Error::msg)?,
                 note: note.map(Text),
                 by_job: by_job != 0,
+                clean: clean != 0,
                 submissions: submissions.remove(&id).into_iter().flatten().map(Name).collect(),
                 run,
             }))

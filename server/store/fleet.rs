@@ -20,6 +20,13 @@ pub(super) async fn pools(connection: &mut AnyConnection, project: i64, alive_si
     Ok(pools.into_iter().filter(|pool| pool.1 >= since).map(|pool| pool.0).collect())
 }
 
+/// The pool of the worker outside a server that was seen last.
+pub(super) async fn outside_pool(connection: &mut AnyConnection, project: i64) -> Result<Option<String>> {
+    let query =
+        sqlx::query_scalar("SELECT machine FROM workers WHERE project = $1 AND in_server = 0 ORDER BY seen DESC LIMIT 1");
+    Ok(query.bind(project).fetch_optional(connection).await?)
+}
+
 fn now_milliseconds() -> i64 {
     Timestamp::now().as_millisecond()
 }
@@ -34,11 +41,13 @@ impl Store {
             return Ok(());
         }
         let upsert = sqlx::query(
-            "INSERT INTO workers (project, machine, name, meter, seen) VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (project, machine, name) DO UPDATE SET meter = excluded.meter, seen = excluded.seen",
+            "INSERT INTO workers (project, machine, name, meter, seen, in_server) VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT (project, machine, name)
+             DO UPDATE SET meter = excluded.meter, seen = excluded.seen, in_server = excluded.in_server",
         );
         let upsert =
             upsert.bind(project).bind(&sighting.machine).bind(&sighting.worker).bind(&sighting.meter).bind(seen);
+        let upsert = upsert.bind(i64::from(sighting.in_server));
         if last >= Some(alive_since) {
             upsert.execute(&self.writer).await?;
             return Ok(());
@@ -55,11 +64,11 @@ impl Store {
     /// By pool, the latest first.
     pub(crate) async fn workers(&self, project: i64) -> Result<Vec<Sighting>> {
         let query = sqlx::query_as(
-            "SELECT machine, name, meter, seen FROM workers WHERE project = $1 ORDER BY machine, seen DESC, name",
+            "SELECT machine, name, meter, seen, in_server FROM workers WHERE project = $1 ORDER BY machine, seen DESC, name",
         );
         let rows = query.bind(project).fetch_all(&self.readers).await?;
-        let sighting = |(machine, worker, meter, seen)| {
-            Ok(Sighting { machine, worker, meter, seen: Timestamp::from_second(seen)? })
+        let sighting = |(machine, worker, meter, seen, in_server): (_, _, _, _, i64)| {
+            Ok(Sighting { machine, worker, meter, in_server: in_server != 0, seen: Timestamp::from_second(seen)? })
         };
         rows.into_iter().map(sighting).collect()
     }

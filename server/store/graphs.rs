@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use sqlx::AssertSqlSafe;
 
-use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, UNFOLDED, Unfolded, unpack};
+use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, RUNS_AT_ONCE, unpack};
 use super::{Part, Store, changes, rows};
 use crate::model::{Catalog, Change, RowName};
 
@@ -38,8 +38,7 @@ impl Store {
         ids: RangeInclusive<i64>,
         catalog: &Catalog,
     ) -> Result<Vec<PackedSeries>> {
-        // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
-        let mut unfolded: Vec<Unfolded> = sqlx::query_as(UNFOLDED).bind(stream).fetch_all(&self.readers).await?;
+        let mut unfolded = self.outside_series(stream, metric, catalog).await?;
         let mut seen = HashSet::new();
         unfolded.retain(|run| ids.contains(&run.1) && seen.insert(run.1));
         let zeros = if catalog.metric(metric).is_counter() { ANY_COUNTER } else { metric };

@@ -152,7 +152,7 @@ struct Vacancy<'a> {
 
 async fn fill(connection: &mut AnyConnection, vacancies: &[Vacancy<'_>]) -> Result<()> {
     const RUNS: (&str, &str) = (
-        "runs (stream, commit_id, setup, shape, has_values, standing, note, by_job, totals, columns)",
+        "runs (stream, commit_id, setup, shape, has_values, standing, note, by_job, clean, totals, columns)",
         "RETURNING commit_id, stream, id",
     );
     let cells = vacancies.iter().map(|&Vacancy { commit, stream, shape, incoming }| {
@@ -162,9 +162,10 @@ async fn fill(connection: &mut AnyConnection, vacancies: &[Vacancy<'_>]) -> Resu
                 (stored.standing, stored.note.as_ref().map(|note| &note.0[..]), stored.by_job)
             }
         };
+        let is_clean = matches!(incoming, Incoming::Exported(StoredRun { clean: true, .. }));
         let EncodedRun { setup, blobs, .. } = incoming.run();
-        let [stream, commit, shape, has_values, by_job] =
-            [stream, commit, shape, blobs.has_values.into(), by_job.into()].map(Cell::from);
+        let [stream, commit, shape, has_values, by_job, clean] =
+            [stream, commit, shape, blobs.has_values.into(), by_job.into(), is_clean.into()].map(Cell::from);
         let (setup, standing, note) = (setup[..].into(), standing.as_str().into(), Cell::Text(note));
         [
             stream,
@@ -175,6 +176,7 @@ async fn fill(connection: &mut AnyConnection, vacancies: &[Vacancy<'_>]) -> Resu
             standing,
             note,
             by_job,
+            clean,
             Cell::Bytes(&blobs.totals),
             Cell::Bytes(&blobs.columns),
         ]

@@ -11,7 +11,8 @@ use crate::model::{Job, JobState, Purpose};
 use crate::schedule::JobOutline;
 
 const SELECT: &str = "SELECT jobs.id, commit_id, commits.hash, commits.subject, bases.hash AS base, purpose, state,
-                          machine, configs, worker, tries, created, started, finished, progress, output, log
+                          machine, configs, worker, tries, created, started, finished, progress, output, log,
+                          commits.fork
                       FROM jobs JOIN commits ON commits.id = commit_id LEFT JOIN commits bases ON bases.id = jobs.base";
 
 #[derive(sqlx::FromRow)]
@@ -33,6 +34,7 @@ struct Row {
     progress: Option<String>,
     output: Option<String>,
     log: Option<String>,
+    fork: Option<String>,
 }
 
 impl Row {
@@ -57,6 +59,7 @@ impl Row {
             progress: self.progress.filter(|_| is_running),
             output: self.output.filter(|_| is_running),
             log: self.log,
+            is_foreign: self.fork.is_some(),
         })
     }
 }

@@ -4,21 +4,43 @@
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
+use super::enqueue::{is_foreign, lacking};
 use super::jobs::{self, split_names};
 use super::saving::{self, Saved, Source};
-use super::{EncodedRun, Store, commits, declarations, now, remeasure, with_ids};
-use crate::model::{Attempt, JobState, Purpose, Reason, Setback};
-use crate::protocol::{Heartbeat, Receipt};
+use super::{EncodedRun, Store, clean_builds, commits, declarations, now, remeasure, with_ids};
+use crate::model::{Attempt, JobState, Purpose, Reason, Setback, Sighting};
+use crate::protocol::{Heartbeat, Receipt, ReportFlags};
 use crate::schedule::TRIES;
+
+#[derive(Clone, Copy)]
+pub(crate) struct NextJob {
+    job: i64,
+    pub project: i64,
+}
 
 pub(crate) struct Leased {
     pub attempt: Attempt,
-    pub project: i64,
-    pub commit: String,
-    pub fork: Option<String>,
+    pub commit: Whereabouts,
     pub configs: Vec<String>,
-    /// The hash of the commit that a request is to be compared with, and the fork that has it.
-    pub base: Option<(String, Option<String>)>,
+    /// What a request is to be compared with.
+    pub base: Option<Whereabouts>,
+    pub is_clean: bool,
+}
+
+/// Where to fetch a commit.
+pub(crate) struct Whereabouts {
+    pub id: i64,
+    pub hash: String,
+    pub fork: Option<String>,
+}
+
+async fn whereabouts(connection: &mut AnyConnection, id: i64) -> Result<Whereabouts> {
+    let query = sqlx::query_as(
+        "SELECT hash, CASE WHEN commits.branch <> COALESCE(projects.branch, '') THEN fork END
+         FROM commits JOIN projects ON projects.id = project WHERE commits.id = $1",
+    );
+    let (hash, fork) = query.bind(id).fetch_one(connection).await?;
+    Ok(Whereabouts { id, hash, fork })
 }
 
 pub(super) fn superseded(attempt: Attempt) -> anyhow::Error {
@@ -34,47 +56,50 @@ fn count_try(rest: &str) -> AssertSqlSafe<String> {
 }
 
 impl Store {
-    /// Hands out the most urgent job that `projects` have for the pool.
-    pub(crate) async fn lease(
-        &self,
-        projects: &[i64],
-        machine: &str,
-        worker: &str,
-        seconds: i64,
-    ) -> Result<Option<Leased>> {
-        const NEXT: &str = "SELECT id, project FROM jobs WHERE state = 'queued' AND project IN ({ids}) AND machine = $1
-                            ORDER BY priority, created, id LIMIT 1";
+    /// The most urgent job that `projects` have for the worker.
+    pub(crate) async fn next_job(&self, projects: &[i64], worker: &Sighting) -> Result<Option<NextJob>> {
+        const QUEUED: &str = "SELECT id, project, commit_id FROM jobs
+             WHERE state = 'queued' AND project IN ({ids}) AND machine = $1 ORDER BY priority, created, id LIMIT $2";
         if projects.is_empty() {
             return Ok(None);
         }
         // Idle workers ask often, and should not wait in line with the writers to hear that there is nothing.
-        while let Some::<(i64, i64)>((job, project)) =
-            sqlx::query_as(with_ids(NEXT, projects)).bind(machine).fetch_optional(&self.readers).await?
-        {
-            let (mut transaction, _) = self.begin_change(project).await?;
-            let take = sqlx::query_as(
-                "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, started = $3, lease_until = $4,
-                     progress = NULL, output = NULL
-                 WHERE id = $1 AND state = 'queued'
-                 RETURNING attempt, configs, (SELECT hash FROM commits WHERE commits.id = commit_id),
-                     (SELECT fork FROM commits JOIN projects ON projects.id = commits.project
-                      WHERE commits.id = commit_id AND commits.branch <> COALESCE(projects.branch, ''))",
-            );
-            let take = take.bind(job).bind(worker).bind(now()).bind(now() + seconds);
-            let taken: Option<(i64, String, String, Option<String>)> = take.fetch_optional(&mut *transaction).await?;
-            let base = sqlx::query_as(
-                "SELECT hash, CASE WHEN commits.branch <> COALESCE(projects.branch, '') THEN fork END
-                 FROM jobs JOIN commits ON commits.id = base JOIN projects ON projects.id = jobs.project
-                 WHERE jobs.id = $1 AND purpose = 'request'",
-            );
-            let base = base.bind(job).fetch_optional(&mut *transaction).await?;
-            transaction.commit().await?;
-            if let Some((number, configs, commit, fork)) = taken {
-                let (attempt, configs) = (Attempt { job, number }, split_names(&configs));
-                return Ok(Some(Leased { attempt, project, commit, fork, configs, base }));
+        let connection = &mut *self.readers.acquire().await?;
+        let query = sqlx::query_as(with_ids(QUEUED, projects)).bind(&worker.machine);
+        for (job, project, commit) in query.bind(if worker.in_server { i64::MAX } else { 1 }).fetch_all(&mut *connection).await? {
+            if !(worker.in_server && is_foreign(connection, project, commit).await?) {
+                return Ok(Some(NextJob { job, project }));
             }
         }
         Ok(None)
+    }
+
+    /// Hands the job out, unless it is no longer queued.
+    pub(crate) async fn lease(&self, next: NextJob, worker: &Sighting, seconds: i64) -> Result<Option<Leased>> {
+        let NextJob { job, project } = next;
+        let (mut transaction, _) = self.begin_change(project).await?;
+        let take = sqlx::query_as(
+            "UPDATE jobs SET state = 'running', attempt = attempt + 1, worker = $2, started = $3, lease_until = $4,
+                 progress = NULL, output = NULL
+             WHERE id = $1 AND state = 'queued' RETURNING attempt, configs, purpose, commit_id, base",
+        );
+        let take = take.bind(job).bind(&worker.worker).bind(now()).bind(now() + seconds);
+        let taken: Option<(i64, String, String, i64, Option<i64>)> = take.fetch_optional(&mut *transaction).await?;
+        let Some((number, configs, purpose, commit, base)) = taken else { return Ok(None) };
+        let (purpose, configs) = (Purpose::parse(&purpose), split_names(&configs));
+        let mut leased_base = None;
+        if let Some(base) = base.filter(|_| purpose == Some(Purpose::Request))
+            && !(worker.in_server && is_foreign(&mut transaction, project, base).await?)
+        {
+            leased_base = Some(whereabouts(&mut transaction, base).await?);
+        }
+        // A base that has its runs already is queued only to confirm them.
+        let is_clean = purpose == Some(Purpose::Verify)
+            || (purpose == Some(Purpose::Base)
+                && lacking(&mut transaction, commit, Some(&worker.machine), &configs).await?.len() < configs.len());
+        let commit = whereabouts(&mut transaction, commit).await?;
+        transaction.commit().await?;
+        Ok(Some(Leased { attempt: Attempt { job, number }, commit, configs, base: leased_base, is_clean }))
     }
 
     pub(crate) async fn project_of_job(&self, job: i64) -> Result<Option<i64>> {
@@ -126,8 +151,8 @@ impl Store {
         Ok(())
     }
 
-    /// Stores the runs and ends the job in one transaction. Once it has ended, no report changes anything.
-    pub(crate) async fn complete(&self, project: i64, attempt: Attempt, runs: &[EncodedRun]) -> Result<Receipt> {
+    /// Stores the runs, and unless more follow ends the job in the same transaction. Once it has ended, no report changes anything.
+    pub(crate) async fn complete(&self, project: i64, attempt: Attempt, runs: &[EncodedRun], flags: ReportFlags) -> Result<Receipt> {
         let (mut transaction, project) = self.begin_change(project).await?;
         let query = sqlx::query_as(
             "SELECT purpose, state, commit_id, base, hash, branch FROM jobs JOIN commits ON commits.id = commit_id
@@ -164,7 +189,15 @@ impl Store {
             saving::save_rounds(&mut transaction, project.id, commit, run).await?;
             commits::save(&mut transaction, project.id, project.branch.as_ref().unwrap_or(&branch), &run.commit)
                 .await?;
-            match saving::save(&mut transaction, project.id, commit, run, Source::Job).await? {
+            let stream = saving::stream_id(&mut transaction, project.id, &run.stream).await?;
+            if flags.clean && [Purpose::Verify, Purpose::Base].contains(&purpose) {
+                clean_builds::retire_incremental_run(&mut transaction, commit, stream, &run.setup).await?;
+            }
+            let saved = saving::save(&mut transaction, project.id, commit, run, Source::Job).await?;
+            if matches!(saved, Saved::Stored) {
+                clean_builds::note_build(&mut transaction, commit, stream, flags.clean).await?;
+            }
+            match saved {
                 Saved::Stored => receipt.stored += 1,
                 Saved::Unchanged => receipt.unchanged += 1,
                 Saved::Aside => {
@@ -175,7 +208,9 @@ impl Store {
         if outdates_totals {
             declarations::outdate_totals(&mut transaction, project.id).await?;
         }
-        finish(&mut transaction, attempt.job, notes).await?;
+        if !flags.more {
+            finish(&mut transaction, attempt.job, notes).await?;
+        }
         // Else one change of setup would have the whole history measured again, a commit at a time.
         if ![Purpose::Setup, Purpose::Base].contains(&purpose) {
             remeasure::give_like_bases(&mut transaction, project.id, commit, base, &runs).await?;
@@ -196,9 +231,11 @@ impl Store {
             )
             .bind(log)
             .bind(now()),
-            Setback::Released => sqlx::query(
-                "UPDATE jobs SET state = 'queued', lease_until = NULL WHERE state = 'running' AND id = $1 AND attempt = $2",
-            ),
+            Setback::Released { log } => sqlx::query(
+                "UPDATE jobs SET state = 'queued', lease_until = NULL, log = COALESCE($1, log)
+                 WHERE state = 'running' AND id = $2 AND attempt = $3",
+            )
+            .bind(log),
         };
         let (mut transaction, _) = self.begin_change(project).await?;
         update.bind(attempt.job).bind(attempt.number).execute(&mut *transaction).await?;

@@ -78,12 +78,20 @@ fn unpack_column(rows: &[u8], values: &[u8]) -> Result<Column> {
 
 /// Decodes the metrics that `stats` selects, and leaves the other columns empty.
 pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
+    let mut results = unpack_only(bytes, shape, |metric| is_selected(stats, metric))?;
+    if results.columns.len() < shape.metrics.len() {
+        let column = |metric: &String| (metric.clone(), results.columns.remove(metric).unwrap_or_default());
+        results.columns = shape.metrics.iter().map(column).collect();
+    }
+    Ok(results)
+}
+
+/// The same, but the other metrics are left out altogether.
+pub(super) fn unpack_only(bytes: &[u8], shape: &Shape, is_wanted: impl Fn(&str) -> bool) -> Result<Results> {
     let (sections, Ending { layout, repeatability }) = split(bytes, shape)?;
     let failures = if sections[0].is_empty() { BTreeMap::new() } else { blob::unpack_text(sections[0])? };
-    let columns = shape.metrics.iter().zip(sections[1..].chunks(2)).map(|(metric, own)| {
-        let column = if is_selected(stats, metric) { unpack_column(own[0], own[1])? } else { Column::default() };
-        Ok((metric.clone(), column))
-    });
+    let wanted = shape.metrics.iter().zip(sections[1..].chunks(2)).filter(|(metric, _)| is_wanted(metric));
+    let columns = wanted.map(|(metric, own)| Ok((metric.clone(), unpack_column(own[0], own[1])?)));
     Ok(Results {
         names: shape.rows.clone(),
         columns: columns.collect::<Result<_>>()?,

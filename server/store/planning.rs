@@ -1,15 +1,15 @@
 //! Keeping the queue equal to what the schedule would choose now, for each pool.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
-use super::{BATCH, Store, branches, declarations, fleet, jobs, line, with_ids};
+use super::{BATCH, Store, branches, clean_builds, declarations, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
-use crate::model::{ChangeKind, JobState, Stream};
+use crate::model::{ChangeKind, JobState, Purpose, Stream, setup_key};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
 use crate::settings::ProjectSettings;
 
@@ -29,6 +29,17 @@ struct RunOutline {
     is_unexamined: bool,
 }
 
+/// A change that is worth bisecting.
+#[derive(PartialEq, Eq, Hash)]
+struct WatchedChange {
+    stream: Stream,
+    /// Positions on the line.
+    from: usize,
+    to: usize,
+    /// False for runs that do not say which toolchain they had, since a clean build of today may have another.
+    can_be_verified: bool,
+}
+
 /// The end of a project's line, with all that has been done about it.
 struct Survey<'a> {
     project: i64,
@@ -38,8 +49,9 @@ struct Survey<'a> {
     /// The positions at which the survey starts, and from which gaps are filled.
     first: usize,
     horizon: usize,
-    /// The changes worth bisecting, with their positions.
-    changes: Vec<(Stream, usize, usize)>,
+    changes: Vec<WatchedChange>,
+    /// Among the runs at their ends, those of incremental builds.
+    incremental: HashSet<(i64, Stream)>,
     jobs: HashMap<i64, Vec<JobOutline>>,
     runs: HashMap<i64, Vec<RunOutline>>,
 }
@@ -49,11 +61,14 @@ impl<'a> Survey<'a> {
         let (line, regular) = (line::read(connection, project).await?, settings.plan.regular_configs());
         let horizon = line.len().saturating_sub(settings.horizon);
         let mut changes = watched_changes(connection, project, settings, &line, horizon).await?;
-        changes.retain(|(stream, from, to)| regular.contains(&stream.config) && from + 1 < *to);
-        let first = changes.iter().map(|change| change.1).fold(horizon, usize::min);
+        changes.retain(|change| regular.contains(&change.stream.config) && change.from < change.to);
+        let first = changes.iter().map(|change| change.from).fold(horizon, usize::min);
+        let verifiable = changes.iter().filter(|change| change.can_be_verified && settings.plan.build.is_some());
+        let ends = BTreeSet::from_iter(verifiable.flat_map(|change| [line[change.from], line[change.to]]));
+        let incremental = clean_builds::incremental(connection, &Vec::from_iter(ends)).await?;
         let jobs = jobs::outlines(connection, &line[first..]).await?;
         let runs = run_outlines(connection, &line[first..]).await?;
-        Ok(Survey { project, settings, regular, line, first, horizon, changes, jobs, runs })
+        Ok(Survey { project, settings, regular, line, first, horizon, changes, incremental, jobs, runs })
     }
 
     fn jobs_at(&self, position: usize, pool: Option<&str>) -> Vec<&JobOutline> {
@@ -73,13 +88,28 @@ impl<'a> Survey<'a> {
         schedule::coverage(&self.jobs_at(position, pool), &self.regular, has_run)
     }
 
+    /// The configs in which the commit's run is of an incremental build.
+    fn unverified_configs(&self, position: usize, pool: Option<&str>) -> Vec<String> {
+        let is_incremental = |config: &&String| {
+            let stream = Stream { config: config.to_string(), machine: pool.unwrap_or_default().into() };
+            self.incremental.contains(&(self.line[position], stream))
+        };
+        self.regular.iter().filter(is_incremental).cloned().collect()
+    }
+
     fn choose(&self, pool: Option<&str>) -> schedule::Choice {
         let coverage: Vec<_> = (self.first..self.line.len()).map(|position| self.coverage(position, pool).0).collect();
-        let changes = self.changes.iter().filter(|(stream, ..)| pool == Some(&stream.machine));
-        let suspects = changes.map(|(stream, from, to)| {
-            let mut runs = (*from..=*to).flat_map(|position| self.runs_at(position));
-            Suspect { from: *from, to: *to, is_unsettled: runs.any(|run| run.is_unexamined && run.stream == *stream) }
+        let changes = || self.changes.iter().filter(|change| pool == Some(&change.stream.machine));
+        let suspects = changes().map(|&WatchedChange { ref stream, from, to, .. }| {
+            let mut runs = (from..=to).flat_map(|position| self.runs_at(position));
+            Suspect { from, to, is_unsettled: runs.any(|run| run.is_unexamined && run.stream == *stream) }
         });
+        let mut unverified = BTreeSet::new();
+        for change in changes().filter(|change| change.can_be_verified) {
+            let is_incremental = |end: &usize| self.incremental.contains(&(self.line[*end], change.stream.clone()));
+            unverified.extend([change.from, change.to].into_iter().filter(is_incremental));
+        }
+        unverified.retain(|&end| schedule::may_verify(&self.jobs_at(end, pool)));
         let (suspects, every) = (Vec::from_iter(suspects), self.settings.measure_every);
         schedule::choose(&Outlook {
             first: self.first,
@@ -87,6 +117,7 @@ impl<'a> Survey<'a> {
             horizon: self.horizon,
             every,
             suspects: &suspects,
+            unverified: &unverified,
         })
     }
 
@@ -99,8 +130,11 @@ impl<'a> Survey<'a> {
     ) -> Result<Vec<i64>> {
         let mut ids = Vec::new();
         for (&(position, purpose), order) in choice.jobs.iter().zip(0..) {
-            let mut job =
-                NewJob::new(self.project, self.line[position], purpose, pool, self.coverage(position, pool).1);
+            let mut configs = self.coverage(position, pool).1;
+            if purpose == Purpose::Verify {
+                configs.extend(self.unverified_configs(position, pool));
+            }
+            let mut job = NewJob::new(self.project, self.line[position], purpose, pool, configs);
             job.priority += order;
             let mut earlier = self.jobs_at(position, pool);
             earlier.retain(|job| [JobState::Queued, JobState::Skipped].contains(&job.state));
@@ -125,7 +159,7 @@ async fn watched_changes(
     settings: &ProjectSettings,
     line: &[i64],
     horizon: usize,
-) -> Result<Vec<(Stream, usize, usize)>> {
+) -> Result<Vec<WatchedChange>> {
     let mut found = Vec::new();
     for (pattern, minimum) in &settings.watch {
         let changes = changes::read(connection, &line[horizon..], pattern).await?;
@@ -143,7 +177,8 @@ async fn watched_changes(
     let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
     let place = |StoredChange { stream, from, to, change }| {
         let is_current = are_alike(catalog.metric(&change.stat), &change.setup, setups.get(&stream)?);
-        is_current.then_some((stream, *position.get(&from)?, *position.get(&to)?))
+        let can_be_verified = change.setup.contains_key(setup_key::TOOLCHAIN);
+        is_current.then_some(WatchedChange { stream, from: *position.get(&from)?, to: *position.get(&to)?, can_be_verified })
     };
     Ok(found.into_iter().filter_map(place).collect::<HashSet<_>>().into_iter().collect())
 }
@@ -166,7 +201,7 @@ async fn run_outlines(connection: &mut AnyConnection, commits: &[i64]) -> Result
 
 async fn skip_others(connection: &mut AnyConnection, project: i64, wanted: &[i64]) -> Result<()> {
     const SQL: &str = "UPDATE jobs SET state = 'skipped'
-         WHERE state = 'queued' AND project = $1 AND purpose IN ('bisect', 'head', 'gap') AND id NOT IN ({ids})";
+         WHERE state = 'queued' AND project = $1 AND purpose IN ('bisect', 'verify', 'head', 'gap') AND id NOT IN ({ids})";
     // A list cannot be empty, and no job has the id 0.
     let update = sqlx::query(with_ids(SQL, &[wanted, &[0]].concat())).persistent(false);
     update.bind(project).execute(connection).await?;

@@ -1,16 +1,16 @@
 //! Measuring a commit again: because the setup has changed, a value stood out, or its run was bad.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::enqueue::NewJob;
-use super::{EncodedRun, Examination, Store, fleet, jobs, line, now, with_ids};
+use super::{EncodedRun, Examination, Store, fleet, jobs, line, with_ids};
 use crate::model::{JobState, Purpose, Stream};
 
 /// How far back the last measured commit is looked for, and in what steps.
-const LOOK_BACK: usize = 4096;
+pub(super) const LOOK_BACK: usize = 4096;
 const STRIDE: usize = 64;
 
 /// Queues the commit that these new runs of `commit` will be compared with, where it has no run of their setup.
@@ -95,45 +95,6 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    /// Notes the digest of the project's plan. A new one has each pool measure its last commit again, and gives
-    /// another chance to the jobs that failed, or in which every file of a config did, since the old plan may be why.
-    /// Attempts under way are shut out, or they could still fail for that reason.
-    pub(crate) async fn adopt_plan(
-        &self,
-        project: i64,
-        plan: &str,
-        regular: &[String],
-        alive_since: i64,
-    ) -> Result<()> {
-        let (mut transaction, _) = self.begin_change(project).await?;
-        let update = sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1 AND plan <> $2").bind(project).bind(plan);
-        if update.execute(&mut *transaction).await?.rows_affected() > 0 {
-            let shut_out = sqlx::query(
-                "UPDATE jobs SET state = CASE WHEN state = 'running' THEN 'queued' ELSE state END, tries = 0,
-                     attempt = attempt + 1, lease_until = NULL
-                 WHERE project = $1 AND attempt > 0 AND state IN ('running', 'queued', 'skipped')",
-            );
-            shut_out.bind(project).execute(&mut *transaction).await?;
-            let requeue = sqlx::query(
-                "UPDATE jobs SET state = 'queued', tries = 0, attempt = attempt + 1, created = $2,
-                     purpose = CASE WHEN state = 'done' THEN 'setup' ELSE purpose END
-                 WHERE project = $1 AND (state IN ('failed', 'build failed') OR (state = 'done' AND EXISTS (
-                     SELECT 1 FROM runs JOIN streams ON streams.id = stream
-                     WHERE commit_id = jobs.commit_id AND streams.machine = jobs.machine
-                         AND has_values = 0 AND standing = 'current')))",
-            );
-            requeue.bind(project).bind(now()).execute(&mut *transaction).await?;
-            let pools = fleet::pools(&mut transaction, project, alive_since).await?;
-            for (machine, commit) in last_done(&mut transaction, project).await? {
-                if !regular.is_empty() && (pools.is_empty() || pools.contains(&machine)) {
-                    let job = NewJob::new(project, commit, Purpose::Setup, Some(&machine), regular.to_vec());
-                    job.add(&mut transaction).await?;
-                }
-            }
-        }
-        Ok(transaction.commit().await?)
-    }
-
     /// Marks the runs of `commit` in `streams` invalid, and queues those that `can_measure` again. Returns the jobs.
     pub(crate) async fn invalidate(
         &self,
@@ -163,17 +124,4 @@ impl Store {
         queued.dedup();
         Ok(queued)
     }
-}
-
-/// The newest commit of the line that each pool has measured.
-async fn last_done(connection: &mut AnyConnection, project: i64) -> Result<BTreeMap<String, i64>> {
-    let line = line::read(connection, project).await?;
-    let recent = &line[line.len().saturating_sub(LOOK_BACK)..];
-    let mut jobs = jobs::outlines(connection, recent).await?;
-    let mut last = BTreeMap::new();
-    for commit in recent {
-        let done = jobs.remove(commit).into_iter().flatten().filter(|job| job.state == JobState::Done);
-        last.extend(done.filter_map(|job| Some((job.machine?, *commit))));
-    }
-    Ok(last)
 }

@@ -14,6 +14,8 @@ use crate::model::{Reason, Results, Setup, Standing, Stream};
 
 /// How many runs with their files are fetched at once.
 const WHOLE_RUNS: usize = 24;
+/// Fewer are fetched at once where they have turned out to take more than this.
+const FETCHED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunHead {
@@ -111,7 +113,7 @@ impl Store {
         Ok(runs)
     }
 
-    async fn load_as<T: Send + 'static>(
+    pub(super) async fn load_as<T: Send + 'static>(
         &self,
         connection: &mut AnyConnection,
         ids: &[i64],
@@ -123,8 +125,11 @@ impl Store {
             Part::Files => ("SELECT id, shape, columns FROM runs WHERE id IN ({ids})", WHOLE_RUNS),
         };
         let (mut decoding, mut decoded) = (None, Vec::new());
-        for batch in ids.chunks(at_once) {
+        let (mut rest, mut count) = (ids, WHOLE_RUNS);
+        while let Some(batch @ [_, ..]) = rest.split_off(..count.min(rest.len())) {
             let rows = sqlx::query(with_ids(sql, batch)).persistent(false).fetch_all(&mut *connection).await?;
+            let bytes: usize = rows.iter().map(|row| row.try_get(2).map_or(0, <[u8]>::len)).sum();
+            count = (FETCHED_BYTES * batch.len() / bytes.max(1)).clamp(1, at_once);
             let (mut shapes, unpack) = (FxHashMap::default(), unpack.clone());
             for shape in BTreeSet::<i64>::from_iter(rows.iter().map(|row| row.get(1))) {
                 shapes.insert(shape, self.shapes.get(connection, shape).await?);
@@ -198,6 +203,23 @@ impl Store {
             .into_iter()
             .map(|(id, results)| (id, results.unwrap_or_default()))
             .collect())
+    }
+
+    /// The files of runs that only give noise: with no other metrics than `stats`, and without the damaged runs.
+    pub(crate) async fn some_columns(&self, ids: &[i64], stats: &[String]) -> Result<HashMap<i64, Results>> {
+        if ids.is_empty() || stats.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let stats = Arc::new(BTreeSet::from_iter(stats.iter().cloned()));
+        let unpack = move |bytes: &[u8], shape: &Arc<Shape>| packing::unpack_only(bytes, shape, |name| stats.contains(name));
+        let loaded = self.load_as(&mut *self.readers.acquire().await?, ids, Part::Files, unpack).await?;
+        Ok(loaded.into_iter().filter_map(|(id, results)| Some((id, results.ok()?))).collect())
+    }
+
+    /// How many results the run has.
+    pub(crate) async fn result_count(&self, run: &RunHead) -> Result<usize> {
+        let shape = self.shapes.get(&mut *self.readers.acquire().await?, run.shape).await?;
+        Ok(shape.map_or(0, |shape| shape.of(Part::Files).rows.len()))
     }
 
     /// Without those that are damaged.

@@ -122,7 +122,7 @@ pub(super) async fn restore(
     commit: i64,
     stored: &StoredRun<EncodedRun>,
 ) -> Result<Saved> {
-    let StoredRun { standing, note, by_job, run, .. } = stored;
+    let StoredRun { standing, note, by_job, clean, run, .. } = stored;
     let stream = stream_id(connection, project, &run.stream).await?;
     let query = sqlx::query_as(
         "SELECT id, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2 AND standing = $3",
@@ -140,8 +140,8 @@ pub(super) async fn restore(
         Some(&(id, _)) if known.is_subset(&submissions) => place.replace(connection, id).await.map(|()| id)?,
         Some(_) => return save(connection, project, commit, run, Source::Submission(Merge::Append)).await,
     };
-    let update = sqlx::query("UPDATE runs SET note = $2, by_job = $3 WHERE id = $1").bind(id);
-    update.bind(note.as_ref().map(|note| &note.0)).bind(i64::from(*by_job)).execute(&mut *connection).await?;
+    let update = sqlx::query("UPDATE runs SET note = $2, by_job = $3, clean = $4 WHERE id = $1").bind(id);
+    update.bind(note.as_ref().map(|note| &note.0)).bind(i64::from(*by_job)).bind(i64::from(*clean)).execute(&mut *connection).await?;
     forget_digests(connection, id).await?;
     for digest in submissions {
         note_digest(connection, id, digest).await?;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::packing::Shape;
-use super::{Part, Store, blob, numbers};
+use super::{Part, Store, blob, numbers, with_ids};
 use crate::model::{Catalog, Repeatability, Results, RowName};
 
 pub(super) const COMMITS_PER_CHUNK: i64 = 512;
@@ -18,10 +18,14 @@ pub(super) const ANY_COUNTER: &str = "";
 /// The series of every current run's [`kind`], under the benchmark `""`. No metric can have this name either.
 pub(super) const KIND: &str = " ";
 
+/// The series of zeros for the [wide](Results::is_wide) runs, under the benchmark `""`. Their passes' metrics are in no
+/// series, and are read from the runs.
+pub(super) const WIDE: &str = "  ";
+
 /// Tells runs apart by setup, shape and layout. Runs of one kind can be compared by their totals alone. That is never
-/// so for the kind 0, which has failures, no layout, or counts that vary. A negative kind has counts that repeat.
+/// so for the kind 0, which has failures, no layout or counts that vary, or is wide. A negative kind has counts that repeat.
 pub(super) fn kind(setup: &str, shape: i64, totals: &Results) -> f64 {
-    let Some(layout) = totals.layout.filter(|_| totals.failures.is_empty()) else { return 0.0 };
+    let Some(layout) = totals.layout.filter(|_| totals.failures.is_empty() && !totals.is_wide()) else { return 0.0 };
     let digest = Sha256::new().chain_update(setup).chain_update(shape.to_le_bytes()).chain_update(layout.to_le_bytes());
     let kind = digest.finalize()[..6].iter().fold(1.0, |kind, &byte| kind * 256.0 + f64::from(byte));
     match totals.repeatability_of_files {
@@ -42,13 +46,31 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Vec<(i64, f64)>> {
 }
 
 /// The runs of stream `$1` that wait to be folded, each with its commit and that commit's current run, if any.
-pub(super) const UNFOLDED: &str =
+const UNFOLDED: &str =
     "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
          AND others.stream = runs.stream AND others.standing = 'current') AS current_run
      FROM runs WHERE stream = $1 AND analysed = 0";
 pub(super) type Unfolded = (i64, i64, Option<i64>);
 
 impl Store {
+    /// The runs whose values of `metric` are not in the series. To be called before those are read, so that a run which
+    /// is folded in between is in at least one.
+    pub(super) async fn outside_series(&self, stream: i64, metric: &str, catalog: &Catalog) -> Result<Vec<Unfolded>> {
+        let mut runs: Vec<Unfolded> = sqlx::query_as(UNFOLDED).bind(stream).fetch_all(&self.readers).await?;
+        if !catalog.metric(metric).is_of_a_pass(metric) {
+            return Ok(runs);
+        }
+        let query = sqlx::query_scalar("SELECT points FROM series WHERE stream = $1 AND metric = $2");
+        let chunks: Vec<Vec<u8>> = query.bind(stream).bind(WIDE).fetch_all(&self.readers).await?;
+        for chunk in chunks {
+            let commits = Vec::from_iter(unpack(&chunk)?.into_iter().map(|(commit, _)| commit));
+            let sql = "SELECT id, commit_id, id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing = 'current'";
+            let query = sqlx::query_as(with_ids(sql, &commits)).persistent(false).bind(stream);
+            runs.extend::<Vec<Unfolded>>(query.fetch_all(&self.readers).await?);
+        }
+        Ok(runs)
+    }
+
     /// Whether any run waits to be folded or examined, or for new totals.
     pub(crate) async fn has_new_runs(&self) -> Result<bool> {
         let query = sqlx::query(
@@ -81,12 +103,13 @@ impl Store {
         name: &RowName,
         catalog: &Catalog,
     ) -> Result<FxHashMap<i64, f64>> {
-        // The runs are listed before the chunks are read, so a run that is folded in between is in at least one.
-        let (part, sql) = match name.file {
-            None => (Part::Totals, UNFOLDED),
-            Some(_) => (Part::Files, "SELECT id, commit_id, id FROM runs WHERE stream = $1 AND standing = 'current'"),
+        let (part, runs) = match name.file {
+            None => (Part::Totals, self.outside_series(stream, metric, catalog).await?),
+            Some(_) => {
+                let query = sqlx::query_as("SELECT id, commit_id, id FROM runs WHERE stream = $1 AND standing = 'current'");
+                (Part::Files, query.bind(stream).fetch_all(&self.readers).await?)
+            }
         };
-        let runs: Vec<Unfolded> = sqlx::query_as(sql).bind(stream).fetch_all(&self.readers).await?;
 
         let mut points = FxHashMap::default();
         if part == Part::Totals {

@@ -12,24 +12,41 @@ use crate::service::{Service, Setbacks};
 const ANALYSIS_PAUSE: Duration = Duration::from_secs(2);
 const EXPIRY_PAUSE: Duration = Duration::from_secs(3600);
 const BOT_PAUSE: Duration = Duration::from_millis(500);
+const RESTART_PAUSE: Duration = Duration::from_secs(1);
 
 /// Starts the tasks, which stop when the set is dropped. Each writes in transactions, so it may be cut off anywhere.
 pub(crate) fn spawn(service: &Arc<Service>) -> JoinSet<()> {
     let mut tasks = JoinSet::new();
     for (name, project) in &service.settings.projects {
-        tasks.spawn(poll(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
+        let pause = Duration::from_secs(project.poll_seconds);
+        let own = (service.clone(), name.clone());
+        tasks.spawn(keep_running(own.clone(), move |(service, name)| poll(service, name, pause)));
         if project.announce {
-            tasks.spawn(announce(service.clone(), name.clone(), Duration::from_secs(project.poll_seconds)));
+            tasks.spawn(keep_running(own.clone(), move |(service, name)| announce(service, name, pause)));
         }
         if project.github.is_some() {
-            tasks.spawn(run_errands(service.clone(), name.clone()));
-            tasks.spawn(send_replies(service.clone(), name.clone()));
+            tasks.spawn(keep_running(own.clone(), |(service, name)| run_errands(service, name)));
+            tasks.spawn(keep_running(own, |(service, name)| send_replies(service, name)));
         }
     }
-    tasks.spawn(analyse(service.clone()));
-    tasks.spawn(expire_leases(service.clone()));
-    tasks.spawn(expire_outputs(service.clone()));
+    tasks.spawn(keep_running(service.clone(), analyse));
+    tasks.spawn(keep_running(service.clone(), expire_leases));
+    tasks.spawn(keep_running(service.clone(), expire_outputs));
     tasks
+}
+
+/// Runs a task until it ends by itself, and starts it again whenever it panics.
+pub(crate) async fn keep_running<S: Clone, F: Future<Output = ()> + Send + 'static>(state: S, task: impl Fn(S) -> F) {
+    loop {
+        // A set ends its task when it is dropped.
+        let mut running = JoinSet::new();
+        running.spawn(task(state.clone()));
+        match running.join_next().await {
+            Some(Err(error)) if error.is_panic() => tracing::error!("a background task will start again: {error}"),
+            _ => return,
+        }
+        sleep(RESTART_PAUSE).await;
+    }
 }
 
 async fn poll(service: Arc<Service>, project: String, pause: Duration) {
@@ -101,4 +118,18 @@ async fn expire_outputs(service: Arc<Service>) {
 
 fn complain(what: &str, pause: Duration, error: &anyhow::Error) {
     tracing::error!("cannot {what}, and will try again in {} s: {error:#}", pause.as_secs());
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_task_that_panics_starts_again() {
+        let starts = Arc::new(AtomicUsize::new(0));
+        keep_running(starts.clone(), |starts| async move { assert!(starts.fetch_add(1, Ordering::Relaxed) > 0) }).await;
+        assert_eq!(starts.load(Ordering::Relaxed), 2);
+    }
 }

@@ -75,9 +75,13 @@ impl<T: DeserializeOwned + Send> FromRequestParts<App> for Segments<T> {
 
 /// Reads a body. The permit counts it among the uploads under way for as long as it is kept.
 pub(super) async fn upload(app: &App, body: Body) -> Result<(Vec<u8>, OwnedSemaphorePermit)> {
+    upload_up_to(app, body, limits::BODY_BYTES).await
+}
+
+pub(super) async fn upload_up_to(app: &App, body: Body, limit: usize) -> Result<(Vec<u8>, OwnedSemaphorePermit)> {
     let permit = timeout(UPLOAD_QUEUE_WAIT, app.uploads.clone().acquire_owned()).await;
     let permit = permit.map_err(|_| Reason::Busy.because("too many uploads are under way; send it again later"))??;
-    Ok((read_body(body, limits::BODY_BYTES).await?, permit))
+    Ok((read_body(body, limit).await?, permit))
 }
 
 /// A body of JSON that holds no runs.

@@ -1,6 +1,7 @@
 //! HTTP: the JSON API, the pages, and what they share.
 
 mod api;
+mod budget;
 mod error;
 mod extract;
 mod listen;
@@ -60,6 +61,8 @@ struct App {
     service: Arc<Service>,
     uploads: Arc<Semaphore>,
     throttle: Arc<throttle::Throttle>,
+    replies: Arc<budget::Budget>,
+    downloads: Arc<budget::Budget>,
     meters: Arc<observe::Meters>,
     /// The path that browsers find the site under, without a closing slash. Every link in a page starts from it.
     root: Arc<str>,
@@ -71,6 +74,8 @@ fn router(service: Arc<Service>, root: Arc<str>, options: Options) -> Router {
         service,
         uploads: Arc::new(Semaphore::new(extract::UPLOADS_AT_ONCE)),
         throttle: throttle::Throttle::new(options.rate_limit).into(),
+        replies: budget::Budget::for_replies().into(),
+        downloads: budget::Budget::for_downloads().into(),
         meters: Arc::default(),
         root,
     };
@@ -81,6 +86,7 @@ fn router(service: Arc<Service>, root: Arc<str>, options: Options) -> Router {
         .layer(RequestDecompressionLayer::new())
         .layer(RequestBodyTimeoutLayer::new(options.silence()))
         .layer(map_response(name_the_encoding))
+        .layer(from_fn_with_state(app.clone(), budget::count_reply))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(CatchPanicLayer::new())
         .layer(from_fn_with_state(app.clone(), throttle::throttle))

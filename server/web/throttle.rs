@@ -18,6 +18,7 @@ use super::turns::Turns;
 use crate::model::{Reason, limits};
 
 const REQUESTS_AT_ONCE: usize = 512;
+const MOST_READERS: usize = 8;
 /// With more, the addresses that have been quiet are forgotten.
 const REMEMBERED_ADDRESSES: usize = 10_000;
 
@@ -32,19 +33,18 @@ pub(super) struct Throttle {
 impl Throttle {
     pub(super) fn new(rate: NonZeroU32) -> Throttle {
         let clients = DefaultKeyedRateLimiter::keyed(Quota::per_second(rate));
-        let turns = Turns::new(limits::cores() + 1);
+        let turns = Turns::new(MOST_READERS.min(limits::cores() + 1));
         Throttle { rate, clients, under_way: Semaphore::new(REQUESTS_AT_ONCE), turns }
     }
 
     fn admit(&self, request: &Request) -> Result<Option<SemaphorePermit<'_>>> {
         let length = request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse::<u64>().ok());
-        if length > Some(limits::BODY_BYTES as u64) {
-            return Err(
-                Reason::TooLarge.because(format!("the body is over {} bytes; send it in parts", limits::BODY_BYTES))
-            );
+        let path = request.uri().path();
+        let limit = if path.ends_with("/import") { limits::IMPORT_BYTES } else { limits::BODY_BYTES };
+        if length > Some(limit as u64) {
+            return Err(Reason::TooLarge.because(format!("the body is over {limit} bytes; send it in parts")));
         }
         // A flood of readers must not cost a worker its lease, nor have a load balancer give the server up.
-        let path = request.uri().path();
         if path == "/healthz" || (path.starts_with("/api/v1/leases/") && path.ends_with("/heartbeat")) {
             return Ok(None);
         }
@@ -61,7 +61,8 @@ impl Throttle {
 
 pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
     let permit = app.throttle.admit(&request)?;
-    if permit.is_some() && request.method().is_safe() {
+    let is_cheap = request.uri().path().starts_with("/static/") || request.uri().path() == "/metrics";
+    if permit.is_some() && request.method().is_safe() && !is_cheap {
         return Ok(app.throttle.turns.take(request, |request| next.run(request)).await?);
     }
     Ok(next.run(request).await)

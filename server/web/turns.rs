@@ -11,12 +11,13 @@ use axum::http::response::Parts;
 use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
 use axum::response::Response;
 use tokio::runtime::Handle;
-use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
+use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
-use crate::service::compute;
+use crate::model::Reason;
+use crate::service::{compute, holding};
 
-/// A reader then goes out of turn, so that a few slow requests cannot hold up all the others.
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// A reader who has waited this long is told to come back.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// What a crowd opens. These set no cookie, and their replies depend on no header but those in [`BEARING`].
 const SHARED_ROUTES: [&str; 5] = [
     "/{project}",
@@ -33,7 +34,7 @@ struct Question(Uri, [Vec<HeaderValue>; 3]);
 type Answer = OnceCell<(Parts, Bytes)>;
 
 pub(super) struct Turns {
-    turns: Semaphore,
+    turns: Arc<Semaphore>,
     /// A question leaves before its answer is begun, so that nobody gets one that is older than their request.
     waiting: Mutex<HashMap<Question, Weak<Answer>>>,
 }
@@ -47,7 +48,7 @@ impl Question {
 
 impl Turns {
     pub(super) fn new(at_once: usize) -> Turns {
-        Turns { turns: Semaphore::new(at_once), waiting: Mutex::default() }
+        Turns { turns: Semaphore::new(at_once).into(), waiting: Mutex::default() }
     }
 
     pub(super) async fn take<F>(&self, request: Request, reply: impl FnOnce(Request) -> F) -> Result<Response>
@@ -58,12 +59,12 @@ impl Turns {
         if request.method() == Method::GET && route.is_some_and(|route| SHARED_ROUTES.contains(&route)) {
             return self.share(Question::of(&request), || reply(request)).await;
         }
-        let _turn = self.wait().await;
-        Ok(reply(request).await)
+        Ok(holding(self.wait().await?, reply(request)).await)
     }
 
-    async fn wait(&self) -> Option<SemaphorePermit<'_>> {
-        tokio::time::timeout(LONGEST_WAIT, self.turns.acquire()).await.ok()?.ok()
+    async fn wait(&self) -> Result<OwnedSemaphorePermit> {
+        let turn = tokio::time::timeout(LONGEST_WAIT, self.turns.clone().acquire_owned()).await;
+        Ok(turn.map_err(|_| Reason::Busy.because("the server is busy with other readers; ask again later"))??)
     }
 
     fn waiting(&self) -> MutexGuard<'_, HashMap<Question, Weak<Answer>>> {
@@ -88,9 +89,9 @@ impl Turns {
     ) -> Result<Response> {
         let answer = self.join(&question);
         let make = || async {
-            let _turn = self.wait().await;
+            let turn = self.wait().await.map_err(Err)?;
             self.waiting().remove(&question);
-            let response = reply().await;
+            let response = holding(turn, reply()).await;
             if Arc::strong_count(&answer) == 1 {
                 return Err(Ok(response));
             }
@@ -170,6 +171,14 @@ mod tests {
             desk.ask("/p", &[("user-agent", "another")]),
         ];
         assert_eq!(desk.replies(readers).await, [0, 1, 2, 3, 4, 5, 6, 1]);
+    }
+
+    #[tokio::test]
+    async fn a_reader_who_gets_no_turn_is_refused_and_not_let_in() {
+        let desk = Desk::new();
+        let _first = desk.ask("/a", &[]);
+        let late = desk.turns.take(Request::default(), |_| async { ().into_response() }).await;
+        assert_eq!(late.unwrap_err().downcast::<crate::model::Refusal>().unwrap().reason, Reason::Busy);
     }
 
     #[tokio::test]

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tokio::time::sleep;
 
-use super::workspace::{self, Source};
+use super::workspace::Source;
 use super::{RETRY_WAIT, Status, Worker};
 use crate::analysis::Goal;
 use crate::git::Repository;
-use crate::measure::{Bench, BuildFailure, Keeper, Side};
-use crate::model::{Commit, INSTRUCTIONS, Metric, Percent, Repeatability, Run};
+use crate::measure::{Bench, BuildFailure, Keeper, Side, Toolchain};
+use crate::model::{Commit, INSTRUCTIONS, Meter, Metric, Percent, Repeatability, Run};
 use crate::protocol::{Lease, LeasedBase};
 
 /// How long one try waits for a repository that does not answer.
@@ -28,15 +28,23 @@ pub(super) struct Job<'a> {
 struct Built {
     checkout: Repository,
     commit: Commit,
+    is_clean: bool,
+}
+
+pub(super) struct Measured {
+    /// The runs of the job's commit, each after that of its base if the two took turns.
+    pub runs: Vec<Run>,
+    /// Whether the job's commit was built from a clean checkout.
+    pub is_clean: bool,
 }
 
 impl Job<'_> {
-    /// The runs of the job's commit, and those of its base if the two took turns.
-    pub(super) async fn measure(&self) -> Result<Vec<Run>> {
+    pub(super) async fn measure(&self) -> Result<Measured> {
         let bench = Bench {
             scratch: &self.worker.workspace.scratch(&self.lease.project),
             machine: &self.worker.machine,
             meter: self.worker.meter,
+            toolchain: &Toolchain::find(&self.lease.plan).await?,
             benchmarks: &[],
             files: &[],
             catalog: Arc::new(self.lease.metrics.clone()),
@@ -44,25 +52,35 @@ impl Job<'_> {
             progress: &|doing, done, all| self.status.set(doing, done, all),
             log: &self.status.log,
         };
-        let new = self.build(&bench, &Source::of_job(self.lease), &self.lease.commit).await?;
-        let Some(base) = &self.lease.base else { return self.measure_sides(&bench, None, &new).await };
+        let new = self.build(&bench, &Source::of_job(self.lease)).await?;
+        Ok(Measured { runs: self.measure_built(&bench, &new).await?, is_clean: new.is_clean })
+    }
+
+    async fn measure_built(&self, bench: &Bench<'_>, new: &Built) -> Result<Vec<Run>> {
+        let Some(base) = &self.lease.base else { return self.measure_sides(bench, None, new).await };
 
         // Counts that repeat can be compared with the base's stored ones, which spares building and counting it.
         let mut alone = None;
         if self.may_counts_decide(base) {
-            let runs = self.measure_sides(&bench, None, &new).await?;
-            if !runs.iter().any(|run| matches!(run.results.repeatability(), Some(Repeatability::Varying(_)))) {
+            let runs = self.measure_sides(bench, None, new).await?;
+            if !runs.iter().any(|run| self.needs_its_base(run)) {
                 return Ok(runs);
             }
             alone = Some(runs);
         }
-        match (self.build(&bench, &Source::of_base(self.lease, base), &base.commit).await, alone) {
-            (Ok(old), _) => self.measure_sides(&bench, Some((&old, base)), &new).await,
+        match (self.build(bench, &Source::of_base(self.lease, base)).await, alone) {
+            (Ok(old), _) => self.measure_sides(bench, Some((&old, base)), new).await,
             // That is no fault of the job's commit, and the base's own job will report it.
             (Err(error), Some(runs)) if error.is::<BuildFailure>() => Ok(runs),
-            (Err(error), None) if error.is::<BuildFailure>() => self.measure_sides(&bench, None, &new).await,
+            (Err(error), None) if error.is::<BuildFailure>() => self.measure_sides(bench, None, new).await,
             (Err(error), _) => Err(error),
         }
+    }
+
+    /// Whether its counts vary, or valgrind could not take them.
+    fn needs_its_base(&self, run: &Run) -> bool {
+        let has_fallen_back = Meter::of_setup(&run.setup).is_some_and(|(meter, _)| meter != self.worker.meter.meter);
+        has_fallen_back || matches!(run.results.repeatability(), Some(Repeatability::Varying(_)))
     }
 
     fn may_counts_decide(&self, base: &LeasedBase) -> bool {
@@ -70,13 +88,13 @@ impl Job<'_> {
             Metric::split_growth(pattern).1 == INSTRUCTIONS || self.lease.metrics.metric(pattern).is_exact()
         };
         let has_regular_config = self.lease.plan.configs.values().any(|config| !config.on_request);
-        !has_regular_config || (self.worker.meter.counts_instructions() && base.watch.keys().all(is_counted))
+        !has_regular_config || (self.worker.meter.meter.counts_instructions() && base.watch.keys().all(is_counted))
     }
 
-    async fn build(&self, bench: &Bench<'_>, source: &Source<'_>, hash: &str) -> Result<Built> {
+    async fn build(&self, bench: &Bench<'_>, source: &Source<'_>) -> Result<Built> {
         let checkout = self.check_out(source).await?;
-        workspace::build(bench, &self.lease.plan, &checkout).await?;
-        Ok(Built { checkout, commit: Commit { hash: hash.into(), ..Commit::default() } })
+        let is_clean = bench.build_commit(&self.lease.plan, &checkout, source.commit, source.reuse).await?;
+        Ok(Built { checkout, commit: Commit { hash: source.commit.into(), ..Commit::default() }, is_clean })
     }
 
     /// While the repository as a whole does not answer, the job waits, so that an outage does not use up its tries.

@@ -11,15 +11,16 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use job::Job;
+use job::{Job, Measured};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
-use crate::measure::{BuildFailure, Keeper, Log};
-use crate::model::{Meter, Setback, limits};
+use crate::measure::{BuildFailure, ChosenMeter, Keeper, Log, disk};
+use crate::model::{Setback, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest};
+use crate::secrets;
 
 const IDLE_WAIT: Duration = Duration::from_millis(500);
 const RETRY_WAIT: Duration = Duration::from_secs(2);
@@ -34,8 +35,9 @@ const REPORTING: &str = "reporting";
 pub(crate) struct Worker {
     client: Client,
     machine: String,
-    meter: Meter,
+    meter: ChosenMeter,
     workspace: Workspace,
+    is_in_server: bool,
 }
 
 /// What the heartbeats tell of the job at hand.
@@ -62,14 +64,19 @@ impl Status {
 
 impl Worker {
     /// Takes a folder within `work_dir` that no other worker is using.
-    pub(crate) fn new(client: Client, machine: &str, meter: Meter, work_dir: &Path) -> Result<Worker> {
-        Ok(Worker { client, machine: machine.into(), meter, workspace: Workspace::claim(work_dir)? })
+    pub(crate) fn new(client: Client, machine: &str, meter: ChosenMeter, work_dir: &Path) -> Result<Worker> {
+        Ok(Worker { client, machine: machine.into(), meter, workspace: Workspace::claim(work_dir)?, is_in_server: false })
+    }
+
+    /// Has the server give it no code from a pull request or a fork.
+    pub(crate) fn in_server(self) -> Worker {
+        Worker { is_in_server: true, ..self }
     }
 
     /// Works until it is stopped, or until the server refuses it altogether.
-    pub(crate) async fn run(self, stop: CancellationToken) -> Result<()> {
-        let (worker, meter) = (Some(self.workspace.name.clone()), Some(self.meter.as_str().into()));
-        let request = LeaseRequest { machine: self.machine.clone(), worker, meter };
+    pub(crate) async fn run(&self, stop: CancellationToken) -> Result<()> {
+        let (worker, meter) = (Some(self.workspace.name.clone()), Some(self.meter.meter.as_str().into()));
+        let request = LeaseRequest { machine: self.machine.clone(), worker, meter, in_server: self.is_in_server };
         let mut pause = Duration::ZERO;
         while stop.run_until_cancelled(self.workspace.outbox.flush(&self.client)).await.is_some() {
             // A job may be on its way when the stop comes, and is then handed back rather than left to run out.
@@ -115,7 +122,7 @@ impl Worker {
         // Results that cannot be delivered in this time wait in the outbox for the next start.
         let hand_back = async {
             self.workspace.outbox.flush(&self.client).await;
-            self.client.insist(|| self.client.report_setback(lease.attempt, &Setback::Released)).await
+            self.client.insist(|| self.client.report_setback(lease.attempt, &Setback::Released { log: None })).await
         };
         let _ = timeout(RELEASE_WAIT, hand_back).await;
         true
@@ -139,19 +146,25 @@ impl Worker {
     async fn work(&self, lease: &Lease, status: &Status) -> bool {
         let setback = match self.measure_and_report(lease, status).await.map_err(anyhow::Error::downcast) {
             Ok(()) => return true,
-            Err(Ok(BuildFailure(log))) => {
+            Err(Ok(BuildFailure { log, .. })) => {
                 tracing::warn!("{} of {} does not build", lease.commit, lease.project);
                 Setback::BuildFailed { log }
             }
             Err(Err(error)) => {
                 tracing::warn!("cannot measure {} of {}: {error:#}", lease.commit, lease.project);
-                Setback::Error { log: format!("{:.50000}", format!("{error:#}").replace('\0', "")) }
+                let log = format!("{:.50000}", secrets::mask(&format!("{error:#}")).replace('\0', ""));
+                // The job keeps its tries, or a night with a full disk would fail every commit of it.
+                if disk::is_to_blame(&log, self.workspace.folder()) {
+                    Setback::Released { log: Some(log) }
+                } else {
+                    Setback::Error { log }
+                }
             }
         };
         if let Err(error) = self.client.insist(|| self.client.report_setback(lease.attempt, &setback)).await {
             tracing::error!("cannot report on job {}: {error:#}", lease.attempt.job);
         }
-        !matches!(setback, Setback::Error { .. })
+        matches!(setback, Setback::BuildFailed { .. })
     }
 
     /// The runs are on disk before their outputs are uploaded, so nothing that happens to those can lose them.
@@ -159,13 +172,13 @@ impl Worker {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
         let folder = self.workspace.scratch(&lease.project).join("outputs");
         let keeper = lease.keeps_outputs.then(|| Keeper::in_folder(folder)).transpose()?;
-        let mut runs = Job { worker: self, lease, status, keeper: keeper.as_ref() }.measure().await?;
-        let letter = self.workspace.outbox.keep(lease.attempt, &runs)?;
+        let Measured { mut runs, is_clean } = Job { worker: self, lease, status, keeper: keeper.as_ref() }.measure().await?;
+        let parts = self.workspace.outbox.keep(lease.attempt, &runs, is_clean)?;
         if let Some(keeper) = keeper {
             runs.retain(|run| run.commit.hash == lease.commit);
             outputs::upload(&self.client, lease.attempt, &keeper, &runs, status).await;
         }
         status.set(REPORTING, 0, 0);
-        letter.send(&self.client).await.context("the server refused the runs")
+        self.workspace.outbox.send(&self.client, parts).await.context("the server refused the runs")
     }
 }

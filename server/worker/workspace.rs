@@ -1,4 +1,5 @@
-//! A worker's folder. It keeps a checkout of each project between jobs, so that builds are incremental.
+//! A worker's folder. It keeps a checkout of each project's tracked branch between jobs, so that builds are
+//! incremental. Other code has checkouts of its own, which are cleaned for each commit.
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -7,36 +8,35 @@ use anyhow::{Context, Result, bail};
 
 use super::outbox::Outbox;
 use crate::git::Repository;
-use crate::measure::{Bench, BuildFailure, remove};
-use crate::model::{Plan, digest};
+use crate::measure::Reuse;
+use crate::model::digest;
 use crate::protocol::{Lease, LeasedBase};
 
 const MOST_WORKERS: usize = 1000;
 const HOME_BYTES: usize = 100;
-/// Is there from the start of a build to its end.
-const UNFINISHED_BUILD: &str = ".git/optrack-building";
 
-/// A commit to check out.
+/// A commit to check out and to build.
 pub(super) struct Source<'a> {
-    project: &'a str,
+    lease: &'a Lease,
     repository: &'a str,
-    commit: &'a str,
+    pub commit: &'a str,
     /// All have names of one length, since a compiler may record its path.
     folder: &'static str,
+    pub reuse: Reuse,
 }
 
 impl Source<'_> {
     pub(super) fn of_job(lease: &Lease) -> Source<'_> {
-        Source {
-            project: &lease.project,
-            repository: &lease.plan.repository,
-            commit: &lease.commit,
-            folder: "checkout",
-        }
+        let (folder, reuse) = match lease {
+            Lease { off_branch: true, .. } => ("sideline", Reuse::SameCommit),
+            Lease { clean: true, .. } => ("checkout", Reuse::Nothing),
+            _ => ("checkout", Reuse::AnyCommit),
+        };
+        Source { lease, repository: &lease.plan.repository, commit: &lease.commit, folder, reuse }
     }
 
     pub(super) fn of_base<'a>(lease: &'a Lease, base: &'a LeasedBase) -> Source<'a> {
-        Source { project: &lease.project, repository: &base.repository, commit: &base.commit, folder: "baseline" }
+        Source { lease, repository: &base.repository, commit: &base.commit, folder: "baseline", reuse: Reuse::SameCommit }
     }
 }
 
@@ -82,30 +82,13 @@ impl Workspace {
     }
 
     pub(super) async fn check_out(&self, source: &Source<'_>) -> Result<Repository> {
-        let checkout = Repository::init(&self.home(source.project).join(source.folder)).await?;
-        // A fetch that was cut off may have left the commit without its files.
-        if checkout.check_out(source.commit).await.is_err() {
-            checkout.fetch(source.repository, source.commit).await.context("cannot fetch the commit")?;
-            checkout.check_out(source.commit).await?;
-        }
+        let folder = self.home(&source.lease.project).join(source.folder);
+        let checkout = Repository::copy_of(source.repository, &folder).await?;
+        checkout.check_out(source.commit, !source.lease.plan.skips_submodules).await?;
         Ok(checkout)
     }
-}
 
-/// A build that was killed may have left half a file, which must not make a later commit seem broken. So the first
-/// failure after one is tried again from a clean checkout.
-pub(super) async fn build(bench: &Bench<'_>, plan: &Plan, checkout: &Repository) -> Result<()> {
-    let marker = checkout.folder().join(UNFINISHED_BUILD);
-    let was_cut_off = marker.exists();
-    std::fs::write(&marker, "")?;
-    let is_broken = |built: &Result<()>| built.as_ref().is_err_and(|error| error.is::<BuildFailure>());
-    let mut built = bench.build(plan, checkout.folder()).await;
-    if was_cut_off && is_broken(&built) {
-        checkout.run(&["clean", "--quiet", "-d", "-x", "--force"]).await?;
-        built = bench.build(plan, checkout.folder()).await;
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
     }
-    if built.is_ok() || is_broken(&built) {
-        remove(&marker)?;
-    }
-    built
 }

@@ -8,7 +8,7 @@ use crate::result_files::Folder;
 
 fn lit(tests: &[(&str, &str, f64)]) -> String {
     let test = |&(name, code, time): &(&str, &str, f64)| {
-        let metrics = json!({"exec_time": time, "compile_time": 2.0, "hash": "x", "p.A": time, "p.B": 4.0});
+        let metrics = json!({"exec_time": time, "compile_time": 2.0, "hash": "x", "p.A": time * 10.0, "p.B": 4.0});
         json!({"name": format!("test-suite :: {name}.test"), "code": code, "metrics": metrics})
     };
     json!({"tests": Vec::from_iter(tests.iter().map(test))}).to_string()
@@ -42,7 +42,7 @@ fn several_files_of_a_side_are_samples_and_one_metric_is_shown() {
     assert_eq!(lines(" --filter-short=0.05").last().unwrap(), "Geomean difference 22.5%");
     assert_eq!(lines(" --filter qu.ck").last().unwrap(), "Geomean difference 0.0%");
     let counters = lines(" -m p.*");
-    let summary = ["p.A Geomean difference 22.5% (total 10.1 → 15.1)", "p.B Geomean difference 0.0% (total 8 → 8)"];
+    let summary = ["p.A Geomean difference 22.5% (total 101 → 151)", "p.B Geomean difference 0.0% (total 8 → 8)"];
     assert_eq!(counters[counters.len() - 2..], summary);
     files.optrack("compare a1 a2 b1").assert_error("give two sides");
     files.optrack("compare a1 vs").assert_error("give two sides");
@@ -80,8 +80,8 @@ fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
         ("h2", &timed(0.002)),
         ("t1", &trace(1)),
         ("t2", &trace(2)),
-        ("old", "benchmark,exec_time,time\nx,0,1\ny,1,1\n"),
-        ("new", "benchmark,exec_time,time\nx,90,9\ny,1,9\n"),
+        ("old", "benchmark,exec_time,widgets\nx,0,1\ny,1,1\n"),
+        ("new", "benchmark,exec_time,widgets\nx,90,9\ny,1,9\n"),
     ]);
     for (sides, part) in [("h1 h2", "system_time"), ("t1 t2", "time.trace.P")] {
         files.optrack(&format!("compare {sides} --fail-above 5%")).success();
@@ -89,7 +89,8 @@ fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
         assert_eq!(files.optrack(&format!("compare {sides} --fail-above 5% -m {part}")).status, 1);
     }
     let Finished { status, stderr, .. } = files.optrack("compare old new --fail-above-each 5%");
-    assert!(status == 1 && stderr.contains("does not judge time:") && stderr.contains("rose from 0 for x"), "{stderr}");
+    assert!(status == 1 && stderr.contains("rose from 0 for x"), "{stderr}");
+    files.optrack("compare old new --fail-above-each 5% -m widgets").assert_error("--declare 'widgets=lower'");
 }
 
 #[test]

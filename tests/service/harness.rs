@@ -245,7 +245,8 @@ impl Server {
 }
 
 pub fn create_token(database: &Database, project: &str) -> String {
-    let create = ["token", "create", "--project", project, "--database", &database.url];
+    const SCOPES: &str = "read,submit,queue,triage,work";
+    let create = ["token", "create", "--project", project, "--scope", SCOPES, "--database", &database.url];
     finish(optrack(Path::new("/")).args(create)).success().trim_end().into()
 }
 

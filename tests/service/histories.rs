@@ -75,7 +75,8 @@ async fn a_step_under_a_spike_and_one_soon_after_are_both_found() {
 #[tokio::test]
 async fn a_step_after_a_machine_has_become_quieter_is_found() {
     let history = Imported::from(&case("quieter-machine.csv"));
-    assert_eq!(history.changed().await, ["c133"]);
+    // The level also falls, from 120 to 100, where the noise ends.
+    assert_eq!(history.changed().await, ["c100", "c133"]);
     let comparison = history.server.get("compare?from=c132&to=c133").await;
     assert_eq!(comparison["tables"][0]["geomean"]["verdict"], "regressed");
 }

@@ -2,7 +2,7 @@
 
 /// A module may use those in earlier rows.
 const LAYERS: [&[&str]; 12] = [
-    &["model"],
+    &["model", "secrets"],
     &["protocol", "settings"],
     &["analysis", "formats"],
     &["schedule", "report"],

@@ -116,7 +116,9 @@ fn passes_are_timed_in_an_execution_of_their_own() {
     let toy = Toy::new();
     toy.set("", "timings = ['2']");
     toy.commit(1, "");
-    assert!(results(&mut run(&toy))[0]["error"].as_str().unwrap().contains("wrote no timings"));
+    let untimed = finish(&mut run(&toy));
+    assert!(untimed.stderr.contains("wrote no timings"), "{}", untimed.stderr);
+    assert_eq!(serde_json::from_str::<Value>(&untimed.success()).unwrap()["results"][0]["metrics"]["size-file"], 10);
 }
 
 #[test]

@@ -53,7 +53,9 @@ fn a_build_that_stops_half_way_is_no_speed_up() {
         with_project("{launcher} cc -c {suite}/util.c -o util.o && {launcher} cc -c {suite}/src/main.c -o main.o");
     assert_eq!(column(&results(&toy, &[]), "file"), json!(["main.o", "util.o"]));
     toy.write("project/util.c", "syntax error");
-    let results = results(&toy, &[]);
+    let failed = finish(optrack(toy.folder()).arg("run"));
+    failed.assert_error("every file failed");
+    let results = serde_json::from_str::<Value>(&failed.stdout).unwrap()["results"].take();
     assert_eq!(column(&results, "file"), json!(["(build)", "util.o"]));
     assert!(results[0]["error"].as_str().unwrap().contains("syntax error") && results[1]["error"].is_string());
     finish(optrack(with_project("true").folder()).arg("run")).assert_error("measured no file");

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::entries::Entry;
 use super::{Found, Observation};
-use crate::analysis::likeness::describe_unlike;
+use crate::analysis::likeness::{are_interchangeable, describe_unlike, differing_keys};
 use crate::model::{Change, ChangeKind, Moved, RowName, setup_key, some_of};
 
 /// Conditions that one of so many earlier runs had are not new: a pool's machines may take turns.
@@ -18,12 +18,11 @@ pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
     let mark = |index: usize| {
         let (from, to) = (current[index - 1], current[index]);
         let is_same =
-            |run: &&Observation| run.setup == to.setup && (std::ptr::eq(run.rows, to.rows) || run.rows == to.rows);
+            |run: &&Observation| are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || run.rows == to.rows);
         if current[..index].iter().rev().take(REMEMBERED_RUNS).any(is_same) {
             return None;
         }
-        let keys: BTreeSet<&String> = from.setup.keys().chain(to.setup.keys()).collect();
-        let keys = keys.into_iter().filter(|key| from.setup.get(*key) != to.setup.get(*key));
+        let keys = BTreeSet::from_iter(differing_keys(from.setup, to.setup)).into_iter();
         let mut differs: Vec<String> = keys.map(|key| describe_unlike(key, from.setup, to.setup)).collect();
         if from.setup.get(setup_key::SUITE) == to.setup.get(setup_key::SUITE) {
             let [old, new] = [from, to].map(|run| BTreeSet::<&RowName>::from_iter(run.rows));

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::signal::{Reading, Signal};
 use super::{Observation, Outlier};
 use crate::analysis::counts;
-use crate::analysis::likeness::bearing_parts;
-use crate::model::{INSTRUCTIONS, Metric, RowName, Variance};
+use crate::analysis::likeness::SetupGroups;
+use crate::model::{INSTRUCTIONS, Metric, RowName, Setup, Variance};
 
 /// From this many benchmarks on, their geomean can show what none of them does alone.
 const POOLED_BENCHMARKS: usize = 3;
@@ -43,81 +45,110 @@ impl Series<'_> {
     }
 }
 
-/// A track is a benchmark with certain files under a certain setup. They are numbered once for all metrics.
+/// A benchmark with certain files under a certain setup.
+struct Track<'a> {
+    benchmark: &'a str,
+    /// The runs that have it, each with its row in their totals.
+    places: Vec<(usize, u32)>,
+}
+
+/// One metric along one track.
+struct Readings<'a> {
+    benchmark: &'a str,
+    /// Those that have a value.
+    runs: Vec<usize>,
+    readings: Vec<Reading>,
+}
+
+/// They are numbered once for all metrics.
 pub(super) struct Tracks<'a> {
     history: &'a [Observation<'a>],
-    benchmarks: Vec<&'a str>,
+    tracks: Vec<Track<'a>>,
     /// For metered and for exact metrics, the track of each row of each run's totals.
     of_rows: [Vec<Rc<[usize]>>; 2],
 }
 
 impl<'a> Tracks<'a> {
     pub(super) fn of(history: &'a [Observation<'a>]) -> Tracks<'a> {
-        let mut benchmarks = Vec::new();
-        let of_rows = [false, true].map(|is_exact| {
-            let mut numbers: HashMap<(Vec<_>, &[RowName]), usize> = HashMap::new();
+        let mut tracks = Vec::new();
+        let of_rows: [Vec<Rc<[usize]>>; 2] = [false, true].map(|is_exact| {
+            let mut numbers: HashMap<(usize, &[RowName]), usize> = HashMap::new();
             let mut known = HashMap::new();
+            let mut groups = SetupGroups::new(is_exact);
+            let mut group_of: HashMap<*const Setup, usize> = HashMap::new();
             let tracks_of = |run: &'a Observation| {
-                let setup = Vec::from_iter(bearing_parts(run.setup, is_exact));
+                let setup = *group_of.entry(run.setup).or_insert_with(|| groups.number(run.setup));
                 let number = |files: &'a [RowName]| {
-                    *numbers.entry((setup.clone(), files)).or_insert_with(|| {
-                        benchmarks.push(files[0].benchmark.as_str());
-                        benchmarks.len() - 1
+                    *numbers.entry((setup, files)).or_insert_with(|| {
+                        tracks.push(Track { benchmark: &files[0].benchmark, places: Vec::new() });
+                        tracks.len() - 1
                     })
                 };
                 let groups = run.rows.chunk_by(|a, b| a.benchmark == b.benchmark);
                 Rc::clone(
-                    known.entry((setup.clone(), run.rows.as_ptr())).or_insert_with(|| groups.map(number).collect()),
+                    known.entry((setup, run.rows.as_ptr())).or_insert_with(|| groups.map(number).collect()),
                 )
             };
             history.iter().map(tracks_of).collect()
         });
-        Tracks { history, benchmarks, of_rows }
+        for (index, of_run) in of_rows.iter().flat_map(|of_runs| of_runs.iter().enumerate()) {
+            of_run.iter().zip(0..).for_each(|(&track, row)| tracks[track].places.push((index, row)));
+        }
+        Tracks { history, tracks, of_rows }
     }
 
     /// The metric as its values show it to be, and its series.
     pub(super) fn series(&self, stat: &str) -> (Metric, Vec<Series<'a>>) {
         let mut metric = self.history[0].totals.metric(stat);
         let mut tracks = self.readings(stat, metric);
-        let given =
-            |(_, readings): &(_, Vec<Reading>)| metric.given(&Vec::from_iter(readings.iter().map(|it| it.best)));
+        let given = |track: &Readings| metric.given(&Vec::from_iter(track.readings.iter().map(|it| it.best)));
         if metric.is_presumed_exact()
             && let Some(noisy) = tracks.iter().map(given).find(|given| *given != metric)
         {
             metric = noisy;
             tracks = self.readings(stat, metric);
         }
-        let tracks = tracks.into_iter().zip(&self.benchmarks).filter(|((runs, _), _)| runs.len() > 1);
+        let tracks = tracks.into_iter().filter(|track| track.runs.len() > 1);
         let mut series: Vec<Series> =
-            tracks.map(|((runs, readings), &name)| self.read(stat, metric, Some(name), runs, &readings)).collect();
+            tracks.map(|track| self.read(stat, metric, Some(track.benchmark), track.runs, &track.readings)).collect();
         if !metric.is_exact() {
             series.extend(self.geomeans(stat, metric, &series));
         }
         (metric, series)
     }
 
-    /// For each track, the runs that have a value and their readings.
-    fn readings(&self, stat: &str, metric: Metric) -> Vec<(Vec<usize>, Vec<Reading>)> {
-        let mut tracks: Vec<(Vec<usize>, Vec<Reading>)> = vec![Default::default(); self.benchmarks.len()];
-        for (index, run) in self.history.iter().enumerate() {
-            let view = run.totals.view_as(stat, metric);
-            let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| stat == INSTRUCTIONS);
-            for (&track, row) in self.of_rows[usize::from(metric.is_exact())][index].iter().zip(0..) {
-                let Some(best) = view.best(row) else { continue };
-                let (runs, readings) = &mut tracks[track];
-                if runs.pop_if(|last| self.history[*last].commit == run.commit).is_some() {
+    /// Of each track in which any run records the metric. A counter is zero all along the others, which may be most.
+    fn readings(&self, stat: &str, metric: Metric) -> Vec<Readings<'a>> {
+        let of_rows = &self.of_rows[usize::from(metric.is_exact())];
+        let mut recorded = FxHashSet::default();
+        for (run, tracks) in self.history.iter().zip(of_rows) {
+            let rows = run.totals.columns.get(stat).into_iter().flat_map(|column| &column.rows);
+            recorded.extend(rows.map(|&row| tracks[row as usize]));
+        }
+        let mut recorded = Vec::from_iter(recorded);
+        recorded.sort_unstable();
+        let views = Vec::from_iter(self.history.iter().map(|run| run.totals.view_as(stat, metric)));
+        let read = |track: usize| {
+            let Track { benchmark, places } = &self.tracks[track];
+            let (mut runs, mut readings) = (Vec::with_capacity(places.len()), Vec::with_capacity(places.len()));
+            for &(index, row) in places {
+                let (run, samples) = (&self.history[index], views[index].samples(row));
+                let Some(best) = metric.best(samples) else { continue };
+                if runs.pop_if(|last: &mut usize| self.history[*last].commit == run.commit).is_some() {
                     readings.pop();
                 }
+                let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| stat == INSTRUCTIONS);
                 runs.push(index);
                 readings.push(Reading {
                     best,
-                    is_steady: view.samples(row).iter().all(|&sample| sample == best),
+                    is_steady: samples.iter().all(|&sample| sample == best),
                     is_confirmed: run.is_confirmed,
                     recount: repeatability.map(|repeatability| repeatability.variance(row as usize)),
                 });
             }
-        }
-        tracks
+            Readings { benchmark, runs, readings }
+        };
+        recorded.into_iter().map(read).collect()
     }
 
     fn read(

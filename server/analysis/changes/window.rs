@@ -35,4 +35,16 @@ impl Window {
         let evidence = judged.start.saturating_sub(LOOK_BACK)..length.min(judged.end + REACH);
         Window { taken, judged, evidence }
     }
+
+    /// For the counters of wide runs, a few of which fill the memory. Counters are exact, so it takes only their
+    /// neighbours to judge them, but a revert is recognised only within a few runs.
+    pub(crate) fn closely_around(new: &[usize], length: usize) -> Window {
+        const NEW_RUNS: usize = 4;
+        const NEAR: usize = 2;
+        const BEFORE: usize = 6;
+        let Some(&first) = new.first() else { return Window { taken: 0, judged: 0..0, evidence: 0..0 } };
+        let taken = new.partition_point(|&position| position < first + NEW_RUNS);
+        let judged = first.saturating_sub(NEAR)..length.min(new[taken - 1] + 1 + NEAR);
+        Window { taken, evidence: judged.start.saturating_sub(BEFORE)..length.min(judged.end + NEAR), judged }
+    }
 }

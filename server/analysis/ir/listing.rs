@@ -187,6 +187,11 @@ impl<'a> Listing<'a> {
         }))
     }
 
+    /// Of the function called `name`, or 0.
+    pub(crate) fn bytes_of(&self, name: &str) -> usize {
+        self.function(name).map_or(0, |function| function.lines.iter().map(|(_, line)| line.len() + 1).sum())
+    }
+
     pub(crate) fn function_count(&self) -> usize {
         self.functions.len() - 1
     }

@@ -103,7 +103,7 @@ fn verdicts_follow_direction_and_exactness() {
         ("task-clock", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Regressed),
         ("task-clock", json!([10, 12, 11]), json!([10.5, 12, 13]), Verdict::Unchanged),
         ("task-clock", json!([100, 110]), json!([1000, 1100]), Verdict::Unknown),
-        ("task-clock", json!([100, 101, 100, 101, 260]), json!([200, 201, 200, 202, 201]), Verdict::Unknown),
+        ("task-clock", json!([100, 101, 100, 101, 260]), json!([200, 201, 200, 202, 201]), Verdict::Regressed),
         ("wall-time", json!([0.12, 0.12, 0.12]), json!([0.13, 0.13, 0.13]), Verdict::Unknown),
         ("score", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Improved),
     ] {
@@ -257,7 +257,7 @@ fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it
         let history = (0..40).map(|index| at(level(index) + if index == 9 { outlier } else { 0.0 }).results.totals());
         compare_after(&Vec::from_iter(history), &at(100.0), &at(to), Aggregate::Min).tables[0].geomean
     };
-    for (outlier, to) in [(0.0, 101.0), (0.0, 105.0), (0.0, 106.0), (10.0, 106.0), (80.0, 106.0), (0.0, 90.0)] {
+    for (outlier, to) in [(0.0, 101.0), (0.0, 105.0), (0.0, 106.0), (15.0, 106.0), (80.0, 106.0), (0.0, 90.0)] {
         let (geomean, change) = (geomean(outlier, to), to / 100.0 - 1.0);
         let [least, greatest] = geomean.interval.unwrap();
         assert!(least < change && change < greatest);
@@ -267,6 +267,8 @@ fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it
             "{outlier} {to}"
         );
     }
+    // The machine has once moved the value by about this much.
+    assert!(!geomean(10.0, 107.0).verdict.moved());
     let exact = compared("size", json!({"b": 1}), json!({"b": 2})).tables.remove(0);
     assert_eq!((exact.geomean.interval, exact.rows[0].delta.noise), (None, Some(0.0)));
     assert_eq!(compared("task-clock", json!({"b": 1}), json!({"b": 2})).tables[0].geomean.interval, None);

@@ -13,7 +13,7 @@ use crate::protocol::{Overrides, Record};
 
 /// Adds a line to `bytes`, and returns its length.
 fn read_line(file: &mut BufReader<File>, bytes: &mut Vec<u8>) -> Result<usize> {
-    Ok(file.take(limits::BODY_BYTES as u64).read_until(b'\n', bytes)?)
+    Ok(file.take(limits::IMPORT_BYTES as u64).read_until(b'\n', bytes)?)
 }
 
 pub(super) fn is_one(path: &Path) -> Result<bool> {

@@ -2,17 +2,18 @@
 
 mod outcome;
 mod source;
+mod twin;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use source::Source;
+use source::{Role, Source};
 
 use super::{MeterOption, interruption, name, progress_bar};
 use crate::analysis::{Gate, Goal};
-use crate::measure::{Bench, Log, Side, real, selection};
+use crate::measure::{Bench, Log, Side, Toolchain, real, selection};
 use crate::model::{
     Catalog, Commit, DEFAULT_NAME, DEFAULT_PRECISION_SECONDS, Percent, Plan, Run, SuiteSource, some_of,
 };
@@ -124,6 +125,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         scratch: scratch.path(),
         machine,
         meter,
+        toolchain: &Toolchain::find(&project.plan).await?,
         benchmarks,
         files: &options.files,
         catalog: Arc::new(catalog),
@@ -179,7 +181,8 @@ async fn measure(
     let (commit, kept) = match &options.rev {
         Some(revision) => {
             let commit = source.describe(revision).await?;
-            let kept = source.build(bench, plan, "tree", &commit, options.no_build).await?;
+            let role = if base.is_some() { Role::New } else { Role::Alone };
+            let kept = source.build(bench, plan, role, &commit, options.no_build).await?;
             (commit, Some(kept))
         }
         None => (source.describe_working_tree().await?, None),
@@ -189,8 +192,9 @@ async fn measure(
         bench.build(plan, checkout).await?;
     }
     // A base that is the very commit at hand differs in its arguments at most, and needs no build of its own.
+    let role = if kept.is_some() { Role::Base } else { Role::BaseOfWorkingTree };
     let kept_base = match base.as_ref().filter(|base| base.hash != commit.hash) {
-        Some(base) => Some(source.build(bench, plan, "base", base, options.no_build).await?),
+        Some(base) => Some(source.build(bench, plan, role, base, options.no_build).await?),
         None => None,
     };
     let has_base = options.has_base();

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::twin;
 use crate::git::Repository;
-use crate::measure::{Bench, cache, remove};
+use crate::measure::{Bench, Reuse, cache, remove};
 use crate::model::{Commit, Plan, digest, short_hash, some_of};
 use crate::report::printable;
 use crate::settings::ProjectSettings;
@@ -25,6 +26,15 @@ pub(super) struct Source {
 pub(super) struct Kept {
     pub folder: PathBuf,
     _claim: File,
+}
+
+/// What a revision is built for. A side of a comparison must not hold anything stale from another commit.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Alone,
+    New,
+    Base,
+    BaseOfWorkingTree,
 }
 
 impl Source {
@@ -60,7 +70,7 @@ impl Source {
     /// Edits get a name of their own, so that their values never pass for the commit's.
     pub(super) async fn describe_working_tree(&self) -> Result<Commit> {
         let head = self.describe("HEAD").await?;
-        let edits = self.repository.run(&["diff", "--no-ext-diff", "--binary", "HEAD", "--"]).await?;
+        let edits = self.repository.run(&["diff", "--no-ext-diff", "--binary", "--submodule=diff", "HEAD", "--"]).await?;
         eprintln!("Measuring the working tree in {}", self.repository.folder().display());
         if edits.is_empty() {
             let untracked = self.repository.run(&["ls-files", "--others", "--exclude-standard", "--directory"]).await?;
@@ -83,36 +93,45 @@ impl Source {
         })
     }
 
-    /// Builds `commit` in the checkout called `name`. With `may_skip`, a build of it that is there already will do.
+    /// Builds `commit` in one of the kept checkouts. With `may_skip`, a build of it that is there already will do.
     pub(super) async fn build(
         &self,
         bench: &Bench<'_>,
         plan: &Plan,
-        name: &str,
+        role: Role,
         commit: &Commit,
         may_skip: bool,
     ) -> Result<Kept> {
-        let origin = self.repository.folder().canonicalize()?.to_string_lossy().into_owned();
-        let home = cache::folder()?.join(format!("run-{:.12}", digest([&origin])));
+        let clone = self.repository.folder().canonicalize()?;
+        let origin = clone.to_string_lossy();
+        let home = cache::folder()?.join(format!("run-{:.12}", digest([&*origin])));
+        let (name, reuse) = match role {
+            Role::Alone => ("tree", Reuse::AnyCommit),
+            Role::New => ("tree", Reuse::SameCommit),
+            Role::Base => ("base", Reuse::SameCommit),
+            Role::BaseOfWorkingTree => ("twin", Reuse::SameCommit),
+        };
         let claim = std::fs::create_dir_all(&home).and_then(|()| File::create(home.join(format!("{name}.lock"))));
         let claim = claim.with_context(|| format!("cannot write in {}", home.display()))?;
         while matches!(claim.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             (bench.progress)("waiting for another `optrack run`", 0, 0);
             tokio::time::sleep(std::time::Duration::from_millis(200)).await;
         }
-        let kept = Kept { folder: home.join(name), _claim: claim };
-        let (stamp, built) = (kept.folder.join(BUILT), format!("{} {:?}", commit.hash, plan.build));
+        let mut folder = home.join(name);
+        if role == Role::BaseOfWorkingTree {
+            folder = twin::folder(&folder, &clone)?;
+        }
+        let stamp = folder.join(BUILT);
+        let built = format!("{} {:?} {}", commit.hash, plan.build, reuse == Reuse::SameCommit);
         if !(may_skip && std::fs::read_to_string(&stamp).is_ok_and(|found| found == built)) {
             remove(&stamp)?;
-            let checkout = Repository::init(&kept.folder).await?;
+            let checkout = Repository::copy_of(&origin, &folder).await?;
             checkout.borrow_from(&self.repository).await?;
-            checkout.check_out(&commit.hash).await?;
-            bench
-                .build(plan, &kept.folder)
-                .await
-                .with_context(|| format!("cannot build {}", short_hash(&commit.hash)))?;
+            checkout.check_out(&commit.hash, !plan.skips_submodules).await?;
+            let outcome = bench.build_commit(plan, &checkout, &commit.hash, reuse).await;
+            outcome.with_context(|| format!("cannot build {}", short_hash(&commit.hash)))?;
             std::fs::write(stamp, built)?;
         }
-        Ok(kept)
+        Ok(Kept { folder, _claim: claim })
     }
 }

@@ -120,7 +120,7 @@ impl Sides {
         let mut declared = Catalog::default();
         self.declarations.iter().for_each(|flag| declared.declare(&flag.name, &flag.declaration));
         let (stats, filter) = (self.stats.clone(), self.filter.clone());
-        let wanted = CompareOptions { stats, details, aggregate, filter, shortest, declared };
+        let wanted = CompareOptions { stats, details, aggregate, filter, shortest, declared, most_rows: None };
         let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
         let is_unselected = tool != Tool::Optrack && self.stats.is_empty();
         let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };

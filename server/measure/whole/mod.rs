@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use step::Recipe;
 
-use super::execution::{Method, VALGRIND_SLOWDOWN};
+use super::execution::Method;
 use super::launcher::Mode;
 use super::process::{Launch, Limits};
-use super::{Bench, Places, Side, contents_up_to, fill, renew_folder};
+use super::{Bench, Places, Side, contents_up_to, fill, renew_folder, valgrind};
 use crate::formats::read_runs;
 use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
 use crate::protocol::Overrides;
@@ -48,7 +48,8 @@ pub(super) async fn measure(
     let [folder, results] = ["build", "results"].map(|name| places.scratch.join(name));
     renew_folder(&folder)?;
     renew_folder(&results)?;
-    let slowdown = if method.meter == Meter::Cachegrind { VALGRIND_SLOWDOWN } else { 1 };
+    std::fs::write(results.join(step::TRACE_FILE), "")?;
+    let slowdown = if method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
     let recipe = Recipe { method, arguments: side.arguments.to_vec(), benchmarks: bench.benchmarks.to_vec() };
     let launcher = write_launcher(&places.scratch, &results, &recipe)?;
 
@@ -72,6 +73,12 @@ pub(super) async fn measure(
         anyhow::bail!(fault);
     }
     collect(&results, ended.err().map(|failure| format!("The suite's build {}", failure.text)))
+}
+
+/// What the compiler ran and loaded for the first file of the last build.
+pub(super) fn traced(places: &Places) -> Vec<String> {
+    let bytes = std::fs::read(places.scratch.join("results").join(step::TRACE_FILE)).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
 fn collect(folder: &Path, failure: Option<String>) -> Result<Results> {

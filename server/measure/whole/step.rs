@@ -12,9 +12,9 @@ use super::unit::Unit;
 use crate::formats::write_runs;
 use crate::measure::execution::{Execution, Method, Metrics};
 use crate::measure::process::{Failure, Outcome};
-use crate::measure::{cpu_model, selection};
+use crate::measure::{processor, selection};
 use crate::model::{
-    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, ResultsBuilder, Run, Setup, Stream, are_the_same_count,
+    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream, are_the_same_count,
     digest, limits, setup_key,
 };
 
@@ -22,6 +22,8 @@ use crate::model::{
 pub(crate) const LOCK_FILE: &str = ".optrack-measure";
 /// Holds what went wrong with the machine, which the build would otherwise blame on the compiler.
 pub(super) const FAULT_FILE: &str = ".fault";
+/// Takes what the compiler runs and loads for the first file.
+pub(super) const TRACE_FILE: &str = ".traced";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recipe {
@@ -64,6 +66,7 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
     std::fs::create_dir_all(&scratch)?;
     let command: Vec<OsString> = command.iter().cloned().chain(recipe.arguments.iter().map(OsString::from)).collect();
     let execution = Execution {
+        name: &unit.name,
         method: &recipe.method,
         command: &command,
         folder,
@@ -78,6 +81,16 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
     let mut counts = Vec::from_iter(outcome.as_mut().ok().and_then(|metrics| metrics.remove(INSTRUCTIONS)));
     if recipe.method.recounts
         && let Err(failure) = count_again(results, unit, &execution, &mut counts).await?
+    {
+        outcome = Err(failure);
+    }
+    if outcome.is_ok() && recipe.method.recounts {
+        trace_once(results, &execution).await?;
+    }
+    let has_further_executions = recipe.method.meter == Meter::Cachegrind || !recipe.method.timings.is_empty();
+    if outcome.is_ok()
+        && has_further_executions
+        && let Err(failure) = execution.restore_outputs().await?
     {
         outcome = Err(failure);
     }
@@ -117,6 +130,15 @@ async fn count_again(results: &Path, unit: &Unit, execution: &Execution<'_>, cou
     Ok(Ok(()))
 }
 
+/// Only where the folder's maker has asked for it, by leaving the file empty.
+async fn trace_once(results: &Path, execution: &Execution<'_>) -> Result<()> {
+    let file = results.join(TRACE_FILE);
+    if file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+        std::fs::write(file, serde_json::to_vec(&execution.trace().await?)?)?;
+    }
+    Ok(())
+}
+
 fn exit_code(status: Option<std::process::ExitStatus>) -> u8 {
     status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal))).unwrap_or(2) as u8
 }
@@ -144,7 +166,7 @@ fn as_run(
     Ok(Run {
         commit: Commit { hash, ..Commit::default() },
         stream: Stream { config: DEFAULT_NAME.into(), machine: DEFAULT_NAME.into() },
-        setup: Setup::from([(setup_key::METER.into(), method.meter.label(1)), (setup_key::CPU.into(), cpu_model())]),
+        setup: Setup::from([(setup_key::METER.into(), method.meter.label(1)), (setup_key::CPU.into(), processor::name())]),
         results: builder.finish(),
     })
 }

@@ -19,6 +19,7 @@ fn is_to_blame(change: &ListedChange) -> bool {
     let is_pinned = change.kind == ChangeKind::Step && change.between == 0 && change.doubt == 0;
     is_pinned
         && change.watched
+        && !change.unverified
         && change.verdict == Verdict::Regressed
         && change.reverted_by.is_none()
         && change.reverts.is_none()

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Setbacks;
 use crate::analysis::Gate;
-use crate::forge::{Forge, MARKER_ROOM};
+use crate::forge::{Denial, Forge, MARKER_ROOM};
 use crate::git::is_hash;
 use crate::model::{Errand, JobState, Order, PULL_PREFIX, Refusal, Reply, Verb};
 use crate::report::bot::{self, Outcome};
@@ -20,6 +20,12 @@ const MOVED: &str = "The pull request may have been pushed to since that comment
 
 /// The errand's next step, if it has one, and what to say.
 type Progress = (Option<Errand>, Vec<Reply>);
+
+/// Whether an announcement that has failed so, `age` seconds after it was taken on, is no longer worth a try.
+fn is_hopeless(errand: &Errand, error: &anyhow::Error, age: i64) -> bool {
+    const WEEK_SECONDS: i64 = 7 * 24 * 3600;
+    matches!(errand, Errand::Announcing { .. }) && (error.downcast_ref().is_some_and(Denial::is_final) || age > WEEK_SECONDS)
+}
 
 impl Service {
     pub(crate) async fn run_errands(&self, project: &str, setbacks: &mut Setbacks) -> Result<()> {
@@ -68,10 +74,15 @@ impl Service {
                 (None, self.conclude(project, Outcome { pull: *pull, job: *job, head, link: None }, base).await)
             }
         };
-        let is_overdue = jiff::Timestamp::now().as_second() - open.created > PATIENCE_SECONDS;
+        let age = jiff::Timestamp::now().as_second() - open.created;
+        let is_overdue = age > PATIENCE_SECONDS;
         let (next, replies) = match (order, progress) {
             (Some(order), Err(error)) if is_overdue || error.is::<Refusal>() => {
                 (None, vec![bot::trouble(order, &error)])
+            }
+            (None, Err(error)) if is_hopeless(&open.errand, &error, age) => {
+                tracing::error!("the bot gives up `{}`: {error:#}", open.name);
+                (None, Vec::new())
             }
             (_, progress) => progress?,
         };
@@ -146,6 +157,10 @@ impl Service {
             Ok(comparison) => comparison,
             Err(error) => return Ok((None, outcome.uncompared(&error.downcast::<Refusal>()?.message))),
         };
+        if self.verify_base(project, &comparison).await? {
+            let waiting = Errand::Measuring { pull: outcome.pull, job: job.id, head: outcome.head.into(), base: Some(base.clone()) };
+            return Ok((Some(waiting), Vec::new()));
+        }
         outcome.link = self.public_link(&format!("/{}/compare?from={base}&to={}", project.name, job.commit));
         let gate = Gate::judge_watched(&comparison, &self.settings_of(&project.name)?.watch, &project.catalog);
         Ok((None, outcome.compared(&comparison, &gate, Forge::Github.comment_limit() - MARKER_ROOM)))

@@ -6,6 +6,7 @@ use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Setbacks;
+use crate::forge::Denial;
 use crate::service::Service;
 
 /// GitHub asks for this much between writes.
@@ -24,7 +25,8 @@ impl Service {
                 self.store.replies(id).await?.into_iter().find(|(_, reply)| setbacks.is_due(&reply.name()))
             {
                 let outcome = hub.send(&reply).await;
-                let is_hopeless = Timestamp::now().duration_since(Timestamp::from_microsecond(created)?) > PATIENCE;
+                let is_hopeless = Timestamp::now().duration_since(Timestamp::from_microsecond(created)?) > PATIENCE
+                    || outcome.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(Denial::is_final));
                 match &outcome {
                     Err(error) if is_hopeless => tracing::error!("the bot gives up `{}`: {error:#}", reply.name()),
                     _ => setbacks.note(&reply.name(), &outcome),

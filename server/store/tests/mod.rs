@@ -102,7 +102,7 @@ async fn a_series_reads_the_same_before_and_after_folding(database: &Database) {
         for is_unfolded in [true, false] {
             assert_eq!(values(&store, project, "size").await, sizes, "{hash}, unfolded: {is_unfolded}");
             assert_eq!(values(&store, project, "p.N").await, counts, "{hash}, unfolded: {is_unfolded}");
-            assert_eq!(store.fold().await.unwrap(), is_unfolded);
+            assert_eq!(fold(&store).await, is_unfolded);
         }
     }
 }
@@ -139,6 +139,15 @@ async fn a_force_push_rewrites_the_line_across_chunks(database: &Database) {
     assert_eq!((old.len(), new.len(), &new[..990]), (1100, 992, &old[..990]));
 }
 
+/// Returns whether there was anything to fold.
+async fn fold(store: &Store) -> bool {
+    let streams = store.unfolded_streams().await.unwrap();
+    for &(project, stream) in &streams {
+        store.fold(project, stream).await.unwrap();
+    }
+    !streams.is_empty()
+}
+
 async fn an_overtaken_examination_changes_nothing(database: &Database) {
     let (store, project) = open(database).await;
     let begin = async || {
@@ -152,12 +161,12 @@ async fn an_overtaken_examination_changes_nothing(database: &Database) {
     store.submit(project, &more, Merge::Append).await.unwrap();
     let second = begin().await;
     for ((runs, mut examination), is_first) in [(first, true), (second, false)] {
-        assert_eq!(store.conclude(&mut examination, &runs, &[], &[]).await.unwrap(), is_first);
+        assert_eq!(store.conclude(&mut examination, &runs, &[], super::Metrics::All, &[]).await.unwrap(), is_first);
         assert_eq!(unexamined().await, 1);
     }
     let (runs, mut examination) = begin().await;
-    store.conclude(&mut examination, &runs, &[], &[]).await.unwrap();
-    store.fold().await.unwrap();
+    store.conclude(&mut examination, &runs, &[], super::Metrics::All, &[]).await.unwrap();
+    fold(&store).await;
     assert_eq!(unexamined().await, 0);
 }
 
@@ -171,6 +180,6 @@ async fn a_damaged_run_is_named_and_does_not_stop_folding(database: &Database) {
     damage.execute(&store.writer).await.unwrap();
     let error = store.results(&[id], Part::Totals, &[]).await.unwrap_err();
     assert!(error.to_string().contains("run of a in default is damaged (the blob's checksum is wrong)"), "{error}");
-    assert!(store.fold().await.unwrap());
+    assert!(fold(&store).await);
     assert_eq!(values(&store, project, "size").await, [1.0]);
 }

@@ -2,8 +2,9 @@
 
 use super::database::{Database, on_both_databases};
 use super::{Request, Store, any_run, commits, open};
-use crate::model::{Attempt, JobState, Reason, Refusal, Setback};
-use crate::protocol::Heartbeat;
+use crate::model::{Attempt, JobState, Reason, Refusal, Setback, Sighting};
+use crate::store::Leased;
+use crate::protocol::{Heartbeat, ReportFlags};
 
 on_both_databases!(
     a_late_worker_is_shut_out_and_a_job_gets_three_tries,
@@ -24,8 +25,19 @@ async fn with_jobs(database: &Database, count: usize) -> (Store, i64, Vec<i64>) 
     (store, project, line)
 }
 
+async fn try_to_lease(store: &Store, project: i64, seconds: i64) -> Option<Leased> {
+    let seen = jiff::Timestamp::now();
+    let worker = Sighting { machine: "m".into(), worker: "w".into(), meter: None, in_server: false, seen };
+    loop {
+        let next = store.next_job(&[project], &worker).await.unwrap()?;
+        if let Some(leased) = store.lease(next, &worker, seconds).await.unwrap() {
+            return Some(leased);
+        }
+    }
+}
+
 async fn lease(store: &Store, project: i64, seconds: i64) -> Attempt {
-    store.lease(&[project], "m", "w", seconds).await.unwrap().unwrap().attempt
+    try_to_lease(store, project, seconds).await.unwrap().attempt
 }
 
 async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Database) {
@@ -37,15 +49,15 @@ async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Databas
     let second = lease(&store, project, 60).await;
     store.expire_leases().await.unwrap();
     assert_eq!((second.job, second.number, state(0).await), (silent.job, 2, JobState::Running));
-    let late = store.complete(project, silent, &any_run("c0")).await.unwrap_err();
+    let late = store.complete(project, silent, &any_run("c0"), ReportFlags::default()).await.unwrap_err();
     assert_eq!(late.downcast_ref::<Refusal>().unwrap().reason, Reason::Conflict);
     assert!(store.renew(project, silent, 60, &Heartbeat::default()).await.is_err());
-    assert!(store.complete(project, second, &any_run("c1")).await.is_err());
+    assert!(store.complete(project, second, &any_run("c1"), ReportFlags::default()).await.is_err());
     assert_eq!((store.heads(&line).await.unwrap().len(), state(0).await), (0, JobState::Running));
-    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().stored, 1);
-    assert_eq!(store.complete(project, second, &any_run("c0")).await.unwrap().unchanged, 1);
+    assert_eq!(store.complete(project, second, &any_run("c0"), ReportFlags::default()).await.unwrap().stored, 1);
+    assert_eq!(store.complete(project, second, &any_run("c0"), ReportFlags::default()).await.unwrap().unchanged, 1);
 
-    store.set_back(project, lease(&store, project, 60).await, &Setback::Released).await.unwrap();
+    store.set_back(project, lease(&store, project, 60).await, &Setback::Released { log: None }).await.unwrap();
     for expected in [JobState::Queued, JobState::Queued, JobState::Failed] {
         let attempt = lease(&store, project, 60).await;
         for _retry in 0..2 {
@@ -53,7 +65,7 @@ async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Databas
         }
         assert_eq!(state(1).await, expected);
     }
-    assert!(store.lease(&[project], "m", "w", 60).await.unwrap().is_none());
+    assert!(try_to_lease(&store, project, 60).await.is_none());
 }
 
 async fn silence_is_forgiven_but_a_stray_heartbeat_revives_nothing(database: &Database) {
@@ -66,7 +78,7 @@ async fn silence_is_forgiven_but_a_stray_heartbeat_revives_nothing(database: &Da
         assert_eq!(job().await, (JobState::Queued, 1));
         assert_eq!((renew(-1).await, job().await), (true, (JobState::Running, 0)));
     }
-    store.set_back(project, attempt, &Setback::Released).await.unwrap();
+    store.set_back(project, attempt, &Setback::Released { log: None }).await.unwrap();
     assert_eq!((renew(60).await, job().await), (false, (JobState::Queued, 0)));
 
     let mut last = attempt;
@@ -75,7 +87,7 @@ async fn silence_is_forgiven_but_a_stray_heartbeat_revives_nothing(database: &Da
         store.expire_leases().await.unwrap();
     }
     assert_eq!(job().await.0, JobState::Failed);
-    assert_eq!(store.complete(project, last, &any_run("c0")).await.unwrap().stored, 1);
+    assert_eq!(store.complete(project, last, &any_run("c0"), ReportFlags::default()).await.unwrap().stored, 1);
     assert_eq!(job().await.0, JobState::Done);
 }
 
@@ -86,8 +98,8 @@ async fn concurrent_workers_never_share_a_job(database: &Database) {
         let store = Store::open(&database.url).await.unwrap();
         workers.spawn(async move {
             let mut taken = Vec::new();
-            while let Some(leased) = store.lease(&[project], "m", "w", 60).await.unwrap() {
-                taken.push(leased.commit);
+            while let Some(leased) = try_to_lease(&store, project, 60).await {
+                taken.push(leased.commit.hash);
             }
             taken
         });

@@ -10,10 +10,11 @@ use super::Reply;
 use super::runs::acknowledge;
 use crate::formats::read_json;
 use crate::model::{Attempt, Setback};
-use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, Submission};
+use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, ReportFlags, Submission};
 use crate::service::Holder;
 use crate::web::App;
 use crate::web::extract::{MESSAGE_BYTES, Segments, message, read_body, upload};
+use crate::web::params::Params;
 
 /// Take the next job of the projects that the token covers
 #[utoipa::path(
@@ -52,10 +53,14 @@ pub(super) async fn heartbeat(
 
 /// Report a job's runs
 ///
-/// The job ends in the same transaction. The reply is 409 once it has been leased again or cancelled.
+/// Unless more follow, the job ends in the same transaction. The reply is 409 once it has been leased again or cancelled.
 #[utoipa::path(
     post, path = "/api/v1/leases/{job}/{number}/runs", operation_id = "report", security(("token" = ["work"])),
     request_body = Submission,
+    params(
+        ("more" = Option<String>, Query, description = "`true` if the runs of further configs follow."),
+        ("clean" = Option<String>, Query, description = "`true` if the commit was built from a clean checkout."),
+    ),
     responses(
         (status = 201, description = "They are durable.", body = Receipt),
         (status = 200, description = "The job had ended already.", body = Receipt),
@@ -65,10 +70,12 @@ pub(super) async fn runs(
     State(app): State<App>,
     holder: Holder,
     Segments(attempt): Segments<Attempt>,
+    params: Params,
     body: Body,
 ) -> Reply<impl IntoResponse> {
+    let flags = ReportFlags { more: params.flag("more")?, clean: params.flag("clean")? };
     let (body, _permit) = upload(&app, body).await?;
-    Ok(acknowledge(app.service.report_runs(holder, attempt, body).await?))
+    Ok(acknowledge(app.service.report_runs(holder, attempt, flags, body).await?))
 }
 
 /// Report that an attempt gave no runs

@@ -8,11 +8,11 @@ use axum::response::Response;
 
 use super::runs::acknowledge;
 use super::{Reply, linked};
-use crate::model::Scope;
+use crate::model::{Scope, limits};
 use crate::protocol::{PieceList, Receipt};
 use crate::service::Holder;
 use crate::web::App;
-use crate::web::extract::{Segments, upload};
+use crate::web::extract::{Segments, upload_up_to};
 use crate::web::params::Params;
 
 /// Store lines of an export, all of them or none
@@ -33,7 +33,7 @@ pub(super) async fn import(
     body: Body,
 ) -> Reply<(StatusCode, Json<Receipt>)> {
     app.service.writer(holder, &project, Scope::Submit).await?;
-    let (body, _permit) = upload(&app, body).await?;
+    let (body, _permit) = upload_up_to(&app, body, limits::IMPORT_BYTES).await?;
     Ok(acknowledge(app.service.import(holder, &project, body).await?))
 }
 

@@ -3,7 +3,8 @@
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 
 use super::Reply;
 use crate::model::{Merge, Scope};
@@ -55,9 +56,10 @@ pub(super) async fn read(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Json<Vec<RunDocument>>> {
+) -> Reply<impl IntoResponse> {
     let (config, machine) = (params.get("config")?, params.get("machine")?);
-    Ok(Json(app.service.runs(&project, &params.required("commit")?, &config, &machine).await?))
+    let runs = app.service.runs(&project, &params.required("commit")?, &config, &machine).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], runs))
 }
 
 /// Mark a commit's runs invalid

@@ -131,7 +131,8 @@ fn line(change: &ListedChange) -> String {
 fn entry_title(commit: &ChangedCommit) -> String {
     let lead = commit.lead();
     let place = doubt(lead).unwrap_or_else(|| format!("{:.200}", lead.subject.as_deref().unwrap_or_default()));
-    format!("{} at {} {place}", line(lead), short_hash(&lead.to))
+    let caveat = if lead.unverified { " (unverified)" } else { "" };
+    format!("{} at {} {place}{caveat}", line(lead), short_hash(&lead.to))
 }
 
 fn entry_text(ChangedCommit { changes, triage }: &ChangedCommit) -> String {
@@ -143,7 +144,7 @@ fn entry_text(ChangedCommit { changes, triage }: &ChangedCommit) -> String {
 pub(super) async fn feed(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let commits = app.service.changed_commits(&frame.project, &read_query(&params)?).await?.commits;
     let updated = commits.iter().map(|commit| commit.triage.time).max().unwrap_or_default();
-    let query = params.encode().trim_end_matches('?').into();
+    let query = params.without("token").encode().trim_end_matches('?').into();
     let text = Feed { frame, query, updated, commits }.render().map_err(anyhow::Error::from)?;
     // XML has no way to write these.
     let text = printable(&text).replace(['\u{FFFE}', '\u{FFFF}'], "");

@@ -1,5 +1,7 @@
 //! `/{project}/compare`: two commits, with every metric at a glance and one of them in full.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use askama::Template;
 use axum::extract::State;
@@ -8,7 +10,7 @@ use axum::response::IntoResponse;
 use rayon::prelude::*;
 
 use super::glance::Glance;
-use super::table::{Naming, Section, View, encode};
+use super::table::{Naming, ROWS_PER_PAGE, Section, View, encode};
 use super::{Frame, Page, commit, render};
 use crate::model::{
     BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict,
@@ -31,9 +33,11 @@ struct Compare {
     headline: (Verdict, String),
     others: Option<String>,
     glance: Glance,
-    shown: Vec<String>,
+    shown: HashSet<String>,
     /// As HTML.
     sections: Vec<String>,
+    /// How many tables are left for further pages, and the link to the next.
+    rest: Option<(usize, String)>,
 }
 
 struct Loaded {
@@ -55,19 +59,26 @@ impl Compare {
         let (headline, others) =
             (summary::headline(&loaded.comparison), summary::of_others(&loaded.comparison, &loaded.everything));
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
-        let shown = Vec::from_iter(tables.iter().map(|table| table.stat.clone()));
+        let shown = HashSet::from_iter(tables.iter().map(|table| table.stat.clone()));
         tables.sort_by_key(|table| !summary::has_moved(table));
+        let skipped = loaded.params.count("skip")?.unwrap_or(0).min(tables.len());
+        tables.drain(..skipped);
+        let fitting = fitting(&tables);
+        let rest = (fitting < tables.len()).then(|| {
+            (tables.len() - fitting, loaded.params.clone().with("skip", &(skipped + fitting).to_string()).encode())
+        });
+        tables.truncate(fitting);
         let least = if loaded.query.options.details { 1 } else { usize::MAX };
         let sections = tables
             .into_par_iter()
             .with_min_len(least)
             .map(|table| Ok(section(&frame, &loaded, table)?.render()?))
             .collect::<Result<_>>()?;
-        Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections })
+        Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections, rest })
     }
 
     fn link(&self, key: &str, value: &str) -> String {
-        self.loaded.params.clone().with(key, value).encode()
+        self.loaded.params.clone().without("skip").with(key, value).encode()
     }
 
     fn swapped(&self) -> String {
@@ -89,8 +100,20 @@ impl Compare {
     }
 
     fn is_shown(&self, stat: &str) -> bool {
-        self.shown.iter().any(|shown| shown == stat)
+        self.shown.contains(stat)
     }
+}
+
+/// How many of the first `tables` go on one page.
+fn fitting(tables: &[Table]) -> usize {
+    // What a table's heading and chart take, in rows.
+    const FRAME_ROWS: usize = 30;
+    let mut rows = 0;
+    let fits = |table: &&Table| {
+        rows += FRAME_ROWS + table.rows.iter().map(|row| 1 + row.files.as_ref().map_or(0, Vec::len)).sum::<usize>();
+        rows <= ROWS_PER_PAGE
+    };
+    tables.iter().take_while(fits).count().max(1).min(tables.len())
 }
 
 fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
@@ -152,7 +175,8 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
         Err(error) if is_too_large(&error) => Vec::new(),
         everything => everything?.tables,
     };
-    let chosen = tables.iter_mut().filter(|table| comparison.tables.iter().any(|own| own.stat == table.stat));
+    let stats_chosen: HashSet<&String> = comparison.tables.iter().map(|own| &own.stat).collect();
+    let chosen = tables.iter_mut().filter(|table| stats_chosen.contains(&table.stat));
     for (table, own) in chosen.zip(&comparison.tables) {
         table.geomean = own.geomean;
         table.rows =

@@ -1,6 +1,6 @@
 //! Every metric of a comparison at a glance: a row for each, and a column for each config.
 
-use crate::model::{Table, Verdict};
+use crate::model::{PASS_TIME, Table, Verdict};
 use crate::report::{summary, words};
 
 pub(super) struct Glance {
@@ -22,11 +22,6 @@ pub(super) struct Cell {
     pub remark: String,
     pub verdict: Verdict,
     pub notes: String,
-}
-
-/// Whether the metric is one pass's own. A compiler has hundreds of those, of which a commit moves a few.
-pub(super) fn is_of_a_pass(stat: &str, is_counter: bool) -> bool {
-    stat.starts_with("time.") || is_counter
 }
 
 impl Cell {
@@ -61,7 +56,7 @@ impl Glance {
             still: 0,
         });
         for tables in tables.chunk_by(|a, b| a.stat == b.stat) {
-            let is_pass = is_of_a_pass(&tables[0].stat, tables[0].is_counter());
+            let is_pass = tables[0].is_counter() || tables[0].stat.starts_with(PASS_TIME);
             let group = &mut groups[usize::from(is_pass)];
             if is_pass && !tables.iter().any(summary::has_moved) {
                 group.still += 1;

@@ -63,7 +63,8 @@ fn status(ListedJob { job, position, .. }: &ListedJob) -> String {
     let tries =
         if job.state.is_pending() && job.tries > 0 { format!(", try {}", job.tries + 1) } else { String::new() };
     match (position, &job.progress) {
-        (Some(position), _) => format!("queued, place {position}{tries}"),
+        (Some(_), Some(obstacle)) => obstacle.clone(),
+        (Some(position), None) => format!("queued, place {position}{tries}"),
         (None, progress) => format!("{}{tries}", progress.as_deref().unwrap_or(job.state.as_str())),
     }
 }

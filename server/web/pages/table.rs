@@ -9,6 +9,7 @@ use crate::model::{Delta, Geomean, Reason, Table, Verdict};
 use crate::report::{chart, words};
 use crate::web::params::Params;
 
+pub(super) const ROWS_PER_PAGE: usize = 20_000;
 const KEYS: [(&str, &str); 4] = [("name", ""), ("old", "Old"), ("new", "New"), ("change", "Difference")];
 
 /// Which rows are shown, and in what order. The geomean is of all of them, whatever this says.
@@ -123,6 +124,19 @@ pub(super) fn noise(stat: &str, delta: &Delta) -> String {
     noise.map(|noise| format!("±{}", words::percent(stat, Some(3.0 * noise), Verdict::Changed))).unwrap_or_default()
 }
 
+/// Returns whether any row was left out.
+fn cut_to_fit(table: &mut Table) -> bool {
+    let mut is_cut = table.rows.len() > ROWS_PER_PAGE;
+    table.rows.truncate(ROWS_PER_PAGE);
+    let mut room = ROWS_PER_PAGE - table.rows.len();
+    for files in table.rows.iter_mut().filter_map(|row| row.files.as_mut()) {
+        is_cut |= files.len() > room;
+        files.truncate(room);
+        room -= files.len();
+    }
+    is_cut
+}
+
 pub(super) fn encode(text: &str) -> String {
     url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
@@ -135,8 +149,12 @@ impl Section {
         naming: Naming,
         link: impl Fn(&str, Option<&str>) -> String,
     ) -> Result<Section> {
-        let (notes, chart, all) = (words::table_notes(&table), chart(&table, naming.bar)?, table.rows.len());
+        let (mut notes, chart, all) = (words::table_notes(&table), chart(&table, naming.bar)?, table.rows.len());
         view.arrange(&mut table);
+        let hidden = all - table.rows.len();
+        if cut_to_fit(&mut table) {
+            notes.push(format!("Only the first {ROWS_PER_PAGE} rows are shown. The filter and the CSV reach the others."));
+        }
         let places = table.rows.iter().flat_map(|row| {
             let files = row.files.iter().flatten().map(|file| (&row.benchmark, Some(file.file.as_str()), &file.delta));
             [(&row.benchmark, None, &row.delta)].into_iter().chain(files)
@@ -153,7 +171,7 @@ impl Section {
             is_unlike: !table.unlike.is_empty(),
             graph_link: None,
             headings: view.headings(naming.rows),
-            hidden: all - table.rows.len(),
+            hidden,
             has_noise: rows.iter().any(|row| !row.noise.is_empty()),
             total_name: naming.total,
             total: words::geomean(&table),

@@ -11,7 +11,6 @@ use crate::report::words;
 use crate::report::words::count;
 use crate::service::{Comparable, FileMetrics, Functions, Written};
 use crate::web::App;
-use crate::web::pages::glance::is_of_a_pass;
 use crate::web::pages::table::noise;
 use crate::web::pages::{Frame, Page, render};
 use crate::web::params::Params;
@@ -81,7 +80,7 @@ fn groups(metrics: &FileMetrics) -> [Vec<MetricRow>; 3] {
     for (stat, delta) in deltas {
         let is_counter = metrics.catalog.metric(stat).is_counter();
         let has_moved = delta.verdict.moved() || (is_counter && delta.from != delta.to);
-        groups[if !is_of_a_pass(stat, is_counter) {
+        groups[if !metrics.catalog.metric(stat).is_of_a_pass(stat) {
             0
         } else if has_moved {
             1

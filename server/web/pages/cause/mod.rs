@@ -4,19 +4,28 @@ mod benchmark;
 mod diff;
 mod file;
 
+use std::io::{Cursor, Read};
+
 use anyhow::Result;
+use axum::body::Body;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 pub(super) use benchmark::page as benchmark;
 pub(super) use diff::page as diff;
 pub(super) use file::page as file;
+use futures_util::stream;
+use zstd::Decoder;
 
 use super::{Frame, Page};
 use crate::model::{CompareOptions, RowName};
 use crate::service::RunPair;
 use crate::web::App;
 use crate::web::params::Params;
+
+/// What unpacking an output takes besides its packed bytes.
+const DECODER_BYTES: usize = 3 << 20;
+const PIECE_BYTES: u64 = 64 << 10;
 
 /// The way from the comparison to the page at hand.
 struct Trail {
@@ -63,7 +72,15 @@ impl Trail {
 
 /// As a download, so that a browser never takes what a compiler wrote for a page of ours.
 pub(super) async fn download(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let bytes = app.service.output(&frame.project, &params.required("digest")?).await?;
+    let packed = app.service.packed_output(&frame.project, &params.required("digest")?).await?;
+    let permit = app.downloads.take(packed.len() + DECODER_BYTES)?;
+    let decoder = Decoder::new(Cursor::new(packed)).map_err(anyhow::Error::from)?;
+    // It is unpacked as fast as the client takes it.
+    let pieces = stream::try_unfold((decoder, permit), |(mut decoder, permit)| async move {
+        let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
+        (&mut decoder).take(PIECE_BYTES).read_to_end(&mut piece)?;
+        std::io::Result::Ok((!piece.is_empty()).then_some((piece, (decoder, permit))))
+    });
     let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, bytes).into_response())
+    Ok((headers, Body::from_stream(pieces)).into_response())
 }

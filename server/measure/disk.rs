@@ -1,0 +1,34 @@
+//! Telling a full disk from a commit's own failure.
+
+use std::path::Path;
+
+/// What the C library says of a full disk. An error of ours says the first, so that it is known in a build's log too.
+pub(super) const MESSAGES: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+/// With less than this free, a command may have failed or cut its output short without a word.
+const FULL_BYTES: u64 = 64 << 10;
+/// A compiler removes its unfinished output, so a disk that it found full may have this much free again.
+const NEARLY_FULL_BYTES: u64 = 512 << 20;
+
+pub(super) fn is_reported_full(log: &str) -> bool {
+    MESSAGES.iter().any(|message| log.contains(message))
+}
+
+pub(super) fn is_full(folder: &Path) -> bool {
+    free_bytes(folder).is_some_and(|bytes| bytes < FULL_BYTES)
+}
+
+/// Whether `error` speaks of a full disk, and that of `folder` or of the temporary files bears it out.
+pub(crate) fn is_to_blame(error: &str, folder: &Path) -> bool {
+    let is_nearly_full = |folder: &Path| free_bytes(folder).is_some_and(|bytes| bytes < NEARLY_FULL_BYTES);
+    is_reported_full(error) && (is_nearly_full(folder) || is_nearly_full(&std::env::temp_dir()))
+}
+
+/// `None` for a file system that does not say.
+fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    if disk.f_files > 0 && disk.f_ffree == 0 {
+        return Some(0);
+    }
+    let blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
+    Some(blocks.saturating_mul(disk.f_frsize))
+}

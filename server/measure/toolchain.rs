@@ -1,0 +1,182 @@
+//! What a measurement takes from outside the checkout and the suite. A commit is not blamed across a change in that.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use jiff::Timestamp;
+
+use super::file_digests::checksum;
+use super::trace::is_script;
+use super::short_digest;
+use crate::model::{Config, FileList, Plan};
+
+/// The compilers, assemblers and linkers that builds commonly start.
+const USUAL_TOOLS: [&str; 16] = [
+    "cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "rustc", "go", "ghc", "ocamlopt", "zig", "as", "ld",
+    "ld.lld", "mold",
+];
+const TOOL_VARIABLES: [&str; 3] = ["CC", "CXX", "RUSTC"];
+/// These take a compiler's name, and pass its work on to the next one on `PATH`.
+const COMPILER_CACHES: [&str; 5] = ["ccache", "sccache", "buildcache", "distcc", "icecc"];
+/// What is written here during a job has been upgraded, and not built.
+const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"];
+const DIGEST_DIGITS: usize = 8;
+
+/// The tools that are the same for every commit, each with its digest.
+#[derive(Clone)]
+pub(crate) struct Toolchain {
+    tools: BTreeMap<String, String>,
+    /// When they were found, which is before anything was built.
+    since: Timestamp,
+}
+
+/// The files that a build or a compiler has been seen to write, such as a compiler installed outside its checkout.
+static PRODUCTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+impl Toolchain {
+    /// The usual tools on `PATH`, those that the plan's build or this process's variables name, and its `toolchain`.
+    pub(crate) async fn find(plan: &Plan) -> Result<Toolchain> {
+        let mut names = Vec::from(USUAL_TOOLS.map(String::from));
+        let scripts = TOOL_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).chain(plan.build.clone());
+        names.extend(scripts.flat_map(|script| tools_named_in(&script)));
+        let since = Timestamp::now();
+        let further = plan.toolchain.clone();
+        tokio::task::spawn_blocking(move || {
+            let mut tools = BTreeMap::new();
+            for name in names {
+                tools.extend(digest_of_program(&name).map(|digest| (name, digest)));
+            }
+            for name in further {
+                let digest = if name.contains('/') { digest_of_path(Path::new(&name)) } else { digest_of_program(&name) };
+                tools.insert(name, digest.unwrap_or("missing".into()));
+            }
+            Ok(Toolchain { tools, since })
+        })
+        .await?
+    }
+
+    /// The list of the tools, with the programs and files that a config names outside its checkout and its suite.
+    pub(super) fn list_for(&self, config: &Config) -> String {
+        let mut tools = self.tools.clone();
+        let program = config.command.first().filter(|program| !program.contains(['/', '{']));
+        let of_build = config.build.iter().flat_map(|script| tools_named_in(script));
+        for name in program.cloned().into_iter().chain(of_build) {
+            if which::which(&name).is_ok_and(|path| self.is_dependency(&path)) {
+                tools.extend(digest_of_program(&name).map(|digest| (name, digest)));
+            }
+        }
+        for word in config.command.iter().chain(config.env.values()).filter(|word| !word.contains('{')) {
+            // As in `-fplugin=/opt/plugin.so` and `@/etc/flags`.
+            let paths = word.split(['=', ',', '@']).map(Path::new).filter(|path| path.is_absolute());
+            for path in paths.filter(|path| self.is_dependency(path)) {
+                tools.extend(digest_of_file(path).map(|digest| (path.display().to_string(), digest)));
+            }
+        }
+        FileList::write(&tools)
+    }
+
+    pub(super) fn list(&self) -> String {
+        FileList::write(&self.tools)
+    }
+
+    /// The list of the `traced` files that lie outside the `own` folders.
+    pub(super) fn list_loaded(&self, traced: &[String], own: &[PathBuf]) -> String {
+        let own = Vec::from_iter(own.iter().filter_map(|folder| folder.canonicalize().ok()));
+        let outside = traced.iter().map(Path::new).filter(|path| !own.iter().any(|folder| path.starts_with(folder)));
+        let entries = outside.filter(|path| self.is_dependency(path)).filter_map(|path| {
+            // The folder tells two versions apart that a commit may choose between, and its digest is short.
+            let folder = short_digest([path.parent()?.as_os_str().as_encoded_bytes()]);
+            let name = without_minor_version(path.file_name()?.to_str()?);
+            Some((format!("{name}@{folder:.4}"), checksum(path).ok()?))
+        });
+        FileList::write(&entries.collect())
+    }
+
+    /// optrack itself is none, so that its upgrade does not cut a history in two.
+    fn is_dependency(&self, path: &Path) -> bool {
+        let is_in = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
+        let Ok(file) = path.metadata() else { return false };
+        if !file.is_file() || is_in(&["/dev", "/proc", "/sys"]) || is_optrack(path) {
+            return false;
+        }
+        let mut products = PRODUCTS.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = Timestamp::new(file.ctime(), file.ctime_nsec() as i32).is_ok_and(|changed| changed >= self.since);
+        if is_new && !is_in(&SYSTEM_FOLDERS) {
+            products.insert(path.into());
+        }
+        !products.contains(path)
+    }
+}
+
+/// An upgrade from `libz.so.1.2` to `libz.so.1.3` replaces `libz.so.1`.
+fn without_minor_version(name: &str) -> &str {
+    let Some((_, version)) = name.split_once(".so.") else { return name };
+    version.find('.').map_or(name, |dot| &name[..name.len() - version.len() + dot])
+}
+
+fn is_optrack(path: &Path) -> bool {
+    path.ends_with("optrack") || std::env::current_exe().is_ok_and(|own| path.canonicalize().is_ok_and(|it| it == own))
+}
+
+/// The words of a shell script that are usual tools, as `gcc-14` and `/opt/llvm/bin/clang++` are.
+fn tools_named_in(script: &str) -> Vec<String> {
+    let is_tool = |word: &&str| {
+        let name = word.rsplit('/').next().unwrap_or_default();
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').trim_end_matches('-');
+        USUAL_TOOLS.contains(&name.rsplit('-').next().unwrap_or_default())
+    };
+    let words = script.split(|c: char| c.is_whitespace() || "=;&|()'\"".contains(c));
+    // A relative path leads into the checkout.
+    words.filter(|word| word.starts_with('/') || !word.contains('/')).filter(is_tool).map(String::from).collect()
+}
+
+fn digest_of_program(name: &str) -> Option<String> {
+    let is_cache = |path: &Path| path.canonicalize().is_ok_and(|it| COMPILER_CACHES.iter().any(|name| it.ends_with(name)));
+    let program = which::which_all(name).ok()?.find(|program| !is_cache(program)).filter(|it| !is_optrack(it))?;
+    let is_rustup = name.ends_with("rustc");
+    let own = digest_of_file(&program)?;
+    let is_tool = !tools_named_in(name).is_empty();
+    if is_tool && (is_rustup || is_script(&program)) {
+        // It starts another program, which may change while it does not.
+        return Some(format!("{:.DIGEST_DIGITS$}", short_digest([own, version_of(&program)])));
+    }
+    Some(own)
+}
+
+fn version_of(program: &Path) -> String {
+    let mut command = Command::new(program);
+    command.arg("--version").current_dir("/").env("LC_ALL", "C").stdin(Stdio::null());
+    for variable in crate::secrets::VARIABLES {
+        command.env_remove(variable);
+    }
+    let printed = command.output().map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&printed).lines().next().unwrap_or_default().into()
+}
+
+fn digest_of_file(path: &Path) -> Option<String> {
+    checksum(path).ok()
+}
+
+/// Of a file, or of all the files in a folder.
+fn digest_of_path(path: &Path) -> Option<String> {
+    let entries = walkdir::WalkDir::new(path.canonicalize().ok()?).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| entry.path().is_file());
+    let parts = files.flat_map(|file| [Some(file.file_name().to_string_lossy().into()), digest_of_file(file.path())]);
+    Some(format!("{:.DIGEST_DIGITS$}", short_digest(parts.flatten())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_build_names_tools_by_version_target_or_path() {
+        let script = "CC=gcc-14 cmake -DCXX='/opt/llvm/bin/clang++' && x86_64-linux-gnu-ld -o build/cc src/as main.cc";
+        assert_eq!(tools_named_in(script), ["gcc-14", "/opt/llvm/bin/clang++", "x86_64-linux-gnu-ld"]);
+        assert_eq!(["libz.so.1.2.13", "libc.so.6", "cc1"].map(without_minor_version), ["libz.so.1", "libc.so.6", "cc1"]);
+    }
+}

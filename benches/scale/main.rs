@@ -1,13 +1,15 @@
 //! The service at the size of the largest compiler projects, over HTTP. `docs/scale.md` gives the method.
 //!
-//! Arguments choose among `sqlite` and `postgres`, and among `lnt`, `full`, `long` and `fleet`; none means all.
+//! Arguments choose among `sqlite` and `postgres`, and among `lnt`, `full`, `long`, `fleet` and `wide`; none means all.
 //! `OPTRACK_TEST_POSTGRES` names a scratch database. With `OPTRACK_BENCH_DIR`, the databases are kept, and a later run
 //! only reads them. `OPTRACK_BENCH_COMMITS` sets the length of the long history.
 
 mod fleet;
 mod history;
 mod lnt;
+mod outputs;
 mod server;
+mod wide;
 
 use std::cell::Cell;
 use std::path::Path;
@@ -149,7 +151,30 @@ async fn full(database: &Database, lnt: Option<f64>) -> Result<()> {
         report(page.0, format!("{median:.1} ms; the first {first:.1}"));
     }
     crowd(database, &mut history, ("comparisons", 5)).await?;
-    crowd(database, &mut history, ("all pages", 10)).await
+    crowd(database, &mut history, ("all pages", 10)).await?;
+    let server = Server::start(database)?;
+    let (status, time, bytes) = server.try_get(&(WITH_FILES.1(COMMITS) + "&stat=*")).await?;
+    report(
+        "all files in all metrics",
+        format!("{status}, {} KiB in {} ms, {} MiB", bytes >> 10, time.as_millis(), server.peak_mib()?),
+    );
+    rush(database).await
+}
+
+/// Many readers ask at the same moment, each for another comparison with all its files.
+async fn rush(database: &Database) -> Result<()> {
+    let (server, mut readers) = (std::rc::Rc::new(Server::start(database)?), tokio::task::JoinSet::new());
+    for reader in 0..256 {
+        let server = server.clone();
+        readers.spawn_local(async move { server.try_get(&WITH_FILES.1(COMMITS - reader)).await.map(|reply| reply.0) });
+    }
+    let statuses = readers.join_all().await.into_iter().collect::<Result<Vec<_>>>()?;
+    let [served, refused] = [200, 429].map(|status| statuses.iter().filter(|&&other| other == status).count());
+    report(
+        "256 readers of all files at once",
+        format!("{served} served, {refused} refused, {} MiB", server.peak_mib()?),
+    );
+    Ok(())
 }
 
 async fn long([short, long]: [&Database; 2], commits: usize, lnt: Option<f64>) -> Result<()> {
@@ -177,7 +202,7 @@ async fn main() -> Result<()> {
         let named = Vec::from_iter(names.iter().copied().filter(|name| args.iter().any(|arg| arg == name)));
         if named.is_empty() { names.to_vec() } else { named }
     };
-    let (parts, mut peer) = (chosen(&["lnt", "full", "long", "fleet"]), [None, None]);
+    let (parts, mut peer) = (chosen(&["lnt", "full", "long", "fleet", "wide"]), [None, None]);
     if parts.contains(&"lnt") {
         println!("LNT, on SQLite");
         for ((shape, name), rate) in [(FULL, "at the full shape"), (TOTALS, "without files")].into_iter().zip(&mut peer)
@@ -207,6 +232,14 @@ async fn main() -> Result<()> {
         if parts.contains(&"long") {
             println!("{engine}: {commits} commits × 10 benchmarks × 13 metrics");
             long([&open("short", kept).await?, &open("long", kept).await?], commits, peer[1]).await?;
+        }
+        if parts.contains(&"wide") {
+            println!("{engine}: 8 configs × 642 files × 1,500 counters");
+            wide::counters(&open("counters", None).await?, &open("copy", None).await?, scratch.path()).await?;
+            println!("{engine}: the last commit of a history, and the largest outputs");
+            let databases = [open("folders", None).await?, open("names", None).await?, open("own", None).await?];
+            wide::shifting_names(databases.each_ref()).await?;
+            outputs::run(&open("outputs", None).await?, &scratch.path().join(engine)).await?;
         }
         if parts.contains(&"fleet") {
             println!("{engine}: 100 workers, with jobs of the full shape");

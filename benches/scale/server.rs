@@ -52,14 +52,20 @@ impl Drop for Process {
     }
 }
 
+pub fn optrack(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
+    command.current_dir(folder);
+    command
+}
+
 pub fn http() -> Result<reqwest::Client> {
     Ok(reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?)
 }
 
 pub struct Server {
     process: Process,
-    url: String,
-    token: String,
+    pub url: String,
+    pub token: String,
     http: reqwest::Client,
 }
 
@@ -71,11 +77,13 @@ impl Server {
     /// With the settings that `folder` holds.
     pub fn start_in(folder: &Path, database: &Database) -> Result<Server> {
         let optrack = |args: &[&str]| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_optrack"));
-            command.args(args).args(["--database", &database.0]).current_dir(folder).stdout(Stdio::piped());
+            let mut command = optrack(folder);
+            command.args(args).args(["--database", &database.0]).stdout(Stdio::piped());
             command
         };
-        let token = String::from_utf8(optrack(&["token", "create", "--project", "p", "--scope", "submit,queue,work"]).output()?.stdout)?;
+        let token = String::from_utf8(
+            optrack(&["token", "create", "--project", "p", "--scope", "submit,queue,triage,work"]).output()?.stdout,
+        )?;
         let mut process =
             Process(optrack(&["serve", "--listen", "127.0.0.1:0", "--log-level", "warn", "--workers", "0"]).spawn()?);
         let line = BufReader::new(process.0.stdout.take().context("no output")?).lines().next();
@@ -109,6 +117,14 @@ impl Server {
         let (status, body) = (response.status(), response.bytes().await?);
         ensure!(status == 200, "{path} got {status}: {:.300}", String::from_utf8_lossy(&body));
         Ok((start.elapsed(), body.into()))
+    }
+
+    /// The status, the time until the last byte, and the reply's length.
+    pub async fn try_get(&self, path: &str) -> Result<(u16, Duration, usize)> {
+        let start = Instant::now();
+        let response = self.http.get(format!("{}{path}", self.url)).send().await?;
+        let (status, bytes) = (response.status().as_u16(), response.bytes().await?.len());
+        Ok((status, start.elapsed(), bytes))
     }
 
     pub async fn json(&self, route: &str) -> Result<Value> {

@@ -57,6 +57,12 @@ pub(crate) fn are_interchangeable(a: &Setup, b: &Setup) -> bool {
     a == b || differing_keys(a, b).next().is_none()
 }
 
+/// Whether runs of the two belong to one series, in every metric.
+pub(crate) fn share_a_series(a: &Setup, b: &Setup) -> bool {
+    let mut groups = SetupGroups::new(false);
+    a == b || groups.number(a) == groups.number(b)
+}
+
 /// Numbers the setups of a history, so that only a commit can explain a step between two runs with the same number. That
 /// asks for more than [`are_alike`] does: what one setup does not record may have changed.
 pub(super) struct SetupGroups<'a> {

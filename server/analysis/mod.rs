@@ -23,11 +23,11 @@ pub(crate) mod trend;
 mod values;
 
 pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
-pub(crate) use compare::{check_size, Measured, Pair, Pairing, compare, geomean, is_selected, pair_up, stats_of};
+pub(crate) use compare::{Measured, Pair, Pairing, check_size, compare, geomean, is_selected, pair_up, stats_of};
 pub(crate) use costs::steadiest;
 pub(crate) use gate::Gate;
 pub(crate) use goal::Goal;
 pub(crate) use history::{Earlier, HISTORY_RUNS, History, LEAST_HISTORY_RUNS};
-pub(crate) use likeness::{are_alike, are_interchangeable};
+pub(crate) use likeness::{are_alike, are_interchangeable, share_a_series};
 pub(crate) use order::{Placement, order};
 pub(crate) use steady::{Stretch, steady_geomeans};

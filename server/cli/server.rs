@@ -81,9 +81,12 @@ impl Server {
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
                 let worker = Arc::new(Worker::new(client.clone(), machine, meter, folder)?.in_server());
-                server.workers.spawn(keep_running((worker, server.stop_workers.clone()), |(worker, stop)| async move {
-                    worker.run(stop).await.unwrap_or_else(|error| tracing::error!("{error:#}"))
-                }));
+                server.workers.spawn(keep_running(
+                    (worker, server.stop_workers.clone()),
+                    |(worker, stop)| async move {
+                        worker.run(stop).await.unwrap_or_else(|error| tracing::error!("{error:#}"))
+                    },
+                ));
             }
         }
         Ok(server)

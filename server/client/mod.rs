@@ -131,8 +131,7 @@ pub(crate) fn http_for(servers: &[Url]) -> reqwest::ClientBuilder {
 /// A server that refuses a body hangs up in the middle of it, which would look like a fault worth retrying.
 fn with_body(request: RequestBuilder, body: &[u8], limit: usize) -> Result<RequestBuilder> {
     if body.len() > limit {
-        let message =
-            format!("the runs take {} bytes, and a server accepts {limit} at once", body.len());
+        let message = format!("the runs take {} bytes, and a server accepts {limit} at once", body.len());
         return Err(Rejection { status: StatusCode::PAYLOAD_TOO_LARGE, message }.into());
     }
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

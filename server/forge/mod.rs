@@ -155,7 +155,9 @@ impl Session<'_> {
     /// Nothing for the token of a GitHub App, which may not ask who it is.
     async fn user(&mut self) -> Result<Option<String>> {
         match self.patience.send(self.request(Method::GET, joined(&self.pull.api, ["user"]))).await {
-            Ok(response) => Ok(Some(response.json::<User>().await.context("cannot read who the token's user is")?.login)),
+            Ok(response) => {
+                Ok(Some(response.json::<User>().await.context("cannot read who the token's user is")?.login))
+            }
             Err(error) if self.pull.forge == Forge::Github && is_forbidden(&error) => Ok(None),
             Err(error) => Err(error),
         }

@@ -79,7 +79,8 @@ impl Repository {
 
     async fn submodules(&self) -> Result<Vec<Submodule>> {
         // git fails when there is no such file or key.
-        let paths = self.run(&["config", "--null", "--file=.gitmodules", "--get-regexp", r"^submodule\..*\.path$"]).await;
+        let paths =
+            self.run(&["config", "--null", "--file=.gitmodules", "--get-regexp", r"^submodule\..*\.path$"]).await;
         let mut submodules = Vec::new();
         for (key, path) in paths.unwrap_or_default().split('\0').filter_map(|entry| entry.split_once('\n')) {
             let name = key.strip_prefix("submodule.").and_then(|key| key.strip_suffix(".path")).unwrap_or(key);
@@ -95,7 +96,8 @@ impl Repository {
     async fn check_out_submodules(&self, depth: usize) -> Result<()> {
         ensure!(depth < MOST_NESTING, "the submodules are nested more than {MOST_NESTING} deep");
         for submodule in self.submodules().await? {
-            let update = self.run(&["config", "--file=.gitmodules", &format!("submodule.{}.update", submodule.name)]).await;
+            let update =
+                self.run(&["config", "--file=.gitmodules", &format!("submodule.{}.update", submodule.name)]).await;
             if !update.is_ok_and(|update| update == "none") {
                 let copy = self.check_out_submodule(&submodule).await.with_context(|| {
                     format!("cannot check out the submodule {} (`submodules = false` leaves them out)", submodule.path)

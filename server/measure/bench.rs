@@ -93,7 +93,10 @@ impl Bench<'_> {
             runs.extend(measured.await.with_context(|| format!("cannot measure config {name}"))?);
         }
         stage.check()?;
-        ensure!(Toolchain::find(plan).await?.list() == self.toolchain.list(), "the toolchain changed during the measurement");
+        ensure!(
+            Toolchain::find(plan).await?.list() == self.toolchain.list(),
+            "the toolchain changed during the measurement"
+        );
         Ok(runs)
     }
 

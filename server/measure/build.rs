@@ -35,7 +35,13 @@ pub(crate) enum Reuse {
 
 impl Bench<'_> {
     /// Builds the commit `hash`, which `checkout` has checked out. Returns whether nothing of another commit was there.
-    pub(crate) async fn build_commit(&self, plan: &Plan, checkout: &Repository, hash: &str, reuse: Reuse) -> Result<bool> {
+    pub(crate) async fn build_commit(
+        &self,
+        plan: &Plan,
+        checkout: &Repository,
+        hash: &str,
+        reuse: Reuse,
+    ) -> Result<bool> {
         let commit = if reuse == Reuse::SameCommit { hash } else { "" };
         let stamp = digest([commit, &self.toolchain.list(), plan.build.as_deref().unwrap_or_default()]);
         let file = checkout.folder().join(STAMP);

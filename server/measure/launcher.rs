@@ -60,7 +60,10 @@ pub(super) struct Usage {
 
 pub(crate) fn main(command: &[OsString]) -> ExitCode {
     let [mode, program, args @ ..] = command else { return ExitCode::from(2) };
-    let mode = [Mode::Steady, Mode::Counted, Mode::Traced].into_iter().find(|known| mode == known.as_str()).unwrap_or(Mode::Plain);
+    let mode = [Mode::Steady, Mode::Counted, Mode::Traced]
+        .into_iter()
+        .find(|known| mode == known.as_str())
+        .unwrap_or(Mode::Plain);
     match launch(mode, program, args).and_then(|usage| lifeline()?.write_all(&serde_json::to_vec(&usage)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

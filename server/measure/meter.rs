@@ -81,7 +81,8 @@ fn try_hardware() -> Result<Meter, String> {
 }
 
 fn try_cachegrind() -> Result<Meter, String> {
-    let is_there = succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]));
+    let is_there =
+        succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]));
     is_there.then_some(Meter::Cachegrind).ok_or_else(|| "valgrind does not run; install it".into())
 }
 

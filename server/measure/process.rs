@@ -20,7 +20,8 @@ use tokio::time::{sleep, timeout};
 use super::launcher::{self, Mode, Usage};
 use super::log::Log;
 use super::{descendants, disk, huge_pages};
-use crate::{git, secrets};
+use crate::git::INHERITED_VARIABLES;
+use crate::secrets;
 
 /// What is measured must do its work, and not fetch it from a compiler cache. A config's `env` can overrule these.
 const CACHES_OFF: [&str; 3] = ["CCACHE_DISABLE", "BUILDCACHE_DISABLE", "SCCACHE_RECACHE"];
@@ -152,7 +153,7 @@ impl Launch<'_> {
         if let Some(environment) = self.environment {
             launcher.env_clear().envs(environment);
         }
-        for variable in secrets::VARIABLES.iter().chain(&git::INHERITED_VARIABLES) {
+        for variable in secrets::VARIABLES.iter().chain(&INHERITED_VARIABLES) {
             launcher.env_remove(variable);
         }
         for variable in CACHES_OFF.into_iter().filter(|_| self.mode != Mode::Plain) {

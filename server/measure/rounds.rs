@@ -2,6 +2,7 @@
 //! machine does to one it does to the other.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -13,8 +14,8 @@ use super::suite::Suite;
 use super::{Bench, Keeper, Places, Side, file, recount, renew_folder, whole};
 use crate::analysis::{self, Goal, Pair};
 use crate::model::{
-    COUNTS_IF_VARYING, CompareOptions, INSTRUCTIONS, Meter, Plan, Repeatability, Results, ResultsBuilder, Run, Setup, Stream,
-    are_the_same_count, limits, setup_key,
+    COUNTS_IF_VARYING, CompareOptions, INSTRUCTIONS, Meter, Plan, Repeatability, Results, ResultsBuilder, RowName, Run,
+    Setup, Stream, are_the_same_count, limits, setup_key,
 };
 
 /// A comparison takes longer with every round, so the goal is checked again only when they have grown by this share.
@@ -25,8 +26,6 @@ struct Tally<'a> {
     side: &'a Side<'a>,
     suite: Suite,
     setup: Setup,
-    /// The input that took the least time, with that time.
-    quickest: Option<(usize, f64)>,
     results: ResultsBuilder,
     /// The steps that are not repeated.
     failed: HashSet<usize>,
@@ -46,15 +45,25 @@ impl Tally<'_> {
         if metric == INSTRUCTIONS {
             self.counts.entry(step).or_default().push(value);
         }
-        if metric == "wall-time" && self.quickest.is_none_or(|(_, least)| value < least) {
-            self.quickest = Some((step, value));
-        }
     }
 
     fn fail(&mut self, step: usize, failure: &Failure) {
         let row = self.results.row(self.suite.inputs[step].clone());
         self.results.fail(row, format!("The compiler {}", failure.text));
         self.failed.insert(step);
+    }
+
+    /// The inputs to trace: of each kind of file the smallest that has not failed, since C and C++ start other programs.
+    fn to_trace(&self) -> Vec<&RowName> {
+        const MOST_KINDS: usize = 4;
+        let mut smallest = BTreeMap::new();
+        for (_, name) in self.suite.inputs.iter().enumerate().filter(|(step, _)| !self.failed.contains(step)) {
+            let path = self.suite.folder.join(name.to_string());
+            let bytes = path.metadata().map_or(u64::MAX, |metadata| metadata.len());
+            let known = smallest.entry(path.extension().map(OsString::from)).or_insert((bytes, name));
+            *known = (bytes, name).min(*known);
+        }
+        smallest.into_values().take(MOST_KINDS).map(|(_, name)| name).collect()
     }
 
     fn counts_vary(&self) -> bool {
@@ -78,7 +87,12 @@ pub(super) struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    pub(super) async fn prepare(bench: &'a Bench<'a>, meter: Meter, plan: &'a Plan, sides: &'a [Side<'a>]) -> Result<Rounds<'a>> {
+    pub(super) async fn prepare(
+        bench: &'a Bench<'a>,
+        meter: Meter,
+        plan: &'a Plan,
+        sides: &'a [Side<'a>],
+    ) -> Result<Rounds<'a>> {
         renew_folder(&bench.scratch.join("work/tmp"))?;
         let mut tallies = Vec::new();
         for side in sides {
@@ -90,7 +104,7 @@ impl<'a> Rounds<'a> {
             ensure!(is_expected, "this worker's suite differs from the server's");
             let (results, failed, counts) = Default::default();
             let setup = Bench::setup(plan, meter, side, &suite);
-            tallies.push(Tally { side, suite, setup, quickest: None, results, failed, counts });
+            tallies.push(Tally { side, suite, setup, results, failed, counts });
         }
         let interleaved = if sides.len() == 2 { Some(format!("{:016x}", getrandom::u64()?)) } else { None };
         Ok(Rounds { bench, meter, plan, tallies, interleaved, counts_vary: false })
@@ -215,11 +229,10 @@ impl<'a> Rounds<'a> {
             let places = self.places(side, stage)?;
             let tally = &mut self.tallies[side];
             let method = Method::of(tally.side.config, Meter::Time, 0, false);
-            let mut traced = match tally.quickest {
-                Some((step, _)) => file::trace(tally.side, &places, &method, &tally.suite.inputs[step]).await?,
-                None if tally.side.config.build.is_some() => whole::traced(&places),
-                None => Vec::new(),
-            };
+            let mut traced = if tally.side.config.build.is_some() { whole::traced(&places) } else { Vec::new() };
+            for input in tally.to_trace() {
+                traced.extend(file::trace(tally.side, &places, &method, input).await?);
+            }
             // It decides which of the C library's routines run.
             let valgrind = (self.meter == Meter::Cachegrind).then(|| which::which("valgrind").ok()).flatten();
             traced.extend(valgrind.map(|path| path.display().to_string()));

@@ -146,7 +146,8 @@ fn list(place: &Place, config: &Config) -> Result<Vec<String>> {
         Place::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
         Place::Generated => (optrack_opt::probe_paths(), "the bundled probes".into()),
         Place::Folder(folder) => (
-            walk(folder, |entry| !is_hidden(entry)).with_context(|| format!("cannot read the suite {}", folder.display()))?,
+            walk(folder, |entry| !is_hidden(entry))
+                .with_context(|| format!("cannot read the suite {}", folder.display()))?,
             folder.display().to_string(),
         ),
     };
@@ -184,7 +185,12 @@ fn walk(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<Stri
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)) {
         let entry = match entry {
             // A hidden link that leads nowhere is an editor's lock.
-            Err(error) if error.path().and_then(Path::file_name).is_some_and(|it| it.as_encoded_bytes().starts_with(b".#")) => {
+            Err(error)
+                if error
+                    .path()
+                    .and_then(Path::file_name)
+                    .is_some_and(|it| it.as_encoded_bytes().starts_with(b".#")) =>
+            {
                 continue;
             }
             entry => entry?,

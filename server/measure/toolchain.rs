@@ -10,8 +10,8 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::file_digests::checksum;
-use super::trace::is_script;
 use super::short_digest;
+use super::trace::is_script;
 use crate::model::{Config, FileList, Plan};
 
 /// The compilers, assemblers and linkers that builds commonly start.
@@ -51,7 +51,8 @@ impl Toolchain {
                 tools.extend(digest_of_program(&name).map(|digest| (name, digest)));
             }
             for name in further {
-                let digest = if name.contains('/') { digest_of_path(Path::new(&name)) } else { digest_of_program(&name) };
+                let digest =
+                    if name.contains('/') { digest_of_path(Path::new(&name)) } else { digest_of_program(&name) };
                 tools.insert(name, digest.unwrap_or("missing".into()));
             }
             Ok(Toolchain { tools, since })
@@ -135,7 +136,8 @@ fn tools_named_in(script: &str) -> Vec<String> {
 }
 
 fn digest_of_program(name: &str) -> Option<String> {
-    let is_cache = |path: &Path| path.canonicalize().is_ok_and(|it| COMPILER_CACHES.iter().any(|name| it.ends_with(name)));
+    let is_cache =
+        |path: &Path| path.canonicalize().is_ok_and(|it| COMPILER_CACHES.iter().any(|name| it.ends_with(name)));
     let program = which::which_all(name).ok()?.find(|program| !is_cache(program)).filter(|it| !is_optrack(it))?;
     let is_rustup = name.ends_with("rustc");
     let own = digest_of_file(&program)?;
@@ -177,6 +179,9 @@ mod tests {
     fn a_build_names_tools_by_version_target_or_path() {
         let script = "CC=gcc-14 cmake -DCXX='/opt/llvm/bin/clang++' && x86_64-linux-gnu-ld -o build/cc src/as main.cc";
         assert_eq!(tools_named_in(script), ["gcc-14", "/opt/llvm/bin/clang++", "x86_64-linux-gnu-ld"]);
-        assert_eq!(["libz.so.1.2.13", "libc.so.6", "cc1"].map(without_minor_version), ["libz.so.1", "libc.so.6", "cc1"]);
+        assert_eq!(
+            ["libz.so.1.2.13", "libc.so.6", "cc1"].map(without_minor_version),
+            ["libz.so.1", "libc.so.6", "cc1"]
+        );
     }
 }

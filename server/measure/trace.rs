@@ -92,5 +92,6 @@ pub(super) fn is_script(path: &Path) -> bool {
     let has_extension = path.extension().is_some_and(|own| SCRIPT_EXTENSIONS.iter().any(|known| own == *known));
     let mut start = [0; 2];
     path.is_file()
-        && (has_extension || (File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"))
+        && (has_extension
+            || (File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"))
 }

@@ -121,7 +121,9 @@ impl Purpose {
 
     pub(crate) fn parse(text: &str) -> Option<Purpose> {
         use Purpose::*;
-        [Request, Branch, Base, Setup, Confirm, Bisect, Verify, Head, Gap].into_iter().find(|purpose| purpose.as_str() == text)
+        [Request, Branch, Base, Setup, Confirm, Bisect, Verify, Head, Gap]
+            .into_iter()
+            .find(|purpose| purpose.as_str() == text)
     }
 
     /// Whether the schedule chose the job, and may drop it again.

@@ -117,7 +117,8 @@ impl RunDocument {
         let mut builder = ResultsBuilder::default();
         let mut is_filled = Vec::new();
         for (result, index) in self.results.0.into_iter().zip(0..) {
-            is_filled.push(result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?);
+            is_filled
+                .push(result.add_to(&mut builder, index).map_err(|problem| format!("results[{index}].{problem}"))?);
         }
         for (index, column) in self.columns.into_iter().flat_map(|columns| columns.0).enumerate() {
             column.add_to(&mut builder, &mut is_filled).map_err(|problem| format!("columns[{index}].{problem}"))?;

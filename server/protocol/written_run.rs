@@ -75,7 +75,8 @@ fn written_results(results: &Results, with_metrics: bool) -> impl Iterator<Item 
     let columns = results.columns.iter().filter(|_| with_metrics);
     let mut columns = Vec::from_iter(columns.map(|(metric, column)| (metric, column.cells().peekable())));
     results.names.iter().zip(0..).map(move |(name, row)| {
-        let own = columns.iter_mut().filter_map(|(metric, cells)| Some((*metric, cells.next_if(|cell| cell.0 == row)?.1)));
+        let own =
+            columns.iter_mut().filter_map(|(metric, cells)| Some((*metric, cells.next_if(|cell| cell.0 == row)?.1)));
         WrittenResult {
             benchmark: &name.benchmark,
             file: name.file.as_ref(),

@@ -51,7 +51,8 @@ impl Parts<'_> {
 pub(super) fn secrets_in(url: &str) -> Vec<String> {
     let Some(parts) = split(url) else { return Vec::new() };
     let mut secrets = Vec::from_iter(parts.password());
-    for (name, value) in parts.query.into_iter().flat_map(|query| query.split('&')).filter_map(|it| it.split_once('=')) {
+    for (name, value) in parts.query.into_iter().flat_map(|query| query.split('&')).filter_map(|it| it.split_once('='))
+    {
         if SECRET_NAMES.iter().any(|word| name.to_lowercase().contains(word)) {
             secrets.push(value);
         }
@@ -112,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_url_without_credentials_stays_whole() {
-        for url in ["ssh://git@example.org/cc.git", "git@example.org:cc.git", "https://example.org:8443/a@b/cc", "/a@b"] {
+        for url in ["ssh://git@example.org/cc.git", "git@example.org:cc.git", "https://example.org:8443/a@b/cc", "/a@b"]
+        {
             assert_eq!([remove_from(url, url), without_credentials(url)], [url; 2]);
         }
     }

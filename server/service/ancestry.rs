@@ -19,7 +19,8 @@ const STRIDE: usize = HISTORY_RUNS;
 /// The latest of `heads`, which are oldest first, that say something of the noise of `like`. A change of setup
 /// starts a new estimate.
 pub(super) fn noise_window<'a>(heads: &'a [RunHead], like: &RunHead) -> Vec<&'a RunHead> {
-    let alike = heads.iter().rev().filter(|head| head.stream == like.stream && are_interchangeable(&head.setup, &like.setup));
+    let alike =
+        heads.iter().rev().filter(|head| head.stream == like.stream && are_interchangeable(&head.setup, &like.setup));
     let mut window: Vec<&RunHead> = alike.take(HISTORY_RUNS).collect();
     window.reverse();
     window

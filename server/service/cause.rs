@@ -251,7 +251,10 @@ impl Service {
             let (old, new) = (Listing::read(text(old)?), Listing::read(text(new)?));
             let name = new.name_of(&key).or(old.name_of(&key));
             let bytes = name.map_or(0, |name| old.bytes_of(name).max(new.bytes_of(name)));
-            ensure!(bytes <= DIFFED_BYTES, "the function is over {DIFFED_BYTES} bytes long, so download the two outputs");
+            ensure!(
+                bytes <= DIFFED_BYTES,
+                "the function is over {DIFFED_BYTES} bytes long, so download the two outputs"
+            );
             Ok(name.map(|name| (name.to_owned(), ir::side_by_side([&old, &new], name))))
         };
         self.set_beside(pair, &written.outputs, work).await

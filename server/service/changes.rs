@@ -185,7 +185,9 @@ impl Service {
         let watched = self.is_watched(project, &largest.change.stat, largest.change.size());
         let is_incremental = |commit: i64| incremental.contains(&(commit, largest.stream.clone()));
         ListedChange {
-            unverified: watched && largest.change.kind == ChangeKind::Step && [largest.from, largest.to].into_iter().any(is_incremental),
+            unverified: watched
+                && largest.change.kind == ChangeKind::Step
+                && [largest.from, largest.to].into_iter().any(is_incremental),
             from: hash(old),
             to: hash(new),
             subject: commits[&new].subject.clone(),

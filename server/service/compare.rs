@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::ancestry::noise_window;
 use super::{Service, compute};
-use crate::analysis::{self, History, Measured, Pair, Pairing};
-use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, Reason, Results, Standing, limits, short_hash, some_of};
+use crate::analysis::{self, History, Measured, Pair, Pairing, share_a_series};
+use crate::model::{
+    Aggregate, Catalog, CompareOptions, Comparison, Reason, Results, Standing, limits, short_hash, some_of,
+};
 use crate::store::{PackedTotals, Part, Project, RunHead, StoredChange, StoredCommit};
 
 #[derive(Clone, Default)]
@@ -38,11 +40,10 @@ pub(super) fn measured<'a>(head: &'a RunHead, results: &'a HashMap<i64, Results>
 /// Where a run and its partner differ in setup, puts in its place one of the partner's setup that was set aside.
 pub(super) fn prefer_like(runs: &mut [RunHead], partners: &[RunHead], aside: &[RunHead]) {
     for run in runs {
-        let Some(partner) = partners.iter().find(|other| other.stream == run.stream && other.setup != run.setup) else {
-            continue;
-        };
+        let is_unlike = |other: &&RunHead| other.stream == run.stream && !share_a_series(&other.setup, &run.setup);
+        let Some(partner) = partners.iter().find(is_unlike) else { continue };
         let is_like = |other: &&RunHead| {
-            other.commit == run.commit && other.setup == partner.setup && other.can_be_base_of(partner)
+            other.commit == run.commit && share_a_series(&other.setup, &partner.setup) && other.can_be_base_of(partner)
         };
         if let Some(like) = aside.iter().rfind(is_like) {
             *run = like.clone();

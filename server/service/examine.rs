@@ -58,7 +58,8 @@ impl Service {
             let findings = self.findings(&examination, &history, &window, others).await?;
             self.measure_again(&examination, &line, &findings.outliers).await?;
             let judged = &history[window.judged];
-            if !self.store.conclude(&mut examination, done, judged, others, &findings.changes).await? || runs.is_empty() {
+            if !self.store.conclude(&mut examination, done, judged, others, &findings.changes).await? || runs.is_empty()
+            {
                 break;
             }
         }
@@ -78,7 +79,11 @@ impl Service {
             new = &new[window.taken..];
             let mut changes = self.findings(examination, history, &window, Metrics::Only(counters)).await?.changes;
             changes.iter_mut().for_each(|found| found.change.benchmarks.truncate(WIDE_BENCHMARKS));
-            if !self.store.conclude(examination, &[], &history[window.judged], Metrics::Only(counters), &changes).await? {
+            if !self
+                .store
+                .conclude(examination, &[], &history[window.judged], Metrics::Only(counters), &changes)
+                .await?
+            {
                 return Ok(false);
             }
         }

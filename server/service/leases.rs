@@ -19,8 +19,13 @@ impl Service {
             check_name(field, name)?;
         }
         let machine = machine.trim().to_owned();
-        let sighting =
-            Sighting { worker: worker.unwrap_or(machine.clone()), machine, meter, in_server, seen: jiff::Timestamp::now() };
+        let sighting = Sighting {
+            worker: worker.unwrap_or(machine.clone()),
+            machine,
+            meter,
+            in_server,
+            seen: jiff::Timestamp::now(),
+        };
         let mut projects = self.store.projects().await?;
         projects
             .retain(|project| holder.grant.covers(project.id) && self.settings.projects.contains_key(&project.name));
@@ -84,7 +89,13 @@ impl Service {
         self.store.renew(writer.project, attempt, self.options.lease_seconds as i64, &news).await
     }
 
-    pub(crate) async fn report_runs(&self, holder: Holder, attempt: Attempt, flags: ReportFlags, body: Vec<u8>) -> Result<Receipt> {
+    pub(crate) async fn report_runs(
+        &self,
+        holder: Holder,
+        attempt: Attempt,
+        flags: ReportFlags,
+        body: Vec<u8>,
+    ) -> Result<Receipt> {
         let writer = self.writer_of(holder, attempt).await?;
         let runs = self.encode(writer.project, body).await?;
         let receipt = self.store.complete(writer.project, attempt, &runs, flags).await?;
@@ -103,7 +114,9 @@ impl Service {
 
     pub(crate) async fn report_setback(&self, holder: Holder, attempt: Attempt, mut setback: Setback) -> Result<()> {
         let writer = self.writer_of(holder, attempt).await?;
-        if let Setback::BuildFailed { log } | Setback::Error { log } | Setback::Released { log: Some(log) } = &mut setback {
+        if let Setback::BuildFailed { log } | Setback::Error { log } | Setback::Released { log: Some(log) } =
+            &mut setback
+        {
             check_text("log", Some(log))?;
             *log = secrets::mask(log);
         }

@@ -117,7 +117,8 @@ impl Service {
             expected.extend(running.iter().chain(&queued).map(|job| job.id).zip(ends));
         }
         for job in &mut jobs {
-            let may_be_stuck = job.is_foreign && job.state == JobState::Queued && self.has_only_own_workers(job, workers);
+            let may_be_stuck =
+                job.is_foreign && job.state == JobState::Queued && self.has_only_own_workers(job, workers);
             if may_be_stuck && self.is_unmerged(project, job).await? {
                 job.progress = Some(format!(
                     "waiting for `optrack worker --machine {}`, since the server builds no pull request or fork itself",
@@ -135,7 +136,8 @@ impl Service {
     }
 
     fn has_only_own_workers(&self, job: &Job, workers: &[Sighting]) -> bool {
-        let is_of_its_pool = |worker: &&Sighting| job.machine.as_ref() == Some(&worker.machine) && self.is_alive(worker);
+        let is_of_its_pool =
+            |worker: &&Sighting| job.machine.as_ref() == Some(&worker.machine) && self.is_alive(worker);
         let pool = Vec::from_iter(workers.iter().filter(is_of_its_pool));
         !pool.is_empty() && pool.iter().all(|worker| worker.in_server)
     }

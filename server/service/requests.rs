@@ -89,9 +89,11 @@ impl Service {
             _ => mirror.repository.fetch(remote, name).await?,
         };
         let mut offshoot = mirror.offshoot(&hash, if is_hash(name) { UNNAMED_BRANCH } else { revision }, fork).await?;
-        let is_off_the_tracked_branch = offshoot.commits.last().is_some_and(|it| it.branch.as_ref() != Some(&mirror.settings.branch));
+        let is_off_the_tracked_branch =
+            offshoot.commits.last().is_some_and(|it| it.branch.as_ref() != Some(&mirror.settings.branch));
         // A hash or a full ref may lead to what a stranger has pushed.
-        let may_be_a_pull_request = fork.is_none() && is_off_the_tracked_branch && (is_hash(name) || name.contains('/'));
+        let may_be_a_pull_request =
+            fork.is_none() && is_off_the_tracked_branch && (is_hash(name) || name.contains('/'));
         if may_be_a_pull_request && !mirror.repository.is_in_a_branch_of(remote, &hash).await? {
             offshoot.fork = Some(UNNAMED_FORK.into());
         }

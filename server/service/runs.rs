@@ -74,7 +74,9 @@ fn append_run(mut array: Vec<u8>, run: Run) -> Result<Vec<u8>> {
     if array.len() + json_bytes(&written)? > limits::REPLY_BYTES {
         if !is_first {
             let limit = limits::REPLY_BYTES;
-            return Err(Reason::TooLarge.because(format!("the runs take over {limit} bytes; choose a config and a machine")));
+            return Err(
+                Reason::TooLarge.because(format!("the runs take over {limit} bytes; choose a config and a machine"))
+            );
         }
         written = WrittenRun::compact(&run);
     }

@@ -154,7 +154,14 @@ impl ProjectTable {
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,
             announce: self.announce,
-            plan: Plan { repository, build: self.build, build_timeout_seconds, configs, toolchain, skips_submodules: self.submodules == Some(false) },
+            plan: Plan {
+                repository,
+                build: self.build,
+                build_timeout_seconds,
+                configs,
+                toolchain,
+                skips_submodules: self.submodules == Some(false),
+            },
         })
     }
 }

@@ -202,7 +202,12 @@ impl Store {
     }
 
     /// The stream's runs of `commits`, in that order. A commit's current run comes after those set aside.
-    pub(crate) async fn evidence(&self, examination: &Examination, commits: &[i64], metrics: Metrics<'_>) -> Result<Vec<Evidence>> {
+    pub(crate) async fn evidence(
+        &self,
+        examination: &Examination,
+        commits: &[i64],
+        metrics: Metrics<'_>,
+    ) -> Result<Vec<Evidence>> {
         let connection = &mut *self.readers.acquire().await?;
         let standings = [Standing::Aside, Standing::Current];
         let heads = runs::heads(connection, standings, commits, Some(examination.stream_id)).await?;
@@ -215,7 +220,8 @@ impl Store {
             let totals = packing::unpack_only(bytes, shape, |name| metrics.contains(name))?;
             Ok(Results { catalog: catalog.clone(), ..totals })
         };
-        let mut totals: HashMap<_, _> = self.load_as(connection, &ids, Part::Totals, unpack).await?.into_iter().collect();
+        let mut totals: HashMap<_, _> =
+            self.load_as(connection, &ids, Part::Totals, unpack).await?.into_iter().collect();
         let mut evidence = Vec::new();
         for RunHead { id, commit, setup, shape, .. } in heads {
             // A damaged run is stepped over.
@@ -287,7 +293,8 @@ async fn stored_bodies(
     commits: &[i64],
     metrics: Metrics<'_>,
 ) -> Result<HashMap<(i64, i64, String), String>> {
-    const SQL: &str = "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
+    const SQL: &str =
+        "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
     const NAMES_AT_ONCE: usize = 200;
     let groups = match metrics {
         Metrics::All => vec![&[][..]],
@@ -295,7 +302,11 @@ async fn stored_bodies(
     };
     let mut stored = HashMap::new();
     for names in groups {
-        let sql = if names.is_empty() { SQL.into() } else { format!("{SQL} AND metric IN ({})", placeholders(2, names.len())) };
+        let sql = if names.is_empty() {
+            SQL.into()
+        } else {
+            format!("{SQL} AND metric IN ({})", placeholders(2, names.len()))
+        };
         for batch in commits.chunks(BATCH) {
             let query = sqlx::query_as(with_ids(&sql, batch)).persistent(false).bind(stream);
             let rows = names.iter().fold(query, |query, name| query.bind(name)).fetch_all(&mut *connection).await?;

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::packing::{self, Shape};
 use crate::formats::json_bytes;
-use crate::protocol::WrittenRun;
 use crate::model::{
     COUNTS_IF_VARYING, Catalog, Commit, INSTRUCTIONS, Meter, Reason, Results, ResultsBuilder, Run, Setup, Stream,
     digest, limits,
 };
+use crate::protocol::WrittenRun;
 
 /// A run compressed ahead of its transaction, which then holds the write lock only to write.
 pub(crate) struct EncodedRun {
@@ -72,7 +72,8 @@ fn check_can_be_exported(results: &Results) -> Result<()> {
     const CHARACTER_BYTES: usize = 6;
     let names = results.names.iter().flat_map(|name| name.file.iter().chain([&name.benchmark]));
     let texts = names.chain(results.failures.values()).chain(results.columns.keys());
-    let most = VALUE_BYTES * results.value_count() + texts.map(|text| VALUE_BYTES + CHARACTER_BYTES * text.len()).sum::<usize>();
+    let most = VALUE_BYTES * results.value_count()
+        + texts.map(|text| VALUE_BYTES + CHARACTER_BYTES * text.len()).sum::<usize>();
     if most <= limits::EXPORTED_RUN_BYTES {
         return Ok(());
     }

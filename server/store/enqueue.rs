@@ -82,7 +82,8 @@ pub(crate) struct Queued {
 /// Whether the commit comes from a pull request or a fork, and has not been merged.
 pub(super) async fn is_foreign(connection: &mut AnyConnection, project: i64, commit: i64) -> Result<bool> {
     let query = sqlx::query("SELECT id FROM commits WHERE id = $1 AND fork IS NOT NULL").bind(commit);
-    Ok(query.fetch_optional(&mut *connection).await?.is_some() && !line::read(connection, project).await?.contains(&commit))
+    Ok(query.fetch_optional(&mut *connection).await?.is_some()
+        && !line::read(connection, project).await?.contains(&commit))
 }
 
 /// Those of `configs` in which the pool has no run of `commit`.

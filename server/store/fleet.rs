@@ -22,8 +22,9 @@ pub(super) async fn pools(connection: &mut AnyConnection, project: i64, alive_si
 
 /// The pool of the worker outside a server that was seen last.
 pub(super) async fn outside_pool(connection: &mut AnyConnection, project: i64) -> Result<Option<String>> {
-    let query =
-        sqlx::query_scalar("SELECT machine FROM workers WHERE project = $1 AND in_server = 0 ORDER BY seen DESC LIMIT 1");
+    let query = sqlx::query_scalar(
+        "SELECT machine FROM workers WHERE project = $1 AND in_server = 0 ORDER BY seen DESC LIMIT 1",
+    );
     Ok(query.bind(project).fetch_optional(connection).await?)
 }
 

@@ -100,8 +100,11 @@ async fn affected_series(
 ) -> Result<Vec<Chunk>> {
     const ALL: &str = "SELECT metric, benchmark, points FROM series WHERE stream = $1 AND chunk = $2";
     const NAMES_AT_ONCE: usize = 200;
-    let query = sqlx::query_as("SELECT metric, benchmark, points FROM series WHERE stream = $1 AND metric IN ($3, $4) AND benchmark = '' AND chunk = $2");
-    let mut stored: Vec<Chunk> = query.bind(stream).bind(chunk).bind(KIND).bind(WIDE).fetch_all(&mut *connection).await?;
+    let query = sqlx::query_as(
+        "SELECT metric, benchmark, points FROM series WHERE stream = $1 AND metric IN ($3, $4) AND benchmark = '' AND chunk = $2",
+    );
+    let mut stored: Vec<Chunk> =
+        query.bind(stream).bind(chunk).bind(KIND).bind(WIDE).fetch_all(&mut *connection).await?;
     let mut are_new = true;
     for (_, _, points) in &stored {
         are_new &= unpack(points)?.iter().all(|(commit, _)| !commits.contains(commit));
@@ -112,7 +115,9 @@ async fn affected_series(
     let benchmarks = Vec::from_iter(BTreeSet::from_iter(benchmarks));
     // Looking a series up by its name costs about twice as much as reading it along with the others.
     let worthwhile = 2 * metrics.len() * benchmarks.len();
-    let count = sqlx::query_scalar("SELECT COUNT(*) FROM (SELECT 1 FROM series WHERE stream = $1 AND chunk = $2 LIMIT $3) first_ones");
+    let count = sqlx::query_scalar(
+        "SELECT COUNT(*) FROM (SELECT 1 FROM series WHERE stream = $1 AND chunk = $2 LIMIT $3) first_ones",
+    );
     let count: i64 = count.bind(stream).bind(chunk).bind(worthwhile as i64).fetch_one(&mut *connection).await?;
     if !are_new || (count as usize) < worthwhile {
         return Ok(sqlx::query_as(ALL).bind(stream).bind(chunk).fetch_all(connection).await?);
@@ -186,7 +191,9 @@ impl Store {
         )));
         let mut chunks: BTreeMap<i64, Vec<[i64; 2]>> = BTreeMap::new();
         let mut total = 0;
-        for [id, commit, bytes] in rows::integers(query.bind(stream).bind(RUNS_AT_ONCE).fetch_one(&mut *transaction).await?)? {
+        for [id, commit, bytes] in
+            rows::integers(query.bind(stream).bind(RUNS_AT_ONCE).fetch_one(&mut *transaction).await?)?
+        {
             chunks.entry(commit / COMMITS_PER_CHUNK).or_default().push([id, commit]);
             total += bytes;
             if total >= BYTES_AT_ONCE {

@@ -66,7 +66,9 @@ impl Store {
         // Idle workers ask often, and should not wait in line with the writers to hear that there is nothing.
         let connection = &mut *self.readers.acquire().await?;
         let query = sqlx::query_as(with_ids(QUEUED, projects)).bind(&worker.machine);
-        for (job, project, commit) in query.bind(if worker.in_server { i64::MAX } else { 1 }).fetch_all(&mut *connection).await? {
+        for (job, project, commit) in
+            query.bind(if worker.in_server { i64::MAX } else { 1 }).fetch_all(&mut *connection).await?
+        {
             if !(worker.in_server && is_foreign(connection, project, commit).await?) {
                 return Ok(Some(NextJob { job, project }));
             }
@@ -152,7 +154,13 @@ impl Store {
     }
 
     /// Stores the runs, and unless more follow ends the job in the same transaction. Once it has ended, no report changes anything.
-    pub(crate) async fn complete(&self, project: i64, attempt: Attempt, runs: &[EncodedRun], flags: ReportFlags) -> Result<Receipt> {
+    pub(crate) async fn complete(
+        &self,
+        project: i64,
+        attempt: Attempt,
+        runs: &[EncodedRun],
+        flags: ReportFlags,
+    ) -> Result<Receipt> {
         let (mut transaction, project) = self.begin_change(project).await?;
         let query = sqlx::query_as(
             "SELECT purpose, state, commit_id, base, hash, branch FROM jobs JOIN commits ON commits.id = commit_id

@@ -178,7 +178,12 @@ async fn watched_changes(
     let place = |StoredChange { stream, from, to, change }| {
         let is_current = are_alike(catalog.metric(&change.stat), &change.setup, setups.get(&stream)?);
         let can_be_verified = change.setup.contains_key(setup_key::TOOLCHAIN);
-        is_current.then_some(WatchedChange { stream, from: *position.get(&from)?, to: *position.get(&to)?, can_be_verified })
+        is_current.then_some(WatchedChange {
+            stream,
+            from: *position.get(&from)?,
+            to: *position.get(&to)?,
+            can_be_verified,
+        })
     };
     Ok(found.into_iter().filter_map(place).collect::<HashSet<_>>().into_iter().collect())
 }

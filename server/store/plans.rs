@@ -19,7 +19,11 @@ impl Store {
         let query = sqlx::query_scalar("SELECT plan FROM projects WHERE id = $1").bind(project);
         let old: String = query.fetch_one(&mut *transaction).await?;
         let new = settings.plan.digests()?;
-        sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1").bind(project).bind(&new).execute(&mut *transaction).await?;
+        sqlx::query("UPDATE projects SET plan = $2 WHERE id = $1")
+            .bind(project)
+            .bind(&new)
+            .execute(&mut *transaction)
+            .await?;
         let has_changed = |part: usize| old.split(' ').nth(part) != new.split(' ').nth(part);
         if has_changed(0) {
             shut_out_attempts(&mut transaction, project).await?;
@@ -52,7 +56,12 @@ async fn shut_out_attempts(connection: &mut AnyConnection, project: i64) -> Resu
 
 /// For the jobs of the `recent` commits and of the branches' tips that were given up, or in which every file of a config
 /// failed, and with a new build for those that did not build. They wait until nothing else is to be done.
-async fn give_another_chance(connection: &mut AnyConnection, project: i64, recent: &[i64], is_build_new: bool) -> Result<()> {
+async fn give_another_chance(
+    connection: &mut AnyConnection,
+    project: i64,
+    recent: &[i64],
+    is_build_new: bool,
+) -> Result<()> {
     const SQL: &str = "UPDATE jobs SET state = 'queued', tries = 0, attempt = attempt + 1, created = $1, priority = $2,
              purpose = CASE WHEN state = 'done' OR purpose IN ('bisect', 'verify', 'head', 'gap') THEN 'setup' ELSE purpose END
          WHERE commit_id IN ({ids}) AND (state IN ('failed', $3) OR (state = 'done' AND EXISTS (
@@ -64,7 +73,9 @@ async fn give_another_chance(connection: &mut AnyConnection, project: i64, recen
     commits.extend(older.into_iter().flatten());
     let further_state = if is_build_new { JobState::BuildFailed } else { JobState::Failed };
     let of_tip = tip.map(|tip| (std::slice::from_ref(tip), Purpose::Head.priority()));
-    for (batch, priority) in commits.chunks(BATCH).map(|batch| (batch, Purpose::Gap.priority())).chain(of_tip).collect::<Vec<_>>() {
+    for (batch, priority) in
+        commits.chunks(BATCH).map(|batch| (batch, Purpose::Gap.priority())).chain(of_tip).collect::<Vec<_>>()
+    {
         let update = sqlx::query(with_ids(SQL, batch)).persistent(false).bind(now()).bind(priority);
         update.bind(further_state.as_str()).execute(&mut *connection).await?;
     }

@@ -7,7 +7,8 @@ use sqlx::AnyConnection;
 
 use super::enqueue::NewJob;
 use super::{EncodedRun, Examination, Store, fleet, jobs, line, with_ids};
-use crate::model::{JobState, Purpose, Stream};
+use crate::analysis::share_a_series;
+use crate::model::{JobState, Purpose, Setup, Stream};
 
 /// How far back the last measured commit is looked for, and in what steps.
 pub(super) const LOOK_BACK: usize = 4096;
@@ -30,8 +31,9 @@ pub(super) async fn give_like_bases(
         }
     };
     for run in runs.iter().filter(|run| run.has_values()) {
+        let own: Setup = serde_json::from_str(&run.setup)?;
         if let Some((base, setups)) = last_setups(connection, &earlier, &run.stream).await?
-            && !setups.contains(&run.setup)
+            && !setups.iter().flat_map(|setup| serde_json::from_str(setup)).any(|setup| share_a_series(&setup, &own))
         {
             let configs = vec![run.stream.config.clone()];
             NewJob::new(project, base, Purpose::Setup, Some(&run.stream.machine), configs).add(connection).await?;

@@ -211,7 +211,8 @@ impl Store {
             return Ok(HashMap::new());
         }
         let stats = Arc::new(BTreeSet::from_iter(stats.iter().cloned()));
-        let unpack = move |bytes: &[u8], shape: &Arc<Shape>| packing::unpack_only(bytes, shape, |name| stats.contains(name));
+        let unpack =
+            move |bytes: &[u8], shape: &Arc<Shape>| packing::unpack_only(bytes, shape, |name| stats.contains(name));
         let loaded = self.load_as(&mut *self.readers.acquire().await?, ids, Part::Files, unpack).await?;
         Ok(loaded.into_iter().filter_map(|(id, results)| Some((id, results.ok()?))).collect())
     }

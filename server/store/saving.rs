@@ -141,7 +141,12 @@ pub(super) async fn restore(
         Some(_) => return save(connection, project, commit, run, Source::Submission(Merge::Append)).await,
     };
     let update = sqlx::query("UPDATE runs SET note = $2, by_job = $3, clean = $4 WHERE id = $1").bind(id);
-    update.bind(note.as_ref().map(|note| &note.0)).bind(i64::from(*by_job)).bind(i64::from(*clean)).execute(&mut *connection).await?;
+    update
+        .bind(note.as_ref().map(|note| &note.0))
+        .bind(i64::from(*by_job))
+        .bind(i64::from(*clean))
+        .execute(&mut *connection)
+        .await?;
     forget_digests(connection, id).await?;
     for digest in submissions {
         note_digest(connection, id, digest).await?;

@@ -46,8 +46,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Vec<(i64, f64)>> {
 }
 
 /// The runs of stream `$1` that wait to be folded, each with its commit and that commit's current run, if any.
-const UNFOLDED: &str =
-    "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
+const UNFOLDED: &str = "SELECT id, commit_id, (SELECT id FROM runs others WHERE others.commit_id = runs.commit_id
          AND others.stream = runs.stream AND others.standing = 'current') AS current_run
      FROM runs WHERE stream = $1 AND analysed = 0";
 pub(super) type Unfolded = (i64, i64, Option<i64>);
@@ -106,7 +105,8 @@ impl Store {
         let (part, runs) = match name.file {
             None => (Part::Totals, self.outside_series(stream, metric, catalog).await?),
             Some(_) => {
-                let query = sqlx::query_as("SELECT id, commit_id, id FROM runs WHERE stream = $1 AND standing = 'current'");
+                let query =
+                    sqlx::query_as("SELECT id, commit_id, id FROM runs WHERE stream = $1 AND standing = 'current'");
                 (Part::Files, query.bind(stream).fetch_all(&self.readers).await?)
             }
         };

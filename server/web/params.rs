@@ -110,7 +110,15 @@ impl Params {
                 text.parse().map_err(|problem| invalid("declare", problem))?;
             declared.declare(&name, &declaration);
         }
-        let options = CompareOptions { stats: self.all("stat")?, details, aggregate, filter, shortest, declared, most_rows: None };
+        let options = CompareOptions {
+            stats: self.all("stat")?,
+            details,
+            aggregate,
+            filter,
+            shortest,
+            declared,
+            most_rows: None,
+        };
         Ok(CompareQuery {
             from: self.get("from")?,
             to: self.get("to")?,

@@ -65,7 +65,13 @@ impl Status {
 impl Worker {
     /// Takes a folder within `work_dir` that no other worker is using.
     pub(crate) fn new(client: Client, machine: &str, meter: ChosenMeter, work_dir: &Path) -> Result<Worker> {
-        Ok(Worker { client, machine: machine.into(), meter, workspace: Workspace::claim(work_dir)?, is_in_server: false })
+        Ok(Worker {
+            client,
+            machine: machine.into(),
+            meter,
+            workspace: Workspace::claim(work_dir)?,
+            is_in_server: false,
+        })
     }
 
     /// Has the server give it no code from a pull request or a fork.
@@ -172,7 +178,8 @@ impl Worker {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
         let folder = self.workspace.scratch(&lease.project).join("outputs");
         let keeper = lease.keeps_outputs.then(|| Keeper::in_folder(folder)).transpose()?;
-        let Measured { mut runs, is_clean } = Job { worker: self, lease, status, keeper: keeper.as_ref() }.measure().await?;
+        let Measured { mut runs, is_clean } =
+            Job { worker: self, lease, status, keeper: keeper.as_ref() }.measure().await?;
         let parts = self.workspace.outbox.keep(lease.attempt, &runs, is_clean)?;
         if let Some(keeper) = keeper {
             runs.retain(|run| run.commit.hash == lease.commit);

@@ -36,7 +36,13 @@ impl Source<'_> {
     }
 
     pub(super) fn of_base<'a>(lease: &'a Lease, base: &'a LeasedBase) -> Source<'a> {
-        Source { lease, repository: &base.repository, commit: &base.commit, folder: "baseline", reuse: Reuse::SameCommit }
+        Source {
+            lease,
+            repository: &base.repository,
+            commit: &base.commit,
+            folder: "baseline",
+            reuse: Reuse::SameCommit,
+        }
     }
 }
 

@@ -39,7 +39,8 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
     let server = Server::start_in(toy.folder(), database, &[]);
     server.settle(&commits[63]).await;
     assert_eq!(ranges(&server, "size-file").await, json!([[commits[36], commits[37]]]));
-    assert_eq!((measured(&server).await, server.jobs("done").await.len()), (9, 9));
+    // Two more jobs build the cause and its parent from clean checkouts.
+    assert_eq!((measured(&server).await, server.jobs("done").await.len()), (9, 11));
 
     // The third copy also takes time, which nine runs show only on a quiet machine.
     let changes = &mut server.get("changes").await["changes"];

@@ -120,9 +120,9 @@ async fn an_order_leads_to_a_comment_and_a_status_whatever_goes_wrong_between(da
     });
     scene.server = start(&scene.toy, &scene.forge, database);
 
-    let result = scene.comment_with("size-file regressed: +50.0%").await;
     let link = format!("https://example.org/p/compare?from={}&to={head}", scene.base);
-    assert!(result.contains(&link), "{result}");
+    let result = scene.comment_with(&link).await;
+    assert!(result.contains("size-file") && result.contains("50.0%"), "{result}");
     let status = scene.status_becomes(&head, "failure").await;
     assert_eq!((&status["context"], &status["target_url"]), (&json!("optrack"), &json!(link)));
     assert_eq!(scene.say(1, WRITER, "@optrack run").await, 204);
@@ -209,4 +209,21 @@ async fn the_pull_request_that_caused_a_regression_is_told_once() {
     let later = scene.toy.commit(66, "");
     scene.comment_with(&later[..10]).await;
     assert_eq!(scene.forge.thread().writes.len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_announcement_that_github_has_no_commit_for_is_given_up() {
+    let (toy, forge, database) = (Toy::new(), MockForge::start("optrack-bot"), Database::sqlite());
+    toy.set("github = 'group/cc'\nannounce = true\nwatch = { size-file = '20%' }", "");
+    let [_, cause] = [1, 2].map(|copies| toy.commit(copies, ""));
+    forge.thread().faults.push_back(Fault { method: Method::GET, status: 404, headers: vec![], takes_effect: false });
+    let server = start(&toy, &forge, &database);
+    let _worker = Running::start(&mut server.worker(toy.folder()));
+    server.settle(&cause).await;
+    let finished = async || {
+        let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM errands WHERE body IS NULL");
+        count.fetch_one(&mut database.connect().await).await.unwrap() == 1
+    };
+    eventually("the errand has ended", finished).await;
+    assert!(forge.thread().writes.is_empty() && forge.thread().faults.is_empty());
 }

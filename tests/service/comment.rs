@@ -182,6 +182,8 @@ fn a_read_only_token_writes_the_job_summary_and_other_refusals_are_errors() {
     assert!(
         summary.contains("size regressed") && summary.contains("from a fork") && job.forge.thread().writes.len() == 1
     );
+    job.fail(Method::POST, 403, &[], false);
+    job.comment("old worse").assert_error("cannot comment on group/cc#7: the forge answered HTTP 403");
     job.fail(Method::POST, 404, &[], false);
     let refused = job.comment("old worse");
     refused.assert_error("cannot comment on group/cc#7: the forge answered HTTP 404");
@@ -222,4 +224,14 @@ fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
         body.contains("size-file regressed: +200.0%") && body.contains(&format!("Comparing {base:.10} with")),
         "{body}"
     );
+}
+
+#[test]
+fn an_apps_token_finds_its_own_comment_beside_those_of_others() {
+    let job = Job::new(("github", "tracker[bot]"));
+    let quoted = "<!-- optrack:default -->\nquoted";
+    job.forge.thread().comments.extend(["reader", "other[bot]"].map(|author| (author.into(), quoted.into())));
+    assert!(job.comment("old worse").success().starts_with("Commented"));
+    assert!(job.comment("old old").success().starts_with("Updated"));
+    assert_eq!((job.bodies().len(), &job.bodies()[..2]), (3, &[quoted.to_owned(), quoted.to_owned()][..]));
 }

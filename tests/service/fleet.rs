@@ -93,7 +93,8 @@ async fn each_job_gets_one_result_amid_kills(database: &Database, jobs: usize) {
     assert!(kills[0] > 0 && kills[1] > 0);
     assert_eq!(
         [stored_results(database).await, count(database, "SELECT COUNT(*) FROM jobs WHERE attempt > 0").await],
-        [jobs as i64; 2]
+        // The two commits of the change are measured again, from clean builds, unless a new worker has built them so.
+        [count(database, "SELECT COUNT(*) FROM jobs WHERE purpose = 'verify' AND attempt > 0").await + jobs as i64; 2]
     );
     assert_eq!(
         column(&servers[0].get("series?stat=size-file&benchmark=lib").await["points"], "commit"),
@@ -121,13 +122,17 @@ async fn a_result_outlasts_the_server_and_the_worker(database: &Database) {
     wait_at_gate(&toy).await;
     server.process.kill();
     toy.open_gate();
-    eventually("the result is kept", async || toy.path(".optrack/worker-000/.outbox/1-1.json").exists()).await;
+    eventually("the result is kept", async || toy.path(".optrack/worker-000/.outbox/1-1-0-clean.json").exists()).await;
     worker.kill();
 
     let _worker = Running::start(&mut server.worker(toy.folder()));
     server.restart(toy.folder(), database, &NO_WORKER);
     server.settle(&hash).await;
-    assert_eq!((stored_results(database).await, toy.read("executions").len()), (1, 3));
+    assert_eq!(
+        (stored_results(database).await, toy.read("executions").len()),
+        (1, 3 + 1),
+        "three files, and one traced"
+    );
 }
 
 async fn a_workers_token_is_good_for_leases_alone(database: &Database) {

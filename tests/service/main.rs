@@ -2,12 +2,14 @@
 
 mod api;
 mod bisection;
+mod blame;
 mod bot;
 mod browser;
 mod browsing;
 mod capture;
 mod comment;
 mod compare;
+mod conditions;
 mod database;
 mod declarations;
 mod demo;
@@ -34,8 +36,12 @@ mod pages;
 mod published;
 mod queue;
 mod real;
+mod released;
+mod repositories;
 mod result_files;
 mod rounds;
+mod secrets;
+mod sizes;
 mod submitting;
 mod tables;
 mod toy_compiler;

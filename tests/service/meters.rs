@@ -147,11 +147,12 @@ fn the_quick_loop_interleaves_filters_and_skips_builds() {
         let text = finish(run(&toy).args(["--stat", "size-file"]).args(args)).success();
         (crate::harness::fold(text.rsplit("difference").next().unwrap()), toy.read("events"))
     };
+    // At the end, each side runs once more to show what it loads.
     for (args, change, events) in [
-        (&["--base", "main"][..], "50.0% regressed", "BBonnoon"),
-        (&["--base", "main", "--no-build", "--benchmark", "l*"], "50.0% regressed", "on"),
-        (&["--base", "main", "--no-build", "--args", "1", "--base-args", "'4'"], "-75.0% improved", "onnoon"),
-        (&["--no-build", "--base-args", "6"], "-50.0% improved", "nnnnnn"),
+        (&["--base", "main"][..], "50.0% regressed", "BBonnoonon"),
+        (&["--base", "main", "--no-build", "--benchmark", "l*"], "50.0% regressed", "onon"),
+        (&["--base", "main", "--no-build", "--args", "1", "--base-args", "'4'"], "-75.0% improved", "onnoonon"),
+        (&["--no-build", "--base-args", "6"], "-50.0% improved", "nnnnnnnn"),
     ] {
         assert_eq!(compare(args), (change.into(), events.into()), "{args:?}");
     }

@@ -122,7 +122,7 @@ fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &s
         let links =
             [link(1, "first")].into_iter().chain((page * size < thread.comments.len()).then(|| link(page + 1, "next")));
         return ([("link", Vec::from_iter(links).join(", "))], Json(Value::from_iter(shown))).into_response();
-    } else if method == Method::GET && path == "user" && thread.user != ACTIONS {
+    } else if method == Method::GET && path == "user" && !thread.user.ends_with("[bot]") {
         return Json(user(&thread.user)).into_response();
     } else if let Some(response) = look_up(thread, path).filter(|_| method == Method::GET) {
         return response;
@@ -139,6 +139,7 @@ fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &s
     let text = serde_json::from_str::<Value>(body).unwrap_or_default()["body"].as_str().unwrap_or_default().to_owned();
     match path.strip_prefix(item).and_then(|id| thread.comments.get_mut(id.parse::<usize>().ok()?)) {
         _ if text.chars().count() > limit => return refusal(422, "Body is too long"),
+        Some(comment) if comment.0 != thread.user => return refusal(403, "Resource not accessible by integration"),
         Some(comment) if method == update => comment.1 = text,
         None if method == Method::POST && path == list => thread.comments.push((thread.user.clone(), text)),
         _ => return refusal(404, "Not Found"),

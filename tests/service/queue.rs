@@ -122,6 +122,7 @@ async fn branches_and_forks_are_measured_against_their_base(database: &Database)
     toy.git(&["checkout", "-b", "other", &commits[1]]);
     let unfollowed = toy.commit(5, "");
     toy.git(&["-C", "../fork", "checkout", "-b", "perf/x", &commits[1]]);
+    let _worker = crate::harness::Running::start(&mut server.worker(toy.folder()));
     toy.write("fork/cc.sh", r#"cat "$1" > "$2""#);
     toy.git(&["-C", "../fork", "commit", "-am", "Copy once"]);
     expect("alice:perf/x", &toy.git(&["-C", "../fork", "rev-parse", "HEAD"]), "-50.0%").await;

@@ -121,7 +121,8 @@ async fn a_request_takes_turns_with_its_base_and_leaves_the_history_alone(databa
     toy.write("events", "");
     let place = ["--server", &server.url, "--project", "p", "--token", &server.token];
     finish(optrack(toy.folder()).args(["request", &head, "--wait"]).args(place)).success();
-    assert!(toy.read("events").starts_with("onnoonnoonno"), "{}", toy.read("events"));
+    // A round, the tracing of each side, and another round.
+    assert!(toy.read("events").starts_with(&["onnoon", "on", "noonno"].concat()), "{}", toy.read("events"));
     let table = &server.get(&format!("compare?to={head}&stat=task-clock")).await["tables"][0];
     assert!(table["geomean"]["basis"] == "rounds" && table["rounds"].as_u64() >= Some(2), "{table}");
     assert_eq!(server.get("series?stat=task-clock&benchmark=app").await, series);

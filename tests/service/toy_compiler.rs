@@ -59,6 +59,24 @@ impl Toy {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Writes an executable shell script.
+    pub fn script(&self, name: &str, text: &str) {
+        self.write(&format!("{name}.text"), &format!("#!/bin/sh\n{text}\n"));
+        // Written by a child: a file that this process had open could leak into another test's fork, and be busy.
+        finish(Command::new("install").arg(self.path(&format!("{name}.text"))).arg(self.path(name))).success();
+        std::fs::remove_file(self.path(&format!("{name}.text"))).unwrap();
+    }
+
+    /// `PATH`, with the folder `bin` first.
+    pub fn search_path(&self) -> String {
+        format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap())
+    }
+
+    pub fn replace_in_settings(&self, old: &str, new: &str) {
+        assert!(self.read("optrack.toml").contains(old));
+        self.write("optrack.toml", &self.read("optrack.toml").replace(old, new));
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }

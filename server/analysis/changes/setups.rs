@@ -17,8 +17,9 @@ pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
     let current: Vec<&Observation> = history.chunk_by(|a, b| a.commit == b.commit).filter_map(<[_]>::last).collect();
     let mark = |index: usize| {
         let (from, to) = (current[index - 1], current[index]);
-        let is_same =
-            |run: &&Observation| are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || run.rows == to.rows);
+        let is_same = |run: &&Observation| {
+            are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || run.rows == to.rows)
+        };
         if current[..index].iter().rev().take(REMEMBERED_RUNS).any(is_same) {
             return None;
         }

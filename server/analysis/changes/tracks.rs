@@ -85,9 +85,7 @@ impl<'a> Tracks<'a> {
                     })
                 };
                 let groups = run.rows.chunk_by(|a, b| a.benchmark == b.benchmark);
-                Rc::clone(
-                    known.entry((setup, run.rows.as_ptr())).or_insert_with(|| groups.map(number).collect()),
-                )
+                Rc::clone(known.entry((setup, run.rows.as_ptr())).or_insert_with(|| groups.map(number).collect()))
             };
             history.iter().map(tracks_of).collect()
         });

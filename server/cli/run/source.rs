@@ -70,7 +70,8 @@ impl Source {
     /// Edits get a name of their own, so that their values never pass for the commit's.
     pub(super) async fn describe_working_tree(&self) -> Result<Commit> {
         let head = self.describe("HEAD").await?;
-        let edits = self.repository.run(&["diff", "--no-ext-diff", "--binary", "--submodule=diff", "HEAD", "--"]).await?;
+        let edits =
+            self.repository.run(&["diff", "--no-ext-diff", "--binary", "--submodule=diff", "HEAD", "--"]).await?;
         eprintln!("Measuring the working tree in {}", self.repository.folder().display());
         if edits.is_empty() {
             let untracked = self.repository.run(&["ls-files", "--others", "--exclude-standard", "--directory"]).await?;

@@ -14,8 +14,8 @@ use crate::measure::execution::{Execution, Method, Metrics};
 use crate::measure::process::{Failure, Outcome};
 use crate::measure::{processor, selection};
 use crate::model::{
-    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream, are_the_same_count,
-    digest, limits, setup_key,
+    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream,
+    are_the_same_count, digest, limits, setup_key,
 };
 
 /// Is in every folder of results.
@@ -166,7 +166,10 @@ fn as_run(
     Ok(Run {
         commit: Commit { hash, ..Commit::default() },
         stream: Stream { config: DEFAULT_NAME.into(), machine: DEFAULT_NAME.into() },
-        setup: Setup::from([(setup_key::METER.into(), method.meter.label(1)), (setup_key::CPU.into(), processor::name())]),
+        setup: Setup::from([
+            (setup_key::METER.into(), method.meter.label(1)),
+            (setup_key::CPU.into(), processor::name()),
+        ]),
         results: builder.finish(),
     })
 }

@@ -24,7 +24,8 @@ type Progress = (Option<Errand>, Vec<Reply>);
 /// Whether an announcement that has failed so, `age` seconds after it was taken on, is no longer worth a try.
 fn is_hopeless(errand: &Errand, error: &anyhow::Error, age: i64) -> bool {
     const WEEK_SECONDS: i64 = 7 * 24 * 3600;
-    matches!(errand, Errand::Announcing { .. }) && (error.downcast_ref().is_some_and(Denial::is_final) || age > WEEK_SECONDS)
+    matches!(errand, Errand::Announcing { .. })
+        && (error.downcast_ref().is_some_and(Denial::is_final) || age > WEEK_SECONDS)
 }
 
 impl Service {
@@ -158,7 +159,12 @@ impl Service {
             Err(error) => return Ok((None, outcome.uncompared(&error.downcast::<Refusal>()?.message))),
         };
         if self.verify_base(project, &comparison).await? {
-            let waiting = Errand::Measuring { pull: outcome.pull, job: job.id, head: outcome.head.into(), base: Some(base.clone()) };
+            let waiting = Errand::Measuring {
+                pull: outcome.pull,
+                job: job.id,
+                head: outcome.head.into(),
+                base: Some(base.clone()),
+            };
             return Ok((Some(waiting), Vec::new()));
         }
         outcome.link = self.public_link(&format!("/{}/compare?from={base}&to={}", project.name, job.commit));

@@ -3,8 +3,8 @@
 use super::database::{Database, on_both_databases};
 use super::{Request, Store, any_run, commits, open};
 use crate::model::{Attempt, JobState, Reason, Refusal, Setback, Sighting};
-use crate::store::Leased;
 use crate::protocol::{Heartbeat, ReportFlags};
+use crate::store::Leased;
 
 on_both_databases!(
     a_late_worker_is_shut_out_and_a_job_gets_three_tries,

@@ -67,7 +67,14 @@ async fn the_first_schema_upgrades_whole(database: &Database) {
     let encoded = |hash| [Encoder::default().encode(run(hash)).unwrap()];
     assert_eq!(store.submit(1, &encoded("c1"), Merge::Append).await.unwrap().unchanged, 1);
     // A worker that was at its job during the upgrade.
-    assert_eq!(store.complete(1, crate::model::Attempt { job: 2, number: 1 }, &encoded("c2"), Default::default()).await.unwrap().stored, 1);
+    assert_eq!(
+        store
+            .complete(1, crate::model::Attempt { job: 2, number: 1 }, &encoded("c2"), Default::default())
+            .await
+            .unwrap()
+            .stored,
+        1
+    );
     assert!(super::fold(&store).await);
     assert_eq!(values(&store, 1, "size").await, [7.0, 7.0]);
 }

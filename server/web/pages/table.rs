@@ -153,7 +153,9 @@ impl Section {
         view.arrange(&mut table);
         let hidden = all - table.rows.len();
         if cut_to_fit(&mut table) {
-            notes.push(format!("Only the first {ROWS_PER_PAGE} rows are shown. The filter and the CSV reach the others."));
+            notes.push(format!(
+                "Only the first {ROWS_PER_PAGE} rows are shown. The filter and the CSV reach the others."
+            ));
         }
         let places = table.rows.iter().flat_map(|row| {
             let files = row.files.iter().flatten().map(|file| (&row.benchmark, Some(file.file.as_str()), &file.delta));

@@ -1,6 +1,17 @@
 #!/usr/bin/env bash
-# The two steps of action.yml: `measure` and `comment`. ARGUMENTS are passed on, and RESULTS is the folder between them.
+# The steps of action.yml: `install`, `measure` and `comment`. ARGUMENTS are passed on, and RESULTS is the folder between
+# the last two.
 set -euo pipefail
+
+if [ "$1" = install ]; then
+  # The workspace's rust-toolchain.toml and .cargo/config.toml, and these variables, are for the user's compiler.
+  cd "$GITHUB_ACTION_PATH"
+  unset RUSTFLAGS RUSTC RUSTC_WRAPPER CARGO_BUILD_TARGET
+  rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  rustup toolchain install "$rust" --profile minimal --no-self-update
+  exec cargo "+$rust" install --locked --path . --root "$RUNNER_TEMP/optrack" --target-dir "$RUNNER_TEMP/optrack-build"
+fi
+
 read -ra words <<<"${ARGUMENTS//$'\n'/ }"
 
 if [ "$1" = comment ]; then

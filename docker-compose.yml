@@ -35,6 +35,11 @@ services:
     environment:
       OPTRACK_DATABASE: postgres://optrack:${POSTGRES_PASSWORD:?}@database/optrack
       OPTRACK_WORKER_TOKEN: ${OPTRACK_WORKER_TOKEN:?set it to the output of openssl rand -hex 24}
+      # For the bot. Without a value, each is passed on only if it is set.
+      OPTRACK_PUBLIC_URL:
+      GITHUB_TOKEN:
+      GITHUB_WEBHOOK_SECRET:
+      GITHUB_API_URL:
     ports:
       - ${OPTRACK_LISTEN:-127.0.0.1:8080}:8080
     volumes:

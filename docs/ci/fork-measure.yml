@@ -1,9 +1,21 @@
 name: Compile time
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main]
 permissions:
   contents: read
 jobs:
+  # A pull request can restore a cache of the default branch, but not that of another pull request.
+  install:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: OWNER/optrack@main
+        with:
+          step: install
   measure:
+    if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4

@@ -68,6 +68,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
             },
             arguments: Vec::new(),
             benchmarks: Vec::new(),
+            exclude: Vec::new(),
         })
     };
     step::run(&options.out, &options.command, recipe).await.map(ExitCode::from)

@@ -44,6 +44,9 @@ pub(crate) struct Config {
     pub command: Vec<String>,
     /// A shell command that builds the suite as a whole, and starts the compiler for each file itself.
     pub build: Option<String>,
+    /// Globs for the benchmarks of a `build` that are compiled but not measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// Globs for further variables that the compiler takes from its worker.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

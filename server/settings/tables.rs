@@ -67,6 +67,8 @@ struct ConfigTable {
     command: Option<Vec<String>>,
     build: Option<String>,
     #[serde(default)]
+    exclude: Vec<String>,
+    #[serde(default)]
     env: BTreeMap<String, String>,
     #[serde(default)]
     inherit: Vec<String>,
@@ -144,12 +146,10 @@ impl ProjectTable {
             poll_seconds: number("poll_seconds", self.poll_seconds, 60, WEEK_SECONDS)?,
             watch: self.watch,
             precision: self.precision,
-            precision_seconds: number(
-                "precision_seconds",
-                self.precision_seconds,
-                DEFAULT_PRECISION_SECONDS,
-                WEEK_SECONDS,
-            )?,
+            precision_seconds: match self.precision_seconds {
+                Some(0) => 0,
+                seconds => number("precision_seconds", seconds, DEFAULT_PRECISION_SECONDS, WEEK_SECONDS)?,
+            },
             keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,
@@ -198,6 +198,13 @@ impl ConfigTable {
             let is_valid = !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
             ensure!(is_valid, "env: {name:?} cannot be set: a name has no `=`, and nothing has a NUL");
         }
+        ensure!(
+            self.exclude.is_empty() || self.build.is_some(),
+            "exclude: is for a `build`; with a `command`, use `inputs`"
+        );
+        for pattern in &self.exclude {
+            Glob::new(pattern).map_err(|problem| anyhow!("exclude: {problem}"))?;
+        }
         for pattern in &self.inherit {
             Glob::new(pattern).map_err(|problem| anyhow!("inherit: {problem}"))?;
         }
@@ -209,6 +216,7 @@ impl ConfigTable {
             inputs,
             command: self.command.unwrap_or_default(),
             build: self.build,
+            exclude: self.exclude,
             env: self.env,
             inherit: self.inherit,
             timings: self.timings,

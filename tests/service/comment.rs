@@ -235,3 +235,44 @@ fn an_apps_token_finds_its_own_comment_beside_those_of_others() {
     assert!(job.comment("old old").success().starts_with("Updated"));
     assert_eq!((job.bodies().len(), &job.bodies()[..2]), (3, &[quoted.to_owned(), quoted.to_owned()][..]));
 }
+
+#[test]
+fn the_gitlab_recipe_does_not_blame_a_merge_request_for_the_target_branch() {
+    let toy = Toy::new();
+    let fork_point = toy.commit(1, "");
+    let target = toy.commit(2, "");
+    toy.git(&["commit", "--allow-empty", "-m", "The merged result"]);
+    toy.git(&["remote", "add", "origin", "."]);
+    toy.write(
+        "repo/optrack.toml",
+        &toy.read("optrack.toml").replace("\"repo\"", "\".\"").replace("\"suite\"", "\"../suite\""),
+    );
+    let recipe = include_str!("../../docs/ci.md").split("  script:\n").nth(1).unwrap().split("```").next().unwrap();
+    let script = recipe.replace("    - ", "").replace("run --base", "run --seconds 0 --base");
+    let script = script.replace("--fail-above", "--dry-run --stat size-file --fail-above");
+    let status = |target: &str| {
+        let (template, mut shell) = (optrack(toy.folder()), Command::new("sh"));
+        let binaries = Path::new(template.get_program()).parent().unwrap().display();
+        shell.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
+        shell.envs([
+            ("CI_MERGE_REQUEST_DIFF_BASE_SHA", &fork_point[..]),
+            ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", target),
+        ]);
+        finish(shell.args(["-ec", &script]).current_dir(toy.path("repo"))).status
+    };
+    // In a plain pipeline the second variable is empty, and both commits are the merge request's.
+    assert_eq!([status(&target), status("")], [0, 1]);
+}
+
+#[test]
+fn the_action_builds_optrack_with_its_own_rust_version() {
+    let toy = Toy::new();
+    toy.script("bin/rustup", "");
+    toy.script("bin/cargo", r#"echo "$1 $PWD $RUSTFLAGS""#);
+    let mut step = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/action.sh"));
+    step.arg("install").current_dir(toy.folder()).env("PATH", toy.search_path()).env("RUSTFLAGS", "-Znightly");
+    step.env("GITHUB_ACTION_PATH", env!("CARGO_MANIFEST_DIR")).env("RUNNER_TEMP", toy.folder());
+    let expected = concat!("+", env!("CARGO_PKG_RUST_VERSION"), " ", env!("CARGO_MANIFEST_DIR"), " \n");
+    assert_eq!(finish(&mut step).success(), expected);
+}

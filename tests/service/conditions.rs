@@ -75,13 +75,13 @@ fn neither_a_compiler_cache_nor_a_valgrindrc_changes_a_count() {
 fn native_means_the_real_processor_under_valgrind_too() {
     for compiler in ["gcc", "clang-22"] {
         let toy = Toy::new();
-        toy.write("a.c", "");
-        // Each execution adds the macros of its target to a file.
+        toy.write("a.c", "void f(long *restrict a, long *b) { for (int i = 0; i < 64; i++) a[i] *= b[i]; }");
+        // Each execution adds the checksum of its output to a file.
         toy.script(
             "bin/wrapper",
-            &format!(r#"{compiler} "$@" || exit; case $* in *-dM*) sort macros | cksum >> targets;; esac"#),
+            &format!(r#"{compiler} "$@" || exit; case $* in *-O3*) cksum < a.s >> targets;; esac"#),
         );
-        let compile = ["wrapper", "-march=native", "-dM", "-E", "a.c", "-o", "macros"];
+        let compile = ["wrapper", "-march=native", "-O3", "-S", "a.c", "-o", "a.s"];
         let mut measure = optrack(toy.folder());
         measure.args(["measure", "--meter", "cachegrind", "--out", "out", "--"]).args(compile);
         finish(measure.env("PATH", toy.search_path())).success();

@@ -97,6 +97,10 @@ fn a_cmake_projects_targets_are_its_benchmarks() {
         all[1]["metrics"]["time.trace.Frontend"].as_f64() > Some(0.0)
             && all[1]["metrics"]["size-debug"].as_u64() > Some(0)
     );
+    let settings = toy.read("optrack.toml");
+    toy.set("", "exclude = ['a*']");
+    assert_eq!(column(&results(&toy, &[]), "benchmark"), json!(["util"]));
+    toy.write("optrack.toml", &settings);
     let optimized = results(&toy, &["--benchmark", "util", "--args=-O2"]);
     assert_eq!(column(&optimized, "file"), json!(["util.c"]));
     assert!(optimized[0]["metrics"]["size-text"].as_u64() < all[1]["metrics"]["size-text"].as_u64());

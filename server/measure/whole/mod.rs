@@ -50,7 +50,12 @@ pub(super) async fn measure(
     renew_folder(&results)?;
     std::fs::write(results.join(step::TRACE_FILE), "")?;
     let slowdown = if method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
-    let recipe = Recipe { method, arguments: side.arguments.to_vec(), benchmarks: bench.benchmarks.to_vec() };
+    let recipe = Recipe {
+        method,
+        arguments: side.arguments.to_vec(),
+        benchmarks: bench.benchmarks.to_vec(),
+        exclude: side.config.exclude.clone(),
+    };
     let launcher = write_launcher(&places.scratch, &results, &recipe)?;
 
     let mut environment = places.environment(side.config, &folder)?;

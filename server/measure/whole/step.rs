@@ -32,6 +32,8 @@ pub(crate) struct Recipe {
     pub arguments: Vec<String>,
     /// Globs; the other benchmarks are only compiled.
     pub benchmarks: Vec<String>,
+    /// Globs for further benchmarks that are only compiled.
+    pub exclude: Vec<String>,
 }
 
 /// Returns the status to exit with. The recipe is asked for only if the command is one to measure.
@@ -49,7 +51,8 @@ pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnc
     let turn =
         File::create(results.join(LOCK_FILE)).with_context(|| format!("cannot write in {}", results.display()))?;
     turn.lock()?;
-    if !selection(&recipe.benchmarks)?(&unit.name.benchmark) {
+    let is_excluded = !recipe.exclude.is_empty() && selection(&recipe.exclude)?(&unit.name.benchmark);
+    if is_excluded || !selection(&recipe.benchmarks)?(&unit.name.benchmark) {
         let status = std::process::Command::new(program).args(arguments).status()?;
         return Ok(exit_code(Some(status)));
     }

@@ -6,7 +6,7 @@ use crate::model::{Cost, Results};
 
 /// Of the metrics of two runs. The work is measured by the steadiest metric that both have: instructions, or else CPU
 /// time, or else wall time. If they share none, it is the steadiest that either has, so that its absence is noticed.
-pub(crate) fn steadiest<'a>(runs: [&'a Results; 2]) -> HashSet<&'a str> {
+pub(crate) fn steadiest(runs: [&Results; 2]) -> HashSet<&str> {
     let mut judged = HashSet::new();
     let mut measures_of_work = Vec::new();
     for stat in runs.iter().flat_map(|run| run.columns.keys()) {

@@ -60,6 +60,7 @@ impl Worsening {
             (Verdict::Unchanged | Verdict::Unknown, basis) => {
                 Standing::Unclear(format!("cannot tell: {worse}, but noise may have done that; {}", advice(basis)))
             }
+            (_, Some(Basis::History)) => Standing::Beyond(format!("{worse}, going by the noise of the earlier runs")),
             _ => Standing::Beyond(worse),
         }
     }

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use super::outputs::Manifest;
 use super::{CompareQuery, Service, compute};
-use crate::analysis::ir::{self, ChangedFunction, DiffRow, Listing};
+use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, Listing};
 use crate::analysis::stats_of;
 use crate::formats::read_remarks;
 use crate::model::{
@@ -19,8 +19,6 @@ use crate::store::{Part, RunHead};
 
 /// Reading is open and two outputs may take 128 MiB, so only one pair is in memory at once.
 static READERS: Semaphore = Semaphore::const_new(1);
-/// A diff takes about 60 times the memory of its function.
-const DIFFED_BYTES: usize = 2 << 20;
 
 /// The two runs behind one table of a comparison, the old one first.
 pub(crate) struct RunPair {
@@ -252,8 +250,8 @@ impl Service {
             let name = new.name_of(&key).or(old.name_of(&key));
             let bytes = name.map_or(0, |name| old.bytes_of(name).max(new.bytes_of(name)));
             ensure!(
-                bytes <= DIFFED_BYTES,
-                "the function is over {DIFFED_BYTES} bytes long, so download the two outputs"
+                bytes <= FUNCTION_BYTES,
+                "the function is over {FUNCTION_BYTES} bytes long, so download the two outputs"
             );
             Ok(name.map(|name| (name.to_owned(), ir::side_by_side([&old, &new], name))))
         };

@@ -15,6 +15,8 @@ use crate::model::{Results, Standing};
 const RUNS_AT_ONCE: i64 = 2048;
 /// Of their stored totals.
 const BYTES_AT_ONCE: i64 = 2 << 20;
+/// Each may bring names, and so series, of its own.
+const SHAPES_AT_ONCE: usize = 32;
 
 /// A metric and a benchmark.
 type Key = (String, String);
@@ -185,18 +187,20 @@ impl Store {
     pub(crate) async fn fold(&self, project: i64, stream: i64) -> Result<bool> {
         let (mut transaction, _) = self.begin_in(project).await?;
         let query = sqlx::query_scalar(AssertSqlSafe(format!(
-            "SELECT {} FROM (SELECT id, commit_id, LENGTH(totals) AS bytes FROM runs
+            "SELECT {} FROM (SELECT id, commit_id, shape, LENGTH(totals) AS bytes FROM runs
                              WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2) oldest",
-            rows::joined(&["id", "commit_id", "bytes"])
+            rows::joined(&["id", "commit_id", "shape", "bytes"])
         )));
         let mut chunks: BTreeMap<i64, Vec<[i64; 2]>> = BTreeMap::new();
         let mut total = 0;
-        for [id, commit, bytes] in
+        let mut shapes = FxHashSet::default();
+        for [id, commit, shape, bytes] in
             rows::integers(query.bind(stream).bind(RUNS_AT_ONCE).fetch_one(&mut *transaction).await?)?
         {
             chunks.entry(commit / COMMITS_PER_CHUNK).or_default().push([id, commit]);
             total += bytes;
-            if total >= BYTES_AT_ONCE {
+            shapes.insert(shape);
+            if total >= BYTES_AT_ONCE || shapes.len() >= SHAPES_AT_ONCE {
                 break;
             }
         }

@@ -10,6 +10,8 @@ use crate::model::{digest, limits};
 pub(crate) const OUTSIDE: &str = "(outside functions)";
 /// How many references deep two definitions are compared. Metadata has cycles.
 const REFERENCE_DEPTH: usize = 4;
+/// A diff takes about 60 times the memory of its function. Beyond this, a function is only compared as text.
+pub(crate) const FUNCTION_BYTES: usize = 2 << 20;
 
 pub(crate) struct Listing<'a> {
     functions: Vec<Function<'a>>,
@@ -23,6 +25,9 @@ pub(super) struct Function<'a> {
     is_machine: bool,
     /// With their numbers in the file.
     pub lines: Vec<(usize, &'a str)>,
+    bytes: usize,
+    /// The number and the digest of the lines beyond [`FUNCTION_BYTES`], which are not kept.
+    rest: (usize, u64),
 }
 
 struct Definition<'a> {
@@ -82,14 +87,31 @@ impl<'a> Function<'a> {
             Some(name) => name.trim(),
             None => split(line.strip_prefix("define ")?).find_map(|token| token.strip_prefix('@'))?.trim_matches('"'),
         };
-        Some(Function { name, is_machine: line.starts_with("name:"), lines: Vec::new() })
+        Some(Function::new(name, line.starts_with("name:")))
+    }
+
+    fn new(name: &'a str, is_machine: bool) -> Function<'a> {
+        Function { name, is_machine, lines: Vec::new(), bytes: 0, rest: (0, 0) }
+    }
+
+    fn push(&mut self, number: usize, line: &'a str) {
+        self.bytes += line.len() + 1;
+        if self.bytes <= FUNCTION_BYTES {
+            self.lines.push((number, line));
+        } else {
+            self.rest = (self.rest.0 + 1, digest_of([(self.rest.1, line)]));
+        }
+    }
+
+    fn line_count(&self) -> usize {
+        self.lines.len() + self.rest.0
     }
 }
 
 impl<'a> Listing<'a> {
     pub(crate) fn read(text: &'a str) -> Listing<'a> {
         let mut listing = Listing { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new() };
-        let mut outside = Function { name: OUTSIDE, is_machine: false, lines: Vec::new() };
+        let mut outside = Function::new(OUTSIDE, false);
         let mut open: Option<Function> = None;
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !split(line).all(is_space)) {
             open = open.or_else(|| Function::opened_by(line));
@@ -97,13 +119,13 @@ impl<'a> Listing<'a> {
                 // The first block has a label only if it has a name.
                 Some(function) if function.lines.len() == 1 && is_label(line) => {}
                 Some(function) => {
-                    function.lines.push((number, line));
+                    function.push(number, line);
                     if line.trim_end() == if function.is_machine { "..." } else { "}" } {
                         listing.functions.extend(open.take());
                     }
                 }
                 None if listing.define(line) => {}
-                None => outside.lines.push((number, line)),
+                None => outside.push(number, line),
             }
         }
         listing.functions.extend(open.into_iter().chain([outside]));
@@ -189,7 +211,7 @@ impl<'a> Listing<'a> {
 
     /// Of the function called `name`, or 0.
     pub(crate) fn bytes_of(&self, name: &str) -> usize {
-        self.function(name).map_or(0, |function| function.lines.iter().map(|(_, line)| line.len() + 1).sum())
+        self.function(name).map_or(0, |function| function.bytes)
     }
 
     pub(crate) fn function_count(&self) -> usize {
@@ -214,13 +236,13 @@ pub(crate) fn changed_functions([old, new]: [&Listing; 2]) -> Vec<ChangedFunctio
     let mut changed = Vec::new();
     for function in &new.functions {
         let earlier = before.remove(function.name);
-        if earlier.is_none_or(|earlier| old.fingerprint(earlier) != new.fingerprint(function)) {
-            let lines = [earlier.map(|earlier| earlier.lines.len()), Some(function.lines.len())];
+        if earlier.is_none_or(|it| it.rest != function.rest || old.fingerprint(it) != new.fingerprint(function)) {
+            let lines = [earlier.map(Function::line_count), Some(function.line_count())];
             changed.push(ChangedFunction { name: function.name.into(), lines });
         }
     }
     let gone = before.into_values();
-    changed.extend(gone.map(|gone| ChangedFunction { name: gone.name.into(), lines: [Some(gone.lines.len()), None] }));
+    changed.extend(gone.map(|gone| ChangedFunction { name: gone.name.into(), lines: [Some(gone.line_count()), None] }));
     changed.sort_by_cached_key(|ChangedFunction { name, lines: [old, new] }| {
         (name == OUTSIDE, std::cmp::Reverse(old.unwrap_or(0).abs_diff(new.unwrap_or(0))), name.clone())
     });

@@ -10,4 +10,4 @@ mod tests;
 mod tokens;
 
 pub(crate) use diff::{DiffRow, side_by_side};
-pub(crate) use listing::{ChangedFunction, Listing, OUTSIDE, changed_functions, function_key};
+pub(crate) use listing::{ChangedFunction, FUNCTION_BYTES, Listing, OUTSIDE, changed_functions, function_key};

@@ -24,7 +24,8 @@ impl Repository {
 
     /// Removes all that git does not track, in submodules too.
     pub(crate) async fn clean(&self) -> Result<()> {
-        let clean = ["clean", "--quiet", "-d", "-x", "--force", "--force"];
+        // Named outright, so that git never takes a repository above a damaged one.
+        let clean = ["--git-dir=.git", "--work-tree=.", "clean", "--quiet", "-d", "-x", "--force", "--force"];
         self.run(&clean).await?;
         for Submodule { path, .. } in self.submodules().await? {
             if self.folder.join(&path).join(".git").exists() {

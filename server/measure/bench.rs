@@ -94,7 +94,7 @@ impl Bench<'_> {
         }
         stage.check()?;
         ensure!(
-            Toolchain::find(plan).await?.list() == self.toolchain.list(),
+            self.toolchain.find_again(plan).await?.list() == self.toolchain.list(),
             "the toolchain changed during the measurement"
         );
         Ok(runs)

@@ -43,9 +43,9 @@ impl Bench<'_> {
         reuse: Reuse,
     ) -> Result<bool> {
         let commit = if reuse == Reuse::SameCommit { hash } else { "" };
-        let stamp = digest([commit, &self.toolchain.list(), plan.build.as_deref().unwrap_or_default()]);
+        let stamp = || digest([commit, &self.toolchain.list(), plan.build.as_deref().unwrap_or_default()]);
         let file = checkout.folder().join(STAMP);
-        if reuse != Reuse::Nothing && std::fs::read_to_string(&file).is_ok_and(|found| found == stamp) {
+        if reuse != Reuse::Nothing && std::fs::read_to_string(&file).is_ok_and(|found| found == stamp()) {
             match self.build(plan, checkout.folder()).await {
                 // An object that is stale, or that a killed build left half written, must not make a commit seem broken.
                 Err(error) if error.downcast_ref().is_some_and(|it: &BuildFailure| !it.has_timed_out) => {
@@ -56,8 +56,10 @@ impl Bench<'_> {
         }
         remove(&file)?;
         checkout.clean().await?;
-        std::fs::write(&file, stamp)?;
-        self.build(plan, checkout.folder()).await.map(|()| true)
+        let built = self.build(plan, checkout.folder()).await;
+        // Only now is it known which tools the build itself writes.
+        std::fs::write(&file, stamp())?;
+        built.map(|()| true)
     }
 
     pub(crate) async fn build(&self, plan: &Plan, folder: &Path) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Telling a full disk from a commit's own failure.
 
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 /// What the C library says of a full disk. An error of ours says the first, so that it is known in a build's log too.
@@ -9,7 +10,7 @@ const FULL_BYTES: u64 = 64 << 10;
 /// A compiler removes its unfinished output, so a disk that it found full may have this much free again.
 const NEARLY_FULL_BYTES: u64 = 512 << 20;
 
-pub(super) fn is_reported_full(log: &str) -> bool {
+pub(crate) fn is_reported_full(log: &str) -> bool {
     MESSAGES.iter().any(|message| log.contains(message))
 }
 
@@ -17,10 +18,12 @@ pub(super) fn is_full(folder: &Path) -> bool {
     free_bytes(folder).is_some_and(|bytes| bytes < FULL_BYTES)
 }
 
-/// Whether `error` speaks of a full disk, and that of `folder` or of the temporary files bears it out.
-pub(crate) fn is_to_blame(error: &str, folder: &Path) -> bool {
-    let is_nearly_full = |folder: &Path| free_bytes(folder).is_some_and(|bytes| bytes < NEARLY_FULL_BYTES);
-    is_reported_full(error) && (is_nearly_full(folder) || is_nearly_full(&std::env::temp_dir()))
+pub(crate) fn is_nearly_full(folder: &Path) -> bool {
+    // A quota shows only when something is written.
+    const TRIAL_BYTES: usize = 16 << 20;
+    let trial = || tempfile::tempfile_in(folder)?.write_all(&vec![0; TRIAL_BYTES]);
+    free_bytes(folder).is_some_and(|bytes| bytes < NEARLY_FULL_BYTES)
+        || trial().is_err_and(|error| [ErrorKind::QuotaExceeded, ErrorKind::StorageFull].contains(&error.kind()))
 }
 
 /// `None` for a file system that does not say.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
@@ -135,10 +135,13 @@ impl Launch<'_> {
 
     /// A full disk is the machine's fault, whether the command has failed of it or only written less.
     fn check_disk(&self, log: &str) -> Result<()> {
-        if disk::is_reported_full(log) || disk::is_full(self.folder) {
+        if disk::is_full(self.folder) || (disk::is_reported_full(log) && disk::is_nearly_full(self.folder)) {
             let message = format!("the disk of {} is full ({}).\n{log}", self.folder.display(), disk::MESSAGES[0]);
             bail!("{}", message.trim_end());
         }
+        // A build may write to other disks too, as to its user's caches.
+        let is_build = self.mode == Mode::Plain;
+        ensure!(!(is_build && disk::is_reported_full(log)), "the build says that a disk is full.\n{}", log.trim_end());
         Ok(())
     }
 

@@ -26,12 +26,17 @@ const COMPILER_CACHES: [&str; 5] = ["ccache", "sccache", "buildcache", "distcc",
 const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"];
 const DIGEST_DIGITS: usize = 8;
 
-/// The tools that are the same for every commit, each with its digest.
+/// The tools that are the same for every commit.
 #[derive(Clone)]
 pub(crate) struct Toolchain {
-    tools: BTreeMap<String, String>,
-    /// When they were found, which is before anything was built.
+    /// By name, the programs that were found, each with its real path and its digest.
+    programs: BTreeMap<String, (PathBuf, String)>,
+    /// The digests of what the settings name.
+    named: BTreeMap<String, String>,
+    /// When they were first looked for, which is before anything was built.
     since: Timestamp,
+    /// The user's own, whose compiler may be on `PATH`.
+    working_tree: Option<PathBuf>,
 }
 
 /// The files that a build or a compiler has been seen to write, such as a compiler installed outside its checkout.
@@ -39,36 +44,43 @@ static PRODUCTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 impl Toolchain {
     /// The usual tools on `PATH`, those that the plan's build or this process's variables name, and its `toolchain`.
-    pub(crate) async fn find(plan: &Plan) -> Result<Toolchain> {
+    pub(crate) async fn find(plan: &Plan, working_tree: Option<&Path>) -> Result<Toolchain> {
+        let working_tree = working_tree.and_then(|folder| folder.canonicalize().ok());
+        let (programs, named) = Default::default();
+        Toolchain { programs, named, since: Timestamp::now(), working_tree }.find_again(plan).await
+    }
+
+    pub(super) async fn find_again(&self, plan: &Plan) -> Result<Toolchain> {
         let mut names = Vec::from(USUAL_TOOLS.map(String::from));
         let scripts = TOOL_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).chain(plan.build.clone());
         names.extend(scripts.flat_map(|script| tools_named_in(&script)));
-        let since = Timestamp::now();
-        let further = plan.toolchain.clone();
-        tokio::task::spawn_blocking(move || {
-            let mut tools = BTreeMap::new();
-            for name in names {
-                tools.extend(digest_of_program(&name).map(|digest| (name, digest)));
-            }
-            for name in further {
-                let digest =
-                    if name.contains('/') { digest_of_path(Path::new(&name)) } else { digest_of_program(&name) };
-                tools.insert(name, digest.unwrap_or("missing".into()));
-            }
-            Ok(Toolchain { tools, since })
-        })
-        .await?
+        let (further, earlier) = (plan.toolchain.clone(), self.clone());
+        let find = move || {
+            let programs = names.into_iter().filter_map(|name| Some((name.clone(), find_program(&name)?))).collect();
+            let digest_of = |name: &str| {
+                if name.contains('/') { digest_of_path(Path::new(name)) } else { Some(find_program(name)?.1) }
+            };
+            let named = further.into_iter().map(|name| (name.clone(), digest_of(&name).unwrap_or("missing".into())));
+            Toolchain { programs, named: named.collect(), ..earlier }
+        };
+        Ok(tokio::task::spawn_blocking(find).await?)
+    }
+
+    /// Without the programs that have turned out to be built.
+    fn digests(&self) -> BTreeMap<String, String> {
+        let programs = self.programs.iter().filter(|(_, (path, _))| self.is_dependency(path));
+        programs.map(|(name, (_, digest))| (name.clone(), digest.clone())).chain(self.named.clone()).collect()
     }
 
     /// The list of the tools, with the programs and files that a config names outside its checkout and its suite.
     pub(super) fn list_for(&self, config: &Config) -> String {
-        let mut tools = self.tools.clone();
+        let mut tools = self.digests();
         let program = config.command.first().filter(|program| !program.contains(['/', '{']));
         let of_build = config.build.iter().flat_map(|script| tools_named_in(script));
         for name in program.cloned().into_iter().chain(of_build) {
-            if which::which(&name).is_ok_and(|path| self.is_dependency(&path)) {
-                tools.extend(digest_of_program(&name).map(|digest| (name, digest)));
-            }
+            tools.extend(
+                find_program(&name).filter(|(path, _)| self.is_dependency(path)).map(|(_, digest)| (name, digest)),
+            );
         }
         for word in config.command.iter().chain(config.env.values()).filter(|word| !word.contains('{')) {
             // As in `-fplugin=/opt/plugin.so` and `@/etc/flags`.
@@ -81,7 +93,7 @@ impl Toolchain {
     }
 
     pub(super) fn list(&self) -> String {
-        FileList::write(&self.tools)
+        FileList::write(&self.digests())
     }
 
     /// The list of the `traced` files that lie outside the `own` folders.
@@ -101,7 +113,8 @@ impl Toolchain {
     fn is_dependency(&self, path: &Path) -> bool {
         let is_in = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
         let Ok(file) = path.metadata() else { return false };
-        if !file.is_file() || is_in(&["/dev", "/proc", "/sys"]) || is_optrack(path) {
+        let is_in_working_tree = self.working_tree.as_ref().is_some_and(|folder| path.starts_with(folder));
+        if !file.is_file() || is_in_working_tree || is_in(&["/dev", "/proc", "/sys"]) || is_optrack(path) {
             return false;
         }
         let mut products = PRODUCTS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -135,18 +148,19 @@ fn tools_named_in(script: &str) -> Vec<String> {
     words.filter(|word| word.starts_with('/') || !word.contains('/')).filter(is_tool).map(String::from).collect()
 }
 
-fn digest_of_program(name: &str) -> Option<String> {
+/// Its real path, and its digest.
+fn find_program(name: &str) -> Option<(PathBuf, String)> {
     let is_cache =
         |path: &Path| path.canonicalize().is_ok_and(|it| COMPILER_CACHES.iter().any(|name| it.ends_with(name)));
-    let program = which::which_all(name).ok()?.find(|program| !is_cache(program)).filter(|it| !is_optrack(it))?;
+    let program = which::which_all(name).ok()?.find(|program| !is_cache(program))?;
     let is_rustup = name.ends_with("rustc");
-    let own = digest_of_file(&program)?;
+    let mut own = digest_of_file(&program)?;
     let is_tool = !tools_named_in(name).is_empty();
     if is_tool && (is_rustup || is_script(&program)) {
         // It starts another program, which may change while it does not.
-        return Some(format!("{:.DIGEST_DIGITS$}", short_digest([own, version_of(&program)])));
+        own = format!("{:.DIGEST_DIGITS$}", short_digest([own, version_of(&program)]));
     }
-    Some(own)
+    Some((program.canonicalize().ok()?, own))
 }
 
 fn version_of(program: &Path) -> String {

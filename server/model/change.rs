@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Delta, Percent, Setup, Verdict};
+use super::{Delta, Percent, Setup, Verdict, setup_key};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
@@ -94,6 +94,11 @@ impl Change {
     /// That of the largest move.
     pub(crate) fn size(&self) -> f64 {
         self.benchmarks.first().map_or(0.0, Moved::size)
+    }
+
+    /// Whether it is a step that clean builds can bear out. They cannot where the runs do not say which toolchain they had.
+    pub(crate) fn can_be_verified(&self) -> bool {
+        self.kind == ChangeKind::Step && self.setup.contains_key(setup_key::TOOLCHAIN)
     }
 
     pub(crate) fn exceeds(&self, minimum: Percent) -> bool {

@@ -30,7 +30,9 @@ pub(crate) fn may_verify(jobs: &[&JobOutline]) -> bool {
     /// Later samples from an incremental build call for another, and so does a worker that ignores the demand.
     const MOST_CLEAN_BUILDS: usize = 4;
     let clean = || jobs.iter().filter(|job| [Purpose::Verify, Purpose::Base].contains(&job.purpose));
-    let is_given_up = clean().any(|job| job.state.is_failure() || job.state == JobState::Cancelled);
+    let last_done = jobs.iter().filter(|job| job.state == JobState::Done).map(|job| job.id).max();
+    let has_no_result = |job: &&&JobOutline| job.state.is_failure() || job.state == JobState::Cancelled;
+    let is_given_up = clean().filter(has_no_result).any(|job| Some(job.id) > last_done);
     !is_given_up && clean().filter(|job| job.state == JobState::Done).count() < MOST_CLEAN_BUILDS
 }
 

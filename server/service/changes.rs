@@ -106,6 +106,7 @@ impl Service {
             return Ok(HashSet::new());
         }
         let found = changes.iter().flat_map(|entry| &entry.found);
+        let found = found.filter(|stored| stored.change.can_be_verified());
         let watched = found.filter(|stored| self.is_watched(project, &stored.change.stat, stored.change.size()));
         self.store.incremental_runs(&Vec::from_iter(watched.flat_map(|stored| [stored.from, stored.to]))).await
     }
@@ -186,7 +187,7 @@ impl Service {
         let is_incremental = |commit: i64| incremental.contains(&(commit, largest.stream.clone()));
         ListedChange {
             unverified: watched
-                && largest.change.kind == ChangeKind::Step
+                && largest.change.can_be_verified()
                 && [largest.from, largest.to].into_iter().any(is_incremental),
             from: hash(old),
             to: hash(new),

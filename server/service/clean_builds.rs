@@ -22,14 +22,14 @@ impl Service {
         }
     }
 
-    /// Has the base of a commit off the tracked branch measured from a clean build, as the commit itself was, if the
+    /// Has the base of a request or a branch measured from a clean build, as the commit itself was, if the
     /// comparison shows a change. Returns whether that must be waited for.
     pub(super) async fn verify_base(&self, project: &Project, comparison: &Comparison) -> Result<bool> {
         let has_build = self.settings.projects.get(&project.name).is_some_and(|settings| settings.plan.build.is_some());
         let line = self.store.line(project.id).await?;
         // A base that took turns with the commit was built for that.
         let took_turns = comparison.tables.iter().any(|table| table.rounds.is_some());
-        if !has_build || took_turns || line.contains(&self.resolve(project, &line, &comparison.to).await?.id) {
+        if !has_build || took_turns {
             return Ok(false);
         }
         let shows_a_change = |table: &&Table| {

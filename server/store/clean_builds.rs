@@ -7,8 +7,10 @@ use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::enqueue::NewJob;
-use super::{BATCH, Store, jobs, with_ids};
-use crate::model::{Purpose, Stream};
+use super::packing::{self, Shape};
+use super::{BATCH, EncodedRun, Store, jobs, with_ids};
+use crate::analysis::{self, Measured, Pair};
+use crate::model::{Basis, CompareOptions, Purpose, Results, Stream};
 use crate::schedule::may_verify;
 
 /// Makes room for the run of a clean build. As further samples, its values would not overrule the stale ones.
@@ -25,6 +27,36 @@ pub(super) async fn retire_incremental_run(
     );
     update.bind(commit).bind(stream).bind(setup).execute(connection).await?;
     Ok(())
+}
+
+/// Whether `run` plainly differs from the commit's run of an incremental build.
+pub(super) async fn contradicts_current(
+    connection: &mut AnyConnection,
+    commit: i64,
+    stream: i64,
+    run: &EncodedRun,
+) -> Result<bool> {
+    let query = sqlx::query_as(
+        "SELECT names, columns FROM runs JOIN shapes ON shapes.id = shape
+         WHERE commit_id = $1 AND stream = $2 AND standing = 'current' AND by_job = 1 AND clean = 0",
+    );
+    let stored: Option<(Vec<u8>, Vec<u8>)> = query.bind(commit).bind(stream).fetch_optional(connection).await?;
+    let Some(stored) = stored else { return Ok(false) };
+    let sides = [stored, (run.blobs.shape.to_vec(), run.blobs.columns.clone())];
+    let (catalog, stream, setup) = (run.catalog.clone(), run.stream.clone(), serde_json::from_str(&run.setup)?);
+    let compare = move || {
+        let [old, new] = sides.map(|(shape, columns)| {
+            anyhow::Ok(Results { catalog: catalog.clone(), ..packing::unpack(&columns, &Shape::unpack(&shape)?, &[])? })
+        });
+        let (old, new) = (old?, new?);
+        let [old, new] = [&old, &new].map(|results| Measured { stream: &stream, setup: &setup, results });
+        let comparison = analysis::compare("", "", &[Pair::without_history(old, new)], &CompareOptions::default())?;
+        let mut rows = comparison.tables.iter().flat_map(|table| &table.rows);
+        let is_plain = |basis| matches!(basis, Some(Basis::Exact | Basis::Meter));
+        anyhow::Ok(rows.any(|row| row.delta.verdict.moved() && is_plain(row.delta.basis)))
+    };
+    // A run that cannot be compared is better replaced than added to.
+    Ok(tokio::task::spawn_blocking(compare).await?.unwrap_or(true))
 }
 
 /// To follow the saving of a job's run, which may have been added to an earlier one.

@@ -133,10 +133,10 @@ impl Store {
     pub(crate) async fn request(&self, project: i64, request: &Request<'_>) -> Result<Queued> {
         let (mut transaction, _) = self.begin_change(project).await?;
         let mut pools = fleet::pools(&mut transaction, project, request.alive_since).await?;
-        if is_foreign(&mut transaction, project, request.commit).await?
-            && let Some(pool) = fleet::outside_pool(&mut transaction, project).await?
-        {
-            pools = vec![pool];
+        if is_foreign(&mut transaction, project, request.commit).await? {
+            let outside = fleet::outside_pools(&mut transaction, project).await?;
+            let best = pools.iter().find(|pool| outside.contains(pool)).or(outside.first()).or(pools.first());
+            pools = Vec::from_iter(best.cloned());
         }
         let machine = request.machine.or(pools.first().map(String::as_str));
         let known = fleet::pools(&mut transaction, project, 0).await?;

@@ -20,12 +20,12 @@ pub(super) async fn pools(connection: &mut AnyConnection, project: i64, alive_si
     Ok(pools.into_iter().filter(|pool| pool.1 >= since).map(|pool| pool.0).collect())
 }
 
-/// The pool of the worker outside a server that was seen last.
-pub(super) async fn outside_pool(connection: &mut AnyConnection, project: i64) -> Result<Option<String>> {
+/// The pools that have a worker outside a server, the one seen last first.
+pub(super) async fn outside_pools(connection: &mut AnyConnection, project: i64) -> Result<Vec<String>> {
     let query = sqlx::query_scalar(
-        "SELECT machine FROM workers WHERE project = $1 AND in_server = 0 ORDER BY seen DESC LIMIT 1",
+        "SELECT machine FROM workers WHERE project = $1 AND in_server = 0 GROUP BY machine ORDER BY MAX(seen) DESC",
     );
-    Ok(query.bind(project).fetch_optional(connection).await?)
+    Ok(query.bind(project).fetch_all(connection).await?)
 }
 
 fn now_milliseconds() -> i64 {

@@ -4,7 +4,7 @@
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::enqueue::{is_foreign, lacking};
+use super::enqueue::is_foreign;
 use super::jobs::{self, split_names};
 use super::saving::{self, Saved, Source};
 use super::{EncodedRun, Store, clean_builds, commits, declarations, now, remeasure, with_ids};
@@ -95,10 +95,8 @@ impl Store {
         {
             leased_base = Some(whereabouts(&mut transaction, base).await?);
         }
-        // A base that has its runs already is queued only to confirm them.
-        let is_clean = purpose == Some(Purpose::Verify)
-            || (purpose == Some(Purpose::Base)
-                && lacking(&mut transaction, commit, Some(&worker.machine), &configs).await?.len() < configs.len());
+        // A base is always built clean, so what it is compared with must be too.
+        let is_clean = leased_base.is_some() || [Some(Purpose::Verify), Some(Purpose::Base)].contains(&purpose);
         let commit = whereabouts(&mut transaction, commit).await?;
         transaction.commit().await?;
         Ok(Some(Leased { attempt: Attempt { job, number }, commit, configs, base: leased_base, is_clean }))
@@ -198,7 +196,11 @@ impl Store {
             commits::save(&mut transaction, project.id, project.branch.as_ref().unwrap_or(&branch), &run.commit)
                 .await?;
             let stream = saving::stream_id(&mut transaction, project.id, &run.stream).await?;
-            if flags.clean && [Purpose::Verify, Purpose::Base].contains(&purpose) {
+            // A request adds samples, unless they show the run that is there to be stale.
+            let replaces = flags.clean
+                && ([Purpose::Verify, Purpose::Base].contains(&purpose)
+                    || clean_builds::contradicts_current(&mut transaction, commit, stream, run).await?);
+            if replaces {
                 clean_builds::retire_incremental_run(&mut transaction, commit, stream, &run.setup).await?;
             }
             let saved = saving::save(&mut transaction, project.id, commit, run, Source::Job).await?;

@@ -9,7 +9,7 @@ use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
 use super::{BATCH, Store, branches, clean_builds, declarations, fleet, jobs, line, with_ids};
 use crate::analysis::are_alike;
-use crate::model::{ChangeKind, JobState, Purpose, Stream, setup_key};
+use crate::model::{ChangeKind, JobState, Purpose, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
 use crate::settings::ProjectSettings;
 
@@ -36,7 +36,6 @@ struct WatchedChange {
     /// Positions on the line.
     from: usize,
     to: usize,
-    /// False for runs that do not say which toolchain they had, since a clean build of today may have another.
     can_be_verified: bool,
 }
 
@@ -177,7 +176,7 @@ async fn watched_changes(
     let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
     let place = |StoredChange { stream, from, to, change }| {
         let is_current = are_alike(catalog.metric(&change.stat), &change.setup, setups.get(&stream)?);
-        let can_be_verified = change.setup.contains_key(setup_key::TOOLCHAIN);
+        let can_be_verified = change.can_be_verified();
         is_current.then_some(WatchedChange {
             stream,
             from: *position.get(&from)?,

@@ -44,7 +44,7 @@ impl Job<'_> {
             scratch: &self.worker.workspace.scratch(&self.lease.project),
             machine: &self.worker.machine,
             meter: self.worker.meter,
-            toolchain: &Toolchain::find(&self.lease.plan).await?,
+            toolchain: &Toolchain::find(&self.lease.plan, None).await?,
             benchmarks: &[],
             files: &[],
             catalog: Arc::new(self.lease.metrics.clone()),

@@ -160,7 +160,7 @@ impl Worker {
                 tracing::warn!("cannot measure {} of {}: {error:#}", lease.commit, lease.project);
                 let log = format!("{:.50000}", secrets::mask(&format!("{error:#}")).replace('\0', ""));
                 // The job keeps its tries, or a night with a full disk would fail every commit of it.
-                if disk::is_to_blame(&log, self.workspace.folder()) {
+                if disk::is_reported_full(&log) && self.workspace.stays_full_without(lease).await {
                     Setback::Released { log: Some(log) }
                 } else {
                     Setback::Error { log }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::outbox::Outbox;
 use crate::git::Repository;
-use crate::measure::Reuse;
+use crate::measure::{Reuse, disk, remove};
 use crate::model::digest;
 use crate::protocol::{Lease, LeasedBase};
 
@@ -94,7 +94,16 @@ impl Workspace {
         Ok(checkout)
     }
 
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
+    /// Removes what the job has built, and returns whether the disk is nearly full even so. If it is not, the job may
+    /// have filled it by itself.
+    pub(super) async fn stays_full_without(&self, lease: &Lease) -> bool {
+        let home = self.home(&lease.project);
+        let base = lease.base.as_ref().map(|base| Source::of_base(lease, base));
+        for folder in base.into_iter().chain([Source::of_job(lease)]).map(|source| home.join(source.folder)) {
+            // Whatever stays only makes the disk seem fuller.
+            let _ = Repository::at(&folder).clean().await;
+        }
+        let _ = remove(&self.scratch(&lease.project));
+        disk::is_nearly_full(&self.folder)
     }
 }

@@ -211,3 +211,53 @@ async fn new_settings_give_another_chance_only_where_they_may_help() {
     server.settle(&hashes[2]).await;
     assert!(server.jobs("build failed").await.is_empty());
 }
+
+#[tokio::test]
+async fn neither_a_request_nor_a_branch_is_compared_across_a_stale_object() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    toy.set("branches = ['topic']\nmeasure_every = 100", "");
+    with_flags(&toy, 5);
+    let first = toy.commit(1, "");
+    let server = Server::start_in(toy.folder(), &database, &[]);
+    server.settle(&first).await;
+    with_flags(&toy, 7);
+    toy.git(&["checkout", "-b", "next"]);
+    let unmeasured = toy.commit(1, "");
+    let [_, tip] = [(); 2].map(|()| toy.commit(1, ""));
+    toy.git(&["branch", "--force", "main", &tip]);
+    server.settle(&tip).await;
+    let verdict = async |to: &str| {
+        server.settle(&tip).await;
+        server.get(&format!("compare?to={to}&stat=size-file")).await["tables"][0]["geomean"]["verdict"].take()
+    };
+    toy.git(&["checkout", "-b", "topic", &unmeasured]);
+    let topic = toy.commit(1, "# A comment");
+    eventually("it is measured", async || server.jobs("done").await.iter().any(|job| job["commit"] == topic)).await;
+    assert_eq!(verdict("topic").await, "unchanged");
+    assert_eq!(server.ask("jobs", json!({"commit": tip})).await.0, 201);
+    assert_eq!(verdict(&tip).await, "unchanged");
+    let points = server.get("series?stat=size-file&benchmark=lib").await["points"].take();
+    assert_eq!(column(&points, "value"), json!([15.0, 21.0, 21.0, 21.0]));
+}
+
+#[tokio::test]
+async fn a_compiler_that_its_build_puts_on_the_path_is_no_toolchain() {
+    let (toy, database) = (Toy::new(), Database::sqlite());
+    toy.write("bin/.keep", "");
+    toy.write("repo/build.sh", &format!("cp cc.sh built.sh; install cc.sh '{}'", toy.path("bin/zig").display()));
+    let hashes = [1, 2].map(|copies| toy.commit(copies, ""));
+    let with_path = || {
+        let mut command = optrack(toy.folder());
+        command.env("PATH", toy.search_path());
+        command
+    };
+    let server = Server::start_as(with_path(), &database, &[]);
+    server.settle(&hashes[1]).await;
+    assert_eq!(column(&server.jobs("done").await.into(), "tries"), json!([0, 0]));
+    assert_eq!(column(&size_changes(&server).await["changes"], "to"), json!([hashes[1]]));
+    toy.edit(3, "");
+    assert_eq!(
+        finish(with_path().args(["run", "--base", "main", "--stat", "size-file", "--fail-above", "1%"])).status,
+        1
+    );
+}

@@ -113,6 +113,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     ensure!(options.files.is_empty() || !is_whole, "--file: a config with a `build` is measured by whole benchmarks");
     let arguments = [split("--base-args", &options.base_args)?, split("--args", &options.args)?];
 
+    let source = Source::find(&project).await?;
     let (scratch, meter) = (tempfile::Builder::new().prefix("optrack-").tempdir()?, options.meter.announce()?);
     let bar = progress_bar(String::new())?;
     let progress = |doing: &str, done, all| {
@@ -125,7 +126,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         scratch: scratch.path(),
         machine,
         meter,
-        toolchain: &Toolchain::find(&project.plan).await?,
+        toolchain: &Toolchain::find(&project.plan, Some(source.repository.folder())).await?,
         benchmarks,
         files: &options.files,
         catalog: Arc::new(catalog),
@@ -134,7 +135,7 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         log,
     };
     let measured = tokio::select! {
-        measured = measure(&bench, &project, &options, &arguments) => measured,
+        measured = measure(&bench, &source, &project.plan, &options, &arguments) => measured,
         () = interrupted => bail!("interrupted"),
     };
     bar.finish_and_clear();
@@ -169,11 +170,11 @@ fn select(mut settings: Settings, options: &Options) -> Result<(ProjectSettings,
 /// The runs of the base, if there is one, and of the other side.
 async fn measure(
     bench: &Bench<'_>,
-    project: &ProjectSettings,
+    source: &Source,
+    plan: &Plan,
     options: &Options,
     arguments: &[Vec<String>; 2],
 ) -> Result<[Vec<Run>; 2]> {
-    let (source, plan) = (Source::find(project).await?, &project.plan);
     let base = match &options.base {
         Some(base) => Some(source.describe(base).await?),
         None => None,

@@ -10,8 +10,8 @@ use super::costs::steadiest;
 use super::history::History;
 use super::table::{Shown, table};
 use crate::model::{
-    Change, CompareOptions, Comparison, Failure, FailureState, Geomean, Reason, Results, RowName, Run, Setup, Side,
-    Stream, Unmatched, limits, short_hash, some_of,
+    Change, CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, Results, RowName, Run, Setup, Side,
+    Stream, Unmatched, abridged_list, limits, short_hash,
 };
 
 /// Fewer, without their files, are not worth waking a thread for.
@@ -80,9 +80,10 @@ pub(crate) fn pair_up(from: &[&Stream], to: &[&Stream], across_configs: bool) ->
     let pairs: Vec<_> =
         to.iter().enumerate().filter_map(|(index, stream)| Some((partner(stream, from)?, index))).collect();
     if pairs.is_empty() {
-        let (from, to) = (some_of(from), some_of(to));
-        return Err(Reason::NotFound
-            .because(format!("the two sides share no config and machine: the old one has {from}, the new one {to}")));
+        let (from, to) = (abridged_list(from), abridged_list(to));
+        return Err(ErrorCode::NotFound.with_message(format!(
+            "the two sides share no config and machine: the old one has {from}, the new one {to}"
+        )));
     }
     let alone = [(from, to), (to, from)].map(|(side, other)| {
         Vec::from_iter(side.iter().filter(|stream| partner(stream, other).is_none()).map(ToString::to_string))
@@ -91,94 +92,96 @@ pub(crate) fn pair_up(from: &[&Stream], to: &[&Stream], across_configs: bool) ->
 }
 
 /// Whether `stat` is one of the names or `prefix*` patterns in `patterns`. No pattern selects everything.
-pub(crate) fn is_selected(patterns: &[String], stat: &str) -> bool {
+pub(crate) fn is_selected(patterns: &[String], metric_name: &str) -> bool {
     patterns.is_empty()
-        || patterns
-            .iter()
-            .any(|pattern| pattern.strip_suffix('*').map_or(pattern == stat, |start| stat.starts_with(start)))
+        || patterns.iter().any(|pattern| {
+            pattern.strip_suffix('*').map_or(pattern == metric_name, |start| metric_name.starts_with(start))
+        })
 }
 
 /// Every metric of `results`, in the order in which they are listed.
-pub(crate) fn stats_of<'a>(results: impl IntoIterator<Item = &'a Results>) -> Vec<&'a str> {
+pub(crate) fn metric_names_of<'a>(results: impl IntoIterator<Item = &'a Results>) -> Vec<&'a str> {
     let results = Vec::from_iter(results);
-    let stats: BTreeSet<&str> = results.iter().flat_map(|run| run.columns.keys().map(String::as_str)).collect();
-    let mut stats = Vec::from_iter(stats);
+    let metric_names: BTreeSet<&str> = results.iter().flat_map(|run| run.columns.keys().map(String::as_str)).collect();
+    let mut metric_names = Vec::from_iter(metric_names);
     if let Some(last) = results.last() {
-        stats.sort_by_cached_key(|stat| last.catalog.listing_order(stat));
+        metric_names.sort_by_cached_key(|metric_name| last.catalog.listing_order(metric_name));
     }
-    stats
+    metric_names
 }
 
 pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOptions) -> Result<Comparison> {
-    let stats = select_stats(pairs, options)?;
+    let metric_names = select_stats(pairs, options)?;
     let mut aligned: Vec<Vec<Aligned>> = pairs.iter().map(|pair| align(pair.from.results, pair.to.results)).collect();
     if let Some(filter) = &options.filter {
         aligned.iter_mut().for_each(|rows| rows.retain(|row| filter.is_match(&row.name.benchmark)));
         if aligned.iter().all(Vec::is_empty) {
-            return Err(Reason::NotFound.because(format!("filter: no benchmark's name matches `{filter}`")));
+            return Err(ErrorCode::NotFound.with_message(format!("filter: no benchmark's name matches `{filter}`")));
         }
     }
     let results = aligned.iter().map(Vec::len).sum();
     let benchmarks = aligned.iter().flat_map(|rows| rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark)).count();
-    check_size(results, benchmarks, stats.len(), options)?;
+    check_size(results, benchmarks, metric_names.len(), options)?;
 
     let mut comparison = Comparison { from: from.into(), to: to.into(), ..Comparison::default() };
     for (pair, rows) in pairs.iter().zip(&aligned) {
         note_gaps(pair, rows, &mut comparison);
     }
     comparison.failures.sort_by_key(|failure| failure.state);
-    let shown = count_shown(&stats, pairs, &aligned);
-    let (mut lacking, mut wanted) = (BTreeSet::new(), Vec::new());
+    let shown = count_shown(&metric_names, pairs, &aligned);
+    let (mut missing, mut wanted) = (BTreeSet::new(), Vec::new());
     let steadiest = Vec::from_iter(pairs.iter().map(|pair| steadiest([pair.from.results, pair.to.results])));
-    for stat in stats {
+    for metric_name in metric_names {
         for ((pair, rows), steadiest) in pairs.iter().zip(&aligned).zip(&steadiest) {
             let sides = [(pair.from, from), (pair.to, to)];
-            if !sides.iter().any(|(side, _)| side.results.columns.contains_key(stat)) {
+            if !sides.iter().any(|(side, _)| side.results.columns.contains_key(metric_name)) {
                 continue;
             }
-            for (side, hash) in sides.iter().filter(|(side, _)| !side.results.view(stat).is_collected()) {
-                let what = if side.results.metric(stat).is_counter() { "counters" } else { stat };
-                lacking.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
+            for (side, hash) in sides.iter().filter(|(side, _)| !side.results.view(metric_name).is_collected()) {
+                let what = if side.results.metric(metric_name).is_counter() { "counters" } else { metric_name };
+                missing.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
-            wanted.push((stat, pair, rows, !options.stats.is_empty() || steadiest.contains(stat)));
+            wanted.push((metric_name, pair, rows, !options.metric_names.is_empty() || steadiest.contains(metric_name)));
         }
     }
     let least = if options.details { 1 } else { TABLES_PER_THREAD };
     comparison.tables = wanted
         .par_iter()
         .with_min_len(least)
-        .map(|&(stat, pair, rows, is_judged)| table(stat, pair, rows, options, shown, is_judged))
+        .map(|&(metric_name, pair, rows, is_judged)| table(metric_name, pair, rows, options, shown, is_judged))
         .collect();
-    comparison.warnings.extend(lacking);
+    comparison.warnings.extend(missing);
     Ok(comparison)
 }
 
 /// The geomean alone, or nothing if a side did not collect `stat`.
-pub(crate) fn geomean(stat: &str, pair: &Pair) -> Option<Geomean> {
-    let is_collected = [pair.from, pair.to].iter().all(|side| side.results.view(stat).is_collected());
+pub(crate) fn geomean(metric_name: &str, pair: &Pair) -> Option<Geomean> {
+    let is_collected = [pair.from, pair.to].iter().all(|side| side.results.view(metric_name).is_collected());
     let rows = is_collected.then(|| align(pair.from.results, pair.to.results))?;
-    Some(table(stat, pair, &rows, &CompareOptions::default(), Shown::default(), false).geomean)
+    Some(table(metric_name, pair, &rows, &CompareOptions::default(), Shown::default(), false).geomean)
 }
 
 fn select_stats<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<&'a str>> {
-    let mut stats = stats_of(pairs.iter().flat_map(|pair| [pair.from.results, pair.to.results]));
-    let finds_nothing = |pattern: &&String| !stats.iter().any(|stat| is_selected(std::slice::from_ref(pattern), stat));
+    let mut metric_names = metric_names_of(pairs.iter().flat_map(|pair| [pair.from.results, pair.to.results]));
+    let finds_nothing = |pattern: &&String| {
+        !metric_names.iter().any(|metric_name| is_selected(std::slice::from_ref(pattern), metric_name))
+    };
     // Where every file failed there are no metrics at all, and the failures are the answer.
-    if let Some(pattern) = options.stats.iter().find(finds_nothing).filter(|_| !stats.is_empty()) {
-        return Err(
-            Reason::NotFound.because(format!("stat: neither side has `{pattern}`; they have {}", some_of(stats)))
-        );
+    if let Some(pattern) = options.metric_names.iter().find(finds_nothing).filter(|_| !metric_names.is_empty()) {
+        return Err(ErrorCode::NotFound
+            .with_message(format!("stat: neither side has `{pattern}`; they have {}", abridged_list(metric_names))));
     }
-    stats.retain(|stat| is_selected(&options.stats, stat));
-    Ok(stats)
+    metric_names.retain(|metric_name| is_selected(&options.metric_names, metric_name));
+    Ok(metric_names)
 }
 
-fn count_shown(stats: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Shown {
+fn count_shown(metric_names: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Shown {
     let mut shown = Shown::default();
     for (pair, rows) in pairs.iter().zip(aligned) {
-        let is_noisy =
-            |stat: &&&str| !pair.to.results.metric(stat).is_exact() && pair.to.results.columns.contains_key(**stat);
-        let tables = stats.iter().filter(is_noisy).count();
+        let is_noisy = |metric_name: &&&str| {
+            !pair.to.results.metric(metric_name).is_exact() && pair.to.results.columns.contains_key(**metric_name)
+        };
+        let tables = metric_names.iter().filter(is_noisy).count();
         shown.geomeans += tables;
         shown.benchmarks += tables * rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).count();
         shown.files += tables * rows.len();
@@ -186,11 +189,19 @@ fn count_shown(stats: &[&str], pairs: &[Pair], aligned: &[Vec<Aligned>]) -> Show
     shown
 }
 
-pub(crate) fn check_size(results: usize, benchmarks: usize, stats: usize, options: &CompareOptions) -> Result<()> {
+pub(crate) fn check_size(
+    results: usize,
+    benchmarks: usize,
+    metric_names: usize,
+    options: &CompareOptions,
+) -> Result<()> {
     let shown = if options.details { results } else { benchmarks };
-    if shown * stats > options.most_rows.unwrap_or(limits::COMPARED_ROWS) || results * stats > limits::COMPARED_VALUES {
-        return Err(Reason::TooLarge
-            .because(format!("{results} results in {stats} metrics are too many at once; choose a stat or a config")));
+    if shown * metric_names > options.most_rows.unwrap_or(limits::COMPARED_ROWS)
+        || results * metric_names > limits::COMPARED_VALUES
+    {
+        return Err(ErrorCode::TooLarge.with_message(format!(
+            "{results} results in {metric_names} metrics are too many at once; choose a stat or a config"
+        )));
     }
     Ok(())
 }

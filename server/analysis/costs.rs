@@ -9,18 +9,20 @@ use crate::model::{Cost, Results};
 pub(crate) fn steadiest(runs: [&Results; 2]) -> HashSet<&str> {
     let mut judged = HashSet::new();
     let mut measures_of_work = Vec::new();
-    for stat in runs.iter().flat_map(|run| run.columns.keys()) {
-        let metric = runs[1].metric(stat);
+    for metric_name in runs.iter().flat_map(|run| run.columns.keys()) {
+        let metric = runs[1].metric(metric_name);
         match metric.cost {
-            Cost::Own => _ = judged.insert(stat.as_str()),
+            Cost::Own => _ = judged.insert(metric_name.as_str()),
             Cost::Work { rank } if metric.lower_is_better().is_some() => {
-                let is_lacking = !runs.iter().all(|run| run.columns.contains_key(stat));
-                measures_of_work.push(((is_lacking, !metric.is_exact(), rank), stat.as_str()));
+                let is_lacking = !runs.iter().all(|run| run.columns.contains_key(metric_name));
+                measures_of_work.push(((is_lacking, !metric.is_exact(), rank), metric_name.as_str()));
             }
             Cost::Work { .. } | Cost::Detail => {}
         }
     }
     let best = measures_of_work.iter().map(|(order, _)| *order).min();
-    judged.extend(measures_of_work.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, stat)| stat));
+    judged.extend(
+        measures_of_work.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, metric_name)| metric_name),
+    );
     judged
 }

@@ -20,8 +20,8 @@ const LEVEL: f64 = 1.4;
 
 /// The deviation of a difference that one of our meters is assumed to have, if `stat` is its count or that count's
 /// exponent.
-pub(super) fn assumed_sigma(stat: &str, setup: &Setup) -> Option<f64> {
-    if Metric::split_growth(stat).1 != INSTRUCTIONS {
+pub(super) fn assumed_sigma(metric_name: &str, setup: &Setup) -> Option<f64> {
+    if Metric::split_growth(metric_name).1 != INSTRUCTIONS {
         return None;
     }
     match Meter::of_setup(setup)?.0 {

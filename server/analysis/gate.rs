@@ -5,20 +5,16 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use super::is_selected;
-use super::threshold::{self, Standing};
-use crate::model::{Catalog, Comparison, Percent, Side, Table, some_of};
+use super::threshold::{self, ThresholdCheck};
+use crate::model::{Catalog, Comparison, Percent, Side, Table, abridged_list};
 
-#[derive(Clone, Copy, Default, clap::Args)]
-#[command(next_help_heading = "The gate", group(clap::ArgGroup::new("limits").multiple(true)))]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Gate {
-    /// Exit with 1 if a file newly fails or a geomean worsens by more than this, and with 2 if that cannot be told
-    #[arg(long = "fail-above", value_name = "PERCENT", group = "limits")]
+    /// By how much a geomean may worsen.
     pub geomean: Option<Percent>,
-    /// The same for any one benchmark
-    #[arg(long = "fail-above-each", value_name = "PERCENT", group = "limits")]
+    /// By how much any one benchmark may worsen.
     pub each: Option<Percent>,
-    /// Let the gate pass although the new side lacks results that the old one has, or the old one a config
-    #[arg(long, requires = "limits")]
+    /// Whether the gate can pass although the new side lacks results that the old side has, or the old side a config.
     pub allow_missing: bool,
 }
 
@@ -49,13 +45,13 @@ impl Findings {
 }
 
 /// The least of the minimums that `watch` has for `stat`.
-pub(super) fn watched_minimum(watch: &BTreeMap<String, Percent>, stat: &str) -> Option<Percent> {
-    let minimums = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), stat));
+pub(super) fn watched_minimum(watch: &BTreeMap<String, Percent>, metric_name: &str) -> Option<Percent> {
+    let minimums = watch.iter().filter(|(pattern, _)| is_selected(std::slice::from_ref(pattern), metric_name));
     minimums.map(|(_, minimum)| *minimum).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 fn name_of(table: &Table) -> String {
-    format!("{} in {}", table.stat, table.stream())
+    format!("{} in {}", table.metric_name, table.stream())
 }
 
 impl Gate {
@@ -95,11 +91,13 @@ impl Gate {
         let mut findings = Findings::of_failures(comparison);
         // A counter that no run has is zero.
         let patterns = Vec::from_iter(watch.keys().filter(|pattern| !catalog.metric(pattern).is_counter()).cloned());
-        if !patterns.is_empty() && !comparison.tables.iter().any(|table| is_selected(&patterns, &table.stat)) {
-            findings.doubts.push(format!("nothing to judge: the runs lack {}, which `watch` names", some_of(patterns)));
+        if !patterns.is_empty() && !comparison.tables.iter().any(|table| is_selected(&patterns, &table.metric_name)) {
+            findings
+                .doubts
+                .push(format!("nothing to judge: the runs lack {}, which `watch` names", abridged_list(patterns)));
         }
         for table in &comparison.tables {
-            if let Some(minimum) = watched_minimum(watch, &table.stat) {
+            if let Some(minimum) = watched_minimum(watch, &table.metric_name) {
                 Gate { geomean: Some(minimum), ..Gate::default() }.judge_table(table, &mut findings);
             }
         }
@@ -119,16 +117,16 @@ impl Gate {
             findings.doubts.extend(self.ask_for_direction(table));
             return;
         }
-        if !table.unlike.is_empty() {
-            findings.doubts.push(format!("cannot judge {name}: the runs differ in {}", table.unlike.join(", ")));
+        if !table.mismatched.is_empty() {
+            findings.doubts.push(format!("cannot judge {name}: the runs differ in {}", table.mismatched.join(", ")));
             return;
         }
         let rows = table.rows.iter().map(|row| threshold::of_row(table, row, self.each, &name));
         for standing in rows.chain(self.geomean.map(|limit| threshold::of_geomean(table, limit, &name))) {
             match standing {
-                Standing::Within => {}
-                Standing::Beyond(reason) => findings.regressions.push(reason),
-                Standing::Unclear(doubt) => findings.doubts.push(doubt),
+                ThresholdCheck::Within => {}
+                ThresholdCheck::Beyond(reason) => findings.regressions.push(reason),
+                ThresholdCheck::Unclear(doubt) => findings.doubts.push(doubt),
             }
         }
     }
@@ -141,10 +139,10 @@ impl Gate {
         let of_geomean = threshold::moved_past(self.geomean, table.geomean.change, table.geomean.verdict);
         let of_rows =
             || table.rows.iter().find_map(|row| threshold::moved_past(self.each, row.delta.change, row.delta.verdict));
-        let (change, stat) = (of_geomean.or_else(of_rows)? * 100.0, &table.stat);
+        let (change, metric_name) = (of_geomean.or_else(of_rows)? * 100.0, &table.metric_name);
         Some(format!(
             "cannot judge {}, which moved by {change:+.2}%, since nothing says which way is better; \
-             pass --declare '{stat}=lower', or `higher` or `neither`, or declare it in the project's [metrics]",
+             pass --declare '{metric_name}=lower', or `higher` or `neither`, or declare it in the project's [metrics]",
             name_of(table)
         ))
     }
@@ -153,22 +151,22 @@ impl Gate {
 /// A doubt for what the new side lacks, and one for the configs that the old side lacks.
 fn missing(comparison: &Comparison) -> Vec<String> {
     let gone = comparison.unmatched.iter().filter(|unmatched| unmatched.only_in == Side::From);
-    let mut lacking = Vec::from_iter(gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.clone()));
+    let mut missing = Vec::from_iter(gone.map(|gone| gone.name.to_string()).chain(comparison.unmatched_runs.clone()));
     for table in comparison.tables.iter().filter(|table| table.judged && table.lower_is_better().is_some()) {
         let rows =
             table.rows.iter().filter(|row| row.delta.from.is_some() && row.delta.to.is_none() && row.failed == 0);
-        let names = rows.map(|row| row.benchmark.clone()).chain(table.lacking.iter().map(ToString::to_string));
-        lacking.extend(names.map(|name| format!("{} for {name}", name_of(table))));
+        let names = rows.map(|row| row.benchmark.clone()).chain(table.missing.iter().map(ToString::to_string));
+        missing.extend(names.map(|name| format!("{} for {name}", name_of(table))));
     }
     let mut doubts = Vec::new();
-    if !lacking.is_empty() {
-        let lacking = some_of(lacking);
-        doubts.push(format!("cannot judge what the new side lacks: {lacking}; if that is meant, pass --allow-missing"));
+    if !missing.is_empty() {
+        let missing = abridged_list(missing);
+        doubts.push(format!("cannot judge what the new side lacks: {missing}; if that is meant, pass --allow-missing"));
     }
     if !comparison.baseless_runs.is_empty() {
         doubts.push(format!(
             "cannot judge {}, which the old side lacks; --config finds one its own base, and --allow-missing skips it",
-            some_of(&comparison.baseless_runs)
+            abridged_list(&comparison.baseless_runs)
         ));
     }
     doubts

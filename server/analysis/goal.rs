@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::gate::{Gate, watched_minimum};
 use super::is_selected;
 use super::threshold::FINEST_PRECISION;
-use crate::model::{Basis, Comparison, Kind, Percent, Table};
+use crate::model::{Basis, Comparison, MetricKind, Percent, Table};
 
 /// Unless the gate's threshold is finer.
 const DEFAULT_PRECISION: f64 = 0.01;
@@ -17,7 +17,7 @@ pub(crate) struct Goal {
     /// After this time no further round is begun, unless `repeats` demands it.
     pub seconds: u64,
     /// Names or prefixes. None means the steadiest measure of each cost, and what is watched.
-    pub stats: Vec<String>,
+    pub metric_names: Vec<String>,
     pub gate: Gate,
     /// A project's watched metrics, each with a threshold of its own.
     pub watch: BTreeMap<String, Percent>,
@@ -29,15 +29,15 @@ impl Goal {
     }
 
     pub(crate) fn is_reached_in(&self, table: &Table) -> bool {
-        let minimum = watched_minimum(&self.watch, &table.stat);
-        let is_wanted = if self.stats.is_empty() {
+        let minimum = watched_minimum(&self.watch, &table.metric_name);
+        let is_wanted = if self.metric_names.is_empty() {
             table.judged || minimum.is_some()
         } else {
-            is_selected(&self.stats, &table.stat)
+            is_selected(&self.metric_names, &table.metric_name)
         };
         // An exponent is worked out from the best samples, which form no pairs.
         let can_be_refined = table.lower_is_better().is_some()
-            && table.kind != Kind::Growth
+            && table.kind != MetricKind::Growth
             && table.geomean.change.is_some()
             && !matches!(table.geomean.basis, None | Some(Basis::Exact | Basis::Meter));
         if !is_wanted || !can_be_refined {
@@ -52,6 +52,6 @@ impl Goal {
         let usual = threshold.map_or(DEFAULT_PRECISION, |it| it.clamp(FINEST_PRECISION, DEFAULT_PRECISION));
         let is_precise = table.precision().is_some_and(|reach| reach <= self.precision.map_or(usual, |it| it.0));
         let is_decided = !(least..=greatest).contains(&threshold.unwrap_or(0.0));
-        is_precise || (is_decided && table.kind != Kind::Time)
+        is_precise || (is_decided && table.kind != MetricKind::Time)
     }
 }

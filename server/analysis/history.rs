@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::noise::Spread;
-use crate::model::{Kind, Metric, Repeatability, Results, RowName};
+use crate::model::{Metric, MetricKind, Repeatability, Results, RowName};
 
 /// How many earlier runs the noise is taken from.
 pub(crate) const HISTORY_RUNS: usize = 40;
@@ -24,7 +24,7 @@ pub(crate) trait Earlier: Sync {
     fn names(&self) -> &[RowName];
 
     /// Sets `values`, which has one for each name, to the best samples of those that have any.
-    fn fill(&self, stat: &str, metric: Metric, values: &mut [f64]);
+    fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]);
 
     /// Only totals have it.
     fn repeatability(&self) -> Option<&Repeatability>;
@@ -35,8 +35,8 @@ impl Earlier for Results {
         &self.names
     }
 
-    fn fill(&self, stat: &str, metric: Metric, values: &mut [f64]) {
-        self.columns.get(stat).into_iter().for_each(|column| column.fill_best(metric, values));
+    fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]) {
+        self.columns.get(metric_name).into_iter().for_each(|column| column.fill_best(metric, values));
         self.failures.keys().for_each(|&row| values[row as usize] = 0.0);
     }
 
@@ -64,7 +64,7 @@ pub(super) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub(super) fn along(stat: &str, metric: Metric, runs: &[&'a dyn Earlier]) -> Steps<'a> {
+    pub(super) fn along(metric_name: &str, metric: Metric, runs: &[&'a dyn Earlier]) -> Steps<'a> {
         let mut steps = Steps::default();
         let mut names: &[RowName] = &[];
         let mut slots_of_rows = Vec::new();
@@ -78,7 +78,7 @@ impl<'a> Steps<'a> {
             }
             values.clear();
             values.resize(names.len(), 0.0);
-            run.fill(stat, metric, &mut values);
+            run.fill(metric_name, metric, &mut values);
             let (mut sum, mut count) = (0.0, 0.0);
             for (&slot, value) in slots_of_rows.iter().zip(&values).filter(|(_, value)| **value > 0.0) {
                 let level = value.ln();
@@ -121,7 +121,7 @@ pub(super) fn spread(steps: &[f64], metric: Metric, log_ratio: f64) -> Option<Sp
 
 /// As against the reading of a meter, which may be coarse and is disturbed by the machine.
 fn is_counted(metric: Metric) -> bool {
-    metric.is_exact() || matches!(metric.kind, Kind::Events | Kind::Growth)
+    metric.is_exact() || matches!(metric.kind, MetricKind::Events | MetricKind::Growth)
 }
 
 fn deviation(sizes: &[f64]) -> f64 {

@@ -8,8 +8,8 @@ use super::noise::{GROWTH_SIGMA, LEAST_SIGMA, LIKELY_SIGMAS, Spread, is_our_memo
 use super::samples::{self, Sides};
 use super::{counts, paired};
 use crate::model::{
-    Aggregate, Basis, BenchmarkRow, Delta, Geomean, INSTRUCTIONS, Kind, Meter, Metric, Repeatability, Results, RowName,
-    Variance, Verdict,
+    Aggregate, Basis, BenchmarkRow, Delta, Geomean, INSTRUCTIONS, Meter, Metric, MetricKind, Repeatability, Results,
+    RowName, Variance, Verdict,
 };
 
 /// What exact changes that cancel out leave of a mean of logarithms.
@@ -105,9 +105,15 @@ impl Recounts<'_> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(stat: &str, metric: Metric, pair: &'a Pair, aggregate: Aggregate, is_unlike: bool) -> Judge<'a> {
+    pub(super) fn new(
+        metric_name: &str,
+        metric: Metric,
+        pair: &'a Pair,
+        aggregate: Aggregate,
+        is_unlike: bool,
+    ) -> Judge<'a> {
         let of_side = |results: &Results| Some((Results::benchmarks(&results.names), results.repeatability()?));
-        let recounts = (stat == INSTRUCTIONS).then(|| Recounts {
+        let recounts = (metric_name == INSTRUCTIONS).then(|| Recounts {
             sides: [pair.from.results, pair.to.results].map(of_side),
             earlier: &pair.history.totals,
         });
@@ -117,7 +123,7 @@ impl<'a> Judge<'a> {
             is_unlike,
             is_our_run: Meter::of_setup(pair.to.setup).is_some(),
             is_our_memory: is_our_memory(metric, pair.to.setup),
-            assumed_sigma: counts::assumed_sigma(stat, pair.to.setup),
+            assumed_sigma: counts::assumed_sigma(metric_name, pair.to.setup),
             recounts,
         }
     }
@@ -211,12 +217,12 @@ impl<'a> Judge<'a> {
 
     /// Samples of time or memory that all agree show a coarse meter, not an absence of noise.
     fn credible(&self, spread: Spread) -> Option<Spread> {
-        (spread.sigma > 0.0 || !matches!(self.metric.kind, Kind::Time | Kind::Memory)).then_some(spread)
+        (spread.sigma > 0.0 || !matches!(self.metric.kind, MetricKind::Time | MetricKind::Memory)).then_some(spread)
     }
 
     /// An exponent's grain is absolute, and so is a large share of a small one.
     fn least_sigma(&self, difference: Difference) -> f64 {
-        if self.metric.kind != Kind::Growth {
+        if self.metric.kind != MetricKind::Growth {
             return 0.0;
         }
         difference

@@ -1,6 +1,6 @@
 //! Whether runs of two setups can be compared in a metric.
 
-use crate::model::{FileList, Metric, Setup, setup_key, some_of};
+use crate::model::{FileList, Metric, Setup, abridged_list, setup_key};
 
 /// Runs that were stored before optrack recorded these are still compared with later ones.
 const ADDED_KEYS: [&str; 3] = [setup_key::SUITE_FILES, setup_key::TOOLCHAIN, setup_key::LOADED];
@@ -45,7 +45,7 @@ pub(super) fn describe_unlike(key: &str, old: &Setup, new: &Setup) -> String {
     if files.is_empty() {
         return format!("{key} ({old} → {new})");
     }
-    format!("{key} ({})", some_of(files.iter().map(|name| name.split('@').next().unwrap_or_default())))
+    format!("{key} ({})", abridged_list(files.iter().map(|name| name.split('@').next().unwrap_or_default())))
 }
 
 pub(crate) fn are_alike(metric: Metric, a: &Setup, b: &Setup) -> bool {

@@ -23,7 +23,9 @@ pub(crate) mod trend;
 mod values;
 
 pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
-pub(crate) use compare::{Measured, Pair, Pairing, check_size, compare, geomean, is_selected, pair_up, stats_of};
+pub(crate) use compare::{
+    Measured, Pair, Pairing, check_size, compare, geomean, is_selected, metric_names_of, pair_up,
+};
 pub(crate) use costs::steadiest;
 pub(crate) use gate::Gate;
 pub(crate) use goal::Goal;

@@ -4,7 +4,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::model::{Kind, Meter, Metric, Setup};
+use crate::model::{Meter, Metric, MetricKind, Setup};
 
 /// No deviation is believed to be smaller, whatever a few samples show.
 pub(super) const LEAST_SIGMA: f64 = 1e-4;
@@ -77,7 +77,7 @@ fn false_alarms(shown: usize) -> f64 {
 
 /// Whether `metric` is the peak memory that one of our own meters has read.
 pub(super) fn is_our_memory(metric: Metric, setup: &Setup) -> bool {
-    metric.kind == Kind::Memory && !metric.is_exact() && Meter::of_setup(setup).is_some()
+    metric.kind == MetricKind::Memory && !metric.is_exact() && Meter::of_setup(setup).is_some()
 }
 
 /// The least relative difference from `value` that our meters can tell in peak memory.

@@ -5,7 +5,7 @@ use super::counts;
 use super::history::{self, HISTORY_RUNS};
 use super::judge::{ROUNDING, verdict};
 use super::noise::{LEAST_SIGMA, is_our_memory};
-use crate::model::{Geomean, Kind, Metric, Setup};
+use crate::model::{Geomean, Metric, MetricKind, Setup};
 
 /// Runs that follow each other and are all of one kind.
 pub(crate) struct Stretch<'a> {
@@ -18,12 +18,17 @@ pub(crate) struct Stretch<'a> {
 
 /// For each run from `first` on, its geomean against the one before, without an interval. The result is `None` wherever
 /// only a whole comparison can tell.
-pub(crate) fn steady_geomeans(stat: &str, metric: Metric, stretch: &Stretch, first: usize) -> Vec<Option<Geomean>> {
+pub(crate) fn steady_geomeans(
+    metric_name: &str,
+    metric: Metric,
+    stretch: &Stretch,
+    first: usize,
+) -> Vec<Option<Geomean>> {
     let Stretch { setup, has_steady_counts, benchmarks } = *stretch;
     let length = benchmarks.first().map_or(0, Vec::len);
     let is_positive = |values: &&Vec<f64>| values.iter().all(|&value| value > 0.0);
     let is_blank = |values: &&Vec<f64>| !values.iter().any(|&value| value > 0.0);
-    if metric.kind == Kind::Growth
+    if metric.kind == MetricKind::Growth
         || is_our_memory(metric, setup)
         || (metric.is_counter() && metric.lower_is_better().is_some())
         || benchmarks.iter().any(|values| metric.given(values) != metric)
@@ -39,7 +44,7 @@ pub(crate) fn steady_geomeans(stat: &str, metric: Metric, stretch: &Stretch, fir
     };
     // The step to run `index` is `steps[index - 1]`.
     let (steps, counts): (Vec<f64>, Vec<usize>) = (1..length).map(step).unzip();
-    let meter_sigma = counts::assumed_sigma(stat, setup);
+    let meter_sigma = counts::assumed_sigma(metric_name, setup);
     let geomean = |to: usize| {
         let (mean, count) = (*steps.get(to.checked_sub(1)?)?, counts[to - 1]);
         let is_real = if metric.is_counter() {

@@ -7,7 +7,7 @@ use super::likeness::{describe_unlike, unlike_keys};
 use super::samples::Sides;
 use super::values::Values;
 use crate::model::{
-    Basis, BenchmarkRow, Change, CompareOptions, CounterTotals, Delta, Exactness, FileRow, Geomean, Kind, Metric,
+    Basis, BenchmarkRow, Change, CompareOptions, CounterTotals, Delta, Exactness, FileRow, Geomean, Metric, MetricKind,
     RowName, Table, setup_key,
 };
 
@@ -20,24 +20,24 @@ pub(super) struct Shown {
 }
 
 pub(super) fn table(
-    stat: &str,
+    metric_name: &str,
     pair: &Pair,
     aligned: &[Aligned],
     options: &CompareOptions,
     shown: Shown,
     is_judged: bool,
 ) -> Table {
-    let metric = metric_of(stat, pair);
-    let unlike = unlike(metric, pair);
-    let values = Values::new(stat, metric, pair, options.aggregate);
-    let judge = Judge::new(stat, metric, pair, options.aggregate, !unlike.is_empty());
+    let metric = metric_of(metric_name, pair);
+    let mismatched = mismatched(metric, pair);
+    let values = Values::new(metric_name, metric, pair, options.aggregate);
+    let judge = Judge::new(metric_name, metric, pair, options.aggregate, !mismatched.is_empty());
 
-    let shortest = options.shortest.filter(|_| metric.kind == Kind::Time).map(|seconds| seconds / metric.scale);
+    let shortest = options.shortest.filter(|_| metric.kind == MetricKind::Time).map(|seconds| seconds / metric.scale);
     let is_short = |sides: &Sides| {
         shortest.is_some_and(|shortest| sides.numbers().iter().all(|side| side.is_some_and(|side| side < shortest)))
     };
     // Only probes have an exponent, and their files have none.
-    let is_growth = metric.kind == Kind::Growth;
+    let is_growth = metric.kind == MetricKind::Growth;
     let has_place = |group: &&[Aligned]| !is_growth || values.of_row(&group[0]).values.iter().any(Option::is_some);
     let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_place);
     let (groups, totals): (Vec<&[Aligned]>, Vec<Sides>) =
@@ -46,7 +46,7 @@ pub(super) fn table(
     let [steps, file_steps] = if totals.iter().all(|&sides| judge.is_exact(sides)) {
         Default::default()
     } else {
-        [&pair.history.totals, &pair.history.files].map(|runs| Steps::along(stat, metric, runs))
+        [&pair.history.totals, &pair.history.files].map(|runs| Steps::along(metric_name, metric, runs))
     };
 
     let file_row = |row: &Aligned, total: Sides| {
@@ -79,25 +79,25 @@ pub(super) fn table(
     let mut rows = by_change(rows, |row| &row.delta);
     let context = Context { benchmarks: &benchmarks, share: 1.0, steps: &steps.geomean, shown: shown.geomeans.max(1) };
     let mut geomean = judge.geomean(&totals, &rows, context);
-    if let Some(step) = pair.listed.iter().find(|step| step.stat == stat && unlike.is_empty()) {
+    if let Some(step) = pair.listed.iter().find(|step| step.metric_name == metric_name && mismatched.is_empty()) {
         agree_with(step, &mut rows, &mut geomean);
     }
 
     let (from, to) = (pair.from.stream, pair.to.stream);
     let is_paired = !metric.is_exact() && totals.iter().all(|sides| sides.paired.is_some());
     Table {
-        stat: stat.into(),
-        unit: pair.to.results.catalog.unit(stat).map(String::from),
+        metric_name: metric_name.into(),
+        unit: pair.to.results.catalog.unit(metric_name).map(String::from),
         kind: metric.kind,
         better: metric.better,
         judged: is_judged,
         config: to.config.clone(),
         from_config: (from.config != to.config).then(|| from.config.clone()),
         machine: to.machine.clone(),
-        unlike,
+        mismatched,
         geomean,
         too_short: shortest.map_or(0, |_| all().count() - groups.len()),
-        lacking: if is_judged { groups.iter().flat_map(|group| values.lacking(group)).collect() } else { Vec::new() },
+        missing: if is_judged { groups.iter().flat_map(|group| values.missing(group)).collect() } else { Vec::new() },
         rounds: totals.iter().filter_map(|sides| Some(sides.values[1]?.count())).min().filter(|_| is_paired),
         totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
         rows,
@@ -105,17 +105,17 @@ pub(super) fn table(
 }
 
 /// The metric as it is declared, or as the values show it to be where its name only suggests a counter.
-fn metric_of(stat: &str, pair: &Pair) -> Metric {
-    let columns = [pair.from, pair.to].map(|side| side.results.columns.get(stat));
-    let declared = pair.to.results.metric(stat);
+fn metric_of(metric_name: &str, pair: &Pair) -> Metric {
+    let columns = [pair.from, pair.to].map(|side| side.results.columns.get(metric_name));
+    let declared = pair.to.results.metric(metric_name);
     let metric = columns.iter().flatten().fold(declared, |metric, column| metric.given_any_of(&column.values));
     if metric.exactness != Exactness::IfWholeAndMostlyUnchanged || columns[0] == columns[1] {
         return metric;
     }
-    metric.given_steps(Steps::along(stat, metric, &pair.history.totals).geomean.into_iter())
+    metric.given_steps(Steps::along(metric_name, metric, &pair.history.totals).geomean.into_iter())
 }
 
-fn unlike(metric: Metric, Pair { from, to, .. }: &Pair) -> Vec<String> {
+fn mismatched(metric: Metric, Pair { from, to, .. }: &Pair) -> Vec<String> {
     let is_experiment = from.stream.config != to.stream.config;
     let keys = unlike_keys(metric, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
     let mut parts: Vec<String> = keys.map(|key| describe_unlike(key, from.setup, to.setup)).collect();

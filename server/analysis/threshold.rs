@@ -1,7 +1,7 @@
 //! Whether one difference is past a threshold of the gate, given what is known of its noise.
 
 use super::noise::LIKELY_SIGMAS;
-use crate::model::{Basis, BenchmarkRow, Percent, Table, Verdict, some_of};
+use crate::model::{Basis, BenchmarkRow, Percent, Table, Verdict, abridged_list};
 
 /// How many benchmarks are named as the cause of a geomean's change.
 const CAUSES: usize = 3;
@@ -12,7 +12,7 @@ const PLAIN_WORSENING: f64 = 1.0;
 /// No interval need be narrower than this to either side.
 pub(super) const FINEST_PRECISION: f64 = 0.001;
 
-pub(super) enum Standing {
+pub(super) enum ThresholdCheck {
     Within,
     /// With the reason to fail.
     Beyond(String),
@@ -40,28 +40,31 @@ pub(super) fn moved_past(limit: Option<Percent>, change: Option<f64>, verdict: V
 
 impl Worsening {
     /// `subject` names what has worsened.
-    fn against(&self, Percent(limit): Percent, subject: &str) -> Standing {
+    fn against(&self, Percent(limit): Percent, subject: &str) -> ThresholdCheck {
         if self.size <= limit + ROUNDING {
-            return Standing::Within;
+            return ThresholdCheck::Within;
         }
         let worse = format!("{subject} is {:.2}% worse", self.size * 100.0);
         let is_likely = self.noise.is_some_and(|noise| self.size.ln_1p() > LIKELY_SIGMAS * noise);
         match (self.verdict, self.basis) {
-            (Verdict::Unchanged, Some(Basis::Exact | Basis::Meter)) => Standing::Within,
+            (Verdict::Unchanged, Some(Basis::Exact | Basis::Meter)) => ThresholdCheck::Within,
             (Verdict::Unknown, Some(Basis::OneValue) | None) => {
-                Standing::Beyond(format!("{worse}, going by one value a side, whose noise is not known"))
+                ThresholdCheck::Beyond(format!("{worse}, going by one value a side, whose noise is not known"))
             }
             (Verdict::Unknown, Some(Basis::OneExecution)) if self.size >= PLAIN_WORSENING => {
-                Standing::Beyond(format!("{worse}, going by one execution a side"))
+                ThresholdCheck::Beyond(format!("{worse}, going by one execution a side"))
             }
             (Verdict::Unknown, Some(Basis::Samples)) if is_likely => {
-                Standing::Beyond(format!("{worse}, going by a few samples a side, which lie far apart"))
+                ThresholdCheck::Beyond(format!("{worse}, going by a few samples a side, which lie far apart"))
             }
-            (Verdict::Unchanged | Verdict::Unknown, basis) => {
-                Standing::Unclear(format!("cannot tell: {worse}, but noise may have done that; {}", advice(basis)))
+            (Verdict::Unchanged | Verdict::Unknown, basis) => ThresholdCheck::Unclear(format!(
+                "cannot tell: {worse}, but noise may have done that; {}",
+                advice(basis)
+            )),
+            (_, Some(Basis::History)) => {
+                ThresholdCheck::Beyond(format!("{worse}, going by the noise of the earlier runs"))
             }
-            (_, Some(Basis::History)) => Standing::Beyond(format!("{worse}, going by the noise of the earlier runs")),
-            _ => Standing::Beyond(worse),
+            _ => ThresholdCheck::Beyond(worse),
         }
     }
 }
@@ -75,29 +78,29 @@ fn advice(basis: Option<Basis>) -> &'static str {
 }
 
 /// `name` is the table's. A score that fell to 0 is beyond any threshold, also without a `limit` for benchmarks.
-pub(super) fn of_row(table: &Table, row: &BenchmarkRow, limit: Option<Percent>, name: &str) -> Standing {
+pub(super) fn of_row(table: &Table, row: &BenchmarkRow, limit: Option<Percent>, name: &str) -> ThresholdCheck {
     let (benchmark, delta) = (&row.benchmark, row.delta);
     let lower_is_better = table.lower_is_better() == Some(true);
     match (delta.from, delta.to, delta.change, limit) {
         (Some(from), Some(0.0), ..) if from > 0.0 && !lower_is_better => {
-            Standing::Beyond(format!("{name} fell to 0 for {benchmark}"))
+            ThresholdCheck::Beyond(format!("{name} fell to 0 for {benchmark}"))
         }
         // That is no percentage, but more than any.
         (Some(0.0), Some(to), _, Some(_)) if to > 0.0 && lower_is_better && delta.verdict != Verdict::Unchanged => {
-            Standing::Beyond(format!("{name} rose from 0 for {benchmark}"))
+            ThresholdCheck::Beyond(format!("{name} rose from 0 for {benchmark}"))
         }
         (.., Some(change), Some(limit)) => {
             let size = worse_by(table, change);
             let worsening = Worsening { size, verdict: delta.verdict, noise: delta.noise, basis: delta.basis };
             worsening.against(limit, &format!("{name} for {benchmark}"))
         }
-        _ => Standing::Within,
+        _ => ThresholdCheck::Within,
     }
 }
 
-pub(super) fn of_geomean(table: &Table, limit: Percent, name: &str) -> Standing {
+pub(super) fn of_geomean(table: &Table, limit: Percent, name: &str) -> ThresholdCheck {
     let geomean = table.geomean;
-    let Some(change) = geomean.change else { return Standing::Within };
+    let Some(change) = geomean.change else { return ThresholdCheck::Within };
     let mut worsening = Worsening {
         size: worse_by(table, change),
         verdict: geomean.verdict,
@@ -109,8 +112,10 @@ pub(super) fn of_geomean(table: &Table, limit: Percent, name: &str) -> Standing 
     }
     let subject = format!("the geomean of {name}");
     match worsening.against(limit, &subject) {
-        Standing::Within => too_wide(table, limit, &subject).map_or(Standing::Within, Standing::Unclear),
-        Standing::Beyond(reason) => Standing::Beyond(format!("{reason} (worst: {})", worst_rows(table))),
+        ThresholdCheck::Within => {
+            too_wide(table, limit, &subject).map_or(ThresholdCheck::Within, ThresholdCheck::Unclear)
+        }
+        ThresholdCheck::Beyond(reason) => ThresholdCheck::Beyond(format!("{reason} (worst: {})", worst_rows(table))),
         unclear => unclear,
     }
 }
@@ -143,5 +148,5 @@ fn worst_rows(table: &Table) -> String {
         table.rows.iter().filter_map(|row| Some((worse_by(table, row.delta.change?), &row.benchmark))).collect();
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
     let worst = rows.iter().take(CAUSES).filter(|(size, _)| *size > 0.0);
-    some_of(worst.map(|(size, benchmark)| format!("{benchmark} {:.2}%", size * 100.0)))
+    abridged_list(worst.map(|(size, benchmark)| format!("{benchmark} {:.2}%", size * 100.0)))
 }

@@ -13,8 +13,8 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub(super) fn new(stat: &str, metric: Metric, pair: &Pair<'a>, aggregate: Aggregate) -> Values<'a> {
-        let views = [pair.from, pair.to].map(|side| side.results.view_as(stat, metric));
+    pub(super) fn new(metric_name: &str, metric: Metric, pair: &Pair<'a>, aggregate: Aggregate) -> Values<'a> {
+        let views = [pair.from, pair.to].map(|side| side.results.view_as(metric_name, metric));
         Values { metric, views, aggregate, is_paired: aggregate == Aggregate::Best && pair.is_interleaved() }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Values<'a> {
     }
 
     /// The files of a benchmark that the new side has too, but without a value.
-    pub(super) fn lacking(&self, rows: &[Aligned]) -> Vec<RowName> {
+    pub(super) fn missing(&self, rows: &[Aligned]) -> Vec<RowName> {
         if self.has_own(rows, 1) {
             return Vec::new();
         }

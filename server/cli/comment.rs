@@ -10,7 +10,7 @@ use super::revision::pull_number;
 use super::sides::{Sides, status};
 use super::{print, variable};
 use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest, marker};
-use crate::model::some_of;
+use crate::model::abridged_list;
 use crate::report::{comment, has_regression};
 
 const JOB_SUMMARY_BYTES: usize = 1 << 20;
@@ -50,8 +50,8 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     let mut compared = options.sides.compare().await?;
     let reasons = options.sides.judge(&compared);
     if !compared.parts.is_empty() {
-        compared.comparison.tables.retain(|table| !compared.parts.contains(&table.stat));
-        compared.comparison.warnings.push(format!("Not shown without -m: {}.", some_of(&compared.parts)));
+        compared.comparison.tables.retain(|table| !compared.parts.contains(&table.metric_name));
+        compared.comparison.warnings.push(format!("Not shown without -m: {}.", abridged_list(&compared.parts)));
     }
     let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
     let render = |limit| comment(comparison, &reasons, link, limit);

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::sides::{Compared, Sides, status};
 use super::{name, print};
-use crate::model::{Comparison, Table, some_of};
+use crate::cli::flags::one_of;
+use crate::model::{Comparison, Table, abridged_list};
 use crate::report::Format;
 
 /// What is shown of another tool's files unless a metric is named: the first of these, else the first listed.
@@ -25,7 +26,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME", value_parser = name)]
     rhs_name: Option<String>,
     /// How to print the comparison
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, value_parser = one_of::<Format>(), default_value = "text")]
     format: Format,
     #[command(flatten)]
     sides: Sides,
@@ -46,18 +47,21 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
 
 /// Counters are shown all together, if there is nothing else.
 fn keep_usual_metric(comparison: &mut Comparison) {
-    let mut stats: Vec<String> = comparison.tables.iter().map(|table| table.stat.clone()).collect();
-    stats.dedup();
-    let usual = USUAL_METRICS.iter().find_map(|usual| stats.iter().find(|stat| stat == usual));
-    let is_timer = |stat: &str| stat.starts_with("time.");
-    let is_counter = |stat: &String| comparison.tables.iter().any(|table| table.stat == *stat && table.is_counter());
-    let first = || stats.iter().find(|stat| !is_counter(stat) && !is_timer(stat));
+    let mut metric_names: Vec<String> = comparison.tables.iter().map(|table| table.metric_name.clone()).collect();
+    metric_names.dedup();
+    let usual = USUAL_METRICS.iter().find_map(|usual| metric_names.iter().find(|metric_name| metric_name == usual));
+    let is_timer = |metric_name: &str| metric_name.starts_with("time.");
+    let is_counter = |metric_name: &String| {
+        comparison.tables.iter().any(|table| table.metric_name == *metric_name && table.is_counter())
+    };
+    let first = || metric_names.iter().find(|metric_name| !is_counter(metric_name) && !is_timer(metric_name));
     let has_counters = comparison.tables.iter().any(Table::is_counter);
     let shown = usual.or_else(first);
-    let is_shown = |stat: &String| shown.map_or(!has_counters || !is_timer(stat), |shown| shown == stat);
-    comparison.tables.retain(|table| is_shown(&table.stat));
-    if !stats.iter().all(is_shown) {
-        let others = some_of(stats.iter().filter(|stat| !is_shown(stat)));
+    let is_shown =
+        |metric_name: &String| shown.map_or(!has_counters || !is_timer(metric_name), |shown| shown == metric_name);
+    comparison.tables.retain(|table| is_shown(&table.metric_name));
+    if !metric_names.iter().all(is_shown) {
+        let others = abridged_list(metric_names.iter().filter(|metric_name| !is_shown(metric_name)));
         comparison.warnings.push(format!("Not shown without -m or --all: {others}."));
     }
 }

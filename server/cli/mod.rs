@@ -6,6 +6,7 @@ mod compare;
 mod demo;
 mod examples;
 mod export;
+mod flags;
 mod import;
 mod init;
 mod logging;

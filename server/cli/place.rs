@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Database;
 use crate::client::Client;
 use crate::protocol::{ExportPage, Receipt};
-use crate::service::{Holder, Service};
+use crate::service::{Principal, Service};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The project")]
@@ -58,7 +58,7 @@ impl Place {
             Place::Server(client) => client.pieces(project).await,
             Place::Database(service) => {
                 service.make_project(project).await?;
-                service.pieces(Holder::OPERATOR, project).await
+                service.pieces(Principal::OPERATOR, project).await
             }
         }
     }
@@ -66,14 +66,14 @@ impl Place {
     pub async fn import(&self, project: &str, lines: Vec<u8>) -> Result<Receipt> {
         match self {
             Place::Server(client) => client.import(project, &lines).await,
-            Place::Database(service) => service.import(Holder::OPERATOR, project, lines).await,
+            Place::Database(service) => service.import(Principal::OPERATOR, project, lines).await,
         }
     }
 
     pub async fn export(&self, project: &str, cursor: Option<&str>) -> Result<ExportPage> {
         match self {
             Place::Server(client) => client.export(project, cursor).await,
-            Place::Database(service) => service.export(Some(Holder::OPERATOR), project, cursor).await,
+            Place::Database(service) => service.export(Some(Principal::OPERATOR), project, cursor).await,
         }
     }
 

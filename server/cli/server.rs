@@ -15,7 +15,7 @@ use super::interruption;
 use crate::client::Client;
 use crate::measure::ChosenMeter;
 use crate::model::Scope;
-use crate::service::{Holder, Service};
+use crate::service::{Principal, Service};
 use crate::tasks::{keep_running, spawn as spawn_tasks};
 use crate::web;
 use crate::worker::Worker;
@@ -105,7 +105,7 @@ impl Server {
         self.service.leave_duties().await?;
         if let Some(token) = &self.worker_token {
             // Somebody may have revoked it already.
-            _ = self.service.revoke_token(Holder::OPERATOR, None, token).await;
+            _ = self.service.revoke_token(Principal::OPERATOR, None, token).await;
         }
         if is_drained {
             self.service.close().await;

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::request::{Remote, Wait};
 use super::revision::{Surroundings, is_short_hash};
 use super::{name, print, results};
+use crate::cli::flags::one_of;
 use crate::client::RETRIES;
 use crate::formats::{Columns, Reading, Tool};
-use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, short_hash, some_of};
+use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, abridged_list, short_hash};
 use crate::protocol::{Overrides, Receipt};
 use crate::report::printable;
 
@@ -35,7 +36,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME", value_parser = name)]
     machine: Option<String>,
     /// What to do with a run that the server has other values for
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of::<Merge>(), default_value = "append")]
     merge: Merge,
     /// How often to send again when the server is away or busy, which stores nothing twice
     #[arg(long, value_name = "N", default_value_t = RETRIES, value_parser = clap::value_parser!(u32).range(..=1000))]
@@ -138,7 +139,7 @@ impl FullHashes<'_> {
         if !unexpanded.is_empty() {
             eprintln!(
                 "warning: git cannot expand {}. A short hash is stored as it is, apart from its full hash.",
-                some_of(unexpanded)
+                abridged_list(unexpanded)
             );
         }
     }

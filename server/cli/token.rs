@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::{Database, print};
+use crate::cli::flags::one_of;
 use crate::model::{Scope, Token};
 use crate::report::printable;
-use crate::service::Holder;
+use crate::service::Principal;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -15,7 +16,7 @@ pub(super) enum Command {
         #[arg(long, env = "OPTRACK_PROJECT", required_unless_present = "worker")]
         project: Option<String>,
         /// What it may do; may be repeated [default: read,submit]
-        #[arg(long = "scope", value_enum, value_name = "SCOPE", value_delimiter = ',', conflicts_with = "worker")]
+        #[arg(long = "scope", value_parser = one_of::<Scope>(), value_name = "SCOPE", value_delimiter = ',', conflicts_with = "worker")]
         scopes: Vec<Scope>,
         /// Make a token that only takes jobs: of every project, unless one is named
         #[arg(long)]
@@ -57,9 +58,9 @@ pub(super) async fn main(command: Command) -> Result<()> {
             let scopes = if scopes.is_empty() { usual } else { scopes };
             service.create_token(project.as_deref(), name.as_deref(), scopes).await
         }
-        Command::List { project, .. } => service.tokens(Holder::OPERATOR, project.as_deref()).await.map(table),
+        Command::List { project, .. } => service.tokens(Principal::OPERATOR, project.as_deref()).await.map(table),
         Command::Revoke { token, .. } => {
-            let revoked = service.revoke_token(Holder::OPERATOR, None, token.trim()).await;
+            let revoked = service.revoke_token(Principal::OPERATOR, None, token.trim()).await;
             revoked.map(|token| format!("Revoked {}.", token.id))
         }
     };

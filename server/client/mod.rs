@@ -14,7 +14,7 @@ use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use url::Url;
 
 use crate::formats::read_json;
-use crate::model::{Attempt, Setback, limits};
+use crate::model::{Attempt, AttemptFailure, limits};
 use crate::protocol::{ErrorReply, Heartbeat, Lease, LeaseRequest, ReportFlags};
 
 const RETRY_WAIT: Duration = Duration::from_secs(1);
@@ -87,7 +87,7 @@ impl Client {
         self.send(with_body(self.about(attempt, "runs").query(&flags), body, limits::BODY_BYTES)?).await.map(drop)
     }
 
-    pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &Setback) -> Result<()> {
+    pub(crate) async fn report_setback(&self, attempt: Attempt, setback: &AttemptFailure) -> Result<()> {
         self.send(self.about(attempt, "setback").json(setback)).await.map(drop)
     }
 

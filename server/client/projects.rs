@@ -1,7 +1,7 @@
 //! The routes under `/api/v1/projects/{project}`. Each call is sent again while the server is away or busy.
 
+use crate::model::Named;
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use reqwest::{Method, RequestBuilder, Response};
 use serde::Deserialize;
 
@@ -41,8 +41,8 @@ impl Client {
     }
 
     pub(crate) async fn submit(&self, project: &str, runs: &[Run], merge: Merge) -> Result<Receipt> {
-        let merge = merge.to_possible_value().unwrap_or_default();
-        let request = self.at(Method::POST, project, &["runs"]).query(&[("merge", merge.get_name())]);
+        let merge = merge.name();
+        let request = self.at(Method::POST, project, &["runs"]).query(&[("merge", merge)]);
         self.persist(with_body(request, &write_compact_runs(runs)?, limits::BODY_BYTES)?, parse).await
     }
 

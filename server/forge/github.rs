@@ -10,7 +10,7 @@ use url::Url;
 
 use super::patience::Uncertain;
 use super::{Denial, Forge, PullRequest, Session, marker};
-use crate::model::{Order, Reply};
+use crate::model::{BotCommand, BotReply};
 
 /// In characters.
 const DESCRIPTION_LIMIT: usize = 140;
@@ -47,7 +47,7 @@ struct Pushed {
 impl Pull {
     /// A delivery does not name the head. It is still the one that the order's author saw if the pull request has not
     /// changed since, or nothing has been pushed to its repository.
-    pub(crate) fn is_as_of(&self, order: &Order) -> bool {
+    pub(crate) fn is_as_of(&self, order: &BotCommand) -> bool {
         let pushed = self.head.repo.as_ref().and_then(|repo| repo.pushed_at);
         self.updated_at <= order.updated || pushed.is_some_and(|pushed| pushed < order.time)
     }
@@ -102,13 +102,13 @@ impl Hub<'_> {
     }
 
     /// Sending one twice does no harm.
-    pub(crate) async fn send(&self, reply: &Reply) -> Result<()> {
+    pub(crate) async fn send(&self, reply: &BotReply) -> Result<()> {
         match reply {
-            Reply::Comment { pull, id, text } => {
+            BotReply::Comment { pull, id, text } => {
                 let marker = marker(id);
                 self.place(*pull).post(&marker, &format!("{marker}{text}"), true).await.map(drop)
             }
-            Reply::Status { commit, state, description, link } => {
+            BotReply::Status { commit, state, description, link } => {
                 let (place, description) = (self.place(0), format!("{description:.DESCRIPTION_LIMIT$}"));
                 let status =
                     json!({"context": "optrack", "state": state, "description": description, "target_url": link});

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::{MARKER_START, User};
 use crate::formats::read_json;
-use crate::model::{Order, Reason, Verb, limits};
+use crate::model::{BotAction, BotCommand, ErrorCode, limits};
 
 const BOT_NAME: &str = "@optrack";
 /// The HTML that hides text, or shows it as code or a quotation.
@@ -51,25 +51,28 @@ struct Repository {
 }
 
 /// The order in an `issue_comment` event. An edit is none, since its editor need not be its author.
-pub(crate) fn read_order(body: &[u8], repository: &str) -> Result<Option<Order>> {
+pub(crate) fn read_order(body: &[u8], repository: &str) -> Result<Option<BotCommand>> {
     // A webhook's default content type is a form.
     let field = url::form_urlencoded::parse(body).next().filter(|(key, _)| key == "payload");
     let event: Event = read_json(field.as_ref().map_or(body, |(_, payload)| payload.as_bytes()))?;
     let Event { action, issue, comment, repository: Repository { full_name } } = event;
     if !full_name.eq_ignore_ascii_case(repository) {
-        return Err(Reason::Invalid.because(format!("repository: the project's is {repository}, not {full_name:.200}")));
+        return Err(
+            ErrorCode::Invalid.with_message(format!("repository: the project's is {repository}, not {full_name:.200}"))
+        );
     }
     let (Some(verb), Some(User { login })) = (verb_in(&comment.body), comment.user) else { return Ok(None) };
-    limits::check_name(&login).map_err(|problem| Reason::Invalid.because(format!("comment.user.login: {problem}")))?;
+    limits::check_name(&login)
+        .map_err(|problem| ErrorCode::Invalid.with_message(format!("comment.user.login: {problem}")))?;
     let time = comment.created_at;
     // The comment itself updates the pull request, perhaps in the next second. Anything later may be a push.
     let updated = issue.updated_at.unwrap_or(time).clamp(time, time.saturating_add(SignedDuration::from_secs(1))?);
-    let order = Order { pull: issue.number, comment: comment.id, login, verb, time, updated };
+    let order = BotCommand { pull: issue.number, comment: comment.id, login, verb, time, updated };
     Ok((action == "created" && issue.pull_request.is_some()).then_some(order))
 }
 
 /// The first line that starts with our name decides. What is quoted, shown as code or hidden is not said to us.
-fn verb_in(text: &str) -> Option<Verb> {
+fn verb_in(text: &str) -> Option<BotAction> {
     let (mut fence, mut end): (Option<&str>, Option<&str>) = (None, None);
     let mut said = text.lines().filter(|line| {
         let (was_hidden, trimmed, lower) = (end.is_some(), line.trim(), line.to_lowercase());
@@ -97,9 +100,9 @@ fn verb_in(text: &str) -> Option<Verb> {
         let words: Vec<&str> =
             line.split_whitespace().map(|word| word.trim_end_matches([',', ':', '.', '!'])).collect();
         match words[..] {
-            [BOT_NAME, "run"] | [BOT_NAME, "run", "please"] => Some(Verb::Run),
-            [BOT_NAME, "cancel"] | [BOT_NAME, "cancel", "please"] => Some(Verb::Cancel),
-            [BOT_NAME, ..] => Some(Verb::Help),
+            [BOT_NAME, "run"] | [BOT_NAME, "run", "please"] => Some(BotAction::Run),
+            [BOT_NAME, "cancel"] | [BOT_NAME, "cancel", "please"] => Some(BotAction::Cancel),
+            [BOT_NAME, ..] => Some(BotAction::Help),
             _ => None,
         }
     });
@@ -113,17 +116,17 @@ mod tests {
     #[test]
     fn only_what_is_said_to_the_bot_is_an_order() {
         for (text, verb) in [
-            ("@optrack run", Some(Verb::Run)),
-            ("Looks good.\r\n\r\n @Optrack:  RUN!\r\n", Some(Verb::Run)),
-            ("```\ncode\n```\n@optrack cancel", Some(Verb::Cancel)),
-            ("@optrack run away", Some(Verb::Help)),
-            ("@optrack", Some(Verb::Help)),
+            ("@optrack run", Some(BotAction::Run)),
+            ("Looks good.\r\n\r\n @Optrack:  RUN!\r\n", Some(BotAction::Run)),
+            ("```\ncode\n```\n@optrack cancel", Some(BotAction::Cancel)),
+            ("@optrack run away", Some(BotAction::Help)),
+            ("@optrack", Some(BotAction::Help)),
             ("> @optrack run\n\nNot yet.", None),
             ("```\n@optrack run\n```", None),
             ("````\n```\n@optrack run\n```\n````", None),
             ("~~~\n```\n@optrack run", None),
-            ("<PRE>\n@optrack run\n</pre>\n@optrack cancel", Some(Verb::Cancel)),
-            ("vector<Predicate>, `<pre>`\n```\n<code>\n```\n@optrack run", Some(Verb::Run)),
+            ("<PRE>\n@optrack run\n</pre>\n@optrack cancel", Some(BotAction::Cancel)),
+            ("vector<Predicate>, `<pre>`\n```\n<code>\n```\n@optrack run", Some(BotAction::Run)),
             ("    @optrack run", None),
             ("<!--\n@optrack run\n-->", None),
             ("Do not say @optrack run", None),

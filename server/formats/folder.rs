@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::draft::Draft;
 use super::recognise::{Tool, has_only_counters, recognise};
 use super::{Omissions, decode, read_stats, read_timings};
-use crate::model::{Catalog, Reason};
+use crate::model::{Catalog, ErrorCode};
 
 const UNRELATED: &str = "neither statistics nor traces";
 
@@ -80,12 +80,12 @@ impl Folder {
             self.counter = values.keys().find(|name| Catalog::default().metric(name).is_counter()).cloned();
         }
         let added = values.iter().try_for_each(|(metric, &value)| self.draft.add(benchmark, None, metric, value));
-        added.map_err(|problem| Reason::Invalid.because(problem))
+        added.map_err(|problem| ErrorCode::Invalid.with_message(problem))
     }
 
     pub(super) fn into_draft(mut self) -> Result<(Draft, Omissions)> {
         if self.draft.is_empty() {
-            return Err(Reason::Invalid.because(
+            return Err(ErrorCode::Invalid.with_message(
                 "it holds no counters of -stats-json and no totals of -ftime-trace (a release build of LLVM counts only with LLVM_FORCE_ENABLE_STATS)",
             ));
         }
@@ -100,7 +100,7 @@ impl Folder {
         if let Some(counter) = &self.counter {
             for benchmark in &self.idle {
                 let added = self.draft.add(benchmark, None, counter, 0.0);
-                added.map_err(|problem| Reason::Invalid.because(problem)).with_context(|| benchmark.clone())?;
+                added.map_err(|problem| ErrorCode::Invalid.with_message(problem)).with_context(|| benchmark.clone())?;
             }
         }
         Ok((self.draft, self.omissions))

@@ -31,14 +31,14 @@ pub(crate) use stats::read_stats;
 pub(crate) use table::Columns;
 pub(crate) use timings::read_timings;
 
-use crate::model::Reason;
+use crate::model::ErrorCode;
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
         (text, _, true) => {
             let line = text.lines().position(|line| line.contains('\u{FFFD}')).unwrap_or(0) + 1;
-            Err(Reason::Malformed.because(format!("line {line} is not UTF-8; save the file in that encoding")))
+            Err(ErrorCode::Malformed.with_message(format!("line {line} is not UTF-8; save the file in that encoding")))
         }
     }
 }
@@ -62,11 +62,11 @@ fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         if error.inner().is_data() {
             // serde quotes the offending value, which may be as long as the body.
-            Reason::Invalid.because(format!("{:.4000}", error.to_string()))
+            ErrorCode::Invalid.with_message(format!("{:.4000}", error.to_string()))
         } else {
-            Reason::Malformed.because(format!("not valid JSON: {error}"))
+            ErrorCode::Malformed.with_message(format!("not valid JSON: {error}"))
         }
     })?;
-    reader.end().map_err(|error| Reason::Malformed.because(format!("not valid JSON: {error}")))?;
+    reader.end().map_err(|error| ErrorCode::Malformed.with_message(format!("not valid JSON: {error}")))?;
     Ok(value)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::some_of;
+use crate::model::abridged_list;
 
 /// The names of what was left out, by the reason.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Omissions {
     /// A sentence for each reason.
     pub fn sentences(&self, source: impl std::fmt::Display) -> Vec<String> {
         let sentence = |(reason, names): (&&str, &BTreeSet<String>)| {
-            format!("Left out of {source} ({}), being {reason}: {}.", names.len(), some_of(names))
+            format!("Left out of {source} ({}), being {reason}: {}.", names.len(), abridged_list(names))
         };
         self.0.iter().map(sentence).collect()
     }

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use super::draft::Draft;
 use super::runs::parse_runs;
 use super::{Columns, Folder, Omissions, decode, hyperfine, lit, lnt, parse_json, table};
-use crate::model::{Reason, Run};
+use crate::model::{ErrorCode, Run};
 use crate::protocol::Overrides;
 
 /// The benchmark of a statistics or trace file that comes alone.
@@ -114,15 +114,15 @@ pub(crate) fn is_unrelated_json(bytes: &[u8]) -> bool {
 
 impl Reading<'_> {
     fn finish(&self, draft: Draft) -> Result<Run> {
-        draft.finish(self.overrides, self.unnamed).map_err(|problem| Reason::Invalid.because(problem))
+        draft.finish(self.overrides, self.unnamed).map_err(|problem| ErrorCode::Invalid.with_message(problem))
     }
 
     /// The runs in a file of any kind.
     pub fn file(&self, bytes: &[u8]) -> Result<Contents> {
         let text = decode(bytes)?;
         let Some(tool) = recognise(&text)? else {
-            return Err(Reason::Invalid
-                .because("this JSON is no run, nor a file of lit, LNT, hyperfine, -stats-json or -ftime-trace"));
+            return Err(ErrorCode::Invalid
+                .with_message("this JSON is no run, nor a file of lit, LNT, hyperfine, -stats-json or -ftime-trace"));
         };
         let mut omissions = Omissions::default();
         let needs_revision = self.overrides.commit.is_none() && self.unnamed.is_none();
@@ -144,7 +144,7 @@ impl Reading<'_> {
                 parse_json::<hyperfine::Report>(&text)?.into_draft(&mut omissions).map(|draft| vec![draft])
             }
         };
-        let drafts = drafts.map_err(|problem| Reason::Invalid.because(problem))?;
+        let drafts = drafts.map_err(|problem| ErrorCode::Invalid.with_message(problem))?;
         let runs = drafts.into_iter().map(|draft| self.finish(draft)).collect::<Result<_>>()?;
         Ok(Contents { runs, tool, omissions })
     }

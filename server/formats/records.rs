@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{decode, parse_json};
-use crate::model::{Reason, Refusal, Run};
+use crate::model::{ApiError, ErrorCode, Run};
 use crate::protocol::{EXPORT_FORMAT, Record, WrittenRun};
 
 /// Whether a file that starts with `line` is an export.
@@ -24,14 +24,14 @@ pub(crate) fn read_records<T>(
     mut convert: impl FnMut(Record) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut read = |line: &str| match parse_json(line)? {
-        Record::Project(project) if project.format > EXPORT_FORMAT => Err(Reason::Invalid.because(format!(
+        Record::Project(project) if project.format > EXPORT_FORMAT => Err(ErrorCode::Invalid.with_message(format!(
             "the export has format {}, and this version reads up to {EXPORT_FORMAT}; upgrade optrack",
             project.format
         ))),
         record => convert(record),
     };
-    let at = |number: usize, error: anyhow::Error| match error.downcast::<Refusal>() {
-        Ok(Refusal { reason, message }) => reason.because(format!("line {number}: {message}")),
+    let at = |number: usize, error: anyhow::Error| match error.downcast::<ApiError>() {
+        Ok(ApiError { code, message }) => code.with_message(format!("line {number}: {message}")),
         Err(error) => error,
     };
     let text = decode(bytes)?;

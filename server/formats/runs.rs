@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::model::{Reason, Results, ResultsBuilder, Run, digest, limits};
+use crate::model::{ErrorCode, Results, ResultsBuilder, Run, digest, limits};
 use crate::protocol::{AtMost, Overrides, RunDocument, WrittenRun};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
@@ -15,14 +15,18 @@ pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>>
 pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str>) -> Result<Vec<Run>> {
     if !text.trim_start().starts_with('[') {
         let document: RunDocument = super::parse_json(text)?;
-        return Ok(vec![document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(problem))?]);
+        return Ok(vec![
+            document.into_run(overrides, unnamed).map_err(|problem| ErrorCode::Invalid.with_message(problem))?,
+        ]);
     }
     let AtMost::<RunDocument, { limits::RUNS_PER_BODY }>(documents) = super::parse_json(text)?;
     if documents.is_empty() {
-        return Err(Reason::Invalid.because("the array holds no run"));
+        return Err(ErrorCode::Invalid.with_message("the array holds no run"));
     }
     let runs = documents.into_par_iter().enumerate().map(|(index, document)| {
-        document.into_run(overrides, unnamed).map_err(|problem| Reason::Invalid.because(format!("[{index}].{problem}")))
+        document
+            .into_run(overrides, unnamed)
+            .map_err(|problem| ErrorCode::Invalid.with_message(format!("[{index}].{problem}")))
     });
     // The first fault is named, whichever was found first.
     runs.collect::<Vec<_>>().into_iter().collect()
@@ -74,7 +78,7 @@ pub(crate) fn join_repeats(runs: Vec<Run>) -> Result<Vec<Run>> {
             None => joined.push((run, Vec::new())),
             Some((first, repeats)) if first.setup == run.setup => repeats.push(run),
             Some(_) => {
-                return Err(Reason::Invalid.because(format!(
+                return Err(ErrorCode::Invalid.with_message(format!(
                     "setup: differs between two runs of {} in {}, so they cannot be samples of one run",
                     run.commit.hash, run.stream
                 )));

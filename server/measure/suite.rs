@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use walkdir::DirEntry;
 
 use super::file_digests;
-use crate::model::{Config, RowName, SuiteSource, digest, limits, some_of};
+use crate::model::{Config, RowName, SuiteSource, abridged_list, digest, limits};
 
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
@@ -61,14 +61,14 @@ impl Suite {
             inputs.extend(
                 split.map(|(benchmark, file)| RowName { benchmark: benchmark.into(), file: Some(file.into()) }),
             );
-            let known = some_of(BTreeSet::from_iter(inputs.iter().map(|name| &name.benchmark)));
+            let known = abridged_list(BTreeSet::from_iter(inputs.iter().map(|name| &name.benchmark)));
             let is_selected = super::selection(benchmarks)?;
             inputs.retain(|name| is_selected(&name.benchmark));
-            ensure!(!inputs.is_empty(), "no benchmark matches {}; the suite has {known}", some_of(benchmarks));
-            let known = some_of(inputs.iter().flat_map(|name| &name.file));
+            ensure!(!inputs.is_empty(), "no benchmark matches {}; the suite has {known}", abridged_list(benchmarks));
+            let known = abridged_list(inputs.iter().flat_map(|name| &name.file));
             let is_selected = super::selection(files)?;
             inputs.retain(|name| name.file.as_deref().is_some_and(&is_selected));
-            ensure!(!inputs.is_empty(), "no file matches {}; there are {known}", some_of(files));
+            ensure!(!inputs.is_empty(), "no file matches {}; there are {known}", abridged_list(files));
             paths = inputs.iter().map(RowName::to_string).collect();
         }
         let folder = match &place {

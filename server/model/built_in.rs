@@ -1,6 +1,6 @@
 //! The built-in declarations: the names of our meters, llvm-test-suite, LNT, hyperfine and Google Benchmark.
 
-use super::{Better, Cost, Exactness, Kind, Metric, Total};
+use super::{Better, Cost, Exactness, Metric, MetricKind, Total};
 
 #[derive(Clone, Copy)]
 pub(super) struct BuiltIn {
@@ -9,7 +9,7 @@ pub(super) struct BuiltIn {
 }
 
 const UNDECLARED: Metric = Metric {
-    kind: Kind::Other,
+    kind: MetricKind::Other,
     better: None,
     exactness: Exactness::Noisy,
     total: Total::Sum,
@@ -17,26 +17,26 @@ const UNDECLARED: Metric = Metric {
     scale: 1.0,
 };
 
-const fn cost(kind: Kind, unit: Option<&'static str>, cost: Cost) -> BuiltIn {
+const fn cost(kind: MetricKind, unit: Option<&'static str>, cost: Cost) -> BuiltIn {
     BuiltIn { unit, metric: Metric { kind, better: Some(Better::Lower), cost, ..UNDECLARED } }
 }
 
 const fn events(rank: u8) -> BuiltIn {
-    cost(Kind::Events, None, Cost::Work { rank })
+    cost(MetricKind::Events, None, Cost::Work { rank })
 }
 
 const fn time(unit: Option<&'static str>, rank: u8) -> BuiltIn {
-    cost(Kind::Time, unit, Cost::Work { rank })
+    cost(MetricKind::Time, unit, Cost::Work { rank })
 }
 
 const fn memory(unit: &'static str) -> BuiltIn {
-    let mut memory = cost(Kind::Memory, Some(unit), Cost::Own);
+    let mut memory = cost(MetricKind::Memory, Some(unit), Cost::Own);
     memory.metric.total = Total::Max;
     memory
 }
 
 const fn size(of: Cost) -> BuiltIn {
-    let mut size = cost(Kind::Size, Some("bytes"), of);
+    let mut size = cost(MetricKind::Size, Some("bytes"), of);
     size.metric.exactness = Exactness::Exact;
     size
 }
@@ -47,7 +47,7 @@ const fn other(better: Better, cost: Cost) -> BuiltIn {
 
 const SECONDS: Option<&str> = Some("s");
 /// A time that is a cost of its own, such as that of linking.
-const OWN_TIME: BuiltIn = cost(Kind::Time, SECONDS, Cost::Own);
+const OWN_TIME: BuiltIn = cost(MetricKind::Time, SECONDS, Cost::Own);
 /// The rank of what is only a part of the work, and is judged if nothing measures the whole.
 const PART: u8 = u8::MAX;
 
@@ -95,21 +95,21 @@ fn undeclared(name: &str) -> BuiltIn {
     let Some((_, last_part)) = name.rsplit_once('.') else { return BuiltIn { unit: None, metric: UNDECLARED } };
     let is_named_as_in_llvm = last_part.starts_with(|c: char| c.is_ascii_uppercase());
     let exactness = if is_named_as_in_llvm { Exactness::IfWhole } else { Exactness::IfWholeAndMostlyUnchanged };
-    BuiltIn { unit: None, metric: Metric { kind: Kind::Counter, exactness, ..UNDECLARED } }
+    BuiltIn { unit: None, metric: Metric { kind: MetricKind::Counter, exactness, ..UNDECLARED } }
 }
 
 /// What a unit measures, and how many seconds or bytes it has.
-pub(super) fn meaning_of_unit(unit: &str) -> Option<(Kind, f64)> {
+pub(super) fn meaning_of_unit(unit: &str) -> Option<(MetricKind, f64)> {
     Some(match unit {
-        "ns" => (Kind::Time, 1e-9),
-        "us" | "µs" => (Kind::Time, 1e-6),
-        "ms" => (Kind::Time, 1e-3),
-        "s" => (Kind::Time, 1.0),
-        "min" => (Kind::Time, 60.0),
-        "bytes" | "B" => (Kind::Memory, 1.0),
-        "KiB" => (Kind::Memory, 1024.0),
-        "MiB" => (Kind::Memory, 1024.0 * 1024.0),
-        "GiB" => (Kind::Memory, 1024.0 * 1024.0 * 1024.0),
+        "ns" => (MetricKind::Time, 1e-9),
+        "us" | "µs" => (MetricKind::Time, 1e-6),
+        "ms" => (MetricKind::Time, 1e-3),
+        "s" => (MetricKind::Time, 1.0),
+        "min" => (MetricKind::Time, 60.0),
+        "bytes" | "B" => (MetricKind::Memory, 1.0),
+        "KiB" => (MetricKind::Memory, 1024.0),
+        "MiB" => (MetricKind::Memory, 1024.0 * 1024.0),
+        "GiB" => (MetricKind::Memory, 1024.0 * 1024.0 * 1024.0),
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::built_in::{self, BuiltIn, LISTED_FIRST, meaning_of_unit};
-use super::{Better, Cost, Declaration, Exactness, GROWTH, Kind, Metric, Total};
+use super::{Better, Cost, Declaration, Exactness, GROWTH, Metric, MetricKind, Total};
 
 /// Declarations by the name of a metric, or by a prefix that ends in `*`. The default has only the built-in ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,8 +76,8 @@ impl Catalog {
         let Some(declaration) = declaration else { return metric };
 
         let is_no_counter = declaration.unit.is_some() || declaration.exact == Some(false);
-        if metric.kind == Kind::Other || (metric.is_counter() && is_no_counter) {
-            metric.kind = meaning.map_or(Kind::Other, |(kind, _)| kind);
+        if metric.kind == MetricKind::Other || (metric.is_counter() && is_no_counter) {
+            metric.kind = meaning.map_or(MetricKind::Other, |(kind, _)| kind);
             metric.exactness = Exactness::Noisy;
         }
         if let Some(is_exact) = declaration.exact {
@@ -103,7 +103,7 @@ impl Catalog {
 fn growth(name: &str, of: Metric) -> Metric {
     let is_steady = of.is_exact() || name.starts_with("instructions");
     Metric {
-        kind: Kind::Growth,
+        kind: MetricKind::Growth,
         better: Some(Better::Lower),
         exactness: if of.is_exact() { Exactness::Exact } else { Exactness::Noisy },
         total: Total::Sum,
@@ -132,7 +132,7 @@ mod tests {
         let [cycles, latency, spills, clock] =
             ["cycles", "latency.p99", "ra.NumSpills", "task-clock"].map(|name| catalog.metric(name));
         assert_eq!((cycles.is_exact(), cycles.lower_is_better()), (true, Some(true)));
-        assert_eq!((latency.kind, latency.is_exact(), latency.scale), (Kind::Time, false, 1e-3));
+        assert_eq!((latency.kind, latency.is_exact(), latency.scale), (MetricKind::Time, false, 1e-3));
         assert_eq!((spills.is_counter(), spills.is_exact(), spills.lower_is_better()), (true, true, Some(true)));
         assert_eq!((clock.combine(2.0, 3.0), catalog.unit("task-clock")), (3.0, Some("ms")));
         assert!(catalog.metric("growth:cycles").is_exact());

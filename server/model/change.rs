@@ -8,22 +8,23 @@ use super::{Delta, Percent, Setup, Verdict, setup_key};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
     /// Empty for a new setup.
-    pub stat: String,
+    #[serde(rename = "stat")]
+    pub metric_name: String,
     #[serde(default)]
     pub kind: ChangeKind,
     /// Of the geomean over all the benchmarks that both runs have.
     pub change: Option<f64>,
     pub verdict: Verdict,
     /// Those that moved by more than their noise, the largest move first.
-    pub benchmarks: Vec<Moved>,
+    pub benchmarks: Vec<BenchmarkChange>,
     /// Of the later run.
     pub setup: Setup,
     /// For a new setup, the parts that differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differs: Vec<String>,
     /// By how many runs noise may have misplaced a step.
-    #[serde(default)]
-    pub doubt: usize,
+    #[serde(default, rename = "doubt")]
+    pub uncertainty: usize,
     /// The id of the commit that ends the change which this one undoes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reverts: Option<i64>,
@@ -45,8 +46,9 @@ pub(crate) enum ChangeKind {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(from = "FlatMoved")]
-pub(crate) struct Moved {
+#[serde(from = "FlatBenchmarkChange")]
+#[schema(as = Moved)]
+pub(crate) struct BenchmarkChange {
     pub benchmark: String,
     #[serde(flatten)]
     pub delta: Delta,
@@ -54,7 +56,7 @@ pub(crate) struct Moved {
 
 /// Changes are read by the thousand, and `flatten` would buffer every field.
 #[derive(Deserialize)]
-struct FlatMoved {
+struct FlatBenchmarkChange {
     benchmark: String,
     from: Option<f64>,
     to: Option<f64>,
@@ -62,13 +64,13 @@ struct FlatMoved {
     verdict: Verdict,
 }
 
-impl From<FlatMoved> for Moved {
-    fn from(FlatMoved { benchmark, from, to, change, verdict }: FlatMoved) -> Moved {
-        Moved { benchmark, delta: Delta { from, to, change, verdict, noise: None, basis: None } }
+impl From<FlatBenchmarkChange> for BenchmarkChange {
+    fn from(FlatBenchmarkChange { benchmark, from, to, change, verdict }: FlatBenchmarkChange) -> BenchmarkChange {
+        BenchmarkChange { benchmark, delta: Delta { from, to, change, verdict, noise: None, basis: None } }
     }
 }
 
-impl Moved {
+impl BenchmarkChange {
     /// A rise from zero is larger than any other.
     pub(crate) fn size(&self) -> f64 {
         self.delta.change.map_or(f64::INFINITY, f64::abs)
@@ -78,14 +80,14 @@ impl Moved {
 impl Change {
     pub(crate) fn of_setup(setup: &Setup, differs: Vec<String>) -> Change {
         Change {
-            stat: String::new(),
+            metric_name: String::new(),
             kind: ChangeKind::Setup,
             change: None,
             verdict: Verdict::Unknown,
             benchmarks: Vec::new(),
             setup: setup.clone(),
             differs,
-            doubt: 0,
+            uncertainty: 0,
             reverts: None,
             reverted_by: None,
         }
@@ -93,7 +95,7 @@ impl Change {
 
     /// That of the largest move.
     pub(crate) fn size(&self) -> f64 {
-        self.benchmarks.first().map_or(0.0, Moved::size)
+        self.benchmarks.first().map_or(0.0, BenchmarkChange::size)
     }
 
     /// Whether it is a step that clean builds can bear out. They cannot where the runs do not say which toolchain they had.

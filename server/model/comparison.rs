@@ -1,9 +1,10 @@
 //! A comparison of two commits, in the form that the API sends and every report is made from.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::{Better, Catalog, Kind, RowName, Stream};
+use super::{Better, Catalog, MetricKind, RowName, Stream};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Comparison {
@@ -43,9 +44,10 @@ impl Comparison {
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Table {
-    pub stat: String,
+    #[serde(rename = "stat")]
+    pub metric_name: String,
     pub unit: Option<String>,
-    pub kind: Kind,
+    pub kind: MetricKind,
     /// Left out if nothing declares it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub better: Option<Better>,
@@ -57,8 +59,8 @@ pub(crate) struct Table {
     pub from_config: Option<String>,
     pub machine: String,
     /// The parts of the setup that differ and bear on this metric. With any, every verdict is `unknown`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub unlike: Vec<String>,
+    #[serde(default, rename = "unlike", skip_serializing_if = "Vec::is_empty")]
+    pub mismatched: Vec<String>,
     /// From the largest increase to the largest decrease.
     pub rows: Vec<BenchmarkRow>,
     pub geomean: Geomean,
@@ -66,8 +68,8 @@ pub(crate) struct Table {
     #[serde(default, skip_serializing_if = "is_zero")]
     pub too_short: usize,
     /// The files that both sides have, but with a value of this metric on the old side only. They are left out.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lacking: Vec<RowName>,
+    #[serde(default, rename = "lacking", skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<RowName>,
     /// The number of interleaved rounds, where the values are means over those.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounds: Option<usize>,
@@ -78,7 +80,7 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn is_counter(&self) -> bool {
-        self.kind == Kind::Counter
+        self.kind == MetricKind::Counter
     }
 
     /// How far the geomean's interval reaches to either side.
@@ -250,7 +252,8 @@ pub(crate) enum Side {
 }
 
 /// How several samples become the one value that is compared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ToSchema, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[schema(rename_all = "snake_case")]
 pub(crate) enum Aggregate {
     /// The least sample, or the greatest of a score; of interleaved runs, the mean over their rounds
@@ -264,7 +267,7 @@ pub(crate) enum Aggregate {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CompareOptions {
     /// Names of metrics, or prefixes that end in `*`. None means all.
-    pub stats: Vec<String>,
+    pub metric_names: Vec<String>,
     pub details: bool,
     pub aggregate: Aggregate,
     /// Only the benchmarks in whose names it is found.

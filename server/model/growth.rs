@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Column, GROWTH, Kind, Results, RowName};
+use super::{Column, GROWTH, MetricKind, Results, RowName};
 
 /// Finer differences between exponents mean nothing.
 const STEPS_PER_UNIT: f64 = 1000.0;
@@ -45,7 +45,11 @@ pub(super) fn of_probes(results: &Results) -> BTreeMap<String, Vec<(String, Vec<
         let Some(sizes) = sizes(rows.start, names) else { continue };
         let has_failed = results.failures.range(rows).next().is_some();
         let is_cost = |metric: &str| {
-            !has_failed && matches!(results.metric(metric).kind, Kind::Time | Kind::Events | Kind::Memory | Kind::Size)
+            !has_failed
+                && matches!(
+                    results.metric(metric).kind,
+                    MetricKind::Time | MetricKind::Events | MetricKind::Memory | MetricKind::Size
+                )
         };
         let costs = results.columns.iter().filter(|(metric, _)| is_cost(metric));
         let growths = costs.map(|(metric, column)| (format!("{GROWTH}{metric}"), exponents(&sizes, column)));

@@ -32,7 +32,7 @@ pub(crate) struct Job {
     pub log: Option<String>,
     /// Whether its commit comes from a pull request or a fork.
     #[serde(skip)]
-    pub is_foreign: bool,
+    pub is_untrusted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -155,7 +155,8 @@ pub(crate) struct Attempt {
 /// How an attempt ends without runs.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Setback {
+#[schema(as = Setback)]
+pub(crate) enum AttemptFailure {
     /// The commit's fault, so it is not tried again.
     BuildFailed { log: String },
     /// The worker's or the network's fault, so it is.
@@ -169,7 +170,8 @@ pub(crate) enum Setback {
 
 /// A worker's last sign of life.
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct Sighting {
+#[schema(as = Sighting)]
+pub(crate) struct WorkerStatus {
     pub machine: String,
     pub worker: String,
     pub meter: Option<String>,

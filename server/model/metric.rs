@@ -9,8 +9,7 @@ use super::{Better, Total};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = MetricKind)]
-pub(crate) enum Kind {
+pub(crate) enum MetricKind {
     Time,
     /// Instructions, cycles and other events that the processor counts.
     Events,
@@ -47,7 +46,7 @@ pub(crate) enum Cost {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Metric {
-    pub kind: Kind,
+    pub kind: MetricKind,
     /// `None` if nothing declares it.
     pub better: Option<Better>,
     pub exactness: Exactness,
@@ -75,7 +74,7 @@ impl Metric {
     }
 
     pub(crate) fn is_counter(self) -> bool {
-        self.kind == Kind::Counter
+        self.kind == MetricKind::Counter
     }
 
     /// Whether the metric called `name` is one pass's own. A compiler has hundreds of those, of which a commit moves a few.
@@ -117,7 +116,7 @@ impl Metric {
     }
 
     fn as_noisy(self) -> Metric {
-        Metric { kind: Kind::Other, exactness: Exactness::Noisy, ..self }
+        Metric { kind: MetricKind::Other, exactness: Exactness::Noisy, ..self }
     }
 
     /// `None` for a metric without a direction.

@@ -1,19 +1,20 @@
 //! The plain types that every other layer speaks in.
 
+mod bot;
 mod built_in;
 mod catalog;
 mod change;
 mod comparison;
 mod declaration;
-mod errand;
+mod error;
 mod graph;
 mod growth;
 mod job;
 pub(crate) mod limits;
 mod metric;
+mod named;
 mod output;
 mod plan;
-mod refusal;
 mod repeatability;
 mod results;
 mod run;
@@ -21,17 +22,18 @@ mod setup;
 mod token;
 mod triage;
 
+pub(crate) use bot::*;
 pub(crate) use catalog::*;
 pub(crate) use change::*;
 pub(crate) use comparison::*;
 pub(crate) use declaration::*;
-pub(crate) use errand::*;
+pub(crate) use error::*;
 pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
+pub(crate) use named::*;
 pub(crate) use output::*;
 pub(crate) use plan::*;
-pub(crate) use refusal::*;
 pub(crate) use repeatability::*;
 pub(crate) use results::*;
 pub(crate) use run::*;

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
 use super::{Results, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,8 +69,20 @@ pub(crate) struct Run {
 
 /// What happens to a stored run when other values arrive for it.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize, utoipa::ToSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    EnumMessage,
+    IntoStaticStr,
+    VariantArray,
 )]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Merge {
     /// Keep both, as samples of one run
@@ -79,9 +95,10 @@ pub(crate) enum Merge {
 }
 
 /// A commit has at most one current run in a stream. The others stay stored.
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Standing {
+pub(crate) enum RunStatus {
     Current,
     /// Of another setup than the current one, and used only beside runs of its own.
     Aside,
@@ -90,13 +107,13 @@ pub(crate) enum Standing {
     Invalid,
 }
 
-impl Standing {
+impl RunStatus {
     pub(crate) fn as_str(self) -> &'static str {
         match self {
-            Standing::Current => "current",
-            Standing::Aside => "aside",
-            Standing::Paired => "paired",
-            Standing::Invalid => "invalid",
+            RunStatus::Current => "current",
+            RunStatus::Aside => "aside",
+            RunStatus::Paired => "paired",
+            RunStatus::Invalid => "invalid",
         }
     }
 }

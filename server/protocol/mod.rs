@@ -18,7 +18,7 @@ pub(crate) use triage::*;
 use utoipa::ToSchema;
 pub(crate) use written_run::WrittenRun;
 
-use crate::model::{ChangeKind, Moved, Token, Verdict};
+use crate::model::{BenchmarkChange, ChangeKind, Token, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
@@ -103,15 +103,17 @@ pub(crate) struct ListedChange {
     pub subject: Option<String>,
     /// The commits between the two, any of which may be the cause.
     pub between: usize,
-    pub stat: String,
+    #[serde(rename = "stat")]
+    pub metric_name: String,
     pub change: Option<f64>,
     pub verdict: Verdict,
     /// Whether the metric is watched, and moved by more than its minimum.
     pub watched: bool,
-    pub benchmarks: Vec<MovedIn>,
+    pub benchmarks: Vec<StreamBenchmarkChange>,
     pub kind: ChangeKind,
     /// By how many measured commits noise may have misplaced a step.
-    pub doubt: usize,
+    #[serde(rename = "doubt")]
+    pub uncertainty: usize,
     /// Set for a watched step until clean builds of its two commits have borne it out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unverified: bool,
@@ -134,9 +136,10 @@ impl ListedChange {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(crate) struct MovedIn {
+#[schema(as = MovedIn)]
+pub(crate) struct StreamBenchmarkChange {
     #[serde(flatten)]
-    pub moved: Moved,
+    pub moved: BenchmarkChange,
     pub config: String,
     pub machine: String,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::{Attempt, Catalog, Declaration, Job, JobState, Plan, Sighting};
+use crate::model::{Attempt, Catalog, Declaration, Job, JobState, Plan, WorkerStatus};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
@@ -121,7 +121,7 @@ pub(crate) struct JobList {
     pub jobs: Vec<ListedJob>,
     /// The measurements that `measure_every` still wants, queued or not.
     pub backlog: i64,
-    pub workers: Vec<Sighting>,
+    pub workers: Vec<WorkerStatus>,
     pub branches: Vec<ListedBranch>,
     /// Why the last look at the repository or a fork failed.
     pub poll_error: Option<String>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{JobState, Merge, Purpose, Reason, Scope, Standing, Triage};
+use crate::model::{ErrorCode, JobState, Merge, Purpose, RunStatus, Scope, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 2;
@@ -70,7 +70,7 @@ pub(crate) struct CommitRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredRun<R> {
-    pub standing: Standing,
+    pub standing: RunStatus,
     pub note: Option<Text>,
     pub by_job: bool,
     /// Whether all its samples are of a build from a clean checkout.
@@ -118,7 +118,9 @@ pub(crate) struct OutputRecord {
 
 impl OutputRecord {
     pub(crate) fn packed(&self) -> anyhow::Result<Vec<u8>> {
-        BASE64_STANDARD.decode(&self.zstd).map_err(|error| Reason::Invalid.because(format!("output.zstd: {error}")))
+        BASE64_STANDARD
+            .decode(&self.zstd)
+            .map_err(|error| ErrorCode::Invalid.with_message(format!("output.zstd: {error}")))
     }
 }
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::markdown::escape;
 use super::{comment, words};
-use crate::model::{CheckState, Comparison, JobState, Order, Reply, short_hash};
-use crate::protocol::{ListedChange, ListedJob, MovedIn};
+use crate::model::{BotCommand, BotReply, CheckState, Comparison, JobState, short_hash};
+use crate::protocol::{ListedChange, ListedJob, StreamBenchmarkChange};
 
 const ANNOUNCED_METRICS: usize = 10;
 
@@ -17,15 +17,15 @@ const HELP: &str = "Someone with write access can start a line of a comment with
     Measuring builds and runs the pull request's code, so read it first.\n";
 
 /// Anybody can ask for these, so each person has one comment of a kind in a pull request.
-fn to_anybody(order: &Order, kind: &str, text: &str) -> Reply {
-    Reply::Comment { pull: order.pull, id: format!("{kind} for {}", order.login), text: text.into() }
+fn to_anybody(order: &BotCommand, kind: &str, text: &str) -> BotReply {
+    BotReply::Comment { pull: order.pull, id: format!("{kind} for {}", order.login), text: text.into() }
 }
 
-pub(crate) fn help(order: &Order) -> Reply {
+pub(crate) fn help(order: &BotCommand) -> BotReply {
     to_anybody(order, "help", HELP)
 }
 
-pub(crate) fn refusal(order: &Order) -> Reply {
+pub(crate) fn refusal(order: &BotCommand) -> BotReply {
     let why = "since measuring runs the pull request's code. Ask a maintainer to comment `@optrack run`.\n";
     to_anybody(
         order,
@@ -34,16 +34,16 @@ pub(crate) fn refusal(order: &Order) -> Reply {
     )
 }
 
-pub(crate) fn answer(order: &Order, text: &str) -> Reply {
-    Reply::Comment { pull: order.pull, id: format!("answer to {}", order.comment), text: format!("{text}\n") }
+pub(crate) fn answer(order: &BotCommand, text: &str) -> BotReply {
+    BotReply::Comment { pull: order.pull, id: format!("answer to {}", order.comment), text: format!("{text}\n") }
 }
 
-pub(crate) fn trouble(order: &Order, error: &anyhow::Error) -> Reply {
+pub(crate) fn trouble(order: &BotCommand, error: &anyhow::Error) -> BotReply {
     answer(order, &format!("That did not work: {}", escape(&format!("{:.2000}", format!("{error:#}")))))
 }
 
-fn status(commit: &str, state: CheckState, description: String, link: Option<String>) -> Reply {
-    Reply::Status { commit: commit.into(), state, description, link }
+fn status(commit: &str, state: CheckState, description: String, link: Option<String>) -> BotReply {
+    BotReply::Status { commit: commit.into(), state, description, link }
 }
 
 fn linked(text: &str, link: Option<&String>) -> String {
@@ -51,7 +51,7 @@ fn linked(text: &str, link: Option<&String>) -> String {
 }
 
 /// `link` is the queue's page.
-pub(crate) fn queued(order: &Order, listed: &ListedJob, link: Option<String>) -> Vec<Reply> {
+pub(crate) fn queued(order: &BotCommand, listed: &ListedJob, link: Option<String>) -> Vec<BotReply> {
     let (head, base) = (short_hash(&listed.job.commit), listed.job.base.as_deref().map_or("no base", short_hash));
     let place = listed.position.map_or("under way".into(), |place| format!("number {place} in the queue"));
     let minutes = listed.expected_seconds.map(|seconds| format!(", and should be done in {} min", seconds / 60 + 1));
@@ -65,12 +65,12 @@ pub(crate) fn queued(order: &Order, listed: &ListedJob, link: Option<String>) ->
 /// `changes` are those that `commit` has caused, one for each metric.
 pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<String>) -> String {
     let rows = changes.iter().take(ANNOUNCED_METRICS).filter_map(|change| {
-        let MovedIn { moved, config, .. } = change.benchmarks.first()?;
+        let StreamBenchmarkChange { moved, config, .. } = change.benchmarks.first()?;
         let [geomean, largest] =
-            [change.change, moved.delta.change].map(|by| words::percent(&change.stat, by, change.verdict));
+            [change.change, moved.delta.change].map(|by| words::percent(&change.metric_name, by, change.verdict));
         Some(format!(
             "| {} | {geomean} | {largest} in {} ({}) |\n",
-            escape(&change.stat),
+            escape(&change.metric_name),
             escape(&moved.benchmark),
             escape(config)
         ))
@@ -84,7 +84,7 @@ pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<S
     )
 }
 
-pub(crate) fn cancelled(head: &str) -> Reply {
+pub(crate) fn cancelled(head: &str) -> BotReply {
     status(head, CheckState::Error, "Cancelled".into(), None)
 }
 
@@ -98,12 +98,12 @@ pub(crate) struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
-    fn replies(self, text: String, state: CheckState, description: String) -> Vec<Reply> {
-        let comment = Reply::Comment { pull: self.pull, id: format!("job {}", self.job), text };
+    fn replies(self, text: String, state: CheckState, description: String) -> Vec<BotReply> {
+        let comment = BotReply::Comment { pull: self.pull, id: format!("job {}", self.job), text };
         vec![comment, status(self.head, state, description, self.link)]
     }
 
-    pub(crate) fn unmeasured(self, state: JobState) -> Vec<Reply> {
+    pub(crate) fn unmeasured(self, state: JobState) -> Vec<BotReply> {
         let (check, what) = match state {
             JobState::BuildFailed => (CheckState::Failure, "does not build"),
             JobState::Failed => (CheckState::Error, "could not be measured"),
@@ -115,12 +115,12 @@ impl Outcome<'_> {
     }
 
     /// `why` it has nothing to be compared with.
-    pub(crate) fn uncompared(self, why: &str) -> Vec<Reply> {
+    pub(crate) fn uncompared(self, why: &str) -> Vec<BotReply> {
         let text = format!("**No verdict: {}.**{}\n", escape(why), linked("The job", self.link.as_ref()));
         self.replies(text, CheckState::Error, format!("No verdict: {why}"))
     }
 
-    pub(crate) fn compared(self, comparison: &Comparison, gate: &Result<Vec<String>>, limit: usize) -> Vec<Reply> {
+    pub(crate) fn compared(self, comparison: &Comparison, gate: &Result<Vec<String>>, limit: usize) -> Vec<BotReply> {
         let (state, description) = match gate.as_deref() {
             Ok([]) => (CheckState::Success, "Nothing newly fails, and no watched metric regressed".into()),
             Ok([reason, ..]) => (CheckState::Failure, reason.clone()),

@@ -36,11 +36,11 @@ pub(crate) fn chart(table: &Table, total: &str) -> Result<Option<String>> {
     bars.extend(table.geomean.change.map(|change| Bar { name: total, change, verdict: table.geomean.verdict }));
 
     let mut svg = String::new();
-    draw(&table.stat, &bars, &mut svg)?;
+    draw(&table.metric_name, &bars, &mut svg)?;
     Ok(Some(svg))
 }
 
-fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
+fn draw(metric_name: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
     let height = ROW_HEIGHT * bars.len() as i32;
     let longest_name = bars.iter().map(|bar| bar.name.chars().count()).max().unwrap_or(0).min(NAME_CHARS);
     let names_width = CHAR_WIDTH * (longest_name as i32 + 3);
@@ -58,7 +58,7 @@ fn draw(stat: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
         plot.draw_series([Rectangle::new([(0.0, top - 0.2), (bar.change, top - 0.8)], colour.filled())])?;
         let middle = index * ROW_HEIGHT + ROW_HEIGHT / 2;
         area.draw_text(&last_chars(bar.name), &label, (names_width - 8, middle))?;
-        area.draw_text(&words::percent(stat, Some(bar.change), bar.verdict), &label, (width - 2, middle))?;
+        area.draw_text(&words::percent(metric_name, Some(bar.change), bar.verdict), &label, (width - 2, middle))?;
     }
     plot.draw_series([PathElement::new([(0.0, 0.0), (0.0, -(bars.len() as f64))], NEUTRAL)])?;
     Ok(area.present()?)

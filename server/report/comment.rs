@@ -46,7 +46,7 @@ fn weight(change: Option<f64>) -> f64 {
 }
 
 fn percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
-    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, words::percent(&table.stat, change, verdict))
+    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, words::percent(&table.metric_name, change, verdict))
 }
 
 fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
@@ -55,7 +55,11 @@ fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
 
 /// The metric, and the config if there are several.
 fn metric(table: &Table, is_alone: bool) -> String {
-    escape(&if is_alone { table.stat.clone() } else { format!("{} ({})", table.stat, words::subject(table)) })
+    escape(&if is_alone {
+        table.metric_name.clone()
+    } else {
+        format!("{} ({})", table.metric_name, words::subject(table))
+    })
 }
 
 /// How much worse the geomean is; for a metric without a direction, how far it moved.
@@ -93,8 +97,8 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
     } else if let Ok([reason, others @ ..]) = gate.as_deref() {
         let more = if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
         format!("The gate fails: {}{more}.", escape(reason))
-    } else if let Some(table) = measures().find(|table| !table.unlike.is_empty()) {
-        format!("No verdict: the runs differ in {}.", escape(&table.unlike.join(", ")))
+    } else if let Some(table) = measures().find(|table| !table.mismatched.is_empty()) {
+        format!("No verdict: the runs differ in {}.", escape(&table.mismatched.join(", ")))
     } else if let Err(error) = gate {
         format!("No verdict: {}.", escape(&error.to_string()))
     } else if let Some(table) = without_verdict(comparison) {
@@ -134,7 +138,7 @@ fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
 fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
     let (name, geomean) = (metric(table, is_alone), table.geomean);
     let (change, said) = (percent(table, geomean.change, geomean.verdict), remark(geomean.verdict, geomean.change));
-    let notes = match (table.unlike.is_empty(), table.is_counter()) {
+    let notes = match (table.mismatched.is_empty(), table.is_counter()) {
         (false, _) => words::table_notes(table),
         (true, true) => words::counter_notes(table),
         (true, false) => {

@@ -36,7 +36,7 @@ pub(super) fn render(comparison: &Comparison) -> Result<String> {
     }
     for table in &comparison.tables {
         let mut write = |benchmark: &str, file: &str, delta, note: &str| {
-            write([&table.stat, &table.config, &table.machine, benchmark, file], delta, note)
+            write([&table.metric_name, &table.config, &table.machine, benchmark, file], delta, note)
         };
         let failed = |count: usize| if count > 0 { format!("{count} failed") } else { String::new() };
         for row in &table.rows {

@@ -15,11 +15,13 @@ use anyhow::Result;
 pub(crate) use chart::chart;
 pub(crate) use comment::{comment, has_regression};
 pub(crate) use graph::graph;
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 pub(crate) use text::{grid, printable};
 
 use crate::model::Comparison;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, utoipa::ToSchema, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 #[schema(rename_all = "snake_case")]
 pub(crate) enum Format {
     Text,

@@ -30,7 +30,7 @@ fn counter_summary(tables: &[Table]) -> Option<String> {
         let subject = if has_one_subject { String::new() } else { format!(" ({})", words::subject(table)) };
         let totals = table.totals.as_ref().map(|totals| format!("(total {} → {})", totals.from, totals.to));
         vec![
-            format!("{}{subject}", table.stat),
+            format!("{}{subject}", table.metric_name),
             words::GEOMEAN.into(),
             words::geomean(table),
             totals.unwrap_or_default(),

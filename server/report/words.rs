@@ -3,7 +3,8 @@
 use std::borrow::Borrow;
 
 use crate::model::{
-    Basis, Catalog, Comparison, Delta, Failure, FailureState, Kind, Side, Stream, Table, Verdict, short_hash, some_of,
+    Basis, Catalog, Comparison, Delta, Failure, FailureState, MetricKind, Side, Stream, Table, Verdict, abridged_list,
+    short_hash,
 };
 
 pub(crate) const GEOMEAN: &str = "Geomean difference";
@@ -46,7 +47,7 @@ pub(crate) fn lines(table: &Table) -> Vec<Line> {
             is_file,
             from: value(delta.from),
             to: value(delta.to),
-            change: percent(&table.stat, delta.change, delta.verdict),
+            change: percent(&table.metric_name, delta.change, delta.verdict),
             verdict: delta.verdict,
             remark,
         }
@@ -84,9 +85,9 @@ pub(crate) fn decimals_for(values: &[f64]) -> usize {
 }
 
 /// One decimal, as LLVM's `compare.py` prints; two for counted events; more where a real change would read 0.0%.
-pub(crate) fn percent(stat: &str, change: Option<f64>, verdict: Verdict) -> String {
+pub(crate) fn percent(metric_name: &str, change: Option<f64>, verdict: Verdict) -> String {
     let Some(percent) = change.map(|change| change * 100.0) else { return MISSING.into() };
-    let mut decimals = if Catalog::default().metric(stat).kind == Kind::Events { 2 } else { 1 };
+    let mut decimals = if Catalog::default().metric(metric_name).kind == MetricKind::Events { 2 } else { 1 };
     if verdict.moved() && percent.abs() > 1e-9 {
         decimals = decimals.max(-percent.abs().log10().floor() as usize);
     }
@@ -94,7 +95,7 @@ pub(crate) fn percent(stat: &str, change: Option<f64>, verdict: Verdict) -> Stri
 }
 
 pub(crate) fn geomean(table: &Table) -> String {
-    percent(&table.stat, table.geomean.change, table.geomean.verdict)
+    percent(&table.metric_name, table.geomean.change, table.geomean.verdict)
 }
 
 /// What the noise allows the geomean to be, as in `-0.2% to 0.9%`, with the digits that tell the two apart.
@@ -141,7 +142,7 @@ pub(crate) fn subject(table: &Table) -> String {
 
 pub(crate) fn title(table: &Table) -> String {
     let unit = table.unit.as_ref().map(|unit| format!(" ({unit})")).unwrap_or_default();
-    format!("{}{unit}, config {}", table.stat, subject(table))
+    format!("{}{unit}, config {}", table.metric_name, subject(table))
 }
 
 /// What a counter's geomean does not show.
@@ -150,7 +151,7 @@ pub(crate) fn counter_notes(table: &Table) -> Vec<String> {
     let mut notes = vec![format!("Total: {} → {}.", totals.from, totals.to)];
     for (names, what) in [(&totals.fell_to_zero, "Fell to zero"), (&totals.left_zero, "Rose from zero")] {
         if !names.is_empty() {
-            notes.push(format!("{what}: {}.", some_of(names)));
+            notes.push(format!("{what}: {}.", abridged_list(names)));
         }
     }
     notes
@@ -163,8 +164,8 @@ pub(crate) fn is_noise(table: &Table) -> bool {
 
 pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     let mut notes = Vec::new();
-    if !table.unlike.is_empty() {
-        notes.push(format!("No verdict: the runs differ in {}.", table.unlike.join(", ")));
+    if !table.mismatched.is_empty() {
+        notes.push(format!("No verdict: the runs differ in {}.", table.mismatched.join(", ")));
     } else if table.geomean.verdict == Verdict::Unknown && table.geomean.change.is_some() {
         notes.push("No verdict: there is too little history, and too few samples, to know the noise.".into());
     }
@@ -188,8 +189,8 @@ pub(super) fn omissions(table: &Table) -> Vec<String> {
     if table.too_short > 0 {
         notes.push(format!("Left out, being too short to time: {}.", table.too_short));
     }
-    if !table.lacking.is_empty() {
-        notes.push(format!("Left out, having no value on the new side: {}.", some_of(&table.lacking)));
+    if !table.missing.is_empty() {
+        notes.push(format!("Left out, having no value on the new side: {}.", abridged_list(&table.missing)));
     }
     if table.geomean.excluded > 0 {
         let (excluded, all) = (table.geomean.excluded, table.rows.len());
@@ -205,14 +206,14 @@ pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
         let rows = comparison.unmatched.iter().filter(|row| row.only_in == side);
         let names: std::collections::BTreeSet<_> = rows.map(|row| &row.name).collect();
         if !names.is_empty() {
-            warnings.push(format!("Only in {}, and not compared: {}.", short_hash(hash), some_of(names)));
+            warnings.push(format!("Only in {}, and not compared: {}.", short_hash(hash), abridged_list(names)));
         }
     }
     warnings
 }
 
 pub(crate) fn unmeasured_between(comparison: &Comparison) -> Option<String> {
-    let hashes = some_of(comparison.between.iter().map(|hash| short_hash(hash)));
+    let hashes = abridged_list(comparison.between.iter().map(|hash| short_hash(hash)));
     let warning = format!(
         "The base is an older ancestor. These commits between are not measured, and may be the cause: {hashes}."
     );

@@ -48,12 +48,12 @@ pub(crate) fn coverage(
     let any = |test: &dyn Fn(&JobOutline) -> bool| jobs.iter().any(|job| test(job));
     let is_covered =
         |config: &String| any(&|job| job.state == JobState::Done && (job.configs.contains(config) || has_run(config)));
-    let lacking: Vec<String> = configs.iter().filter(|config| !is_covered(config)).cloned().collect();
+    let missing: Vec<String> = configs.iter().filter(|config| !is_covered(config)).cloned().collect();
     let standing = if any(&|job| {
         job.state == JobState::Running || (job.state == JobState::Queued && !job.purpose.is_background())
     }) {
         Coverage::Busy
-    } else if lacking.is_empty() {
+    } else if missing.is_empty() {
         Coverage::Closed
     } else if any(&|job| job.state == JobState::Cancelled && job.purpose == Purpose::Bisect) {
         Coverage::Stopped
@@ -62,5 +62,5 @@ pub(crate) fn coverage(
     } else {
         Coverage::Open
     };
-    (standing, lacking)
+    (standing, missing)
 }

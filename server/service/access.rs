@@ -1,11 +1,11 @@
-//! Tokens. A use case that writes takes a [`Holder`] or a [`Writer`], which only a valid token yields.
+//! Tokens. A use case that writes takes a [`Principal`] or a [`Writer`], which only a valid token yields.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use super::{Service, check_name};
-use crate::model::{Reason, Scope, Token, digest, limits};
+use crate::model::{ErrorCode, Scope, Token, digest, limits};
 use crate::store::Grant;
 
 const PREFIX: &str = "optrack_";
@@ -14,7 +14,7 @@ const WORKER_PREFIX: &str = "optrack_worker_";
 
 /// Someone with a valid token.
 #[derive(Clone, Copy)]
-pub(crate) struct Holder {
+pub(crate) struct Principal {
     pub(super) grant: Grant,
     /// One bit for each [`Scope`].
     scopes: u8,
@@ -69,36 +69,42 @@ impl Service {
     }
 
     /// The tokens of one project, or all of them.
-    pub(crate) async fn tokens(&self, holder: Holder, project: Option<&str>) -> Result<Vec<Token>> {
-        Ok(self.tokens_of(holder, project).await?.into_iter().map(|(_, token)| token).collect())
+    pub(crate) async fn tokens(&self, principal: Principal, project: Option<&str>) -> Result<Vec<Token>> {
+        Ok(self.tokens_of(principal, project).await?.into_iter().map(|(_, token)| token).collect())
     }
 
-    async fn tokens_of(&self, holder: Holder, project: Option<&str>) -> Result<Vec<(String, Token)>> {
+    async fn tokens_of(&self, principal: Principal, project: Option<&str>) -> Result<Vec<(String, Token)>> {
         match project {
-            Some(project) => self.store.tokens(Some(self.writer(holder, project, Scope::Admin).await?.project)).await,
-            None if holder.grant == Grant::EveryProject && holder.has(Scope::Admin) => self.store.tokens(None).await,
-            None => Err(Reason::Unauthorized.because("the token is for one project only")),
+            Some(project) => {
+                self.store.tokens(Some(self.writer(principal, project, Scope::Admin).await?.project)).await
+            }
+            None if principal.grant == Grant::EveryProject && principal.has(Scope::Admin) => {
+                self.store.tokens(None).await
+            }
+            None => Err(ErrorCode::Unauthorized.with_message("the token is for one project only")),
         }
     }
 
     /// `token` is an id, or the token itself.
-    pub(crate) async fn revoke_token(&self, holder: Holder, project: Option<&str>, token: &str) -> Result<Token> {
-        let (tokens, whole) = (self.tokens_of(holder, project).await?, digest([token]));
+    pub(crate) async fn revoke_token(&self, principal: Principal, project: Option<&str>, token: &str) -> Result<Token> {
+        let (tokens, whole) = (self.tokens_of(principal, project).await?, digest([token]));
         let found = tokens.into_iter().find(|(digest, listed)| *digest == whole || listed.id == token);
-        let (digest, listed) = found
-            .ok_or_else(|| Reason::NotFound.because("there is no such token; `optrack token list` gives the ids"))?;
+        let (digest, listed) = found.ok_or_else(|| {
+            ErrorCode::NotFound.with_message("there is no such token; `optrack token list` gives the ids")
+        })?;
         self.store.remove_token(&digest).await?;
         Ok(listed)
     }
 
-    pub(crate) async fn authenticate(&self, token: Option<&str>) -> Result<Holder> {
-        let token =
-            token.ok_or_else(|| Reason::Unauthorized.because("send a token as `Authorization: Bearer TOKEN`"))?;
-        let invalid = || Reason::Unauthorized.because("the token is not valid; make one with `optrack token create`");
+    pub(crate) async fn authenticate(&self, token: Option<&str>) -> Result<Principal> {
+        let token = token
+            .ok_or_else(|| ErrorCode::Unauthorized.with_message("send a token as `Authorization: Bearer TOKEN`"))?;
+        let invalid =
+            || ErrorCode::Unauthorized.with_message("the token is not valid; make one with `optrack token create`");
         Ok(match self.store.grant(&digest([token])).await?.ok_or_else(invalid)? {
-            (grant, Some(scopes)) => Holder::new(grant, scopes),
-            (grant, None) if token.starts_with(WORKER_PREFIX) => Holder::new(grant, [Scope::Work]),
-            (grant, None) => Holder::new(grant, Scope::OF_UNSCOPED),
+            (grant, Some(scopes)) => Principal::new(grant, scopes),
+            (grant, None) if token.starts_with(WORKER_PREFIX) => Principal::new(grant, [Scope::Work]),
+            (grant, None) => Principal::new(grant, Scope::OF_UNSCOPED),
         })
     }
 
@@ -108,23 +114,25 @@ impl Service {
     }
 
     /// For a private project.
-    pub(crate) async fn admit_reader(&self, holder: Option<Holder>, project: &str) -> Result<()> {
-        let missing =
-            || Reason::Unauthorized.because("the project is private; reading it takes a token with the scope `read`");
-        self.writer(holder.ok_or_else(missing)?, project, Scope::Read).await.map(drop)
+    pub(crate) async fn admit_reader(&self, principal: Option<Principal>, project: &str) -> Result<()> {
+        let missing = || {
+            ErrorCode::Unauthorized
+                .with_message("the project is private; reading it takes a token with the scope `read`")
+        };
+        self.writer(principal.ok_or_else(missing)?, project, Scope::Read).await.map(drop)
     }
 
-    pub(crate) async fn writer(&self, holder: Holder, project: &str, scope: Scope) -> Result<Writer> {
-        holder.writer(self.project(project).await?.id, scope)
+    pub(crate) async fn writer(&self, principal: Principal, project: &str, scope: Scope) -> Result<Writer> {
+        principal.writer(self.project(project).await?.id, scope)
     }
 }
 
-impl Holder {
+impl Principal {
     /// Whoever has opened the database itself.
-    pub(crate) const OPERATOR: Holder = Holder { grant: Grant::EveryProject, scopes: u8::MAX };
+    pub(crate) const OPERATOR: Principal = Principal { grant: Grant::EveryProject, scopes: u8::MAX };
 
-    pub(super) fn new(grant: Grant, scopes: impl IntoIterator<Item = Scope>) -> Holder {
-        Holder { grant, scopes: scopes.into_iter().fold(0, |bits, scope| bits | 1 << scope as u8) }
+    pub(super) fn new(grant: Grant, scopes: impl IntoIterator<Item = Scope>) -> Principal {
+        Principal { grant, scopes: scopes.into_iter().fold(0, |bits, scope| bits | 1 << scope as u8) }
     }
 
     pub(super) fn has(self, scope: Scope) -> bool {
@@ -136,14 +144,14 @@ impl Holder {
             return Ok(());
         }
         let scope = scope.as_str();
-        Err(Reason::Unauthorized.because(format!(
+        Err(ErrorCode::Unauthorized.with_message(format!(
             "the token lacks the scope `{scope}`; make another with `optrack token create --project P --scope {scope}`"
         )))
     }
 
     pub(super) fn writer(self, project: i64, scope: Scope) -> Result<Writer> {
         if !self.grant.covers(project) {
-            return Err(Reason::Unauthorized.because("the token belongs to another project"));
+            return Err(ErrorCode::Unauthorized.with_message("the token belongs to another project"));
         }
         self.require(scope).map(|()| Writer { project })
     }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Service;
 use crate::analysis::{HISTORY_RUNS, are_interchangeable};
-use crate::model::{Reason, short_hash, some_of};
-use crate::store::{Project, RunHead, StoredCommit};
+use crate::model::{ErrorCode, abridged_list, short_hash};
+use crate::store::{Project, RunHeader, StoredCommit};
 
 /// How many commits back the runs for a noise estimate are looked for.
 pub(super) const HISTORY_COMMITS: usize = 2048;
@@ -18,10 +18,10 @@ const STRIDE: usize = HISTORY_RUNS;
 
 /// The latest of `heads`, which are oldest first, that say something of the noise of `like`. A change of setup
 /// starts a new estimate.
-pub(super) fn noise_window<'a>(heads: &'a [RunHead], like: &RunHead) -> Vec<&'a RunHead> {
+pub(super) fn noise_window<'a>(heads: &'a [RunHeader], like: &RunHeader) -> Vec<&'a RunHeader> {
     let alike =
         heads.iter().rev().filter(|head| head.stream == like.stream && are_interchangeable(&head.setup, &like.setup));
-    let mut window: Vec<&RunHead> = alike.take(HISTORY_RUNS).collect();
+    let mut window: Vec<&RunHeader> = alike.take(HISTORY_RUNS).collect();
     window.reverse();
     window
 }
@@ -44,12 +44,15 @@ impl Service {
             matches = self.store.commits_starting(project.id, &revision.to_ascii_lowercase()).await?;
         }
         match matches.len() {
-            0 => Err(Reason::NotFound.because(format!("`{revision}` names no commit or branch of {}", project.name))),
+            0 => {
+                Err(ErrorCode::NotFound
+                    .with_message(format!("`{revision}` names no commit or branch of {}", project.name)))
+            }
             1 => Ok(matches.swap_remove(0)),
             _ => {
-                let hashes = some_of(matches.iter().map(|found| &found.commit.hash));
-                Err(Reason::Invalid
-                    .because(format!("`{revision}` starts several hashes, such as {hashes}; give more of it")))
+                let hashes = abridged_list(matches.iter().map(|found| &found.commit.hash));
+                Err(ErrorCode::Invalid
+                    .with_message(format!("`{revision}` starts several hashes, such as {hashes}; give more of it")))
             }
         }
     }
@@ -58,7 +61,7 @@ impl Service {
     pub(super) async fn last_measured(
         &self,
         commits: &[i64],
-        is_wanted: &(impl Fn(&RunHead) -> bool + Sync),
+        is_wanted: &(impl Fn(&RunHeader) -> bool + Sync),
     ) -> Result<Option<StoredCommit>> {
         let (rest, last) = commits.split_at(commits.len().saturating_sub(1));
         // It is nearly always the last one.
@@ -108,7 +111,7 @@ impl Service {
         project: &Project,
         line: &[i64],
         commit: &StoredCommit,
-        is_wanted: &(impl Fn(&RunHead) -> bool + Sync),
+        is_wanted: &(impl Fn(&RunHeader) -> bool + Sync),
     ) -> Result<StoredCommit> {
         let mut seen = HashSet::from([commit.id]);
         let mut current = commit.clone();
@@ -128,13 +131,13 @@ impl Service {
         };
         let hash = short_hash(&commit.commit.hash);
         base.ok_or_else(|| {
-            Reason::NotFound
-                .because(format!("from: no ancestor of {hash} is measured; name the commit to compare it with"))
+            ErrorCode::NotFound
+                .with_message(format!("from: no ancestor of {hash} is measured; name the commit to compare it with"))
         })
     }
 
     /// Runs at the end of `commits`, oldest first: enough to fill the noise window of each of `likes`.
-    pub(super) async fn recent_heads(&self, commits: &[i64], likes: &[&RunHead]) -> Result<Vec<RunHead>> {
+    pub(super) async fn recent_heads(&self, commits: &[i64], likes: &[&RunHeader]) -> Result<Vec<RunHeader>> {
         let mut heads = Vec::new();
         for batch in commits[commits.len().saturating_sub(HISTORY_COMMITS)..].rchunks(STRIDE) {
             heads.splice(..0, self.store.heads(batch).await?);

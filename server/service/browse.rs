@@ -17,7 +17,7 @@ const LISTED_IN_RANGE: usize = 50;
 pub(crate) const MOST_PAGE_COMMITS: usize = 5000;
 
 pub(crate) struct HistoryQuery {
-    pub stat: Option<String>,
+    pub metric_name: Option<String>,
     pub branch: Option<String>,
     /// Part of a subject or an author, or the start of a hash.
     pub search: Option<String>,

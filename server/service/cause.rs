@@ -9,13 +9,13 @@ use tokio::sync::Semaphore;
 use super::outputs::Manifest;
 use super::{CompareQuery, Service, compute};
 use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, Listing};
-use crate::analysis::stats_of;
+use crate::analysis::metric_names_of;
 use crate::formats::read_remarks;
 use crate::model::{
-    Catalog, Commit, CompareOptions, Delta, FileOutputs, Reason, Remark, Results, RowName, Setup, Stream,
+    Catalog, Commit, CompareOptions, Delta, ErrorCode, FileOutputs, Remark, Results, RowName, Setup, Stream,
     moved_remarks, short_hash,
 };
-use crate::store::{Part, RunHead};
+use crate::store::{Part, RunHeader};
 
 /// Reading is open and two outputs may take 128 MiB, so only one pair is in memory at once.
 static READERS: Semaphore = Semaphore::const_new(1);
@@ -24,7 +24,7 @@ static READERS: Semaphore = Semaphore::const_new(1);
 pub(crate) struct RunPair {
     project: (i64, String),
     pub commits: [Commit; 2],
-    runs: [RunHead; 2],
+    runs: [RunHeader; 2],
 }
 
 impl RunPair {
@@ -49,7 +49,7 @@ pub(crate) struct FileMetrics {
     pub catalog: Arc<Catalog>,
     pub equal_counters: usize,
     pub failures: [Option<String>; 2],
-    pub unlike: Vec<String>,
+    pub mismatched: Vec<String>,
 }
 
 /// The digests of what one file wrote on the two sides, or why there is none to compare.
@@ -76,18 +76,18 @@ fn text(bytes: &[u8]) -> Result<&str> {
 
 /// The metrics to judge for one row, and how many counters are left out for being equal.
 fn stats_to_judge(runs: [&Results; 2], name: &RowName) -> (Vec<String>, usize) {
-    let (mut stats, mut equal) = (Vec::new(), 0);
-    for stat in stats_of(runs) {
-        let [old, new] = runs.map(|run| run.row(name).map_or(&[][..], |row| run.view(stat).samples(row)));
-        if runs[1].metric(stat).is_counter()
+    let (mut metric_names, mut equal) = (Vec::new(), 0);
+    for metric_name in metric_names_of(runs) {
+        let [old, new] = runs.map(|run| run.row(name).map_or(&[][..], |row| run.view(metric_name).samples(row)));
+        if runs[1].metric(metric_name).is_counter()
             && old.iter().chain(new).all(|value| [old.first(), new.first()] == [Some(value); 2])
         {
             equal += usize::from(old.iter().any(|&value| value != 0.0));
         } else if !(old.is_empty() && new.is_empty()) {
-            stats.push(stat.to_owned());
+            metric_names.push(metric_name.to_owned());
         }
     }
-    (stats, equal)
+    (metric_names, equal)
 }
 
 impl Service {
@@ -96,8 +96,9 @@ impl Service {
         let project = self.project(project).await?;
         let line = self.store.line(project.id).await?;
         let named = query.from.as_ref().zip(query.to.as_ref());
-        let (from, to) = named
-            .ok_or_else(|| Reason::Invalid.because("from, to: name both commits, or follow a comparison's link"))?;
+        let (from, to) = named.ok_or_else(|| {
+            ErrorCode::Invalid.with_message("from, to: name both commits, or follow a comparison's link")
+        })?;
         let (from, to) = (self.resolve(&project, &line, from).await?, self.resolve(&project, &line, to).await?);
         let mut new = self.runs_of(&to, |head| head.stream.is_selected(&query.to_config, &query.machine)).await?;
         let Stream { config, machine } = Stream::clone(&new[0].stream);
@@ -118,30 +119,30 @@ impl Service {
         let results = self.store.results(&pair.runs.each_ref().map(|run| run.id), Part::Files, &[]).await?;
         let runs = pair.runs.each_ref().map(|run| &results[&run.id]);
         if runs.iter().all(|run| run.row(name).is_none()) {
-            return Err(Reason::NotFound.because(format!("neither run has `{name}`")));
+            return Err(ErrorCode::NotFound.with_message(format!("neither run has `{name}`")));
         }
-        let (stats, equal_counters) = stats_to_judge(runs, name);
+        let (metric_names, equal_counters) = stats_to_judge(runs, name);
         let failures = runs.map(|run| run.failures.get(&run.row(name)?).cloned());
         let mut metrics = FileMetrics {
             deltas: Vec::new(),
             catalog: runs[1].catalog.clone(),
             equal_counters,
             failures,
-            unlike: Vec::new(),
+            mismatched: Vec::new(),
         };
-        if stats.is_empty() {
+        if metric_names.is_empty() {
             return Ok(metrics);
         }
         let filter = Some(format!("^{}$", regex_lite::escape(&name.benchmark)).parse()?);
-        let options = CompareOptions { stats, details: name.file.is_some(), filter, shortest: None, ..options };
+        let options = CompareOptions { metric_names, details: name.file.is_some(), filter, shortest: None, ..options };
         let comparison = self.compare(&pair.project.1, &pair.query(options)).await?;
         for table in comparison.tables {
             let Some(row) = table.rows.iter().find(|row| row.benchmark == name.benchmark) else { continue };
             let file = row.files.iter().flatten().find(|file| name.file.as_ref() == Some(&file.file));
-            metrics.deltas.push((table.stat, file.map_or(row.delta, |file| file.delta)));
+            metrics.deltas.push((table.metric_name, file.map_or(row.delta, |file| file.delta)));
             metrics
-                .unlike
-                .extend(Vec::from_iter(table.unlike.into_iter().filter(|part| !metrics.unlike.contains(part))));
+                .mismatched
+                .extend(Vec::from_iter(table.mismatched.into_iter().filter(|part| !metrics.mismatched.contains(part))));
         }
         Ok(metrics)
     }

@@ -11,8 +11,8 @@ use super::ancestry::{HISTORY_COMMITS, noise_window};
 use super::compare::{measured, prefer_like};
 use super::{Service, compute};
 use crate::analysis::{self, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, Pair, Stretch};
-use crate::model::{Catalog, CompareOptions, Geomean, Metric, Results, Setup, Standing, Stream};
-use crate::store::{Kind, Part, RunHead};
+use crate::model::{Catalog, CompareOptions, Geomean, Metric, Results, RunStatus, Setup, Stream};
+use crate::store::{Fingerprint, Part, RunHeader};
 
 /// Listed commits this close together share the runs that their noise is taken from.
 const NEAR_COMMITS: usize = 32;
@@ -28,7 +28,7 @@ pub(super) struct Track {
     pub stream: Stream,
     id: i64,
     /// Each run's place on the line, its commit and its kind.
-    runs: Vec<(usize, i64, Kind)>,
+    runs: Vec<(usize, i64, Fingerprint)>,
     first_shown: usize,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Listing<'a> {
     pub positions: &'a [usize],
     pub tracks: Vec<Track>,
     /// Among them is a run of every kind that is listed.
-    pub samples: Vec<RunHead>,
+    pub samples: Vec<RunHeader>,
 }
 
 /// By stream and place on the line.
@@ -51,14 +51,14 @@ fn stretches(positions: &[usize]) -> impl Iterator<Item = (usize, usize)> + Send
 }
 
 impl Track {
-    fn shown(&self) -> &[(usize, i64, Kind)] {
+    fn shown(&self) -> &[(usize, i64, Fingerprint)] {
         &self.runs[self.first_shown..]
     }
 
     /// `values` are each benchmark's, for every run.
     fn cells(
         &self,
-        stat: &str,
+        metric_name: &str,
         metric: Metric,
         values: &[Vec<f64>],
         setups: &HashMap<i64, Setup>,
@@ -76,7 +76,8 @@ impl Track {
                 has_steady_counts: same[0].2.has_steady_counts(),
                 benchmarks: &own,
             });
-            let geomeans = stretch.map(|it| analysis::steady_geomeans(stat, metric, &it, steady)).unwrap_or_default();
+            let geomeans =
+                stretch.map(|it| analysis::steady_geomeans(metric_name, metric, &it, steady)).unwrap_or_default();
             let geomean = |index: usize| *geomeans.get(index.checked_sub(steady)?)?;
             cells.extend((first..same.len()).map(|index| (same[index].0, geomean(index))));
             start = range.end;
@@ -115,16 +116,16 @@ impl Service {
         Ok(Listing { samples: self.store.heads(&samples).await?, line, positions, tracks })
     }
 
-    pub(super) async fn cells(&self, listing: Listing<'_>, stat: &str, catalog: &Catalog) -> Result<Cells> {
+    pub(super) async fn cells(&self, listing: Listing<'_>, metric_name: &str, catalog: &Catalog) -> Result<Cells> {
         let (mut cells, mut left) = (Cells::new(), BTreeSet::new());
         let mut work = Vec::new();
         for track in listing.tracks {
             let commits = Vec::from_iter(track.runs.iter().map(|run| run.1));
             let own = listing.samples.iter().filter(|head| *head.stream == track.stream);
             let setups = HashMap::from_iter(own.map(|head| (head.commit, Setup::clone(&head.setup))));
-            work.push((self.store.all_series((track.id, stat), commits, catalog).await?, setups, track));
+            work.push((self.store.all_series((track.id, metric_name), commits, catalog).await?, setups, track));
         }
-        let (name, metric) = (stat.to_owned(), catalog.metric(stat));
+        let (name, metric) = (metric_name.to_owned(), catalog.metric(metric_name));
         let steady = compute(move || {
             let cells = work.into_par_iter().map(|(series, setups, track)| {
                 Ok((track.cells(&name, metric, &series.unpack()?, &setups), track.stream))
@@ -145,7 +146,7 @@ impl Service {
         }
         for (first, last) in stretches(&Vec::from_iter(left)) {
             let places: HashMap<i64, usize> = listing.line[first..=last].iter().copied().zip(first..).collect();
-            for (run, cell) in self.compared_cells(&listing.line[..=last], first, stat).await? {
+            for (run, cell) in self.compared_cells(&listing.line[..=last], first, metric_name).await? {
                 cells.entry(Stream::clone(&run.stream)).or_default().entry(places[&run.commit]).or_insert(cell);
             }
         }
@@ -153,16 +154,16 @@ impl Service {
     }
 
     /// The cells of the commits of `line` from `first` on.
-    async fn compared_cells(&self, line: &[i64], first: usize, stat: &str) -> Result<Vec<(RunHead, Cell)>> {
+    async fn compared_cells(&self, line: &[i64], first: usize, metric_name: &str) -> Result<Vec<(RunHeader, Cell)>> {
         let shown = self.store.heads(&line[first..]).await?;
-        let oldest: BTreeMap<&Stream, &RunHead> = shown.iter().rev().map(|head| (&*head.stream, head)).collect();
+        let oldest: BTreeMap<&Stream, &RunHeader> = shown.iter().rev().map(|head| (&*head.stream, head)).collect();
         let mut heads = self.recent_heads(&line[..first], &Vec::from_iter(oldest.into_values())).await?;
         let (first_shown, options) =
-            (heads.len(), CompareOptions { stats: vec![stat.into()], ..CompareOptions::default() });
+            (heads.len(), CompareOptions { metric_names: vec![metric_name.into()], ..CompareOptions::default() });
         heads.extend(shown);
         let commits = BTreeSet::from_iter(heads.iter().map(|head| head.commit));
-        let aside = self.store.heads_in(Standing::Aside, &Vec::from_iter(commits)).await?;
-        let totals = self.store.readable(&ids(heads.iter().chain(&aside)), Part::Totals, &options.stats).await?;
+        let aside = self.store.heads_in(RunStatus::Aside, &Vec::from_iter(commits)).await?;
+        let totals = self.store.readable(&ids(heads.iter().chain(&aside)), Part::Totals, &options.metric_names).await?;
         let mut steps = Vec::new();
         let mut need_files = BTreeSet::new();
         for (index, to) in heads.iter().enumerate().skip(first_shown) {
@@ -186,17 +187,17 @@ impl Service {
             steps.push((pair, index, window));
         }
         let with_files: Vec<i64> = need_files.iter().flat_map(|&(from, to)| [from, to]).collect();
-        let files = self.store.readable(&with_files, Part::Files, &options.stats).await?;
+        let files = self.store.readable(&with_files, Part::Files, &options.metric_names).await?;
 
         compute(move || {
-            let cell = |(pair, index, window): (Option<(RunHead, RunHead)>, usize, Vec<i64>)| {
+            let cell = |(pair, index, window): (Option<(RunHeader, RunHeader)>, usize, Vec<i64>)| {
                 let geomean = pair.as_ref().and_then(|(from, to)| {
                     let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
                     let history =
                         History { totals: window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
                     let pair =
                         Pair { from: measured(from, source), to: measured(to, source), history, listed: Vec::new() };
-                    analysis::geomean(&options.stats[0], &pair)
+                    analysis::geomean(&options.metric_names[0], &pair)
                 });
                 let failed_benchmarks = totals[&heads[index].id].failures.len();
                 (heads[index].clone(), Cell { has_base: pair.is_some(), geomean, failed_benchmarks })
@@ -207,6 +208,6 @@ impl Service {
     }
 }
 
-fn ids<'a>(heads: impl IntoIterator<Item = &'a RunHead>) -> Vec<i64> {
+fn ids<'a>(heads: impl IntoIterator<Item = &'a RunHeader>) -> Vec<i64> {
     heads.into_iter().map(|head| head.id).collect()
 }

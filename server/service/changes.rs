@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 
 use super::Service;
-use crate::model::{Catalog, ChangeKind, Commit, Results, Stream, some_of};
-use crate::protocol::{ChangeList, ListedChange, MovedIn};
+use crate::model::{Catalog, ChangeKind, Commit, Results, Stream, abridged_list};
+use crate::protocol::{ChangeList, ListedChange, StreamBenchmarkChange};
 use crate::store::{Part, StoredChange};
 
 /// How many commits' changes are read at once for a list.
@@ -20,7 +20,7 @@ const RECENT_COMMITS: usize = 16;
 #[derive(Clone, Default)]
 pub(crate) struct ChangesQuery {
     /// A metric, or a prefix that ends in `*`.
-    pub stat: Option<String>,
+    pub metric_name: Option<String>,
     pub config: Option<String>,
     pub machine: Option<String>,
     /// The newest commit to list changes of.
@@ -41,8 +41,8 @@ struct Entry {
 type Entries = BTreeMap<(Reverse<(usize, usize)>, (bool, usize, String)), Entry>;
 
 impl Entry {
-    fn doubt(&self) -> usize {
-        self.found.iter().map(|stored| stored.change.doubt).min().unwrap_or(0)
+    fn uncertainty(&self) -> usize {
+        self.found.iter().map(|stored| stored.change.uncertainty).min().unwrap_or(0)
     }
 
     /// Whether other streams' noise may have put this very change there.
@@ -50,19 +50,24 @@ impl Entry {
         let [own, its] = [self, other].map(|entry| &entry.found[0].change);
         let is_near = match own.kind {
             ChangeKind::Drift => self.from < other.to && other.from < self.to,
-            _ => other.doubt() <= self.doubt() && self.to.abs_diff(other.to) <= self.doubt() + other.doubt(),
+            _ => {
+                other.uncertainty() <= self.uncertainty()
+                    && self.to.abs_diff(other.to) <= self.uncertainty() + other.uncertainty()
+            }
         };
         let shares_a_stream = || self.found.iter().any(|a| other.found.iter().any(|b| a.stream == b.stream));
-        is_near && (&own.stat, own.kind, own.verdict) == (&its.stat, its.kind, its.verdict) && !shares_a_stream()
+        is_near
+            && (&own.metric_name, own.kind, own.verdict) == (&its.metric_name, its.kind, its.verdict)
+            && !shares_a_stream()
     }
 }
 
 /// Streams are examined one by one, so each gives a drift ends of its own, and a small step a place of its own.
 fn join_streams(entries: &mut Entries) {
-    let is_loose = |entry: &Entry| entry.doubt() > 0 || entry.found[0].change.kind == ChangeKind::Drift;
+    let is_loose = |entry: &Entry| entry.uncertainty() > 0 || entry.found[0].change.kind == ChangeKind::Drift;
     for key in Vec::from_iter(entries.iter().rev().filter(|(_, entry)| is_loose(entry)).map(|(key, _)| key.clone())) {
         let Some(mut entry) = entries.remove(&key) else { continue };
-        let reach = 2 * entry.doubt() + entry.to - entry.from;
+        let reach = 2 * entry.uncertainty() + entry.to - entry.from;
         let [newest, oldest] = [(entry.to + reach, usize::MAX), (entry.to.saturating_sub(reach), 0)];
         let mut near = entries.range_mut((Reverse(newest), Default::default())..(Reverse(oldest), Default::default()));
         match near.find(|(_, other)| entry.may_be(other)) {
@@ -107,7 +112,7 @@ impl Service {
         }
         let found = changes.iter().flat_map(|entry| &entry.found);
         let found = found.filter(|stored| stored.change.can_be_verified());
-        let watched = found.filter(|stored| self.is_watched(project, &stored.change.stat, stored.change.size()));
+        let watched = found.filter(|stored| self.is_watched(project, &stored.change.metric_name, stored.change.size()));
         self.store.incremental_runs(&Vec::from_iter(watched.flat_map(|stored| [stored.from, stored.to]))).await
     }
 
@@ -122,7 +127,7 @@ impl Service {
             failures.keys().map(move |&row| format!("{} in {stream}", names[row as usize]))
         }));
         let warning = "While one of its files fails, a benchmark shows changes only in comparisons. That is now so for";
-        Ok((!failing.is_empty()).then(|| format!("{warning} {}.", some_of(failing))))
+        Ok((!failing.is_empty()).then(|| format!("{warning} {}.", abridged_list(failing))))
     }
 
     /// The newest changes before `end`, and the new setups among the same commits.
@@ -154,10 +159,10 @@ impl Service {
                     break;
                 }
             }
-            for stored in self.store.changes(batch, query.stat.as_deref().unwrap_or("*")).await? {
+            for stored in self.store.changes(batch, query.metric_name.as_deref().unwrap_or("*")).await? {
                 let (Some(from), Some(to)) = (place(stored.from), place(stored.to)) else { continue };
                 if from < to && stored.stream.is_selected(&query.config, &query.machine) {
-                    let key = (Reverse((to, from)), catalog.listing_order(&stored.change.stat));
+                    let key = (Reverse((to, from)), catalog.listing_order(&stored.change.metric_name));
                     let entries = if stored.change.kind == ChangeKind::Setup { &mut setups } else { &mut changes };
                     entries.entry(key).or_insert(Entry { from, to, found: Vec::new() }).found.push(stored);
                 }
@@ -183,7 +188,7 @@ impl Service {
         let differs = found.iter().flat_map(|StoredChange { stream, change, .. }| {
             change.differs.iter().map(move |part| format!("{part} in {stream}"))
         });
-        let watched = self.is_watched(project, &largest.change.stat, largest.change.size());
+        let watched = self.is_watched(project, &largest.change.metric_name, largest.change.size());
         let is_incremental = |commit: i64| incremental.contains(&(commit, largest.stream.clone()));
         ListedChange {
             unverified: watched
@@ -193,12 +198,12 @@ impl Service {
             to: hash(new),
             subject: commits[&new].subject.clone(),
             between: to - from - 1,
-            stat: largest.change.stat.clone(),
+            metric_name: largest.change.metric_name.clone(),
             change: largest.change.change,
             verdict: largest.change.verdict,
             watched,
             kind: largest.change.kind,
-            doubt: found.iter().map(|stored| stored.change.doubt).min().unwrap_or(0),
+            uncertainty: found.iter().map(|stored| stored.change.uncertainty).min().unwrap_or(0),
             reverts: found.iter().find_map(|stored| stored.change.reverts).map(hash),
             reverted_by: found.iter().find_map(|stored| stored.change.reverted_by).map(hash),
             differs: differs.collect(),
@@ -207,8 +212,8 @@ impl Service {
     }
 }
 
-fn benchmarks(StoredChange { stream, change, .. }: StoredChange) -> impl Iterator<Item = MovedIn> {
-    change.benchmarks.into_iter().map(move |moved| MovedIn {
+fn benchmarks(StoredChange { stream, change, .. }: StoredChange) -> impl Iterator<Item = StreamBenchmarkChange> {
+    change.benchmarks.into_iter().map(move |moved| StreamBenchmarkChange {
         moved,
         config: stream.config.clone(),
         machine: stream.machine.clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{CompareQuery, Service};
-use crate::model::{Comparison, Refusal, Table};
+use crate::model::{ApiError, Comparison, Table};
 use crate::store::Project;
 
 impl Service {
@@ -17,7 +17,7 @@ impl Service {
         match self.compare(&project.name, &query).await {
             Ok(comparison) => self.verify_base(&project, &comparison).await.map(drop),
             // The base may be unmeasured as yet.
-            Err(error) if error.is::<Refusal>() => Ok(()),
+            Err(error) if error.is::<ApiError>() => Ok(()),
             Err(error) => Err(error),
         }
     }
@@ -33,7 +33,7 @@ impl Service {
             return Ok(false);
         }
         let shows_a_change = |table: &&Table| {
-            let is_relevant = table.judged || self.is_watched(&project.name, &table.stat, f64::INFINITY);
+            let is_relevant = table.judged || self.is_watched(&project.name, &table.metric_name, f64::INFINITY);
             is_relevant && (table.geomean.verdict.moved() || table.rows.iter().any(|row| row.delta.verdict.moved()))
         };
         let mut streams = BTreeSet::from_iter(comparison.tables.iter().filter(shows_a_change).map(Table::stream));

@@ -100,7 +100,7 @@ impl Service {
         let evidence = self.store.evidence(examination, &history[window.evidence.clone()], metrics).await?;
         let mut findings = compute(move || Ok(detect(&evidence))).await?;
         let judged = FxHashSet::from_iter(&history[window.judged.clone()]);
-        findings.changes.retain(|found| judged.contains(&found.to) && metrics.contains(&found.change.stat));
+        findings.changes.retain(|found| judged.contains(&found.to) && metrics.contains(&found.change.metric_name));
         findings.outliers.retain(|outlier| judged.contains(&outlier.commit));
         Ok(findings)
     }
@@ -128,8 +128,9 @@ impl Service {
     /// Queues the recent commits at which a watched metric stands out.
     async fn measure_again(&self, examination: &Examination, line: &[i64], outliers: &[Outlier]) -> Result<()> {
         let Some(settings) = self.settings.projects.get(&examination.project_name) else { return Ok(()) };
-        let watched =
-            outliers.iter().filter(|outlier| self.is_watched(&examination.project_name, &outlier.stat, outlier.size));
+        let watched = outliers
+            .iter()
+            .filter(|outlier| self.is_watched(&examination.project_name, &outlier.metric_name, outlier.size));
         let watched: BTreeSet<i64> = watched.map(|outlier| outlier.commit).collect();
         let recent = line.iter().rev().take(settings.horizon).copied();
         let commits: Vec<i64> = recent.filter(|commit| watched.contains(commit)).collect();

@@ -6,12 +6,13 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::Result;
 
 use super::{Service, compute};
-use crate::analysis::stats_of;
+use crate::analysis::metric_names_of;
 use crate::analysis::trend::{Placed, geomean_index, thin, with_bands};
 use crate::model::{
-    Catalog, Change, ChangeKind, Commit, Graph, GraphPoint, Mark, Metric, Reason, Results, Stream, short_hash, some_of,
+    Catalog, Change, ChangeKind, Commit, ErrorCode, Graph, GraphPoint, Mark, Metric, Results, Stream, abridged_list,
+    short_hash,
 };
-use crate::store::{PackedSeries, Project, RunHead};
+use crate::store::{PackedSeries, Project, RunHeader};
 
 pub(crate) const GRAPHS_PER_PAGE: usize = 24;
 /// The commits on either side of the range that its noise is taken from as well.
@@ -28,7 +29,7 @@ const REACH: usize = 4096;
 
 #[derive(Clone)]
 pub(crate) struct GraphQuery {
-    pub stat: Option<String>,
+    pub metric_name: Option<String>,
     pub config: Option<String>,
     pub machine: Option<String>,
     pub benchmark: Option<String>,
@@ -42,9 +43,9 @@ pub(crate) struct GraphQuery {
 }
 
 pub(crate) struct Graphs {
-    pub stat: String,
+    pub metric_name: String,
     pub unit: Option<String>,
-    pub stats: Vec<String>,
+    pub metric_names: Vec<String>,
     pub stream: Stream,
     pub streams: Vec<Stream>,
     pub benchmarks: Vec<String>,
@@ -145,20 +146,24 @@ impl Service {
         let line = self.store.line(project.id).await?;
         let shown = self.graphed_range(&project, &line, query).await?;
         let latest = self.latest_names(&line[..shown.end], query).await?;
-        let mut stats = Vec::from_iter(stats_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
-        let Some(stat) = query.stat.as_deref().or(self.default_stat(&project.name, &stats)).map(String::from) else {
+        let mut metric_names =
+            Vec::from_iter(metric_names_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
+        let Some(metric_name) =
+            query.metric_name.as_deref().or(self.default_metric(&project.name, &metric_names)).map(String::from)
+        else {
             return Ok(None);
         };
-        stats.extend((!stats.contains(&stat)).then(|| stat.clone()));
+        metric_names.extend((!metric_names.contains(&metric_name)).then(|| metric_name.clone()));
         let streams = self.store.streams(project.id).await?;
         // Without a choice, the stream that says most about the metric.
         let names_of = |stream: &Stream| latest.iter().rfind(|(other, _)| other == stream).map(|(_, names)| names);
-        let merit =
-            |stream: &Stream| names_of(stream).map(|names| (names.columns.contains_key(&stat), names.names.len()));
+        let merit = |stream: &Stream| {
+            names_of(stream).map(|names| (names.columns.contains_key(&metric_name), names.names.len()))
+        };
         let selected = streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine));
         let Some((stream, id)) = selected.rev().max_by_key(|(stream, _)| merit(stream)).cloned() else {
-            let known = some_of(streams.iter().map(|(stream, _)| stream));
-            return Err(Reason::NotFound.because(format!("config, machine: the project has only {known}")));
+            let known = abridged_list(streams.iter().map(|(stream, _)| stream));
+            return Err(ErrorCode::NotFound.with_message(format!("config, machine: the project has only {known}")));
         };
         let names = names_of(&stream).into_iter().flat_map(|names| names.names.iter());
         let mut page = Graphs {
@@ -167,9 +172,9 @@ impl Service {
             length: shown.len(),
             commits: HashMap::new(),
             graphs: Vec::new(),
-            unit: project.catalog.unit(&stat).map(String::from),
-            stat,
-            stats,
+            unit: project.catalog.unit(&metric_name).map(String::from),
+            metric_name,
+            metric_names,
             stream,
         };
         self.draw(&mut page, id, Window::around(&line, shown), query, &project.catalog).await?;
@@ -183,7 +188,8 @@ impl Service {
             let found = self.resolve(project, line, revision).await?;
             let hash = short_hash(&found.commit.hash);
             let aside = || {
-                Reason::Invalid.because(format!("{field}: {hash} is not on the tracked branch, which graphs follow"))
+                ErrorCode::Invalid
+                    .with_message(format!("{field}: {hash} is not on the tracked branch, which graphs follow"))
             };
             *end = Some(line.iter().rposition(|&id| id == found.id).ok_or_else(aside)?);
         }
@@ -195,7 +201,7 @@ impl Service {
 
     /// The names of the benchmarks and metrics in the last runs among `commits`, oldest first.
     async fn latest_names(&self, commits: &[i64], query: &GraphQuery) -> Result<Vec<(Stream, Results)>> {
-        let is_selected = |head: &RunHead| head.stream.is_selected(&query.config, &query.machine);
+        let is_selected = |head: &RunHeader| head.stream.is_selected(&query.config, &query.machine);
         let (mut heads, mut is_found) = (Vec::new(), false);
         for batch in commits.rchunks(STRIDE).take(REACH / STRIDE) {
             let mut older = self.store.heads(batch).await?;
@@ -231,11 +237,11 @@ impl Service {
             None => page.benchmarks.iter().skip(query.skip).take(GRAPHS_PER_PAGE).cloned().collect(),
         };
         let (series, changes) = tokio::try_join!(
-            self.store.packed_series((stream, &page.stat), &read, window.id_range.clone(), catalog),
-            self.store.changes_within((stream, &page.stat), window.id_range.clone())
+            self.store.packed_series((stream, &page.metric_name), &read, window.id_range.clone(), catalog),
+            self.store.changes_within((stream, &page.metric_name), window.id_range.clone())
         )?;
         let stride = page.length.div_ceil(STRETCHES[usize::from(read.len() > 1)]).max(1);
-        let canvas = Canvas { metric: catalog.metric(&page.stat), window, changes, stride };
+        let canvas = Canvas { metric: catalog.metric(&page.metric_name), window, changes, stride };
         let drawn = compute(move || {
             let values = series.iter().map(|series| canvas.window.values(series)).collect::<Result<Vec<_>>>()?;
             let geomean = has_geomean.then(|| geomean_index(&values, canvas.window.ids.len()));

@@ -9,14 +9,14 @@ use super::Service;
 use super::browse::{HistoryQuery, Selection};
 use super::cells::Cell;
 use crate::analysis;
-use crate::model::{Commit, Job, JobState, Results, RowName, Setup, Standing, Stream};
+use crate::model::{Commit, Job, JobState, Results, RowName, RunStatus, Setup, Stream};
 use crate::protocol::{CommitList, ListedCommit};
 use crate::schedule::is_due;
-use crate::store::{Part, RunHead, StoredCommit};
+use crate::store::{Part, RunHeader, StoredCommit};
 
 pub(crate) struct HistoryPage {
-    pub stat: Option<String>,
-    pub stats: Vec<String>,
+    pub metric_name: Option<String>,
+    pub metric_names: Vec<String>,
     pub streams: Vec<Stream>,
     /// Newest first.
     pub rows: Vec<HistoryRow>,
@@ -124,11 +124,11 @@ impl Service {
         let heads = self.store.heads(&[stored.id]).await?;
         let job = self.store.jobs(&[stored.id]).await?.remove(&stored.id);
         let position = line.iter().rposition(|&id| id == stored.id).filter(|_| heads.is_empty() && job.is_none());
-        let mut others = self.store.heads_in(Standing::Aside, &[stored.id]).await?;
-        others.extend(self.store.heads_in(Standing::Invalid, &[stored.id]).await?);
+        let mut others = self.store.heads_in(RunStatus::Aside, &[stored.id]).await?;
+        others.extend(self.store.heads_in(RunStatus::Invalid, &[stored.id]).await?);
         let ids = Vec::from_iter(heads.iter().map(|head| head.id));
         let mut results: HashMap<_, _> = self.store.each_result(&ids, Part::Files, &[]).await?.into_iter().collect();
-        let runs = heads.into_iter().map(|RunHead { id, stream, setup, .. }| {
+        let runs = heads.into_iter().map(|RunHeader { id, stream, setup, .. }| {
             let results = results.remove(&id).unwrap_or(Ok(Results::default()));
             let damage = results.as_ref().err().map(ToString::to_string);
             let Results { names, failures, .. } = results.unwrap_or_default();
@@ -140,7 +140,7 @@ impl Service {
             reason: position.and_then(|position| self.reason(&project.name, position, line.len())),
             others: others
                 .into_iter()
-                .map(|RunHead { stream, setup, note, .. }| OtherRun { stream, setup, note })
+                .map(|RunHeader { stream, setup, note, .. }| OtherRun { stream, setup, note })
                 .collect(),
             commit: stored.commit,
             runs: runs.collect(),
@@ -155,11 +155,16 @@ impl Service {
         let shown: Vec<i64> = positions.iter().map(|&position| line[position]).collect();
         let listing = self.listing(project.id, &line, &positions).await?;
         let names = self.names_by_shape(Vec::from_iter(&listing.samples)).await?;
-        let stats: Vec<String> = analysis::stats_of(names.values()).into_iter().map(String::from).collect();
-        let stat = query.stat.as_deref().or_else(|| self.default_stat(&project.name, &stats)).map(String::from);
+        let metric_names: Vec<String> =
+            analysis::metric_names_of(names.values()).into_iter().map(String::from).collect();
+        let metric_name = query
+            .metric_name
+            .as_deref()
+            .or_else(|| self.default_metric(&project.name, &metric_names))
+            .map(String::from);
 
         let (cells, commits, mut jobs) = tokio::try_join!(
-            self.cells(listing, stat.as_deref().unwrap_or_default(), &project.catalog),
+            self.cells(listing, metric_name.as_deref().unwrap_or_default(), &project.catalog),
             self.store.commits(&shown),
             self.store.jobs(&shown)
         )?;
@@ -173,21 +178,21 @@ impl Service {
         };
         let rows = commits.into_iter().zip(positions).rev().map(row).collect();
         let (branches, poll_error) = (self.branch_names(&project).await?, self.poll_error(&project.name).await?);
-        Ok(HistoryPage { stat, stats, streams, branches, rows, has_older, is_tracked, poll_error })
+        Ok(HistoryPage { metric_name, metric_names, streams, branches, rows, has_older, is_tracked, poll_error })
     }
 
     /// The first of `stats` that the project watches, or else the first.
-    pub(crate) fn default_stat<'a>(&self, project: &str, stats: &'a [String]) -> Option<&'a str> {
+    pub(crate) fn default_metric<'a>(&self, project: &str, metric_names: &'a [String]) -> Option<&'a str> {
         let watched =
             Vec::from_iter(self.settings.projects.get(project).into_iter().flat_map(|p| p.watch.keys().cloned()));
-        let is_watched = |stat: &&String| analysis::is_selected(&watched, stat);
-        stats.iter().find(is_watched).or(stats.first()).map(String::as_str)
+        let is_watched = |metric_name: &&String| analysis::is_selected(&watched, metric_name);
+        metric_names.iter().find(is_watched).or(metric_names.first()).map(String::as_str)
     }
 
     /// For each shape among `heads`, totals that name the benchmarks and metrics but hold no values.
     pub(super) async fn names_by_shape(
         &self,
-        heads: impl IntoIterator<Item = &RunHead>,
+        heads: impl IntoIterator<Item = &RunHeader>,
     ) -> Result<HashMap<i64, Results>> {
         let one_per_shape: HashMap<i64, i64> = heads.into_iter().map(|head| (head.shape, head.id)).collect();
         let (ids, no_metric) = (Vec::from_iter(one_per_shape.values().copied()), [String::new()]);

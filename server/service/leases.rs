@@ -3,23 +3,23 @@
 use anyhow::{Context, Result};
 
 use super::duty::Progress;
-use super::{Holder, Service, Writer, check_name, check_text, compute};
+use super::{Principal, Service, Writer, check_name, check_text, compute};
 use crate::measure::suite_digest;
-use crate::model::{Attempt, Plan, Reason, Scope, Setback, Sighting};
+use crate::model::{Attempt, AttemptFailure, ErrorCode, Plan, Scope, WorkerStatus};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, LeasedBase, Receipt, ReportFlags};
 use crate::secrets;
 use crate::store::{Leased, Project, Whereabouts};
 
 impl Service {
     /// The next job of the projects that the holder's token covers, with all that is needed to do it.
-    pub(crate) async fn lease(&self, holder: Holder, request: LeaseRequest) -> Result<Option<Lease>> {
-        holder.require(Scope::Work)?;
+    pub(crate) async fn lease(&self, principal: Principal, request: LeaseRequest) -> Result<Option<Lease>> {
+        principal.require(Scope::Work)?;
         let LeaseRequest { machine, worker, meter, in_server } = request;
         for (field, name) in [("machine", Some(&machine)), ("worker", worker.as_ref()), ("meter", meter.as_ref())] {
             check_name(field, name)?;
         }
         let machine = machine.trim().to_owned();
-        let sighting = Sighting {
+        let sighting = WorkerStatus {
             worker: worker.unwrap_or(machine.clone()),
             machine,
             meter,
@@ -28,7 +28,7 @@ impl Service {
         };
         let mut projects = self.store.projects().await?;
         projects
-            .retain(|project| holder.grant.covers(project.id) && self.settings.projects.contains_key(&project.name));
+            .retain(|project| principal.grant.covers(project.id) && self.settings.projects.contains_key(&project.name));
         for project in &projects {
             self.store.sight(project.id, &sighting, self.options.alive_since()).await?;
             self.plan(project).await?;
@@ -81,8 +81,8 @@ impl Service {
         })
     }
 
-    pub(crate) async fn heartbeat(&self, holder: Holder, attempt: Attempt, mut news: Heartbeat) -> Result<()> {
-        let writer = self.writer_of(holder, attempt).await?;
+    pub(crate) async fn heartbeat(&self, principal: Principal, attempt: Attempt, mut news: Heartbeat) -> Result<()> {
+        let writer = self.writer_of(principal, attempt).await?;
         check_text("progress", news.progress.as_ref())?;
         check_text("output", news.output.as_ref())?;
         news.output = news.output.as_deref().map(secrets::mask);
@@ -91,12 +91,12 @@ impl Service {
 
     pub(crate) async fn report_runs(
         &self,
-        holder: Holder,
+        principal: Principal,
         attempt: Attempt,
         flags: ReportFlags,
         body: Vec<u8>,
     ) -> Result<Receipt> {
-        let writer = self.writer_of(holder, attempt).await?;
+        let writer = self.writer_of(principal, attempt).await?;
         let runs = self.encode(writer.project, body).await?;
         let receipt = self.store.complete(writer.project, attempt, &runs, flags).await?;
         if flags.more {
@@ -112,10 +112,16 @@ impl Service {
         Ok(receipt)
     }
 
-    pub(crate) async fn report_setback(&self, holder: Holder, attempt: Attempt, mut setback: Setback) -> Result<()> {
-        let writer = self.writer_of(holder, attempt).await?;
-        if let Setback::BuildFailed { log } | Setback::Error { log } | Setback::Released { log: Some(log) } =
-            &mut setback
+    pub(crate) async fn report_setback(
+        &self,
+        principal: Principal,
+        attempt: Attempt,
+        mut setback: AttemptFailure,
+    ) -> Result<()> {
+        let writer = self.writer_of(principal, attempt).await?;
+        if let AttemptFailure::BuildFailed { log }
+        | AttemptFailure::Error { log }
+        | AttemptFailure::Released { log: Some(log) } = &mut setback
         {
             check_text("log", Some(log))?;
             *log = secrets::mask(log);
@@ -127,11 +133,12 @@ impl Service {
         self.store.expire_leases().await
     }
 
-    pub(super) async fn writer_of(&self, holder: Holder, attempt: Attempt) -> Result<Writer> {
+    pub(super) async fn writer_of(&self, principal: Principal, attempt: Attempt) -> Result<Writer> {
         // Attempt 0 is a job that nobody has leased.
         let project = self.store.project_of_job(attempt.job).await?.filter(|_| attempt.number > 0);
-        let missing =
-            || Reason::NotFound.because(format!("there is no attempt {} of job {}", attempt.number, attempt.job));
-        holder.writer(project.ok_or_else(missing)?, Scope::Work)
+        let missing = || {
+            ErrorCode::NotFound.with_message(format!("there is no attempt {} of job {}", attempt.number, attempt.job))
+        };
+        principal.writer(project.ok_or_else(missing)?, Scope::Work)
     }
 }

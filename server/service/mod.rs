@@ -33,7 +33,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use crate::store::{back_up, outage};
-pub(crate) use access::{Holder, Writer};
+pub(crate) use access::{Principal, Writer};
 use anyhow::Result;
 pub(crate) use bot::Setbacks;
 pub(crate) use browse::{CommitRange, HistoryQuery, MOST_PAGE_COMMITS};
@@ -50,7 +50,7 @@ use tokio::sync::OwnedSemaphorePermit;
 pub(crate) use triage::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 
 use crate::forge::Github;
-use crate::model::{Reason, limits, some_of};
+use crate::model::{ErrorCode, abridged_list, limits};
 use crate::schedule::{LEASE_SECONDS, POOL_LEASES, SIGHTING_SECONDS};
 use crate::secrets;
 use crate::settings::{ProjectSettings, Settings};
@@ -115,7 +115,7 @@ impl Service {
 
     fn settings_of(&self, project: &str) -> Result<&ProjectSettings> {
         let missing = || format!("{project} is not in this server's settings, so it only takes submissions");
-        self.settings.projects.get(project).ok_or_else(|| Reason::Invalid.because(missing()))
+        self.settings.projects.get(project).ok_or_else(|| ErrorCode::Invalid.with_message(missing()))
     }
 
     /// The address of a page for somebody elsewhere, if the server has been told its own.
@@ -155,19 +155,19 @@ impl Service {
         if let Some(project) = self.find_project(name).await? {
             return Ok(project);
         }
-        let known = some_of(self.project_names().await?);
-        Err(Reason::NotFound.because(format!("there is no project {name:?}; the projects are: {known}")))
+        let known = abridged_list(self.project_names().await?);
+        Err(ErrorCode::NotFound.with_message(format!("there is no project {name:?}; the projects are: {known}")))
     }
 }
 
 fn check_name(field: &str, name: Option<&String>) -> Result<()> {
     name.map_or(Ok(()), |name| limits::check_name(name))
-        .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
+        .map_err(|problem| ErrorCode::Invalid.with_message(format!("{field}: {problem}")))
 }
 
 fn check_text(field: &str, text: Option<&String>) -> Result<()> {
     text.map_or(Ok(()), |text| limits::check_text(text))
-        .map_err(|problem| Reason::Invalid.because(format!("{field}: {problem}")))
+        .map_err(|problem| ErrorCode::Invalid.with_message(format!("{field}: {problem}")))
 }
 
 tokio::task_local! {

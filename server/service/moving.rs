@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::outputs::check_content;
 use super::paging::stale_cursor;
-use super::{Holder, Service, compute};
+use super::{Principal, Service, compute};
 use crate::formats::{read_records, write_records};
-use crate::model::{Reason, Run, Scope};
+use crate::model::{ErrorCode, Run, Scope};
 use crate::protocol::{ExportPage, Overrides, Receipt, Record, RunDocument};
 use crate::store::{Encoder, Project};
 
@@ -17,17 +17,17 @@ const OUTPUT_BYTES: usize = 4 << 20;
 
 impl Service {
     /// Stores the records in `body`, all of them or none.
-    pub(crate) async fn import(&self, holder: Holder, project: &str, body: Vec<u8>) -> Result<Receipt> {
-        let writer = self.writer(holder, project, Scope::Submit).await?;
+    pub(crate) async fn import(&self, principal: Principal, project: &str, body: Vec<u8>) -> Result<Receipt> {
+        let writer = self.writer(principal, project, Scope::Submit).await?;
         let catalog = self.store.catalog(writer.project).await?;
         let records = compute(move || {
             let records = read_records(&body, 1, |record| {
-                holder.require(record.scope())?;
+                principal.require(record.scope())?;
                 if let Record::Output(output) = &record {
                     check_content(&output.digest, &output.packed()?)?;
                 }
                 let run = |document: RunDocument| document.into_run(&Overrides::default(), None);
-                record.map_run(run).map_err(|problem| Reason::Invalid.because(problem))
+                record.map_run(run).map_err(|problem| ErrorCode::Invalid.with_message(problem))
             })?;
             let mut encoder = Encoder::new(&catalog, records.iter().filter_map(Record::run));
             records.into_iter().map(|record| record.map_run(|run| encoder.encode(run))).collect()
@@ -35,14 +35,14 @@ impl Service {
         self.store.import(writer.project, records.await?).await
     }
 
-    pub(crate) async fn pieces(&self, holder: Holder, project: &str) -> Result<Vec<String>> {
-        self.store.pieces(self.writer(holder, project, Scope::Submit).await?.project).await
+    pub(crate) async fn pieces(&self, principal: Principal, project: &str) -> Result<Vec<String>> {
+        self.store.pieces(self.writer(principal, project, Scope::Submit).await?.project).await
     }
 
     /// A cursor is `PART:ID`. The tokens are for a holder who may list them.
     pub(crate) async fn export(
         &self,
-        holder: Option<Holder>,
+        principal: Option<Principal>,
         project: &str,
         cursor: Option<&str>,
     ) -> Result<ExportPage> {
@@ -53,7 +53,7 @@ impl Service {
         let next = last.map(|last| format!("{}:{last}", PARTS[part]));
         let next = next.or_else(|| Some(format!("{}:0", PARTS.get(part + 1)?)));
         if next.is_none() {
-            if holder.is_some_and(|holder| holder.writer(project.id, Scope::Admin).is_ok()) {
+            if principal.is_some_and(|principal| principal.writer(project.id, Scope::Admin).is_ok()) {
                 records.extend(self.store.export_tokens(project.id).await?);
             }
             records.push(Record::End {});

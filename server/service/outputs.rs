@@ -5,11 +5,11 @@ use std::io::Read;
 
 use anyhow::{Context, Result};
 
-use super::{Holder, Service, check_name, check_text, compute};
+use super::{Principal, Service, check_name, check_text, compute};
 use crate::formats::read_json;
-use crate::model::{Attempt, FileOutputs, Reason, content_digest, is_content_digest, limits};
+use crate::model::{Attempt, ErrorCode, FileOutputs, content_digest, is_content_digest, limits};
 use crate::protocol::{OutputOffer, WantedOutputs};
-use crate::store::{Content, RunHead};
+use crate::store::{Content, RunHeader};
 
 const DAY_SECONDS: i64 = 24 * 3600;
 
@@ -26,9 +26,11 @@ fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
     let announced = zstd::zstd_safe::get_frame_content_size(packed).ok().flatten().unwrap_or(0);
     let mut bytes = Vec::with_capacity(announced.min(limits::OUTPUT_BYTES as u64) as usize + 1);
     let read = zstd::Decoder::new(packed)?.take(limits::OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|error| Reason::Malformed.because(format!("the output is not compressed with zstd: {error}")))?;
+    read.map_err(|error| {
+        ErrorCode::Malformed.with_message(format!("the output is not compressed with zstd: {error}"))
+    })?;
     if bytes.len() > limits::OUTPUT_BYTES {
-        return Err(Reason::TooLarge.because(format!("the output is over {} bytes", limits::OUTPUT_BYTES)));
+        return Err(ErrorCode::TooLarge.with_message(format!("the output is over {} bytes", limits::OUTPUT_BYTES)));
     }
     Ok(bytes)
 }
@@ -37,14 +39,15 @@ fn check_digest(digest: &str) -> Result<()> {
     if is_content_digest(digest) {
         return Ok(());
     }
-    Err(Reason::Invalid.because(format!("digest: {:?} is not a SHA-256 in lower-case hex", format!("{digest:.80}"))))
+    Err(ErrorCode::Invalid
+        .with_message(format!("digest: {:?} is not a SHA-256 in lower-case hex", format!("{digest:.80}"))))
 }
 
 pub(super) fn check_content(digest: &str, packed: &[u8]) -> Result<()> {
     check_digest(digest)?;
     match content_digest(&unpack(packed)?) {
         found if found == digest => Ok(()),
-        found => Err(Reason::Invalid.because(format!("digest: the output's SHA-256 is {found}"))),
+        found => Err(ErrorCode::Invalid.with_message(format!("digest: the output's SHA-256 is {found}"))),
     }
 }
 
@@ -53,7 +56,7 @@ fn read_offer(body: &[u8]) -> Result<(OutputOffer, Content, Vec<String>)> {
     let offer: OutputOffer = read_json(body)?;
     check_name("config", Some(&offer.config))?;
     if offer.files.len() > limits::RESULTS_PER_RUN {
-        return Err(Reason::TooLarge.because(format!("files: a run has at most {}", limits::RESULTS_PER_RUN)));
+        return Err(ErrorCode::TooLarge.with_message(format!("files: a run has at most {}", limits::RESULTS_PER_RUN)));
     }
     offer.files.iter().try_for_each(|file| check_text("problem", file.problem.as_ref()))?;
     let digests = BTreeSet::from_iter(offer.files.iter().flat_map(FileOutputs::digests).cloned());
@@ -64,8 +67,13 @@ fn read_offer(body: &[u8]) -> Result<(OutputOffer, Content, Vec<String>)> {
 }
 
 impl Service {
-    pub(crate) async fn offer_outputs(&self, holder: Holder, attempt: Attempt, body: Vec<u8>) -> Result<WantedOutputs> {
-        let writer = self.writer_of(holder, attempt).await?;
+    pub(crate) async fn offer_outputs(
+        &self,
+        principal: Principal,
+        attempt: Attempt,
+        body: Vec<u8>,
+    ) -> Result<WantedOutputs> {
+        let writer = self.writer_of(principal, attempt).await?;
         let (offer, manifest, digests) = compute(move || read_offer(&body)).await?;
         let run = (offer.config.as_str(), &offer.setup);
         Ok(WantedOutputs {
@@ -75,12 +83,12 @@ impl Service {
 
     pub(crate) async fn add_output(
         &self,
-        holder: Holder,
+        principal: Principal,
         attempt: Attempt,
         digest: String,
         packed: Vec<u8>,
     ) -> Result<()> {
-        let writer = self.writer_of(holder, attempt).await?;
+        let writer = self.writer_of(principal, attempt).await?;
         let content = compute(move || check_content(&digest, &packed).map(|()| Content { digest, packed }));
         self.store.add_content(writer.project, attempt, &content.await?).await
     }
@@ -89,7 +97,8 @@ impl Service {
     pub(crate) async fn packed_output(&self, project: &str, digest: &str) -> Result<Vec<u8>> {
         let id = self.project(project).await?.id;
         check_digest(digest)?;
-        let gone = || Reason::NotFound.because(format!("this output is not stored. {}", self.retention(project)));
+        let gone =
+            || ErrorCode::NotFound.with_message(format!("this output is not stored. {}", self.retention(project)));
         self.store.content(id, digest).await?.ok_or_else(gone)
     }
 
@@ -112,7 +121,7 @@ impl Service {
         compute(move || packed.map(unpack).transpose()).await
     }
 
-    pub(super) async fn manifest(&self, project: i64, run: &RunHead) -> Result<Manifest> {
+    pub(super) async fn manifest(&self, project: i64, run: &RunHeader) -> Result<Manifest> {
         let Some(digest) = self.store.manifest_of(run).await? else { return Ok(Manifest::Never) };
         let Some(bytes) = self.content(project, &digest).await? else { return Ok(Manifest::Expired) };
         compute(move || serde_json::from_slice(&bytes).map(Manifest::Files).context("a stored manifest is damaged"))

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::{ChangesQuery, Service};
-use crate::model::Reason;
+use crate::model::ErrorCode;
 use crate::protocol::ChangeList;
 use crate::store::Project;
 
 pub(super) fn stale_cursor() -> anyhow::Error {
-    Reason::Invalid.because("cursor: is not the `next` of a page of this list; start again without it")
+    ErrorCode::Invalid.with_message("cursor: is not the `next` of a page of this list; start again without it")
 }
 
 impl Service {

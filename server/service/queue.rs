@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::paging::stale_cursor;
 use super::{Service, outage, poll_task};
-use crate::model::{Job, JobState, Reason, Sighting};
+use crate::model::{ErrorCode, Job, JobState, WorkerStatus};
 use crate::protocol::{JobList, ListedBranch, ListedJob};
 use crate::schedule::forecast;
 use crate::store::{Outstanding, Project};
@@ -22,7 +22,7 @@ impl Service {
             Some(settings) if project.is_polled => {
                 match self.store.plan(project.id, settings, self.options.alive_since()).await {
                     // Reading goes on while nothing can be written.
-                    Err(error) if outage(&error).is_some_and(|outage| outage.reason == Reason::StorageFull) => Ok(()),
+                    Err(error) if outage(&error).is_some_and(|outage| outage.code == ErrorCode::StorageFull) => Ok(()),
                     planned => planned,
                 }
             }
@@ -92,16 +92,16 @@ impl Service {
         }
         let listed = self.list(&project, jobs, &self.store.workers(project.id).await?).await?;
         let found = listed.into_iter().find(|listed| listed.job.id == id);
-        found.ok_or_else(|| Reason::NotFound.because(format!("{} has no job {id}", project.name)))
+        found.ok_or_else(|| ErrorCode::NotFound.with_message(format!("{} has no job {id}", project.name)))
     }
 
     /// Whether a worker has been seen recently enough to hold a job.
-    pub(crate) fn is_alive(&self, worker: &Sighting) -> bool {
+    pub(crate) fn is_alive(&self, worker: &WorkerStatus) -> bool {
         worker.seen.as_second() >= self.options.answering_since()
     }
 
     /// `jobs` are in the queue's order, the running ones first.
-    async fn list(&self, project: &Project, mut jobs: Vec<Job>, workers: &[Sighting]) -> Result<Vec<ListedJob>> {
+    async fn list(&self, project: &Project, mut jobs: Vec<Job>, workers: &[WorkerStatus]) -> Result<Vec<ListedJob>> {
         let (mut positions, mut expected) = (HashMap::new(), HashMap::new());
         for pool in BTreeSet::from_iter(jobs.iter().filter(|job| job.state.is_pending()).map(|job| &job.machine)) {
             let in_state = |state| Vec::from_iter(jobs.iter().filter(|job| job.state == state && job.machine == *pool));
@@ -118,7 +118,7 @@ impl Service {
         }
         for job in &mut jobs {
             let may_be_stuck =
-                job.is_foreign && job.state == JobState::Queued && self.has_only_own_workers(job, workers);
+                job.is_untrusted && job.state == JobState::Queued && self.has_only_own_workers(job, workers);
             if may_be_stuck && self.is_unmerged(project, job).await? {
                 job.progress = Some(format!(
                     "waiting for `optrack worker --machine {}`, since the server builds no pull request or fork itself",
@@ -135,9 +135,9 @@ impl Service {
         Ok(jobs.into_iter().map(listed).collect())
     }
 
-    fn has_only_own_workers(&self, job: &Job, workers: &[Sighting]) -> bool {
+    fn has_only_own_workers(&self, job: &Job, workers: &[WorkerStatus]) -> bool {
         let is_of_its_pool =
-            |worker: &&Sighting| job.machine.as_ref() == Some(&worker.machine) && self.is_alive(worker);
+            |worker: &&WorkerStatus| job.machine.as_ref() == Some(&worker.machine) && self.is_alive(worker);
         let pool = Vec::from_iter(workers.iter().filter(is_of_its_pool));
         !pool.is_empty() && pool.iter().all(|worker| worker.in_server)
     }

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Holder, Service, check_name, check_text};
+use super::{Principal, Service, check_name, check_text};
 use crate::git::is_hash;
-use crate::model::{Job, JobState, Reason, Scope, Stream, UNNAMED_FORK, short_hash, some_of};
+use crate::model::{ErrorCode, Job, JobState, Scope, Stream, UNNAMED_FORK, abridged_list, short_hash};
 use crate::protocol::{Invalidation, JobRequest, ListedJob};
 use crate::store::{Offshoot, Project, Request};
 
@@ -15,12 +15,12 @@ impl Service {
     /// The job, and whether it is a new one.
     pub(crate) async fn request(
         &self,
-        holder: Holder,
+        principal: Principal,
         project: &str,
         request: JobRequest,
     ) -> Result<(ListedJob, bool)> {
         let project = self.project(project).await?;
-        holder.writer(project.id, Scope::Queue)?;
+        principal.writer(project.id, Scope::Queue)?;
         let JobRequest { commit, base, config, machine } = &request;
         for (field, name) in [
             ("commit", Some(commit)),
@@ -33,7 +33,8 @@ impl Service {
         let plan = &self.settings_of(&project.name)?.plan;
         let (regular, config) = (plan.regular_configs(), config.as_deref().map(str::trim));
         if config.map_or(regular.is_empty(), |config| !plan.configs.contains_key(config)) {
-            return Err(Reason::Invalid.because(format!("config: choose one of {}", some_of(plan.configs.keys()))));
+            return Err(ErrorCode::Invalid
+                .with_message(format!("config: choose one of {}", abridged_list(plan.configs.keys()))));
         }
         let (commit, mut own_base) = self.locate(&project, "commit", commit.trim()).await?;
         if let Some(base) = base {
@@ -49,7 +50,7 @@ impl Service {
             alive_since,
         };
         let queued = self.store.request(project.id, &request).await?;
-        Ok((self.job_for(holder, &project.name, queued.job).await?, queued.is_new))
+        Ok((self.job_for(principal, &project.name, queued.job).await?, queued.is_new))
     }
 
     /// The commit that `revision` names, and its base. The repository is asked, unless it is a hash on the line.
@@ -68,10 +69,8 @@ impl Service {
         match (fetched, known) {
             (Ok(offshoot), _) => self.store.save_offshoot(project.id, &offshoot).await,
             (Err(_), Ok(known)) => Ok((known.id, parent(known.id).or(self.store.requested_base(known.id).await?))),
-            (Err(error), Err(unknown)) => {
-                Err(Reason::NotFound
-                    .because(format!("{field}: {unknown}, and the repository does not give it: {error:#}")))
-            }
+            (Err(error), Err(unknown)) => Err(ErrorCode::NotFound
+                .with_message(format!("{field}: {unknown}, and the repository does not give it: {error:#}"))),
         }
     }
 
@@ -100,24 +99,24 @@ impl Service {
         Ok(offshoot)
     }
 
-    pub(crate) async fn cancel(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
-        let writer = self.writer(holder, project, Scope::Queue).await?;
+    pub(crate) async fn cancel(&self, principal: Principal, project: &str, id: i64) -> Result<ListedJob> {
+        let writer = self.writer(principal, project, Scope::Queue).await?;
         self.job(project, id).await?;
         self.store.cancel(writer.project, id).await?;
-        expect(self.job_for(holder, project, id).await?, "cancelled", |state| state == JobState::Cancelled)
+        expect(self.job_for(principal, project, id).await?, "cancelled", |state| state == JobState::Cancelled)
     }
 
-    pub(crate) async fn retry(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
-        let writer = self.writer(holder, project, Scope::Queue).await?;
+    pub(crate) async fn retry(&self, principal: Principal, project: &str, id: i64) -> Result<ListedJob> {
+        let writer = self.writer(principal, project, Scope::Queue).await?;
         expect(self.job(project, id).await?, "retried", |state| state != JobState::Done)?;
         self.store.retry(writer.project, id, &self.settings_of(project)?.plan.regular_configs()).await?;
-        self.job_for(holder, project, id).await
+        self.job_for(principal, project, id).await
     }
 
     /// The job, without what the holder of a token may not read.
-    async fn job_for(&self, holder: Holder, project: &str, id: i64) -> Result<ListedJob> {
+    async fn job_for(&self, principal: Principal, project: &str, id: i64) -> Result<ListedJob> {
         let mut listed = self.job(project, id).await?;
-        if !holder.has(Scope::Read) && self.is_private(project).await? {
+        if !principal.has(Scope::Read) && self.is_private(project).await? {
             listed.job = Job { subject: None, log: None, output: None, progress: None, worker: None, ..listed.job };
         }
         Ok(listed)
@@ -126,12 +125,12 @@ impl Service {
     /// Returns the jobs that will measure the commit again.
     pub(crate) async fn invalidate(
         &self,
-        holder: Holder,
+        principal: Principal,
         project: &str,
         request: Invalidation,
     ) -> Result<Vec<ListedJob>> {
         let project = self.project(project).await?;
-        holder.writer(project.id, Scope::Queue)?;
+        principal.writer(project.id, Scope::Queue)?;
         check_name("commit", Some(&request.commit))?;
         check_text("reason", request.reason.as_ref())?;
         let commit = self.resolve(&project, &self.store.line(project.id).await?, request.commit.trim()).await?;
@@ -141,10 +140,9 @@ impl Service {
             stream.is_selected(&request.config, &request.machine) && heads.iter().any(|head| *head.stream == *stream)
         });
         if streams.is_empty() {
-            let (hash, runs) = (short_hash(&commit.commit.hash), some_of(heads.iter().map(|head| &head.stream)));
-            return Err(
-                Reason::NotFound.because(format!("{hash} has no valid run of that config and machine; it has {runs}"))
-            );
+            let (hash, runs) = (short_hash(&commit.commit.hash), abridged_list(heads.iter().map(|head| &head.stream)));
+            return Err(ErrorCode::NotFound
+                .with_message(format!("{hash} has no valid run of that config and machine; it has {runs}")));
         }
         let settings = self.settings.projects.get(&project.name).filter(|_| is_hash(&commit.commit.hash));
         let can_measure =
@@ -152,7 +150,7 @@ impl Service {
         let note = request.reason.as_deref().unwrap_or("No reason was given.");
         let mut jobs = Vec::new();
         for id in self.store.invalidate(project.id, commit.id, &streams, note, &can_measure).await? {
-            jobs.push(self.job_for(holder, &project.name, id).await?);
+            jobs.push(self.job_for(principal, &project.name, id).await?);
         }
         Ok(jobs)
     }
@@ -163,5 +161,6 @@ fn expect(listed: ListedJob, action: &str, is_fit: impl Fn(JobState) -> bool) ->
     if is_fit(state) {
         return Ok(listed);
     }
-    Err(Reason::Conflict.because(format!("job {id} has ended as `{}`, so it cannot be {action}", state.as_str())))
+    Err(ErrorCode::Conflict
+        .with_message(format!("job {id} has ended as `{}`, so it cannot be {action}", state.as_str())))
 }

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
 use crate::formats::{Columns, Omissions, Reading, join_repeats, json_bytes, read_runs};
-use crate::model::{Catalog, Merge, Reason, Run, limits};
+use crate::model::{Catalog, ErrorCode, Merge, Run, limits};
 use crate::protocol::{Overrides, Receipt, WrittenRun};
-use crate::store::{EncodedRun, Encoder, Part, RunHead};
+use crate::store::{EncodedRun, Encoder, Part, RunHeader};
 
 impl Service {
     /// Stores the runs in `body`, all of them or none.
@@ -52,7 +52,7 @@ impl Service {
         heads.retain(|head| head.stream.is_selected(config, machine));
         let mut bytes = Vec::from(b"[");
         // One run at a time, since each may take tens of megabytes.
-        for RunHead { id, stream, setup, .. } in heads {
+        for RunHeader { id, stream, setup, .. } in heads {
             let Some(results) = self.store.results(&[id], Part::Files, &[]).await?.remove(&id) else { continue };
             let (stream, setup) = (Arc::unwrap_or_clone(stream), Arc::unwrap_or_clone(setup));
             let run = Run { commit: stored.commit.clone(), stream, setup, results };
@@ -74,9 +74,8 @@ fn append_run(mut array: Vec<u8>, run: Run) -> Result<Vec<u8>> {
     if array.len() + json_bytes(&written)? > limits::REPLY_BYTES {
         if !is_first {
             let limit = limits::REPLY_BYTES;
-            return Err(
-                Reason::TooLarge.because(format!("the runs take over {limit} bytes; choose a config and a machine"))
-            );
+            return Err(ErrorCode::TooLarge
+                .with_message(format!("the runs take over {limit} bytes; choose a config and a machine")));
         }
         written = WrittenRun::compact(&run);
     }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::{ChangesQuery, Holder, Service, check_name};
-use crate::model::{ChangeKind, Reason, Scope, Triage, TriageState};
+use super::{ChangesQuery, Principal, Service, check_name};
+use crate::model::{ChangeKind, ErrorCode, Scope, Triage, TriageState};
 use crate::protocol::{ListedChange, TriageRequest};
 use crate::store::{Decision, Project};
 
@@ -126,7 +126,7 @@ impl Service {
         groups: &[Vec<ListedChange>],
         sources: &mut [String],
     ) -> Result<()> {
-        let may_move = |lead: &ListedChange| lead.kind == ChangeKind::Drift || lead.doubt > 0;
+        let may_move = |lead: &ListedChange| lead.kind == ChangeKind::Drift || lead.uncertainty > 0;
         if !groups.iter().any(|group| may_move(&group[0])) {
             return Ok(());
         }
@@ -137,7 +137,7 @@ impl Service {
         }
         for (lead, source) in groups.iter().map(|group| &group[0]).zip(sources) {
             if !left.is_empty() && may_move(lead) && !own.contains(source) {
-                let (end, reach) = (self.place_of(project, &line, &lead.to).await?, lead.doubt + SHIFT_COMMITS);
+                let (end, reach) = (self.place_of(project, &line, &lead.to).await?, lead.uncertainty + SHIFT_COMMITS);
                 let near = &line[end.saturating_sub(lead.between + reach)..line.len().min(end + reach + 1)];
                 near.iter().rev().find_map(|id| left.get(id)).into_iter().for_each(|hash| source.clone_from(hash));
             }
@@ -148,18 +148,18 @@ impl Service {
     /// Sets all of the request's commits or none, and returns what they have now.
     pub(crate) async fn set_triage(
         &self,
-        holder: Holder,
+        principal: Principal,
         project: &str,
         request: TriageRequest,
     ) -> Result<Vec<Triage>> {
         let project = self.project(project).await?;
-        holder.writer(project.id, Scope::Triage)?;
+        principal.writer(project.id, Scope::Triage)?;
         let (state, note) = (request.state, request.note.as_deref().map(str::trim));
         check_name("note", request.note.as_ref().filter(|_| note != Some("")))?;
         if !(1..=TRIAGED_AT_ONCE).contains(&request.commits.len()) {
-            return Err(Reason::Invalid.because(format!("commits: choose from 1 to {TRIAGED_AT_ONCE} of them")));
+            return Err(ErrorCode::Invalid.with_message(format!("commits: choose from 1 to {TRIAGED_AT_ONCE} of them")));
         } else if state.is_none() && note.is_none() {
-            return Err(Reason::Invalid.because("state, note: give one of them, or both"));
+            return Err(ErrorCode::Invalid.with_message("state, note: give one of them, or both"));
         }
         let (mut decisions, mut hashes, line) = (Vec::new(), Vec::new(), self.store.line(project.id).await?);
         for revision in &request.commits {
@@ -170,7 +170,7 @@ impl Service {
         }
         self.store.set_triage(project.id, &decisions).await?;
         let mut now = self.store.triage_of(project.id, &Vec::from_iter(hashes.iter().map(String::as_str))).await?;
-        if project.is_private && !holder.has(Scope::Read) {
+        if project.is_private && !principal.has(Scope::Read) {
             now.values_mut().for_each(|triage| triage.note = note.unwrap_or_default().into());
         }
         Ok(hashes.iter().filter_map(|hash| now.remove(hash)).collect())

@@ -56,9 +56,9 @@ async fn queue(
     pool: Option<&str>,
     configs: &[String],
 ) -> Result<()> {
-    let lacking = enqueue::lacking(connection, tip, pool, configs).await?;
-    if !lacking.is_empty() {
-        NewJob { base, ..NewJob::new(project, tip, Purpose::Branch, pool, lacking) }.add(connection).await?;
+    let missing = enqueue::missing(connection, tip, pool, configs).await?;
+    if !missing.is_empty() {
+        NewJob { base, ..NewJob::new(project, tip, Purpose::Branch, pool, missing) }.add(connection).await?;
         enqueue::add_base(connection, project, base, pool, configs).await?;
     }
     Ok(())

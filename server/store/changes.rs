@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::packing::{self, Shape};
-use super::{BATCH, Part, RunHead, Store, declarations, placeholders, remeasure, rows, runs, with_ids};
+use super::{BATCH, Part, RunHeader, Store, declarations, placeholders, remeasure, rows, runs, with_ids};
 use crate::analysis::Found;
-use crate::model::{Change, ChangeKind, JobState, Results, RowName, Setup, Standing, Stream};
+use crate::model::{Change, ChangeKind, JobState, Results, RowName, RunStatus, Setup, Stream};
 
 /// How many runs one examination starts from.
 const RUNS_AT_ONCE: i64 = 200_000;
@@ -209,7 +209,7 @@ impl Store {
         metrics: Metrics<'_>,
     ) -> Result<Vec<Evidence>> {
         let connection = &mut *self.readers.acquire().await?;
-        let standings = [Standing::Aside, Standing::Current];
+        let standings = [RunStatus::Aside, RunStatus::Current];
         let heads = runs::heads(connection, standings, commits, Some(examination.stream_id)).await?;
         let confirmations = remeasure::confirmations(connection, commits, &examination.stream).await?;
         let ids: Vec<i64> = heads.iter().map(|head| head.id).collect();
@@ -223,7 +223,7 @@ impl Store {
         let mut totals: HashMap<_, _> =
             self.load_as(connection, &ids, Part::Totals, unpack).await?.into_iter().collect();
         let mut evidence = Vec::new();
-        for RunHead { id, commit, setup, shape, .. } in heads {
+        for RunHeader { id, commit, setup, shape, .. } in heads {
             // A damaged run is stepped over.
             let Some(Ok(totals)) = totals.remove(&id) else { continue };
             evidence.push(Evidence {
@@ -260,8 +260,8 @@ impl Store {
         let mut fresh = Vec::new();
         for Found { from, to, change } in found {
             let body = serde_json::to_string(change)?;
-            if stored.remove(&(*from, *to, change.stat.clone())).as_ref() != Some(&body) {
-                fresh.push((*to, &change.stat, *from, body));
+            if stored.remove(&(*from, *to, change.metric_name.clone())).as_ref() != Some(&body) {
+                fresh.push((*to, &change.metric_name, *from, body));
             }
         }
         const UPSERT: (&str, &str) = (

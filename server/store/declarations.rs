@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::series::WIDE;
 use super::{EncodedRun, Part, Project, Store, packing};
-use crate::model::{Catalog, Reason, Results, limits};
+use crate::model::{Catalog, ErrorCode, Results, limits};
 
 /// One transaction works out the totals of at most so many runs, and of about this many stored bytes.
 const RUNS_AT_ONCE: i64 = 512;
@@ -63,7 +63,7 @@ pub(super) async fn adopt(connection: &mut AnyConnection, project: &Project, run
             let known = by_runs.declaration(name);
             let known_unit = [by_settings.declaration(name), known].into_iter().find_map(|it| it?.unit.as_ref());
             if let Some((own, known)) = declaration.unit.as_ref().zip(known_unit).filter(|(own, known)| own != known) {
-                return Err(Reason::Conflict.because(format!(
+                return Err(ErrorCode::Conflict.with_message(format!(
                     "metrics.{name}.unit: is {own}, but the project has this metric in {known}; convert the values"
                 )));
             }
@@ -75,7 +75,7 @@ pub(super) async fn adopt(connection: &mut AnyConnection, project: &Project, run
     }
     if by_runs.declarations().count() > limits::METRICS_PER_RUN {
         let limit = limits::METRICS_PER_RUN;
-        return Err(Reason::TooLarge.because(format!("metrics: a project's runs may declare at most {limit}")));
+        return Err(ErrorCode::TooLarge.with_message(format!("metrics: a project's runs may declare at most {limit}")));
     }
     let update = sqlx::query("UPDATE projects SET declared_by_runs = $2 WHERE id = $1 AND declared_by_runs <> $2");
     update.bind(project.id).bind(serde_json::to_string(&by_runs)?).execute(&mut *connection).await?;

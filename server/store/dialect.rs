@@ -13,7 +13,7 @@ use sqlx::pool::PoolConnectionMetadata;
 use sqlx::{AnyConnection, Connection, Executor};
 
 use super::Store;
-use crate::model::{Reason, Refusal, limits};
+use crate::model::{ApiError, ErrorCode, limits};
 
 pub(super) static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 pub(super) static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
@@ -75,7 +75,7 @@ impl Store {
 }
 
 /// What the caller may be told of an error that passes when the database is well again.
-pub(crate) fn outage(error: &anyhow::Error) -> Option<Refusal> {
+pub(crate) fn outage(error: &anyhow::Error) -> Option<ApiError> {
     let is_full = match error.chain().find_map(|cause| cause.downcast_ref::<sqlx::Error>())? {
         sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => false,
         sqlx::Error::Database(error) => match &*error.code()? {
@@ -92,12 +92,14 @@ pub(crate) fn outage(error: &anyhow::Error) -> Option<Refusal> {
     };
     let (reason, message) = match is_full {
         true => (
-            Reason::StorageFull,
+            ErrorCode::StorageFull,
             "the database's disk is full, so nothing was stored; send it again once there is room",
         ),
-        false => (Reason::Unavailable, "the database does not answer; send the same again in a moment, which is safe"),
+        false => {
+            (ErrorCode::Unavailable, "the database does not answer; send the same again in a moment, which is safe")
+        }
     };
-    Some(Refusal { reason, message: message.into() })
+    Some(ApiError { code: reason, message: message.into() })
 }
 
 /// Copies a SQLite database as of one moment into the empty file `to`. It neither upgrades it nor holds up its writers.

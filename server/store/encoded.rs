@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::packing::{self, Shape};
 use crate::formats::json_bytes;
 use crate::model::{
-    COUNTS_IF_VARYING, Catalog, Commit, INSTRUCTIONS, Meter, Reason, Results, ResultsBuilder, Run, Setup, Stream,
+    COUNTS_IF_VARYING, Catalog, Commit, ErrorCode, INSTRUCTIONS, Meter, Results, ResultsBuilder, Run, Setup, Stream,
     digest, limits,
 };
 use crate::protocol::WrittenRun;
@@ -49,7 +49,7 @@ impl Blobs {
             || results.names.len() > limits::RESULTS_PER_RUN
             || results.columns.len() > limits::METRICS_PER_RUN
         {
-            return Err(Reason::TooLarge.because(format!(
+            return Err(ErrorCode::TooLarge.with_message(format!(
                 "results: merged, the run would pass its limit of {} results, {} metrics or {} samples a value",
                 limits::RESULTS_PER_RUN,
                 limits::METRICS_PER_RUN,
@@ -81,7 +81,7 @@ fn check_can_be_exported(results: &Results) -> Result<()> {
     let run = Run { commit: Commit::default(), stream, setup: Setup::new(), results: results.clone() };
     match json_bytes(&WrittenRun::compact(run))? {
         bytes if bytes <= limits::EXPORTED_RUN_BYTES => Ok(()),
-        bytes => Err(Reason::TooLarge.because(format!(
+        bytes => Err(ErrorCode::TooLarge.with_message(format!(
             "results: merged, the run would take {bytes} bytes in an export, and the limit is {}",
             limits::EXPORTED_RUN_BYTES
         ))),

@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::jobs::outlines;
 use super::{Store, fleet, line, now};
-use crate::model::{JobState, Purpose, Reason, some_of};
+use crate::model::{ErrorCode, JobState, Purpose, abridged_list};
 use crate::schedule::JobOutline;
 
 pub(super) struct NewJob<'a> {
@@ -80,14 +80,14 @@ pub(crate) struct Queued {
 }
 
 /// Whether the commit comes from a pull request or a fork, and has not been merged.
-pub(super) async fn is_foreign(connection: &mut AnyConnection, project: i64, commit: i64) -> Result<bool> {
+pub(super) async fn is_untrusted(connection: &mut AnyConnection, project: i64, commit: i64) -> Result<bool> {
     let query = sqlx::query("SELECT id FROM commits WHERE id = $1 AND fork IS NOT NULL").bind(commit);
     Ok(query.fetch_optional(&mut *connection).await?.is_some()
         && !line::read(connection, project).await?.contains(&commit))
 }
 
 /// Those of `configs` in which the pool has no run of `commit`.
-pub(super) async fn lacking(
+pub(super) async fn missing(
     connection: &mut AnyConnection,
     commit: i64,
     machine: Option<&str>,
@@ -110,7 +110,7 @@ pub(super) async fn add_base(
     regular: &[String],
 ) -> Result<()> {
     let Some(base) = base else { return Ok(()) };
-    let configs = lacking(connection, base, machine, regular).await?;
+    let configs = missing(connection, base, machine, regular).await?;
     let jobs = outlines(connection, &[base]).await?.remove(&base).unwrap_or_default();
     let is_broken = jobs.iter().any(|job| job.state == JobState::BuildFailed && job.machine.as_deref() == machine);
     if !configs.is_empty() && !is_broken {
@@ -133,7 +133,7 @@ impl Store {
     pub(crate) async fn request(&self, project: i64, request: &Request<'_>) -> Result<Queued> {
         let (mut transaction, _) = self.begin_change(project).await?;
         let mut pools = fleet::pools(&mut transaction, project, request.alive_since).await?;
-        if is_foreign(&mut transaction, project, request.commit).await? {
+        if is_untrusted(&mut transaction, project, request.commit).await? {
             let outside = fleet::outside_pools(&mut transaction, project).await?;
             let best = pools.iter().find(|pool| outside.contains(pool)).or(outside.first()).or(pools.first());
             pools = Vec::from_iter(best.cloned());
@@ -141,11 +141,13 @@ impl Store {
         let machine = request.machine.or(pools.first().map(String::as_str));
         let known = fleet::pools(&mut transaction, project, 0).await?;
         if machine.is_some_and(|machine| !known.is_empty() && !known.iter().any(|known| known == machine)) {
-            return Err(Reason::Invalid.because(format!("machine: the project's pools are {}", some_of(known))));
+            return Err(
+                ErrorCode::Invalid.with_message(format!("machine: the project's pools are {}", abridged_list(known)))
+            );
         }
         let mut configs = request.regular.to_vec();
         if let Some(config) = request.config {
-            configs = lacking(&mut transaction, request.commit, machine, request.regular).await?;
+            configs = missing(&mut transaction, request.commit, machine, request.regular).await?;
             configs.retain(|other| other != config);
             configs.push(config.into());
             configs.sort();

@@ -4,16 +4,16 @@ use anyhow::Result;
 use sqlx::AnyConnection;
 
 use super::{Store, now};
-use crate::model::{Errand, Reply};
+use crate::model::{BotReply, BotTask};
 
 /// With its name, and the second at which it was taken on.
 pub(crate) struct OpenErrand {
     pub name: String,
     pub created: i64,
-    pub errand: Errand,
+    pub errand: BotTask,
 }
 
-async fn post(connection: &mut AnyConnection, project: i64, replies: &[Reply]) -> Result<()> {
+async fn post(connection: &mut AnyConnection, project: i64, replies: &[BotReply]) -> Result<()> {
     for (reply, created) in replies.iter().zip(jiff::Timestamp::now().as_microsecond()..) {
         let upsert = sqlx::query(
             "INSERT INTO replies (project, name, created, body) VALUES ($1, $2, $3, $4)
@@ -27,7 +27,7 @@ async fn post(connection: &mut AnyConnection, project: i64, replies: &[Reply]) -
 
 impl Store {
     /// Returns false, and stores nothing, if there has been an errand of this name.
-    pub(crate) async fn add_errand(&self, project: i64, name: &str, errand: &Errand) -> Result<bool> {
+    pub(crate) async fn add_errand(&self, project: i64, name: &str, errand: &BotTask) -> Result<bool> {
         let insert = sqlx::query(
             "INSERT INTO errands (project, name, created, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
         );
@@ -52,8 +52,8 @@ impl Store {
         &self,
         project: i64,
         name: &str,
-        next: Option<&Errand>,
-        replies: &[Reply],
+        next: Option<&BotTask>,
+        replies: &[BotReply],
     ) -> Result<()> {
         let mut transaction = self.begin().await?;
         let update = sqlx::query("UPDATE errands SET body = $3 WHERE project = $1 AND name = $2 AND body IS NOT NULL");
@@ -65,14 +65,14 @@ impl Store {
     }
 
     /// Oldest first, each with the microsecond at which it was written.
-    pub(crate) async fn replies(&self, project: i64) -> Result<Vec<(i64, Reply)>> {
+    pub(crate) async fn replies(&self, project: i64) -> Result<Vec<(i64, BotReply)>> {
         let query = sqlx::query_as("SELECT created, body FROM replies WHERE project = $1 ORDER BY created");
         let rows: Vec<(i64, String)> = query.bind(project).fetch_all(&self.readers).await?;
         rows.into_iter().map(|(created, body)| Ok((created, serde_json::from_str(&body)?))).collect()
     }
 
     /// Leaves one that has taken its place meanwhile.
-    pub(crate) async fn remove_reply(&self, project: i64, created: i64, reply: &Reply) -> Result<()> {
+    pub(crate) async fn remove_reply(&self, project: i64, created: i64, reply: &BotReply) -> Result<()> {
         let delete = sqlx::query("DELETE FROM replies WHERE project = $1 AND name = $2 AND created = $3");
         delete.bind(project).bind(reply.name()).bind(created).execute(&self.writer).await?;
         Ok(())

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::model::Named;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use clap::ValueEnum;
 use jiff::Timestamp;
 
 use super::{Part, Project, Store, with_ids};
-use crate::model::{Commit, Job, Run, Standing, Stream};
+use crate::model::{Commit, Job, Run, RunStatus, Stream};
 use crate::protocol::{
     CommitRecord, EXPORT_FORMAT, JobRecord, ManifestRecord, Name, OutputRecord, ProjectRecord, Record, StoredRun, Text,
     TokenRecord,
@@ -88,7 +88,7 @@ impl Store {
         }
         let mut results: HashMap<_, _> = self.each_result(&ids, Part::Files, &[]).await?.into_iter().collect();
         // Marking a damaged run invalid gives it up.
-        rows.retain(|row| row.6 != Standing::Invalid.as_str() || results.get(&row.0).is_some_and(Result::is_ok));
+        rows.retain(|row| row.6 != RunStatus::Invalid.as_str() || results.get(&row.0).is_some_and(Result::is_ok));
         let record = |(id, _, hash, config, machine, setup, standing, note, by_job, clean): Row| {
             let run = Run {
                 commit: Commit { hash, ..Commit::default() },
@@ -97,7 +97,7 @@ impl Store {
                 results: results.remove(&id).with_context(|| format!("run {id} is gone"))??,
             };
             Ok(Record::StoredRun(StoredRun {
-                standing: Standing::from_str(&standing, false).map_err(anyhow::Error::msg)?,
+                standing: RunStatus::from_name(&standing).context("unknown status")?,
                 note: note.map(Text),
                 by_job: by_job != 0,
                 clean: clean != 0,

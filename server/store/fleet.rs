@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use sqlx::AnyConnection;
 
 use super::{Store, now};
-use crate::model::Sighting;
+use crate::model::WorkerStatus;
 use crate::schedule::SIGHTING_SECONDS;
 
 /// Containers come back under new names, so a silent worker is forgotten after this long.
@@ -34,7 +34,7 @@ fn now_milliseconds() -> i64 {
 
 impl Store {
     /// Notes a sign of life. A worker that is new or back may mean a new pool, with a queue of its own.
-    pub(crate) async fn sight(&self, project: i64, sighting: &Sighting, alive_since: i64) -> Result<()> {
+    pub(crate) async fn sight(&self, project: i64, sighting: &WorkerStatus, alive_since: i64) -> Result<()> {
         let query = sqlx::query_scalar("SELECT seen FROM workers WHERE project = $1 AND machine = $2 AND name = $3");
         let query = query.bind(project).bind(&sighting.machine).bind(&sighting.worker);
         let (last, seen): (Option<i64>, _) = (query.fetch_optional(&self.readers).await?, sighting.seen.as_second());
@@ -63,13 +63,13 @@ impl Store {
     }
 
     /// By pool, the latest first.
-    pub(crate) async fn workers(&self, project: i64) -> Result<Vec<Sighting>> {
+    pub(crate) async fn workers(&self, project: i64) -> Result<Vec<WorkerStatus>> {
         let query = sqlx::query_as(
             "SELECT machine, name, meter, seen, in_server FROM workers WHERE project = $1 ORDER BY machine, seen DESC, name",
         );
         let rows = query.bind(project).fetch_all(&self.readers).await?;
         let sighting = |(machine, worker, meter, seen, in_server): (_, _, _, _, i64)| {
-            Ok(Sighting { machine, worker, meter, in_server: in_server != 0, seen: Timestamp::from_second(seen)? })
+            Ok(WorkerStatus { machine, worker, meter, in_server: in_server != 0, seen: Timestamp::from_second(seen)? })
         };
         rows.into_iter().map(sighting).collect()
     }

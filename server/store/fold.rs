@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 use super::rows::{self, Cell};
 use super::series::{ANY_COUNTER, COMMITS_PER_CHUNK, KIND, WIDE, kind, pack, unpack};
 use super::{Part, Store, placeholders, runs, with_ids};
-use crate::model::{Results, Standing};
+use crate::model::{Results, RunStatus};
 
 /// Bounds how long a fold keeps submissions waiting.
 const RUNS_AT_ONCE: i64 = 2048;
@@ -75,7 +75,7 @@ fn refold(stored: &[Chunk], commits: &FxHashSet<i64>, runs: &[Folded]) -> Result
 }
 
 async fn load(store: &Store, connection: &mut AnyConnection, stream: i64, commits: &[i64]) -> Result<Vec<Folded>> {
-    let heads = runs::heads(connection, [Standing::Current; 2], commits, Some(stream)).await?;
+    let heads = runs::heads(connection, [RunStatus::Current; 2], commits, Some(stream)).await?;
     let ids = Vec::from_iter(heads.iter().map(|head| head.id));
     let mut loaded: HashMap<_, _> = store.load(connection, &ids, Part::Totals, &[]).await?.into_iter().collect();
     let folded = heads.into_iter().map(|head| {

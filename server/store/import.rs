@@ -10,7 +10,7 @@ use super::commits::Arrival;
 use super::intake::{self, Incoming};
 use super::tokens::join_scopes;
 use super::{EncodedRun, Project, Store, line, now, triage};
-use crate::model::{JobState, Merge, Reason};
+use crate::model::{ErrorCode, JobState, Merge};
 use crate::protocol::{CommitRecord, JobRecord, ManifestRecord, Name, ProjectRecord, Receipt, Record, TokenRecord};
 
 fn text(name: &Option<Name>) -> Option<&str> {
@@ -56,7 +56,9 @@ async fn adopt(connection: &mut AnyConnection, project: &mut Project, record: &P
     if update.bind(i64::from(record.private)).execute(connection).await?.rows_affected() > 0 {
         (project.branch, project.is_polled) = (text(&record.branch).map(String::from), record.polled);
     } else if record.private && !project.is_private {
-        return Err(Reason::Conflict.because("private: the export is, and this project is not; set `private` first"));
+        return Err(
+            ErrorCode::Conflict.with_message("private: the export is, and this project is not; set `private` first")
+        );
     }
     Ok(())
 }
@@ -78,7 +80,8 @@ async fn save_commits_and_runs(
     let mut commits = Vec::new();
     for record in records {
         if let Record::Commit(CommitRecord { commit, arrived, .. }) = record {
-            let commit = commit.clone().into_commit(None).map_err(|problem| Reason::Invalid.because(problem))?;
+            let commit =
+                commit.clone().into_commit(None).map_err(|problem| ErrorCode::Invalid.with_message(problem))?;
             commits.push((Cow::Owned(commit), *arrived));
         }
         commits.extend(incoming(record).map(|incoming| (Cow::Borrowed(&incoming.run().commit), None)));

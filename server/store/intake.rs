@@ -12,7 +12,7 @@ use super::line::Placer;
 use super::rows::{self, Cell};
 use super::saving::{self, Saved, Source};
 use super::{BATCH, EncodedRun, Project, Store, declarations, now, with_ids};
-use crate::model::{DETACHED_PREFIX, Merge, PULL_PREFIX, Standing, TAG_PREFIX};
+use crate::model::{DETACHED_PREFIX, Merge, PULL_PREFIX, RunStatus, TAG_PREFIX};
 use crate::protocol::{Receipt, StoredRun};
 
 /// The branch that a project tracks when its first run names none.
@@ -157,7 +157,7 @@ async fn fill(connection: &mut AnyConnection, vacancies: &[Vacancy<'_>]) -> Resu
     );
     let cells = vacancies.iter().map(|&Vacancy { commit, stream, shape, incoming }| {
         let (standing, note, by_job) = match incoming {
-            Incoming::Submitted(..) => (Standing::Current, None, false),
+            Incoming::Submitted(..) => (RunStatus::Current, None, false),
             Incoming::Exported(stored) => {
                 (stored.standing, stored.note.as_ref().map(|note| &note.0[..]), stored.by_job)
             }

@@ -59,7 +59,7 @@ impl Row {
             progress: self.progress.filter(|_| is_running),
             output: self.output.filter(|_| is_running),
             log: self.log,
-            is_foreign: self.fork.is_some(),
+            is_untrusted: self.fork.is_some(),
         })
     }
 }

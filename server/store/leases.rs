@@ -4,11 +4,11 @@
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::enqueue::is_foreign;
+use super::enqueue::is_untrusted;
 use super::jobs::{self, split_names};
 use super::saving::{self, Saved, Source};
 use super::{EncodedRun, Store, clean_builds, commits, declarations, now, remeasure, with_ids};
-use crate::model::{Attempt, JobState, Purpose, Reason, Setback, Sighting};
+use crate::model::{Attempt, AttemptFailure, ErrorCode, JobState, Purpose, WorkerStatus};
 use crate::protocol::{Heartbeat, Receipt, ReportFlags};
 use crate::schedule::TRIES;
 
@@ -44,7 +44,8 @@ async fn whereabouts(connection: &mut AnyConnection, id: i64) -> Result<Whereabo
 }
 
 pub(super) fn superseded(attempt: Attempt) -> anyhow::Error {
-    Reason::Conflict.because(format!("attempt {} no longer holds job {}; drop its work", attempt.number, attempt.job))
+    ErrorCode::Conflict
+        .with_message(format!("attempt {} no longer holds job {}; drop its work", attempt.number, attempt.job))
 }
 
 /// Counts a try against running jobs, which are queued again or given up. `rest` ends the statement.
@@ -57,7 +58,7 @@ fn count_try(rest: &str) -> AssertSqlSafe<String> {
 
 impl Store {
     /// The most urgent job that `projects` have for the worker.
-    pub(crate) async fn next_job(&self, projects: &[i64], worker: &Sighting) -> Result<Option<NextJob>> {
+    pub(crate) async fn next_job(&self, projects: &[i64], worker: &WorkerStatus) -> Result<Option<NextJob>> {
         const QUEUED: &str = "SELECT id, project, commit_id FROM jobs
              WHERE state = 'queued' AND project IN ({ids}) AND machine = $1 ORDER BY priority, created, id LIMIT $2";
         if projects.is_empty() {
@@ -69,7 +70,7 @@ impl Store {
         for (job, project, commit) in
             query.bind(if worker.in_server { i64::MAX } else { 1 }).fetch_all(&mut *connection).await?
         {
-            if !(worker.in_server && is_foreign(connection, project, commit).await?) {
+            if !(worker.in_server && is_untrusted(connection, project, commit).await?) {
                 return Ok(Some(NextJob { job, project }));
             }
         }
@@ -77,7 +78,7 @@ impl Store {
     }
 
     /// Hands the job out, unless it is no longer queued.
-    pub(crate) async fn lease(&self, next: NextJob, worker: &Sighting, seconds: i64) -> Result<Option<Leased>> {
+    pub(crate) async fn lease(&self, next: NextJob, worker: &WorkerStatus, seconds: i64) -> Result<Option<Leased>> {
         let NextJob { job, project } = next;
         let (mut transaction, _) = self.begin_change(project).await?;
         let take = sqlx::query_as(
@@ -91,7 +92,7 @@ impl Store {
         let (purpose, configs) = (Purpose::parse(&purpose), split_names(&configs));
         let mut leased_base = None;
         if let Some(base) = base.filter(|_| purpose == Some(Purpose::Request))
-            && !(worker.in_server && is_foreign(&mut transaction, project, base).await?)
+            && !(worker.in_server && is_untrusted(&mut transaction, project, base).await?)
         {
             leased_base = Some(whereabouts(&mut transaction, base).await?);
         }
@@ -173,7 +174,9 @@ impl Store {
         let is_of_base = |run: &&EncodedRun| run.rounds.is_some() && base_hash.as_ref() == Some(&run.commit.hash);
         let (of_base, runs): (Vec<&EncodedRun>, Vec<&EncodedRun>) = runs.iter().partition(is_of_base);
         if let Some(run) = runs.iter().find(|run| run.commit.hash != hash && run.rounds.is_none()) {
-            return Err(Reason::Invalid.because(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash)));
+            return Err(
+                ErrorCode::Invalid.with_message(format!("commit.hash: the job is for {hash}, not {}", run.commit.hash))
+            );
         }
         if state == JobState::Done {
             return Ok(Receipt { stored: 0, unchanged: runs.len() });
@@ -182,9 +185,8 @@ impl Store {
         // A later request may have given the job another base, and then the rounds of the first are of no use.
         let runs = Vec::from_iter(runs.into_iter().filter(|run| run.commit.hash == hash));
         if runs.is_empty() {
-            return Err(
-                Reason::Invalid.because(format!("commit.hash: the job is for {hash}, of which there is no run"))
-            );
+            return Err(ErrorCode::Invalid
+                .with_message(format!("commit.hash: the job is for {hash}, of which there is no run")));
         }
         let outdates_totals = declarations::adopt(&mut transaction, &project, &runs).await?;
         for (base, run) in base.iter().cycle().zip(of_base) {
@@ -230,18 +232,18 @@ impl Store {
     }
 
     /// Ends an attempt without runs. For an attempt that is already over it does nothing, so a retry is safe.
-    pub(crate) async fn set_back(&self, project: i64, attempt: Attempt, setback: &Setback) -> Result<()> {
+    pub(crate) async fn set_back(&self, project: i64, attempt: Attempt, setback: &AttemptFailure) -> Result<()> {
         let update = match setback {
-            Setback::Error { log } => {
+            AttemptFailure::Error { log } => {
                 sqlx::query(count_try(", lease_until = NULL WHERE id = $3 AND attempt = $4")).bind(log).bind(now())
             }
-            Setback::BuildFailed { log } => sqlx::query(
+            AttemptFailure::BuildFailed { log } => sqlx::query(
                 "UPDATE jobs SET state = 'build failed', log = $1, finished = $2, lease_until = NULL
                  WHERE state IN ('running', 'queued', 'skipped', 'failed') AND id = $3 AND attempt = $4",
             )
             .bind(log)
             .bind(now()),
-            Setback::Released { log } => sqlx::query(
+            AttemptFailure::Released { log } => sqlx::query(
                 "UPDATE jobs SET state = 'queued', lease_until = NULL, log = COALESCE($1, log)
                  WHERE state = 'running' AND id = $2 AND attempt = $3",
             )

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::{BATCH, RunHead, Store, now, placeholders};
-use crate::model::{Attempt, Reason, Setup, digest, limits};
+use super::{BATCH, RunHeader, Store, now, placeholders};
+use crate::model::{Attempt, ErrorCode, Setup, digest, limits};
 
 /// How far `used` may lag, which spares most offers a write to every row.
 const USE_SLACK_SECONDS: i64 = 3600;
@@ -35,7 +35,9 @@ async fn charge(connection: &mut AnyConnection, attempt: Attempt, bytes: usize) 
     let (commit, machine, uploaded) = job.ok_or_else(|| super::leases::superseded(attempt))?;
     if uploaded as u64 > limits::UPLOADED_BYTES_PER_JOB {
         let limit = limits::UPLOADED_BYTES_PER_JOB;
-        return Err(Reason::TooLarge.because(format!("job {} has uploaded its {limit} bytes of outputs", attempt.job)));
+        return Err(
+            ErrorCode::TooLarge.with_message(format!("job {} has uploaded its {limit} bytes of outputs", attempt.job))
+        );
     }
     Ok((commit, machine))
 }
@@ -98,7 +100,7 @@ impl Store {
     }
 
     /// The digest of the run's manifest, which outlasts the manifest.
-    pub(crate) async fn manifest_of(&self, run: &RunHead) -> Result<Option<String>> {
+    pub(crate) async fn manifest_of(&self, run: &RunHeader) -> Result<Option<String>> {
         let query = sqlx::query_scalar(
             "SELECT digest FROM manifests WHERE commit_id = $1 AND config = $2 AND machine = $3 AND setup = $4",
         );

@@ -12,9 +12,9 @@ use crate::model::{Catalog, Stream};
 
 /// See [`super::series::kind`].
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Kind(f64);
+pub(crate) struct Fingerprint(f64);
 
-impl Kind {
+impl Fingerprint {
     /// Whether the series hold all that a comparison of two such runs needs.
     pub(crate) fn is_plain(self) -> bool {
         self.0 != 0.0
@@ -58,7 +58,11 @@ impl AllSeries {
 
 impl Store {
     /// For each stream and each commit, the kind of its run if it has one. A run that is not folded yet is not plain.
-    pub(crate) async fn kinds(&self, streams: &[(Stream, i64)], commits: &[i64]) -> Result<Vec<Vec<Option<Kind>>>> {
+    pub(crate) async fn kinds(
+        &self,
+        streams: &[(Stream, i64)],
+        commits: &[i64],
+    ) -> Result<Vec<Vec<Option<Fingerprint>>>> {
         const UNFOLDED: &str = "SELECT stream, commit_id FROM runs WHERE stream IN ({ids}) AND analysed = 0";
         const FOLDED: &str = "SELECT stream, points FROM series
              WHERE stream IN ({ids}) AND metric = $1 AND benchmark = '' AND chunk >= $2 AND chunk <= $3";
@@ -74,7 +78,10 @@ impl Store {
         let (streams, indices, mut kinds) =
             (indices(&ids), indices(commits), vec![vec![None; commits.len()]; ids.len()]);
         let mut set = |stream: i64, commit: i64, kind: f64| {
-            indices.get(&commit).into_iter().for_each(|&index| kinds[streams[&stream]][index] = Some(Kind(kind)));
+            indices
+                .get(&commit)
+                .into_iter()
+                .for_each(|&index| kinds[streams[&stream]][index] = Some(Fingerprint(kind)));
         };
         for (stream, chunk) in folded {
             unpack(&chunk)?.into_iter().for_each(|(commit, kind)| set(stream, commit, kind));

@@ -77,8 +77,8 @@ fn unpack_column(rows: &[u8], values: &[u8]) -> Result<Column> {
 }
 
 /// Decodes the metrics that `stats` selects, and leaves the other columns empty.
-pub(super) fn unpack(bytes: &[u8], shape: &Shape, stats: &[String]) -> Result<Results> {
-    let mut results = unpack_only(bytes, shape, |metric| is_selected(stats, metric))?;
+pub(super) fn unpack(bytes: &[u8], shape: &Shape, metric_names: &[String]) -> Result<Results> {
+    let mut results = unpack_only(bytes, shape, |metric| is_selected(metric_names, metric))?;
     if results.columns.len() < shape.metrics.len() {
         let column = |metric: &String| (metric.clone(), results.columns.remove(metric).unwrap_or_default());
         results.columns = shape.metrics.iter().map(column).collect();
@@ -128,8 +128,8 @@ impl Earlier for PackedTotals {
         self.repeatability.as_ref()
     }
 
-    fn fill(&self, stat: &str, metric: Metric, values: &mut [f64]) {
-        if let Ok(index) = self.shape.metrics.binary_search_by(|metric| metric[..].cmp(stat)) {
+    fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]) {
+        if let Ok(index) = self.shape.metrics.binary_search_by(|metric| metric[..].cmp(metric_name)) {
             let section = |part: usize| &self.bytes[self.sections[2 * index + part].clone()];
             match numbers::plain_values(section(1)).filter(|_| section(0).is_empty()) {
                 Some(dense) => values.iter_mut().zip(dense).for_each(|(value, own)| *value = own),

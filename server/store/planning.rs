@@ -175,7 +175,7 @@ async fn watched_changes(
     let catalog = declarations::read(connection, project).await?;
     let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
     let place = |StoredChange { stream, from, to, change }| {
-        let is_current = are_alike(catalog.metric(&change.stat), &change.setup, setups.get(&stream)?);
+        let is_current = are_alike(catalog.metric(&change.metric_name), &change.setup, setups.get(&stream)?);
         let can_be_verified = change.can_be_verified();
         is_current.then_some(WatchedChange {
             stream,

@@ -10,7 +10,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::packing::{self, PackedTotals, Shape};
 use super::{BATCH, Store, declarations, rows, with_ids};
-use crate::model::{Reason, Results, Setup, Standing, Stream};
+use crate::model::{ErrorCode, Results, RunStatus, Setup, Stream};
 
 /// How many runs with their files are fetched at once.
 const WHOLE_RUNS: usize = 24;
@@ -18,7 +18,7 @@ const WHOLE_RUNS: usize = 24;
 const FETCHED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Debug)]
-pub(crate) struct RunHead {
+pub(crate) struct RunHeader {
     pub id: i64,
     pub commit: i64,
     pub stream: Arc<Stream>,
@@ -31,9 +31,9 @@ pub(crate) struct RunHead {
     pub note: Option<String>,
 }
 
-impl RunHead {
+impl RunHeader {
     /// A run without values is stepped over, or a change that came with the mend would never be shown.
-    pub(crate) fn can_be_base_of(&self, later: &RunHead) -> bool {
+    pub(crate) fn can_be_base_of(&self, later: &RunHeader) -> bool {
         self.stream == later.stream && (self.has_values || !later.has_values)
     }
 }
@@ -48,10 +48,10 @@ pub(crate) enum Part {
 /// The runs of `commits`, in that order and then by stream. One that is set aside comes before the current one.
 pub(super) async fn heads(
     connection: &mut AnyConnection,
-    standings: [Standing; 2],
+    standings: [RunStatus; 2],
     commits: &[i64],
     stream: Option<i64>,
-) -> Result<Vec<RunHead>> {
+) -> Result<Vec<RunHeader>> {
     let sql = format!(
         "SELECT config, machine, setup, note, standing, ids FROM (
              SELECT stream, setup, note, standing, {} AS ids FROM runs
@@ -67,9 +67,9 @@ pub(super) async fn heads(
         for row in query.fetch_all(&mut *connection).await? {
             let (config, machine, setup, note, standing, ids): (_, _, String, _, String, _) = row;
             let (stream, setup) = (Arc::new(Stream { config, machine }), serde_json::from_str(&setup)?);
-            let like = RunHead { id: 0, commit: 0, stream, setup, shape: 0, has_values: false, note };
+            let like = RunHeader { id: 0, commit: 0, stream, setup, shape: 0, has_values: false, note };
             heads.extend(rows::integers(ids)?.into_iter().map(|[commit, id, shape, has_values]| {
-                (standing == "current", RunHead { id, commit, shape, has_values: has_values != 0, ..like.clone() })
+                (standing == "current", RunHeader { id, commit, shape, has_values: has_values != 0, ..like.clone() })
             }));
         }
     }
@@ -89,8 +89,8 @@ async fn damage(connection: &mut AnyConnection, run: i64, cause: &anyhow::Error)
     let (hash, config, machine): (String, _, _) = query.bind(run).fetch_one(connection).await?;
     let message = format!("the stored run of {hash} in {} is damaged ({cause:#})", Stream { config, machine });
     tracing::error!("{message}");
-    Ok(Reason::Damaged
-        .because(message + "; mark it invalid on the commit's page, or submit it again with `--merge replace`"))
+    Ok(ErrorCode::Damaged
+        .with_message(message + "; mark it invalid on the commit's page, or submit it again with `--merge replace`"))
 }
 
 impl Store {
@@ -100,11 +100,12 @@ impl Store {
         connection: &mut AnyConnection,
         ids: &[i64],
         part: Part,
-        stats: &[String],
+        metric_names: &[String],
     ) -> Result<Vec<(i64, Result<Results>)>> {
-        let stats = stats.to_vec();
-        let mut runs =
-            self.load_as(connection, ids, part, move |bytes, shape| packing::unpack(bytes, shape, &stats)).await?;
+        let metric_names = metric_names.to_vec();
+        let mut runs = self
+            .load_as(connection, ids, part, move |bytes, shape| packing::unpack(bytes, shape, &metric_names))
+            .await?;
         let Some(&any) = ids.first() else { return Ok(runs) };
         let catalog = declarations::of_run(connection, any).await?;
         for results in runs.iter_mut().filter_map(|(_, results)| results.as_mut().ok()) {
@@ -182,23 +183,33 @@ impl Store {
     }
 
     /// The current runs of `commits`, in that order and then by stream.
-    pub(crate) async fn heads(&self, commits: &[i64]) -> Result<Vec<RunHead>> {
-        self.heads_in(Standing::Current, commits).await
+    pub(crate) async fn heads(&self, commits: &[i64]) -> Result<Vec<RunHeader>> {
+        self.heads_in(RunStatus::Current, commits).await
     }
 
-    pub(crate) async fn heads_in(&self, standing: Standing, commits: &[i64]) -> Result<Vec<RunHead>> {
+    pub(crate) async fn heads_in(&self, standing: RunStatus, commits: &[i64]) -> Result<Vec<RunHeader>> {
         heads(&mut *self.readers.acquire().await?, [standing; 2], commits, None).await
     }
 
     /// The results of the runs with these ids, with the metrics that `stats` selects.
-    pub(crate) async fn results(&self, ids: &[i64], part: Part, stats: &[String]) -> Result<HashMap<i64, Results>> {
-        self.each_result(ids, part, stats).await?.into_iter().map(|(id, results)| Ok((id, results?))).collect()
+    pub(crate) async fn results(
+        &self,
+        ids: &[i64],
+        part: Part,
+        metric_names: &[String],
+    ) -> Result<HashMap<i64, Results>> {
+        self.each_result(ids, part, metric_names).await?.into_iter().map(|(id, results)| Ok((id, results?))).collect()
     }
 
     /// The same, where a run is one of many: a damaged one has no results.
-    pub(crate) async fn readable(&self, ids: &[i64], part: Part, stats: &[String]) -> Result<HashMap<i64, Results>> {
+    pub(crate) async fn readable(
+        &self,
+        ids: &[i64],
+        part: Part,
+        metric_names: &[String],
+    ) -> Result<HashMap<i64, Results>> {
         Ok(self
-            .each_result(ids, part, stats)
+            .each_result(ids, part, metric_names)
             .await?
             .into_iter()
             .map(|(id, results)| (id, results.unwrap_or_default()))
@@ -206,19 +217,20 @@ impl Store {
     }
 
     /// The files of runs that only give noise: with no other metrics than `stats`, and without the damaged runs.
-    pub(crate) async fn some_columns(&self, ids: &[i64], stats: &[String]) -> Result<HashMap<i64, Results>> {
-        if ids.is_empty() || stats.is_empty() {
+    pub(crate) async fn some_columns(&self, ids: &[i64], metric_names: &[String]) -> Result<HashMap<i64, Results>> {
+        if ids.is_empty() || metric_names.is_empty() {
             return Ok(HashMap::new());
         }
-        let stats = Arc::new(BTreeSet::from_iter(stats.iter().cloned()));
-        let unpack =
-            move |bytes: &[u8], shape: &Arc<Shape>| packing::unpack_only(bytes, shape, |name| stats.contains(name));
+        let metric_names = Arc::new(BTreeSet::from_iter(metric_names.iter().cloned()));
+        let unpack = move |bytes: &[u8], shape: &Arc<Shape>| {
+            packing::unpack_only(bytes, shape, |name| metric_names.contains(name))
+        };
         let loaded = self.load_as(&mut *self.readers.acquire().await?, ids, Part::Files, unpack).await?;
         Ok(loaded.into_iter().filter_map(|(id, results)| Some((id, results.ok()?))).collect())
     }
 
     /// How many results the run has.
-    pub(crate) async fn result_count(&self, run: &RunHead) -> Result<usize> {
+    pub(crate) async fn result_count(&self, run: &RunHeader) -> Result<usize> {
         let shape = self.shapes.get(&mut *self.readers.acquire().await?, run.shape).await?;
         Ok(shape.map_or(0, |shape| shape.of(Part::Files).rows.len()))
     }
@@ -234,11 +246,11 @@ impl Store {
         &self,
         ids: &[i64],
         part: Part,
-        stats: &[String],
+        metric_names: &[String],
     ) -> Result<Vec<(i64, Result<Results>)>> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        self.load(&mut *self.readers.acquire().await?, ids, part, stats).await
+        self.load(&mut *self.readers.acquire().await?, ids, part, metric_names).await
     }
 }

@@ -7,7 +7,7 @@ use sqlx::AnyConnection;
 
 use super::encoded::{AllRounds, Blobs, merge};
 use super::{EncodedRun, blob};
-use crate::model::{Merge, Reason, Standing, Stream, digest, limits};
+use crate::model::{ErrorCode, Merge, RunStatus, Stream, digest, limits};
 use crate::protocol::StoredRun;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub(super) async fn save(
         }
         (Some(_), Source::Submission(Merge::Reject)) => {
             let (hash, stream) = (&run.commit.hash, &run.stream);
-            return Err(Reason::Conflict.because(format!(
+            return Err(ErrorCode::Conflict.with_message(format!(
                 "merge: {hash} has other values in {stream} already; `append` adds to them, and `replace` drops them"
             )));
         }
@@ -74,7 +74,7 @@ pub(super) async fn save(
         }
         (Some(_), Source::Job) => return place.insert(connection, "aside").await.map(|_| Saved::Aside),
         (Some(Current { setup, .. }), _) => {
-            return Err(Reason::Conflict.because(format!(
+            return Err(ErrorCode::Conflict.with_message(format!(
                 "setup: {} is stored in {} with the setup {setup}, so these values cannot be more samples of it; \
                  replace it with ?merge=replace, or name another machine",
                 run.commit.hash, run.stream
@@ -135,7 +135,7 @@ pub(super) async fn restore(
         return Ok(Saved::Unchanged);
     }
     let place = Place { project, commit, stream, run, source: Source::Submission(Merge::Replace) };
-    let id = match here.first().filter(|_| *standing == Standing::Current) {
+    let id = match here.first().filter(|_| *standing == RunStatus::Current) {
         None => place.insert(connection, standing.as_str()).await?,
         Some(&(id, _)) if known.is_subset(&submissions) => place.replace(connection, id).await.map(|()| id)?,
         Some(_) => return save(connection, project, commit, run, Source::Submission(Merge::Append)).await,
@@ -258,7 +258,7 @@ pub(super) async fn stream_id(connection: &mut AnyConnection, project: i64, stre
     let count = sqlx::query_scalar("SELECT COUNT(*) FROM streams WHERE project = $1").bind(project);
     let count: i64 = count.fetch_one(&mut *connection).await?;
     if count as usize >= limits::STREAMS_PER_PROJECT {
-        return Err(Reason::Invalid.because(format!(
+        return Err(ErrorCode::Invalid.with_message(format!(
             "config, machine: the project has {count} pairs of these, which is the limit; \
              `machine` is a label for a kind of machine, not a host's name"
         )));

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::model::Named;
 use anyhow::Result;
-use clap::ValueEnum;
 use jiff::Timestamp;
 
 use super::{Store, now};
@@ -27,7 +27,7 @@ pub(super) fn join_scopes(scopes: &BTreeSet<Scope>) -> String {
 }
 
 fn split_scopes(names: String) -> BTreeSet<Scope> {
-    names.split(' ').filter_map(|name| Scope::from_str(name, false).ok()).collect()
+    names.split(' ').filter_map(Scope::from_name).collect()
 }
 
 impl Store {

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
+use crate::model::Named;
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use jiff::Timestamp;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::{BATCH, Store, now, placeholders};
-use crate::model::{Reason, Triage, TriageState, limits};
+use crate::model::{ErrorCode, Triage, TriageState, limits};
 
 type Row = (String, String, String, i64);
 
 fn triage((commit, state, note, time): Row) -> Result<Triage> {
-    let state = TriageState::from_str(&state, false).ok().context("a stored triage state is damaged")?;
+    let state = TriageState::from_name(&state).context("a stored triage state is damaged")?;
     Ok(Triage { commit, state, note, time: Timestamp::from_second(time)? })
 }
 
@@ -28,13 +28,15 @@ pub(crate) struct Decision<'a> {
 pub(super) async fn restore(connection: &mut AnyConnection, project: i64, entry: &Triage) -> Result<()> {
     let Triage { commit, state, note, time } = entry;
     for (field, text) in [("commit", commit), ("note", note)].into_iter().filter(|(_, text)| !text.is_empty()) {
-        limits::check_name(text).map_err(|problem| Reason::Invalid.because(format!("triage.{field}: {problem}")))?;
+        limits::check_name(text)
+            .map_err(|problem| ErrorCode::Invalid.with_message(format!("triage.{field}: {problem}")))?;
     }
     let query =
         sqlx::query_scalar("SELECT id FROM commits WHERE project = $1 AND hash = $2").bind(project).bind(commit);
     let id: Option<i64> = query.fetch_optional(&mut *connection).await?;
-    let id =
-        id.ok_or_else(|| Reason::Invalid.because(format!("triage.commit: the project has no commit `{commit}`")))?;
+    let id = id.ok_or_else(|| {
+        ErrorCode::Invalid.with_message(format!("triage.commit: the project has no commit `{commit}`"))
+    })?;
     let upsert = sqlx::query(
         "INSERT INTO triage (commit_id, project, state, note, time) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (commit_id) DO UPDATE SET state = $3, note = $4, time = $5 WHERE triage.time < $5",

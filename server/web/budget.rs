@@ -11,8 +11,8 @@ use axum::response::Response;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::App;
-use super::error::ApiError;
-use crate::model::Reason;
+use super::error::HttpError;
+use crate::model::ErrorCode;
 
 const REPLY_BYTES: usize = 128 << 20;
 const DOWNLOAD_BYTES: usize = 96 << 20;
@@ -37,7 +37,7 @@ impl Budget {
     /// What is larger than the whole budget may go alone.
     pub(super) fn take(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
         let permit = self.free.clone().try_acquire_many_owned(bytes.min(self.bytes) as u32);
-        permit.map_err(|_| Reason::Busy.because("too many large replies are under way; ask again later"))
+        permit.map_err(|_| ErrorCode::Busy.with_message("too many large replies are under way; ask again later"))
     }
 }
 
@@ -53,7 +53,7 @@ impl AsRef<[u8]> for Counted {
     }
 }
 
-pub(super) async fn count_reply(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
+pub(super) async fn count_reply(State(app): State<App>, request: Request, next: Next) -> Result<Response, HttpError> {
     let is_reading = request.method().is_safe();
     let response = next.run(request).await;
     let Some(length) = response.body().size_hint().exact().filter(|&length| is_reading && length > SMALL_BYTES) else {

@@ -12,9 +12,9 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
 use super::App;
-use super::error::ApiError;
-use crate::model::{Reason, limits};
-use crate::service::Holder;
+use super::error::HttpError;
+use crate::model::{ErrorCode, limits};
+use crate::service::Principal;
 
 /// With the limit on a body's size, this bounds the memory that submissions take.
 pub(super) const UPLOADS_AT_ONCE: usize = 8;
@@ -23,19 +23,19 @@ pub(super) const MESSAGE_BYTES: usize = 2 << 20;
 const UPLOAD_QUEUE_WAIT: Duration = Duration::from_secs(10);
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 
-impl FromRequestParts<App> for Holder {
-    type Rejection = ApiError;
+impl FromRequestParts<App> for Principal {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Holder, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Principal, HttpError> {
         Ok(app.service.authenticate(bearer(&parts.headers)).await?)
     }
 }
 
 /// For a route that a token is not needed for. One that is sent must still be valid.
-impl axum::extract::OptionalFromRequestParts<App> for Holder {
-    type Rejection = ApiError;
+impl axum::extract::OptionalFromRequestParts<App> for Principal {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Holder>, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Principal>, HttpError> {
         match bearer(&parts.headers) {
             Some(token) => Ok(Some(app.service.authenticate(Some(token)).await?)),
             None => Ok(None),
@@ -52,11 +52,11 @@ pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
 pub(super) struct NamedProject(pub Option<String>);
 
 impl FromRequestParts<App> for NamedProject {
-    type Rejection = ApiError;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<NamedProject, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<NamedProject, HttpError> {
         let segments = RawPathParams::from_request_parts(parts, app).await;
-        let segments = segments.map_err(|rejection| Reason::Malformed.because(rejection.body_text()))?;
+        let segments = segments.map_err(|rejection| ErrorCode::Malformed.with_message(rejection.body_text()))?;
         Ok(NamedProject(segments.iter().find(|(key, _)| *key == "project").map(|(_, name)| name.into())))
     }
 }
@@ -65,11 +65,11 @@ impl FromRequestParts<App> for NamedProject {
 pub(super) struct Segments<T>(pub T);
 
 impl<T: DeserializeOwned + Send> FromRequestParts<App> for Segments<T> {
-    type Rejection = ApiError;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Segments<T>, ApiError> {
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Segments<T>, HttpError> {
         let path = Path::from_request_parts(parts, app).await;
-        Ok(Segments(path.map_err(|rejection| Reason::Malformed.because(rejection.body_text()))?.0))
+        Ok(Segments(path.map_err(|rejection| ErrorCode::Malformed.with_message(rejection.body_text()))?.0))
     }
 }
 
@@ -80,7 +80,8 @@ pub(super) async fn upload(app: &App, body: Body) -> Result<(Vec<u8>, OwnedSemap
 
 pub(super) async fn upload_up_to(app: &App, body: Body, limit: usize) -> Result<(Vec<u8>, OwnedSemaphorePermit)> {
     let permit = timeout(UPLOAD_QUEUE_WAIT, app.uploads.clone().acquire_owned()).await;
-    let permit = permit.map_err(|_| Reason::Busy.because("too many uploads are under way; send it again later"))??;
+    let permit =
+        permit.map_err(|_| ErrorCode::Busy.with_message("too many uploads are under way; send it again later"))??;
     Ok((read_body(body, limit).await?, permit))
 }
 
@@ -91,16 +92,19 @@ pub(super) async fn message<T: DeserializeOwned>(body: Body) -> Result<T> {
 
 pub(super) async fn read_body(body: Body, limit: usize) -> Result<Vec<u8>> {
     let bytes = timeout(UPLOAD_TIME, axum::body::to_bytes(body, limit)).await;
-    let bytes = bytes
-        .map_err(|_| Reason::TooSlow.because(format!("the body took over {} s to arrive", UPLOAD_TIME.as_secs())))?;
+    let bytes = bytes.map_err(|_| {
+        ErrorCode::TooSlow.with_message(format!("the body took over {} s to arrive", UPLOAD_TIME.as_secs()))
+    })?;
     let refuse = |error: axum::Error| {
         let error = anyhow::Error::from(error);
         if error.chain().any(|cause| cause.is::<http_body_util::LengthLimitError>()) {
-            Reason::TooLarge.because(format!("the body is over {limit} bytes, once decompressed; send it in parts"))
+            ErrorCode::TooLarge
+                .with_message(format!("the body is over {limit} bytes, once decompressed; send it in parts"))
         } else if error.chain().any(|cause| cause.is::<tower_http::timeout::TimeoutError>()) {
-            Reason::TooSlow.because("the body stopped arriving, so none of it is stored; send it again")
+            ErrorCode::TooSlow.with_message("the body stopped arriving, so none of it is stored; send it again")
         } else {
-            Reason::Malformed.because(format!("the body is cut short, or is not in its Content-Encoding: {error}"))
+            ErrorCode::Malformed
+                .with_message(format!("the body is cut short, or is not in its Content-Encoding: {error}"))
         }
     };
     Ok(bytes.map_err(refuse)?.into())

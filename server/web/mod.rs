@@ -28,7 +28,7 @@ use tower_http::decompression::RequestDecompressionLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-use crate::model::Reason;
+use crate::model::ErrorCode;
 use crate::service::Service;
 
 /// Pages need nothing but this server's own files, and nothing inline, so markup that slipped into one could do no harm.
@@ -108,6 +108,7 @@ async fn name_the_encoding(response: Response) -> Response {
     if response.status() != StatusCode::UNSUPPORTED_MEDIA_TYPE {
         return response;
     }
-    let refusal = Reason::Malformed.because("Content-Encoding: send the body as it is, or compressed with gzip");
-    (StatusCode::UNSUPPORTED_MEDIA_TYPE, error::ApiError::from(refusal)).into_response()
+    let refusal =
+        ErrorCode::Malformed.with_message("Content-Encoding: send the body as it is, or compressed with gzip");
+    (StatusCode::UNSUPPORTED_MEDIA_TYPE, error::HttpError::from(refusal)).into_response()
 }

@@ -15,7 +15,7 @@ use prometheus_client::registry::Registry;
 use tracing::Instrument;
 
 use super::App;
-use super::error::ApiError;
+use super::error::HttpError;
 use crate::model::limits::is_plain_name;
 use crate::service::Load;
 
@@ -71,7 +71,7 @@ pub(super) async fn observe(State(app): State<App>, request: Request, next: Next
     response
 }
 
-pub(super) async fn metrics(State(app): State<App>) -> Result<impl IntoResponse, ApiError> {
+pub(super) async fn metrics(State(app): State<App>) -> Result<impl IntoResponse, HttpError> {
     let mut registry = Registry::with_prefix("optrack");
     registry.register("http_requests", "Requests answered", app.meters.requests.clone());
     registry.register("http_request_duration_seconds", "The time until a reply's head", app.meters.seconds.clone());

@@ -2,13 +2,13 @@
 
 use std::convert::Infallible;
 
+use crate::model::Named;
 use anyhow::Result;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use clap::ValueEnum;
 
 use super::App;
-use crate::model::{Catalog, CompareOptions, NamedDeclaration, Reason, limits, some_of};
+use crate::model::{Catalog, CompareOptions, ErrorCode, NamedDeclaration, abridged_list, limits};
 use crate::service::{ChangesQuery, CompareQuery};
 
 /// How long a list is, unless `limit` is given.
@@ -35,13 +35,14 @@ impl Params {
 
     pub(super) fn changes_query(&self) -> Result<ChangesQuery> {
         let limit = self.limit()?;
-        let (stat, config, machine) = (self.get("stat")?, self.get("config")?, self.get("machine")?);
-        Ok(ChangesQuery { stat, config, machine, until: None, limit })
+        let (metric_name, config, machine) = (self.get("stat")?, self.get("config")?, self.get("machine")?);
+        Ok(ChangesQuery { metric_name, config, machine, until: None, limit })
     }
 
     pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {
         let values = self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| {
-            limits::check_name(value).map_err(|problem| Reason::Invalid.because(format!("{key}: {problem}")))?;
+            limits::check_name(value)
+                .map_err(|problem| ErrorCode::Invalid.with_message(format!("{key}: {problem}")))?;
             Ok(value.clone())
         });
         values.collect()
@@ -57,12 +58,13 @@ impl Params {
     }
 
     pub(super) fn required(&self, key: &str) -> Result<String> {
-        self.get(key)?.ok_or_else(|| Reason::Invalid.because(format!("{key}: is missing from the query")))
+        self.get(key)?.ok_or_else(|| ErrorCode::Invalid.with_message(format!("{key}: is missing from the query")))
     }
 
     pub(super) fn count(&self, key: &str) -> Result<Option<usize>> {
-        let parse =
-            |text: String| text.parse().map_err(|_| Reason::Invalid.because(format!("{key}: `{text}` is not a count")));
+        let parse = |text: String| {
+            text.parse().map_err(|_| ErrorCode::Invalid.with_message(format!("{key}: `{text}` is not a count")))
+        };
         self.get(key)?.map(parse).transpose()
     }
 
@@ -74,13 +76,11 @@ impl Params {
         Ok(self.get(key)?.is_some_and(|value| !["0", "false", "off"].contains(&value.as_str())))
     }
 
-    pub(super) fn choice<T: ValueEnum>(&self, key: &str) -> Result<Option<T>> {
+    pub(super) fn choice<T: Named>(&self, key: &str) -> Result<Option<T>> {
         let parse = |text: String| {
-            T::from_str(&text, true).map_err(|_| {
-                let choices = T::value_variants()
-                    .iter()
-                    .filter_map(|choice| Some(choice.to_possible_value()?.get_name().to_owned()));
-                Reason::Invalid.because(format!("{key}: `{text}` is not one of {}", some_of(choices)))
+            T::from_name(&text).ok_or_else(|| {
+                let choices = abridged_list(T::VARIANTS.iter().map(|choice| choice.name()));
+                ErrorCode::Invalid.with_message(format!("{key}: `{text}` is not one of {choices}"))
             })
         };
         self.get(key)?.map(parse).transpose()
@@ -91,11 +91,11 @@ impl Params {
         let [from_config, to_config] =
             [self.get("from_config")?, self.get("to_config")?].map(|own| own.or(config.clone()));
         if from_config.is_some() != to_config.is_some() {
-            return Err(Reason::Invalid.because("from_config, to_config: give both, or neither"));
+            return Err(ErrorCode::Invalid.with_message("from_config, to_config: give both, or neither"));
         }
         let details = self.flag("details")?;
         let aggregate = self.choice("aggregate")?.unwrap_or_default();
-        let invalid = |key: &str, problem: String| Reason::Invalid.because(format!("{key}: {problem}"));
+        let invalid = |key: &str, problem: String| ErrorCode::Invalid.with_message(format!("{key}: {problem}"));
         let filter = self
             .get("filter")?
             .map(|filter| filter.parse().map_err(|error| invalid("filter", format!("{error}"))))
@@ -111,7 +111,7 @@ impl Params {
             declared.declare(&name, &declaration);
         }
         let options = CompareOptions {
-            stats: self.all("stat")?,
+            metric_names: self.all("stat")?,
             details,
             aggregate,
             filter,

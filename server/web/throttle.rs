@@ -12,10 +12,10 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::App;
-use super::error::ApiError;
+use super::error::HttpError;
 use super::listen::Peer;
 use super::turns::Turns;
-use crate::model::{Reason, limits};
+use crate::model::{ErrorCode, limits};
 
 const REQUESTS_AT_ONCE: usize = 512;
 const MOST_READERS: usize = 8;
@@ -42,7 +42,7 @@ impl Throttle {
         let path = request.uri().path();
         let limit = if path.ends_with("/import") { limits::IMPORT_BYTES } else { limits::BODY_BYTES };
         if length > Some(limit as u64) {
-            return Err(Reason::TooLarge.because(format!("the body is over {limit} bytes; send it in parts")));
+            return Err(ErrorCode::TooLarge.with_message(format!("the body is over {limit} bytes; send it in parts")));
         }
         // A flood of readers must not cost a worker its lease, nor have a load balancer give the server up.
         if path == "/healthz" || (path.starts_with("/api/v1/leases/") && path.ends_with("/heartbeat")) {
@@ -52,14 +52,17 @@ impl Throttle {
             self.clients.retain_recent();
         }
         if request.extensions().get().is_some_and(|Peer(address)| self.clients.check_key(address).is_err()) {
-            return Err(Reason::Busy.because(format!("an address may send {} requests a second; slow down", self.rate)));
+            return Err(
+                ErrorCode::Busy.with_message(format!("an address may send {} requests a second; slow down", self.rate))
+            );
         }
-        let busy = |_| Reason::Busy.because(format!("{REQUESTS_AT_ONCE} requests are under way; send it again later"));
+        let busy =
+            |_| ErrorCode::Busy.with_message(format!("{REQUESTS_AT_ONCE} requests are under way; send it again later"));
         self.under_way.try_acquire().map(Some).map_err(busy)
     }
 }
 
-pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, ApiError> {
+pub(super) async fn throttle(State(app): State<App>, request: Request, next: Next) -> Result<Response, HttpError> {
     let permit = app.throttle.admit(&request)?;
     let is_cheap = request.uri().path().starts_with("/static/") || request.uri().path() == "/metrics";
     if permit.is_some() && request.method().is_safe() && !is_cheap {

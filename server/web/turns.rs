@@ -13,7 +13,7 @@ use axum::response::Response;
 use tokio::runtime::Handle;
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
-use crate::model::Reason;
+use crate::model::ErrorCode;
 use crate::service::{compute, holding};
 
 /// A reader who has waited this long is told to come back.
@@ -64,7 +64,7 @@ impl Turns {
 
     async fn wait(&self) -> Result<OwnedSemaphorePermit> {
         let turn = tokio::time::timeout(LONGEST_WAIT, self.turns.clone().acquire_owned()).await;
-        Ok(turn.map_err(|_| Reason::Busy.because("the server is busy with other readers; ask again later"))??)
+        Ok(turn.map_err(|_| ErrorCode::Busy.with_message("the server is busy with other readers; ask again later"))??)
     }
 
     fn waiting(&self) -> MutexGuard<'_, HashMap<Question, Weak<Answer>>> {
@@ -178,7 +178,7 @@ mod tests {
         let desk = Desk::new();
         let _first = desk.ask("/a", &[]);
         let late = desk.turns.take(Request::default(), |_| async { ().into_response() }).await;
-        assert_eq!(late.unwrap_err().downcast::<crate::model::Refusal>().unwrap().reason, Reason::Busy);
+        assert_eq!(late.unwrap_err().downcast::<crate::model::ApiError>().unwrap().code, ErrorCode::Busy);
     }
 
     #[tokio::test]

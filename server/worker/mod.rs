@@ -18,7 +18,7 @@ use workspace::Workspace;
 
 use crate::client::{Client, Rejection};
 use crate::measure::{BuildFailure, ChosenMeter, Keeper, Log, disk};
-use crate::model::{Setback, limits};
+use crate::model::{AttemptFailure, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest};
 use crate::secrets;
 
@@ -128,7 +128,9 @@ impl Worker {
         // Results that cannot be delivered in this time wait in the outbox for the next start.
         let hand_back = async {
             self.workspace.outbox.flush(&self.client).await;
-            self.client.insist(|| self.client.report_setback(lease.attempt, &Setback::Released { log: None })).await
+            self.client
+                .insist(|| self.client.report_setback(lease.attempt, &AttemptFailure::Released { log: None }))
+                .await
         };
         let _ = timeout(RELEASE_WAIT, hand_back).await;
         true
@@ -154,23 +156,23 @@ impl Worker {
             Ok(()) => return true,
             Err(Ok(BuildFailure { log, .. })) => {
                 tracing::warn!("{} of {} does not build", lease.commit, lease.project);
-                Setback::BuildFailed { log }
+                AttemptFailure::BuildFailed { log }
             }
             Err(Err(error)) => {
                 tracing::warn!("cannot measure {} of {}: {error:#}", lease.commit, lease.project);
                 let log = format!("{:.50000}", secrets::mask(&format!("{error:#}")).replace('\0', ""));
                 // The job keeps its tries, or a night with a full disk would fail every commit of it.
                 if disk::is_reported_full(&log) && self.workspace.stays_full_without(lease).await {
-                    Setback::Released { log: Some(log) }
+                    AttemptFailure::Released { log: Some(log) }
                 } else {
-                    Setback::Error { log }
+                    AttemptFailure::Error { log }
                 }
             }
         };
         if let Err(error) = self.client.insist(|| self.client.report_setback(lease.attempt, &setback)).await {
             tracing::error!("cannot report on job {}: {error:#}", lease.attempt.job);
         }
-        matches!(setback, Setback::BuildFailed { .. })
+        matches!(setback, AttemptFailure::BuildFailed { .. })
     }
 
     /// The runs are on disk before their outputs are uploaded, so nothing that happens to those can lose them.

@@ -4,7 +4,7 @@ use super::signal::Reading;
 use crate::analysis::counts;
 use crate::analysis::history::HISTORY_RUNS;
 use crate::analysis::noise::GROWTH_SIGMA;
-use crate::model::{Basis, Kind, Metric};
+use crate::model::{Basis, Metric, MetricKind};
 
 /// How far samples that disagree keep an exact metric from being taken as exact.
 const UNSTEADY_REACH: usize = 16;
@@ -19,7 +19,7 @@ pub(super) fn counted_steps(metric: Metric, meter_sigma: f64, readings: &[Readin
     for at in 1..readings.len() {
         let (old, new) = (readings[at - 1], readings[at]);
         let start = at.saturating_sub(HISTORY_RUNS);
-        let (spread, basis) = if metric.kind == Kind::Growth {
+        let (spread, basis) = if metric.kind == MetricKind::Growth {
             (counts::of_sigma(GROWTH_SIGMA / old.best.min(new.best)), Basis::Meter)
         } else {
             let earlier = || readings[start..at].iter().filter_map(|reading| reading.recount).collect();

@@ -7,7 +7,7 @@ use super::places::{Place, places};
 use super::steps::{self, Split, WIDEST};
 use super::tracks::Series;
 use super::{Found, Observation};
-use crate::model::{Change, ChangeKind, Delta, Kind, Metric, Moved, RowName, Verdict};
+use crate::model::{BenchmarkChange, Change, ChangeKind, Delta, Metric, MetricKind, RowName, Verdict};
 
 /// Where one series is known to have moved, another has moved too if it differs by this many standard errors.
 const MOVED_TOO: f64 = 3.5;
@@ -49,7 +49,7 @@ fn steps_too(split: Split) -> bool {
 }
 
 pub(super) struct Entries<'a> {
-    pub stat: &'a str,
+    pub metric_name: &'a str,
     pub metric: Metric,
     pub history: &'a [Observation<'a>],
     pub series: &'a [Series<'a>],
@@ -98,7 +98,7 @@ impl<'a> Entries<'a> {
         }
         let entries = by_commits.into_values().filter_map(|shifts| self.entry(ChangeKind::Step, &shifts));
         let mut entries: Vec<Entry> = entries.collect();
-        entries.iter_mut().for_each(|entry| entry.found.change.doubt = place.doubt);
+        entries.iter_mut().for_each(|entry| entry.found.change.uncertainty = place.uncertainty);
         entries
     }
 
@@ -177,19 +177,19 @@ impl<'a> Entries<'a> {
         let mut moved =
             Vec::from_iter(moved.iter().map(|(benchmark, shift)| (self.moved(benchmark, shift), shift.score)));
         moved.sort_by(|a, b| b.0.size().total_cmp(&a.0.size()));
-        let (moved, scores): (Vec<Moved>, _) = moved.into_iter().unzip();
+        let (moved, scores): (Vec<BenchmarkChange>, _) = moved.into_iter().unzip();
         moved.first()?;
 
         let logs = benchmarks().map(|(_, shift)| (shift.values[1] / shift.values[0]).ln());
         let logs: Vec<f64> = logs.filter(|log| log.is_finite()).collect();
         // Of those that moved, since the others' noise could turn the geomean's sign.
-        let weight = |Moved { delta, .. }: &Moved| {
+        let weight = |BenchmarkChange { delta, .. }: &BenchmarkChange| {
             let size = delta.change.map_or(1.0, |change| change.ln_1p().max(-1.0).abs());
             if delta.to > delta.from { size } else { -size }
         };
         let [from, to] = witness.runs.map(|run| &self.history[run]);
         let change = Change {
-            stat: self.stat.into(),
+            metric_name: self.metric_name.into(),
             kind,
             change: (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp_m1()),
             verdict: self.verdict(moved.iter().map(weight).sum::<f64>() >= 0.0),
@@ -204,9 +204,9 @@ impl<'a> Entries<'a> {
         })
     }
 
-    fn moved(&self, benchmark: &str, &Shift { values: [old, new], .. }: &Shift) -> Moved {
+    fn moved(&self, benchmark: &str, &Shift { values: [old, new], .. }: &Shift) -> BenchmarkChange {
         let (change, verdict) = ((old != 0.0).then(|| (new - old) / old), self.verdict(new > old));
-        Moved {
+        BenchmarkChange {
             benchmark: benchmark.into(),
             delta: Delta { from: Some(old), to: Some(new), change, verdict, noise: None, basis: None },
         }
@@ -222,9 +222,9 @@ impl<'a> Entries<'a> {
 
     /// Whether a time moved although the work did not.
     fn is_the_machines(&self, benchmark: &str, shift: &Shift) -> bool {
-        let (prefix, stat) = Metric::split_growth(self.stat);
+        let (prefix, metric_name) = Metric::split_growth(self.metric_name);
         if shift.lasts >= OUTLASTS_THE_MACHINE
-            || !(self.history[0].totals.metric(stat).kind == Kind::Time || stat == "cycles")
+            || !(self.history[0].totals.metric(metric_name).kind == MetricKind::Time || metric_name == "cycles")
         {
             return false;
         }

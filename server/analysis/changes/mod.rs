@@ -21,7 +21,7 @@ mod window;
 pub(crate) use band::{Band, band};
 pub(crate) use window::Window;
 
-use super::compare::stats_of;
+use super::compare::metric_names_of;
 use crate::model::{Change, Results, RowName, Setup};
 
 /// A run. A history has them in the order of their commits, and may have several for one commit, the current one last.
@@ -45,7 +45,7 @@ pub(crate) struct Found {
 /// A value that is far worse than its neighbours, and so is no change unless a second measurement agrees.
 pub(crate) struct Outlier {
     pub commit: i64,
-    pub stat: String,
+    pub metric_name: String,
     /// Its relative distance from them.
     pub size: f64,
 }
@@ -59,10 +59,10 @@ pub(crate) struct Findings {
 pub(crate) fn detect(history: &[Observation]) -> Findings {
     let tracks = tracks::Tracks::of(history);
     let mut findings = Findings { changes: setups::marks(history), outliers: Vec::new() };
-    for stat in stats_of(history.iter().map(|run| run.totals)) {
-        let (metric, series) = tracks.series(stat);
-        findings.outliers.extend(series.iter().flat_map(|series| series.outliers(stat, metric, history)));
-        let mut found = entries::Entries { stat, metric, history, series: &series }.all();
+    for metric_name in metric_names_of(history.iter().map(|run| run.totals)) {
+        let (metric, series) = tracks.series(metric_name);
+        findings.outliers.extend(series.iter().flat_map(|series| series.outliers(metric_name, metric, history)));
+        let mut found = entries::Entries { metric_name, metric, history, series: &series }.all();
         setups::drop_echoes(history, &mut found);
         reverts::link(&mut found, metric);
         findings.changes.extend(found.into_iter().map(|entry| entry.found));

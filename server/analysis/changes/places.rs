@@ -22,7 +22,7 @@ pub(super) struct Place {
     /// Whether its two runs alone prove it.
     pub is_certain: bool,
     /// By how many runs it may be off.
-    pub doubt: usize,
+    pub uncertainty: usize,
 }
 
 /// A step that one series shows, and that may yet be moved.
@@ -63,7 +63,7 @@ pub(super) fn places(series: &[Series], steps: &mut [Vec<usize>]) -> Vec<Place> 
         for (order, &at) in steps.iter().enumerate() {
             let run = series.runs[at];
             match series.signal.as_ref().filter(|signal| signal.certain.binary_search(&at).is_err()) {
-                None => drop(places.insert(run, Place { run, is_certain: true, doubt: 0 })),
+                None => drop(places.insert(run, Place { run, is_certain: true, uncertainty: 0 })),
                 Some(signal) => {
                     let split = Split::clearest(signal, steps, at);
                     let handicap = if series.benchmark.is_none() { GEOMEAN_LEAD } else { 1.0 };
@@ -115,6 +115,6 @@ fn gather(loose: &[Loose], is_placed: &[bool], seed: usize) -> (Vec<usize>, Plac
     let misfits: Vec<(usize, f64)> = runs.map(|run| (run, misfit(run))).collect();
     let (run, least) = misfits.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((own.run, 0.0));
     let rivals = misfits.iter().filter(|(_, misfit)| *misfit < least + RIVAL);
-    let doubt = rivals.map(|(rival, _)| rival.abs_diff(run)).max().unwrap_or(0);
-    (near, Place { run, is_certain: false, doubt })
+    let uncertainty = rivals.map(|(rival, _)| rival.abs_diff(run)).max().unwrap_or(0);
+    (near, Place { run, is_certain: false, uncertainty })
 }

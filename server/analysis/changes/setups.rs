@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::entries::Entry;
 use super::{Found, Observation};
 use crate::analysis::likeness::{are_interchangeable, describe_unlike, differing_keys};
-use crate::model::{Change, ChangeKind, Moved, RowName, setup_key, some_of};
+use crate::model::{BenchmarkChange, Change, ChangeKind, RowName, abridged_list, setup_key};
 
 /// Conditions that one of so many earlier runs had are not new: a pool's machines may take turns.
 const REMEMBERED_RUNS: usize = 8;
@@ -28,7 +28,7 @@ pub(super) fn marks(history: &[Observation]) -> Vec<Found> {
         if from.setup.get(setup_key::SUITE) == to.setup.get(setup_key::SUITE) {
             let [old, new] = [from, to].map(|run| BTreeSet::<&RowName>::from_iter(run.rows));
             let benchmarks = BTreeSet::from_iter(old.symmetric_difference(&new).map(|row| &row.benchmark));
-            differs.extend((!benchmarks.is_empty()).then(|| format!("the inputs of {}", some_of(benchmarks))));
+            differs.extend((!benchmarks.is_empty()).then(|| format!("the inputs of {}", abridged_list(benchmarks))));
         }
         Some(Found { from: from.commit, to: to.commit, change: Change::of_setup(to.setup, differs) })
     };
@@ -40,7 +40,7 @@ pub(super) fn drop_echoes(history: &[Observation], entries: &mut Vec<Entry>) {
     let first_of_commit =
         |run: usize| (0..=run).rev().take_while(|&at| history[at].commit == history[run].commit).last();
     let span = |entry: &Entry| [entry.start, entry.run].map(|run| first_of_commit(run).unwrap_or(run));
-    let log = |moved: &Moved| moved.delta.change.map_or(f64::NAN, f64::ln_1p);
+    let log = |moved: &BenchmarkChange| moved.delta.change.map_or(f64::NAN, f64::ln_1p);
     let mut steps = Vec::from_iter((0..entries.len()).filter(|&at| entries[at].found.change.kind == ChangeKind::Step));
     steps.sort_by_cached_key(|&at| span(&entries[at])[1] - span(&entries[at])[0]);
     // By their starts.
@@ -55,7 +55,7 @@ pub(super) fn drop_echoes(history: &[Observation], entries: &mut Vec<Entry>) {
         for moved in others.flat_map(|other| &other.found.change.benchmarks) {
             *seen.entry(&moved.benchmark).or_default() += log(moved);
         }
-        let is_seen = |(moved, score): (&Moved, &f64)| {
+        let is_seen = |(moved, score): (&BenchmarkChange, &f64)| {
             let rest = ECHO_REST.max(if *score == 0.0 { 0.0 } else { ECHO_ERRORS / score.abs() });
             seen.get(&moved.benchmark[..]).is_some_and(|seen| (log(moved) - seen).abs() <= rest * log(moved).abs())
         };

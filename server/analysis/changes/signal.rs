@@ -8,7 +8,7 @@ use super::scatter::noise_at_each;
 use crate::analysis::counts::RESOLUTION;
 use crate::analysis::history::LEAST_HISTORY_RUNS;
 use crate::analysis::noise::LEAST_SIGMA;
-use crate::model::{Kind, Metric, Variance};
+use crate::model::{Metric, MetricKind, Variance};
 
 /// How many differences between neighbours give the noise at one place.
 pub(super) const NOISE_STEPS: usize = 96;
@@ -61,7 +61,7 @@ pub(super) struct Signal {
 impl Signal {
     /// `meter_sigma` is set for what our meters count.
     pub(super) fn of(metric: Metric, meter_sigma: Option<f64>, readings: &[Reading]) -> Signal {
-        let is_logarithmic = metric.kind != Kind::Growth && readings.iter().all(|reading| reading.best > 0.0);
+        let is_logarithmic = metric.kind != MetricKind::Growth && readings.iter().all(|reading| reading.best > 0.0);
         let scale = |value: f64| if is_logarithmic { value.ln() } else { value };
         let origin = scale(readings[0].best);
         let raw: Vec<f64> = readings.iter().map(|reading| scale(reading.best) - origin).collect();
@@ -199,9 +199,9 @@ fn least_noise(metric: Metric, is_our_count: bool, mostly_repeats: bool) -> (f64
     const MILLISECOND: f64 = 1e-3;
     const PAGES_BYTES: f64 = 256.0 * 1024.0;
     match metric.kind {
-        Kind::Growth => (0.0, 0.002),
-        Kind::Time if mostly_repeats => (0.005, MILLISECOND / metric.scale),
-        Kind::Memory if mostly_repeats => (0.0025, PAGES_BYTES / metric.scale),
+        MetricKind::Growth => (0.0, 0.002),
+        MetricKind::Time if mostly_repeats => (0.005, MILLISECOND / metric.scale),
+        MetricKind::Memory if mostly_repeats => (0.0025, PAGES_BYTES / metric.scale),
         _ if is_our_count => (LEAST_SIGMA, 0.0),
         _ => (1e-7, 0.0),
     }

@@ -33,13 +33,17 @@ impl Series<'_> {
         Some(self.runs.partition_point(|&other| other < run)).filter(|index| (1..self.runs.len()).contains(index))
     }
 
-    pub(super) fn outliers(&self, stat: &str, metric: Metric, history: &[Observation]) -> Vec<Outlier> {
+    pub(super) fn outliers(&self, metric_name: &str, metric: Metric, history: &[Observation]) -> Vec<Outlier> {
         let Some(signal) = self.signal.as_ref().filter(|_| self.benchmark.is_some()) else { return Vec::new() };
         let lower_is_better = metric.lower_is_better();
         let outliers = signal.outliers.iter().filter_map(|&index| {
             let change = self.values[index] / signal.value_of(signal.clean[index]) - 1.0;
             let commit = history[self.runs[index]].commit;
-            (lower_is_better == Some(change > 0.0)).then(|| Outlier { commit, stat: stat.into(), size: change.abs() })
+            (lower_is_better == Some(change > 0.0)).then(|| Outlier {
+                commit,
+                metric_name: metric_name.into(),
+                size: change.abs(),
+            })
         });
         outliers.collect()
     }
@@ -96,36 +100,37 @@ impl<'a> Tracks<'a> {
     }
 
     /// The metric as its values show it to be, and its series.
-    pub(super) fn series(&self, stat: &str) -> (Metric, Vec<Series<'a>>) {
-        let mut metric = self.history[0].totals.metric(stat);
-        let mut tracks = self.readings(stat, metric);
+    pub(super) fn series(&self, metric_name: &str) -> (Metric, Vec<Series<'a>>) {
+        let mut metric = self.history[0].totals.metric(metric_name);
+        let mut tracks = self.readings(metric_name, metric);
         let given = |track: &Readings| metric.given(&Vec::from_iter(track.readings.iter().map(|it| it.best)));
         if metric.is_presumed_exact()
             && let Some(noisy) = tracks.iter().map(given).find(|given| *given != metric)
         {
             metric = noisy;
-            tracks = self.readings(stat, metric);
+            tracks = self.readings(metric_name, metric);
         }
         let tracks = tracks.into_iter().filter(|track| track.runs.len() > 1);
-        let mut series: Vec<Series> =
-            tracks.map(|track| self.read(stat, metric, Some(track.benchmark), track.runs, &track.readings)).collect();
+        let mut series: Vec<Series> = tracks
+            .map(|track| self.read(metric_name, metric, Some(track.benchmark), track.runs, &track.readings))
+            .collect();
         if !metric.is_exact() {
-            series.extend(self.geomeans(stat, metric, &series));
+            series.extend(self.geomeans(metric_name, metric, &series));
         }
         (metric, series)
     }
 
     /// Of each track in which any run records the metric. A counter is zero all along the others, which may be most.
-    fn readings(&self, stat: &str, metric: Metric) -> Vec<Readings<'a>> {
+    fn readings(&self, metric_name: &str, metric: Metric) -> Vec<Readings<'a>> {
         let of_rows = &self.of_rows[usize::from(metric.is_exact())];
         let mut recorded = FxHashSet::default();
         for (run, tracks) in self.history.iter().zip(of_rows) {
-            let rows = run.totals.columns.get(stat).into_iter().flat_map(|column| &column.rows);
+            let rows = run.totals.columns.get(metric_name).into_iter().flat_map(|column| &column.rows);
             recorded.extend(rows.map(|&row| tracks[row as usize]));
         }
         let mut recorded = Vec::from_iter(recorded);
         recorded.sort_unstable();
-        let views = Vec::from_iter(self.history.iter().map(|run| run.totals.view_as(stat, metric)));
+        let views = Vec::from_iter(self.history.iter().map(|run| run.totals.view_as(metric_name, metric)));
         let read = |track: usize| {
             let Track { benchmark, places } = &self.tracks[track];
             let (mut runs, mut readings) = (Vec::with_capacity(places.len()), Vec::with_capacity(places.len()));
@@ -135,7 +140,7 @@ impl<'a> Tracks<'a> {
                 if runs.pop_if(|last: &mut usize| self.history[*last].commit == run.commit).is_some() {
                     readings.pop();
                 }
-                let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| stat == INSTRUCTIONS);
+                let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| metric_name == INSTRUCTIONS);
                 runs.push(index);
                 readings.push(Reading {
                     best,
@@ -151,13 +156,13 @@ impl<'a> Tracks<'a> {
 
     fn read(
         &self,
-        stat: &str,
+        metric_name: &str,
         metric: Metric,
         benchmark: Option<&'a str>,
         runs: Vec<usize>,
         readings: &[Reading],
     ) -> Series<'a> {
-        let meter_sigma = counts::assumed_sigma(stat, self.history[runs[0]].setup);
+        let meter_sigma = counts::assumed_sigma(metric_name, self.history[runs[0]].setup);
         let is_exact = metric.is_exact() && readings.iter().all(|reading| reading.is_steady);
         Series {
             benchmark,
@@ -169,7 +174,7 @@ impl<'a> Tracks<'a> {
     }
 
     /// One for each set of benchmarks that have values in the same runs.
-    fn geomeans(&self, stat: &str, metric: Metric, series: &[Series]) -> Vec<Series<'a>> {
+    fn geomeans(&self, metric_name: &str, metric: Metric, series: &[Series]) -> Vec<Series<'a>> {
         let mut groups: BTreeMap<&[usize], Vec<(&Series, &Signal)>> = BTreeMap::new();
         for series in series {
             if let Some(signal) = series.signal.as_ref().filter(|signal| signal.is_logarithmic()) {
@@ -186,7 +191,7 @@ impl<'a> Tracks<'a> {
                 let recount = recounts.collect::<Option<Vec<_>>>().map(Variance::of_mean);
                 Reading { recount, ..Reading::of((logs.sum::<f64>() / members.len() as f64).exp()) }
             };
-            self.read(stat, metric, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(reading)))
+            self.read(metric_name, metric, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(reading)))
         };
         // A comparison judges the geomean of two counts as well, and the two must agree.
         groups

@@ -12,13 +12,13 @@ use crate::model::{
 use crate::protocol::Overrides;
 
 /// A run of `stat` with a result for each `benchmark` or `benchmark/file`; a string is a failure.
-fn run(stat: &str, values: Value) -> Run {
+fn run(metric_name: &str, values: Value) -> Run {
     let results = values.as_object().unwrap().iter().map(|(name, value)| {
         let (benchmark, file) = name.split_once('/').map_or((name.as_str(), None), |(a, b)| (a, Some(b)));
         match value {
             Value::String(_) => json!({"benchmark": benchmark, "file": file, "error": value}),
             Value::Object(_) => json!({"benchmark": benchmark, "file": file, "metrics": value}),
-            _ => json!({"benchmark": benchmark, "file": file, "metrics": {stat: value}}),
+            _ => json!({"benchmark": benchmark, "file": file, "metrics": {metric_name: value}}),
         }
     });
     let document = json!({"commit": {"hash": "c"}, "results": Vec::from_iter(results)});
@@ -31,8 +31,8 @@ fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate
     compare("old", "new", &[Pair { from: from.into(), to: to.into(), history, listed: Vec::new() }], &options).unwrap()
 }
 
-fn compared(stat: &str, from: Value, to: Value) -> Comparison {
-    compare_after(&[], &run(stat, from), &run(stat, to), Aggregate::Min)
+fn compared(metric_name: &str, from: Value, to: Value) -> Comparison {
+    compare_after(&[], &run(metric_name, from), &run(metric_name, to), Aggregate::Min)
 }
 
 fn rows(table: &Table) -> Vec<(&str, Option<f64>, Option<f64>)> {
@@ -42,10 +42,10 @@ fn rows(table: &Table) -> Vec<(&str, Option<f64>, Option<f64>)> {
 #[test]
 fn a_benchmark_is_its_own_result_or_the_total_of_its_files() {
     let values = json!({"own": 7, "own/a": 1, "files/a": 2, "files/b": 3});
-    for (stat, total) in [("size-file", 5.0), ("max-rss", 3.0)] {
-        let comparison = compared(stat, values.clone(), values.clone());
+    for (metric_name, total) in [("size-file", 5.0), ("max-rss", 3.0)] {
+        let comparison = compared(metric_name, values.clone(), values.clone());
         assert_eq!(rows(&comparison.tables[0]), [("files", Some(total), Some(total)), ("own", Some(7.0), Some(7.0))]);
-        assert_eq!(run(stat, values.clone()).results.totals().columns[stat].values, [total, 7.0]);
+        assert_eq!(run(metric_name, values.clone()).results.totals().columns[metric_name].values, [total, 7.0]);
     }
 }
 
@@ -94,7 +94,7 @@ fn a_run_without_any_counter_did_not_collect_them() {
 
 #[test]
 fn verdicts_follow_direction_and_exactness() {
-    for (stat, from, to, verdict) in [
+    for (metric_name, from, to, verdict) in [
         ("size-text", json!(1000), json!(1001), Verdict::Regressed),
         ("size-text", json!(1000), json!(999), Verdict::Improved),
         ("size-text", json!([1000, 1010]), json!([1001, 1012]), Verdict::Unchanged),
@@ -107,8 +107,12 @@ fn verdicts_follow_direction_and_exactness() {
         ("wall-time", json!([0.12, 0.12, 0.12]), json!([0.13, 0.13, 0.13]), Verdict::Unknown),
         ("score", json!([10, 10.1, 10.05]), json!([20, 20.1, 20.2]), Verdict::Improved),
     ] {
-        let table = compared(stat, json!({"b": from}), json!({"b": to})).tables.remove(0);
-        assert_eq!((table.rows[0].delta.verdict, table.geomean.verdict), (verdict, verdict), "{stat} {from} {to}");
+        let table = compared(metric_name, json!({"b": from}), json!({"b": to})).tables.remove(0);
+        assert_eq!(
+            (table.rows[0].delta.verdict, table.geomean.verdict),
+            (verdict, verdict),
+            "{metric_name} {from} {to}"
+        );
     }
 }
 
@@ -165,8 +169,8 @@ fn noise_is_rarely_flagged_and_a_real_step_is() {
 
 #[test]
 fn a_real_step_in_a_steady_history_hides_no_later_one() {
-    let verdict = |stat: &str, levels: &[u32], to: u32| {
-        let at = |value: u32| run(stat, json!({"b": value}));
+    let verdict = |metric_name: &str, levels: &[u32], to: u32| {
+        let at = |value: u32| run(metric_name, json!({"b": value}));
         let history: Vec<Results> =
             levels.iter().flat_map(|&level| [level; 5]).map(|value| at(value).results.totals()).collect();
         compare_after(&history, &at(levels[levels.len() - 1]), &at(to), Aggregate::Min).tables[0].geomean.verdict
@@ -209,8 +213,9 @@ fn commits_follow_their_parents_then_their_times() {
 #[test]
 fn a_watch_that_matches_nothing_is_no_pass() {
     let comparison = compare_after(&[], &run("size", json!({"a": 1})), &run("size", json!({"a": 2})), Aggregate::Min);
-    let judge =
-        |stat: &str| Gate::judge_watched(&comparison, &[(stat.into(), Percent(0.01))].into(), &Catalog::default());
+    let judge = |metric_name: &str| {
+        Gate::judge_watched(&comparison, &[(metric_name.into(), Percent(0.01))].into(), &Catalog::default())
+    };
     assert_eq!([judge("size").unwrap().len(), judge("p.N").unwrap().len()], [1, 0]);
     assert!(judge("sise").unwrap_err().to_string().contains("the runs lack sise"));
 }
@@ -279,9 +284,9 @@ fn a_probes_exponent_is_a_metric_of_its_own() {
     let probe =
         |small: Value, large: Value| json!({"p/n=10.ll": small, "p/n=1000.ll": large, "plain/a": 1, "plain/n=5": 1});
     let comparison = compared("size-file", probe(json!(30), json!(3000)), probe(json!(30), json!(300_000)));
-    let growth = comparison.tables.iter().find(|table| table.stat == "growth:size-file").unwrap();
+    let growth = comparison.tables.iter().find(|table| table.metric_name == "growth:size-file").unwrap();
     assert_eq!((rows(growth), growth.geomean.verdict), (vec![("p", Some(1.0), Some(2.0))], Verdict::Regressed));
-    let sizes = comparison.tables.iter().find(|table| table.stat == "size-file").unwrap();
+    let sizes = comparison.tables.iter().find(|table| table.metric_name == "size-file").unwrap();
     assert_eq!(rows(sizes)[0], ("p", Some(3030.0), Some(300_030.0)));
 
     let exponents = |small, large| run("wall-time", probe(small, large)).results.columns.remove("growth:wall-time");

@@ -14,19 +14,19 @@ use super::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
 use crate::model::{Comparison, DEFAULT_NAME, Scope, Table, short_hash};
 use crate::report::{grid, words};
-use crate::service::{self, CompareQuery, Holder, Service};
+use crate::service::{self, CompareQuery, Principal, Service};
 use crate::settings::Settings;
 
 const PROJECT: &str = "demo";
 const REPOSITORY: &str = "demo-compiler";
 /// The metric that the pages and the printed link open on.
-const LINKED_STAT: &str = "dfa-jump-threading.NumPaths";
+const LINKED_METRIC: &str = "dfa-jump-threading.NumPaths";
 /// The columns of the printed table.
-const STATS: [&str; 6] = [
+const METRICS: [&str; 6] = [
     "task-clock",
     "size-file",
     "dfa-jump-threading.NumTransforms",
-    LINKED_STAT,
+    LINKED_METRIC,
     "structurizecfg.NumCopies",
     "SLP.NumVectorInstructions",
 ];
@@ -75,7 +75,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
         outcome = show => outcome,
         () = interrupted => Ok(()),
     };
-    let revoked = service.revoke_token(Holder::OPERATOR, None, &token).await;
+    let revoked = service.revoke_token(Principal::OPERATOR, None, &token).await;
     outcome.and(server.stop().await).and(revoked.map(drop))
 }
 
@@ -89,7 +89,7 @@ fn write_settings(folder: &Path) -> Result<PathBuf> {
 repository = "{REPOSITORY}"
 backfill = {commits}
 poll_seconds = 5
-watch = {{ "{LINKED_STAT}" = "1%" }}
+watch = {{ "{LINKED_METRIC}" = "1%" }}
 
 [projects.{PROJECT}.configs.opt]
 suite = "bundled"
@@ -141,9 +141,9 @@ async fn wait_for_jobs(service: &Service) -> Result<()> {
     }
 }
 
-/// A row for each commit after the first, and a link to the comparison in which [`LINKED_STAT`] moved most.
+/// A row for each commit after the first, and a link to the comparison in which [`LINKED_METRIC`] moved most.
 async fn summary(service: &Service, url: &str) -> Result<String> {
-    let headings = STATS.map(|stat| stat.rsplit('.').next().unwrap_or(stat));
+    let headings = METRICS.map(|metric_name| metric_name.rsplit('.').next().unwrap_or(metric_name));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
     for commit in service.commits(PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
@@ -154,25 +154,25 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
         }
 
         let (from, to) = (short_hash(&comparison.from), short_hash(&comparison.to));
-        let cells = STATS.map(|stat| table(&comparison, stat).map_or("n/a".into(), cell));
+        let cells = METRICS.map(|metric_name| table(&comparison, metric_name).map_or("n/a".into(), cell));
         rows.push([to.into(), commit.subject.unwrap_or_default()].into_iter().chain(cells).collect());
-        let moved = table(&comparison, LINKED_STAT)
+        let moved = table(&comparison, LINKED_METRIC)
             .map_or(0, |table| table.rows.iter().filter(|row| row.delta.verdict.moved()).count());
         if moved > link.0 {
-            link = (moved, format!("{url}/{PROJECT}/compare?from={from}&to={to}&stat={LINKED_STAT}"));
+            link = (moved, format!("{url}/{PROJECT}/compare?from={from}&to={to}&stat={LINKED_METRIC}"));
         }
     }
     Ok(format!(
         "Geomean difference from the commit before; * is more than noise, and (…) a counter's total.\n\n{}\n\n\
          History:    {url}/{PROJECT}\nComparison: {}\n",
-        grid(rows, 2..2 + STATS.len()),
+        grid(rows, 2..2 + METRICS.len()),
         link.1
     ))
 }
 
 /// That of the config `opt`, if it has the metric.
-fn table<'a>(comparison: &'a Comparison, stat: &str) -> Option<&'a Table> {
-    comparison.tables.iter().filter(|table| table.stat == stat).min_by_key(|table| table.config != "opt")
+fn table<'a>(comparison: &'a Comparison, metric_name: &str) -> Option<&'a Table> {
+    comparison.tables.iter().filter(|table| table.metric_name == metric_name).min_by_key(|table| table.config != "opt")
 }
 
 fn cell(table: &Table) -> String {

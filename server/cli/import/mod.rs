@@ -16,6 +16,7 @@ use tokio::sync::mpsc;
 use super::place::{Place, PlaceOptions, Purpose};
 use super::results::name_omissions;
 use super::{name, print, progress_bar};
+use crate::cli::flags::one_of;
 use crate::formats::{Columns, Omissions, write_records};
 use crate::model::{Merge, Run, Stream, digest};
 use crate::protocol::{Name, Overrides, Receipt, Record};
@@ -35,7 +36,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME", value_parser = name)]
     machine: Option<String>,
     /// What to do with a run that the project had other values for before this import
-    #[arg(long, value_enum, default_value = "reject")]
+    #[arg(long, value_parser = one_of::<Merge>(), default_value = "reject")]
     merge: Merge,
     /// Accept the tokens in an export, so that their holders can write to this project too
     #[arg(long)]

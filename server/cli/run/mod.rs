@@ -12,10 +12,11 @@ use anyhow::{Context, Result, bail, ensure};
 use source::{Role, Source};
 
 use super::{MeterOption, interruption, name, progress_bar};
-use crate::analysis::{Gate, Goal};
+use crate::analysis::Goal;
+use crate::cli::flags::{GateFlags, one_of};
 use crate::measure::{Bench, Log, Side, Toolchain, real, selection};
 use crate::model::{
-    Catalog, Commit, DEFAULT_NAME, DEFAULT_PRECISION_SECONDS, Percent, Plan, Run, SuiteSource, some_of,
+    Catalog, Commit, DEFAULT_NAME, DEFAULT_PRECISION_SECONDS, Percent, Plan, Run, SuiteSource, abridged_list,
 };
 use crate::report::Format;
 use crate::settings::{DEFAULT_FILE, ProjectSettings, Settings};
@@ -58,7 +59,7 @@ pub(super) struct Options {
     /// A metric to compare and to judge, or a prefix that ends in `*`; may be repeated [default: all are shown, and the
     /// steadiest measure of each cost is judged]
     #[arg(long = "stat", value_name = "METRIC")]
-    stats: Vec<String>,
+    metric_names: Vec<String>,
     /// Measure the two sides in turns until the geomean's interval reaches no further than this to either side
     /// [default: 1%, or --fail-above if that is less]
     #[arg(long, value_name = "PERCENT")]
@@ -67,7 +68,7 @@ pub(super) struct Options {
     #[arg(long, default_value_t = DEFAULT_PRECISION_SECONDS)]
     seconds: u64,
     /// How to print the comparison
-    #[arg(long, value_enum, default_value = "text")]
+    #[arg(long, value_parser = one_of::<Format>(), default_value = "text")]
     format: Format,
     #[command(flatten)]
     meter: MeterOption,
@@ -81,7 +82,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE", requires = "base")]
     base_output: Option<PathBuf>,
     #[command(flatten)]
-    gate: Gate,
+    gate_flags: GateFlags,
 }
 
 impl Options {
@@ -90,14 +91,23 @@ impl Options {
     }
 
     fn goal(&self) -> Goal {
-        let Options { precision, seconds, gate, .. } = *self;
-        Goal { precision, seconds, stats: self.stats.clone(), gate, ..Goal::default() }
+        let Options { precision, seconds, .. } = *self;
+        Goal {
+            precision,
+            seconds,
+            metric_names: self.metric_names.clone(),
+            gate: self.gate_flags.gate(),
+            ..Goal::default()
+        }
     }
 }
 
 pub(super) async fn main(options: Options) -> Result<ExitCode> {
     let interrupted = interruption()?;
-    ensure!(options.has_base() || !options.gate.is_set(), "the gate needs something to compare with; give --base");
+    ensure!(
+        options.has_base() || !options.gate_flags.gate().is_set(),
+        "the gate needs something to compare with; give --base"
+    );
     let (project, catalog) = select(Settings::load(&options.settings)?, &options)?;
     // Found out now, not after an hour's build.
     let outputs = options.output.iter().chain(&options.base_output).map(PathBuf::as_path);
@@ -148,7 +158,7 @@ fn split(option: &str, arguments: &Option<String>) -> Result<Vec<String>> {
 
 /// The project, with only the configs that are to be measured, and what it declares of its metrics.
 fn select(mut settings: Settings, options: &Options) -> Result<(ProjectSettings, Catalog)> {
-    let names = some_of(settings.projects.keys());
+    let names = abridged_list(settings.projects.keys());
     let project = match &options.project {
         Some(name) => settings.projects.remove_entry(name),
         None if settings.projects.len() == 1 => settings.projects.pop_first(),
@@ -158,7 +168,7 @@ fn select(mut settings: Settings, options: &Options) -> Result<(ProjectSettings,
         project.with_context(|| format!("choose a project with --project; the settings have: {names}"))?;
     let (configs, wanted) =
         (&mut project.plan.configs, Vec::from_iter(options.config.iter().chain(&options.base_config)));
-    let names = some_of(configs.keys());
+    let names = abridged_list(configs.keys());
     for name in &wanted {
         ensure!(configs.contains_key(*name), "there is no config `{name}`; the project has: {names}");
     }

@@ -30,11 +30,11 @@ pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result
             old.setup
                 .extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
         }
-        let wanted = CompareOptions { stats: options.stats.clone(), ..CompareOptions::default() };
+        let wanted = CompareOptions { metric_names: options.metric_names.clone(), ..CompareOptions::default() };
         let comparison = sides::of_runs(old, new, options.base_config.is_some(), &wanted)?;
         print(options.format.render(&comparison)?)?;
         warn_of_imprecision(&comparison, options);
-        reasons = options.gate.judge(&comparison);
+        reasons = options.gate_flags.gate().judge(&comparison);
     } else if options.output.is_none() {
         print(write_runs(&new)?)?;
     }
@@ -51,7 +51,7 @@ fn warn_of_imprecision(comparison: &Comparison, options: &Options) {
         let known = table.precision().map_or("its noise is not known".into(), |precision| {
             format!("it is known only to ±{:.2}%", precision * 100.0)
         });
-        let name = printable(&format!("{} in {}", table.stat, table.stream()));
+        let name = printable(&format!("{} in {}", table.metric_name, table.stream()));
         eprintln!("warning: the rounds ended before {name} was as precise as wanted: {known}; --seconds allows more");
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::twin;
 use crate::git::Repository;
 use crate::measure::{Bench, Reuse, cache, remove};
-use crate::model::{Commit, Plan, digest, short_hash, some_of};
+use crate::model::{Commit, Plan, abridged_list, digest, short_hash};
 use crate::report::printable;
 use crate::settings::ProjectSettings;
 
@@ -79,7 +79,7 @@ impl Source {
                 eprintln!(
                     "warning: named {} despite untracked files: {}",
                     short_hash(&head.hash),
-                    printable(&some_of(untracked.lines()))
+                    printable(&abridged_list(untracked.lines()))
                 );
             }
             return Ok(head);

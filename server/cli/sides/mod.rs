@@ -13,7 +13,8 @@ use url::Url;
 use self::remote::ask;
 use super::request::Wait;
 use super::{GATE_FAILED, results};
-use crate::analysis::{self, Gate, Pair, Pairing};
+use crate::analysis::{self, Pair, Pairing};
+use crate::cli::flags::{GateFlags, one_of};
 use crate::formats::{Columns, Reading, Tool, join_repeats, pair_changed_parameters};
 use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, NamedDeclaration, Run};
 use crate::protocol::Overrides;
@@ -27,7 +28,7 @@ pub(super) struct Sides {
     sides: Vec<String>,
     /// A metric, or a prefix that ends in `*`; may be repeated
     #[arg(long = "stat", short = 'm', alias = "metric", value_name = "METRIC")]
-    stats: Vec<String>,
+    metric_names: Vec<String>,
     /// Says what a metric is, as in latency.p99=lower,unit=ms; the words are lower, higher, neither, exact, noisy, sum,
     /// max and unit=UNIT. May be repeated
     #[arg(long = "declare", value_name = "METRIC=WORDS")]
@@ -43,7 +44,7 @@ pub(super) struct Sides {
     #[arg(long)]
     details: bool,
     /// What to compare where there are several samples
-    #[arg(long, visible_alias = "merge", value_enum, default_value_t)]
+    #[arg(long, visible_alias = "merge", value_parser = one_of::<Aggregate>(), default_value = "best")]
     aggregate: Aggregate,
     /// Only this config
     #[arg(long, value_name = "NAME")]
@@ -69,7 +70,7 @@ pub(super) struct Sides {
     #[command(flatten)]
     wait: Wait,
     #[command(flatten)]
-    gate: Gate,
+    gate_flags: GateFlags,
     #[command(flatten)]
     columns: Columns,
 }
@@ -88,13 +89,13 @@ pub(super) struct Compared {
 /// and differ by tens of percent between two runs of the same program.
 fn parts_of_a_time(comparison: &Comparison, tool: Tool) -> Vec<String> {
     const WHOLE_TRACE: &str = "time.trace.ExecuteCompiler";
-    let stats = || comparison.tables.iter().map(|table| &table.stat);
-    let is_traced = stats().any(|stat| stat == WHOLE_TRACE);
-    let is_part = |stat: &&String| match tool {
-        Tool::Hyperfine => ["user_time", "system_time"].contains(&stat.as_str()),
-        _ => is_traced && stat.starts_with("time.trace.") && *stat != WHOLE_TRACE,
+    let metric_names = || comparison.tables.iter().map(|table| &table.metric_name);
+    let is_traced = metric_names().any(|metric_name| metric_name == WHOLE_TRACE);
+    let is_part = |metric_name: &&String| match tool {
+        Tool::Hyperfine => ["user_time", "system_time"].contains(&metric_name.as_str()),
+        _ => is_traced && metric_name.starts_with("time.trace.") && *metric_name != WHOLE_TRACE,
     };
-    stats().filter(is_part).cloned().collect()
+    metric_names().filter(is_part).cloned().collect()
 }
 
 impl Sides {
@@ -119,20 +120,20 @@ impl Sides {
         let Sides { details, aggregate, filter_short: shortest, .. } = *self;
         let mut declared = Catalog::default();
         self.declarations.iter().for_each(|flag| declared.declare(&flag.name, &flag.declaration));
-        let (stats, filter) = (self.stats.clone(), self.filter.clone());
-        let wanted = CompareOptions { stats, details, aggregate, filter, shortest, declared, most_rows: None };
+        let (metric_names, filter) = (self.metric_names.clone(), self.filter.clone());
+        let wanted = CompareOptions { metric_names, details, aggregate, filter, shortest, declared, most_rows: None };
         let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
-        let is_unselected = tool != Tool::Optrack && self.stats.is_empty();
+        let is_unselected = tool != Tool::Optrack && self.metric_names.is_empty();
         let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };
         Ok(Compared { comparison, is_unselected, page: None, parts })
     }
 
     /// The gate's reasons to fail.
     pub fn judge(&self, Compared { comparison, .. }: &Compared) -> Result<Vec<String>> {
-        if let Some(warning) = words::unmeasured_between(comparison).filter(|_| self.gate.is_set()) {
+        if let Some(warning) = words::unmeasured_between(comparison).filter(|_| self.gate_flags.gate().is_set()) {
             eprintln!("{}", printable(&warning));
         }
-        self.gate.judge(comparison)
+        self.gate_flags.gate().judge(comparison)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sides that are commits on a server.
 
+use crate::model::Named;
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
 use reqwest::StatusCode;
 use url::Url;
 
@@ -22,13 +22,12 @@ pub(super) async fn ask(server: &str, from: Option<&String>, to: &str, options: 
     if from.is_some_and(|from| from.trim().is_empty()) || to.trim().is_empty() {
         bail!("a commit's name is empty");
     }
-    let aggregate = options.aggregate.to_possible_value().unwrap_or_default();
     let mut query = Vec::new();
     if options.aggregate != Aggregate::default() {
-        query.push(("aggregate", aggregate.get_name()));
+        query.push(("aggregate", options.aggregate.name()));
     }
     query.extend(options.declarations.iter().map(|flag| ("declare", flag.text.as_str())));
-    query.extend(options.stats.iter().map(|stat| ("stat", stat.as_str())));
+    query.extend(options.metric_names.iter().map(|metric_name| ("stat", metric_name.as_str())));
     query.extend(options.details.then_some(("details", "1")));
     let Sides { config, from_config, to_config, machine, .. } = options;
     let (filter, shortest) =

@@ -3,7 +3,7 @@
 use super::{Fields, text};
 use crate::formats::draft::Problem;
 use crate::formats::has_word;
-use crate::model::some_of;
+use crate::model::abridged_list;
 
 /// The order field of LNT's own schemas, in formats 2 and 1.
 const USUAL: [&str; 2] = ["llvm_project_revision", "run_order"];
@@ -36,7 +36,7 @@ pub(super) fn revision(run: &Fields, is_required: bool) -> Result<Option<String>
         (_, [field]) => Ok(value(field)),
         _ => Err(format!(
             "the run's revision cannot be told among its own fields ({}); name the field in the run's `order_by`",
-            some_of(own)
+            abridged_list(own)
         )),
     }
 }

@@ -10,7 +10,7 @@ use super::status::{StatusColumn, Style};
 use super::units::{self, Conversion, Dimension, Unit};
 use crate::formats::draft::Problem;
 use crate::formats::{Omissions, has_word};
-use crate::model::{Catalog, Kind, Total};
+use crate::model::{Catalog, MetricKind, Total};
 
 /// The place of the role `error` among [`Columns::roles`]. The roles up to it tell rows apart.
 const ERROR_ROLE: usize = 5;
@@ -73,7 +73,8 @@ impl Header {
                 continue;
             }
             let metric = metric_column(index, original, heading);
-            let is_known = Catalog::default().metric(&metric.name).kind != Kind::Other || has_direction(&metric.name);
+            let is_known =
+                Catalog::default().metric(&metric.name).kind != MetricKind::Other || has_direction(&metric.name);
             let has_digits = cells.clone().any(|cell| cell.contains(char::is_numeric));
             // Google Benchmark's `label` is free text, with or without digits.
             let is_text = !has_digits || is_same(heading, "label");
@@ -194,7 +195,7 @@ fn assign_unit_column(
         open.retain(|metric| is_named(metric));
     } else if open.len() > 1 {
         open.retain(|metric| metric.unit.is_none());
-        let is_certain = |metric: &&mut MetricColumn| Catalog::default().metric(&metric.name).kind != Kind::Other;
+        let is_certain = |metric: &&mut MetricColumn| Catalog::default().metric(&metric.name).kind != MetricKind::Other;
         if open.len() > 1 && open.iter().all(is_certain) {
             open.retain(|metric| dimension.is_some() && Dimension::of_metric(&metric.name) == dimension);
         } else if open.len() > 1 {

@@ -1,7 +1,7 @@
 //! Units, as tables write them in headings, in cells and in columns of their own.
 
 use crate::formats::draft::Problem;
-use crate::model::{Catalog, Kind};
+use crate::model::{Catalog, MetricKind};
 
 const NANOSECONDS_PER_SECOND: f64 = 1e9;
 
@@ -80,8 +80,8 @@ impl Dimension {
     /// What the built-in declaration of a metric says.
     pub fn of_metric(name: &str) -> Option<Dimension> {
         match Catalog::default().metric(name).kind {
-            Kind::Time => Some(Dimension::Time),
-            Kind::Memory | Kind::Size => Some(Dimension::Bytes),
+            MetricKind::Time => Some(Dimension::Time),
+            MetricKind::Memory | MetricKind::Size => Some(Dimension::Bytes),
             _ => None,
         }
     }
@@ -130,7 +130,7 @@ pub(super) fn split_cell(cell: &str) -> (&str, Option<&str>) {
 pub(super) struct Conversion {
     /// Tools that report memory mean 1,024 bytes by a kB.
     kilo: f64,
-    kind: Kind,
+    kind: MetricKind,
     dimension: Option<Dimension>,
     built_in: Option<Unit>,
 }
@@ -139,7 +139,7 @@ impl Conversion {
     pub fn of_metric(name: &str) -> Conversion {
         let catalog = Catalog::default();
         let kind = catalog.metric(name).kind;
-        let kilo = if kind == Kind::Memory { 1024.0 } else { 1000.0 };
+        let kilo = if kind == MetricKind::Memory { 1024.0 } else { 1000.0 };
         let built_in = catalog.unit(name).and_then(|unit| Unit::known(unit, kilo));
         Conversion { kilo, kind, dimension: Dimension::of_metric(name), built_in }
     }
@@ -156,7 +156,7 @@ impl Conversion {
             (Some(own), given) if own == given => None,
             (Some(Dimension::Time), _) => Some("time"),
             (Some(_), _) => Some("size"),
-            (None, Dimension::Time | Dimension::Bytes) if self.kind == Kind::Events => Some("a count"),
+            (None, Dimension::Time | Dimension::Bytes) if self.kind == MetricKind::Events => Some("a count"),
             (None, _) => None,
         };
         if let Some(expected) = expected {
@@ -166,6 +166,9 @@ impl Conversion {
         let to = self.built_in.as_ref().map_or(base, |unit| unit.size);
         let converted = if from.size >= to { value * (from.size / to) } else { value / (to / from.size) };
         // `1.1 KiB` is no whole number of bytes, but a size is.
-        Ok((if self.kind == Kind::Size && from.size > to { converted.round() } else { converted }, from.dimension))
+        Ok((
+            if self.kind == MetricKind::Size && from.size > to { converted.round() } else { converted },
+            from.dimension,
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::model::{ChangeKind, Errand, TriageState, Verdict};
+use crate::model::{BotTask, ChangeKind, TriageState, Verdict};
 use crate::protocol::ListedChange;
 use crate::report::bot;
 use crate::service::{ChangesQuery, Service};
@@ -16,7 +16,7 @@ const CHANGES: usize = 1000;
 
 /// Whoever is told is blamed, so the commit must be beyond doubt.
 fn is_to_blame(change: &ListedChange) -> bool {
-    let is_pinned = change.kind == ChangeKind::Step && change.between == 0 && change.doubt == 0;
+    let is_pinned = change.kind == ChangeKind::Step && change.between == 0 && change.uncertainty == 0;
     is_pinned
         && change.watched
         && !change.unverified
@@ -45,7 +45,7 @@ impl Service {
             let is_new = triage.get(hash).is_some_and(|triage| triage.state == TriageState::New);
             if is_new && time.is_some_and(|time| Timestamp::now().duration_since(time) < RECENT) {
                 let link = self.public_link(&format!("/{name}/compare?from={}&to={hash}", changes[0].from));
-                let errand = Errand::Announcing { commit: hash.into(), text: bot::regression(hash, &changes, link) };
+                let errand = BotTask::Announcing { commit: hash.into(), text: bot::regression(hash, &changes, link) };
                 self.store.add_errand(project.id, &format!("regression {hash}"), &errand).await?;
             }
         }

@@ -8,7 +8,7 @@ use super::Setbacks;
 use crate::analysis::Gate;
 use crate::forge::{Denial, Forge, MARKER_ROOM};
 use crate::git::is_hash;
-use crate::model::{Errand, JobState, Order, PULL_PREFIX, Refusal, Reply, Verb};
+use crate::model::{ApiError, BotAction, BotCommand, BotReply, BotTask, JobState, PULL_PREFIX};
 use crate::report::bot::{self, Outcome};
 use crate::service::{CompareQuery, Service};
 use crate::store::{OpenErrand, Project, Request};
@@ -19,12 +19,12 @@ const MOVED: &str = "The pull request may have been pushed to since that comment
                      Look at its head, and comment `@optrack run` again.";
 
 /// The errand's next step, if it has one, and what to say.
-type Progress = (Option<Errand>, Vec<Reply>);
+type Progress = (Option<BotTask>, Vec<BotReply>);
 
 /// Whether an announcement that has failed so, `age` seconds after it was taken on, is no longer worth a try.
-fn is_hopeless(errand: &Errand, error: &anyhow::Error, age: i64) -> bool {
+fn is_hopeless(errand: &BotTask, error: &anyhow::Error, age: i64) -> bool {
     const WEEK_SECONDS: i64 = 7 * 24 * 3600;
-    matches!(errand, Errand::Announcing { .. })
+    matches!(errand, BotTask::Announcing { .. })
         && (error.downcast_ref().is_some_and(Denial::is_final) || age > WEEK_SECONDS)
 }
 
@@ -53,32 +53,32 @@ impl Service {
         }
         let pending = self.store.queue(project.id, 0, None).await?;
         for index in (0..errands.len()).rev() {
-            if let Errand::Measuring { job, base, .. } = &errands[index].errand {
+            if let BotTask::Measuring { job, base, .. } = &errands[index].errand {
                 let pool = self.store.job(project.id, *job).await?.and_then(|job| job.machine);
                 if pending.iter().any(|it| it.id == *job || (Some(&it.commit) == base.as_ref() && it.machine == pool)) {
                     errands.remove(index);
                 }
             }
         }
-        Ok(errands.into_iter().min_by_key(|open| !matches!(open.errand, Errand::Received(_))))
+        Ok(errands.into_iter().min_by_key(|open| !matches!(open.errand, BotTask::Received(_))))
     }
 
     async fn advance(&self, project: &Project, open: &OpenErrand) -> Result<()> {
         let (order, progress) = match &open.errand {
-            Errand::Received(order) => (Some(order), self.consider(project, order).await),
-            Errand::Granted { order, head, onto } => (Some(order), self.start(project, order, head, onto).await),
-            Errand::Announcing { commit, text } => {
-                let comment = |pull| Reply::Comment { pull, id: format!("regression {commit}"), text: text.clone() };
+            BotTask::Received(order) => (Some(order), self.consider(project, order).await),
+            BotTask::Granted { order, head, onto } => (Some(order), self.start(project, order, head, onto).await),
+            BotTask::Announcing { commit, text } => {
+                let comment = |pull| BotReply::Comment { pull, id: format!("regression {commit}"), text: text.clone() };
                 (None, Ok((None, Vec::from_iter(self.hub(&project.name)?.merged_by(commit).await?.map(comment)))))
             }
-            Errand::Measuring { pull, job, head, base } => {
+            BotTask::Measuring { pull, job, head, base } => {
                 (None, self.conclude(project, Outcome { pull: *pull, job: *job, head, link: None }, base).await)
             }
         };
         let age = jiff::Timestamp::now().as_second() - open.created;
         let is_overdue = age > PATIENCE_SECONDS;
         let (next, replies) = match (order, progress) {
-            (Some(order), Err(error)) if is_overdue || error.is::<Refusal>() => {
+            (Some(order), Err(error)) if is_overdue || error.is::<ApiError>() => {
                 (None, vec![bot::trouble(order, &error)])
             }
             (None, Err(error)) if is_hopeless(&open.errand, &error, age) => {
@@ -90,17 +90,17 @@ impl Service {
         self.store.advance_errand(project.id, &open.name, next.as_ref(), &replies).await
     }
 
-    async fn consider(&self, project: &Project, order: &Order) -> Result<Progress> {
+    async fn consider(&self, project: &Project, order: &BotCommand) -> Result<Progress> {
         let hub = self.hub(&project.name)?;
         Ok(match order.verb {
-            Verb::Help => (None, vec![bot::help(order)]),
+            BotAction::Help => (None, vec![bot::help(order)]),
             _ if !hub.may_write(&order.login).await? => (None, vec![bot::refusal(order)]),
-            Verb::Cancel => (None, vec![bot::answer(order, self.call_off(project, order).await?)]),
-            Verb::Run => match hub.pull(order.pull).await? {
+            BotAction::Cancel => (None, vec![bot::answer(order, self.call_off(project, order).await?)]),
+            BotAction::Run => match hub.pull(order.pull).await? {
                 pull if pull.is_as_of(order) => {
                     ensure!(is_hash(&pull.head.sha), "GitHub gives no hash for the head");
                     (
-                        Some(Errand::Granted { order: order.clone(), head: pull.head.sha, onto: pull.base.branch }),
+                        Some(BotTask::Granted { order: order.clone(), head: pull.head.sha, onto: pull.base.branch }),
                         vec![],
                     )
                 }
@@ -110,16 +110,16 @@ impl Service {
     }
 
     /// Ends the pull request's earlier orders to run, and returns what to answer.
-    async fn call_off(&self, project: &Project, cancel: &Order) -> Result<&'static str> {
+    async fn call_off(&self, project: &Project, cancel: &BotCommand) -> Result<&'static str> {
         let mut answer = "Nothing is being measured for this pull request.";
         for open in self.store.open_errands(project.id).await? {
             let replies = match &open.errand {
-                Errand::Received(order) | Errand::Granted { order, .. }
-                    if order.pull == cancel.pull && order.verb == Verb::Run && order.comment < cancel.comment =>
+                BotTask::Received(order) | BotTask::Granted { order, .. }
+                    if order.pull == cancel.pull && order.verb == BotAction::Run && order.comment < cancel.comment =>
                 {
                     vec![]
                 }
-                Errand::Measuring { pull, job, head, .. } if *pull == cancel.pull => {
+                BotTask::Measuring { pull, job, head, .. } if *pull == cancel.pull => {
                     self.store.cancel(project.id, *job).await?;
                     vec![bot::cancelled(head)]
                 }
@@ -131,7 +131,7 @@ impl Service {
         Ok(answer)
     }
 
-    async fn start(&self, project: &Project, order: &Order, head: &str, onto: &str) -> Result<Progress> {
+    async fn start(&self, project: &Project, order: &BotCommand, head: &str, onto: &str) -> Result<Progress> {
         let mirror = self.mirror(&project.name).await?;
         let regular = mirror.settings.plan.regular_configs();
         let offshoot = mirror.pull_request(head, &format!("{PULL_PREFIX}{}", order.pull), onto).await?;
@@ -141,7 +141,7 @@ impl Service {
         let request = Request { commit, base, config: None, machine: None, regular: &regular, alive_since };
         let listed = self.job(&project.name, self.store.request(project.id, &request).await?.job).await?;
         let base = offshoot.base.map(|base| base.hash);
-        let next = Errand::Measuring { pull: order.pull, job: listed.job.id, head: head.into(), base };
+        let next = BotTask::Measuring { pull: order.pull, job: listed.job.id, head: head.into(), base };
         Ok((Some(next), bot::queued(order, &listed, self.public_link(&format!("/{}/queue", project.name)))))
     }
 
@@ -156,10 +156,10 @@ impl Service {
         let query = CompareQuery { from, to, machine: job.machine, ..CompareQuery::default() };
         let comparison = match self.compare(&project.name, &query).await {
             Ok(comparison) => comparison,
-            Err(error) => return Ok((None, outcome.uncompared(&error.downcast::<Refusal>()?.message))),
+            Err(error) => return Ok((None, outcome.uncompared(&error.downcast::<ApiError>()?.message))),
         };
         if self.verify_base(project, &comparison).await? {
-            let waiting = Errand::Measuring {
+            let waiting = BotTask::Measuring {
                 pull: outcome.pull,
                 job: job.id,
                 head: outcome.head.into(),

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::Service;
 use crate::forge::{Hub, is_signed, read_order};
-use crate::model::{Errand, Reason};
+use crate::model::{BotTask, ErrorCode};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15 * 60);
@@ -40,7 +40,7 @@ impl Service {
         let repository = self.settings.projects.get(project).and_then(|settings| settings.github.as_deref());
         let hub = self.options.github.as_ref().zip(repository).map(|(account, repository)| Hub { account, repository });
         hub.ok_or_else(|| {
-            Reason::NotFound.because(format!("{project} has no bot; `github` in its settings gives it one"))
+            ErrorCode::NotFound.with_message(format!("{project} has no bot; `github` in its settings gives it one"))
         })
     }
 
@@ -48,12 +48,12 @@ impl Service {
     pub(crate) async fn deliver(&self, project: &str, event: &str, signature: &str, body: &[u8]) -> Result<bool> {
         let (id, hub) = (self.project(project).await?.id, self.hub(project)?);
         if !is_signed(&hub.account.webhook_secret, body, signature) {
-            return Err(Reason::Unauthorized
-                .because("X-Hub-Signature-256: is not that of the body; give the webhook the server's secret"));
+            return Err(ErrorCode::Unauthorized
+                .with_message("X-Hub-Signature-256: is not that of the body; give the webhook the server's secret"));
         }
         let order = if event == "issue_comment" { read_order(body, hub.repository)? } else { None };
         let Some(order) = order else { return Ok(false) };
         // The signature covers the comment's id, unlike the delivery's, so a replay under a new one is known too.
-        self.store.add_errand(id, &format!("comment {:020}", order.comment), &Errand::Received(order)).await
+        self.store.add_errand(id, &format!("comment {:020}", order.comment), &BotTask::Received(order)).await
     }
 }

@@ -2,7 +2,7 @@
 
 use super::database::{Database, on_both_databases};
 use super::{Request, Store, any_run, commits, open};
-use crate::model::{Attempt, JobState, Reason, Refusal, Setback, Sighting};
+use crate::model::{ApiError, Attempt, AttemptFailure, ErrorCode, JobState, WorkerStatus};
 use crate::protocol::{Heartbeat, ReportFlags};
 use crate::store::Leased;
 
@@ -27,7 +27,7 @@ async fn with_jobs(database: &Database, count: usize) -> (Store, i64, Vec<i64>) 
 
 async fn try_to_lease(store: &Store, project: i64, seconds: i64) -> Option<Leased> {
     let seen = jiff::Timestamp::now();
-    let worker = Sighting { machine: "m".into(), worker: "w".into(), meter: None, in_server: false, seen };
+    let worker = WorkerStatus { machine: "m".into(), worker: "w".into(), meter: None, in_server: false, seen };
     loop {
         let next = store.next_job(&[project], &worker).await.unwrap()?;
         if let Some(leased) = store.lease(next, &worker, seconds).await.unwrap() {
@@ -50,18 +50,18 @@ async fn a_late_worker_is_shut_out_and_a_job_gets_three_tries(database: &Databas
     store.expire_leases().await.unwrap();
     assert_eq!((second.job, second.number, state(0).await), (silent.job, 2, JobState::Running));
     let late = store.complete(project, silent, &any_run("c0"), ReportFlags::default()).await.unwrap_err();
-    assert_eq!(late.downcast_ref::<Refusal>().unwrap().reason, Reason::Conflict);
+    assert_eq!(late.downcast_ref::<ApiError>().unwrap().code, ErrorCode::Conflict);
     assert!(store.renew(project, silent, 60, &Heartbeat::default()).await.is_err());
     assert!(store.complete(project, second, &any_run("c1"), ReportFlags::default()).await.is_err());
     assert_eq!((store.heads(&line).await.unwrap().len(), state(0).await), (0, JobState::Running));
     assert_eq!(store.complete(project, second, &any_run("c0"), ReportFlags::default()).await.unwrap().stored, 1);
     assert_eq!(store.complete(project, second, &any_run("c0"), ReportFlags::default()).await.unwrap().unchanged, 1);
 
-    store.set_back(project, lease(&store, project, 60).await, &Setback::Released { log: None }).await.unwrap();
+    store.set_back(project, lease(&store, project, 60).await, &AttemptFailure::Released { log: None }).await.unwrap();
     for expected in [JobState::Queued, JobState::Queued, JobState::Failed] {
         let attempt = lease(&store, project, 60).await;
         for _retry in 0..2 {
-            store.set_back(project, attempt, &Setback::Error { log: "disk full".into() }).await.unwrap();
+            store.set_back(project, attempt, &AttemptFailure::Error { log: "disk full".into() }).await.unwrap();
         }
         assert_eq!(state(1).await, expected);
     }
@@ -78,7 +78,7 @@ async fn silence_is_forgiven_but_a_stray_heartbeat_revives_nothing(database: &Da
         assert_eq!(job().await, (JobState::Queued, 1));
         assert_eq!((renew(-1).await, job().await), (true, (JobState::Running, 0)));
     }
-    store.set_back(project, attempt, &Setback::Released { log: None }).await.unwrap();
+    store.set_back(project, attempt, &AttemptFailure::Released { log: None }).await.unwrap();
     assert_eq!((renew(60).await, job().await), (false, (JobState::Queued, 0)));
 
     let mut last = attempt;

@@ -6,9 +6,9 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 
-use super::{Reply, paged};
+use super::{ApiResult, paged};
 use crate::protocol::{JobList, JobRequest, ListedJob};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, message};
 use crate::web::params::Params;
@@ -31,7 +31,7 @@ pub(super) async fn list(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Response> {
+) -> ApiResult<Response> {
     let (limit, cursor) = (params.limit()?, params.get("cursor")?);
     let list = match params.get("for")? {
         Some(revision) => app.service.jobs_for(&project, &revision).await?,
@@ -45,7 +45,7 @@ pub(super) async fn list(
     get, path = "/api/v1/projects/{project}/jobs/{id}", operation_id = "job",
     responses((status = 200, description = "With its whole log.", body = ListedJob))
 )]
-pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPath) -> Reply<Json<ListedJob>> {
+pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPath) -> ApiResult<Json<ListedJob>> {
     Ok(Json(app.service.job(&project, id).await?))
 }
 
@@ -61,11 +61,11 @@ pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPat
 )]
 pub(super) async fn request(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
     body: Body,
-) -> Reply<(StatusCode, Json<ListedJob>)> {
-    let (job, is_new) = app.service.request(holder, &project, message(body).await?).await?;
+) -> ApiResult<(StatusCode, Json<ListedJob>)> {
+    let (job, is_new) = app.service.request(principal, &project, message(body).await?).await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(job)))
 }
 
@@ -78,10 +78,10 @@ pub(super) async fn request(
 )]
 pub(super) async fn cancel(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments((project, id)): JobPath,
-) -> Reply<Json<ListedJob>> {
-    Ok(Json(app.service.cancel(holder, &project, id).await?))
+) -> ApiResult<Json<ListedJob>> {
+    Ok(Json(app.service.cancel(principal, &project, id).await?))
 }
 
 /// Queue a job again
@@ -93,8 +93,8 @@ pub(super) async fn cancel(
 )]
 pub(super) async fn retry(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments((project, id)): JobPath,
-) -> Reply<Json<ListedJob>> {
-    Ok(Json(app.service.retry(holder, &project, id).await?))
+) -> ApiResult<Json<ListedJob>> {
+    Ok(Json(app.service.retry(principal, &project, id).await?))
 }

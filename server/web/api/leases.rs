@@ -6,12 +6,12 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use super::Reply;
+use super::ApiResult;
 use super::runs::acknowledge;
 use crate::formats::read_json;
-use crate::model::{Attempt, Setback};
+use crate::model::{Attempt, AttemptFailure};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, ReportFlags, Submission};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{MESSAGE_BYTES, Segments, message, read_body, upload};
 use crate::web::params::Params;
@@ -24,9 +24,9 @@ use crate::web::params::Params;
         (status = 204, description = "There is nothing to do."),
     )
 )]
-pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> Reply<Response> {
+pub(super) async fn take(State(app): State<App>, principal: Principal, body: Body) -> ApiResult<Response> {
     let request: LeaseRequest = message(body).await?;
-    Ok(match app.service.lease(holder, request).await? {
+    Ok(match app.service.lease(principal, request).await? {
         Some(lease) => Json(lease).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     })
@@ -41,13 +41,13 @@ pub(super) async fn take(State(app): State<App>, holder: Holder, body: Body) -> 
 )]
 pub(super) async fn heartbeat(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(attempt): Segments<Attempt>,
     body: Body,
-) -> Reply<StatusCode> {
+) -> ApiResult<StatusCode> {
     let body = read_body(body, MESSAGE_BYTES).await?;
     let news: Option<Heartbeat> = if body.trim_ascii().is_empty() { None } else { read_json(&body)? };
-    app.service.heartbeat(holder, attempt, news.unwrap_or_default()).await?;
+    app.service.heartbeat(principal, attempt, news.unwrap_or_default()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -68,27 +68,27 @@ pub(super) async fn heartbeat(
 )]
 pub(super) async fn runs(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(attempt): Segments<Attempt>,
     params: Params,
     body: Body,
-) -> Reply<impl IntoResponse> {
+) -> ApiResult<impl IntoResponse> {
     let flags = ReportFlags { more: params.flag("more")?, clean: params.flag("clean")? };
     let (body, _permit) = upload(&app, body).await?;
-    Ok(acknowledge(app.service.report_runs(holder, attempt, flags, body).await?))
+    Ok(acknowledge(app.service.report_runs(principal, attempt, flags, body).await?))
 }
 
 /// Report that an attempt gave no runs
 #[utoipa::path(
     post, path = "/api/v1/leases/{job}/{number}/setback", security(("token" = ["work"])),
-    request_body = Setback, responses((status = 204, description = "It is noted, unless the lease has passed on."))
+    request_body = AttemptFailure, responses((status = 204, description = "It is noted, unless the lease has passed on."))
 )]
 pub(super) async fn setback(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(attempt): Segments<Attempt>,
     body: Body,
-) -> Reply<StatusCode> {
-    app.service.report_setback(holder, attempt, message(body).await?).await?;
+) -> ApiResult<StatusCode> {
+    app.service.report_setback(principal, attempt, message(body).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -7,10 +7,10 @@ use axum::http::{HeaderMap, header};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Reply;
-use crate::model::{Merge, Reason, Scope};
+use super::ApiResult;
+use crate::model::{ErrorCode, Merge, Scope};
 use crate::protocol::Overrides;
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, upload};
 use crate::web::params::Params;
@@ -48,22 +48,23 @@ pub(super) struct LntReply {
 )]
 pub(super) async fn submit(
     State(app): State<App>,
-    holder: Option<Holder>,
+    principal: Option<Principal>,
     Segments(project): Segments<String>,
     (params, headers): (Params, HeaderMap),
     body: Body,
-) -> Reply<Json<LntReply>> {
-    let missing = || Reason::Unauthorized.because("token: add ?token=TOKEN to the address");
-    let holder = match params.text("token") {
+) -> ApiResult<Json<LntReply>> {
+    let missing = || ErrorCode::Unauthorized.with_message("token: add ?token=TOKEN to the address");
+    let principal = match params.text("token") {
         Some(token) => app.service.authenticate(Some(token)).await?,
-        None => holder.ok_or_else(missing)?,
+        None => principal.ok_or_else(missing)?,
     };
-    let writer = app.service.writer(holder, &project, Scope::Submit).await?;
+    let writer = app.service.writer(principal, &project, Scope::Submit).await?;
     let overrides = Overrides { commit: None, config: params.get("config")?, machine: params.get("machine")? };
     let (body, _permit) = upload(&app, body).await?;
     let form = Params::parse(&body);
-    let report =
-        form.text("input_data").ok_or_else(|| Reason::Invalid.because("input_data: is missing from the form"))?;
+    let report = form
+        .text("input_data")
+        .ok_or_else(|| ErrorCode::Invalid.with_message("input_data: is missing from the form"))?;
     let merge = form.choice("merge")?.unwrap_or(Merge::Replace);
     let (hash, omissions) = app.service.submit_report(writer, report.into(), overrides, merge).await?;
 

@@ -25,12 +25,12 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
-use super::error::ApiError;
+use super::error::HttpError;
 use super::extract::{NamedProject, bearer};
 use super::params::Params;
-use crate::model::Reason;
+use crate::model::ErrorCode;
 
-type Reply<T> = Result<T, ApiError>;
+type ApiResult<T> = Result<T, HttpError>;
 
 pub(super) static SPEC: LazyLock<serde_json::Value> = LazyLock::new(|| spec::complete(described().into_openapi()));
 
@@ -77,22 +77,22 @@ async fn guard_private(
     (route, NamedProject(project)): (MatchedPath, NamedProject),
     request: Request,
     next: Next,
-) -> Reply<Response> {
+) -> ApiResult<Response> {
     let is_reading =
         request.method().is_safe() && !["/tokens", "/import"].iter().any(|end| route.as_str().ends_with(end));
     if let Some(project) = project.filter(|_| is_reading)
         && app.service.is_private(&project).await?
     {
-        let holder = match bearer(request.headers()) {
+        let principal = match bearer(request.headers()) {
             Some(token) => Some(app.service.authenticate(Some(token)).await?),
             None => None,
         };
-        app.service.admit_reader(holder, &project).await?;
+        app.service.admit_reader(principal, &project).await?;
     }
     Ok(next.run(request).await)
 }
 
-pub(super) async fn health(State(app): State<App>) -> Reply<&'static str> {
+pub(super) async fn health(State(app): State<App>) -> ApiResult<&'static str> {
     app.service.check_health().await?;
     Ok("ok\n")
 }
@@ -109,10 +109,10 @@ fn linked(page: impl IntoResponse, next: Option<&str>, params: Params) -> Respon
     response
 }
 
-async fn no_route(OriginalUri(uri): OriginalUri) -> ApiError {
-    Reason::NotFound.because(format!("the API has no route {}; /api/docs lists them", uri.path())).into()
+async fn no_route(OriginalUri(uri): OriginalUri) -> HttpError {
+    ErrorCode::NotFound.with_message(format!("the API has no route {}; /api/docs lists them", uri.path())).into()
 }
 
-async fn wrong_method(method: Method, OriginalUri(uri): OriginalUri) -> ApiError {
-    Reason::WrongMethod.because(format!("{} does not take {method}", uri.path())).into()
+async fn wrong_method(method: Method, OriginalUri(uri): OriginalUri) -> HttpError {
+    ErrorCode::WrongMethod.with_message(format!("{} does not take {method}", uri.path())).into()
 }

@@ -7,10 +7,10 @@ use axum::http::{StatusCode, header};
 use axum::response::Response;
 
 use super::runs::acknowledge;
-use super::{Reply, linked};
+use super::{ApiResult, linked};
 use crate::model::{Scope, limits};
 use crate::protocol::{PieceList, Receipt};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, upload_up_to};
 use crate::web::params::Params;
@@ -28,13 +28,13 @@ use crate::web::params::Params;
 )]
 pub(super) async fn import(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
     body: Body,
-) -> Reply<(StatusCode, Json<Receipt>)> {
-    app.service.writer(holder, &project, Scope::Submit).await?;
+) -> ApiResult<(StatusCode, Json<Receipt>)> {
+    app.service.writer(principal, &project, Scope::Submit).await?;
     let (body, _permit) = upload_up_to(&app, body, limits::IMPORT_BYTES).await?;
-    Ok(acknowledge(app.service.import(holder, &project, body).await?))
+    Ok(acknowledge(app.service.import(principal, &project, body).await?))
 }
 
 /// List the pieces of imports that are stored
@@ -44,10 +44,10 @@ pub(super) async fn import(
 )]
 pub(super) async fn pieces(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
-) -> Reply<Json<PieceList>> {
-    Ok(Json(PieceList { pieces: app.service.pieces(holder, &project).await? }))
+) -> ApiResult<Json<PieceList>> {
+    Ok(Json(PieceList { pieces: app.service.pieces(principal, &project).await? }))
 }
 
 /// Read all that a project holds, as JSON Lines
@@ -59,10 +59,10 @@ pub(super) async fn pieces(
 )]
 pub(super) async fn export(
     State(app): State<App>,
-    holder: Option<Holder>,
+    principal: Option<Principal>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Response> {
-    let page = app.service.export(holder, &project, params.get("cursor")?.as_deref()).await?;
+) -> ApiResult<Response> {
+    let page = app.service.export(principal, &project, params.get("cursor")?.as_deref()).await?;
     Ok(linked(([(header::CONTENT_TYPE, "application/jsonl")], page.lines), page.next.as_deref(), params))
 }

@@ -5,10 +5,10 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::Reply;
+use super::ApiResult;
 use crate::model::Attempt;
 use crate::protocol::{OutputOffer, WantedOutputs};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, upload};
 
@@ -21,12 +21,12 @@ use crate::web::extract::{Segments, upload};
 )]
 pub(super) async fn offer(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(attempt): Segments<Attempt>,
     body: Body,
-) -> Reply<Json<WantedOutputs>> {
+) -> ApiResult<Json<WantedOutputs>> {
     let (body, _permit) = upload(&app, body).await?;
-    Ok(Json(app.service.offer_outputs(holder, attempt, body).await?))
+    Ok(Json(app.service.offer_outputs(principal, attempt, body).await?))
 }
 
 /// Upload an output or a file of remarks
@@ -37,11 +37,11 @@ pub(super) async fn offer(
 )]
 pub(super) async fn store(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments((job, number, digest)): Segments<(i64, i64, String)>,
     body: Body,
-) -> Reply<StatusCode> {
+) -> ApiResult<StatusCode> {
     let (body, _permit) = upload(&app, body).await?;
-    app.service.add_output(holder, Attempt { job, number }, digest, body).await?;
+    app.service.add_output(principal, Attempt { job, number }, digest, body).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::{Reply, paged};
+use super::{ApiResult, paged};
 use crate::model::{Aggregate, Comparison, RowName};
 use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
@@ -19,7 +19,7 @@ use crate::web::params::Params;
     get, path = "/api/v1/projects", operation_id = "projects",
     responses((status = 200, description = "By name.", body = ProjectList))
 )]
-pub(super) async fn list(State(app): State<App>) -> Reply<Json<ProjectList>> {
+pub(super) async fn list(State(app): State<App>) -> ApiResult<Json<ProjectList>> {
     Ok(Json(ProjectList { projects: app.service.project_names().await? }))
 }
 
@@ -33,7 +33,7 @@ pub(super) async fn commits(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Response> {
+) -> ApiResult<Response> {
     let (limit, cursor) = (params.limit()?, params.get("cursor")?);
     let list = app.service.commits(&project, limit, cursor.as_deref()).await?;
     Ok(paged(&list, list.next.as_deref(), params))
@@ -67,7 +67,7 @@ pub(super) async fn compare(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<impl IntoResponse> {
+) -> ApiResult<impl IntoResponse> {
     let format = params.choice("format")?.unwrap_or(Format::Json);
     let comparison = app.service.compare(&project, &params.compare_query()?).await?;
     Ok(([(header::CONTENT_TYPE, format.media_type())], compute(move || format.render(&comparison)).await?))
@@ -90,9 +90,9 @@ pub(super) async fn series(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Json<Series>> {
+) -> ApiResult<Json<Series>> {
     let query = SeriesQuery {
-        stat: params.required("stat")?,
+        metric_name: params.required("stat")?,
         name: RowName { benchmark: params.required("benchmark")?, file: params.get("file")? },
         config: params.get("config")?,
         machine: params.get("machine")?,
@@ -114,7 +114,7 @@ pub(super) async fn changes(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<Response> {
+) -> ApiResult<Response> {
     let list = app.service.changes_after(&project, &params.changes_query()?, params.get("cursor")?.as_deref()).await?;
     Ok(paged(&list, list.next.as_deref(), params))
 }

@@ -6,10 +6,10 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
-use super::Reply;
+use super::ApiResult;
 use crate::model::{Merge, Scope};
 use crate::protocol::{Invalidation, Receipt, Remeasuring, RunDocument, Submission};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, message, upload};
 use crate::web::params::Params;
@@ -28,12 +28,12 @@ use crate::web::params::Params;
 )]
 pub(super) async fn submit(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
     params: Params,
     body: Body,
-) -> Reply<(StatusCode, Json<Receipt>)> {
-    let writer = app.service.writer(holder, &project, Scope::Submit).await?;
+) -> ApiResult<(StatusCode, Json<Receipt>)> {
+    let writer = app.service.writer(principal, &project, Scope::Submit).await?;
     let merge = params.choice("merge")?.unwrap_or_default();
     let (body, _permit) = upload(&app, body).await?;
     Ok(acknowledge(app.service.submit(writer, body, merge).await?))
@@ -56,7 +56,7 @@ pub(super) async fn read(
     State(app): State<App>,
     Segments(project): Segments<String>,
     params: Params,
-) -> Reply<impl IntoResponse> {
+) -> ApiResult<impl IntoResponse> {
     let (config, machine) = (params.get("config")?, params.get("machine")?);
     let runs = app.service.runs(&project, &params.required("commit")?, &config, &machine).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], runs))
@@ -71,10 +71,10 @@ pub(super) async fn read(
 )]
 pub(super) async fn invalidate(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
     body: Body,
-) -> Reply<Json<Remeasuring>> {
-    let jobs = app.service.invalidate(holder, &project, message(body).await?).await?;
+) -> ApiResult<Json<Remeasuring>> {
+    let jobs = app.service.invalidate(principal, &project, message(body).await?).await?;
     Ok(Json(Remeasuring { jobs }))
 }

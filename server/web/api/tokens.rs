@@ -3,10 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 
-use super::Reply;
+use super::ApiResult;
 use crate::model::Token;
 use crate::protocol::TokenList;
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::Segments;
 
@@ -17,10 +17,10 @@ use crate::web::extract::Segments;
 )]
 pub(super) async fn list(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
-) -> Reply<Json<TokenList>> {
-    Ok(Json(TokenList { tokens: app.service.tokens(holder, Some(&project)).await? }))
+) -> ApiResult<Json<TokenList>> {
+    Ok(Json(TokenList { tokens: app.service.tokens(principal, Some(&project)).await? }))
 }
 
 /// Revoke a token
@@ -30,8 +30,8 @@ pub(super) async fn list(
 )]
 pub(super) async fn revoke(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments((project, id)): Segments<(String, String)>,
-) -> Reply<Json<Token>> {
-    Ok(Json(app.service.revoke_token(holder, Some(&project), &id).await?))
+) -> ApiResult<Json<Token>> {
+    Ok(Json(app.service.revoke_token(principal, Some(&project), &id).await?))
 }

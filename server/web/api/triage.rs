@@ -4,10 +4,10 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 
-use super::Reply;
+use super::ApiResult;
 use crate::model::Scope;
 use crate::protocol::{TriageList, TriageRequest};
-use crate::service::Holder;
+use crate::service::Principal;
 use crate::web::App;
 use crate::web::extract::{Segments, message};
 
@@ -16,7 +16,7 @@ use crate::web::extract::{Segments, message};
     get, path = "/api/v1/projects/{project}/triage", operation_id = "triage",
     responses((status = 200, description = "All of them, the latest first.", body = TriageList))
 )]
-pub(super) async fn list(State(app): State<App>, Segments(project): Segments<String>) -> Reply<Json<TriageList>> {
+pub(super) async fn list(State(app): State<App>, Segments(project): Segments<String>) -> ApiResult<Json<TriageList>> {
     Ok(Json(TriageList { triage: app.service.triage(&project).await? }))
 }
 
@@ -27,11 +27,11 @@ pub(super) async fn list(State(app): State<App>, Segments(project): Segments<Str
 )]
 pub(super) async fn set(
     State(app): State<App>,
-    holder: Holder,
+    principal: Principal,
     Segments(project): Segments<String>,
     body: Body,
-) -> Reply<Json<TriageList>> {
-    app.service.writer(holder, &project, Scope::Triage).await?;
+) -> ApiResult<Json<TriageList>> {
+    app.service.writer(principal, &project, Scope::Triage).await?;
     let request = message(body).await?;
-    Ok(Json(TriageList { triage: app.service.set_triage(holder, &project, request).await? }))
+    Ok(Json(TriageList { triage: app.service.set_triage(principal, &project, request).await? }))
 }

@@ -4,7 +4,7 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 
-use super::Reply;
+use super::ApiResult;
 use crate::web::App;
 use crate::web::extract::{MESSAGE_BYTES, Segments, read_body};
 
@@ -27,7 +27,7 @@ pub(super) async fn deliver(
     Segments(project): Segments<String>,
     headers: HeaderMap,
     body: Body,
-) -> Reply<StatusCode> {
+) -> ApiResult<StatusCode> {
     let [event, signature] = ["x-github-event", "x-hub-signature-256"]
         .map(|name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default());
     let is_new = app.service.deliver(&project, event, signature, &read_body(body, MESSAGE_BYTES).await?).await?;

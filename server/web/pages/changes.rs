@@ -13,8 +13,8 @@ use jiff::Timestamp;
 
 use super::session::read_form;
 use super::{Frame, Page, render};
-use crate::model::{ChangeKind, DEFAULT_NAME, Reason, TriageState, Verdict, short_hash, some_of};
-use crate::protocol::{ListedChange, MovedIn, TriageRequest};
+use crate::model::{ChangeKind, DEFAULT_NAME, ErrorCode, TriageState, Verdict, abridged_list, short_hash};
+use crate::protocol::{ListedChange, StreamBenchmarkChange, TriageRequest};
 use crate::report::words::count;
 use crate::report::{printable, words};
 use crate::service::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
@@ -43,7 +43,9 @@ impl Changes {
         let TriageQuery { changes, state, only_watched } = &self.query;
         state.is_some()
             || *only_watched
-            || [&changes.stat, &changes.config, &changes.machine, &changes.until].iter().any(|part| part.is_some())
+            || [&changes.metric_name, &changes.config, &changes.machine, &changes.until]
+                .iter()
+                .any(|part| part.is_some())
     }
 }
 
@@ -53,18 +55,18 @@ fn amount(change: &ListedChange) -> String {
             "in {}",
             count(BTreeSet::from_iter(change.benchmarks.iter().map(|row| &row.moved.benchmark)).len(), "benchmark")
         ),
-        ratio => words::percent(&change.stat, ratio, change.verdict),
+        ratio => words::percent(&change.metric_name, ratio, change.verdict),
     }
 }
 
 fn benchmarks(change: &ListedChange) -> String {
     let has_configs = change.benchmarks.iter().any(|row| row.config != DEFAULT_NAME);
     // Of hundreds, only the few that are named are put into words.
-    some_of(change.benchmarks.iter().map(|MovedIn { moved, config, .. }| {
+    abridged_list(change.benchmarks.iter().map(|StreamBenchmarkChange { moved, config, .. }| {
         std::fmt::from_fn(move |f| {
             let amount = match moved.delta.change {
                 None => "from 0".into(),
-                ratio => words::percent(&change.stat, ratio, moved.delta.verdict),
+                ratio => words::percent(&change.metric_name, ratio, moved.delta.verdict),
             };
             if has_configs {
                 write!(f, "{} ({config}) {amount}", moved.benchmark)
@@ -76,7 +78,7 @@ fn benchmarks(change: &ListedChange) -> String {
 }
 
 /// Why the commit may not be the cause.
-fn doubt(change: &ListedChange) -> Option<String> {
+fn uncertainty(change: &ListedChange) -> Option<String> {
     match (change.kind, change.between) {
         (ChangeKind::Drift, between) => Some(format!("drift over {}", count(between + 1, "commit"))),
         (_, 0) => None,
@@ -86,7 +88,10 @@ fn doubt(change: &ListedChange) -> Option<String> {
 
 fn comparison(change: &ListedChange) -> String {
     let params = Params::default().with("from", &change.from).with("to", &change.to);
-    format!("/compare{}", if change.stat.is_empty() { params } else { params.with("stat", &change.stat) }.encode())
+    format!(
+        "/compare{}",
+        if change.metric_name.is_empty() { params } else { params.with("stat", &change.metric_name) }.encode()
+    )
 }
 
 fn read_query(params: &Params) -> Result<TriageQuery> {
@@ -104,14 +109,14 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 
 /// The form is posted to the list's own address, and leads back to it.
 pub(super) async fn triage(State(app): State<App>, frame: Frame, params: Params, body: Body) -> Page {
-    let (holder, form) = read_form(&app, &frame, body).await?;
+    let (principal, form) = read_form(&app, &frame, body).await?;
     let (commits, state) = (form.all("commit")?, form.choice("state")?);
     if commits.is_empty() {
-        return Err(Reason::Invalid.because("tick the commits to triage first").into());
+        return Err(ErrorCode::Invalid.with_message("tick the commits to triage first").into());
     }
     // Only the button that saves a note can blank one.
     let note = form.get("note")?.or(state.is_none().then(String::new));
-    app.service.set_triage(holder, &frame.project, TriageRequest { commits, state, note }).await?;
+    app.service.set_triage(principal, &frame.project, TriageRequest { commits, state, note }).await?;
     frame.redirect(&format!("/changes{}", params.encode()))
 }
 
@@ -125,12 +130,12 @@ struct Feed {
 }
 
 fn line(change: &ListedChange) -> String {
-    format!("{} {} {}", change.stat, change.verdict.as_str(), amount(change))
+    format!("{} {} {}", change.metric_name, change.verdict.as_str(), amount(change))
 }
 
 fn entry_title(commit: &ChangedCommit) -> String {
     let lead = commit.lead();
-    let place = doubt(lead).unwrap_or_else(|| format!("{:.200}", lead.subject.as_deref().unwrap_or_default()));
+    let place = uncertainty(lead).unwrap_or_else(|| format!("{:.200}", lead.subject.as_deref().unwrap_or_default()));
     let caveat = if lead.unverified { " (unverified)" } else { "" };
     format!("{} at {} {place}{caveat}", line(lead), short_hash(&lead.to))
 }

@@ -30,7 +30,7 @@ pub(super) async fn show(app: &App, frame: Frame, revision: &str, status: Status
 }
 
 pub(super) async fn invalidate(State(app): State<App>, frame: Frame, body: Body) -> Page {
-    let (holder, form) = read_form(&app, &frame, body).await?;
+    let (principal, form) = read_form(&app, &frame, body).await?;
     let commit = form.required("hash")?;
     let back = format!("/commit{}", Params::default().with("hash", &commit).encode());
     let request = Invalidation {
@@ -39,6 +39,6 @@ pub(super) async fn invalidate(State(app): State<App>, frame: Frame, body: Body)
         machine: form.get("machine")?,
         reason: form.get("reason")?,
     };
-    app.service.invalidate(holder, &frame.project, request).await?;
+    app.service.invalidate(principal, &frame.project, request).await?;
     frame.redirect(&back)
 }

@@ -13,7 +13,7 @@ use super::glance::Glance;
 use super::table::{Naming, ROWS_PER_PAGE, Section, View, encode};
 use super::{Frame, Page, commit, render};
 use crate::model::{
-    BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, FailureState, Reason, Refusal, Table, Verdict,
+    ApiError, BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, ErrorCode, FailureState, Table, Verdict,
     short_hash,
 };
 use crate::report::{Format, summary, words};
@@ -49,7 +49,7 @@ struct Loaded {
     range: Option<CommitRange>,
     configs: Vec<String>,
     query: CompareQuery,
-    stats: Vec<String>,
+    metric_names: Vec<String>,
     comparison: Comparison,
     everything: Vec<Table>,
 }
@@ -59,7 +59,7 @@ impl Compare {
         let (headline, others) =
             (summary::headline(&loaded.comparison), summary::of_others(&loaded.comparison, &loaded.everything));
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
-        let shown = HashSet::from_iter(tables.iter().map(|table| table.stat.clone()));
+        let shown = HashSet::from_iter(tables.iter().map(|table| table.metric_name.clone()));
         tables.sort_by_key(|table| !summary::has_moved(table));
         let skipped = loaded.params.count("skip")?.unwrap_or(0).min(tables.len());
         tables.drain(..skipped);
@@ -99,8 +99,8 @@ impl Compare {
         [self.loaded.query.from_config.as_deref(), self.loaded.query.to_config.as_deref()]
     }
 
-    fn is_shown(&self, stat: &str) -> bool {
-        self.shown.contains(stat)
+    fn is_shown(&self, metric_name: &str) -> bool {
+        self.shown.contains(metric_name)
     }
 }
 
@@ -117,7 +117,7 @@ fn fitting(tables: &[Table]) -> usize {
 }
 
 fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
-    let mut stream = Params::default().with("stat", &table.stat).with("config", &table.config);
+    let mut stream = Params::default().with("stat", &table.metric_name).with("config", &table.config);
     if table.machine != DEFAULT_NAME || loaded.everything.iter().any(|other| other.machine != DEFAULT_NAME) {
         stream = stream.with("machine", &table.machine);
     }
@@ -157,9 +157,13 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     let mut query = params.compare_query()?;
     let sides = app.service.sides(project, &query, &[]).await?;
-    let (stats, all) = (sides.stats(), CompareOptions { stats: Vec::new(), details: false, ..query.options.clone() });
-    if query.options.stats.is_empty() {
-        query.options.stats.extend(app.service.default_stat(project, &sides.steadiest_first()).map(String::from));
+    let (metric_names, all) =
+        (sides.metric_names(), CompareOptions { metric_names: Vec::new(), details: false, ..query.options.clone() });
+    if query.options.metric_names.is_empty() {
+        query
+            .options
+            .metric_names
+            .extend(app.service.default_metric(project, &sides.steadiest_first()).map(String::from));
     }
     // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
     // Markdown, and the glance repeats that.
@@ -175,8 +179,8 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
         Err(error) if is_too_large(&error) => Vec::new(),
         everything => everything?.tables,
     };
-    let stats_chosen: HashSet<&String> = comparison.tables.iter().map(|own| &own.stat).collect();
-    let chosen = tables.iter_mut().filter(|table| stats_chosen.contains(&table.stat));
+    let stats_chosen: HashSet<&String> = comparison.tables.iter().map(|own| &own.metric_name).collect();
+    let chosen = tables.iter_mut().filter(|table| stats_chosen.contains(&table.metric_name));
     for (table, own) in chosen.zip(&comparison.tables) {
         table.geomean = own.geomean;
         table.rows =
@@ -189,13 +193,13 @@ async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
     }
     carried.extend(params.all("declare")?.into_iter().map(|value| ("declare", value)));
     let mut params = params.with("from", &comparison.from).with("to", &comparison.to);
-    if let [stat] = &query.options.stats[..] {
-        params = params.with("stat", stat);
+    if let [metric_name] = &query.options.metric_names[..] {
+        params = params.with("stat", metric_name);
     }
     let view = View::of(&params)?;
-    Ok(Loaded { params, carried, view, commits, range, configs, query, stats, comparison, everything: tables })
+    Ok(Loaded { params, carried, view, commits, range, configs, query, metric_names, comparison, everything: tables })
 }
 
 fn is_too_large(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.reason == Reason::TooLarge)
+    error.downcast_ref::<ApiError>().is_some_and(|refusal| refusal.code == ErrorCode::TooLarge)
 }

@@ -10,11 +10,11 @@ use axum::response::{Html, IntoResponse, Response};
 
 use super::Frame;
 use crate::web::App;
-use crate::web::error::ApiError;
+use crate::web::error::HttpError;
 
 /// Leaves a handler as a bare status, which [`dress`] turns into a page.
 #[derive(Clone)]
-pub(super) struct PageError(Arc<ApiError>);
+pub(super) struct PageError(Arc<HttpError>);
 
 impl From<anyhow::Error> for PageError {
     fn from(error: anyhow::Error) -> PageError {
@@ -32,7 +32,7 @@ impl IntoResponse for PageError {
 #[template(path = "error.html")]
 struct ErrorPage<'a> {
     frame: Frame,
-    error: &'a ApiError,
+    error: &'a HttpError,
 }
 
 impl ErrorPage<'_> {

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Redirect};
 use super::session::Session;
 use super::{Page, PageError};
 use crate::git::is_hash;
-use crate::model::{Reason, limits};
+use crate::model::{ErrorCode, limits};
 use crate::web::App;
 use crate::web::params::Params;
 
@@ -38,7 +38,7 @@ impl Frame {
     /// To a page of the project. `rest` is empty, or starts with `/` or `?`.
     pub(super) fn redirect(&self, rest: &str) -> Page {
         // The check also keeps the redirect on this site.
-        limits::check_project_name(&self.project).map_err(|problem| Reason::NotFound.because(problem))?;
+        limits::check_project_name(&self.project).map_err(|problem| ErrorCode::NotFound.with_message(problem))?;
         Ok(Redirect::to(&format!("{}{rest}", self.base)).into_response())
     }
 

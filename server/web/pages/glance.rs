@@ -55,8 +55,8 @@ impl Glance {
             rows: Vec::new(),
             still: 0,
         });
-        for tables in tables.chunk_by(|a, b| a.stat == b.stat) {
-            let is_pass = tables[0].is_counter() || tables[0].stat.starts_with(PASS_TIME);
+        for tables in tables.chunk_by(|a, b| a.metric_name == b.metric_name) {
+            let is_pass = tables[0].is_counter() || tables[0].metric_name.starts_with(PASS_TIME);
             let group = &mut groups[usize::from(is_pass)];
             if is_pass && !tables.iter().any(summary::has_moved) {
                 group.still += 1;
@@ -69,7 +69,7 @@ impl Glance {
                     .into_iter()
                     .for_each(|at| cells[at] = Some(Cell::of(table)));
             }
-            group.rows.push((tables[0].stat.clone(), cells));
+            group.rows.push((tables[0].metric_name.clone(), cells));
         }
         Glance { columns, groups }
     }

@@ -64,7 +64,7 @@ impl GraphsPage {
                 (place, [commit.hash.clone(), format!("{:.80}", commit.subject.as_deref().unwrap_or_default()), date])
             }));
             params = params
-                .with("stat", &graphs.stat)
+                .with("stat", &graphs.metric_name)
                 .with("config", &graphs.stream.config)
                 .with("machine", &graphs.stream.machine);
         }
@@ -119,8 +119,8 @@ fn names(graphs: &Graphs) -> [BTreeSet<&str>; 2] {
     ]
 }
 
-fn mark_text(stat: &str, mark: &Mark) -> String {
-    let amount = mark.change.map_or("from 0".into(), |change| words::percent(stat, Some(change), mark.verdict));
+fn mark_text(metric_name: &str, mark: &Mark) -> String {
+    let amount = mark.change.map_or("from 0".into(), |change| words::percent(metric_name, Some(change), mark.verdict));
     match mark.kind {
         ChangeKind::Setup => "■ new setup".into(),
         ChangeKind::Drift => format!("drift {amount}"),
@@ -132,7 +132,7 @@ fn mark_text(stat: &str, mark: &Mark) -> String {
 
 pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let query = GraphQuery {
-        stat: params.get("stat")?,
+        metric_name: params.get("stat")?,
         config: params.get("config")?,
         machine: params.get("machine")?,
         benchmark: params.get("benchmark")?,

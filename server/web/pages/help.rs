@@ -18,6 +18,6 @@ struct Help {
 pub(super) async fn page(State(app): State<App>, frame: Frame) -> Page {
     app.service.configs(&frame.project).await?;
     let watch = app.service.settings.projects.get(&frame.project).into_iter().flat_map(|settings| &settings.watch);
-    let watched = watch.map(|(stat, least)| (stat.clone(), (least.0 * 100.0) as f32)).collect();
+    let watched = watch.map(|(metric_name, least)| (metric_name.clone(), (least.0 * 100.0) as f32)).collect();
     render(StatusCode::OK, || Ok(Help { frame, watched })).await
 }

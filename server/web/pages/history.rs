@@ -18,20 +18,20 @@ struct History {
     frame: Frame,
     params: Params,
     query: HistoryQuery,
-    stat: String,
+    metric_name: String,
     page: HistoryPage,
 }
 
 impl History {
     fn percent(&self, geomean: &Geomean) -> String {
-        let text = words::percent(&self.stat, geomean.change, geomean.verdict);
+        let text = words::percent(&self.metric_name, geomean.change, geomean.verdict);
         if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
     }
 
     /// Encoded once for all the cells of a row: the hash, and the address of its comparison, which needs no escaping.
     fn links(&self, hash: &str) -> (String, String) {
         let hash = encode(hash);
-        let link = format!("{}/compare?to={hash}&amp;stat={}", self.frame.base, encode(&self.stat));
+        let link = format!("{}/compare?to={hash}&amp;stat={}", self.frame.base, encode(&self.metric_name));
         (hash, link)
     }
 
@@ -59,19 +59,21 @@ impl History {
 
     fn older(&self) -> Option<String> {
         let skip = self.query.skip.saturating_add(self.query.limit).to_string();
-        self.page.has_older.then(|| self.params.clone().with("stat", &self.stat).with("skip", &skip).encode())
+        self.page.has_older.then(|| self.params.clone().with("stat", &self.metric_name).with("skip", &skip).encode())
     }
 }
 
 pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let query = HistoryQuery {
-        stat: params.get("stat")?,
+        metric_name: params.get("stat")?,
         branch: params.get("branch")?,
         search: params.get("q")?,
         skip: params.count("skip")?.unwrap_or(0),
         limit: params.limit()?.clamp(1, MOST_PAGE_COMMITS),
     };
     let page = app.service.history(&frame.project, &query).await?;
-    render(StatusCode::OK, || Ok(History { frame, params, query, stat: page.stat.clone().unwrap_or_default(), page }))
-        .await
+    render(StatusCode::OK, || {
+        Ok(History { frame, params, query, metric_name: page.metric_name.clone().unwrap_or_default(), page })
+    })
+    .await
 }

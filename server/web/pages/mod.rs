@@ -30,7 +30,7 @@ use frame::Frame;
 
 use super::App;
 use super::params::Params;
-use crate::model::{Reason, some_of};
+use crate::model::{ErrorCode, abridged_list};
 use crate::service::compute;
 
 type Page = Result<Response, PageError>;
@@ -63,7 +63,7 @@ pub(super) fn routes(app: &App) -> Router<App> {
         .route("/{project}/sign-in", get(session::page).post(session::sign_in))
         .route("/{project}/sign-out", post(session::sign_out))
         .route_layer(from_fn_with_state(app.clone(), private::guard))
-        .fallback(async || PageError::from(Reason::NotFound.because("there is no such page")))
+        .fallback(async || PageError::from(ErrorCode::NotFound.with_message("there is no such page")))
         .layer(from_fn_with_state(app.clone(), error::dress))
 }
 
@@ -101,8 +101,8 @@ async fn tracker_link(State(app): State<App>, params: Params) -> Page {
         (Some(project), _) => project,
         (None, [only]) => only.clone(),
         (None, all) => {
-            return Err(Reason::Invalid
-                .because(format!("project: add `project=`, with one of {}", some_of(all)))
+            return Err(ErrorCode::Invalid
+                .with_message(format!("project: add `project=`, with one of {}", abridged_list(all)))
                 .into());
         }
     };

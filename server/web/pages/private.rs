@@ -22,11 +22,11 @@ pub(super) async fn guard(
     if let Some(project) = project.filter(|_| !OPEN.contains(&route.as_str()))
         && app.service.is_private(&project).await?
     {
-        let holder = match bearer(request.headers()).or(params.text("token").filter(|_| route.as_str() == FEED)) {
+        let principal = match bearer(request.headers()).or(params.text("token").filter(|_| route.as_str() == FEED)) {
             Some(token) => Some(app.service.authenticate(Some(token)).await?),
-            None => Session::of(&app, request.headers()).await?.map(|session| session.holder),
+            None => Session::of(&app, request.headers()).await?.map(|session| session.principal),
         };
-        app.service.admit_reader(holder, &project).await?;
+        app.service.admit_reader(principal, &project).await?;
     }
     Ok(next.run(request).await)
 }

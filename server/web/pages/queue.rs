@@ -10,7 +10,7 @@ use jiff::Timestamp;
 
 use super::session::read_form;
 use super::{Frame, Page, render};
-use crate::model::{JobState, Reason, short_hash};
+use crate::model::{ErrorCode, JobState, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::web::App;
 use crate::web::params::Params;
@@ -86,24 +86,25 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 }
 
 pub(super) async fn job_page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let id = params.count("id")?.ok_or_else(|| Reason::Invalid.because("id: is missing from the query"))?;
+    let id = params.count("id")?.ok_or_else(|| ErrorCode::Invalid.with_message("id: is missing from the query"))?;
     let listed = app.service.job(&frame.project, id as i64).await?;
     render(StatusCode::OK, || Ok(JobPage { frame, listed })).await
 }
 
 /// Does what the pressed button says.
 pub(super) async fn act(State(app): State<App>, frame: Frame, body: Body) -> Page {
-    let (holder, form) = read_form(&app, &frame, body).await?;
+    let (principal, form) = read_form(&app, &frame, body).await?;
     if let Some(id) = form.count("cancel")? {
-        app.service.cancel(holder, &frame.project, id as i64).await?;
+        app.service.cancel(principal, &frame.project, id as i64).await?;
     } else if let Some(id) = form.count("retry")? {
-        app.service.retry(holder, &frame.project, id as i64).await?;
+        app.service.retry(principal, &frame.project, id as i64).await?;
     } else {
-        let commit =
-            form.get("commit")?.ok_or_else(|| Reason::Invalid.because("name the commit or branch to measure"))?;
+        let commit = form
+            .get("commit")?
+            .ok_or_else(|| ErrorCode::Invalid.with_message("name the commit or branch to measure"))?;
         app.service
             .request(
-                holder,
+                principal,
                 &frame.project,
                 JobRequest { commit, base: None, config: form.get("config")?, machine: None },
             )

@@ -10,8 +10,8 @@ use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 
 use super::{Frame, Page, render};
-use crate::model::{Reason, Refusal, digest};
-use crate::service::{Holder, SESSION_SECONDS};
+use crate::model::{ApiError, ErrorCode, digest};
+use crate::service::{Principal, SESSION_SECONDS};
 use crate::web::App;
 use crate::web::extract::{MESSAGE_BYTES, read_body};
 use crate::web::params::Params;
@@ -20,7 +20,7 @@ const COOKIE: &str = "optrack_session";
 
 #[derive(Clone)]
 pub(super) struct Session {
-    pub holder: Holder,
+    pub principal: Principal,
     secret: String,
 }
 
@@ -29,7 +29,7 @@ impl Session {
         let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let value = |cookie: &str| Some(cookie.trim().strip_prefix(COOKIE)?.strip_prefix('=')?.to_owned());
         let Some(secret) = lines.filter_map(|line| line.split(';').find_map(value)).next() else { return Ok(None) };
-        Ok(app.service.session(&secret).await?.map(|holder| Session { holder, secret }))
+        Ok(app.service.session(&secret).await?.map(|principal| Session { principal, secret }))
     }
 
     /// What its forms carry as `csrf`.
@@ -39,19 +39,19 @@ impl Session {
 }
 
 /// A posted form, with the holder of the token that was typed into it, or else of the session.
-pub(super) async fn read_form(app: &App, frame: &Frame, body: Body) -> Result<(Holder, Params)> {
+pub(super) async fn read_form(app: &App, frame: &Frame, body: Body) -> Result<(Principal, Params)> {
     let form = Params::parse(&read_body(body, MESSAGE_BYTES).await?);
     if let Some(token) = form.get("token")? {
         return Ok((app.service.authenticate(Some(&token)).await?, form));
     }
-    let session = frame.session.as_ref().ok_or_else(|| Reason::Unauthorized.because("you are not signed in"))?;
+    let session =
+        frame.session.as_ref().ok_or_else(|| ErrorCode::Unauthorized.with_message("you are not signed in"))?;
     // Through digests, so that the time taken says nothing of how much of it was right.
     if form.get("csrf")?.map(|proof| digest([proof])) != Some(digest([session.proof()])) {
-        return Err(
-            Reason::Unauthorized.because("the form is not from this session; load its page again and repeat this")
-        );
+        return Err(ErrorCode::Unauthorized
+            .with_message("the form is not from this session; load its page again and repeat this"));
     }
-    Ok((session.holder, form))
+    Ok((session.principal, form))
 }
 
 #[derive(Template)]
@@ -80,13 +80,15 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
 pub(super) async fn sign_in(State(app): State<App>, frame: Frame, headers: HeaderMap, body: Body) -> Page {
     // Else another site could sign a visitor in with a token of its own.
     if headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none") {
-        return Err(Reason::Unauthorized.because("sign in with this server's own form").into());
+        return Err(ErrorCode::Unauthorized.with_message("sign in with this server's own form").into());
     }
     let form = Params::parse(&read_body(body, MESSAGE_BYTES).await?);
     let next = next_page(&form)?;
     match app.service.sign_in(&frame.project, &form.get("token")?.unwrap_or_default()).await {
         Ok(secret) => with_cookie(&frame, &headers, &next, &secret, SESSION_SECONDS),
-        Err(error) if error.downcast_ref::<Refusal>().is_some_and(|refusal| refusal.reason == Reason::Unauthorized) => {
+        Err(error)
+            if error.downcast_ref::<ApiError>().is_some_and(|refusal| refusal.code == ErrorCode::Unauthorized) =>
+        {
             render(StatusCode::UNAUTHORIZED, move || Ok(SignIn { frame, next, problem: Some(error.to_string()) })).await
         }
         Err(error) => Err(error.into()),

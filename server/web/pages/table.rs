@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use anyhow::Result;
 use askama::Template;
 
-use crate::model::{Delta, Geomean, Reason, Table, Verdict};
+use crate::model::{Delta, ErrorCode, Geomean, Table, Verdict};
 use crate::report::{chart, words};
 use crate::web::params::Params;
 
@@ -27,7 +27,9 @@ impl View {
     pub(super) fn of(params: &Params) -> Result<View> {
         let sort = params.get("sort")?.unwrap_or_default();
         if !sort.is_empty() && KEYS.iter().all(|(key, _)| *key != sort.trim_start_matches('-')) {
-            return Err(Reason::Invalid.because("sort: is not one of name, old, new and change, with `-` to descend"));
+            return Err(
+                ErrorCode::Invalid.with_message("sort: is not one of name, old, new and change, with `-` to descend")
+            );
         }
         let (search, only_moved) = (params.get("q")?.unwrap_or_default(), params.flag("moved")?);
         Ok(View { params: params.clone(), search, only_moved, sort })
@@ -119,9 +121,11 @@ pub(super) struct Section {
 }
 
 /// Three deviations, the width of a graph's band.
-pub(super) fn noise(stat: &str, delta: &Delta) -> String {
+pub(super) fn noise(metric_name: &str, delta: &Delta) -> String {
     let noise = delta.noise.filter(|&noise| noise > 0.0);
-    noise.map(|noise| format!("±{}", words::percent(stat, Some(3.0 * noise), Verdict::Changed))).unwrap_or_default()
+    noise
+        .map(|noise| format!("±{}", words::percent(metric_name, Some(3.0 * noise), Verdict::Changed)))
+        .unwrap_or_default()
 }
 
 /// Returns whether any row was left out.
@@ -165,12 +169,12 @@ impl Section {
             if naming.total != words::GEOMEAN {
                 line.name = benchmark.clone();
             }
-            Row { line, link: link(benchmark, file), noise: noise(&table.stat, delta), tag: None }
+            Row { line, link: link(benchmark, file), noise: noise(&table.metric_name, delta), tag: None }
         });
         let rows = Vec::from_iter(rows);
         Ok(Section {
             title: words::title(&table),
-            is_unlike: !table.unlike.is_empty(),
+            is_unlike: !table.mismatched.is_empty(),
             graph_link: None,
             headings: view.headings(naming.rows),
             hidden,

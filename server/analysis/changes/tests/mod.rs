@@ -21,13 +21,17 @@ struct Runs {
 
 impl Runs {
     /// From a row of values for each commit. A value that is not a number is missing.
-    fn of(stat: &str, commits: impl IntoIterator<Item = Vec<f64>>) -> Runs {
+    fn of(metric_name: &str, commits: impl IntoIterator<Item = Vec<f64>>) -> Runs {
         let mut names: Option<Arc<[RowName]>> = None;
         let totals = commits.into_iter().map(|values| {
             let name = |index: usize| RowName::of_benchmark(&format!("b{index}"));
             let names = names.get_or_insert_with(|| (0..values.len()).map(name).collect()).clone();
             let (rows, values) = (0..).zip(values).filter(|(_, value): &(u32, f64)| !value.is_nan()).unzip();
-            Results { names, columns: BTreeMap::from([(stat.into(), Column { rows, values })]), ..Results::default() }
+            Results {
+                names,
+                columns: BTreeMap::from([(metric_name.into(), Column { rows, values })]),
+                ..Results::default()
+            }
         });
         Runs { totals: totals.collect(), setup: Setup::new() }
     }

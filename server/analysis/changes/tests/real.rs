@@ -68,21 +68,25 @@ fn the_level_differs_at_the_changes_in_the_zig_history() {
         commits.extend(Some(record[3].as_str()).filter(|hash| !commits.contains(hash)));
     }
     let names = Vec::from_iter(BTreeSet::from_iter(records.iter().map(|record| &record[1..3])));
-    for (stat, column, scale) in [("wall-time", 5, 1e-9), ("user_time", 6, 1e-9), ("max-rss", 7, 1.0)] {
+    for (metric_name, column, scale) in [("wall-time", 5, 1e-9), ("user_time", 6, 1e-9), ("max-rss", 7, 1.0)] {
         let mut values = vec![vec![f64::NAN; names.len()]; commits.len()];
         for record in records.iter().filter(|record| record[4].is_empty()) {
             let commit = commits.iter().position(|hash| *hash == record[3]).unwrap();
             values[commit][names.binary_search(&&record[1..3]).unwrap()] =
                 record[column].parse::<f64>().unwrap() * scale;
         }
-        let found = Runs::of(stat, values.clone()).all_at_once();
-        found.iter().for_each(|found| describe(stat, found));
+        let found = Runs::of(metric_name, values.clone()).all_at_once();
+        found.iter().for_each(|found| describe(metric_name, found));
         let is_borne_out = |one: &&Found| {
             let benchmark: usize = one.change.benchmarks[0].benchmark[1..].parse().unwrap();
             level_differs(&Vec::from_iter(values.iter().map(|values| values[benchmark])), one, &found)
         };
         let borne_out = found.iter().filter(is_borne_out).count();
-        println!("{stat}: the level differs at {borne_out} of {} changes in {} commits", found.len(), commits.len());
+        println!(
+            "{metric_name}: the level differs at {borne_out} of {} changes in {} commits",
+            found.len(),
+            commits.len()
+        );
         // The test of ranks is itself misled by a level that holds for only a few runs.
         assert!(borne_out >= 10 && borne_out * 10 >= found.len() * 9);
     }

@@ -15,7 +15,7 @@ fn changes(runs: &[Sketch]) -> Vec<(ChangeKind, i64, i64)> {
     let build = |(meter, file, metrics): &Sketch| {
         let mut builder = ResultsBuilder::default();
         let row = builder.row(RowName { benchmark: "b".into(), file: Some((*file).into()) });
-        metrics.iter().for_each(|(stat, value)| builder.add(row, stat, &[*value]));
+        metrics.iter().for_each(|(metric_name, value)| builder.add(row, metric_name, &[*value]));
         let results = builder.finish();
         (Setup::from([("meter".into(), (*meter).into())]), results.totals(), results.names)
     };
@@ -26,8 +26,8 @@ fn changes(runs: &[Sketch]) -> Vec<(ChangeKind, i64, i64)> {
     outline(&detect(&Vec::from_iter(history)).changes)
 }
 
-fn of(meter: &str, stat: &str, values: impl IntoIterator<Item = f64>) -> Vec<(ChangeKind, i64, i64)> {
-    changes(&Vec::from_iter(values.into_iter().map(|value| (meter, "f", vec![(stat, value)]))))
+fn of(meter: &str, metric_name: &str, values: impl IntoIterator<Item = f64>) -> Vec<(ChangeKind, i64, i64)> {
+    changes(&Vec::from_iter(values.into_iter().map(|value| (meter, "f", vec![(metric_name, value)]))))
 }
 
 fn seeded(seed: u64, commits: usize, planted: &[Planted]) -> Runs {
@@ -130,7 +130,7 @@ fn what_moved_at_one_commit_is_one_entry_and_its_neighbour_another() {
         Vec::from_iter(found[0].change.benchmarks.iter().map(|it| (it.benchmark.as_str(), it.delta.verdict)));
     moved.sort_by_key(|moved| moved.0);
     assert_eq!(moved, [("b0", Verdict::Regressed), ("b1", Verdict::Improved), ("b2", Verdict::Improved)]);
-    assert_eq!(found[0].change.doubt, 0);
+    assert_eq!(found[0].change.uncertainty, 0);
 }
 
 #[test]

@@ -56,9 +56,14 @@ fn noise_levels() -> BTreeMap<String, Vec<Vec<f64>>> {
     let mut levels: BTreeMap<String, Vec<Vec<f64>>> = BTreeMap::new();
     for mut benchmarks in configs.into_values() {
         benchmarks.remove("geomean");
-        let stats = benchmarks.values().next().filter(|_| benchmarks.len() == BENCHMARKS).into_iter().flatten();
-        for (stat, _) in stats.filter(|(stat, _)| !Catalog::default().metric(stat).is_exact()) {
-            levels.entry(stat.clone()).or_default().push(benchmarks.values().map(|of| of[stat] / SQRT_2).collect());
+        let metric_names = benchmarks.values().next().filter(|_| benchmarks.len() == BENCHMARKS).into_iter().flatten();
+        for (metric_name, _) in
+            metric_names.filter(|(metric_name, _)| !Catalog::default().metric(metric_name).is_exact())
+        {
+            levels
+                .entry(metric_name.clone())
+                .or_default()
+                .push(benchmarks.values().map(|of| of[metric_name] / SQRT_2).collect());
         }
     }
     levels
@@ -121,16 +126,16 @@ fn detector_scores() {
     println!("|---|{}", "--:|".repeat(7));
     for Trial { name, plant, slack, target } in TRIALS {
         let mut tallies = [Tally::default(); 3];
-        for (stat, configs) in levels.iter().flat_map(|metric| [metric; SIZE.0]) {
+        for (metric_name, configs) in levels.iter().flat_map(|metric| [metric; SIZE.0]) {
             let (planted, config) = (plant(random), random.usize(..configs.len()));
             let values = history(random, &configs[config], COMMITS, &planted);
             let mut seen = BTreeSet::new();
-            let found = Runs::of(stat, values.clone())
+            let found = Runs::of(metric_name, values.clone())
                 .arriving(order.chunks(batch), |listed| seen.extend(listed.iter().map(|found| found.to)));
             ever_listed += if planted.is_empty() { seen.len() } else { 0 };
             let ours =
                 Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from as usize, found.to as usize)));
-            by_metric.entry(stat).or_default().add(ours.clone(), &planted, slack);
+            by_metric.entry(metric_name).or_default().add(ours.clone(), &planted, slack);
             let steps = |commits: Vec<usize>| commits.into_iter().map(|to| (ChangeKind::Step, to - 1, to)).collect();
             let lists = [ours, steps(rivals::tracker(&values)), steps(rivals::rustc_perf(&values))];
             tallies.iter_mut().zip(lists).for_each(|(tally, listed)| tally.add(listed, &planted, slack));
@@ -140,10 +145,10 @@ fn detector_scores() {
             missed.push(name);
         }
     }
-    let (stat, worst) = by_metric.iter().max_by_key(|(_, tally)| tally.false_changes).unwrap();
+    let (metric_name, worst) = by_metric.iter().max_by_key(|(_, tally)| tally.false_changes).unwrap();
     let commits = levels.len() * SIZE.0 * COMMITS;
     println!(
-        "\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({stat}).",
+        "\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({metric_name}).",
         worst.false_rate()
     );
     println!("Listed at any moment in the histories without a change: {ever_listed}.");

@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::Trail;
-use crate::model::{BenchmarkRow, CompareOptions, FileRow, GROWTH, Reason, Table, short_hash};
+use crate::model::{BenchmarkRow, CompareOptions, ErrorCode, FileRow, GROWTH, Table, short_hash};
 use crate::web::App;
 use crate::web::pages::table::{Naming, Section, View, encode};
 use crate::web::pages::{Frame, Page, render};
@@ -38,22 +38,25 @@ fn of_files(mut table: Table, mut row: BenchmarkRow) -> Option<Table> {
 pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
     let (trail, view) = (Trail::of(&app, &frame, &params).await?, View::of(&params)?);
     // An exponent belongs to the whole probe, and comes from its files' values of the metric itself.
-    let stat = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
-    let options = CompareOptions { stats: vec![stat], details: true, ..trail.options.clone() };
+    let metric_name = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
+    let options = CompareOptions { metric_names: vec![metric_name], details: true, ..trail.options.clone() };
     let comparison = app.service.compare(&frame.project, &trail.pair.query(options)).await?;
     let found = comparison.tables.into_iter().find_map(|mut table| {
         let at = table.rows.iter().position(|row| row.benchmark == trail.name.benchmark)?;
         Some((table.rows.swap_remove(at), table))
     });
-    let (row, table) = found
-        .ok_or_else(|| Reason::NotFound.because(format!("benchmark: neither run has values for `{}`", trail.name)))?;
+    let (row, table) = found.ok_or_else(|| {
+        ErrorCode::NotFound.with_message(format!("benchmark: neither run has values for `{}`", trail.name))
+    })?;
     let Some(table) = of_files(table, row) else { return super::file::show(&app, frame, trail).await };
     let rewritten = app.service.rewritten_files(&trail.pair, &trail.name.benchmark).await?;
     render(StatusCode::OK, move || {
         let (query, stream) = (trail.of_file().without("file").encode(), trail.pair.streams()[1]);
-        let graph =
-            Params::default().with("stat", &table.stat).with("config", &stream.config).with("machine", &stream.machine);
-        let (is_unlike, escaped) = (!table.unlike.is_empty(), query.replace('&', "&amp;"));
+        let graph = Params::default()
+            .with("stat", &table.metric_name)
+            .with("config", &stream.config)
+            .with("machine", &stream.machine);
+        let (is_unlike, escaped) = (!table.mismatched.is_empty(), query.replace('&', "&amp;"));
         let mut section =
             Section::of(table, &view, NAMING, |file, _| format!("file{escaped}&amp;file={}", encode(file)))?;
         section.graph_link = Some(format!("graphs{}", graph.with("benchmark", &trail.name.benchmark).encode()));

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 
 use super::Trail;
 use crate::analysis::ir::{DiffRow, OUTSIDE};
-use crate::model::{Reason, short_hash};
+use crate::model::{ErrorCode, short_hash};
 use crate::report::words::count;
 use crate::service::Comparable;
 use crate::web::App;
@@ -63,7 +63,7 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, pa
         Comparable::Identical => Err("the two outputs are identical, so no function differs".into()),
         Comparable::Unavailable(reason) => Err(format!("The outputs cannot be shown. {reason}")),
     }
-    .map_err(|reason| Reason::NotFound.because(reason))?;
+    .map_err(|reason| ErrorCode::NotFound.with_message(reason))?;
     let extraction =
         app.service.extraction(&frame.project, &trail.pair, &trail.name, &function).filter(|_| function != OUTSIDE);
     let is_full = params.flag("full")?;

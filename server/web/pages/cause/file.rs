@@ -33,7 +33,7 @@ struct File {
 }
 
 struct MetricRow {
-    stat: String,
+    metric_name: String,
     unit: String,
     values: [String; 2],
     change: String,
@@ -43,18 +43,18 @@ struct MetricRow {
 }
 
 impl MetricRow {
-    fn of(stat: &str, delta: &Delta, catalog: &Catalog) -> MetricRow {
+    fn of(metric_name: &str, delta: &Delta, catalog: &Catalog) -> MetricRow {
         let decimals = words::decimals_for(&Vec::from_iter([delta.from, delta.to].into_iter().flatten()));
         MetricRow {
-            stat: stat.into(),
-            unit: catalog.unit(stat).unwrap_or_default().into(),
+            metric_name: metric_name.into(),
+            unit: catalog.unit(metric_name).unwrap_or_default().into(),
             values: [delta.from, delta.to]
                 .map(|value| value.map_or("n/a".into(), |value| format!("{value:.decimals$}"))),
             change: match delta.change {
                 None if delta.verdict.moved() => "from 0".into(),
-                change => words::percent(stat, change, delta.verdict),
+                change => words::percent(metric_name, change, delta.verdict),
             },
-            noise: noise(stat, delta),
+            noise: noise(metric_name, delta),
             verdict: delta.verdict,
             remark: match delta.verdict {
                 Verdict::Unknown => "no verdict",
@@ -72,22 +72,22 @@ fn has_noise(rows: &[MetricRow]) -> bool {
 fn groups(metrics: &FileMetrics) -> [Vec<MetricRow>; 3] {
     let mut deltas = Vec::from_iter(&metrics.deltas);
     // Pass times go by how much time they gained or lost, so that a large share of nothing does not lead.
-    let gain = |(stat, delta): &(String, Delta)| {
-        stat.starts_with("time.").then(|| (delta.to.unwrap_or(0.0) - delta.from.unwrap_or(0.0)).abs())
+    let gain = |(metric_name, delta): &(String, Delta)| {
+        metric_name.starts_with("time.").then(|| (delta.to.unwrap_or(0.0) - delta.from.unwrap_or(0.0)).abs())
     };
     deltas.sort_by(|a, b| gain(b).unwrap_or(-1.0).total_cmp(&gain(a).unwrap_or(-1.0)));
     let mut groups: [Vec<MetricRow>; 3] = Default::default();
-    for (stat, delta) in deltas {
-        let is_counter = metrics.catalog.metric(stat).is_counter();
+    for (metric_name, delta) in deltas {
+        let is_counter = metrics.catalog.metric(metric_name).is_counter();
         let has_moved = delta.verdict.moved() || (is_counter && delta.from != delta.to);
-        groups[if !metrics.catalog.metric(stat).is_of_a_pass(stat) {
+        groups[if !metrics.catalog.metric(metric_name).is_of_a_pass(metric_name) {
             0
         } else if has_moved {
             1
         } else {
             2
         }]
-        .push(MetricRow::of(stat, delta, &metrics.catalog));
+        .push(MetricRow::of(metric_name, delta, &metrics.catalog));
     }
     groups
 }

@@ -3,13 +3,13 @@
 
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-pub(crate) struct Refusal {
-    pub reason: Reason,
+pub(crate) struct ApiError {
+    pub code: ErrorCode,
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reason {
+pub(crate) enum ErrorCode {
     Malformed,
     Invalid,
     Unauthorized,
@@ -25,14 +25,14 @@ pub(crate) enum Reason {
     Damaged,
 }
 
-impl Reason {
-    pub(crate) fn because(self, message: impl Into<String>) -> anyhow::Error {
-        Refusal { reason: self, message: message.into() }.into()
+impl ErrorCode {
+    pub(crate) fn with_message(self, message: impl Into<String>) -> anyhow::Error {
+        ApiError { code: self, message: message.into() }.into()
     }
 }
 
 /// The first few of `names`, for a message.
-pub(crate) fn some_of<T: ToString>(names: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn abridged_list<T: ToString>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;
     let mut names = names.into_iter();
     let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| name.to_string()).collect();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verb {
+pub(crate) enum BotAction {
     Run,
     Cancel,
     /// Also what we make of words that we do not know.
@@ -14,11 +14,11 @@ pub(crate) enum Verb {
 
 /// A comment that was addressed to the bot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Order {
+pub(crate) struct BotCommand {
     pub pull: u64,
     pub comment: u64,
     pub login: String,
-    pub verb: Verb,
+    pub verb: BotAction,
     pub time: Timestamp,
     /// When the pull request last changed, as of the comment, which is itself a change.
     pub updated: Timestamp,
@@ -27,11 +27,11 @@ pub(crate) struct Order {
 /// Stored as JSON, so a later version must read what this one wrote.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
-pub(crate) enum Errand {
-    Received(Order),
+pub(crate) enum BotTask {
+    Received(BotCommand),
     /// Its author may give it, and this was the head when they did. `onto` is the branch that the request is for.
     Granted {
-        order: Order,
+        order: BotCommand,
         head: String,
         onto: String,
     },
@@ -60,7 +60,7 @@ pub(crate) enum CheckState {
 /// Stored as JSON too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Reply {
+pub(crate) enum BotReply {
     /// One with the same pull request and id is edited.
     Comment {
         pull: u64,
@@ -75,12 +75,12 @@ pub(crate) enum Reply {
     },
 }
 
-impl Reply {
+impl BotReply {
     /// A later reply of the same name makes this one needless.
     pub(crate) fn name(&self) -> String {
         match self {
-            Reply::Comment { pull, id, .. } => format!("comment {pull} {id}"),
-            Reply::Status { commit, .. } => format!("status {commit}"),
+            BotReply::Comment { pull, id, .. } => format!("comment {pull} {id}"),
+            BotReply::Status { commit, .. } => format!("status {commit}"),
         }
     }
 }

@@ -15,3 +15,6 @@ ALTER TABLE workers ADD COLUMN in_server BIGINT NOT NULL DEFAULT 0;
 
 -- A pull request's commits are now known by their fork.
 UPDATE commits SET fork = 'a pull request' WHERE fork IS NULL AND branch LIKE 'pull/%';
+
+-- What a job does, which says how its other columns are read.
+ALTER TABLE jobs ADD COLUMN kind TEXT NOT NULL DEFAULT 'measure';

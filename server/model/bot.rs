@@ -3,12 +3,14 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::JobId;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum BotAction {
     Run,
     Cancel,
-    /// Also what we make of words that we do not know.
+    /// An unknown word asks for help too.
     Help,
 }
 
@@ -20,28 +22,30 @@ pub(crate) struct BotCommand {
     pub login: String,
     pub verb: BotAction,
     pub time: Timestamp,
-    /// When the pull request last changed, as of the comment, which is itself a change.
+    /// When the pull request was last updated, according to the webhook's event. The comment itself counts as an update.
     pub updated: Timestamp,
 }
 
-/// Stored as JSON, so a later version must read what this one wrote.
+/// The step that a task of the bot has reached. It is stored as JSON, so every later version must read these forms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub(crate) enum BotTask {
     Received(BotCommand),
-    /// Its author may give it, and this was the head when they did. `onto` is the branch that the request is for.
+    /// The command's author has the right to give it. `head` was the pull request's head at that time, and `onto` is its
+    /// target branch.
     Granted {
-        order: BotCommand,
+        #[serde(rename = "order")]
+        command: BotCommand,
         head: String,
         onto: String,
     },
     Measuring {
         pull: u64,
-        job: i64,
+        job: JobId,
         head: String,
         base: Option<String>,
     },
-    /// A regression, whose pull request is yet to be looked up.
+    /// A regression is to be announced on the pull request that merged `commit`, which has yet to be looked up.
     Announcing {
         commit: String,
         text: String,
@@ -57,11 +61,11 @@ pub(crate) enum CheckState {
     Error,
 }
 
-/// Stored as JSON too.
+/// What the bot has yet to send to the forge. It is stored as JSON too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum BotReply {
-    /// One with the same pull request and id is edited.
+    /// If the pull request has a comment with this id, that comment is edited.
     Comment {
         pull: u64,
         id: String,
@@ -76,7 +80,7 @@ pub(crate) enum BotReply {
 }
 
 impl BotReply {
-    /// A later reply of the same name makes this one needless.
+    /// A later reply with the same name replaces this one.
     pub(crate) fn name(&self) -> String {
         match self {
             BotReply::Comment { pull, id, .. } => format!("comment {pull} {id}"),

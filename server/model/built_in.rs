@@ -48,7 +48,7 @@ const fn other(better: Better, cost: Cost) -> BuiltIn {
 const SECONDS: Option<&str> = Some("s");
 /// A time that is a cost of its own, such as that of linking.
 const OWN_TIME: BuiltIn = cost(MetricKind::Time, SECONDS, Cost::Own);
-/// The rank of what is only a part of the work, and is judged if nothing measures the whole.
+/// The rank of a metric that measures only a part of the work. It is judged if no metric measures the whole.
 const PART: u8 = u8::MAX;
 
 /// These are listed before all others and in this order, which also makes the first one present the default.
@@ -73,7 +73,8 @@ pub(super) fn find(name: &str) -> BuiltIn {
     }
     match name {
         "cpu_time" => time(SECONDS, 3),
-        // After hyperfine's `wall-time`, beside which it is one mean and not samples, but before LNT's `wall_time`.
+        // hyperfine gives `user_time` as one mean but `wall-time` as samples, so `user_time` ranks after `wall-time`. It
+        // ranks before LNT's `wall_time`.
         "user_time" => time(SECONDS, 6),
         "wall_time" | "real_time" | "time.trace.ExecuteCompiler" => time(SECONDS, 7),
         // Tools give these in any unit.

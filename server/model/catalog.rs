@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::built_in::{self, BuiltIn, LISTED_FIRST, meaning_of_unit};
-use super::{Better, Cost, Declaration, Exactness, GROWTH, Metric, MetricKind, Total};
+use super::{Better, Cost, Declaration, Exactness, GROWTH, Metric, MetricKind, Total, limits};
 
 /// Declarations by the name of a metric, or by a prefix that ends in `*`. The default has only the built-in ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,13 +17,13 @@ impl Catalog {
         self.0.iter()
     }
 
-    /// What `declaration` leaves out stays as it was.
+    /// The fields that `declaration` leaves out stay as they were.
     pub(crate) fn declare(&mut self, name: &str, declaration: &Declaration) {
         let known = self.0.entry(name.into()).or_default();
         *known = declaration.over(known);
     }
 
-    /// This catalog with `other` on top.
+    /// Merges the two catalogs. Where they disagree, `other` wins.
     pub(crate) fn under(&self, other: &Catalog) -> Catalog {
         let mut both = self.clone();
         for (name, known) in &mut both.0 {
@@ -37,17 +37,17 @@ impl Catalog {
         both
     }
 
-    /// Whether all that is derived from a run is the same under both.
+    /// Whether totals, series and verdicts are the same under both catalogs.
     pub(crate) fn agrees_with(&self, other: &Catalog) -> bool {
         self.0.keys().chain(other.0.keys()).all(|name| self.metric(name) == other.metric(name))
     }
 
-    /// What it says of these metrics, each under its own name.
+    /// Returns the declarations that apply to these metrics, each under the metric's own name and not under a prefix.
     pub(crate) fn of_metrics<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Catalog {
         Catalog(names.into_iter().filter_map(|name| Some((name.clone(), self.declaration(name)?.clone()))).collect())
     }
 
-    /// That of the name itself, or else of its longest prefix.
+    /// Returns the declaration of the name itself, or else that of its longest declared prefix.
     pub(crate) fn declaration(&self, name: &str) -> Option<&Declaration> {
         if self.0.is_empty() {
             return None;
@@ -92,14 +92,26 @@ impl Catalog {
         metric
     }
 
-    /// Sorts the well-known metrics first and counters last.
+    /// Returns a key that sorts the well-known metrics first and counters last.
     pub(crate) fn listing_order(&self, name: &str) -> (bool, usize, String) {
-        let place = LISTED_FIRST.iter().position(|(listed, _)| *listed == name).unwrap_or(LISTED_FIRST.len());
-        (self.metric(name).is_counter(), place, name.to_owned())
+        let position = LISTED_FIRST.iter().position(|(listed, _)| *listed == name).unwrap_or(LISTED_FIRST.len());
+        (self.metric(name).is_counter(), position, name.to_owned())
     }
 }
 
-/// The exponent of the metric `of`. That of a time or of memory is too unsteady to be judged unless it is named.
+/// Checks that `value` can be a sample of `metric`.
+pub(crate) fn check_value(metric: &str, value: f64) -> Result<(), String> {
+    if value != 0.0 && !limits::MAGNITUDE.contains(&value.abs()) {
+        Err(format!("is {value:e}, outside the magnitudes {:?}", limits::MAGNITUDE))
+    } else if value < 0.0 && Catalog::default().metric(metric).lower_is_better() == Some(true) {
+        Err("cannot be negative".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Describes the growth exponent of the metric `of`, which is called `name`. The exponent of a time or of memory is too
+/// unsteady to be judged, unless the user names it.
 fn growth(name: &str, of: Metric) -> Metric {
     let is_steady = of.is_exact() || name.starts_with("instructions");
     Metric {

@@ -3,21 +3,21 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Delta, Percent, Setup, Verdict, setup_key};
+use super::{CommitId, Delta, Percent, Setup, Verdict, setup_key};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
-    /// Empty for a new setup.
+    /// It is empty for a new setup.
     #[serde(rename = "stat")]
     pub metric_name: String,
     #[serde(default)]
     pub kind: ChangeKind,
-    /// Of the geomean over all the benchmarks that both runs have.
+    /// The relative change of the geomean over all the benchmarks that both runs have.
     pub change: Option<f64>,
     pub verdict: Verdict,
-    /// Those that moved by more than their noise, the largest move first.
+    /// The benchmarks that moved by more than their noise, with the largest move first.
     pub benchmarks: Vec<BenchmarkChange>,
-    /// Of the later run.
+    /// The setup of the later run.
     pub setup: Setup,
     /// For a new setup, the parts that differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -25,12 +25,12 @@ pub(crate) struct Change {
     /// By how many runs noise may have misplaced a step.
     #[serde(default, rename = "doubt")]
     pub uncertainty: usize,
-    /// The id of the commit that ends the change which this one undoes.
+    /// If this change undoes an earlier change, the commit at which the earlier change ends.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reverts: Option<i64>,
-    /// The same for the change that undoes this one.
+    pub reverts: Option<CommitId>,
+    /// If a later change undoes this change, the commit at which the later change ends.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reverted_by: Option<i64>,
+    pub reverted_by: Option<CommitId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -93,12 +93,12 @@ impl Change {
         }
     }
 
-    /// That of the largest move.
+    /// The relative size of the largest move of a benchmark.
     pub(crate) fn size(&self) -> f64 {
         self.benchmarks.first().map_or(0.0, BenchmarkChange::size)
     }
 
-    /// Whether it is a step that clean builds can bear out. They cannot where the runs do not say which toolchain they had.
+    /// Whether this is a step that clean builds can confirm. They can only if the runs say which toolchain they had.
     pub(crate) fn can_be_verified(&self) -> bool {
         self.kind == ChangeKind::Step && self.setup.contains_key(setup_key::TOOLCHAIN)
     }

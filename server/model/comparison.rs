@@ -34,9 +34,7 @@ impl Comparison {
     pub(crate) fn new_failures(&self) -> impl Iterator<Item = &Failure> {
         self.failures.iter().filter(|failure| failure.state == FailureState::New)
     }
-}
 
-impl Comparison {
     pub(crate) fn labels(&self) -> [&str; 2] {
         [0, 1].map(|side| self.labels[side].as_deref().unwrap_or(["lhs", "rhs"][side]))
     }
@@ -266,17 +264,17 @@ pub(crate) enum Aggregate {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CompareOptions {
-    /// Names of metrics, or prefixes that end in `*`. None means all.
+    /// Names of metrics, or prefixes that end in `*`. An empty list selects all metrics.
     pub metric_names: Vec<String>,
     pub details: bool,
     pub aggregate: Aggregate,
-    /// Only the benchmarks in whose names it is found.
+    /// Only the benchmarks whose names match this are compared.
     pub filter: Option<regex_lite::Regex>,
     /// A table of times leaves out the benchmarks that take fewer seconds than this on both sides.
     pub shortest: Option<f64>,
     /// What the reader says of the metrics. It overrules the project and the runs.
     pub declared: Catalog,
-    /// Where fewer rows are allowed than [`limits::COMPARED_ROWS`](super::limits::COMPARED_ROWS).
+    /// Set this to allow fewer rows than [`limits::COMPARED_ROWS`](super::limits::COMPARED_ROWS).
     pub most_rows: Option<usize>,
 }
 

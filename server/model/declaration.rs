@@ -52,7 +52,7 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
-    /// This one, with the fields that it leaves out taken from `other`.
+    /// Returns this declaration, with the fields that it leaves out taken from `other`.
     pub(crate) fn over(&self, other: &Declaration) -> Declaration {
         Declaration {
             unit: self.unit.clone().or_else(|| other.unit.clone()),
@@ -62,7 +62,7 @@ impl Declaration {
         }
     }
 
-    /// Says what keeps it from being stored and shown.
+    /// Checks that the declaration can be stored and shown.
     pub(crate) fn check(&self) -> Result<(), String> {
         let Some(unit) = &self.unit else { return Ok(()) };
         limits::check_name(unit).map_err(|problem| format!("unit: {problem}"))?;
@@ -78,7 +78,7 @@ impl Declaration {
 pub(crate) struct NamedDeclaration {
     pub name: String,
     pub declaration: Declaration,
-    /// As it was written.
+    /// The declaration as the user wrote it.
     pub text: String,
 }
 

@@ -1,4 +1,4 @@
-//! Errors that are the caller's to mend. They travel inside `anyhow::Error`; any other error is a fault of ours,
+//! The errors that a caller may be told about. They travel inside `anyhow::Error`. Any other error is a fault of ours,
 //! which the server logs and does not show.
 
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +19,7 @@ pub(crate) enum ErrorCode {
     TooLarge,
     TooSlow,
     Busy,
-    /// These three are the operator's to mend, but the caller is told.
+    /// Only the operator can fix these three, but the caller is told about them.
     Unavailable,
     StorageFull,
     Damaged,
@@ -31,7 +31,7 @@ impl ErrorCode {
     }
 }
 
-/// The first few of `names`, for a message.
+/// Lists the first few of `names` for a message, and says how many more there are.
 pub(crate) fn abridged_list<T: ToString>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;
     let mut names = names.into_iter();

@@ -13,18 +13,23 @@ fn size_of(name: &RowName) -> Option<f64> {
     size.parse::<u64>().ok().filter(|&size| size > 0).map(|size| size as f64)
 }
 
-/// The rows and sizes of a benchmark's files, if it is a probe. `first` is the row of the first of its `names`.
+/// Returns the row and the size of each of a benchmark's files, if the benchmark is a probe. `names` are the benchmark's
+/// rows, which start at row `first`.
 fn sizes(first: u32, names: &[RowName]) -> Option<Vec<(u32, f64)>> {
     let files = (first..).zip(names).filter(|(_, name)| name.file.is_some());
     let sizes: Vec<(u32, f64)> = files.map(|(row, name)| Some((row, size_of(name)?))).collect::<Option<_>>()?;
-    sizes.iter().any(|size| size.1 != sizes[0].1).then_some(sizes)
+    let has_several_sizes = sizes.iter().any(|size| size.1 != sizes[0].1);
+    if has_several_sizes { Some(sizes) } else { None }
 }
 
-/// The slope of the logarithm of the cost over that of the size, for each size's least sample, for its second least,
-/// and so on through the better half of them. One disturbed timing thus tilts no exponent.
+/// An exponent is the slope of the cost over the size, on logarithmic scales. The first exponent is fitted to the least
+/// sample of each size, the second to the second least, and so on through the better half of the samples. So one
+/// disturbed timing affects no exponent.
 fn exponents(sizes: &[(u32, f64)], column: &Column) -> Vec<f64> {
     let mut samples: Vec<Vec<f64>> = sizes.iter().map(|&(row, _)| column.samples(row).to_vec()).collect();
-    samples.iter_mut().for_each(|samples| samples.sort_by(f64::total_cmp));
+    for samples_of_size in &mut samples {
+        samples_of_size.sort_by(f64::total_cmp);
+    }
     let mean = sizes.iter().map(|size| size.1.ln()).sum::<f64>() / sizes.len() as f64;
     let offsets = || sizes.iter().map(|size| size.1.ln() - mean);
     let slope = |rank: usize| {
@@ -36,9 +41,10 @@ fn exponents(sizes: &[(u32, f64)], column: &Column) -> Vec<f64> {
     slopes.map(|slope| (slope.max(0.0) * STEPS_PER_UNIT).round() / STEPS_PER_UNIT).collect()
 }
 
-/// By the name of each probe, its exponents by metric. A probe with a failed file has none.
+/// Returns the exponents of each metric, by the name of the probe. A probe with a failed file has none.
 pub(super) fn of_probes(results: &Results) -> BTreeMap<String, Vec<(String, Vec<f64>)>> {
-    let (mut probes, mut first) = (BTreeMap::new(), 0);
+    let mut probes = BTreeMap::new();
+    let mut first = 0;
     for names in results.names.chunk_by(|a, b| a.benchmark == b.benchmark) {
         let rows = first..first + names.len() as u32;
         first = rows.end;

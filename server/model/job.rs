@@ -1,25 +1,58 @@
-//! A job, which measures one commit in one pool of workers.
+//! A job: some work on one commit, for one pool of workers.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
+
+use super::{CommitId, JobId};
+
+/// What a job does. The kind is stored with the job, and says which [`JobPayload`] it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum JobKind {
+    Measure,
+}
+
+/// What a worker needs to know about a job, besides its commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum JobPayload {
+    Measure(MeasurePayload),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MeasurePayload {
+    /// An empty list stands for all the regular configs.
+    pub configs: Vec<String>,
+    /// The commit that a requested commit or a branch is compared with.
+    pub base: Option<CommitId>,
+}
+
+impl JobPayload {
+    pub(crate) fn kind(&self) -> JobKind {
+        match self {
+            JobPayload::Measure(_) => JobKind::Measure,
+        }
+    }
+}
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Job {
-    pub id: i64,
+    #[schema(value_type = i64)]
+    pub id: JobId,
     pub commit: String,
     pub subject: Option<String>,
     /// The commit to compare it with, if it was asked for.
     pub base: Option<String>,
     pub purpose: Purpose,
     pub state: JobState,
-    /// The pool. It is open only until the project has seen a worker.
+    /// The pool. It is null only until the project has seen its first worker.
     pub machine: Option<String>,
-    /// None stands for all that are not measured on request only.
+    /// An empty list stands for all the configs that are not `on_request`.
     pub configs: Vec<String>,
-    /// The last one that held it.
+    /// The last worker that held the job.
     pub worker: Option<String>,
-    /// The attempts that went wrong.
+    /// How many attempts went wrong.
     pub tries: i64,
     pub created: Option<Timestamp>,
     pub started: Option<Timestamp>,
@@ -35,40 +68,27 @@ pub(crate) struct Job {
     pub is_untrusted: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum JobState {
     Queued,
     Running,
     Done,
     #[serde(rename = "build failed")]
+    #[strum(serialize = "build failed")]
     BuildFailed,
     /// Given up after too many attempts that ended for another reason than the build.
     Failed,
-    /// By a user. The commit is left alone until somebody asks for it.
+    /// A user has cancelled the job. The commit is left alone until somebody asks for it.
     Cancelled,
-    /// No longer among the next things to do. The schedule may queue it again.
+    /// The job is no longer among the next things to do. The schedule may queue it again.
     Skipped,
 }
 
 impl JobState {
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            JobState::Queued => "queued",
-            JobState::Running => "running",
-            JobState::Done => "done",
-            JobState::BuildFailed => "build failed",
-            JobState::Failed => "failed",
-            JobState::Cancelled => "cancelled",
-            JobState::Skipped => "skipped",
-        }
-    }
-
-    pub(crate) fn parse(text: &str) -> Option<JobState> {
-        use JobState::*;
-        [Queued, Running, Done, BuildFailed, Failed, Cancelled, Skipped]
-            .into_iter()
-            .find(|state| state.as_str() == text)
+        self.into()
     }
 
     pub(crate) fn is_pending(self) -> bool {
@@ -85,8 +105,9 @@ impl JobState {
 }
 
 /// Why a job is in the queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Purpose {
     Request,
     /// The tip of a followed branch.
@@ -106,24 +127,7 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Purpose::Request => "request",
-            Purpose::Branch => "branch",
-            Purpose::Base => "base",
-            Purpose::Setup => "setup",
-            Purpose::Confirm => "confirm",
-            Purpose::Bisect => "bisect",
-            Purpose::Verify => "verify",
-            Purpose::Head => "head",
-            Purpose::Gap => "gap",
-        }
-    }
-
-    pub(crate) fn parse(text: &str) -> Option<Purpose> {
-        use Purpose::*;
-        [Request, Branch, Base, Setup, Confirm, Bisect, Verify, Head, Gap]
-            .into_iter()
-            .find(|purpose| purpose.as_str() == text)
+        self.into()
     }
 
     /// Whether the schedule chose the job, and may drop it again.
@@ -131,7 +135,7 @@ impl Purpose {
         matches!(self, Purpose::Bisect | Purpose::Verify | Purpose::Head | Purpose::Gap)
     }
 
-    /// Lower goes first. There is room after each for the order within it.
+    /// A lower number goes first. The gaps leave room to order the jobs of one purpose.
     pub(crate) fn priority(self) -> i64 {
         match self {
             Purpose::Request | Purpose::Branch | Purpose::Base => 0,
@@ -145,10 +149,11 @@ impl Purpose {
     }
 }
 
-/// One turn at a job. Each lease of a job has a higher number, which shuts out the workers that held it before.
+/// One attempt at a job. Each lease of a job has a higher number, which shuts out the workers that held the job before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Attempt {
-    pub job: i64,
+    #[schema(value_type = i64)]
+    pub job: JobId,
     pub number: i64,
 }
 
@@ -157,9 +162,9 @@ pub(crate) struct Attempt {
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[schema(as = Setback)]
 pub(crate) enum AttemptFailure {
-    /// The commit's fault, so it is not tried again.
+    /// The commit does not build, so the job is not tried again.
     BuildFailed { log: String },
-    /// The worker's or the network's fault, so it is.
+    /// The worker or the network is at fault, so the job is tried again.
     Error { log: String },
     /// The worker is stopping, or its disk is full. This does not count as a try.
     Released {

@@ -3,7 +3,7 @@
 pub(crate) const BODY_BYTES: usize = 64 << 20;
 /// A stored run, as an export writes it.
 pub(crate) const EXPORTED_RUN_BYTES: usize = 96 << 20;
-/// Room for the longest line of an export: such a run, or an output in base64.
+/// An import must take the longest line of an export, which is such a run or an artifact in base64.
 pub(crate) const IMPORT_BYTES: usize = 128 << 20;
 /// The runs in one reply.
 pub(crate) const REPLY_BYTES: usize = 128 << 20;
@@ -23,21 +23,21 @@ const TEXT_BYTES: usize = 256 << 10;
 pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
 /// The outputs of one job, compressed.
 pub(crate) const UPLOADED_BYTES_PER_JOB: u64 = 2 << 30;
-/// Small enough that no sum, square or ratio of values overflows.
+/// The range of a value other than zero. Within it, no sum, square or ratio of values overflows.
 pub(crate) const MAGNITUDE: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 /// The rows of one comparison, over all its tables.
 pub(crate) const COMPARED_ROWS: usize = 1_000_000;
-/// The same on a server, where one request must not take the memory of the others.
+/// The rows of one comparison on a server, where one request must not take the memory of the others.
 pub(crate) const SERVED_ROWS: usize = 300_000;
 /// The results times the metrics of one comparison.
 pub(crate) const COMPARED_VALUES: usize = 20_000_000;
 
-/// How many to plan for.
+/// How many cores to size pools and limits for.
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 32))
 }
 
-/// Says what keeps `name` from naming a commit, config, machine, benchmark, file or metric.
+/// Checks that `name` can name a commit, config, machine, benchmark, file or metric.
 pub(crate) fn check_name(name: &str) -> Result<(), String> {
     if name.trim().is_empty() {
         Err("must not be empty".into())
@@ -50,18 +50,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
     }
 }
 
-/// Says what keeps `value` from being a sample of `metric`.
-pub(crate) fn check_value(metric: &str, value: f64) -> Result<(), String> {
-    if value != 0.0 && !MAGNITUDE.contains(&value.abs()) {
-        Err(format!("is {value:e}, outside the magnitudes {MAGNITUDE:?}"))
-    } else if value < 0.0 && super::Catalog::default().metric(metric).lower_is_better() == Some(true) {
-        Err("cannot be negative".into())
-    } else {
-        Ok(())
-    }
-}
-
-/// Says what keeps `text` from being stored. PostgreSQL cannot hold a NUL.
+/// Checks that `text` can be stored. PostgreSQL cannot hold a NUL.
 pub(crate) fn check_text(text: &str) -> Result<(), String> {
     if text.len() > TEXT_BYTES {
         Err(format!("is {} bytes long; the limit is {TEXT_BYTES}", text.len()))

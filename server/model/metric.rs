@@ -56,19 +56,19 @@ pub(crate) struct Metric {
     pub scale: f64,
 }
 
-/// What the name of an exponent starts with. That of its metric follows.
+/// The name of a growth exponent is this prefix and the name of its metric.
 pub(crate) const GROWTH: &str = "growth:";
 /// What the name of a pass's time starts with.
 pub(crate) const PASS_TIME: &str = "time.";
 /// The count that our own meters give.
 pub(crate) const INSTRUCTIONS: &str = "instructions:u";
 
-/// A series has moved in nearly every run if it did so in this share of at least so many steps.
+/// A series moves in nearly every run if it has at least `LEAST_STEPS` steps, and moves in this share of them.
 const NEARLY_ALL: f64 = 0.8;
 const LEAST_STEPS: usize = 7;
 
 impl Metric {
-    /// [`GROWTH`] or nothing, and the rest of `name`.
+    /// Splits `name` into the prefix [`GROWTH`], or an empty prefix, and the rest.
     pub(crate) fn split_growth(name: &str) -> (&'static str, &str) {
         name.strip_prefix(GROWTH).map_or(("", name), |rest| (GROWTH, rest))
     }
@@ -77,12 +77,12 @@ impl Metric {
         self.kind == MetricKind::Counter
     }
 
-    /// Whether the metric called `name` is one pass's own. A compiler has hundreds of those, of which a commit moves a few.
+    /// Whether the metric called `name` belongs to one pass. A compiler has hundreds of those, and a commit moves a few.
     pub(crate) fn is_of_a_pass(self, name: &str) -> bool {
         self.is_counter() || name.starts_with(PASS_TIME)
     }
 
-    /// Whether it is exact, or taken to be until [`Metric::given`] has seen its values.
+    /// Whether the metric is exact, or is presumed to be until [`Metric::given`] has seen its values.
     pub(crate) fn is_exact(self) -> bool {
         self.exactness != Exactness::Noisy
     }
@@ -91,13 +91,14 @@ impl Metric {
         matches!(self.exactness, Exactness::IfWhole | Exactness::IfWholeAndMostlyUnchanged)
     }
 
-    /// The metric as a series of its `values` shows it to be. A value that is not a number is missing.
+    /// Returns the metric as noisy if it was only presumed exact, and this series of its `values` shows otherwise. NaN
+    /// stands for a missing value.
     pub(crate) fn given(self, values: &[f64]) -> Metric {
         let present = || values.iter().filter(|value| !value.is_nan());
         self.given_any_of(values).given_steps(present().zip(present().skip(1)).map(|(old, new)| new - old))
     }
 
-    /// The same for values that form no series.
+    /// Like [`Metric::given`], for values that form no series.
     pub(crate) fn given_any_of(self, values: &[f64]) -> Metric {
         if self.is_presumed_exact() && values.iter().any(|value| value.fract().abs() > 0.0) {
             self.as_noisy()
@@ -106,7 +107,7 @@ impl Metric {
         }
     }
 
-    /// The same for the differences between neighbouring runs.
+    /// Like [`Metric::given`], for the differences between neighbouring runs.
     pub(crate) fn given_steps(self, steps: impl Iterator<Item = f64>) -> Metric {
         if self.exactness != Exactness::IfWholeAndMostlyUnchanged {
             return self;

@@ -1,4 +1,4 @@
-//! The plain types that every other layer speaks in.
+//! The plain types that all the other layers share.
 
 mod bot;
 mod built_in;
@@ -7,6 +7,10 @@ mod change;
 mod comparison;
 mod declaration;
 mod error;
+mod column;
+mod digest;
+mod ids;
+mod results_builder;
 mod graph;
 mod growth;
 mod job;
@@ -28,6 +32,10 @@ pub(crate) use change::*;
 pub(crate) use comparison::*;
 pub(crate) use declaration::*;
 pub(crate) use error::*;
+pub(crate) use column::*;
+pub(crate) use digest::*;
+pub(crate) use ids::*;
+pub(crate) use results_builder::*;
 pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
@@ -40,14 +48,3 @@ pub(crate) use run::*;
 pub(crate) use setup::*;
 pub(crate) use token::*;
 pub(crate) use triage::*;
-
-/// The SHA-256 of `parts` in hex. Each part is preceded by its length, so moving a boundary changes the digest.
-pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
-    use sha2::Digest;
-    let mut hasher = sha2::Sha256::new();
-    for part in parts {
-        hasher.update((part.as_ref().len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    hex::encode(hasher.finalize())
-}

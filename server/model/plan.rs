@@ -22,7 +22,8 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The digest of all of it, and then that of what bears on whether a commit builds.
+    /// Returns two digests with a space between them. The first covers the whole plan. The second covers only what can
+    /// decide whether a commit builds.
     pub(crate) fn digests(&self) -> serde_json::Result<String> {
         let for_building = Plan { configs: BTreeMap::new(), ..self.clone() };
         Ok(format!("{} {}", digest([serde_json::to_vec(self)?]), digest([serde_json::to_vec(&for_building)?])))
@@ -65,7 +66,7 @@ pub(crate) struct Config {
 /// The limits for one file, unless others are given.
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
-/// For how long two sides take turns to reach the precision that is wanted.
+/// For how long interleaved rounds may go on to reach the wanted precision.
 pub(crate) const DEFAULT_PRECISION_SECONDS: u64 = 120;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -97,12 +98,12 @@ impl Meter {
         }
     }
 
-    /// The `meter` of a setup. The least of more samples is lower, so their number is part of how a value was got.
+    /// Returns the `meter` of a setup. It includes the number of samples, because the least of more samples is lower.
     pub(crate) fn label(self, repeats: u64) -> String {
         format!("{}, {repeats}×", self.as_str())
     }
 
-    /// The meter of one of our own runs, and the `repeats` of its config.
+    /// Returns the meter and the `repeats` from the setup of a run that optrack measured itself.
     pub(crate) fn of_setup(setup: &Setup) -> Option<(Meter, usize)> {
         let (name, repeats) = setup.get(setup_key::METER)?.strip_suffix('×')?.split_once(", ")?;
         let meter =

@@ -1,10 +1,13 @@
 //! How well a run's counts of instructions repeat, as learned from the files that were counted more than once.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{INSTRUCTIONS, Results, RowName};
+use super::{Column, RowName};
 
-/// Counts of one file that differ by less than this share are the same: a temporary file's name does that much.
+/// Two counts of one file are the same if they differ by less than this share. The name of a temporary file can cause
+/// such a difference.
 const SAME_COUNT: f64 = 3e-5;
 
 /// How often every file is counted if the counts vary.
@@ -14,12 +17,12 @@ pub(crate) const COUNTS_IF_VARYING: usize = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Variance {
     pub value: f64,
-    /// The degrees of freedom behind it.
+    /// The degrees of freedom of the estimate.
     pub freedom: f64,
 }
 
 impl Variance {
-    /// Of one of these samples, relative to their mean.
+    /// Returns the variance of a single sample, relative to the mean of `samples`.
     pub(crate) fn of_samples(samples: &[f64]) -> Variance {
         let freedom = samples.len().saturating_sub(1) as f64;
         let mean = samples.iter().sum::<f64>() / samples.len() as f64;
@@ -29,25 +32,30 @@ impl Variance {
         Variance { value: samples.iter().map(|sample| (sample / mean - 1.0).powi(2)).sum::<f64>() / freedom, freedom }
     }
 
-    /// Of the weighted mean of independent values. The degrees of freedom are Satterthwaite's.
+    /// Returns the variance of the weighted mean of independent values, each given as its weight and its variance. The
+    /// degrees of freedom are Satterthwaite's.
     pub(crate) fn of_mean(parts: impl IntoIterator<Item = (f64, Variance)>) -> Variance {
-        let (mut weights, mut sum, mut doubt, mut all_freedom) = (0.0, 0.0, 0.0, 0.0);
+        let mut weights = 0.0;
+        let mut sum = 0.0;
+        let mut denominator = 0.0;
+        let mut all_freedom = 0.0;
         for (weight, part) in parts {
             let share = weight * weight * part.value;
             weights += weight;
             sum += share;
-            doubt += share * share / part.freedom.max(1.0);
+            denominator += share * share / part.freedom.max(1.0);
             all_freedom += part.freedom;
         }
         if sum == 0.0 {
             return Variance { value: 0.0, freedom: all_freedom };
         }
-        Variance { value: sum / (weights * weights), freedom: sum * sum / doubt }
+        Variance { value: sum / (weights * weights), freedom: sum * sum / denominator }
     }
 
-    /// One estimate from several of the same variance.
+    /// Combines several estimates of the same variance into one.
     pub(crate) fn pooled(estimates: impl IntoIterator<Item = Variance>) -> Variance {
-        let (mut sum, mut freedom) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut freedom = 0.0;
         for estimate in estimates {
             sum += estimate.value * estimate.freedom;
             freedom += estimate.freedom;
@@ -65,10 +73,9 @@ pub(crate) enum Repeatability {
 }
 
 impl Repeatability {
-    /// `None` if no file of `results` was counted twice.
-    pub(super) fn measured_in(results: &Results) -> Option<Repeatability> {
-        let column = results.columns.get(INSTRUCTIONS)?;
-        let is_repeated = |(row, samples): &(u32, &[f64])| samples.len() > 1 && !results.failures.contains_key(row);
+    /// Returns `None` if no file was counted twice. `column` has the counts for the rows called `rows`.
+    pub(super) fn of_counts(rows: &[RowName], column: &Column, failures: &BTreeMap<u32, String>) -> Option<Repeatability> {
+        let is_repeated = |(row, samples): &(u32, &[f64])| samples.len() > 1 && !failures.contains_key(row);
         let repeated = || column.cells().filter(is_repeated);
         repeated().next()?;
         if repeated().all(|(_, samples)| are_the_same_count(samples)) {
@@ -76,7 +83,7 @@ impl Repeatability {
         }
         let mut own = Vec::new();
         let mut first = 0;
-        for names in results.names.chunk_by(|a, b| a.benchmark == b.benchmark) {
+        for names in rows.chunk_by(|a, b| a.benchmark == b.benchmark) {
             let rows = first..first + names.len() as u32;
             first = rows.end;
             let files = rows.map(|row| (row, column.samples(row))).filter(is_repeated);
@@ -86,7 +93,7 @@ impl Repeatability {
         Some(Repeatability::Varying(own.into_iter().map(|own| with_the_others(own, all)).collect()))
     }
 
-    /// That of the benchmark with this index. It is zero for steady counts.
+    /// Returns the variance of the benchmark with this index. It is zero for steady counts.
     pub(crate) fn variance(&self, benchmark: usize) -> Variance {
         match self {
             Repeatability::Steady => Variance::default(),
@@ -94,7 +101,7 @@ impl Repeatability {
         }
     }
 
-    /// That of the geomean of some `benchmarks`. `names` are those of the run's totals.
+    /// Returns the variance of the geomean of some `benchmarks`. `names` are the rows of the run's totals.
     pub(crate) fn of_geomean(&self, names: &[RowName], benchmarks: &[&str]) -> Variance {
         if *self == Repeatability::Steady {
             return Variance::default();
@@ -108,7 +115,8 @@ pub(crate) fn are_the_same_count(samples: &[f64]) -> bool {
     samples.iter().all(|sample| (sample - samples[0]).abs() <= SAME_COUNT * samples[0])
 }
 
-/// Two or three counts may agree by chance, so the variance of `all` benchmarks has a say, as one more count would.
+/// Two or three counts may agree by chance. So a benchmark's `own` variance is pooled with that of `all` benchmarks, which
+/// weighs as much as one more count.
 fn with_the_others(own: Variance, all: Variance) -> Variance {
     let others = Variance { freedom: (all.freedom - own.freedom).clamp(0.0, 1.0), ..all };
     let both = Variance::pooled([own, others]);

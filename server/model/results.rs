@@ -1,86 +1,26 @@
 //! A run's values, held as one sparse column per metric.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use super::{Catalog, Declaration, GROWTH, INSTRUCTIONS, Metric, Repeatability, growth};
-
-/// A benchmark's own result has no file, and so sorts before its files.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
-pub(crate) struct RowName {
-    pub benchmark: String,
-    pub file: Option<String>,
-}
-
-impl RowName {
-    pub(crate) fn of_benchmark(benchmark: &str) -> RowName {
-        RowName { benchmark: benchmark.to_owned(), file: None }
-    }
-}
-
-impl fmt::Display for RowName {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.file {
-            Some(file) => write!(f, "{}/{file}", self.benchmark),
-            None => f.write_str(&self.benchmark),
-        }
-    }
-}
-
-/// `values[i]` is a sample of row `rows[i]`. `rows` ascends, and repeats a row for each of its samples.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Column {
-    pub rows: Vec<u32>,
-    pub values: Vec<f64>,
-}
-
-impl Column {
-    pub(crate) fn samples(&self, row: u32) -> &[f64] {
-        // One sample in every row is the usual case.
-        let is_dense = self.rows.get(row as usize) == Some(&row) && (row == 0 || self.rows[row as usize - 1] < row);
-        let start = if is_dense { row as usize } else { self.rows.partition_point(|&other| other < row) };
-        let count = self.rows[start..].iter().take_while(|&&other| other == row).count();
-        &self.values[start..start + count]
-    }
-
-    /// Sets the value of each row that has samples to the best of them.
-    pub(crate) fn fill_best(&self, metric: Metric, values: &mut [f64]) {
-        for (row, samples) in self.cells() {
-            values[row as usize] = metric.best(samples).unwrap_or_default();
-        }
-    }
-
-    /// Each row that has samples, with them.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = (u32, &[f64])> {
-        let mut rest = self.values.as_slice();
-        self.rows.chunk_by(|a, b| a == b).map(move |rows| {
-            let samples;
-            (samples, rest) = rest.split_at(rows.len());
-            (rows[0], samples)
-        })
-    }
-}
+use super::{Catalog, Column, INSTRUCTIONS, Metric, Repeatability, RowName};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Results {
     /// Sorted and distinct. A row is an index into this.
     pub names: Arc<[RowName]>,
-    /// Every metric of the run. The column of one that the reader did not ask the store for is empty.
+    /// Every metric of the run has a column. The column is empty if the metric was not loaded from the database.
     pub columns: BTreeMap<String, Column>,
     /// A row that failed once stays failed, whatever samples other executions gave it.
     pub failures: BTreeMap<u32, String>,
-    /// In totals: a checksum of which files had which metrics. Two runs with the same names, no failures and the same
-    /// layout can be compared by their totals alone. There is none where a timing has several samples, nor in format 1.
+    /// Only totals have a layout, which is a checksum of which files had which metrics. Totals have none if a timing has
+    /// several samples, or if they were stored in blob format 1.
     pub layout: Option<u32>,
-    /// In totals: what [`Results::repeatability`] said of the files.
+    /// Totals keep here what [`Results::repeatability`] said of the files that they were added up from.
     pub repeatability_of_files: Option<Repeatability>,
     /// Says what the metrics are.
     pub catalog: Arc<Catalog>,
-    /// The same for two runs that took turns at every file, so that their samples form pairs.
+    /// Two runs have the same text here if they were measured in interleaved rounds, so that their samples form pairs.
     pub interleaved: Option<String>,
 }
 
@@ -97,8 +37,8 @@ impl Results {
         self.columns.values().map(|column| column.values.len()).sum()
     }
 
-    /// Whether these totals have too many values of passes to keep a series of each, as a folder with a file of
-    /// statistics for each source has.
+    /// Whether these totals have too many values of passes to keep a series of each. That happens when a folder holds a
+    /// file of statistics for every source, so that each source is a benchmark.
     pub(crate) fn is_wide(&self) -> bool {
         const MOST_SERIES: usize = 50_000;
         let of_passes = || self.columns.keys().filter(|name| self.metric(name).is_of_a_pass(name)).count();
@@ -113,34 +53,32 @@ impl Results {
         self.view_as(name, self.metric(name))
     }
 
-    /// For a caller who knows more of the metric than the catalog does.
+    /// Like [`Results::view`], for a caller that knows more about the metric than the catalog does.
     pub(crate) fn view_as(&self, name: &str, metric: Metric) -> View<'_> {
         let column = self.columns.get(name);
         let absent_is_zero = metric.is_counter() && (column.is_some() || self.has_counters());
         View { metric, column, failures: &self.failures, absent_is_zero }
     }
 
-    /// How well its counts of instructions repeat, if any file was counted twice.
+    /// How well the counts of instructions repeat. It is `None` unless some file was counted twice.
     pub(crate) fn repeatability(&self) -> Option<Repeatability> {
-        self.repeatability_of_files.clone().or_else(|| Repeatability::measured_in(self))
+        if self.repeatability_of_files.is_some() {
+            return self.repeatability_of_files.clone();
+        }
+        Repeatability::of_counts(&self.names, self.columns.get(INSTRUCTIONS)?, &self.failures)
     }
 
-    /// The same results with only the first samples of each value: as many as `count` says of a metric's samples.
-    pub(crate) fn with_first_samples(&self, count: impl Fn(&str, &[f64]) -> usize) -> Results {
-        let mut builder = ResultsBuilder::default();
-        builder.add_first(self, count);
-        builder.finish()
-    }
-
-    /// The names of [`Results::totals`] for results with these `names`.
+    /// Returns the rows that [`Results::totals`] has for results with these `names`.
     pub(crate) fn benchmarks(names: &[RowName]) -> Arc<[RowName]> {
         let groups = names.chunk_by(|a, b| a.benchmark == b.benchmark);
         groups.map(|group| RowName::of_benchmark(&group[0].benchmark)).collect()
     }
 
-    /// One row per benchmark, holding the total of the least samples. Where samples differ, the total of the
-    /// greatest follows it, so that the totals alone tell an exact value from an unsteady one. A benchmark with a
-    /// failed file is a failure, without a text.
+    /// Adds up the files, so that each benchmark has one row.
+    ///
+    /// The first sample of a row is the total of each file's least sample. If the samples differ, a second one follows
+    /// with the total of the greatest samples, so the totals alone show whether a value is steady. A benchmark with a
+    /// failed file is a failure with an empty text.
     pub(crate) fn totals(&self) -> Results {
         let groups = self.names.chunk_by(|a, b| a.benchmark == b.benchmark);
         let benchmark_of: Vec<u32> =
@@ -185,17 +123,19 @@ impl Results {
 
     fn layout(&self) -> Option<u32> {
         let mut checksum = crc32fast::Hasher::new();
-        // A counter that a file lacks is zero, but a benchmark's own result takes the place of its files'.
-        let is_own = |row: &&u32| self.names[**row as usize].file.is_none();
-        for (metric, column) in &self.columns {
-            // All that is needed of repeated counts is their repeatability, which the totals have.
-            if metric != INSTRUCTIONS && !column.rows.is_sorted_by(|a, b| a < b) {
+        const END_OF_COLUMN: u32 = u32::MAX;
+        let is_benchmark_row = |row: u32| self.names[row as usize].file.is_none();
+        for (metric_name, column) in &self.columns {
+            let has_several_samples = !column.rows.is_sorted_by(|a, b| a < b);
+            // Of repeated counts, a comparison needs only the repeatability, which the totals have.
+            if has_several_samples && metric_name != INSTRUCTIONS {
                 return None;
             }
-            let is_counter = self.metric(metric).is_counter();
-            let rows = column.rows.chunk_by(|a, b| a == b).map(|same| &same[0]);
-            let rows = rows.filter(|row| !is_counter || is_own(row)).chain(&[u32::MAX]);
-            checksum.update(&Vec::from_iter(rows.flat_map(|row| row.to_le_bytes())));
+            // A counter that a file lacks is zero, so it does not matter which files have it. A benchmark's own result
+            // does matter, because it replaces the total of its files.
+            let is_counter = self.metric(metric_name).is_counter();
+            let rows = column.cells().map(|(row, _)| row).filter(|&row| !is_counter || is_benchmark_row(row));
+            checksum.update(&Vec::from_iter(rows.chain([END_OF_COLUMN]).flat_map(u32::to_le_bytes)));
         }
         Some(checksum.finalize())
     }
@@ -234,101 +174,5 @@ impl<'a> View<'a> {
 
     pub(crate) fn best(self, row: u32) -> Option<f64> {
         self.metric.best(self.samples(row))
-    }
-}
-
-/// Collects samples in any order.
-#[derive(Clone, Default)]
-pub(crate) struct ResultsBuilder {
-    rows: HashMap<RowName, u32>,
-    columns: HashMap<String, Vec<(u32, f64)>>,
-    failures: Vec<(u32, String)>,
-    catalog: Arc<Catalog>,
-}
-
-impl ResultsBuilder {
-    /// The handle of the row called `name`, which is added if it is new. Handles count up from zero.
-    pub(crate) fn row(&mut self, name: RowName) -> u32 {
-        let next = self.rows.len() as u32;
-        *self.rows.entry(name).or_insert(next)
-    }
-
-    pub(crate) fn add(&mut self, row: u32, metric: &str, samples: &[f64]) {
-        let cells = samples.iter().map(|&value| (row, value));
-        match self.columns.get_mut(metric) {
-            Some(column) => column.extend(cells),
-            None => drop(self.columns.insert(metric.to_owned(), cells.collect())),
-        }
-    }
-
-    pub(crate) fn fail(&mut self, row: u32, error: String) {
-        self.failures.push((row, error));
-    }
-
-    /// Has the run carry a declaration of its own.
-    pub(crate) fn declare(&mut self, metric: &str, declaration: Declaration) {
-        Arc::make_mut(&mut self.catalog).declare(metric, &declaration);
-    }
-
-    pub(crate) fn add_all(&mut self, results: &Results) {
-        self.add_first(results, |_, samples| samples.len());
-    }
-
-    fn add_first(&mut self, results: &Results, count: impl Fn(&str, &[f64]) -> usize) {
-        if self.catalog != results.catalog {
-            self.catalog = Arc::new(self.catalog.under(&results.catalog));
-        }
-        let rows: Vec<u32> = results.names.iter().map(|name| self.row(name.clone())).collect();
-        for (metric, column) in &results.columns {
-            for (row, samples) in column.cells() {
-                self.add(rows[row as usize], metric, &samples[..samples.len().min(count(metric, samples))]);
-            }
-        }
-        for (&row, error) in &results.failures {
-            self.fail(rows[row as usize], error.clone());
-        }
-    }
-
-    /// Gives each scaling probe its exponents, in place of any that were worked out from fewer samples.
-    pub(crate) fn finish(self) -> Results {
-        let results = self.sort();
-        let probes = growth::of_probes(&results);
-        if probes.is_empty() {
-            return results;
-        }
-        let mut builder = ResultsBuilder::default();
-        builder.add_all(&results);
-        let rows: Vec<u32> = probes.keys().map(|probe| builder.row(RowName::of_benchmark(probe))).collect();
-        let replaced: HashSet<u32> = rows.iter().copied().collect();
-        builder.columns.retain(|metric, cells| {
-            cells.retain(|(row, _)| !(metric.starts_with(GROWTH) && replaced.contains(row)));
-            !cells.is_empty()
-        });
-        for (row, growths) in rows.into_iter().zip(probes.into_values()) {
-            growths.iter().for_each(|(metric, samples)| builder.add(row, metric, samples));
-        }
-        builder.sort()
-    }
-
-    fn sort(self) -> Results {
-        let mut names: Vec<(RowName, u32)> = self.rows.into_iter().collect();
-        names.sort_unstable();
-        let mut sorted_row = vec![0; names.len()];
-        for (&(_, handle), row) in names.iter().zip(0..) {
-            sorted_row[handle as usize] = row;
-        }
-        let columns = self.columns.into_iter().map(|(metric, mut cells)| {
-            // Stable, so a row's samples stay in the order in which they came.
-            cells.sort_by_key(|&(handle, _)| sorted_row[handle as usize]);
-            let (rows, values) = cells.into_iter().map(|(handle, value)| (sorted_row[handle as usize], value)).unzip();
-            (metric, Column { rows, values })
-        });
-        Results {
-            columns: columns.collect(),
-            failures: self.failures.into_iter().map(|(handle, error)| (sorted_row[handle as usize], error)).collect(),
-            names: names.into_iter().map(|(name, _)| name).collect(),
-            catalog: self.catalog,
-            ..Results::default()
-        }
     }
 }

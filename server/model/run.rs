@@ -18,13 +18,13 @@ pub(crate) struct Commit {
     pub subject: Option<String>,
 }
 
-/// With its number, the branch of a pull request's commits.
+/// The branch of a pull request's commits is this prefix and the pull request's number.
 pub(crate) const PULL_PREFIX: &str = "pull/";
 /// The fork of a commit that the repository has only in a pull request. No fork in the settings can have this name.
 pub(crate) const UNNAMED_FORK: &str = "a pull request";
-/// With its name, the branch of a commit that is known only from a tag's CI job.
+/// The branch of a commit that is known only from a tag's CI job is this prefix and the tag.
 pub(crate) const TAG_PREFIX: &str = "tags/";
-/// With its short hash, the branch of a commit that a CI job has checked out, and whose real branch is unknown.
+/// If a CI job has checked out a commit whose branch is unknown, its branch is this prefix and its short hash.
 pub(crate) const DETACHED_PREFIX: &str = "detached/";
 
 /// Abbreviates a full git hash and leaves any other name of a revision whole.
@@ -95,25 +95,15 @@ pub(crate) enum Merge {
 }
 
 /// A commit has at most one current run in a stream. The others stay stored.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum RunStatus {
     Current,
-    /// Of another setup than the current one, and used only beside runs of its own.
+    /// The run has another setup than the current run. It is compared only with runs of its own setup.
     Aside,
-    /// All the rounds of one of two interleaved runs, used only beside the other. Its note names the two.
+    /// The run holds all the rounds of one side of an interleaved measurement, and is compared only with the other
+    /// side. The two have the same note.
     Paired,
     Invalid,
-}
-
-impl RunStatus {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            RunStatus::Current => "current",
-            RunStatus::Aside => "aside",
-            RunStatus::Paired => "paired",
-            RunStatus::Invalid => "invalid",
-        }
-    }
 }

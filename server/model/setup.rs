@@ -33,13 +33,13 @@ impl<'a> FileList<'a> {
         FileList(text.split(", ").filter_map(|entry| entry.rsplit_once('=')).collect())
     }
 
-    /// The files that both have, with different digests.
+    /// The files that both lists have, but with different digests.
     pub(crate) fn replaced(&self, other: &FileList) -> Vec<&'a str> {
         let differs = |(name, digest): &(&&str, &&str)| other.0.get(**name).is_some_and(|its| its != *digest);
         self.0.iter().filter(differs).map(|(name, _)| *name).collect()
     }
 
-    /// The same, with those that only one has.
+    /// The files that differ, including those that only one list has.
     pub(crate) fn differences(&self, other: &FileList<'a>) -> BTreeSet<&'a str> {
         self.0.keys().chain(other.0.keys()).filter(|name| self.0.get(*name) != other.0.get(*name)).copied().collect()
     }

@@ -40,20 +40,13 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
-    /// Those of a token for which none are named.
+    /// The scopes of a new token for which the user names none.
     pub(crate) const USUAL: [Scope; 2] = [Scope::Read, Scope::Submit];
-    /// Those of a project's token that is stored without any.
+    /// The scopes of a project's token that was made before tokens had scopes.
     pub(crate) const OF_UNSCOPED: [Scope; 5] = [Scope::Read, Scope::Submit, Scope::Queue, Scope::Triage, Scope::Work];
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Scope::Read => "read",
-            Scope::Submit => "submit",
-            Scope::Queue => "queue",
-            Scope::Triage => "triage",
-            Scope::Work => "work",
-            Scope::Admin => "admin",
-        }
+        self.into()
     }
 }
 

@@ -33,11 +33,7 @@ impl TriageState {
     pub(crate) const ALL: [TriageState; 3] = [TriageState::New, TriageState::Expected, TriageState::Fixed];
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            TriageState::New => "new",
-            TriageState::Expected => "expected",
-            TriageState::Fixed => "fixed",
-        }
+        self.into()
     }
 }
 

@@ -149,7 +149,7 @@ impl Serialize for Samples {
     }
 }
 
-/// The same, for writing only.
+/// Borrowed [`Samples`], for writing only.
 pub(super) struct SamplesOf<'a>(pub &'a [f64]);
 
 impl Serialize for SamplesOf<'_> {

@@ -63,7 +63,7 @@ pub(crate) struct ListedCommit {
     pub time: Option<jiff::Timestamp>,
     /// Whether every config has a run, apart from those on request.
     pub measured: bool,
-    /// Why it is not, where the server measures the project itself.
+    /// Why the commit is not measured. It is given only if the server measures the project itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -114,7 +114,7 @@ pub(crate) struct ListedChange {
     /// By how many measured commits noise may have misplaced a step.
     #[serde(rename = "doubt")]
     pub uncertainty: usize,
-    /// Set for a watched step until clean builds of its two commits have borne it out.
+    /// Set for a watched step until clean builds of its two commits have confirmed it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unverified: bool,
     /// The `to` of the earlier change that this one undoes.
@@ -129,7 +129,7 @@ pub(crate) struct ListedChange {
 }
 
 impl ListedChange {
-    /// There may be some although the change as a whole is an improvement.
+    /// Some benchmarks may have regressed although the change as a whole is an improvement.
     pub(crate) fn regressed_benchmarks(&self) -> usize {
         self.benchmarks.iter().filter(|row| row.moved.delta.verdict == Verdict::Regressed).count()
     }

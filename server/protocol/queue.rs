@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::{Attempt, Catalog, Declaration, Job, JobState, Plan, WorkerStatus};
+use crate::model::{Attempt, Catalog, Declaration, Job, JobId, JobState, Plan, WorkerStatus};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
@@ -49,7 +49,7 @@ pub(crate) struct Lease {
     #[serde(default)]
     #[schema(value_type = BTreeMap<String, Declaration>)]
     pub metrics: Catalog,
-    /// For a request: what to measure in turns with it.
+    /// For a request, the base to measure in interleaved rounds with the commit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<LeasedBase>,
 }
@@ -60,7 +60,7 @@ pub(crate) struct LeasedBase {
     pub repository: String,
     /// How far the geomean's interval may reach to either side, as a ratio.
     pub precision: Option<f64>,
-    /// For how long to go on to reach that.
+    /// For how long the rounds may go on to reach that precision.
     pub seconds: u64,
     /// The watched metrics, each with its minimum as a ratio.
     pub watch: BTreeMap<String, f64>,
@@ -79,7 +79,7 @@ pub(crate) struct JobRequest {
     pub commit: String,
     /// By default where the commit left the tracked branch, or its parent if it is on it.
     pub base: Option<String>,
-    /// One to measure besides the regular ones.
+    /// A config to measure besides the regular ones.
     pub config: Option<String>,
     pub machine: Option<String>,
 }
@@ -97,9 +97,9 @@ pub(crate) struct Invalidation {
 pub(crate) struct ListedJob {
     #[serde(flatten)]
     pub job: Job,
-    /// Among the queued jobs of its project and pool, from 1.
+    /// The job's position among the queued jobs of its project and pool, counted from 1.
     pub position: Option<usize>,
-    /// Until it is done, once the pool has done others.
+    /// The estimated time until the job is done. It is null until the pool has finished other jobs.
     pub expected_seconds: Option<i64>,
     /// The page that will show its result.
     pub link: String,
@@ -108,7 +108,7 @@ pub(crate) struct ListedJob {
 /// What a client needs of a [`ListedJob`].
 #[derive(Deserialize)]
 pub(crate) struct JobOutline {
-    pub id: i64,
+    pub id: JobId,
     pub commit: String,
     pub state: JobState,
     pub position: Option<usize>,
@@ -132,7 +132,7 @@ pub(crate) struct JobList {
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Remeasuring {
-    /// Those that will measure the commit again.
+    /// The jobs that will measure the commit again.
     pub jobs: Vec<ListedJob>,
 }
 

@@ -13,7 +13,7 @@ use crate::model::{ErrorCode, JobState, Merge, Purpose, RunStatus, Scope, Triage
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 2;
 
-/// `R` is a run: its document on the wire, and encoded on its way into the store.
+/// `R` is the form of a run: a document on the wire, or an encoded run on its way into the database.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Record<R = RunDocument> {
@@ -21,8 +21,9 @@ pub(crate) enum Record<R = RunDocument> {
     Project(ProjectRecord),
     Commit(CommitRecord),
     /// The tracked branch as a repository has ordered it, oldest first.
-    Line(Vec<Name>),
-    /// As if it were submitted.
+    #[serde(rename = "line")]
+    Mainline(Vec<Name>),
+    /// A run that is stored as if it had been submitted.
     Run(R),
     MergedRun {
         merge: Merge,
@@ -38,7 +39,7 @@ pub(crate) enum Record<R = RunDocument> {
     Output(OutputRecord),
     Manifest(ManifestRecord),
     Token(TokenRecord),
-    /// Notes that the lines before it, which the importer knows by this digest, are stored.
+    /// Marks the lines before it as stored. The importer knows those lines by this digest, and does not send them again.
     Piece(Name),
     /// The last line of an export.
     End {},
@@ -60,7 +61,7 @@ pub(crate) struct ProjectRecord {
 pub(crate) struct CommitRecord {
     #[serde(flatten)]
     pub commit: CommitDocument,
-    /// What places it for want of a `time`.
+    /// When the server first heard of the commit. This orders a commit that has no `time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arrived: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,13 +71,14 @@ pub(crate) struct CommitRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoredRun<R> {
-    pub standing: RunStatus,
+    #[serde(rename = "standing")]
+    pub status: RunStatus,
     pub note: Option<Text>,
     pub by_job: bool,
     /// Whether all its samples are of a build from a clean checkout.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub clean: bool,
-    /// The digests of what it was made from, by which a retry of those is known.
+    /// The digests of the submissions that the run was made from. A retry of a submission is recognized by its digest.
     pub submissions: BTreeSet<Name>,
     pub run: R,
 }
@@ -124,14 +126,14 @@ impl OutputRecord {
     }
 }
 
-/// Which output lists those of a run.
+/// Names the manifest of a run, which is the stored content that lists the run's artifacts.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ManifestRecord {
     pub commit: Name,
     pub config: Name,
     pub machine: Name,
-    /// A digest.
+    /// The digest of the run's setup.
     pub setup: Name,
     pub digest: Name,
 }
@@ -157,13 +159,13 @@ impl<R> Record<R> {
     pub(crate) fn map_run<S, E>(self, convert: impl FnOnce(R) -> Result<S, E>) -> Result<Record<S>, E> {
         Ok(match self {
             Record::Run(run) => Record::Run(convert(run)?),
-            Record::StoredRun(StoredRun { standing, note, by_job, clean, submissions, run }) => {
-                Record::StoredRun(StoredRun { standing, note, by_job, clean, submissions, run: convert(run)? })
+            Record::StoredRun(StoredRun { status, note, by_job, clean, submissions, run }) => {
+                Record::StoredRun(StoredRun { status, note, by_job, clean, submissions, run: convert(run)? })
             }
             Record::MergedRun { merge, run } => Record::MergedRun { merge, run: convert(run)? },
             Record::Project(project) => Record::Project(project),
             Record::Commit(commit) => Record::Commit(commit),
-            Record::Line(hashes) => Record::Line(hashes),
+            Record::Mainline(hashes) => Record::Mainline(hashes),
             Record::Job(job) => Record::Job(job),
             Record::Branch { name, commit } => Record::Branch { name, commit },
             Record::Triage(triage) => Record::Triage(triage),

@@ -25,7 +25,7 @@ pub(crate) struct RunDocument {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<BTreeMap<String, Declaration>>)]
     metrics: Option<BTreeMap<Name, Declaration>>,
-    /// Any text that is the same for two runs which took turns at every file, so that their samples form pairs.
+    /// Any text. Two runs with the same text were measured in interleaved rounds, so that their samples form pairs.
     #[serde(skip_serializing_if = "Option::is_none")]
     interleaved: Option<Name>,
     #[serde(skip_serializing_if = "AtMost::is_empty")]
@@ -209,7 +209,7 @@ impl ResultDocument {
             None => {}
         }
         for (Name(metric), Samples(samples)) in &metrics {
-            let checked = samples.iter().try_for_each(|&value| limits::check_value(metric, value));
+            let checked = samples.iter().try_for_each(|&value| crate::model::check_value(metric, value));
             checked.map_err(|problem| format!("metrics.{metric}: {problem}"))?;
             builder.add(row, metric, samples);
         }
@@ -218,10 +218,10 @@ impl ResultDocument {
 }
 
 impl RunDocument {
-    /// All but the results.
+    /// Returns the document of the run without its results.
     pub(super) fn head_of(Run { commit, stream, setup, results }: &Run) -> RunDocument {
         let declared = results.catalog.of_metrics(results.columns.keys());
-        let declared = BTreeMap::from_iter(declared.declarations().map(|(name, it)| (Name(name.clone()), it.clone())));
+        let declared = BTreeMap::from_iter(declared.declarations().map(|(name, declaration)| (Name(name.clone()), declaration.clone())));
         RunDocument {
             metrics: Some(declared).filter(|declared| !declared.is_empty()),
             interleaved: results.interleaved.clone().map(Name),
@@ -236,7 +236,7 @@ impl RunDocument {
 }
 
 impl ColumnDocument {
-    /// `has_values` has a place for each result.
+    /// `has_values` has an entry for each result.
     fn add_to(self, builder: &mut ResultsBuilder, has_values: &mut [bool]) -> Result<(), String> {
         let (Name(metric), AtMost(values)) = (self.metric, self.values);
         let rows = self.results.map_or_else(|| Vec::from_iter(0..values.len() as u32), |rows| rows.0);
@@ -245,7 +245,7 @@ impl ColumnDocument {
         }
         for (row, Samples(samples)) in rows.into_iter().zip(values) {
             *has_values.get_mut(row as usize).ok_or_else(|| format!("results: there is no result {row}"))? = true;
-            let checked = samples.iter().try_for_each(|&value| limits::check_value(&metric, value));
+            let checked = samples.iter().try_for_each(|&value| crate::model::check_value(&metric, value));
             checked.map_err(|problem| format!("values: {problem}"))?;
             builder.add(row, &metric, &samples);
         }

@@ -8,7 +8,7 @@ use super::RunDocument;
 use super::fields::SamplesOf;
 use crate::model::{Column, Results, Run};
 
-/// A run that would take more than this with the metrics in its results is compact only by column.
+/// A compact run is written by column if repeating the metrics' names in every result would take more than this.
 const PLAIN_BYTES: usize = 4 << 20;
 
 pub(crate) struct WrittenRun<R> {
@@ -17,12 +17,12 @@ pub(crate) struct WrittenRun<R> {
 }
 
 impl<R: Borrow<Run>> WrittenRun<R> {
-    /// With each result's own `metrics`, as result files have it.
+    /// Writes each result with its own `metrics`, as result files have it.
     pub(crate) fn plain(run: R) -> WrittenRun<R> {
         WrittenRun { run, is_by_column: false }
     }
 
-    /// By column, if it is large.
+    /// Writes the run by column if it is large.
     pub(crate) fn compact(run: R) -> WrittenRun<R> {
         let columns = run.borrow().results.columns.iter();
         let bytes_of_names: usize = columns.map(|(name, column)| name.len() * column.values.len()).sum();
@@ -72,8 +72,10 @@ struct WrittenColumn<'a> {
 }
 
 fn written_results(results: &Results, with_metrics: bool) -> impl Iterator<Item = WrittenResult<'_>> {
-    let columns = results.columns.iter().filter(|_| with_metrics);
-    let mut columns = Vec::from_iter(columns.map(|(metric, column)| (metric, column.cells().peekable())));
+    let mut columns = Vec::new();
+    if with_metrics {
+        columns.extend(results.columns.iter().map(|(metric, column)| (metric, column.cells().peekable())));
+    }
     results.names.iter().zip(0..).map(move |(name, row)| {
         let own =
             columns.iter_mut().filter_map(|(metric, cells)| Some((*metric, cells.next_if(|cell| cell.0 == row)?.1)));
@@ -89,7 +91,7 @@ fn written_results(results: &Results, with_metrics: bool) -> impl Iterator<Item 
 fn written_column<'a>((metric, column): (&'a String, &'a Column)) -> WrittenColumn<'a> {
     let (rows, values): (Vec<u32>, Vec<_>) = column.cells().map(|(row, samples)| (row, SamplesOf(samples))).unzip();
     let is_dense = rows.iter().copied().eq(0..rows.len() as u32);
-    WrittenColumn { metric, results: (!is_dense).then_some(rows), values }
+    WrittenColumn { metric, results: if is_dense { None } else { Some(rows) }, values }
 }
 
 impl<R: Borrow<Run>> Serialize for WrittenRun<R> {
@@ -98,7 +100,7 @@ impl<R: Borrow<Run>> Serialize for WrittenRun<R> {
         let document = Document {
             head: RunDocument::head_of(run),
             results: List(|| written_results(&run.results, !self.is_by_column)),
-            columns: self.is_by_column.then_some(List(|| run.results.columns.iter().map(written_column))),
+            columns: if self.is_by_column { Some(List(|| run.results.columns.iter().map(written_column))) } else { None },
         };
         document.serialize(serializer)
     }

@@ -1,5 +1,6 @@
 //! `optrack.toml`: the projects that the server measures itself, and the only source of commands.
 
+mod project;
 mod tables;
 mod web_url;
 
@@ -7,47 +8,23 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use globset::GlobSet;
+pub(crate) use project::ProjectSettings;
 
-use crate::model::{Catalog, Percent, Plan, limits};
+use crate::model::{Catalog, limits};
 
 pub(crate) const DEFAULT_FILE: &str = "optrack.toml";
 const FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
-    /// Those that the server measures.
+    /// The projects that the server measures itself.
     pub projects: BTreeMap<String, ProjectSettings>,
-    /// Whether each project that is named is private.
+    /// Whether each project in the file is private.
     pub privacy: BTreeMap<String, bool>,
-    /// What each project that is named declares of its metrics.
+    /// The metrics that each project in the file declares.
     pub catalogs: BTreeMap<String, Catalog>,
-    /// Without its folder.
+    /// The name of the settings file, without its folder.
     pub file_name: String,
-}
-
-#[derive(Debug)]
-pub(crate) struct ProjectSettings {
-    pub branch: String,
-    /// The further branches to measure, in the repository and its forks.
-    pub branches: GlobSet,
-    /// Repositories by name.
-    pub forks: BTreeMap<String, String>,
-    pub backfill: usize,
-    pub horizon: usize,
-    pub measure_every: usize,
-    pub poll_seconds: u64,
-    pub watch: BTreeMap<String, Percent>,
-    /// What a request and its base are measured to, and for how long at most.
-    pub precision: Option<Percent>,
-    pub precision_seconds: u64,
-    pub keep_outputs_days: u64,
-    /// The repository's pages on a forge.
-    pub web_url: Option<String>,
-    /// `OWNER/NAME`, where the project has a bot.
-    pub github: Option<String>,
-    pub announce: bool,
-    pub plan: Plan,
 }
 
 impl Settings {
@@ -67,7 +44,7 @@ impl Settings {
     /// Relative paths start from `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Settings> {
         let mut settings = Settings::default();
-        for (name, table) in toml::from_str::<tables::File>(text)?.projects {
+        for (name, table) in toml::from_str::<tables::SettingsFile>(text)?.projects {
             limits::check_project_name(&name).map_err(anyhow::Error::msg)?;
             let in_project = |problem| anyhow!("projects.{name}.{problem}");
             settings.privacy.insert(name.clone(), table.private.unwrap_or_default());

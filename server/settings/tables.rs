@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
-use super::{ProjectSettings, web_url};
+use super::project::ProjectSettings;
+use super::web_url;
 use crate::model::limits::is_plain_name;
 use crate::model::{
     Catalog, Config, DEFAULT_MEMORY_MIB, DEFAULT_PRECISION_SECONDS, DEFAULT_TIMEOUT_SECONDS, Declaration, Percent,
@@ -20,7 +21,7 @@ const WEEK_SECONDS: u64 = 7 * 24 * 3600;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct SettingsFile {
     #[serde(default)]
     pub projects: BTreeMap<String, ProjectTable>,
 }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use url::Url;
 
-/// The given address, unless it is empty, or else the one that the repository's suggests. It has no closing slash.
+/// Returns the `given` address, or else guesses one from the address of the repository. An empty `given` means that there
+/// are no such pages. The result has no closing slash.
 pub(super) fn find(given: Option<&str>, repository: &str) -> Result<Option<String>> {
     match given {
         Some("") => Ok(None),

@@ -1,0 +1,18 @@
+//! Artifacts: the files that a compiler writes besides its metrics. Every kind is uploaded, stored and expired alike.
+//!
+//! An artifact is stored once, as *content* under its digest. A run's *manifest* lists the artifacts of its files. It is
+//! stored as content too, so runs that wrote the same cost one small row each. Artifacts arrive before their run, and
+//! nothing else depends on them.
+
+mod content;
+mod differences;
+pub(super) mod sql;
+mod storage;
+
+pub(super) use content::check_content;
+pub(crate) use differences::{
+    ArtifactDifference, ArtifactPair, ChangedFunctions, artifact_pair, changed_functions, files_with_changed_output,
+    function_diff, moved_remarks,
+};
+pub(super) use storage::expire_artifacts;
+pub(crate) use storage::{compressed_artifact, offer_artifacts, upload_artifact};

@@ -1,0 +1,243 @@
+//! What users ask of the queue: measuring a commit, cancelling and retrying a job, and marking runs invalid.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use super::bases::enqueue_base;
+use super::leases::is_untrusted;
+use super::listing::get_job;
+use super::policy;
+use crate::db::Connection;
+use crate::git::is_hash;
+use crate::model::{
+    ErrorCode, Job, JobId, JobPayload, JobState, ProjectId, Purpose, RunStatus, Scope, abridged_list, short_hash,
+};
+use crate::protocol::{Invalidation, JobRequest, ListedJob};
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::commits::{self, BranchHead, SavedHead};
+use crate::tracker::context::{Tracker, check_name, check_text};
+use crate::tracker::jobs::{self, Enqueued, JobEvent, NewJob};
+use crate::tracker::projects::{self, Project};
+use crate::tracker::runs::{self, sql::RunSlot};
+
+/// Returns the job, and whether it is a new job.
+pub(crate) async fn request_job(tracker: &Tracker, principal: Principal, project: &str, request: JobRequest) -> Result<(ListedJob, bool)> {
+    let project = projects::get(tracker, project).await?;
+    principal.authorize(project.id, Scope::Queue)?;
+    check_name("commit", Some(&request.commit))?;
+    check_name("base", request.base.as_deref())?;
+    check_name("config", request.config.as_deref())?;
+    check_name("machine", request.machine.as_deref())?;
+    let plan = &tracker.settings_of(&project.name)?.plan;
+    let regular_configs = plan.regular_configs();
+    let config = request.config.as_deref().map(str::trim);
+    let has_valid_config = match config {
+        Some(config) => plan.configs.contains_key(config),
+        None => !regular_configs.is_empty(),
+    };
+    if !has_valid_config {
+        return Err(ErrorCode::Invalid.with_message(format!("config: choose one of {}", abridged_list(plan.configs.keys()))));
+    }
+
+    let mut head = locate(tracker, &project, "commit", request.commit.trim()).await?;
+    if let Some(base) = &request.base {
+        head.base = Some(locate(tracker, &project, "base", base.trim()).await?.commit);
+    }
+    if head.base == Some(head.commit) {
+        head.base = None;
+    }
+    let machine = request.machine.as_deref().map(str::trim);
+    let measurement = MeasurementRequest { head, config, machine, regular_configs: &regular_configs };
+    let enqueued = enqueue_request(tracker, project.id, measurement).await?;
+    Ok((job_as_seen_by(tracker, principal, &project.name, enqueued.job).await?, enqueued.is_new))
+}
+
+/// Finds the commit that `revision` names, and its base. The repository is asked, unless it is a hash on the mainline.
+async fn locate(tracker: &Tracker, project: &Project, field: &str, revision: &str) -> Result<SavedHead> {
+    let mainline = commits::cached_mainline(tracker, project.id).await?;
+    let stored = commits::resolve(tracker, project, &mainline, revision).await.and_then(|stored| {
+        ensure!(is_hash(&stored.commit.hash), "{:?} is only the name of a submitted run", stored.commit.hash);
+        Ok(stored)
+    });
+    let mut to_fetch = revision;
+    if let Ok(stored) = &stored
+        && stored.commit.hash.starts_with(&revision.to_ascii_lowercase())
+    {
+        if let Some(parent) = mainline.predecessor(stored.id) {
+            return Ok(SavedHead { commit: stored.id, base: Some(parent) });
+        }
+        to_fetch = &stored.commit.hash;
+    }
+    let fetched = async { commits::open_mirror(tracker, &project.name).await?.fetch_revision(to_fetch).await };
+    match (fetched.await, &stored) {
+        (Ok(head), _) => save_head(tracker, project.id, &head).await,
+        (Err(_), Ok(stored)) => {
+            let requested_base = jobs::sql::requested_base(tracker.reader(), stored.id).await?;
+            Ok(SavedHead { commit: stored.id, base: mainline.predecessor(stored.id).or(requested_base) })
+        }
+        (Err(fetch_error), Err(not_stored)) => Err(ErrorCode::NotFound
+            .with_message(format!("{field}: {not_stored}, and the repository does not give it: {fetch_error:#}"))),
+    }
+}
+
+pub(crate) async fn save_head(tracker: &Tracker, project: ProjectId, head: &BranchHead) -> Result<SavedHead> {
+    let (transaction, project) = projects::lock(tracker, project).await?;
+    let saved = commits::save_branch_head(&transaction, &project, head, tracker.now()).await?;
+    transaction.commit().await?;
+    Ok(saved)
+}
+
+pub(crate) struct MeasurementRequest<'a> {
+    pub head: SavedHead,
+    /// Without a config, all the regular configs are measured.
+    pub config: Option<&'a str>,
+    /// Without a machine, the server chooses the pool.
+    pub machine: Option<&'a str>,
+    pub regular_configs: &'a [String],
+}
+
+/// Queues the commit, and whatever the pool lacks of its base.
+pub(crate) async fn enqueue_request(tracker: &Tracker, project: ProjectId, request: MeasurementRequest<'_>) -> Result<Enqueued> {
+    let MeasurementRequest { head, regular_configs, .. } = request;
+    let (transaction, _) = projects::lock_and_replan(tracker, project).await?;
+    let pool = choose_pool(tracker, &transaction, project, &request).await?;
+    let pool = pool.as_deref();
+    let configs = match request.config {
+        Some(config) => {
+            let measured = runs::sql::measured_configs(&transaction, head.commit, pool).await?;
+            policy::configs_for_experiment(config, regular_configs, &measured)
+        }
+        None => regular_configs.to_vec(),
+    };
+    let job = NewJob::measuring(project, head.commit, Purpose::Request, pool, configs).with_base(head.base);
+    let enqueued = jobs::enqueue(&transaction, job, tracker.now()).await?;
+    if let Some(base) = head.base {
+        enqueue_base(&transaction, project, base, pool, regular_configs, tracker.now()).await?;
+    }
+    transaction.commit().await?;
+    Ok(enqueued)
+}
+
+/// Returns `None` if the request names no machine and the project has not seen a worker yet.
+async fn choose_pool(tracker: &Tracker, db: &Connection, project: ProjectId, request: &MeasurementRequest<'_>) -> Result<Option<String>> {
+    if let Some(machine) = request.machine {
+        let known = jobs::known_pools(db, project).await?;
+        if !known.is_empty() && !known.iter().any(|pool| pool == machine) {
+            return Err(ErrorCode::Invalid.with_message(format!("machine: the project's pools are {}", abridged_list(known))));
+        }
+        return Ok(Some(machine.into()));
+    }
+    let answering = jobs::answering_pools(tracker, db, project).await?;
+    if is_untrusted(db, project, request.head.commit).await? {
+        let outside_servers = jobs::sql::pools_outside_servers(db, project).await?;
+        return Ok(policy::pool_for_untrusted(&answering, &outside_servers).cloned());
+    }
+    Ok(answering.into_iter().next())
+}
+
+pub(crate) async fn cancel_job(tracker: &Tracker, principal: Principal, project: &str, id: JobId) -> Result<ListedJob> {
+    let authorized = auth::authorize(tracker, principal, project, Scope::Queue).await?;
+    // This fails if the job belongs to another project.
+    get_job(tracker, project, id).await?;
+    cancel(tracker, authorized.id, id).await?;
+    let listed = job_as_seen_by(tracker, principal, project, id).await?;
+    if listed.job.state != JobState::Cancelled {
+        return Err(has_ended(&listed.job, "cancelled"));
+    }
+    Ok(listed)
+}
+
+/// Cancels the job unless it has ended. The job for its base is skipped, unless another job needs that base too.
+pub(crate) async fn cancel(tracker: &Tracker, project: ProjectId, id: JobId) -> Result<()> {
+    let (transaction, _) = projects::lock_and_replan(tracker, project).await?;
+    let Some(job) = jobs::apply(&transaction, id, JobEvent::Cancelled, tracker.now()).await? else { return Ok(()) };
+    let JobPayload::Measure(payload) = job.payload;
+    if let Some(base) = payload.base
+        && !jobs::sql::is_needed_as_base(&transaction, project, base).await?
+    {
+        for base_job in jobs::sql::summaries(&transaction, &[base]).await? {
+            if base_job.purpose == Purpose::Base {
+                jobs::apply(&transaction, base_job.id, JobEvent::Skipped, tracker.now()).await?;
+            }
+        }
+    }
+    transaction.commit().await
+}
+
+/// Queues a job that has ended without runs again, as a request and with all its tries.
+pub(crate) async fn retry_job(tracker: &Tracker, principal: Principal, project: &str, id: JobId) -> Result<ListedJob> {
+    let authorized = auth::authorize(tracker, principal, project, Scope::Queue).await?;
+    let job = get_job(tracker, project, id).await?.job;
+    if job.state == JobState::Done {
+        return Err(has_ended(&job, "retried"));
+    }
+    let regular_configs = tracker.settings_of(project)?.plan.regular_configs();
+    let (transaction, _) = projects::lock_and_replan(tracker, authorized.id).await?;
+    if let Some(job) = jobs::apply(&transaction, id, JobEvent::Retried, tracker.now()).await? {
+        let JobPayload::Measure(payload) = job.payload;
+        if let Some(base) = payload.base {
+            enqueue_base(&transaction, job.project, base, job.machine.as_deref(), &regular_configs, tracker.now()).await?;
+        }
+    }
+    transaction.commit().await?;
+    job_as_seen_by(tracker, principal, project, id).await
+}
+
+fn has_ended(job: &Job, action: &str) -> anyhow::Error {
+    ErrorCode::Conflict.with_message(format!("job {} has ended as `{}`, so it cannot be {action}", job.id, job.state.as_str()))
+}
+
+/// Returns the job without what the principal may not read.
+async fn job_as_seen_by(tracker: &Tracker, principal: Principal, project: &str, id: JobId) -> Result<ListedJob> {
+    let mut listed = get_job(tracker, project, id).await?;
+    if !principal.has(Scope::Read) && projects::is_private(tracker, project).await? {
+        listed.job = Job { subject: None, log: None, output: None, progress: None, worker: None, ..listed.job };
+    }
+    Ok(listed)
+}
+
+/// Marks a commit's runs invalid, and returns the jobs that will measure the commit again.
+pub(crate) async fn invalidate_runs(tracker: &Tracker, principal: Principal, project: &str, request: Invalidation) -> Result<Vec<ListedJob>> {
+    let project = projects::get(tracker, project).await?;
+    principal.authorize(project.id, Scope::Queue)?;
+    check_name("commit", Some(&request.commit))?;
+    check_text("reason", request.reason.as_deref())?;
+    let mainline = commits::cached_mainline(tracker, project.id).await?;
+    let stored = commits::resolve(tracker, &project, &mainline, request.commit.trim()).await?;
+    let current_runs = runs::current_headers(tracker, &[stored.id]).await?;
+    let mut streams = runs::sql::streams(tracker.reader(), project.id).await?;
+    streams.retain(|(stream, _)| {
+        stream.is_selected(&request.config, &request.machine) && current_runs.iter().any(|run| *run.stream == *stream)
+    });
+    if streams.is_empty() {
+        return Err(ErrorCode::NotFound.with_message(format!(
+            "{} has no valid run of that config and machine; it has {}",
+            short_hash(&stored.commit.hash),
+            abridged_list(current_runs.iter().map(|run| &run.stream))
+        )));
+    }
+
+    let note = request.reason.as_deref().unwrap_or("No reason was given.");
+    let settings = tracker.settings.projects.get(&project.name);
+    let (transaction, _) = projects::lock_and_replan(tracker, project.id).await?;
+    let pools = jobs::known_pools(&transaction, project.id).await?;
+    let mut job_ids = BTreeSet::new();
+    for (stream, id) in streams {
+        let statuses = [RunStatus::Current, RunStatus::Aside, RunStatus::Paired];
+        let were_by_job = runs::sql::invalidate(&transaction, RunSlot { commit: stored.id, stream: id }, &statuses, note).await?;
+        let has_pool = were_by_job.contains(&true) || (!were_by_job.is_empty() && pools.contains(&stream.machine));
+        let has_config = settings.is_some_and(|settings| settings.plan.configs.contains_key(&stream.config));
+        if has_pool && has_config && is_hash(&stored.commit.hash) {
+            let job = NewJob::measuring(project.id, stored.id, Purpose::Request, Some(&stream.machine), vec![stream.config]);
+            job_ids.insert(jobs::enqueue(&transaction, job, tracker.now()).await?.job);
+        }
+    }
+    transaction.commit().await?;
+
+    let mut jobs = Vec::new();
+    for id in job_ids {
+        jobs.push(job_as_seen_by(tracker, principal, &project.name, id).await?);
+    }
+    Ok(jobs)
+}

@@ -1,5 +1,7 @@
 //! Errors that point at a place in the input.
 
+use std::io;
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::ir::Text;
@@ -9,19 +11,31 @@ const CONTEXT: usize = 200;
 
 #[derive(Debug)]
 pub(crate) struct Diagnostic {
-    pub place: Text,
+    pub span: Text,
     pub message: String,
 }
 
-/// Boxed, so that the reader's results fit in registers.
+/// The error is boxed so that the reader's results fit in registers.
 pub(crate) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 #[cold]
-pub(crate) fn error<T>(place: Text, message: impl Into<String>) -> Result<T> {
-    Err(Box::new(Diagnostic { place, message: message.into() }))
+pub(crate) fn error<T>(span: Text, message: impl Into<String>) -> Result<T> {
+    Err(Box::new(Diagnostic { span, message: message.into() }))
 }
 
-/// Turns offsets into lines and columns, both counted from 1. Nearby offsets in a row cost little.
+/// Why a run over a whole file failed.
+pub(crate) enum Failure {
+    Input(Box<Diagnostic>),
+    Output(io::Error),
+}
+
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self::Input(diagnostic)
+    }
+}
+
+/// Turns offsets into lines and columns, both counted from 1. This is fast if each offset is near the previous one.
 pub(crate) struct Locator<'s> {
     source: &'s [u8],
     offset: usize,
@@ -43,12 +57,12 @@ impl<'s> Locator<'s> {
 }
 
 impl Diagnostic {
-    /// `file:line:column: message`, then the line with the place marked.
+    /// Renders `file:line:column: message`, and then the line with the span marked.
     pub fn render(&self, file: &str, source: &[u8]) -> String {
-        let (line, column) = Locator::new(source).locate(self.place.start);
-        let start = self.place.start as usize;
+        let (line, column) = Locator::new(source).locate(self.span.start);
+        let start = self.span.start as usize;
         let line_end = memchr::memchr2(b'\n', b'\r', &source[start..]).map_or(source.len(), |length| start + length);
-        let end = (self.place.end as usize).clamp(start, line_end.min(start + CONTEXT));
+        let end = (self.span.end as usize).clamp(start, line_end.min(start + CONTEXT));
         let [before, marked, after] =
             [start - (column - 1).min(CONTEXT)..start, start..end, end..line_end.min(end + CONTEXT)]
                 .map(|range| String::from_utf8_lossy(&source[range]));

@@ -19,7 +19,8 @@ pub(crate) fn too_large() -> io::Error {
     io::Error::other("it is larger than 2 GiB, which is the limit")
 }
 
-/// A file is mapped, since copying it would be a good part of the work that threads cannot share. A stream is read.
+/// Maps a file into memory, or reads a stream. Copying a file would be a large part of the work that threads cannot
+/// share.
 pub(crate) fn read(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
     let stream: Box<dyn Read> = if is_standard_stream(path) {
         Box::new(io::stdin())
@@ -30,8 +31,8 @@ pub(crate) fn read(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
             return Err(too_large());
         }
         if metadata.is_file() {
-            // SAFETY: the mapping is only read, and this process writes no output until it is done with it or writes it
-            // to another file. As with any compiler, the input must not be changed by others meanwhile.
+            // SAFETY: The mapping is only read. This process does not write to the mapped file until it has dropped the
+            // mapping. As with any compiler, other processes must not change the input meanwhile.
             #[allow(unsafe_code)]
             return Ok(Box::new(unsafe { memmap2::MmapOptions::new().populate().map(&file) }?));
         }
@@ -43,9 +44,10 @@ pub(crate) fn read(path: &Path) -> io::Result<Box<dyn AsRef<[u8]>>> {
 }
 
 pub(crate) enum Output {
-    /// Written as it is made, beside the file that it will replace.
+    /// The output is written to a temporary file as it is produced. That file then replaces the real one.
     Replacement(NamedTempFile, PathBuf),
-    /// Kept until the end, for what cannot be replaced: standard output, a device, a pipe or a link.
+    /// The output is kept in memory until the end, because the destination cannot be replaced. That holds for standard
+    /// output, a device, a pipe and a link.
     Held(Vec<u8>, PathBuf),
 }
 
@@ -53,14 +55,16 @@ impl Output {
     pub fn create(path: &Path) -> Self {
         let existing = fs::symlink_metadata(path).ok();
         let is_replaceable = !is_standard_stream(path) && existing.as_ref().is_none_or(fs::Metadata::is_file);
-        let beside = path.parent().filter(|_| is_replaceable).and_then(|folder| {
+        let folder = if is_replaceable { path.parent() } else { None };
+        let beside = folder.and_then(|folder| {
             let mut builder = tempfile::Builder::new();
             let file = builder.prefix(".optrack-opt").make_in(folder, |path| File::create_new(path)).ok()?;
             existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions())).ok().map(|()| file)
         });
         match beside {
             Some(file) => Self::Replacement(file, path.to_owned()),
-            // If the folder is at fault, writing the file itself says so in the user's terms.
+            // If the folder is the problem, the later write to the file itself gives an error that names the user's
+            // path.
             None => Self::Held(Vec::new(), path.to_owned()),
         }
     }
@@ -80,13 +84,13 @@ impl Output {
     }
 }
 
-/// Writes to a file, which is made if need be, or to standard output.
+/// Writes to standard output or to a file. The file is created if it does not exist.
 pub(crate) fn write(path: &Path, bytes: &[u8], mode: &mut fs::OpenOptions) -> io::Result<()> {
     if !is_standard_stream(path) {
         return mode.write(true).create(true).open(path)?.write_all(bytes);
     }
     match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-        // A reader such as `head` has seen enough.
+        // A reader such as `head` has closed the pipe because it has seen enough.
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -28,11 +28,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::diagnostic::Failure;
 use crate::files::Output;
 use crate::options::Options;
-use crate::pipeline::Failure;
 pub use crate::probes::{probe_paths, probe_text};
 use crate::report::Report;
+
+/// The first bytes of raw bitcode, and of bitcode in its wrapper.
+const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
 /// A bad argument or input. It displays as the command line would print it.
 #[derive(Debug)]
@@ -64,7 +67,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     }
 }
 
-/// Optimizes a module's text. `args` are the command line's; those that name files or ask for reports have no effect.
+/// Optimizes a module's text. `args` are command-line arguments. Those that name files or ask for reports have no
+/// effect.
 pub fn optimize(input: &[u8], args: &[&str]) -> Result<Vec<u8>, Error> {
     let options = Options::parse(args.iter().map(OsString::from)).map_err(|message| Error(message.to_string()))?;
     let mut output = Vec::new();
@@ -77,12 +81,12 @@ fn cannot(verb: &str, file: impl std::fmt::Display) -> impl FnOnce(io::Error) ->
     move |cause| Error(format!("cannot {verb} {file}: {cause}"))
 }
 
-/// The text that the passes are given, and what messages call it.
+/// Returns the text that the passes run on, and the name that messages use for it.
 fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'s, [u8]>, String), Error> {
     if source.len() as u64 > files::MAX_INPUT_BYTES {
         return Err(cannot("read", name)(files::too_large()));
     }
-    if [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| source.starts_with(*magic)) {
+    if BITCODE_MAGICS.iter().any(|magic| source.starts_with(magic)) {
         return Err(Error(format!(
             "{name} is LLVM bitcode, not text. Turn it into text first: llvm-dis {name} -o out.ll"
         )));
@@ -90,7 +94,8 @@ fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'
     if options.flags.extract.is_empty() || mir::is_machine_ir(source) {
         return Ok((source.into(), name.into()));
     }
-    match text::extract(source, &options.flags.extract).map_err(|diagnostic| Error(diagnostic.render(name, source)))? {
+    let extracted = text::extract(source, &options.flags.extract, analysis::verify);
+    match extracted.map_err(|diagnostic| Error(diagnostic.render(name, source)))? {
         Ok(text) => Ok((text.into(), format!("<extract of {name}>"))),
         Err(function) => {
             Err(Error(format!("-extract: {name} defines no function @{}", function.trim_start_matches('@'))))
@@ -101,7 +106,13 @@ fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'
 fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write + Send)) -> Result<Report, Error> {
     let report = match (&options.machine_passes, mir::is_machine_ir(source)) {
         (None, false) => pipeline::run(source, options, out),
-        (Some(passes), true) => mir::run(source, passes, options, out),
+        (Some(passes), true) => {
+            let settings = mir::RunSettings {
+                time_passes: options.flags.time_passes,
+                disable_output: options.flags.disable_output,
+            };
+            mir::run(source, passes, settings, out)
+        }
         (None, true) => {
             return Err(Error(format!("{name} is machine IR. Name its pass with -run-pass=, or give -run-pass=none")));
         }
@@ -134,10 +145,14 @@ fn run_on_files(options: &Options) -> Result<(), Error> {
     let info = if flags.stats_json {
         report.json()
     } else {
-        [flags.stats.then(|| report.counters_table()), flags.time_passes.then(|| report.timers_table())]
-            .into_iter()
-            .flatten()
-            .collect()
+        let mut tables = String::new();
+        if flags.stats {
+            tables += &report.counters_table();
+        }
+        if flags.time_passes {
+            tables += &report.timers_table();
+        }
+        tables
     };
     match &flags.info_output_file {
         Some(path) => {

@@ -19,7 +19,7 @@ const MAX_ARGUMENT_FILE_DEPTH: u32 = 16;
 /// Options take one dash or two. @FILE stands for the arguments in FILE.
 #[derive(Parser)]
 #[command(name = "optrack-opt", version, args_override_self = true, allow_negative_numbers = true)]
-pub(crate) struct Flags {
+pub(crate) struct CommandLine {
     /// The .ll file to read, or - for standard input
     #[arg(default_value = "-")]
     pub input: PathBuf,
@@ -102,7 +102,7 @@ fn triple(text: &str) -> Result<String, &'static str> {
     if is_plain { Ok(text.to_owned()) } else { Err("expected a triple such as aarch64-linux-gnu") }
 }
 
-/// A pass of the pipeline, with its flags read.
+/// One pass of the pipeline, configured from its flags.
 pub(crate) struct Stage {
     pub info: &'static PassInfo,
     pub pass: Box<dyn Pass>,
@@ -110,9 +110,9 @@ pub(crate) struct Stage {
 }
 
 pub(crate) struct Options {
-    pub flags: Flags,
+    pub flags: CommandLine,
     pub stages: Vec<Stage>,
-    /// Given if the input is machine IR.
+    /// The passes that `-run-pass` names. This is `None` unless that flag is given.
     pub machine_passes: Option<Vec<&'static MachinePass>>,
 }
 
@@ -125,11 +125,11 @@ impl Options {
         let with_flags =
             PASSES.iter().fold(clap::Command::new("optrack-opt"), |command, pass| (pass.add_flags)(command));
         let command =
-            Flags::command().args(with_flags.get_arguments()).after_help(format!("Passes:\n{list}\n{example}"));
+            CommandLine::command().args(with_flags.get_arguments()).after_help(format!("Passes:\n{list}\n{example}"));
         let mut expanded = vec![OsString::from("optrack-opt")];
         arguments.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
         let matches = command.try_get_matches_from(expanded)?;
-        let flags = Flags::from_arg_matches(&matches)?;
+        let flags = CommandLine::from_arg_matches(&matches)?;
         let stages = pass_names(&flags.passes)?.into_iter().map(|name| {
             if MACHINE_PASSES.iter().any(|pass| pass.name == name) {
                 return Err(invalid(format!("`{name}` works on machine IR. Name it with -run-pass={name}")));
@@ -147,7 +147,7 @@ impl Options {
     }
 }
 
-fn machine_passes(flags: &Flags) -> Result<Option<Vec<&'static MachinePass>>, clap::Error> {
+fn machine_passes(flags: &CommandLine) -> Result<Option<Vec<&'static MachinePass>>, clap::Error> {
     let Some(names) = &flags.run_pass else { return Ok(None) };
     if !flags.passes.is_empty() {
         return Err(invalid("-passes is for LLVM IR and -run-pass for machine IR. Give only one of them".into()));
@@ -169,25 +169,36 @@ fn machine_passes(flags: &Flags) -> Result<Option<Vec<&'static MachinePass>>, cl
     names.split(',').map(str::trim).filter(|&name| name != "none").map(find).collect::<Result<_, _>>().map(Some)
 }
 
-/// `function(a,b)` and `module(…)` say in `opt` where passes run. Here they all run on functions.
+/// Returns the names in a `-passes` list. In `opt`, `function(a,b)` and `module(…)` say where passes run. Here all
+/// passes run on functions, so these wrappers are ignored.
 fn pass_names(pipeline: &str) -> Result<Vec<&str>, clap::Error> {
-    let (mut names, mut depth) = (Vec::new(), Some(0_usize));
-    for mut item in pipeline.split(',').map(str::trim).filter(|_| !pipeline.is_empty()) {
+    if pipeline.is_empty() {
+        return Ok(Vec::new());
+    }
+    let malformed = || invalid(format!("-passes={pipeline} lacks a name or a parenthesis"));
+    let mut names = Vec::new();
+    let mut depth = 0_usize;
+    for mut item in pipeline.split(',').map(str::trim) {
         while let Some(inner) = ["function(", "module("].iter().find_map(|opening| item.strip_prefix(opening)) {
-            (item, depth) = (inner, depth.map(|depth| depth + 1));
+            item = inner;
+            depth += 1;
         }
         let name = item.trim_end_matches(')');
-        depth = depth.and_then(|depth| depth.checked_sub(item.len() - name.len())).filter(|_| !name.is_empty());
+        let closed = item.len() - name.len();
+        if name.is_empty() || closed > depth {
+            return Err(malformed());
+        }
+        depth -= closed;
         names.push(name);
     }
-    if depth == Some(0) { Ok(names) } else { Err(invalid(format!("-passes={pipeline} lacks a name or a parenthesis"))) }
+    if depth == 0 { Ok(names) } else { Err(malformed()) }
 }
 
 fn invalid(message: String) -> clap::Error {
     clap::Error::raw(ErrorKind::InvalidValue, message + "\n")
 }
 
-/// Appends an argument as clap wants it, or the arguments of an `@FILE`.
+/// Appends an argument in the spelling that clap expects. For `@FILE`, appends the arguments in that file.
 fn expand(argument: OsString, depth: u32, out: &mut Vec<OsString>) -> Result<(), clap::Error> {
     if let Some(path) = argument.to_str().and_then(|argument| argument.strip_prefix('@')) {
         if depth == MAX_ARGUMENT_FILE_DEPTH {

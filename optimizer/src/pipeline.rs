@@ -1,19 +1,18 @@
 //! Takes each function through reading, verifying, the passes and writing.
 //!
-//! A function's IR lives only for that long, so memory follows the largest function and not the module. Threads take
-//! batches of functions, and the batches' text and reports are joined in source order.
+//! A function's IR is dropped after it is written, so memory use depends on the largest function and not on the module.
+//! Threads take batches of functions, and the text and the reports of the batches are joined in source order.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
 use crate::analysis::verify;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Failure, Result};
 use crate::ir::{Definition, Function, Module, Symbol, Text};
 use crate::options::Options;
 use crate::passes::Context;
@@ -22,17 +21,6 @@ use crate::text::{LabelNumbers, Writer, read_function, read_module};
 
 /// Roughly how much source text a thread takes at a time.
 const BATCH_BYTES: u32 = 128 << 10;
-
-pub(crate) enum Failure {
-    Input(Box<Diagnostic>),
-    Output(io::Error),
-}
-
-impl From<Box<Diagnostic>> for Failure {
-    fn from(diagnostic: Box<Diagnostic>) -> Self {
-        Self::Input(diagnostic)
-    }
-}
 
 pub(crate) fn run(
     source: &[u8],
@@ -43,10 +31,10 @@ pub(crate) fn run(
     report.counters.extend(options.stages.iter().flat_map(|stage| stage.info.counters).map(|&counter| (counter, 0)));
     let module = timed(options, &mut report, "read", || read_module(source))?;
     let mut pipeline = Pipeline::new(&module, options);
-    pipeline.settle_labels(&mut report)?;
+    pipeline.optimize_address_taken_functions(&mut report)?;
     let batches = batches(&module.definitions);
     let next_batch = AtomicUsize::new(0);
-    let joiner = Mutex::new(Joiner { out, report, next: 0, early: BTreeMap::new(), failure: None });
+    let merger = Mutex::new(BatchMerger { out, report, next: 0, early: BTreeMap::new(), failure: None });
     let work = || {
         let mut text = Vec::with_capacity(2 * BATCH_BYTES as usize);
         loop {
@@ -54,7 +42,7 @@ pub(crate) fn run(
             let Some(batch) = batches.get(index) else { break };
             text.clear();
             let report = pipeline.batch(batch.clone(), &mut text);
-            if !joiner.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &text) {
+            if !merger.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &text) {
                 break;
             }
         }
@@ -63,8 +51,10 @@ pub(crate) fn run(
         (1..batches.len().min(options.flags.threads.into())).for_each(|_| _ = scope.spawn(work));
         work();
     });
-    let Joiner { out, report, failure, .. } = joiner.into_inner().unwrap_or_else(PoisonError::into_inner);
-    failure.map_or(Ok(()), Err)?;
+    let BatchMerger { out, report, failure, .. } = merger.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if let Some(failure) = failure {
+        return Err(failure);
+    }
     if !options.flags.disable_output {
         pipeline.write_rest(out).map_err(Failure::Output)?;
         report.declarations.iter().try_for_each(|line| write!(out, "\n{line}\n")).map_err(Failure::Output)?;
@@ -73,13 +63,8 @@ pub(crate) fn run(
 }
 
 #[inline]
-pub(crate) fn timed<T>(options: &Options, report: &mut Report, name: &'static str, work: impl FnOnce() -> T) -> T {
-    let start = options.flags.time_passes.then(Instant::now);
-    let result = work();
-    if let Some(start) = start {
-        *report.timers.entry(name).or_default() += start.elapsed();
-    }
-    result
+fn timed<T>(options: &Options, report: &mut Report, name: &'static str, work: impl FnOnce() -> T) -> T {
+    report.timed(options.flags.time_passes, name, work)
 }
 
 fn batches(definitions: &[Definition]) -> Vec<Range<usize>> {
@@ -93,7 +78,7 @@ fn batches(definitions: &[Definition]) -> Vec<Range<usize>> {
 }
 
 /// Puts finished batches back in order.
-struct Joiner<'o> {
+struct BatchMerger<'o> {
     out: &'o mut (dyn io::Write + Send),
     report: Report,
     next: usize,
@@ -101,7 +86,7 @@ struct Joiner<'o> {
     failure: Option<Failure>,
 }
 
-impl Joiner<'_> {
+impl BatchMerger<'_> {
     /// Returns whether work should go on.
     fn add(&mut self, index: usize, report: Result<Report>, text: &[u8]) -> bool {
         if index == self.next {
@@ -127,21 +112,22 @@ impl Joiner<'_> {
 struct Pipeline<'a, 's> {
     module: &'a Module<'s>,
     options: &'a Options,
-    /// Use-list orders count uses all over the module, so they go as soon as any function may change or go.
+    /// Use-list orders count the uses in the whole module, so they are dropped if any function may be changed or
+    /// removed.
     keeps_use_list_orders: bool,
     /// Sorted spans of the text between functions, each with what is written in its place.
     edits: Vec<(Text, String)>,
     labels: LabelNumbers,
-    /// By index of definition, the functions that were optimized ahead of their turn.
-    settled: FxHashMap<usize, Function<'s>>,
+    /// The functions that were optimized before anything was written, by the index of their definition.
+    optimized_early: FxHashMap<usize, Function<'s>>,
 }
 
 impl<'a, 's> Pipeline<'a, 's> {
     fn new(module: &'a Module<'s>, options: &'a Options) -> Self {
         let keeps_use_list_orders =
             options.flags.extract.is_empty() && options.stages.iter().all(|stage| !stage.info.transforms);
-        let dropped =
-            module.use_list_orders.iter().filter(|_| !keeps_use_list_orders).map(|&span| (span, String::new()));
+        let dropped_spans = if keeps_use_list_orders { &[] } else { &module.use_list_orders[..] };
+        let dropped = dropped_spans.iter().map(|&span| (span, String::new()));
         let triple = options.flags.mtriple.as_ref().map(|triple| match module.triple {
             Some(span) => (span, format!("\"{triple}\"")),
             None => (Text::new(module.start, module.start), format!("target triple = \"{triple}\"\n")),
@@ -154,12 +140,13 @@ impl<'a, 's> Pipeline<'a, 's> {
             keeps_use_list_orders,
             edits,
             labels: LabelNumbers::default(),
-            settled: FxHashMap::default(),
+            optimized_early: FxHashMap::default(),
         }
     }
 
-    /// Optimizes the functions whose numbered blocks are named elsewhere, since their numbers may change.
-    fn settle_labels(&mut self, report: &mut Report) -> Result<()> {
+    /// Optimizes the functions whose numbered blocks a `blockaddress` refers to. This comes first because the numbers
+    /// may change.
+    fn optimize_address_taken_functions(&mut self, report: &mut Report) -> Result<()> {
         for (index, definition) in self.module.definitions.iter().enumerate() {
             if self.module.globals[definition.global]
                 .taken_labels
@@ -168,7 +155,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             {
                 let function = self.optimize(definition, report)?;
                 self.labels.add(&function);
-                self.settled.insert(index, function);
+                self.optimized_early.insert(index, function);
             }
         }
         Ok(())
@@ -183,7 +170,8 @@ impl<'a, 's> Pipeline<'a, 's> {
         }
         let mut unverified = None;
         for (index, stage) in options.stages.iter().enumerate() {
-            let (pass, mut remarks) = (stage.info.name, Vec::new());
+            let pass = stage.info.name;
+            let mut remarks = Vec::new();
             let mut counters = smallvec::SmallVec::<[u64; 8]>::from_elem(0, stage.info.counters.len());
             let mut context = Context {
                 module,
@@ -212,8 +200,9 @@ impl<'a, 's> Pipeline<'a, 's> {
     fn batch(&self, indices: Range<usize>, out: &mut Vec<u8>) -> Result<Report> {
         let mut report = Report::default();
         for index in indices {
-            let (definition, own) = (&self.module.definitions[index], std::cell::OnceCell::new());
-            let function = match self.settled.get(&index) {
+            let definition = &self.module.definitions[index];
+            let own = std::cell::OnceCell::new();
+            let function = match self.optimized_early.get(&index) {
                 Some(function) => function,
                 None => self.optimize(definition, &mut report).map(|function| own.get_or_init(|| function))?,
             };
@@ -242,11 +231,13 @@ impl<'a, 's> Pipeline<'a, 's> {
         writer.source(span);
     }
 
-    /// The text after the last function. With debug information it is most of the file, so it is not copied needlessly.
+    /// Writes the text after the last function. With debug information that is most of the file, so it is copied only
+    /// if it needs edits.
     fn write_rest(&self, out: &mut dyn io::Write) -> io::Result<()> {
         let span = Text::new(self.end_before(self.module.definitions.len()), self.module.source.len() as u32);
-        let (text, mut edited) = (span.of(self.module.source), Vec::new());
-        if self.edits.iter().all(|(edit, _)| edit.start < span.start) && self.labels.leave_alone(text) {
+        let text = span.of(self.module.source);
+        let mut edited = Vec::new();
+        if self.edits.iter().all(|(edit, _)| edit.start < span.start) && self.labels.needs_no_update(text) {
             return out.write_all(text);
         }
         self.write_between(span, &mut edited);

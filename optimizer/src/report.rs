@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::diagnostic::Locator;
 
@@ -15,9 +15,9 @@ pub(crate) enum RemarkKind {
 /// Which of one pass's remarks are asked for.
 #[derive(Clone, Copy)]
 pub(crate) struct RemarkFilter {
-    /// By kind, whether they go to standard error.
+    /// For each kind of remark, whether it goes to standard error.
     pub printed: [bool; 2],
-    /// Whether all go to a file.
+    /// Whether all remarks go to a file.
     pub saved: bool,
 }
 
@@ -37,17 +37,17 @@ pub(crate) struct Remark {
     pub name: &'static str,
     pub printed: bool,
     pub function: String,
-    /// The place in the input, which stands in for a missing `location`.
+    /// The offset in the input, which is reported if there is no `location`.
     pub offset: u32,
     /// The file, line and column that debug information gives.
     pub location: Option<(String, u64, u64)>,
     pub message: String,
 }
 
-/// All that the functions leave behind, besides their own text.
+/// Everything that a run produces besides the text of the functions.
 #[derive(Default)]
 pub(crate) struct Report {
-    /// By name and description.
+    /// The value of each counter, by its name and description.
     pub counters: BTreeMap<(&'static str, &'static str), u64>,
     /// Wall time by pass or phase, summed over threads.
     pub timers: BTreeMap<&'static str, Duration>,
@@ -57,6 +57,17 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Runs `work`. If `is_enabled` is set, adds its wall time to the timer `name`.
+    #[inline]
+    pub fn timed<T>(&mut self, is_enabled: bool, name: &'static str, work: impl FnOnce() -> T) -> T {
+        let start = is_enabled.then(Instant::now);
+        let result = work();
+        if let Some(start) = start {
+            *self.timers.entry(name).or_default() += start.elapsed();
+        }
+        result
+    }
+
     pub fn merge(&mut self, later: Self) {
         later.counters.into_iter().for_each(|(counter, count)| *self.counters.entry(counter).or_default() += count);
         later.timers.into_iter().for_each(|(timer, time)| *self.timers.entry(timer).or_default() += time);
@@ -96,7 +107,9 @@ impl Report {
 
     /// The remarks for standard error, and all of them as YAML.
     pub fn render_remarks(&self, file: &str, source: &[u8]) -> (String, String) {
-        let (mut lines, mut yaml, mut locator) = (String::new(), String::new(), Locator::new(source));
+        let mut lines = String::new();
+        let mut yaml = String::new();
+        let mut locator = Locator::new(source);
         for Remark { kind, pass, name, printed, function, offset, location, message } in &self.remarks {
             let (file, line, column) = location.clone().unwrap_or_else(|| {
                 let (line, column) = locator.locate(*offset);

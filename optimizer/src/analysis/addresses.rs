@@ -1,15 +1,19 @@
-//! Splits pointers into a symbolic base and a constant offset, so that two accesses can be told to be neighbours.
+//! Splits pointers into a symbolic base and a constant offset, which shows whether two accesses are consecutive.
 //!
-//! The split relies on wrap flags, so it holds only of pointers that are not poison, as those of executed accesses are.
+//! The split relies on wrap flags, so it holds only for pointers that are not poison. The pointer of an access that is
+//! executed is never poison.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::ir::{Constant, DataLayout, Flags, Function, Global, Inst, Module, Opcode, Shape, Type, Value, ValueKind};
+use crate::ir::{
+    Constant, DataLayout, DerivedType, Flags, Function, Global, Inst, Module, Opcode, Type, Value, ValueKind,
+};
 
-/// How far one query looks: through this many `getelementptr`s that are new to it, and this deep into an index.
+/// One query looks through at most this many `getelementptr`s that are not yet cached.
 const MAX_CHAIN: u32 = 32;
+/// One query looks at most this deep into the computation of an index.
 const MAX_INDEX_DEPTH: u32 = 6;
 const MAX_TERMS: usize = 8;
 
@@ -30,10 +34,10 @@ pub(super) enum Root {
     Global(Global),
 }
 
-/// How a variable reaches the width of an offset.
+/// How a variable is extended to the width of an offset.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Widening {
-    /// It is that wide already, so arithmetic on it wraps as offsets do.
+enum Extension {
+    /// The variable already has that width, so arithmetic on it wraps as offsets do.
     None,
     Signed,
     Unsigned,
@@ -43,7 +47,7 @@ enum Widening {
 struct Sum {
     root: Root,
     /// Each variable with its factor.
-    terms: SmallVec<[(Value, Widening, i64); 2]>,
+    terms: SmallVec<[(Value, Extension, i64); 2]>,
 }
 
 pub(crate) struct Addresses<'m, 's> {
@@ -59,7 +63,7 @@ impl<'m, 's> Addresses<'m, 's> {
         Self { module, layout, sums: PrimaryMap::new(), bases: FxHashMap::default(), known: FxHashMap::default() }
     }
 
-    /// Where a load or a store goes.
+    /// Returns the address of a load or a store.
     pub fn of_access(&mut self, function: &Function, access: Inst) -> Address {
         self.of(function, function.accessed_pointer(access))
     }
@@ -100,7 +104,11 @@ impl<'m, 's> Addresses<'m, 's> {
             }
             ValueKind::Result(inst) if depth < MAX_CHAIN && function[inst].opcode == Opcode::BitCast => {
                 let source = function.operand(inst, 0);
-                return function.ty(source).is_pointer().then(|| self.follow(function, source, depth + 1));
+                return if function.ty(source).is_pointer() {
+                    Some(self.follow(function, source, depth + 1))
+                } else {
+                    None
+                };
             }
             ValueKind::Constant(Constant::Spelled(text)) => {
                 let (indexed, global, indices) = crate::text::constant_element_pointer(self.module, text)?;
@@ -116,19 +124,23 @@ impl<'m, 's> Addresses<'m, 's> {
             return Some(Address { base: start.base, offset: offset.wrap(offset.constant) });
         }
         let Sum { root, terms } = &self.sums[start.base];
-        terms.iter().for_each(|&(value, widening, factor)| offset.add_term(value, widening, factor));
+        terms.iter().for_each(|&(value, extension, factor)| offset.add_term(value, extension, factor));
         offset.terms.retain(|term| term.2 != 0);
         offset.terms.sort_unstable();
-        let (root, constant) = (*root, offset.wrap(offset.constant));
-        (offset.terms.len() <= MAX_TERMS).then(|| self.intern(Sum { root, terms: offset.terms }, constant))
+        let root = *root;
+        let constant = offset.wrap(offset.constant);
+        if offset.terms.len() > MAX_TERMS {
+            return None;
+        }
+        Some(self.intern(Sum { root, terms: offset.terms }, constant))
     }
 
     fn add_indices(&mut self, offset: &mut Offset, mut ty: Type, indices: &[Index]) -> Option<()> {
         for (position, &index) in indices.iter().enumerate() {
-            match (self.module.types.shape(ty), index) {
+            match (self.module.types.derived(ty), index) {
                 _ if position == 0 => {}
-                (Some(&Shape::Array { element, .. }), _) => ty = element,
-                (Some(Shape::Struct { fields, .. }), Index::Int(field)) => {
+                (Some(&DerivedType::Array { element, .. }), _) => ty = element,
+                (Some(DerivedType::Struct { fields, .. }), Index::Int(field)) => {
                     let bytes = self.layout.field_offset(ty, field.try_into().ok()?)?;
                     offset.constant = offset.constant.wrapping_add_unsigned(bytes);
                     ty = fields[field as usize];
@@ -136,12 +148,12 @@ impl<'m, 's> Addresses<'m, 's> {
                 }
                 _ => return None,
             }
-            let stride = if ty == Type::int(8) { 1 } else { self.layout.extent(ty)?.size as i64 };
+            let stride = if ty == Type::int(8) { 1 } else { self.layout.size_and_align(ty)?.size as i64 };
             match index {
                 Index::Int(int) => offset.constant = offset.constant.wrapping_add(int.wrapping_mul(stride)),
                 Index::Variable(value) => {
                     let is_narrow = offset.function.ty(value).int_width()? < offset.bits;
-                    offset.add(value, if is_narrow { Widening::Signed } else { Widening::None }, stride, 0)?;
+                    offset.add(value, if is_narrow { Extension::Signed } else { Extension::None }, stride, 0)?;
                 }
             }
         }
@@ -163,7 +175,7 @@ struct Offset<'f, 's> {
     function: &'f Function<'s>,
     bits: u32,
     constant: i64,
-    terms: SmallVec<[(Value, Widening, i64); 2]>,
+    terms: SmallVec<[(Value, Extension, i64); 2]>,
 }
 
 impl Offset<'_, '_> {
@@ -171,61 +183,63 @@ impl Offset<'_, '_> {
         number << (64 - self.bits) >> (64 - self.bits)
     }
 
-    fn add_term(&mut self, value: Value, widening: Widening, factor: i64) {
-        let known = self.terms.iter().position(|term| (term.0, term.1) == (value, widening));
+    fn add_term(&mut self, value: Value, extension: Extension, factor: i64) {
+        let known = self.terms.iter().position(|term| (term.0, term.1) == (value, extension));
         let factor = factor.wrapping_add(known.map_or(0, |index| self.terms.swap_remove(index).2));
-        self.terms.push((value, widening, self.wrap(factor)));
+        self.terms.push((value, extension, self.wrap(factor)));
     }
 
-    /// An integer constant, widened.
-    fn int(&self, value: Value, widening: Widening) -> Option<i64> {
-        let (int, width) = (self.function.as_int(value)?, self.function.ty(value).int_width()?);
-        Some(if widening == Widening::Unsigned { int & (u64::MAX >> (64 - width)) as i64 } else { int })
+    /// Returns the extended value of an integer constant.
+    fn int(&self, value: Value, extension: Extension) -> Option<i64> {
+        let int = self.function.as_int(value)?;
+        let width = self.function.ty(value).int_width()?;
+        Some(if extension == Extension::Unsigned { int & (u64::MAX >> (64 - width)) as i64 } else { int })
     }
 
-    /// Adds `factor` times the widened `value`. `None` for `undef`, which is not the same at each use.
-    fn add(&mut self, value: Value, widening: Widening, factor: i64, depth: u32) -> Option<()> {
-        if let Some(int) = self.int(value, widening) {
+    /// Adds `factor` times the extended `value`. Returns `None` for `undef`, which may differ at each use.
+    fn add(&mut self, value: Value, extension: Extension, factor: i64, depth: u32) -> Option<()> {
+        if let Some(int) = self.int(value, extension) {
             self.constant = self.constant.wrapping_add(int.wrapping_mul(factor));
             return Some(());
         }
         match self.function.kind(value) {
             ValueKind::Constant(Constant::Undef) => return None,
             ValueKind::Result(inst) if depth < MAX_INDEX_DEPTH => {
-                if let Some((parts, widening)) = self.parts(inst, widening) {
+                if let Some((parts, extension)) = self.parts(inst, extension) {
                     let mut parts = parts.into_iter().flatten();
                     return parts
-                        .try_for_each(|(part, by)| self.add(part, widening, factor.wrapping_mul(by), depth + 1));
+                        .try_for_each(|(part, by)| self.add(part, extension, factor.wrapping_mul(by), depth + 1));
                 }
             }
             _ => {}
         }
-        self.add_term(value, widening, factor);
+        self.add_term(value, extension, factor);
         Some(())
     }
 
-    /// The operands whose sum is the widened result; and how they are widened.
-    fn parts(&self, inst: Inst, widening: Widening) -> Option<(Parts, Widening)> {
-        let (function, data) = (self.function, &self.function[inst]);
+    /// Returns the scaled operands whose sum is the extended result of `inst`, and how those operands are extended.
+    fn parts(&self, inst: Inst, extension: Extension) -> Option<(Parts, Extension)> {
+        let function = self.function;
+        let data = &self.function[inst];
         let operand = |index| function.operand(inst, index);
         if matches!(data.opcode, Opcode::SExt | Opcode::ZExt) {
             let is_signed = data.opcode == Opcode::SExt || data.flags.contains(Flags::NNEG);
-            let inner = match (data.opcode, widening) {
+            let inner = match (data.opcode, extension) {
                 _ if function.ty(operand(0)).int_width()? >= self.bits => return None,
-                (Opcode::SExt, Widening::Unsigned) => return None,
-                // Either is right for a `zext nneg`, so it takes the one that lets more be looked through.
-                (Opcode::ZExt, _) if self.wraps_only_signed(operand(0)) => Widening::Unsigned,
-                _ if is_signed => Widening::Signed,
-                _ => Widening::Unsigned,
+                (Opcode::SExt, Extension::Unsigned) => return None,
+                // Both extensions are right for a `zext nneg`, so this picks the one that lets the search go further.
+                (Opcode::ZExt, _) if self.wraps_only_signed(operand(0)) => Extension::Unsigned,
+                _ if is_signed => Extension::Signed,
+                _ => Extension::Unsigned,
             };
             return Some(([Some((operand(0), 1)), None], inner));
         }
-        let needed = match widening {
-            Widening::None => Flags::empty(),
-            Widening::Signed => Flags::NSW,
-            Widening::Unsigned => Flags::NUW,
+        let needed = match extension {
+            Extension::None => Flags::empty(),
+            Extension::Signed => Flags::NSW,
+            Extension::Unsigned => Flags::NUW,
         };
-        let scaled = |index: usize| Some((operand(index), self.int(operand(1 - index), widening)?));
+        let scaled = |index: usize| Some((operand(index), self.int(operand(1 - index), extension)?));
         let parts = match data.opcode {
             Opcode::Or if data.flags.contains(Flags::DISJOINT) => [Some((operand(0), 1)), Some((operand(1), 1))],
             _ if !data.flags.contains(needed) => return None,
@@ -237,7 +251,7 @@ impl Offset<'_, '_> {
             }
             _ => return None,
         };
-        Some((parts, widening))
+        Some((parts, extension))
     }
 
     fn wraps_only_signed(&self, value: Value) -> bool {

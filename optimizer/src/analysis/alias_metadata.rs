@@ -1,4 +1,4 @@
-//! What `!tbaa`, `!alias.scope` and `!noalias` promise of two accesses. Metadata of any other shape promises nothing.
+//! Alias analysis from `!tbaa`, `!alias.scope` and `!noalias`. Metadata in an unknown format proves nothing.
 
 use std::rc::Rc;
 
@@ -30,7 +30,8 @@ impl TypePath {
     fn read(module: &Module, tag: &[u8]) -> Option<Self> {
         let number = |item: &[u8]| std::str::from_utf8(item).ok()?.parse::<u64>().ok();
         let &[mut node, scalar, offset, ..] = &tuple_items(module, tag)?[..] else { return None };
-        let (mut offset, mut levels) = (number(offset)?, Vec::new());
+        let mut offset = number(offset)?;
+        let mut levels = Vec::new();
         while levels.len() < MAX_PATH {
             let items = tuple_items(module, node)?;
             let (name, fields) = items.split_first().filter(|(name, _)| name.starts_with(b"\""))?;
@@ -41,7 +42,8 @@ impl TypePath {
             // A scalar's parent is written as a field at offset 0.
             let starts = fields.chunks(2).map(|field| (field[0], field.get(1).map_or(Some(0), |start| number(start))));
             let (field, start) = starts.take_while(|field| field.1 <= Some(offset)).last()?;
-            (node, offset) = (field, offset - start?);
+            node = field;
+            offset -= start?;
         }
         None
     }
@@ -49,7 +51,7 @@ impl TypePath {
     /// Whether this access may be to the object that `other` accesses, or to a part of it.
     fn may_be_within(&self, other: &Self) -> bool {
         let outer = &other.levels[0];
-        // Two nodes of one name may be one node written twice, or two structs without a name.
+        // Two nodes with the same name may be one type that is written twice, or two anonymous structs.
         let mut alike = self.levels.iter().enumerate().filter(|(_, level)| level.name == outer.name);
         alike.any(|(index, level)| {
             level.node != outer.node || level.offset == outer.offset || index >= self.scalar || other.scalar == 0
@@ -62,17 +64,17 @@ impl TypePath {
     }
 }
 
-/// A scope's node and its domain's.
+/// The node of a scope, and the node of its domain.
 type Scope = (Box<[u8]>, Box<[u8]>);
 
 #[derive(Default)]
-struct Promises {
+struct AccessMetadata {
     path: Option<TypePath>,
     scopes: Vec<Scope>,
     avoided_scopes: Vec<Scope>,
 }
 
-impl Promises {
+impl AccessMetadata {
     fn read(module: &Module, attachments: &[u8]) -> Self {
         let scopes = |kind: &[u8]| {
             let scope = |node: &[u8]| Some((node.into(), (*tuple_items(module, node)?.get(1)?).into()));
@@ -85,7 +87,7 @@ impl Promises {
         }
     }
 
-    /// Whether there is a domain in which this access avoids all of the other's scopes.
+    /// Whether there is a domain in which the `!noalias` of this access lists all scopes of `other`.
     fn avoids(&self, other: &Self) -> bool {
         let in_domain = |domain| other.scopes.iter().filter(move |scope| scope.1 == domain);
         other
@@ -95,16 +97,18 @@ impl Promises {
     }
 }
 
-/// By the text of an instruction's attachments.
+/// A cache of parsed metadata, keyed by the text of an instruction's attachments.
 #[derive(Default)]
-pub(super) struct AliasMetadata(FxHashMap<Box<[u8]>, Rc<Promises>>);
+pub(super) struct AliasMetadata(FxHashMap<Box<[u8]>, Rc<AccessMetadata>>);
 
 impl AliasMetadata {
-    pub fn keeps_apart(&mut self, function: &Function, module: &Module, a: Inst, b: Inst) -> bool {
+    pub fn proves_no_alias(&mut self, function: &Function, module: &Module, a: Inst, b: Inst) -> bool {
         let [a, b] = [a, b].map(|access| {
             let text = function.text(function[access].attachments);
             let known = self.0.get(text).cloned();
-            known.unwrap_or_else(|| self.0.entry(text.into()).or_insert(Promises::read(module, text).into()).clone())
+            known.unwrap_or_else(|| {
+                self.0.entry(text.into()).or_insert(AccessMetadata::read(module, text).into()).clone()
+            })
         });
         a.path.as_ref().zip(b.path.as_ref()).is_some_and(|(a, b)| !a.may_overlap(b)) || a.avoids(&b) || b.avoids(&a)
     }

@@ -1,4 +1,5 @@
-//! Where a function makes real calls, which clobber registers, and whether one lies between two places.
+//! Finds the calls that clobber registers, and whether such a call lies between two points of a function. Inline
+//! assembly, and intrinsics that become instructions, do not count as calls.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -6,10 +7,10 @@ use std::ops::Range;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::intrinsics::intrinsic_name;
-use super::{Dominators, Graph};
+use super::{ControlFlowGraph, Dominators};
 use crate::ir::{Block, Constant, Function, Inst, Module, ValueKind};
 
-/// The starts of the names of intrinsics that become calls of a library.
+/// The name prefixes of the intrinsics that become library calls.
 const LIBRARY: [&[u8]; 15] = [
     b"memcpy.p",
     b"memmove.",
@@ -36,7 +37,8 @@ pub(crate) struct Calls {
 }
 
 impl Calls {
-    /// Notes a `call`, `invoke` or `callbr` if it is a real call. They must come in the order of the layout.
+    /// Records a `call`, `invoke` or `callbr` if it clobbers registers. Calls must be recorded in the order of the
+    /// layout.
     pub fn note(&mut self, function: &Function, module: &Module, call: Inst) {
         let is_real = match (intrinsic_name(function, module, call), function.kind(function.operand(call, 0))) {
             (Some(name), _) => LIBRARY.iter().any(|family| name.starts_with(family)),
@@ -44,7 +46,8 @@ impl Calls {
             (None, _) => true,
         };
         if is_real {
-            let (range, index) = (&mut self.ranges[function.block_of(call)], self.insts.len() as u32);
+            let range = &mut self.ranges[function.block_of(call)];
+            let index = self.insts.len() as u32;
             *range = if range.end == 0 { index } else { range.start }..index + 1;
             self.insts.push(call);
         }
@@ -61,22 +64,26 @@ impl Calls {
     }
 }
 
-/// Tells in constant time whether a call lies on any path from a block to one that it dominates.
+/// Tells in constant time whether a call lies on any path from a block to a block that it dominates.
 ///
-/// If the paths from one dominator of a block are free of calls, so are those from every nearer one. So it is enough
-/// to know, for each block, how far up the dominator tree that holds. Dominators are named by their preorder numbers.
+/// If the paths from one dominator of a block are free of calls, so are the paths from every nearer dominator. So it is
+/// enough to know, for each block, how far up the dominator tree that holds. One pass over the function finds this.
+/// Dominators are identified by their preorder numbers.
 pub(crate) struct CallFreePaths {
-    /// By block, the least number of a dominator from whose end no call lies on the way to the block's start.
+    /// For each block, the lowest number of a dominator such that no call lies between the dominator's end and the
+    /// block's start.
     free_from: Vec<u32>,
 }
 
 impl CallFreePaths {
-    /// Also returns how many blocks it visited.
-    pub fn new(function: &Function, calls: &Calls, graph: &Graph, dominators: &Dominators) -> (Self, u64) {
+    /// Also returns how many blocks the analysis visited.
+    pub fn new(function: &Function, calls: &Calls, graph: &ControlFlowGraph, dominators: &Dominators) -> (Self, u64) {
         let number = |block| dominators.subtree(block).start;
-        let (mut free_from, mut visited) = (vec![0; graph.block_count()], 0);
+        let mut free_from = vec![0; graph.block_count()];
+        let mut visited = 0;
         let sources = graph.preorder.iter().filter(|&&block| calls.count(block) > 0);
-        // The highest numbers spread first. A block takes the greatest that reaches it, but no more than its own.
+        // The highest numbers are propagated first. A block takes the highest number that reaches it, but no more than
+        // its own.
         let mut work: BinaryHeap<_> = sources.map(|&block| (number(block), block)).collect();
         let mut done = vec![false; graph.block_count()];
         while let Some((bound, block)) = work.pop() {
@@ -95,8 +102,8 @@ impl CallFreePaths {
         (Self { free_from }, visited)
     }
 
-    /// Whether a call can run after the end of `from`, which strictly dominates `to`, and before the start of `to`,
-    /// with no further pass through `from`.
+    /// Whether a call can run between the end of `from` and the start of `to`, on a path that does not pass through
+    /// `from` again. `from` must strictly dominate `to`.
     pub fn has_call(&self, dominators: &Dominators, from: Block, to: Block) -> bool {
         dominators.subtree(from).start < self.free_from[to.index()]
     }

@@ -5,21 +5,21 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
-use super::Graph;
+use super::ControlFlowGraph;
 use crate::ir::Block;
 
 #[derive(Clone, Default)]
-struct Node {
+struct DomTreeNode {
     parent: PackedOption<Block>,
-    /// The preorder numbers of the block's subtree, its own first. Empty if the block is unreachable.
+    /// The preorder numbers of the block's subtree, starting with its own. The range is empty for an unreachable block.
     subtree: Range<u32>,
 }
 
 pub(crate) struct Dominators {
-    nodes: Vec<Node>,
+    nodes: Vec<DomTreeNode>,
 }
 
-/// The search tree's forest of finished vertices. Vertices are places in the graph's preorder.
+/// The forest of the vertices that have been processed. A vertex is an index into the graph's preorder.
 struct Forest {
     ancestors: Vec<u32>,
     /// The vertex with the least semidominator on the path up to the ancestor.
@@ -29,7 +29,8 @@ struct Forest {
 }
 
 impl Forest {
-    /// The vertex with the least semidominator between `vertex` and its root, with vertices from `linked` up finished.
+    /// Returns the vertex with the lowest semidominator between `vertex` and its root. The vertices from `linked` up
+    /// have been processed.
     fn evaluate(&mut self, vertex: u32, linked: u32) -> u32 {
         if vertex < linked {
             return vertex;
@@ -50,16 +51,17 @@ impl Forest {
     }
 }
 
-/// By place in the preorder, the place of the immediate dominator.
-fn immediate_dominators(graph: &Graph) -> Vec<u32> {
+/// Returns the immediate dominator of each block. Blocks are identified by their index in the preorder.
+fn immediate_dominators(graph: &ControlFlowGraph) -> Vec<u32> {
     let count = graph.preorder.len();
     let identity: Vec<u32> = (0..count as u32).collect();
     let mut forest =
         Forest { ancestors: graph.parents.clone(), best: identity.clone(), semi: identity, path: Vec::new() };
-    // Each vertex waits in a list at its semidominator. The entry waits nowhere, so 0 ends a list.
+    // Each vertex waits in a linked list at its semidominator. The entry is in no list, so 0 ends a list.
     let [mut dominators, mut first_waiting, mut next_waiting] = [(); 3].map(|()| vec![0_u32; count]);
     for vertex in (1..count).rev() {
-        for from in graph.predecessors.of(graph.preorder[vertex]).iter().filter_map(|&from| graph.place(from)) {
+        for from in graph.predecessors.of(graph.preorder[vertex]).iter().filter_map(|&from| graph.preorder_index(from))
+        {
             let best = forest.evaluate(from, vertex as u32 + 1);
             forest.semi[vertex] = forest.semi[vertex].min(forest.semi[best as usize]);
         }
@@ -81,15 +83,15 @@ fn immediate_dominators(graph: &Graph) -> Vec<u32> {
 }
 
 impl Dominators {
-    pub fn new(graph: &Graph) -> Self {
+    pub fn new(graph: &ControlFlowGraph) -> Self {
         let parents = immediate_dominators(graph);
         let mut sizes = vec![1_u32; parents.len()];
         for vertex in (1..parents.len()).rev() {
             sizes[parents[vertex] as usize] += sizes[vertex];
         }
-        let mut nodes = vec![Node::default(); graph.block_count()];
+        let mut nodes = vec![DomTreeNode::default(); graph.block_count()];
         nodes[graph.preorder[0].index()].subtree = 0..sizes[0];
-        // A dominator is found before what it dominates, so each can hand out its range in one pass.
+        // A dominator comes before the blocks that it dominates, so one pass can divide each range among the children.
         let mut next_free = vec![1_u32; parents.len()];
         for vertex in 1..parents.len() {
             let parent = parents[vertex] as usize;
@@ -97,7 +99,7 @@ impl Dominators {
             next_free[parent] += sizes[vertex];
             next_free[vertex] = start + 1;
             nodes[graph.preorder[vertex].index()] =
-                Node { parent: graph.preorder[parent].into(), subtree: start..start + sizes[vertex] };
+                DomTreeNode { parent: graph.preorder[parent].into(), subtree: start..start + sizes[vertex] };
         }
         Self { nodes }
     }
@@ -106,7 +108,7 @@ impl Dominators {
         self.nodes[block.index()].parent.expand()
     }
 
-    /// The numbers of the blocks that `block` dominates, its own first.
+    /// Returns the numbers of the blocks that `block` dominates, starting with its own.
     #[inline]
     pub fn subtree(&self, block: Block) -> Range<u32> {
         self.nodes[block.index()].subtree.clone()
@@ -118,61 +120,13 @@ impl Dominators {
         self.subtree(dominator).contains(&self.subtree(block).start)
     }
 
-    /// The sources of the edges by which a block can be reached for the first time.
-    pub fn ways_in(&self, graph: &Graph, block: Block) -> impl Iterator<Item = Block> {
+    /// Returns the predecessors from which `block` can be reached for the first time.
+    pub fn entering_blocks(&self, graph: &ControlFlowGraph, block: Block) -> impl Iterator<Item = Block> {
         graph
             .predecessors
             .of(block)
             .iter()
             .copied()
             .filter(move |&from| graph.is_reachable(from) && !self.dominates(block, from))
-    }
-}
-
-#[cfg(test)]
-pub(super) mod tests {
-    use super::*;
-
-    pub fn random_graph(seed: u64) -> (usize, Vec<(Block, Block)>) {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let count = rng.usize(2..16);
-        let edges =
-            (0..rng.usize(1..count * 3)).map(|_| (Block::new(rng.usize(..count)), Block::new(rng.usize(1..count))));
-        (count, edges.collect())
-    }
-
-    /// The blocks that one or more of the allowed edges lead to from `start`.
-    pub fn reached(edges: &[(Block, Block)], start: Block, allowed: impl Fn(Block) -> bool) -> Vec<Block> {
-        let mut found = Vec::new();
-        while let Some(&(_, to)) = edges
-            .iter()
-            .find(|(from, to)| (*from == start || found.contains(from)) && allowed(*to) && !found.contains(to))
-        {
-            found.push(to);
-        }
-        found
-    }
-
-    #[test]
-    fn dominators_and_frontiers_agree_with_their_definitions() {
-        for seed in 0..2000 {
-            let (count, edges) = random_graph(seed);
-            let (entry, graph) = (Block::new(0), Graph::new(count, Block::new(0), &edges));
-            let dominators = Dominators::new(&graph);
-            let mut frontiers = crate::analysis::Frontiers::new(&graph, &dominators);
-            for &a in &graph.preorder {
-                let mut frontier = Vec::new();
-                frontiers.take(&dominators, a, entry, |join| frontier.push(join));
-                frontiers.reset();
-                let without = reached(&edges, entry, |block| block != a);
-                let dominates = |b| a == entry || (b != entry && !without.contains(&b));
-                for &b in &graph.preorder {
-                    assert_eq!(dominators.dominates(a, b), dominates(b), "seed {seed}");
-                    let borders =
-                        edges.iter().any(|&(from, to)| to == b && graph.is_reachable(from) && dominates(from));
-                    assert_eq!(frontier.contains(&b), borders && (a == b || !dominates(b)), "seed {seed}");
-                }
-            }
-        }
     }
 }

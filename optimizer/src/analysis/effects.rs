@@ -6,20 +6,20 @@ use crate::ir::{Function, Inst, Module, Opcode};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Effect {
     None,
-    /// It touches no memory but can be undefined, so it must not run where it would not have been reached.
-    Guarded,
+    /// The instruction touches no memory but can have undefined behaviour, so it must not be executed speculatively.
+    NotSpeculatable,
     /// A load that is neither volatile nor atomic.
     Read,
-    /// Such a store.
+    /// A store that is neither volatile nor atomic.
     Write,
-    /// It begins or ends the life of the allocation that is its last operand.
+    /// The instruction begins or ends the lifetime of the allocation that is its last operand.
     Lifetime,
-    /// It may touch any memory, be observed, or never return.
-    Anything,
+    /// The instruction may touch any memory, have a visible effect, or never return.
+    Unknown,
 }
 
-/// The starts of the names of further intrinsics that touch no memory and always return.
-const HARMLESS: [&[u8]; 11] = [
+/// The name prefixes of other intrinsics that touch no memory and always return.
+const WITHOUT_SIDE_EFFECTS: [&[u8]; 11] = [
     b"assume",
     b"expect.",
     b"experimental.noalias.scope.decl",
@@ -41,29 +41,29 @@ impl Effect {
         match data.opcode {
             Load if data.flags.is_empty() => Self::Read,
             Store if data.flags.is_empty() => Self::Write,
-            UDiv | SDiv | URem | SRem => Self::Guarded,
+            UDiv | SDiv | URem | SRem => Self::NotSpeculatable,
             Call => Self::of_call(function, module, inst),
             GetElementPtr | ExtractElement | InsertElement | ShuffleVector | ExtractValue | InsertValue => Self::None,
             opcode if (Add..=Phi).contains(&opcode) => Self::None,
-            _ => Self::Anything,
+            _ => Self::Unknown,
         }
     }
 
     fn of_call(function: &Function, module: &Module, call: Inst) -> Self {
-        let Some(name) = intrinsic_name(function, module, call) else { return Self::Anything };
+        let Some(name) = intrinsic_name(function, module, call) else { return Self::Unknown };
         if name.starts_with(b"lifetime.") {
             Self::Lifetime
         } else if Intrinsic::called_by(function, module, call).is_some()
-            || HARMLESS.iter().any(|family| name.starts_with(family))
+            || WITHOUT_SIDE_EFFECTS.iter().any(|family| name.starts_with(family))
         {
-            Self::Guarded
+            Self::NotSpeculatable
         } else {
-            Self::Anything
+            Self::Unknown
         }
     }
 
     /// Whether an instruction with this effect may be deleted once its result is unused.
     pub fn is_removable(self) -> bool {
-        matches!(self, Self::None | Self::Guarded | Self::Read)
+        matches!(self, Self::None | Self::NotSpeculatable | Self::Read)
     }
 }

@@ -1,16 +1,16 @@
-//! A snapshot of a control-flow graph, apart from any kind of instruction.
+//! A snapshot of a control-flow graph that is independent of the instructions.
 
 use cranelift_entity::EntityRef;
 
 use crate::ir::{Block, Function};
 
 /// A list of blocks for each block, all in one array.
-pub(crate) struct Lists {
+pub(crate) struct AdjacencyLists {
     starts: Vec<u32>,
     items: Vec<Block>,
 }
 
-impl Lists {
+impl AdjacencyLists {
     /// Groups `(owner, item)` pairs by owner, keeping their order.
     fn new(block_count: usize, pairs: impl DoubleEndedIterator<Item = (Block, Block)> + Clone) -> Self {
         let mut starts = vec![0_u32; block_count + 1];
@@ -33,20 +33,21 @@ impl Lists {
 }
 
 /// The edges, and a depth-first search from the entry.
-pub(crate) struct Graph {
-    pub predecessors: Lists,
+pub(crate) struct ControlFlowGraph {
+    pub predecessors: AdjacencyLists,
     /// The reachable blocks, in the order in which the search found them.
     pub preorder: Vec<Block>,
-    /// By block, its place in `preorder`.
-    places: Vec<u32>,
-    /// By place, that of its parent in the search, and the one after its last descendant.
+    /// For each block, its index in `preorder`.
+    preorder_indices: Vec<u32>,
+    /// For each preorder index, the index of the block's parent in the search.
     pub parents: Vec<u32>,
+    /// For each preorder index, the index after the block's last descendant.
     ends: Vec<u32>,
 }
 
 const UNREACHED: u32 = u32::MAX;
 
-impl Graph {
+impl ControlFlowGraph {
     pub fn of(function: &Function) -> Self {
         let mut edges = Vec::with_capacity(function.block_count() * 2);
         for from in function.blocks() {
@@ -56,16 +57,17 @@ impl Graph {
     }
 
     pub fn new(block_count: usize, entry: Block, edges: &[(Block, Block)]) -> Self {
-        let successors = Lists::new(block_count, edges.iter().copied());
-        let predecessors = Lists::new(block_count, edges.iter().map(|&(from, to)| (to, from)));
+        let successors = AdjacencyLists::new(block_count, edges.iter().copied());
+        let predecessors = AdjacencyLists::new(block_count, edges.iter().map(|&(from, to)| (to, from)));
         let [mut parents, mut ends] = [(); 2].map(|()| Vec::with_capacity(block_count));
-        let (mut preorder, mut places) = (Vec::with_capacity(block_count), vec![UNREACHED; block_count]);
+        let mut preorder = Vec::with_capacity(block_count);
+        let mut preorder_indices = vec![UNREACHED; block_count];
         let roots = [entry];
         let mut stack = vec![(0, roots.iter())];
         while let Some((parent, targets)) = stack.last_mut() {
             let parent = *parent;
-            if let Some(&block) = targets.find(|block| places[block.index()] == UNREACHED) {
-                places[block.index()] = preorder.len() as u32;
+            if let Some(&block) = targets.find(|block| preorder_indices[block.index()] == UNREACHED) {
+                preorder_indices[block.index()] = preorder.len() as u32;
                 stack.push((preorder.len() as u32, successors.of(block).iter()));
                 preorder.push(block);
                 parents.push(parent);
@@ -75,27 +77,27 @@ impl Graph {
                 stack.pop();
             }
         }
-        Self { predecessors, preorder, places, parents, ends }
+        Self { predecessors, preorder, preorder_indices, parents, ends }
     }
 
     pub fn block_count(&self) -> usize {
-        self.places.len()
+        self.preorder_indices.len()
     }
 
-    /// The block's place in `preorder`, unless it is unreachable.
+    /// Returns the block's index in `preorder`, or `None` if the block is unreachable.
     #[inline]
-    pub fn place(&self, block: Block) -> Option<u32> {
-        Some(self.places[block.index()]).filter(|&place| place != UNREACHED)
+    pub fn preorder_index(&self, block: Block) -> Option<u32> {
+        Some(self.preorder_indices[block.index()]).filter(|&preorder_index| preorder_index != UNREACHED)
     }
 
     #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.place(block).is_some()
+        self.preorder_index(block).is_some()
     }
 
-    /// Whether the search reached `block` while it was still within the reachable block `ancestor`.
+    /// Whether `block` is `ancestor` or one of its descendants in the search. `ancestor` must be reachable.
     pub fn descends_from(&self, block: Block, ancestor: Block) -> bool {
-        let first = self.places[ancestor.index()];
-        (first..self.ends[first as usize]).contains(&self.places[block.index()])
+        let first = self.preorder_indices[ancestor.index()];
+        (first..self.ends[first as usize]).contains(&self.preorder_indices[block.index()])
     }
 }

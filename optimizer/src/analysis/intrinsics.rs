@@ -1,31 +1,31 @@
-//! The intrinsics that work on each lane of a vector by itself.
+//! The intrinsics that work on each lane of a vector independently.
 
 use crate::ir::{Function, Inst, Module, Opcode, Type};
 use crate::target::Operation;
 
 pub(crate) struct Intrinsic {
-    /// Between `llvm.` and the type.
+    /// The part of the name between `llvm.` and the type.
     pub name: &'static str,
-    /// The row of the cost tables that prices it.
-    pub priced_as: Operation,
+    /// The intrinsic's row in the cost tables.
+    pub cost_row: Operation,
     /// How many arguments have the result's type.
     pub arity: usize,
-    /// Whether an `i1` follows them that makes some inputs poison.
+    /// Whether those arguments are followed by an `i1` that makes the result poison for some inputs.
     pub has_flag: bool,
     /// Whether the first two arguments can be swapped.
     pub commutes: bool,
 }
 
-const fn plain(name: &'static str, priced_as: Operation, arity: usize) -> Intrinsic {
-    Intrinsic { name, priced_as, arity, has_flag: false, commutes: false }
+const fn plain(name: &'static str, cost_row: Operation, arity: usize) -> Intrinsic {
+    Intrinsic { name, cost_row, arity, has_flag: false, commutes: false }
 }
 
-const fn commuting(name: &'static str, priced_as: Operation, arity: usize) -> Intrinsic {
-    Intrinsic { commutes: true, ..plain(name, priced_as, arity) }
+const fn commuting(name: &'static str, cost_row: Operation, arity: usize) -> Intrinsic {
+    Intrinsic { commutes: true, ..plain(name, cost_row, arity) }
 }
 
-const fn flagged(name: &'static str, priced_as: Operation) -> Intrinsic {
-    Intrinsic { has_flag: true, ..plain(name, priced_as, 1) }
+const fn flagged(name: &'static str, cost_row: Operation) -> Intrinsic {
+    Intrinsic { has_flag: true, ..plain(name, cost_row, 1) }
 }
 
 /// Sorted by name.
@@ -73,15 +73,19 @@ pub(super) fn intrinsic_name<'f>(function: &'f Function, module: &Module, inst: 
 }
 
 impl Intrinsic {
-    /// The one that an instruction calls, with the right arguments and no operand bundles.
+    /// Returns the intrinsic that `inst` calls, if the call has the right arguments and no operand bundles.
     pub fn called_by(function: &Function, module: &Module, inst: Inst) -> Option<&'static Self> {
-        let name = intrinsic_name(function, module, inst).filter(|_| function[inst].opcode == Opcode::Call)?;
+        if function[inst].opcode != Opcode::Call {
+            return None;
+        }
+        let name = intrinsic_name(function, module, inst)?;
         let find = |name: &[u8]| INTRINSICS.binary_search_by(|each| each.name.as_bytes().cmp(name)).ok();
         let without_type = &name[..memchr::memrchr(b'.', name).unwrap_or(0)];
         let intrinsic = &INTRINSICS[find(without_type).or_else(|| find(name))?];
         let expected = std::iter::repeat_n(function[inst].ty, intrinsic.arity);
         let arguments = function.operands(inst).skip(1).map(|argument| function.ty(argument));
-        arguments.eq(expected.chain(intrinsic.has_flag.then_some(Type::BOOL))).then_some(intrinsic)
+        let flag = std::iter::repeat_n(Type::BOOL, intrinsic.has_flag.into());
+        if arguments.eq(expected.chain(flag)) { Some(intrinsic) } else { None }
     }
 }
 

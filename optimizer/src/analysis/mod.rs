@@ -1,4 +1,4 @@
-//! Facts about a function. Nothing here changes one, and no walk recurses.
+//! Analyses of a function. Nothing here changes the function, and no walk of a graph recurses.
 
 mod addresses;
 mod alias;
@@ -10,16 +10,18 @@ mod frontiers;
 mod graph;
 mod intrinsics;
 mod loops;
-mod origins;
+#[cfg(test)]
+mod test_graphs;
+mod underlying_objects;
 mod verify;
 
 pub(crate) use addresses::{Address, Addresses, Base};
-pub(crate) use alias::Aliasing;
+pub(crate) use alias::{Access, Aliasing};
 pub(crate) use calls::{CallFreePaths, Calls};
 pub(crate) use dominators::Dominators;
 pub(crate) use effects::Effect;
 pub(crate) use frontiers::Frontiers;
-pub(crate) use graph::Graph;
+pub(crate) use graph::ControlFlowGraph;
 pub(crate) use intrinsics::Intrinsic;
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use verify::verify;

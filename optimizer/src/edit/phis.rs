@@ -1,4 +1,4 @@
-//! Tidies the phis that a change of the graph leaves behind.
+//! Simplifies the phis that a change of the graph leaves behind.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,10 +7,10 @@ use cranelift_entity::EntitySet;
 
 use crate::ir::{Function, Inst, Opcode, Role};
 
-/// Replaces each of these phis that has only one value by that value, and deletes those that nothing uses.
-/// Every block must be reachable.
+/// Replaces each of `phis` that has only one value by that value, and deletes the phis that nothing uses. Every block
+/// must be reachable.
 pub(crate) fn fold_trivial_phis(function: &mut Function, phis: Vec<Inst>) {
-    // Narrow phis go first, so that a wide one is not looked through again for each of its operands that folds.
+    // Phis with few entries go first, so that a large phi is not scanned again for each of its operands that folds.
     let entry = |function: &Function, phi| Reverse((function.operand_count(phi), function[phi].offset, phi));
     let mut is_queued = EntitySet::new();
     let mut queue: BinaryHeap<_> =
@@ -23,7 +23,10 @@ pub(crate) fn fold_trivial_phis(function: &mut Function, phis: Vec<Inst>) {
         let result = function.result(phi);
         let only = {
             let mut values = function.incoming(phi).map(|(value, _)| value).filter(|&value| value != result);
-            values.next().filter(|&first| values.all(|value| value == first))
+            match values.next() {
+                Some(first) if values.all(|value| value == first) => Some(first),
+                _ => None,
+            }
         };
         if only.is_none() && function.is_used(result) {
             continue;

@@ -9,20 +9,21 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::{Dominators, Frontiers, Graph};
+use crate::analysis::{ControlFlowGraph, Dominators, Frontiers};
 use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Role, Use, Value};
 
-/// A value whose uses are to be shared among several definitions.
+/// A value whose uses are to be divided among several definitions.
 pub(crate) struct Variable {
     pub value: Value,
-    /// At most one in a block, all in reachable blocks. The value's own is among them if it still counts.
+    /// The definitions are all in reachable blocks, with at most one in each. The original definition of `value` is
+    /// among them if it still counts.
     pub definitions: SmallVec<[Inst; 4]>,
 }
 
-/// Points every use of each variable at the definition that reaches it, and returns the phis that this took.
-/// Every block must be reachable, and every way to a real use must pass a definition.
+/// Points every use of each variable at the definition that reaches it, and returns the phis that it added. Every block
+/// must be reachable, and every path to a real use must pass a definition.
 pub(crate) fn repair_ssa(function: &mut Function, variables: impl IntoIterator<Item = Variable>) -> Vec<Inst> {
-    let graph = Graph::of(function);
+    let graph = ControlFlowGraph::of(function);
     let dominators = Dominators::new(&graph);
     let mut repair = Repair {
         frontiers: Frontiers::new(&graph, &dominators),
@@ -40,13 +41,25 @@ pub(crate) fn repair_ssa(function: &mut Function, variables: impl IntoIterator<I
     repair.phis
 }
 
-/// Each is the stamp of the last variable for which it held in this block.
+/// The marks of one block. Each holds the stamp of the last variable for which it was set.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     defines: u32,
     live_in: u32,
     join: u32,
 }
+
+/// A position in a block.
+#[derive(Clone, Copy)]
+struct Point {
+    block: Block,
+    /// The instruction that follows, or `None` at the end of the block.
+    before: Option<Inst>,
+}
+
+/// The search for live blocks may follow this many edges, plus the second number for each use and definition.
+const LIVENESS_BUDGET: usize = 64;
+const LIVENESS_BUDGET_PER_USE: usize = 8;
 
 struct Site {
     block: Block,
@@ -57,14 +70,14 @@ struct Site {
 
 struct Repair<'f, 's> {
     function: &'f mut Function<'s>,
-    graph: Graph,
+    graph: ControlFlowGraph,
     dominators: Dominators,
     frontiers: Frontiers,
     marks: Vec<Marks>,
     common_dominators: FxHashMap<(Block, Block), Block>,
     stamp: u32,
     sites: Vec<Site>,
-    /// Sorted: from this number in the dominator tree's preorder on, the nearest dominating site is that one.
+    /// Pairs of a preorder number in the dominator tree and the nearest dominating site from that number on, sorted.
     reach: Vec<(u32, Option<usize>)>,
     phis: Vec<Inst>,
 }
@@ -82,7 +95,12 @@ impl Repair<'_, '_> {
         }
         while let Some(phi) = unfilled.pop() {
             let predecessors = self.graph.predecessors.of(self.function.block_of(phi)).to_vec();
-            let entry = |from| [self.read(variable, (from, None), Some(&mut unfilled)), self.function.label(from)];
+            let entry = |from| {
+                [
+                    self.read(variable, Point { block: from, before: None }, Some(&mut unfilled)),
+                    self.function.label(from),
+                ]
+            };
             let operands: Vec<Value> = predecessors.into_iter().flat_map(entry).collect();
             self.function.set_operands(phi, &operands);
         }
@@ -92,25 +110,29 @@ impl Repair<'_, '_> {
         }
     }
 
-    /// Where an operand is read: before an instruction, or at the end of the block.
-    fn point_of(&self, operand: Use) -> (Block, Option<Inst>) {
-        let (function, user) = (&self.function, self.function.user(operand));
+    /// Returns the point at which an operand is read.
+    fn point_of(&self, operand: Use) -> Point {
+        let function = &self.function;
+        let user = self.function.user(operand);
         let before = if function[user].opcode == Opcode::DebugRecord { function.anchor(user) } else { user };
-        function.incoming_block(operand).map_or((function.block_of(user), Some(before)), |from| (from, None))
+        match function.incoming_block(operand) {
+            Some(from) => Point { block: from, before: None },
+            None => Point { block: function.block_of(user), before: Some(before) },
+        }
     }
 
-    /// Marks the blocks into which the variable is live, unless that takes long. Returns whether it is done.
+    /// Marks the blocks into which the variable is live, unless that takes too long. Returns whether it finished.
     ///
-    /// Liveness keeps a short-lived value from walking a large frontier; giving up keeps a long-lived one from walking
-    /// the whole function. The phis that come out are the same either way.
+    /// Liveness saves a short-lived value from walking a large frontier. Giving up saves a long-lived value from
+    /// walking the whole function. The resulting phis are the same either way.
     fn mark_live_blocks(&mut self, variable: &Variable, uses: impl Iterator<Item = Use>) -> bool {
         let points = uses.map(|operand| self.point_of(operand));
-        let is_covered = |&(block, before): &(Block, Option<Inst>)| {
+        let is_covered = |&Point { block, before }: &Point| {
             let site = self.marks[block.index()].defines == self.stamp;
             site && before.is_none_or(|before| self.defined_before(block, before))
         };
-        let mut work: Vec<Block> = points.filter(|point| !is_covered(point)).map(|(block, _)| block).collect();
-        let mut budget = 64 + 8 * (work.len() + variable.definitions.len());
+        let mut work: Vec<Block> = points.filter(|point| !is_covered(point)).map(|point| point.block).collect();
+        let mut budget = LIVENESS_BUDGET + LIVENESS_BUDGET_PER_USE * (work.len() + variable.definitions.len());
         while let Some(block) = work.pop() {
             if std::mem::replace(&mut self.marks[block.index()].live_in, self.stamp) != self.stamp {
                 let predecessors = self.graph.predecessors.of(block);
@@ -122,13 +144,14 @@ impl Repair<'_, '_> {
         true
     }
 
-    /// Whether the definition in `block` precedes `before`. The sites must be the definitions alone, sorted.
+    /// Whether the definition in `block` precedes `before`. At this stage the sites must be only the definitions,
+    /// sorted by block.
     fn defined_before(&self, block: Block, before: Inst) -> bool {
         let found = self.sites.binary_search_by_key(&block, |site| site.block).ok();
         found.and_then(|site| self.sites[site].definition).is_some_and(|inst| self.function.precedes(inst, before))
     }
 
-    /// The nearest block that dominates all the sites. Variables from one block share the answer.
+    /// Returns the nearest block that dominates all the sites. Variables from one block share the cached result.
     fn common_dominator(&mut self) -> Block {
         let by_number = self.sites.iter().map(|site| (self.dominators.subtree(site.block).start, site.block));
         let (Some((_, first)), Some((_, last))) = (by_number.clone().min(), by_number.max()) else {
@@ -150,7 +173,8 @@ impl Repair<'_, '_> {
         }
         self.sites.sort_unstable_by_key(|site| site.block);
         let pruned = self.mark_live_blocks(variable, uses);
-        // No use can be reached without passing a definition, so the variable is dead outside what dominates them all.
+        // Every path to a use passes a definition, so the variable is dead outside the common dominator of the
+        // definitions.
         let within = self.common_dominator();
         let mut next = 0;
         while let Some(site) = self.sites.get(next) {
@@ -189,9 +213,10 @@ impl Repair<'_, '_> {
         self.reach[self.reach.partition_point(|&(start, _)| start <= number) - 1].1
     }
 
-    /// The variable's value at a point. A phi that this needs is added to `unfilled`; without that list, it is not made.
-    fn read(&mut self, variable: &Variable, point: (Block, Option<Inst>), unfilled: Option<&mut Vec<Inst>>) -> Value {
-        let (mut block, mut before) = point;
+    /// Returns the variable's value at a point. If that needs a new phi, the phi is added to `unfilled`. Without
+    /// `unfilled`, no phi is created and the value is poison.
+    fn read(&mut self, variable: &Variable, point: Point, unfilled: Option<&mut Vec<Inst>>) -> Value {
+        let Point { mut block, mut before } = point;
         let ty = self.function.ty(variable.value);
         while let Some(index) = self.nearest_site(block) {
             let site = &self.sites[index];
@@ -211,7 +236,8 @@ impl Repair<'_, '_> {
                 return self.function.result(phi);
             }
             let Some(parent) = self.dominators.parent(site.block) else { break };
-            (block, before) = (parent, None);
+            block = parent;
+            before = None;
         }
         self.function.constant(ty, Constant::Poison)
     }

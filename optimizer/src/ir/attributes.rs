@@ -13,13 +13,13 @@ bitflags::bitflags! {
         const NO_JUMP_TABLES = 1 << 5;
         const NOSYNC = 1 << 6;
         const NOIMPLICITFLOAT = 1 << 7;
-        /// Of a parameter, or of a call's result.
+        /// Applies to a parameter, or to a call's result.
         const NOALIAS = 1 << 8;
-        /// Of a global: it has storage of its own, as an alias has not.
+        /// Applies to a global that has its own storage, which an alias does not.
         const VARIABLE = 1 << 9;
-        /// Of a variable: nothing writes to it.
+        /// Applies to a variable that nothing writes to.
         const CONSTANT = 1 << 10;
-        /// Of a function: its arithmetic may take a subnormal float for zero.
+        /// Applies to a function whose arithmetic may treat a subnormal float as zero.
         const FLUSHES_SUBNORMALS = 1 << 11;
     }
 }

@@ -4,37 +4,37 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Shape, Type, Types};
+use super::{DerivedType, Type, Types};
 
-/// Named structs nest without limit in the text. Past this depth a type's size counts as unknown.
+/// The text lets named structs nest without limit. Past this depth, a type's size counts as unknown.
 const MAX_DEPTH: u32 = 64;
 
-/// In bytes.
+/// The size and the alignment of a type, in bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Extent {
-    /// With padding: the distance between an array's elements.
+pub(crate) struct SizeAndAlign {
+    /// The size includes padding, so it is the distance between an array's elements.
     pub size: u64,
     pub align: u64,
 }
 
-/// One part of the layout's string, such as `i64:64` or `p1:64:64:64:32`. In bits.
+/// One specification of the layout string, such as `i64:64` or `p1:64:64:64:32`. Sizes are in bits.
 #[derive(Clone, Copy)]
-struct Rule {
+struct LayoutSpec {
     letter: u8,
     /// A width or, for a pointer, an address space.
     subject: u64,
     numbers: [Option<u64>; 4],
 }
 
-/// A struct's extent, and the offsets of its fields.
-type Structure = (Extent, Rc<[u64]>);
+/// A struct's size and alignment, and the offsets of its fields.
+type StructLayout = (SizeAndAlign, Rc<[u64]>);
 
 #[derive(Clone)]
 pub(crate) struct DataLayout<'m, 's> {
     types: &'m Types<'s>,
     /// Later rules override earlier ones.
-    rules: Vec<Rule>,
-    structs: FxHashMap<Type, Option<Structure>>,
+    rules: Vec<LayoutSpec>,
+    structs: FxHashMap<Type, Option<StructLayout>>,
 }
 
 impl<'m, 's> DataLayout<'m, 's> {
@@ -44,17 +44,21 @@ impl<'m, 's> DataLayout<'m, 's> {
             let mut fields = part.get(1..)?.split(':');
             let subject = fields.next()?.split('(').next()?.trim_start_matches(char::is_alphabetic);
             let subject = if subject.is_empty() { 0 } else { subject.parse().ok()? };
-            Some(Rule { letter: part.as_bytes()[0], subject, numbers: [(); 4].map(|()| fields.next()?.parse().ok()) })
+            Some(LayoutSpec {
+                letter: part.as_bytes()[0],
+                subject,
+                numbers: [(); 4].map(|()| fields.next()?.parse().ok()),
+            })
         };
         let rules = DEFAULTS.split('-').chain(layout.split('-')).filter_map(rule).collect();
         Self { types, rules, structs: FxHashMap::default() }
     }
 
-    fn rule(&self, letter: u8, subject: u64) -> Option<&Rule> {
+    fn rule(&self, letter: u8, subject: u64) -> Option<&LayoutSpec> {
         self.rules.iter().rev().find(|rule| rule.letter == letter && rule.subject == subject)
     }
 
-    fn pointer_rule(&self, pointer: Type) -> Option<&Rule> {
+    fn pointer_rule(&self, pointer: Type) -> Option<&LayoutSpec> {
         self.rule(b'p', pointer.address_space()?.into()).or_else(|| self.rule(b'p', 0))
     }
 
@@ -68,32 +72,34 @@ impl<'m, 's> DataLayout<'m, 's> {
         if let Some(width) = ty.int_width().or(ty.float_width()) {
             return Some(width.into());
         }
-        match self.types.shape(ty) {
-            Some(&Shape::Vector { lanes, scalable: false, element }) => self.bits(element)?.checked_mul(lanes.into()),
+        match self.types.derived(ty) {
+            Some(&DerivedType::Vector { lanes, scalable: false, element }) => {
+                self.bits(element)?.checked_mul(lanes.into())
+            }
             _ => self.pointer_rule(ty)?.numbers[0],
         }
     }
 
-    pub fn extent(&mut self, ty: Type) -> Option<Extent> {
-        self.nested_extent(ty, 0)
+    pub fn size_and_align(&mut self, ty: Type) -> Option<SizeAndAlign> {
+        self.nested_size_and_align(ty, 0)
     }
 
     pub fn field_offset(&mut self, ty: Type, field: usize) -> Option<u64> {
         self.structure(ty, 0)?.1.get(field).copied()
     }
 
-    fn nested_extent(&mut self, ty: Type, depth: u32) -> Option<Extent> {
-        match self.types.shape(ty) {
+    fn nested_size_and_align(&mut self, ty: Type, depth: u32) -> Option<SizeAndAlign> {
+        match self.types.derived(ty) {
             _ if depth > MAX_DEPTH => None,
-            Some(&Shape::Array { len, element }) => {
-                let Extent { size, align } = self.nested_extent(element, depth + 1)?;
-                Some(Extent { size: size.checked_mul(len)?, align })
+            Some(&DerivedType::Array { len, element }) => {
+                let SizeAndAlign { size, align } = self.nested_size_and_align(element, depth + 1)?;
+                Some(SizeAndAlign { size: size.checked_mul(len)?, align })
             }
-            Some(Shape::Struct { .. }) => Some(self.structure(ty, depth)?.0),
+            Some(DerivedType::Struct { .. }) => Some(self.structure(ty, depth)?.0),
             _ => {
                 let bits = self.bits(ty)?;
                 let align = self.align_bits(ty, bits)?.div_ceil(8);
-                Some(Extent { size: bits.div_ceil(8).checked_next_multiple_of(align)?, align })
+                Some(SizeAndAlign { size: bits.div_ceil(8).checked_next_multiple_of(align)?, align })
             }
         }
     }
@@ -102,7 +108,7 @@ impl<'m, 's> DataLayout<'m, 's> {
         if ty.is_pointer() {
             self.pointer_rule(ty)?.numbers[1]
         } else if ty.is_int() {
-            // An integer without a rule takes that of the next wider one, or else of the widest.
+            // An integer type without a rule uses the rule of the next wider integer, or else of the widest.
             let widths = || self.rules.iter().filter(|rule| rule.letter == b'i').map(|rule| rule.subject);
             self.rule(b'i', widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?)?.numbers[0]
         } else {
@@ -111,24 +117,27 @@ impl<'m, 's> DataLayout<'m, 's> {
         }
     }
 
-    fn structure(&mut self, ty: Type, depth: u32) -> Option<Structure> {
+    fn structure(&mut self, ty: Type, depth: u32) -> Option<StructLayout> {
         if let Some(known) = self.structs.get(&ty) {
             return known.clone();
         }
-        // A struct that contains itself finds this entry.
+        // This placeholder ends the recursion for a struct that contains itself.
         self.structs.insert(ty, None);
-        let Some(Shape::Struct { packed, fields }) = self.types.shape(ty) else { return None };
-        let (mut size, mut align, mut offsets) = (0_u64, 1, Vec::with_capacity(fields.len()));
+        let Some(DerivedType::Struct { packed, fields }) = self.types.derived(ty) else { return None };
+        let mut size = 0_u64;
+        let mut align = 1;
+        let mut offsets = Vec::with_capacity(fields.len());
         for &field in fields {
-            let field = self.nested_extent(field, depth + 1)?;
+            let field = self.nested_size_and_align(field, depth + 1)?;
             let field_align = if *packed { 1 } else { field.align };
             size = size.checked_next_multiple_of(field_align)?;
             offsets.push(size);
-            (size, align) = (size.checked_add(field.size)?, align.max(field_align));
+            size = size.checked_add(field.size)?;
+            align = align.max(field_align);
         }
-        let least = self.rule(b'a', 0).filter(|_| !packed).and_then(|rule| rule.numbers[0]).unwrap_or(0) / 8;
+        let least = if *packed { 0 } else { self.rule(b'a', 0).and_then(|rule| rule.numbers[0]).unwrap_or(0) / 8 };
         let align = align.max(least);
-        let laid_out = Some((Extent { size: size.checked_next_multiple_of(align)?, align }, offsets.into()));
+        let laid_out = Some((SizeAndAlign { size: size.checked_next_multiple_of(align)?, align }, offsets.into()));
         self.structs.insert(ty, laid_out.clone());
         laid_out
     }

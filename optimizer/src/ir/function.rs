@@ -7,21 +7,24 @@ use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
 
-use super::layout::{BlockPlace, InstPlace};
-use super::uses::Operand;
-use super::{Block, Global, Inst, InstData, Opcode, Role, Text, Type, Use, Value};
+use super::{Block, Global, Inst, InstData, Opcode, Text, Type, Use, Value};
 
 const LARGE_BODY_BYTES: usize = 1 << 20;
+/// The bytes of text that are assumed for each instruction when the arenas are sized. A large body gets more room.
+const BYTES_PER_INST: usize = 36;
+const BYTES_PER_INST_IN_LARGE_BODY: usize = 8;
+const MAX_RESERVED_INSTS: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Constant {
-    /// Sign-extended from the type's width. Wider integers that do not fit are `Spelled`.
+    /// An integer, sign-extended from the type's width. A wider integer that does not fit is `Spelled`.
     Int(i64),
     Null,
     Undef,
     Poison,
     Global(Global),
-    /// Checked for syntax, then kept as text: floats, aggregates, expressions, inline assembly.
+    /// A constant that is checked for syntax and then kept as text: a float, an aggregate, an expression or inline
+    /// assembly.
     Spelled(Text),
 }
 
@@ -31,7 +34,7 @@ pub(crate) enum ValueKind {
     Result(Inst),
     Label(Block),
     Constant(Constant),
-    /// Used before it is defined. None is left once a function has been read.
+    /// A value that is used before it is defined. No such value is left after a function has been read.
     Forward,
 }
 
@@ -39,7 +42,7 @@ pub(crate) enum ValueKind {
 pub(super) struct ValueData {
     pub kind: ValueKind,
     pub ty: Type,
-    /// As spelled, without the `%`. Empty for a value that gets a number when it is written.
+    /// The name as it is spelled, without the `%`. It is empty for a value that gets a number when it is written.
     pub name: Text,
     /// The heads of the lists of [`Role::Real`] and [`Role::Debug`] uses.
     pub first_use: [PackedOption<Use>; 2],
@@ -51,14 +54,14 @@ pub(super) struct InstNode {
     pub result: Value,
     pub first_operand: u32,
     pub operand_count: u32,
-    pub place: InstPlace,
+    pub links: InstLinks,
 }
 
 #[derive(Clone)]
 pub(super) struct BlockNode {
     pub label: Value,
     pub address_taken: bool,
-    pub place: BlockPlace,
+    pub links: BlockLinks,
 }
 
 /// A `uselistorder` directive: a value and the text of its permutation.
@@ -74,19 +77,19 @@ pub(crate) struct Function<'s> {
     pub result_type: Type,
     pub parameters: Vec<Value>,
     pub use_list_orders: Vec<UseListOrder>,
-    /// The unnamed blocks that a `blockaddress` names, each with its number in the source.
+    /// The unnamed blocks that a `blockaddress` refers to, each with its number in the source.
     pub taken_numbers: Vec<(Block, u32)>,
     /// The `declare` lines of the intrinsics that a pass has called and the module lacks.
     pub declarations: BTreeSet<String>,
     pub(super) values: PrimaryMap<Value, ValueData>,
     pub(super) insts: PrimaryMap<Inst, InstNode>,
     pub(super) blocks: PrimaryMap<Block, BlockNode>,
-    pub(super) operands: PrimaryMap<Use, Operand>,
+    pub(super) operands: PrimaryMap<Use, UseData>,
     pub(super) first_block: PackedOption<Block>,
     pub(super) last_block: PackedOption<Block>,
     pub(super) last_suffix: Option<u64>,
     constants: FxHashMap<(Type, Constant), Value>,
-    spellings: Vec<Text>,
+    pub(super) spellings: Vec<Text>,
     source: &'s [u8],
     own_text: Vec<u8>,
 }
@@ -94,8 +97,12 @@ pub(crate) struct Function<'s> {
 impl<'s> Function<'s> {
     /// An empty function, with room for a body of `text_len` bytes.
     pub fn new(source: &'s [u8], global: Global, result_type: Type, text_len: usize) -> Self {
-        // Room that is never used costs nothing once it spans whole pages, whereas a large arena that grows is copied.
-        let insts = if text_len < LARGE_BODY_BYTES { text_len / 36 } else { (text_len / 8).min(1 << 22) };
+        // Unused capacity costs nothing once it spans whole pages, but a large arena is copied each time it grows.
+        let insts = if text_len < LARGE_BODY_BYTES {
+            text_len / BYTES_PER_INST
+        } else {
+            (text_len / BYTES_PER_INST_IN_LARGE_BODY).min(MAX_RESERVED_INSTS)
+        };
         Self {
             global,
             result_type,
@@ -138,16 +145,12 @@ impl<'s> Function<'s> {
         first
     }
 
-    pub fn spelling(&self, inst: Inst) -> Option<&[Text]> {
-        Some(&self.spellings[self[inst].spelling? as usize..][..=self.operand_count(inst)])
-    }
-
     #[inline]
     pub fn add_value(&mut self, kind: ValueKind, ty: Type) -> Value {
         self.values.push(ValueData { kind, ty, name: Text::default(), first_use: Default::default() })
     }
 
-    /// Equal constants are one value, unless they are `Spelled`.
+    /// Returns the value of a constant. Equal constants share one value, unless they are `Spelled`.
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
         if let Constant::Spelled(_) = constant {
             return self.add_value(ValueKind::Constant(constant), ty);
@@ -160,40 +163,11 @@ impl<'s> Function<'s> {
         value
     }
 
-    /// A block that is not yet in the layout.
+    /// Adds a block that is not yet in the layout.
     pub fn add_block(&mut self) -> Block {
         let label = self.add_value(ValueKind::Label(self.blocks.next_key()), Type::LABEL);
 
-        self.blocks.push(BlockNode { label, address_taken: false, place: BlockPlace::default() })
-    }
-
-    /// An instruction that is not yet in the layout.
-    pub fn add_inst(&mut self, data: InstData, operands: &[Value]) -> Inst {
-        let result = self.add_value(ValueKind::Forward, data.ty);
-        let inst = self.define(result, data, []);
-        self.set_operands(inst, operands);
-        inst
-    }
-
-    /// Makes the forward value `result` that of a new instruction.
-    #[inline]
-    pub fn define(&mut self, result: Value, data: InstData, operands: impl IntoIterator<Item = (Value, Role)>) -> Inst {
-        let inst = self.insts.next_key();
-        let first_operand = self.operands.len() as u32;
-        for (value, role) in operands {
-            self.push_operand(inst, value, role);
-        }
-        let operand_count = self.operands.len() as u32 - first_operand;
-        self.values[result].kind = ValueKind::Result(inst);
-        self.insts.push(InstNode { data, result, first_operand, operand_count, place: InstPlace::default() })
-    }
-
-    /// An unnamed copy with the same operands, not yet in the layout.
-    pub fn copy_inst(&mut self, original: Inst) -> Inst {
-        let operands: smallvec::SmallVec<[_; 8]> =
-            self.operand_uses(original).map(|operand| (self.used(operand), self.role(operand))).collect();
-        let result = self.add_value(ValueKind::Forward, self[original].ty);
-        self.define(result, self[original], operands)
+        self.blocks.push(BlockNode { label, address_taken: false, links: BlockLinks::default() })
     }
 
     /// One more than the largest index of a value, for sizing side tables.
@@ -266,7 +240,8 @@ impl<'s> Function<'s> {
         if let ValueKind::Constant(Constant::Int(int)) = self.kind(value) { Some(int) } else { None }
     }
 
-    /// False only if the two are known to differ. Constants kept as text may be equal however they are spelled.
+    /// Returns false only if `a` and `b` are known to differ. Constants that are kept as text may be equal even if they
+    /// are spelled differently.
     pub fn may_be_same(&self, a: Value, b: Value) -> bool {
         use ValueKind::Constant as Is;
         a == b
@@ -274,15 +249,6 @@ impl<'s> Function<'s> {
                 (self.kind(a), self.kind(b)),
                 (Is(Constant::Spelled(_)), Is(_)) | (Is(_), Is(Constant::Spelled(_)))
             )
-    }
-
-    /// The spelled name, with its `@`, of the function that a call names directly.
-    pub fn callee_name(&self, call: Inst, module: &super::Module) -> Option<&[u8]> {
-        match self.kind(self[call].opcode.is_call().then(|| self.operand(call, 0))?) {
-            ValueKind::Constant(Constant::Global(global)) => Some(self.text(module.globals[global].name)),
-            ValueKind::Constant(Constant::Spelled(text)) => Some(self.text(text)).filter(|text| text[0] == b'@'),
-            _ => None,
-        }
     }
 }
 
@@ -299,4 +265,40 @@ impl IndexMut<Inst> for Function<'_> {
     fn index_mut(&mut self, inst: Inst) -> &mut InstData {
         &mut self.insts[inst].data
     }
+}
+#[derive(Clone, Copy, Default)]
+pub(super) struct InstLinks {
+    pub block: PackedOption<Block>,
+    /// For an instruction, the instruction before it. For a debug record, the instruction that it is attached to.
+    pub previous: PackedOption<Inst>,
+    pub next: PackedOption<Inst>,
+    pub first_record: PackedOption<Inst>,
+    pub sequence: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct BlockLinks {
+    pub previous: PackedOption<Block>,
+    pub next: PackedOption<Block>,
+    pub first: PackedOption<Inst>,
+    pub last: PackedOption<Inst>,
+}
+
+/// How an operand uses its value.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Role {
+    Real,
+    /// A use in debug metadata. It follows when the value is replaced, but does not keep the value alive.
+    Debug,
+    /// A phi's incoming block. It is in no use list, so that a label's uses are exactly the edges into its block.
+    Incoming,
+}
+
+#[derive(Clone)]
+pub(super) struct UseData {
+    pub value: Value,
+    pub user: Inst,
+    pub previous: PackedOption<Use>,
+    pub next: PackedOption<Use>,
+    pub role: Role,
 }

@@ -1,4 +1,4 @@
-//! What an instruction is, apart from its operands and where it stands.
+//! What an instruction is, apart from its operands and its position.
 
 use super::{Attributes, Text, Type};
 
@@ -60,7 +60,7 @@ impl Opcode {
         matches!(self, Self::Call | Self::Invoke | Self::CallBr)
     }
 
-    /// Whether it receives an exception, and so must lead its block.
+    /// Whether the instruction receives an exception, and so must come first in its block.
     pub fn is_pad(self) -> bool {
         matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)
     }
@@ -94,12 +94,24 @@ keywords! {
 }
 
 impl Predicate {
-    /// The one that gives the same with the operands the other way round.
+    /// Returns the predicate that gives the same result with swapped operands.
     pub fn swapped(self) -> Self {
         use Predicate::*;
-        let pairs = [(Sgt, Slt), (Sge, Sle), (Ugt, Ult), (Uge, Ule), (Ogt, Olt), (Oge, Ole)];
-        let other = |&(a, b): &(Self, Self)| (self == a).then_some(b).or((self == b).then_some(a));
-        pairs.iter().find_map(other).unwrap_or(self)
+        match self {
+            Sgt => Slt,
+            Slt => Sgt,
+            Sge => Sle,
+            Sle => Sge,
+            Ugt => Ult,
+            Ult => Ugt,
+            Uge => Ule,
+            Ule => Uge,
+            Ogt => Olt,
+            Olt => Ogt,
+            Oge => Ole,
+            Ole => Oge,
+            symmetric => symmetric,
+        }
     }
 
     pub fn fits(self, opcode: Opcode) -> bool {
@@ -135,12 +147,15 @@ flags! {
 }
 
 impl Flags {
-    /// The keywords that spell them.
+    /// Returns the keywords of the flags that are set.
     #[inline]
     pub fn keywords(mut self) -> impl Iterator<Item = &'static [u8]> {
         let mut table = Self::KEYWORDS.iter();
         std::iter::from_fn(move || {
-            let &(flag, keyword) = (!self.is_empty()).then(|| table.find(|entry| self.contains(entry.0)))??;
+            if self.is_empty() {
+                return None;
+            }
+            let &(flag, keyword) = table.find(|entry| self.contains(entry.0))?;
             self -= flag;
             Some(keyword)
         })
@@ -153,7 +168,7 @@ pub(crate) struct InstData {
     pub predicate: Predicate,
     /// The alignment of a load or store, as a power of two.
     pub align_log2: Option<u8>,
-    /// Of a call: its own and its callee's.
+    /// For a call, the attributes of the call and of its callee.
     pub attributes: Attributes,
     pub flags: Flags,
     /// The result's type.
@@ -162,7 +177,7 @@ pub(crate) struct InstData {
     pub indexed: Type,
     /// The metadata that follows the instruction, from its first comma on.
     pub attachments: Text,
-    /// Where in the source it, or the instruction it was made from, begins.
+    /// The offset in the source of this instruction, or of the instruction that it was made from.
     pub offset: u32,
     /// For calls and rare instructions, the index of the first of the spans of text around its operands.
     pub spelling: Option<u32>,

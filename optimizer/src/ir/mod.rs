@@ -4,6 +4,8 @@
 //! are read, changed and written independently of each other.
 
 mod attributes;
+mod build;
+mod cfg;
 mod data_layout;
 mod function;
 mod handles;
@@ -11,15 +13,15 @@ mod instruction;
 mod layout;
 mod module;
 mod names;
+mod symbol;
 mod types;
 mod uses;
 
 pub(crate) use attributes::{Attributes, Processor};
 pub(crate) use data_layout::DataLayout;
-pub(crate) use function::{Constant, Function, UseListOrder, ValueKind};
+pub(crate) use function::{Constant, Function, Role, UseListOrder, ValueKind};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};
 pub(crate) use module::{AddressSpaces, Definition, GlobalData, Module, Numbered, Parameter};
-pub(crate) use names::{Symbol, unquote};
-pub(crate) use types::{Shape, Type, Types};
-pub(crate) use uses::Role;
+pub(crate) use symbol::{Symbol, unquote};
+pub(crate) use types::{DerivedType, Type, Types};

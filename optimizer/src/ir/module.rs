@@ -25,11 +25,11 @@ pub(crate) struct Module<'s> {
 }
 
 pub(crate) struct GlobalData<'s> {
-    /// As spelled, with its `@`.
+    /// The name as it is spelled, with its `@`.
     pub name: Text,
     pub attributes: Attributes,
     pub processor: Processor,
-    /// The labels of this function that a `blockaddress` seems to name, each with its place.
+    /// The labels of this function that a `blockaddress` seems to name, each with its span in the source.
     pub taken_labels: Vec<(Symbol<'s>, Text)>,
 }
 
@@ -38,16 +38,16 @@ pub(crate) struct Definition {
     pub global: Global,
     pub result: Type,
     pub parameters: Vec<Parameter>,
-    /// From `define` through `{`.
+    /// The text from `define` through `{`.
     pub header: Text,
-    /// From there through `}`.
+    /// The text after the header, through `}`.
     pub body: Text,
 }
 
 pub(crate) struct Parameter {
     pub ty: Type,
     pub attributes: Attributes,
-    /// With its `%`; empty if the header gives none.
+    /// The name with its `%`. It is empty if the header gives no name.
     pub name: Text,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Parameter {
 pub(crate) struct AddressSpaces {
     /// The layout's string.
     pub layout: Text,
-    /// The one that functions are in.
+    /// The address space of functions.
     pub program: u32,
 }
 
@@ -88,7 +88,7 @@ impl<'s> Module<'s> {
     }
 }
 
-/// A table by number. Numbers are nearly always dense, but a huge one must not cost a huge table.
+/// A map whose keys are numbers. The numbers are nearly always dense, but one huge number must not need a huge table.
 pub(crate) struct Numbered<T> {
     dense: Vec<Option<T>>,
     dense_limit: usize,
@@ -109,7 +109,7 @@ impl<T: Copy> Numbered<T> {
         }
     }
 
-    /// Returns the entry that it replaces.
+    /// Returns the previous entry for `number`, if there was one.
     #[inline]
     pub fn insert(&mut self, number: u32, entry: T) -> Option<T> {
         let index = number as usize;

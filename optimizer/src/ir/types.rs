@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::Symbol;
 
-/// Integers and pointers carry their width or address space in the id itself, so they need no table.
+/// The id of a type. An integer or a pointer type holds its width or address space in the id itself, so it needs no
+/// table entry.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct Type(u32);
 
@@ -54,7 +55,7 @@ impl Type {
     }
 
     fn payload(self, tag: u32) -> Option<u32> {
-        (self.0 & !PAYLOAD == tag).then_some(self.0 & PAYLOAD)
+        if self.0 & !PAYLOAD == tag { Some(self.0 & PAYLOAD) } else { None }
     }
 
     pub fn int_width(self) -> Option<u32> {
@@ -84,7 +85,7 @@ impl Type {
 
 /// A type that is made of others.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub(crate) enum Shape<'s> {
+pub(crate) enum DerivedType<'s> {
     Vector {
         lanes: u32,
         scalable: bool,
@@ -109,84 +110,86 @@ pub(crate) enum Shape<'s> {
     Target(String),
 }
 
-struct Entry<'s> {
-    shape: Shape<'s>,
+struct TypeEntry<'s> {
+    derived: DerivedType<'s>,
     spelling: Box<[u8]>,
     body: OnceLock<Type>,
 }
 
 #[derive(Default)]
 pub(crate) struct Types<'s> {
-    entries: boxcar::Vec<Entry<'s>>,
-    index: RwLock<FxHashMap<Shape<'s>, Type>>,
+    entries: boxcar::Vec<TypeEntry<'s>>,
+    index: RwLock<FxHashMap<DerivedType<'s>, Type>>,
 }
 
 impl<'s> Types<'s> {
-    pub fn find(&self, shape: &Shape<'s>) -> Option<Type> {
-        self.index.read().unwrap_or_else(PoisonError::into_inner).get(shape).copied()
+    pub fn find(&self, derived: &DerivedType<'s>) -> Option<Type> {
+        self.index.read().unwrap_or_else(PoisonError::into_inner).get(derived).copied()
     }
 
-    pub fn intern(&self, shape: Shape<'s>) -> Type {
-        if let Some(known) = self.find(&shape) {
+    pub fn intern(&self, derived: DerivedType<'s>) -> Type {
+        if let Some(known) = self.find(&derived) {
             return known;
         }
         let mut index = self.index.write().unwrap_or_else(PoisonError::into_inner);
-        *index.entry(shape).or_insert_with_key(|shape| {
-            let entry = Entry { shape: shape.clone(), spelling: self.spell(shape).into(), body: OnceLock::new() };
+        *index.entry(derived).or_insert_with_key(|derived| {
+            let entry =
+                TypeEntry { derived: derived.clone(), spelling: self.spell(derived).into(), body: OnceLock::new() };
             Type(DERIVED | self.entries.push(entry) as u32)
         })
     }
 
-    /// Makes `name` another spelling of `ty`, as `%name = type i32` does. False if the name is already in use.
+    /// Makes `name` another spelling of `ty`, as `%name = type i32` does. Returns false if the name is already in use.
     pub fn add_alias(&self, name: Symbol<'s>, ty: Type) -> bool {
-        self.index.write().unwrap_or_else(PoisonError::into_inner).insert(Shape::Named(name), ty).is_none()
+        self.index.write().unwrap_or_else(PoisonError::into_inner).insert(DerivedType::Named(name), ty).is_none()
     }
 
-    /// Gives a named struct its fields, or `void` if it is opaque. False if it was defined before.
+    /// Gives a named struct its fields, or `void` if it is opaque. Returns false if it was already defined.
     pub fn define(&self, named: Type, body: Type) -> bool {
-        matches!(self.entry(named), Some(entry @ Entry { shape: Shape::Named(_), .. }) if entry.body.set(body).is_ok())
+        matches!(self.entry(named), Some(entry @ TypeEntry { derived: DerivedType::Named(_), .. }) if entry.body.set(body).is_ok())
     }
 
     pub fn is_defined(&self, ty: Type) -> bool {
-        !matches!(self.entry(ty), Some(Entry { shape: Shape::Named(_), body, .. }) if body.get().is_none())
+        !matches!(self.entry(ty), Some(TypeEntry { derived: DerivedType::Named(_), body, .. }) if body.get().is_none())
     }
 
-    fn entry(&self, ty: Type) -> Option<&Entry<'s>> {
+    fn entry(&self, ty: Type) -> Option<&TypeEntry<'s>> {
         self.entries.get(ty.payload(DERIVED)? as usize)
     }
 
-    /// The structure of `ty`; for a named struct, that of its body.
-    pub fn shape(&self, ty: Type) -> Option<&Shape<'s>> {
+    /// Returns the structure of `ty`. For a named struct, this is the structure of its body.
+    pub fn derived(&self, ty: Type) -> Option<&DerivedType<'s>> {
         let entry = self.entry(ty)?;
-        Some(&entry.body.get().and_then(|&body| self.entry(body)).unwrap_or(entry).shape)
+        Some(&entry.body.get().and_then(|&body| self.entry(body)).unwrap_or(entry).derived)
     }
 
     /// The lane count of a vector, and whether it is scalable.
     pub fn lanes(&self, ty: Type) -> Option<(u32, bool)> {
-        match self.shape(ty)? {
-            Shape::Vector { lanes, scalable, .. } => Some((*lanes, *scalable)),
+        match self.derived(ty)? {
+            DerivedType::Vector { lanes, scalable, .. } => Some((*lanes, *scalable)),
             _ => None,
         }
     }
 
     /// The element of a vector; any other type is its own scalar.
     pub fn scalar(&self, ty: Type) -> Type {
-        match self.shape(ty) {
-            Some(Shape::Vector { element, .. }) => *element,
+        match self.derived(ty) {
+            Some(DerivedType::Vector { element, .. }) => *element,
             _ => ty,
         }
     }
 
-    /// `element` in as many lanes as `like` has.
+    /// Returns a vector of `element` with as many lanes as `like` has, or `element` itself if `like` is a scalar.
     pub fn with_lanes_of(&self, like: Type, element: Type) -> Type {
-        self.lanes(like).map_or(element, |(lanes, scalable)| self.intern(Shape::Vector { lanes, scalable, element }))
+        self.lanes(like)
+            .map_or(element, |(lanes, scalable)| self.intern(DerivedType::Vector { lanes, scalable, element }))
     }
 
     /// The type of a struct's field or an array's element.
     pub fn member(&self, aggregate: Type, index: u64) -> Option<Type> {
-        match self.shape(aggregate)? {
-            Shape::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
-            Shape::Array { len, element } => (index < *len).then_some(*element),
+        match self.derived(aggregate)? {
+            DerivedType::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
+            DerivedType::Array { len, element } if index < *len => Some(*element),
             _ => None,
         }
     }
@@ -194,7 +197,7 @@ impl<'s> Types<'s> {
     /// Whether a value of this type can be held in memory or in an aggregate.
     pub fn is_data(&self, ty: Type) -> bool {
         ![Type::VOID, Type::LABEL, Type::METADATA].contains(&ty)
-            && !matches!(self.shape(ty), Some(Shape::Function { .. }))
+            && !matches!(self.derived(ty), Some(DerivedType::Function { .. }))
     }
 
     #[inline]
@@ -230,23 +233,27 @@ impl<'s> Types<'s> {
         String::from_utf8_lossy(&out).into_owned()
     }
 
-    fn spell(&self, shape: &Shape<'s>) -> Vec<u8> {
+    fn spell(&self, derived: &DerivedType<'s>) -> Vec<u8> {
         let list = |types: &[Type]| types.iter().map(|&ty| self.display(ty)).collect::<Vec<_>>().join(", ");
-        let spelling = match shape {
-            Shape::Vector { lanes, scalable, element } => {
+        let spelling = match derived {
+            DerivedType::Vector { lanes, scalable, element } => {
                 format!("<{}{lanes} x {}>", if *scalable { "vscale x " } else { "" }, self.display(*element))
             }
-            Shape::Array { len, element } => format!("[{len} x {}]", self.display(*element)),
-            Shape::Struct { packed, fields } => {
+            DerivedType::Array { len, element } => format!("[{len} x {}]", self.display(*element)),
+            DerivedType::Struct { packed, fields } => {
                 let braced = if fields.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", list(fields)) };
                 if *packed { format!("<{braced}>") } else { braced }
             }
-            Shape::Function { result, params, variadic } => {
-                let rest = [["", ""], [", ...", "..."]][usize::from(*variadic)][usize::from(params.is_empty())];
+            DerivedType::Function { result, params, variadic } => {
+                let rest = match (variadic, params.is_empty()) {
+                    (false, _) => "",
+                    (true, true) => "...",
+                    (true, false) => ", ...",
+                };
                 format!("{} ({}{rest})", self.display(*result), list(params))
             }
-            Shape::Named(symbol) => format!("%{symbol}"),
-            Shape::Target(spelling) => spelling.clone(),
+            DerivedType::Named(symbol) => format!("%{symbol}"),
+            DerivedType::Target(spelling) => spelling.clone(),
         };
         spelling.into_bytes()
     }

@@ -1,40 +1,23 @@
-//! Operands, which sit in one pool, and the doubly linked lists that join them to the values they use.
+//! Operands, which are stored in one pool, and the doubly linked use lists that connect them to their values.
 
 use std::iter::successors;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::{Block, Constant, Function, Inst, Opcode, Type, Use, Value, ValueKind};
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Role {
-    Real,
-    /// A mention in metadata. It follows a replacement but keeps nothing alive.
-    Debug,
-    /// A phi's incoming block. It is in no list, so that a label's uses are exactly the edges into its block.
-    Incoming,
-}
-
-#[derive(Clone)]
-pub(super) struct Operand {
-    value: Value,
-    user: Inst,
-    previous: PackedOption<Use>,
-    next: PackedOption<Use>,
-    role: Role,
-}
+use super::function::UseData;
+use super::{Block, Constant, Function, Inst, Opcode, Role, Text, Type, Use, Value, ValueKind};
 
 impl Function<'_> {
     #[inline]
     pub(super) fn push_operand(&mut self, user: Inst, value: Value, role: Role) {
-        let operand = self.operands.push(Operand { value, user, previous: None.into(), next: None.into(), role });
+        let operand = self.operands.push(UseData { value, user, previous: None.into(), next: None.into(), role });
         self.link(operand);
     }
 
     /// The head of the list that `operand` belongs in, if any. Constants have no lists.
     #[inline]
     fn list_head(&mut self, operand: Use) -> Option<&mut PackedOption<Use>> {
-        let Operand { value, role, .. } = self.operands[operand];
+        let UseData { value, role, .. } = self.operands[operand];
         let value = &mut self.values[value];
         if let ValueKind::Constant(_) = value.kind { None } else { value.first_use.get_mut(role as usize) }
     }
@@ -43,14 +26,15 @@ impl Function<'_> {
     fn link(&mut self, operand: Use) {
         let Some(head) = self.list_head(operand) else { return };
         let next = std::mem::replace(head, operand.into());
-        (self.operands[operand].previous, self.operands[operand].next) = (None.into(), next);
+        self.operands[operand].previous = None.into();
+        self.operands[operand].next = next;
         if let Some(next) = next.expand() {
             self.operands[next].previous = operand.into();
         }
     }
 
     fn unlink(&mut self, operand: Use) {
-        let Operand { previous, next, .. } = self.operands[operand];
+        let UseData { previous, next, .. } = self.operands[operand];
         let Some(head) = self.list_head(operand) else { return };
         match previous.expand() {
             None => *head = next,
@@ -81,14 +65,14 @@ impl Function<'_> {
     /// Moves every use of `old`, in debug records too, to `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         debug_assert_ne!(old, new);
-        for list in 0..2 {
-            while let Some(operand) = self.values[old].first_use[list].expand() {
+        for role in [Role::Real, Role::Debug] {
+            while let Some(operand) = self.values[old].first_use[role as usize].expand() {
                 self.set_use(operand, new);
             }
         }
     }
 
-    /// Unlinks an instruction's operands, and gives what still uses its result poison instead.
+    /// Unlinks an instruction's operands, and replaces any remaining uses of its result with poison.
     pub(super) fn release(&mut self, inst: Inst) {
         self.set_operands(inst, &[]);
         let result = self.result(inst);
@@ -104,12 +88,6 @@ impl Function<'_> {
         successors(self.values[value].first_use[role as usize].expand(), |&operand| {
             self.operands[operand].next.expand()
         })
-    }
-
-    /// Whether the instruction's result is read outside its block, in the given role.
-    pub fn escapes(&self, inst: Inst, role: Role) -> bool {
-        let read_in = |operand| self.incoming_block(operand).unwrap_or_else(|| self.block_of(self.user(operand)));
-        self.uses(self.result(inst), role).any(|operand| read_in(operand) != self.block_of(inst))
     }
 
     pub fn is_used(&self, value: Value) -> bool {
@@ -158,13 +136,13 @@ impl Function<'_> {
         self.operand_uses(inst).map(|operand| self.used(operand))
     }
 
-    /// The last operand: for a load or a store, where it goes.
+    /// Returns the pointer of a load or a store, which is its last operand.
     #[inline]
     pub fn accessed_pointer(&self, access: Inst) -> Value {
         self.operand(access, self.operand_count(access) - 1)
     }
 
-    /// What a load reads or a store writes.
+    /// Returns the type that a load reads or a store writes.
     #[inline]
     pub fn accessed_type(&self, access: Inst) -> Type {
         if self[access].opcode == Opcode::Store { self.ty(self.operand(access, 0)) } else { self[access].ty }
@@ -173,10 +151,11 @@ impl Function<'_> {
     /// The one instruction that uses `value`, if it has exactly one use.
     pub fn only_user(&self, value: Value) -> Option<Inst> {
         let mut uses = self.uses(value, Role::Real);
-        uses.next().filter(|_| uses.next().is_none()).map(|operand| self.user(operand))
+        let first = uses.next()?;
+        if uses.next().is_none() { Some(self.user(first)) } else { None }
     }
 
-    /// The pairs of a value and a block that are a phi's entries or, from `first` = 2, a switch's cases.
+    /// Returns the operands from `first` on as pairs of a value and a block: a phi's entries, or a switch's cases.
     fn pairs(&self, inst: Inst, first: usize) -> impl Iterator<Item = (Value, Block)> {
         (first..self.operand_count(inst))
             .step_by(2)
@@ -201,16 +180,20 @@ impl Function<'_> {
         if is_phi { self.as_block(self.used(Use::from_u32(operand.as_u32() + 1))) } else { None }
     }
 
-    /// One for each edge out of the block, in the terminator's order.
-    #[inline]
-    pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
-        let targets = self.last_inst(block).map(|terminator| self.operands(terminator));
-        targets.into_iter().flatten().filter_map(|value| self.as_block(value))
+    /// Returns the pieces of text around the operands of `inst`, if it keeps them.
+    pub fn spelling(&self, inst: Inst) -> Option<&[Text]> {
+        Some(&self.spellings[self[inst].spelling? as usize..][..=self.operand_count(inst)])
     }
 
-    /// One for each edge into the block.
-    #[inline]
-    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
-        self.uses(self.label(block), Role::Real).map(|edge| self.block_of(self.user(edge)))
+    /// Returns the name, with its `@`, of the function that a call names directly.
+    pub fn callee_name(&self, call: Inst, module: &super::Module) -> Option<&[u8]> {
+        if !self[call].opcode.is_call() {
+            return None;
+        }
+        match self.kind(self.operand(call, 0)) {
+            ValueKind::Constant(Constant::Global(global)) => Some(self.text(module.globals[global].name)),
+            ValueKind::Constant(Constant::Spelled(text)) => Some(self.text(text)).filter(|text| text[0] == b'@'),
+            _ => None,
+        }
     }
 }

@@ -1,13 +1,13 @@
-//! Register classes and sub-registers, as far as their names tell.
+//! Register classes and sub-registers. Everything about them is derived from their names.
 
-/// A sub-register's name for each 32 bits of the widest register.
+/// The name of the sub-register for each *channel*, or 32 bits, of the widest register.
 pub(super) const CHANNELS: [&str; 32] = [
     "sub0", "sub1", "sub2", "sub3", "sub4", "sub5", "sub6", "sub7", "sub8", "sub9", "sub10", "sub11", "sub12", "sub13",
     "sub14", "sub15", "sub16", "sub17", "sub18", "sub19", "sub20", "sub21", "sub22", "sub23", "sub24", "sub25",
     "sub26", "sub27", "sub28", "sub29", "sub30", "sub31",
 ];
 
-/// For each width in channels, a vector class and a scalar class that every operand of its kind accepts.
+/// For each width in channels, a vector class and a scalar class that every operand of that bank accepts.
 const CLASSES: [(usize, &str, &str); 14] = [
     (1, "vgpr_32", "sgpr_32"),
     (2, "vreg_64", "sgpr_64"),
@@ -26,45 +26,48 @@ const CLASSES: [(usize, &str, &str); 14] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Bank {
-    /// One value for the whole wave.
+pub(super) enum RegisterBank {
+    /// The register holds one value for the whole wave.
     Scalar,
-    /// A value for each lane.
+    /// The register holds one value for each lane.
     Vector,
-    /// `vreg_1`, a bit for each lane, which a later pass puts in scalar registers.
-    Bits,
+    /// The class `vreg_1`, which holds one bit for each lane. A later pass puts it in scalar registers.
+    LaneBits,
     Unknown,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Class<'s> {
+pub(super) struct RegisterClass<'s> {
     pub name: &'s str,
-    pub bank: Bank,
+    pub bank: RegisterBank,
     /// The width in units of 32 bits.
     pub channels: usize,
 }
 
-impl<'s> Class<'s> {
-    /// What a comparison writes and `V_CNDMASK` reads.
-    pub const LANE_MASK: Class<'static> = Class { name: "sreg_64_xexec", bank: Bank::Scalar, channels: 2 };
+impl<'s> RegisterClass<'s> {
+    /// The class that a comparison writes and `V_CNDMASK` reads.
+    pub const LANE_MASK: RegisterClass<'static> =
+        RegisterClass { name: "sreg_64_xexec", bank: RegisterBank::Scalar, channels: 2 };
 
     pub fn named(name: &'s str) -> Self {
         let mut words = name.strip_prefix("ccr_").or(name.strip_prefix("gfx_ccr_")).unwrap_or(name).split('_');
-        let (family, bits) = (words.next(), words.next().and_then(|bits| bits.parse::<usize>().ok()));
+        let family = words.next();
+        let bits = words.next().and_then(|bits| bits.parse::<usize>().ok());
         let channels =
             bits.filter(|bits| CLASSES.iter().any(|class| class.0 * 32 == *bits)).map_or(0, |bits| bits / 32);
         let bank = match family {
-            Some("vreg") if bits == Some(1) => Bank::Bits,
-            Some("sreg" | "sgpr") if channels > 0 => Bank::Scalar,
-            Some("vreg" | "vgpr" | "av") if channels > 0 => Bank::Vector,
-            _ => Bank::Unknown,
+            Some("vreg") if bits == Some(1) => RegisterBank::LaneBits,
+            Some("sreg" | "sgpr") if channels > 0 => RegisterBank::Scalar,
+            Some("vreg" | "vgpr" | "av") if channels > 0 => RegisterBank::Vector,
+            _ => RegisterBank::Unknown,
         };
         Self { name, bank, channels }
     }
 
-    /// The plain class of a bank that is at least this wide.
-    pub fn of(bank: Bank, channels: usize) -> Self {
-        let (channels, vector, scalar) = CLASSES.into_iter().find(|class| class.0 >= channels).unwrap_or(CLASSES[13]);
-        Self { name: if bank == Bank::Vector { vector } else { scalar }, bank, channels }
+    /// Returns the narrowest general class of `bank` that has at least this many channels.
+    pub fn of(bank: RegisterBank, channels: usize) -> Self {
+        let widest = CLASSES[CLASSES.len() - 1];
+        let (channels, vector, scalar) = CLASSES.into_iter().find(|class| class.0 >= channels).unwrap_or(widest);
+        Self { name: if bank == RegisterBank::Vector { vector } else { scalar }, bank, channels }
     }
 }

@@ -1,125 +1,111 @@
-//! A machine function: its virtual registers, its blocks of instructions, and who uses what.
+//! A machine function: its virtual registers, its blocks of instructions, and its use lists.
 
 use std::ops::Range;
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
-use super::class::{Bank, Class};
-use super::instruction::{Instruction, Name, Operand};
-use crate::diagnostic::{Result, error};
-use crate::ir::Text;
+use super::class::{RegisterBank, RegisterClass};
+use super::instruction::{MachineInstr, MachineOperand, RegisterName, VirtualRegister};
+use super::source::error_at;
+use crate::diagnostic::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) struct Register(u32);
-entity_impl!(Register);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) struct Inst(u32);
-entity_impl!(Inst);
+pub(super) struct InstrId(u32);
+entity_impl!(InstrId);
 
 #[derive(Clone, Copy)]
-pub(super) enum Spelling<'s> {
+pub(super) enum RegisterSpelling<'s> {
     Read(&'s str),
     Numbered(u64),
-    /// A pass made it, and then had no need of it.
+    /// A pass created the register and then did not need it.
     Unused,
 }
 
 pub(super) struct RegisterData<'s> {
     /// Without the `%`.
-    pub spelling: Spelling<'s>,
-    pub class: Class<'s>,
-    /// Whether its class is no longer the one read.
-    pub retyped: bool,
-    /// Whether a use has been added, after which none can be trusted to be the last.
-    pub reused: bool,
+    pub spelling: RegisterSpelling<'s>,
+    pub class: RegisterClass<'s>,
+    /// Whether a pass has changed the register's class.
+    pub class_changed: bool,
+    /// Whether a pass has added a use. The register's `killed` flags can then no longer be trusted.
+    pub has_new_use: bool,
 }
 
-pub(super) struct Block {
+pub(super) struct MachineBlock {
     pub number: u32,
-    /// Every line from the label on. Those that hold no instruction have no opcode.
-    pub insts: Vec<Inst>,
+    /// Every line of the block, starting with its label. A line that holds no instruction has an empty opcode.
+    pub insts: Vec<InstrId>,
 }
 
-pub(super) struct Function<'s> {
+pub(super) struct MachineFunction<'s> {
     pub source: &'s str,
     pub name: &'s str,
-    /// All the text from the last function's body to this one's first block.
+    /// All the text from the end of the previous function's body to the first block of this function.
     pub head: Range<usize>,
-    /// The classes' names in the `registers:` list, and where that list ends.
-    pub listed: Vec<(Register, Range<usize>)>,
+    /// The span of each class name in the `registers:` list.
+    pub listed: Vec<(VirtualRegister, Range<usize>)>,
+    /// Where the `registers:` list ends.
     pub list_end: Option<usize>,
-    /// The line that says that it is not in SSA form.
+    /// The line that says that the function is not in SSA form, if there is one.
     pub not_ssa: Option<&'s str>,
-    pub registers: PrimaryMap<Register, RegisterData<'s>>,
-    /// Above every register's number.
+    pub registers: PrimaryMap<VirtualRegister, RegisterData<'s>>,
+    /// A number that is higher than that of every register.
     pub next_number: u64,
-    pub insts: PrimaryMap<Inst, Instruction<'s>>,
-    pub blocks: Vec<Block>,
+    pub insts: PrimaryMap<InstrId, MachineInstr<'s>>,
+    pub blocks: Vec<MachineBlock>,
 }
 
-/// An error at a slice of the source.
-pub(super) fn error_at<T>(source: &str, part: &str, message: impl Into<String>) -> Result<T> {
-    let start = offset_in(source, part);
-    error(Text::new(start as u32, (start + part.len()) as u32), message)
-}
-
-/// Where a slice of the source begins; 0 for any other text.
-pub(super) fn offset_in(source: &str, part: &str) -> usize {
-    part.as_ptr().addr().checked_sub(source.as_ptr().addr()).filter(|&offset| offset <= source.len()).unwrap_or(0)
-}
-
-impl<'s> Function<'s> {
-    pub fn add_register(&mut self, class: Class<'s>) -> Register {
+impl<'s> MachineFunction<'s> {
+    pub fn add_register(&mut self, class: RegisterClass<'s>) -> VirtualRegister {
         self.next_number += 1;
-        let spelling = Spelling::Numbered(self.next_number - 1);
-        self.registers.push(RegisterData { spelling, class, retyped: false, reused: false })
+        let spelling = RegisterSpelling::Numbered(self.next_number - 1);
+        self.registers.push(RegisterData { spelling, class, class_changed: false, has_new_use: false })
     }
 
-    /// Where the register that an operand names lives.
-    pub fn bank(&self, operand: &Operand) -> Bank {
+    /// Returns the bank of the register that an operand names.
+    pub fn bank(&self, operand: &MachineOperand) -> RegisterBank {
         match operand.register().map(|register| register.name) {
-            Some(Name::Virtual(register)) => self.registers[register].class.bank,
-            Some(Name::Physical(name)) if name.starts_with("vgpr") => Bank::Vector,
-            Some(Name::Physical(_)) => Bank::Scalar,
-            None => Bank::Unknown,
+            Some(RegisterName::Virtual(register)) => self.registers[register].class.bank,
+            Some(RegisterName::Physical(name)) if name.starts_with("vgpr") => RegisterBank::Vector,
+            Some(RegisterName::Physical(_)) => RegisterBank::Scalar,
+            None => RegisterBank::Unknown,
         }
     }
 
-    /// How many times 32 bits an operand reads of a virtual register.
-    pub fn channels(&self, operand: &Operand) -> usize {
+    /// Returns how many channels of a virtual register an operand reads.
+    pub fn channels(&self, operand: &MachineOperand) -> usize {
         match (operand.register(), operand.virtual_register()) {
-            (Some(read), _) if !read.part.is_empty() => read.part.split('_').count(),
+            (Some(read), _) if !read.subreg.is_empty() => read.subreg.split('_').count(),
             (_, Some(register)) => self.registers[register].class.channels,
             _ => 0,
         }
     }
 
-    pub fn error<T>(&self, inst: Inst, message: impl std::fmt::Display) -> Result<T> {
+    pub fn error<T>(&self, inst: InstrId, message: impl std::fmt::Display) -> Result<T> {
         error_at(self.source, self.insts[inst].opcode, format!("in @{}: {message}", self.name))
     }
 
-    pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> + Clone {
+    pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = InstrId> + Clone {
         self.blocks.iter().flat_map(|block| &block.insts).copied()
     }
 }
 
 /// For each virtual register, its definition and the operands that read it, in the order of the text.
 pub(super) struct UseLists {
-    definitions: Vec<Option<Inst>>,
+    definitions: Vec<Option<InstrId>>,
     starts: Vec<u32>,
-    uses: Vec<(Inst, usize)>,
+    uses: Vec<(InstrId, usize)>,
 }
 
 impl UseLists {
     /// Fails unless the function is in SSA form.
-    pub fn new(function: &Function) -> Result<Self> {
+    pub fn new(function: &MachineFunction) -> Result<Self> {
         const NEEDS_SSA: &str = "the function is not in SSA form. Write it with llc -stop-before=si-fix-sgpr-copies";
         if let Some(line) = function.not_ssa {
             return error_at(function.source, line, format!("in @{}: {NEEDS_SSA}", function.name));
         }
-        let (mut definitions, mut starts) =
-            (vec![None; function.registers.len()], vec![0; function.registers.len() + 1]);
+        let mut definitions = vec![None; function.registers.len()];
+        let mut starts = vec![0; function.registers.len() + 1];
         let operands = function.all_insts().flat_map(|inst| {
             let operands = function.insts[inst].operands.iter().enumerate();
             operands.filter_map(move |(index, it)| Some((inst, index, it.virtual_register()?, it.is_definition())))
@@ -132,7 +118,7 @@ impl UseLists {
             }
         }
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        let mut uses = vec![(Inst(0), 0); starts[function.registers.len()] as usize];
+        let mut uses = vec![(InstrId(0), 0); starts[function.registers.len()] as usize];
         for (inst, index, register, _) in operands.rev().filter(|operand| !operand.3) {
             starts[register.index()] -= 1;
             uses[starts[register.index()] as usize] = (inst, index);
@@ -140,12 +126,12 @@ impl UseLists {
         Ok(Self { definitions, starts, uses })
     }
 
-    pub fn definition(&self, register: Register) -> Option<Inst> {
+    pub fn definition(&self, register: VirtualRegister) -> Option<InstrId> {
         self.definitions[register.index()]
     }
 
-    /// Each user, with the index of its operand.
-    pub fn of(&self, register: Register) -> &[(Inst, usize)] {
+    /// Returns each user of the register, with the index of its operand.
+    pub fn of(&self, register: VirtualRegister) -> &[(InstrId, usize)] {
         &self.uses[self.starts[register.index()] as usize..self.starts[register.index() + 1] as usize]
     }
 }

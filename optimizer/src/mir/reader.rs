@@ -1,26 +1,31 @@
 //! Reads a `.mir` file, one function at a time.
 //!
-//! The file is YAML: a document with the module's LLVM IR, then one for each function. It is read by lines, as `llc`
-//! lays it out, so that what is not looked into can be written back unchanged.
+//! The file is YAML: one document with the module's LLVM IR, and then one document for each function. The reader works
+//! line by line, on the layout that `llc` writes, so that the text that it does not parse can be written back
+//! unchanged.
 
 use cranelift_entity::PrimaryMap;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::GPU;
-use super::class::Class;
-use super::function::{Block, Function, Register, RegisterData, Spelling, error_at, offset_in};
-use super::instruction::{self, Instruction};
+use super::class::RegisterClass;
+use super::function::{MachineBlock, MachineFunction, RegisterData, RegisterSpelling};
+use super::instruction::{MachineInstr, VirtualRegister};
+use super::parser;
+use super::source::{error_at, offset_in};
 use crate::diagnostic::{Result, error};
 use crate::ir::Text;
 
-pub(super) struct Reader<'s> {
+/// The only GPU whose instructions and rules are known.
+pub(crate) const GPU: &str = "gfx900";
+
+pub(super) struct MirReader<'s> {
     source: &'s str,
-    /// Where the text that no function has taken begins.
+    /// The offset at which the unread text begins.
     start: usize,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> MirReader<'s> {
     pub fn new(source: &'s [u8]) -> Result<Self> {
         let lone_return = memchr::memchr_iter(b'\r', source).find(|&at| source.get(at + 1) != Some(&b'\n'));
         if let Some(at) = lone_return {
@@ -34,7 +39,7 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// Refuses a file that says it is for another processor.
+    /// Fails if the file says that it is for another processor.
     pub fn check_target(&self) -> Result<()> {
         let quoted_after = |key: &'static str| {
             let ends = memmem::find_iter(self.source.as_bytes(), key).map(move |at| &self.source[at + key.len()..]);
@@ -49,30 +54,32 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// The text after the last function read.
+    /// Returns the text after the last function that was read.
     pub fn rest(&self) -> &'s str {
         &self.source[self.start..]
     }
 
-    /// The next function that has a body, together with the text before it.
-    pub fn next_function(&mut self) -> Result<Option<Function<'s>>> {
-        let (mut builder, mut key) = (Builder::new(self.source, self.start), "");
+    /// Reads the next function that has a body, together with the text before it.
+    pub fn next_function(&mut self) -> Result<Option<MachineFunction<'s>>> {
+        let mut function_reader = FunctionReader::new(self.source, self.start);
+        let mut key = "";
         let mut end = self.start;
         while end < self.source.len() {
             let rest = &self.source[end..];
             let line = &rest[..memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1)];
             if line.starts_with([' ', '\t', '\r', '\n', '#']) {
                 match key {
-                    "body" => builder.body_line(line)?,
-                    "registers" => builder.list_line(line)?,
+                    "body" => function_reader.body_line(line)?,
+                    "registers" => function_reader.list_line(line)?,
                     _ => {}
                 }
             } else if key == "body" {
                 break;
             } else if line.starts_with("---") {
-                (builder, key) = (Builder::new(self.source, self.start), "");
+                function_reader = FunctionReader::new(self.source, self.start);
+                key = "";
             } else {
-                key = builder.key_line(line)?;
+                key = function_reader.key_line(line)?;
             }
             end += line.len();
         }
@@ -80,18 +87,18 @@ impl<'s> Reader<'s> {
             return Ok(None);
         }
         self.start = end;
-        builder.finish(end).map(Some)
+        function_reader.finish(end).map(Some)
     }
 }
 
-struct Builder<'s> {
-    function: Function<'s>,
-    registers: FxHashMap<&'s str, Register>,
+struct FunctionReader<'s> {
+    function: MachineFunction<'s>,
+    registers: FxHashMap<&'s str, VirtualRegister>,
 }
 
-impl<'s> Builder<'s> {
+impl<'s> FunctionReader<'s> {
     fn new(source: &'s str, start: usize) -> Self {
-        let function = Function {
+        let function = MachineFunction {
             source,
             name: "",
             head: start..start,
@@ -122,7 +129,8 @@ impl<'s> Builder<'s> {
         Ok(key)
     }
 
-    /// `- { id: 0, class: sreg_32, … }`, of which only the first line matters.
+    /// Reads a line of the `registers:` list, such as `- { id: 0, class: sreg_32, … }`. Only the first line of an entry
+    /// matters.
     fn list_line(&mut self, line: &'s str) -> Result<()> {
         let source = self.function.source;
         if line.trim_ascii_start().starts_with('-') {
@@ -132,7 +140,8 @@ impl<'s> Builder<'s> {
             let (Some(id), Some(class)) = (field("id:"), field("class:")) else {
                 return error_at(source, line.trim_ascii(), "expected a register such as - { id: 0, class: sreg_32 }");
             };
-            let (register, start) = (self.register(id, Some(class))?, offset_in(source, class));
+            let register = self.register(id, Some(class))?;
+            let start = offset_in(source, class);
             self.function.listed.push((register, start..start + class.len()));
         }
         if line.trim_ascii_end().ends_with('}') {
@@ -141,15 +150,16 @@ impl<'s> Builder<'s> {
         Ok(())
     }
 
-    fn register(&mut self, spelling: &'s str, class: Option<&'s str>) -> Result<Register> {
+    fn register(&mut self, spelling: &'s str, class: Option<&'s str>) -> Result<VirtualRegister> {
         let function = &mut self.function;
         let register = *self.registers.entry(spelling).or_insert_with(|| {
             function.next_number = function.next_number.max(spelling.parse::<u32>().map_or(0, |it| u64::from(it) + 1));
-            let (spelling, class) = (Spelling::Read(spelling), Class::named(""));
-            function.registers.push(RegisterData { spelling, class, retyped: false, reused: false })
+            let spelling = RegisterSpelling::Read(spelling);
+            let class = RegisterClass::named("");
+            function.registers.push(RegisterData { spelling, class, class_changed: false, has_new_use: false })
         });
         match (&mut function.registers[register].class, class) {
-            (known, Some(class)) if known.name.is_empty() => *known = Class::named(class),
+            (known, Some(class)) if known.name.is_empty() => *known = RegisterClass::named(class),
             (known, Some(class)) if known.name != class => {
                 return error_at(function.source, class, format!("%{spelling} already has the class {}", known.name));
             }
@@ -159,8 +169,9 @@ impl<'s> Builder<'s> {
     }
 
     fn body_line(&mut self, line: &'s str) -> Result<()> {
-        let (source, text) = (self.function.source, line.trim_ascii());
-        let mut inst = Instruction { line, ..Instruction::default() };
+        let source = self.function.source;
+        let text = line.trim_ascii();
+        let mut inst = MachineInstr { line, ..MachineInstr::default() };
         if let Some(rest) = text.strip_prefix("bb.") {
             let Ok(number) = rest[..rest.bytes().take_while(u8::is_ascii_digit).count()].parse() else {
                 return error_at(source, text, "expected a block's number after `bb.`");
@@ -168,13 +179,13 @@ impl<'s> Builder<'s> {
             if self.function.blocks.is_empty() {
                 self.function.head.end = offset_in(source, line);
             }
-            self.function.blocks.push(Block { number, insts: Vec::new() });
+            self.function.blocks.push(MachineBlock { number, insts: Vec::new() });
         } else if !text.is_empty() && !["successors:", "liveins:", ";", "#", "}"].iter().any(|it| text.starts_with(it))
         {
             if self.function.blocks.is_empty() {
                 return error_at(source, text, "expected a block such as `bb.0:`");
             }
-            inst = instruction::parse(source, line, &mut |spelling, class| self.register(spelling, class))?;
+            inst = parser::parse(source, line, &mut |spelling, class| self.register(spelling, class))?;
         }
         if let Some(block) = self.function.blocks.last_mut() {
             block.insts.push(self.function.insts.push(inst));
@@ -182,15 +193,21 @@ impl<'s> Builder<'s> {
         Ok(())
     }
 
-    fn finish(mut self, end: usize) -> Result<Function<'s>> {
+    fn finish(mut self, end: usize) -> Result<MachineFunction<'s>> {
         if self.function.blocks.is_empty() {
             self.function.head.end = end;
         }
         match self.function.registers.values().find(|register| register.class.name.is_empty()).map(|it| it.spelling) {
-            Some(Spelling::Read(spelling)) => {
+            Some(RegisterSpelling::Read(spelling)) => {
                 error_at(self.function.source, spelling, format!("%{spelling} has no class"))
             }
             _ => Ok(self.function),
         }
     }
+}
+/// Whether the text starts like a YAML document, which LLVM IR never does.
+pub(crate) fn is_machine_ir(source: &[u8]) -> bool {
+    let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
+    let mut lines = source.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    lines.find(|line| !line.is_empty() && line[0] != b'#').is_some_and(|line| line.starts_with(b"---"))
 }

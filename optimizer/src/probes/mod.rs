@@ -2,17 +2,27 @@
 
 mod shapes;
 
-/// A probe's name, its files' extension, its least size, and its text at a given size.
-type Probe = (&'static str, &'static str, usize, fn(usize) -> String);
+struct Probe {
+    pass: &'static str,
+    extension: &'static str,
+    /// The smallest size. At this size the pass's work already outweighs the start of a process.
+    smallest: usize,
+    /// Generates the text for a given size.
+    generate: fn(usize) -> String,
+}
 
 const FOR_VECTORS: &str = "target triple = \"aarch64-linux-gnu\"\n";
 
-/// Each least size is such that the pass's work outweighs the start of a process.
 const PROBES: [Probe; 4] = [
-    ("dfa-jump-threading", "ll", 60, shapes::machines),
-    ("si-fix-sgpr-copies", "mir", 2000, shapes::scalar_chain),
-    ("slp-vectorizer", "ll", 125, |size| FOR_VECTORS.to_owned() + &shapes::across_blocks(size, false)),
-    ("structurizecfg", "ll", 500, shapes::if_elses),
+    Probe { pass: "dfa-jump-threading", extension: "ll", smallest: 60, generate: shapes::machines },
+    Probe { pass: "si-fix-sgpr-copies", extension: "mir", smallest: 2000, generate: shapes::scalar_chain },
+    Probe {
+        pass: "slp-vectorizer",
+        extension: "ll",
+        smallest: 125,
+        generate: |size| FOR_VECTORS.to_owned() + &shapes::across_blocks(size, false),
+    },
+    Probe { pass: "structurizecfg", extension: "ll", smallest: 500, generate: shapes::if_elses },
 ];
 const FACTORS: [usize; 3] = [1, 4, 16];
 
@@ -27,7 +37,7 @@ pub fn probe_text(path: &str) -> Option<String> {
 }
 
 fn files() -> impl Iterator<Item = (String, usize, fn(usize) -> String)> {
-    PROBES.into_iter().flat_map(|(name, extension, least, generate)| {
-        FACTORS.map(|factor| (format!("{name}/n={}.{extension}", least * factor), least * factor, generate))
+    PROBES.into_iter().flat_map(|Probe { pass, extension, smallest, generate }| {
+        FACTORS.map(|factor| (format!("{pass}/n={}.{extension}", smallest * factor), smallest * factor, generate))
     })
 }

@@ -1,10 +1,10 @@
-//! Functions that grow in one dimension each. The benchmark shares this file, and has more of them.
+//! Generates functions that each grow in one dimension. The benchmark includes this file, and has more such functions.
 
 pub fn lines(count: usize, line: impl FnMut(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 
-/// Machine `n`, entered from `%done{n}` and left to `%done{n + 1}`, with the result `%count{n}`.
+/// Generates state machine number `n`. It is entered from `%done{n}`, exits to `%done{n + 1}`, and defines `%count{n}`.
 pub fn small_machine(n: usize) -> String {
     format!(
         "  br label %loop{n}\nloop{n}:\n  %state{n} = phi i32 [ 0, %done{n} ], [ %next{n}, %a{n} ], [ 0, %b{n} ]\n  \
@@ -15,7 +15,7 @@ pub fn small_machine(n: usize) -> String {
     )
 }
 
-/// Many machines, whose results all live until the end.
+/// Generates many state machines, whose results are all live until the end.
 pub fn machines(count: usize) -> String {
     let sum = lines(count, |n| format!("  %sum{} = add i32 %sum{n}, %count{n}\n", n + 1));
     format!(
@@ -47,7 +47,7 @@ pub fn stores(tree: usize) -> String {
     lines(4, |lane| store(4 * tree + lane, 4 * tree + lane))
 }
 
-/// A row of if-thens with a call in each, and a tree's stores after each.
+/// Generates a sequence of if-thens. Each has a call inside, and the stores of one tree after it.
 pub fn across_blocks(count: usize, loads_first: bool) -> String {
     let step = |tree| {
         let own = if loads_first { String::new() } else { loads(tree) };
@@ -57,7 +57,8 @@ pub fn across_blocks(count: usize, loads_first: bool) -> String {
     function(lines(if loads_first { count } else { 0 }, loads) + &lines(count, step))
 }
 
-/// Blocks 0 to `count`, of which the last returns. Each takes a value from the block before it and passes one on.
+/// Generates blocks 0 to `count`, of which the last returns. Each block takes a value from its predecessor and passes a
+/// value on.
 pub fn graph(count: usize, targets: impl FnMut(usize) -> Vec<usize>) -> String {
     let targets: Vec<Vec<usize>> = (0..count).map(targets).chain([Vec::new()]).collect();
     let mut entries = vec![Vec::new(); count + 1];
@@ -84,7 +85,7 @@ pub fn if_elses(size: usize) -> String {
     graph(3 * size, |n| if n % 3 == 0 { vec![n + 1, n + 2] } else { vec![n / 3 * 3 + 3] })
 }
 
-/// Scalar instructions that must all move to the vector unit, each because of the one before.
+/// Generates scalar instructions that must all move to the vector ALU, each because of the instruction before it.
 pub fn scalar_chain(length: usize) -> String {
     let links =
         lines(length, |n| format!("    %{}:sreg_32 = S_ADD_I32 %{n}, %{}, implicit-def dead $scc\n", n + 1, n / 2));

@@ -1,7 +1,11 @@
 //! A table of costs, read from its text.
 //!
-//! A line is `operation[/variant]: cell|cell|…`, with a cell for each [`Element`]. A cell gives the reciprocal
-//! throughput for 1, 2, 4, … lanes, with `-` where there is no such operation. Past its end the cost doubles.
+//! Each line is `operation[/variant]: cell|cell|…`, with one cell for each [`Element`]. A cell gives the reciprocal
+//! throughput for 1, 2, 4, … lanes, with `-` where the operation does not exist. After the last number of a cell, the
+//! cost doubles with the lane count.
+//!
+//! The figures are those that `opt-22 -passes='print<cost-model>'` reports. The test `slp::cost_tables` checks them,
+//! and rewrites the tables with `UPDATE_EXPECT=1`.
 
 use crate::ir::Type;
 
@@ -41,7 +45,7 @@ operations! {
     Blend "shuffle.blend", Mix "shuffle.mix", Concat "shuffle.concat",
 }
 
-/// The types that vectors are formed of.
+/// The element types of the vectors that the vectorizer builds.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Element {
     I1,
@@ -86,9 +90,10 @@ impl Element {
     }
 }
 
-/// What is known of an operation's last operand (of a select, its condition; of a store, its value), or a cast's result.
+/// What is known about an operation's last operand, the condition of a select, or the value of a store. For a cast,
+/// this is the result type.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Variant {
+pub(crate) enum CostVariant {
     Plain,
     Constant,
     /// The same constant in all lanes.
@@ -100,7 +105,7 @@ pub(crate) enum Variant {
     To(Element),
 }
 
-impl Variant {
+impl CostVariant {
     fn from_name(word: &str) -> Option<Self> {
         Some(match word {
             "" => Self::Plain,
@@ -123,7 +128,7 @@ impl Variant {
         }
     }
 
-    /// What stands in for it where the table has no such cell.
+    /// Returns the variant to fall back on where the table has no cell for this one.
     fn less_specific(self) -> Option<Self> {
         match self {
             Self::Power => Some(Self::Uniform),
@@ -140,22 +145,23 @@ const LANE_COUNTS: usize = 7;
 type Cell = [Option<u16>; LANE_COUNTS];
 
 pub(crate) struct Costs {
-    /// By operation, variant and element, an index into `cells`; 0 for none.
-    places: Vec<[[u16; ELEMENTS.len()]; ELEMENTS.len()]>,
+    /// For each operation, variant and element, an index into `cells`. The index 0 means that there is no cell.
+    cell_indices: Vec<[[u16; ELEMENTS.len()]; ELEMENTS.len()]>,
     cells: Vec<Cell>,
 }
 
 impl Costs {
     pub(super) fn read(table: &str) -> Self {
-        let mut costs = Self { places: vec![Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
+        let mut costs = Self { cell_indices: vec![Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
         for line in table.lines().filter(|line| !line.starts_with('#')) {
             let (name, cells) = line.split_once(": ").expect("a row of a built-in table has a name");
             let (operation, variant) = name.split_once('/').unwrap_or((name, ""));
-            let row = Operation::from_name(operation).zip(Variant::from_name(variant));
+            let row = Operation::from_name(operation).zip(CostVariant::from_name(variant));
             let (operation, variant) = row.expect("a built-in table has only known rows");
             for (element, text) in cells.split('|').enumerate().filter(|(_, text)| !text.is_empty()) {
-                let (mut numbers, mut last) = (text.split(' ').map(|number| number.parse().ok()), None);
-                costs.places[operation as usize][variant.index()][element] = costs.cells.len() as u16;
+                let mut numbers = text.split(' ').map(|number| number.parse().ok());
+                let mut last = None;
+                costs.cell_indices[operation as usize][variant.index()][element] = costs.cells.len() as u16;
                 costs.cells.push(std::array::from_fn(|_| {
                     last = numbers.next().unwrap_or(last.map(|cost: u16| cost.saturating_mul(2)));
                     last
@@ -165,13 +171,14 @@ impl Costs {
         costs
     }
 
-    /// `None` if the target has no such operation.
+    /// Returns `None` if the target does not have the operation.
     #[inline]
-    pub fn of(&self, operation: Operation, mut variant: Variant, element: Element, lanes: usize) -> Option<i32> {
-        let place = |variant: Variant| self.places[operation as usize][variant.index()][element as usize];
-        while place(variant) == 0 {
+    pub fn of(&self, operation: Operation, mut variant: CostVariant, element: Element, lanes: usize) -> Option<i32> {
+        let cell_index =
+            |variant: CostVariant| self.cell_indices[operation as usize][variant.index()][element as usize];
+        while cell_index(variant) == 0 {
             variant = variant.less_specific()?;
         }
-        self.cells[usize::from(place(variant))].get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
+        self.cells[usize::from(cell_index(variant))].get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
     }
 }

@@ -1,10 +1,10 @@
-//! The machines that vector code is priced for. Each is a row of [`TARGETS`] and a table of costs.
+//! The targets that the vectorizer has costs for. Each has its register sizes and a table of costs.
 
 mod costs;
 
 use std::sync::OnceLock;
 
-pub(crate) use self::costs::{Costs, Element, Operation, Variant};
+pub(crate) use self::costs::{CostVariant, Costs, Element, Operation};
 use crate::ir::{Module, Processor, Text};
 
 pub(crate) struct Target {
@@ -21,16 +21,15 @@ const fn target(name: &'static str, register_bits: u32, preserved_bits: u32, tab
     Target { name, register_bits, preserved_bits, table, costs: OnceLock::new() }
 }
 
-/// Windows keeps `xmm6` to `xmm15` across calls, and AArch64 the low halves of `v8` to `v15`. RISC-V V has registers of
-/// at least 128 bits, and is priced for groups of two.
-static TARGETS: [Target; 6] = [
-    target("SSE2", 128, 0, include_str!("sse2.costs")),
-    target("SSE2", 128, 128, include_str!("sse2.costs")),
-    target("AVX2", 256, 0, include_str!("avx2.costs")),
-    target("AVX2", 256, 128, include_str!("avx2.costs")),
-    target("NEON", 128, 64, include_str!("neon.costs")),
-    target("RISC-V V", 256, 0, include_str!("rvv.costs")),
-];
+static SSE2: Target = target("SSE2", 128, 0, include_str!("sse2.costs"));
+static AVX2: Target = target("AVX2", 256, 0, include_str!("avx2.costs"));
+/// Windows preserves `xmm6` to `xmm15` across calls.
+static SSE2_WINDOWS: Target = target("SSE2", 128, 128, include_str!("sse2.costs"));
+static AVX2_WINDOWS: Target = target("AVX2", 256, 128, include_str!("avx2.costs"));
+/// AArch64 preserves the low halves of `v8` to `v15` across calls.
+static NEON: Target = target("NEON", 128, 64, include_str!("neon.costs"));
+/// RISC-V V has registers of at least 128 bits, and the costs are those of groups of two registers.
+static RISCV_V: Target = target("RISC-V V", 256, 0, include_str!("rvv.costs"));
 
 const AVX2_CPUS: [&str; 22] = [
     "x86-64-v3",
@@ -56,7 +55,7 @@ const AVX2_CPUS: [&str; 22] = [
     "kn",
     "znver",
 ];
-/// x86's vector extensions, each of which needs those before it.
+/// The vector extensions of x86. Each needs the extensions before it.
 const X86_LEVELS: [&str; 9] = ["sse", "sse2", "sse3", "ssse3", "sse4.1", "sse4.2", "avx", "avx2", "avx512"];
 const SSE2_LEVEL: usize = 2;
 const AVX2_LEVEL: usize = 8;
@@ -70,7 +69,7 @@ pub(crate) struct Overrides {
 }
 
 impl Target {
-    /// The target of a function, and the module's data layout. Or else why there is none.
+    /// Returns the target of a function and the module's data layout, or the reason why there is no target.
     pub fn choose<'s>(
         module: &Module<'s>,
         processor: Processor,
@@ -82,29 +81,40 @@ impl Target {
         let lists = [processor.features.and_then(string), overrides.features.as_deref()];
         let features = lists.into_iter().flatten().flat_map(|list| list.split(','));
         let features = features.map(|feature| (feature.trim_start_matches(['+', '-']), !feature.starts_with('-')));
-        let last_word_on = |names: &[&str]| features.clone().rfind(|(name, _)| names.contains(name)).map(|(_, on)| on);
+        let is_enabled = |names: &[&str]| features.clone().rfind(|(name, _)| names.contains(name)).map(|(_, on)| on);
         let architecture = triple.split('-').next().unwrap_or("");
-        let index = match architecture {
+        let target = match architecture {
             "" => return Err("the module names no target; give one with -mtriple"),
             "x86_64" | "x86_64h" | "amd64" | "i386" | "i486" | "i586" | "i686" => {
                 let is_64_bit = !architecture.starts_with('i');
-                let windows = usize::from(is_64_bit && triple.contains("windows"));
+                let is_windows = is_64_bit && triple.contains("windows");
                 match x86_level(is_64_bit, cpu, features.clone()) {
-                    AVX2_LEVEL.. => Some(2 + windows),
-                    SSE2_LEVEL.. => Some(windows),
+                    AVX2_LEVEL.. => Some(if is_windows { &AVX2_WINDOWS } else { &AVX2 }),
+                    SSE2_LEVEL.. => Some(if is_windows { &SSE2_WINDOWS } else { &SSE2 }),
                     _ => None,
                 }
             }
             "aarch64" | "aarch64_be" | "arm64" | "arm64e" => {
-                last_word_on(&["neon", "fp-armv8"]).unwrap_or(true).then_some(4)
+                if is_enabled(&["neon", "fp-armv8"]).unwrap_or(true) {
+                    Some(&NEON)
+                } else {
+                    None
+                }
             }
-            "riscv32" | "riscv64" => last_word_on(&["v"]).unwrap_or(false).then_some(5),
+            "riscv32" | "riscv64" => {
+                if is_enabled(&["v"]).unwrap_or(false) {
+                    Some(&RISCV_V)
+                } else {
+                    None
+                }
+            }
             _ => return Err("there are costs only for x86, AArch64 and RISC-V"),
         };
-        let target = &TARGETS[index.ok_or("its features include no SSE2, NEON or RISC-V V")?];
+        let target = target.ok_or("its features include no SSE2, NEON or RISC-V V")?;
         match string(module.address_spaces.layout).filter(|layout| !layout.is_empty()) {
             Some(layout) => Ok((target, layout)),
-            // The 64-bit targets agree on all that matters here. The others differ from system to system.
+            // All 64-bit targets have the same layout for the types that matter here. The 32-bit layouts differ between
+            // systems.
             None if architecture.contains("64") && !triple.ends_with("32") => {
                 Ok((target, "p270:32:32-p271:32:32-i64:64-i128:128"))
             }

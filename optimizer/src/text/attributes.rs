@@ -1,6 +1,7 @@
-//! Reads attributes and calling conventions. They stay in the text; only the few that passes ask about are noted.
+//! Reads attributes and calling conventions. They stay in the text, and only the few that passes ask about are
+//! recorded.
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::Parser;
 use crate::diagnostic::Result;
 use crate::ir::Attributes;
@@ -155,11 +156,11 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Any number of attributes, of a parameter, a result or a function.
+    /// Reads any number of attributes of a parameter, a result or a function.
     pub fn attributes(&mut self) -> Result<Attributes> {
         let mut found = Attributes::empty();
         loop {
-            if self.token.kind == Kind::String {
+            if self.token.kind == TokenKind::String {
                 let key = self.advance().of(self.source);
                 let value = if self.eat(b'=') { self.string()? } else { continue };
                 match key {
@@ -196,10 +197,10 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// The attributes of a function or call. Each `#N` among them goes to `group`.
+    /// Reads the attributes of a function or a call, and passes the number of each `#N` among them to `group`.
     pub fn function_attributes(&mut self, mut group: impl FnMut(u32)) -> Result<Attributes> {
         let mut found = self.attributes()?;
-        while self.token.kind == Kind::AttributeGroup {
+        while self.token.kind == TokenKind::AttributeGroup {
             group(self.number(self.token.text)?);
             self.advance();
             found |= self.attributes()?;

@@ -2,9 +2,9 @@
 
 use memchr::{memchr, memchr2, memchr3, memmem, memrchr2};
 
-use super::lexer::{Kind, tokens};
+use super::lexer::{TokenKind, tokens};
 
-/// The length of `text` through the `}` that closes a brace opened just before it.
+/// Returns the length of `text` up to and including the `}` that closes a brace that was opened just before `text`.
 pub(super) fn body_length(text: &[u8]) -> Option<usize> {
     // The quick scan does not know `/* */` comments, which compilers never write.
     quick_scan(text).filter(|&length| memmem::find(&text[..length], b"/*").is_none()).or_else(|| token_scan(text))
@@ -12,7 +12,8 @@ pub(super) fn body_length(text: &[u8]) -> Option<usize> {
 
 fn quick_scan(text: &[u8]) -> Option<usize> {
     // `at` is never inside a string or a comment.
-    let (mut at, mut depth) = (0, 1_usize);
+    let mut at = 0;
+    let mut depth = 1_usize;
     while depth > 0 {
         let hit = at + memchr3(b'{', b'}', b'"', &text[at..])?;
         let line = memrchr2(b'\n', b'\r', &text[at..hit]).map_or(at, |newline| at + newline);
@@ -33,8 +34,8 @@ fn quick_scan(text: &[u8]) -> Option<usize> {
 fn token_scan(text: &[u8]) -> Option<usize> {
     let mut depth = 1_usize;
     let closing = tokens(text).find(|token| {
-        depth += usize::from(token.kind == Kind::Punct(b'{'));
-        depth -= usize::from(token.kind == Kind::Punct(b'}'));
+        depth += usize::from(token.kind == TokenKind::Punct(b'{'));
+        depth -= usize::from(token.kind == TokenKind::Punct(b'}'));
         depth == 0
     });
     closing.map(|token| token.text.end as usize)

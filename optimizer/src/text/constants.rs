@@ -1,11 +1,12 @@
-//! Reads constants. Integers and the like become values; the rest is checked and kept as text.
+//! Reads constants. Integers and other simple constants become values, and the rest are checked and kept as text.
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::{Parser, decimal};
 use crate::diagnostic::{Result, error};
-use crate::ir::{Constant, Flags, Opcode, Shape, Text, Type, unquote};
+use crate::ir::{Constant, DerivedType, Flags, Opcode, Text, Type, unquote};
 
-/// A decimal literal in `width` bits, sign-extended. `None` if it needs more than 64.
+/// Returns a decimal literal as an integer of `width` bits, sign-extended. Returns `None` if it needs more than 64
+/// bits.
 #[inline]
 fn integer(literal: &[u8], width: u32) -> Option<i64> {
     let (negative, digits) = match literal {
@@ -23,7 +24,7 @@ fn integer(literal: &[u8], width: u32) -> Option<i64> {
 impl Parser<'_, '_> {
     #[inline]
     pub fn constant(&mut self, ty: Type) -> Result<Constant> {
-        if let (Kind::Int, Some(width)) = (self.token.kind, ty.int_width()) {
+        if let (TokenKind::Int, Some(width)) = (self.token.kind, ty.int_width()) {
             let text = self.advance();
             return Ok(integer(text.of(self.source), width).map_or(Constant::Spelled(text), Constant::Int));
         }
@@ -39,22 +40,23 @@ impl Parser<'_, '_> {
     fn uncommon_constant(&mut self, ty: Type) -> Result<Constant> {
         let start = self.token.text.start;
         let (known, fits) = match (self.token.kind, self.word()) {
-            (Kind::Global, _) => (self.global()?.map(Constant::Global), ty.is_pointer()),
-            (Kind::Punct(b'[' | b'{' | b'<'), _) => (None, self.aggregate(ty)?),
-            (Kind::Int, _) => self.simple(None, false),
-            (Kind::Float, _) => self.simple(None, ty.is_float()),
+            (TokenKind::Global, _) => (self.global()?.map(Constant::Global), ty.is_pointer()),
+            (TokenKind::Punct(b'[' | b'{' | b'<'), _) => (None, self.aggregate(ty)?),
+            (TokenKind::Int, _) => self.simple(None, false),
+            (TokenKind::Float, _) => self.simple(None, ty.is_float()),
             (_, b"null") => self.simple(Some(Constant::Null), ty.is_pointer()),
             (_, b"true") => self.simple(Some(Constant::Int(-1)), ty == Type::BOOL),
             (_, b"false") => self.simple(Some(Constant::Int(0)), ty == Type::BOOL),
             (_, b"undef") => self.simple(Some(Constant::Undef), self.types.is_data(ty)),
             (_, b"poison") => self.simple(Some(Constant::Poison), self.types.is_data(ty)),
-            (_, b"zeroinitializer") => self.simple(ty.is_int().then_some(Constant::Int(0)), self.types.is_data(ty)),
+            (_, b"zeroinitializer") if ty.is_int() => self.simple(Some(Constant::Int(0)), true),
+            (_, b"zeroinitializer") => self.simple(None, self.types.is_data(ty)),
             (_, b"none") => self.simple(None, ty == Type::TOKEN),
             (_, [b'u' | b's', b'0', b'x', _, ..]) => self.simple(None, ty.is_int()),
             (_, b"c") => {
                 self.advance();
                 let len = unquote(self.string()?.of(self.source)).len() as u64;
-                (None, self.types.shape(ty) == Some(&Shape::Array { len, element: Type::int(8) }))
+                (None, self.types.derived(ty) == Some(&DerivedType::Array { len, element: Type::int(8) }))
             }
             _ => (None, self.expression(ty)?),
         };
@@ -70,20 +72,23 @@ impl Parser<'_, '_> {
         (known, fits)
     }
 
-    /// An array, struct or vector. Returns whether it has the type `ty`.
+    /// Reads an array, a struct or a vector, and returns whether it has the type `ty`.
     fn aggregate(&mut self, ty: Type) -> Result<bool> {
         let types = self.types;
         let open = self.advance().of(self.source)[0];
         let is_packed = open == b'<' && self.eat(b'{');
-        let (close, len) = match (open, types.shape(ty)) {
-            (b'[', Some(Shape::Array { len, .. })) => (b']', *len),
-            (b'<', Some(Shape::Vector { lanes, scalable: false, .. })) if !is_packed => (b'>', u64::from(*lanes)),
-            (_, Some(Shape::Struct { packed, fields })) if *packed == is_packed && (is_packed || open == b'{') => {
+        let (close, len) = match (open, types.derived(ty)) {
+            (b'[', Some(DerivedType::Array { len, .. })) => (b']', *len),
+            (b'<', Some(DerivedType::Vector { lanes, scalable: false, .. })) if !is_packed => (b'>', u64::from(*lanes)),
+            (_, Some(DerivedType::Struct { packed, fields }))
+                if *packed == is_packed && (is_packed || open == b'{') =>
+            {
                 (b'}', fields.len() as u64)
             }
             _ => return Ok(false),
         };
-        let (mut count, mut fits) = (0, true);
+        let mut count = 0;
+        let mut fits = true;
         self.list(close, |parser| {
             fits &= parser.typed_constant()? == types.member(ty, count).unwrap_or(types.scalar(ty));
             count += 1;
@@ -95,9 +100,10 @@ impl Parser<'_, '_> {
         Ok(fits && count == len)
     }
 
-    /// A constant that begins with a keyword. Returns whether it can have the type `ty`.
+    /// Reads a constant that begins with a keyword, and returns whether it can have the type `ty`.
     pub fn expression(&mut self, ty: Type) -> Result<bool> {
-        let (keyword, word) = (self.token.text, self.word());
+        let keyword = self.token.text;
+        let word = self.word();
         let opcode = Opcode::from_keyword(word);
         let is_keyword =
             matches!(word, b"asm" | b"blockaddress" | b"dso_local_equivalent" | b"no_cfi" | b"ptrauth" | b"splat");
@@ -116,7 +122,7 @@ impl Parser<'_, '_> {
                 self.expect(b'(')?;
                 self.global()?;
                 self.expect(b',')?;
-                self.expect_kind(Kind::Local, "a label")?;
+                self.expect_kind(TokenKind::Local, "a label")?;
                 self.expect(b')')?;
             }
             b"dso_local_equivalent" | b"no_cfi" => _ = self.global()?,
@@ -126,7 +132,7 @@ impl Parser<'_, '_> {
         Ok(ty.is_pointer())
     }
 
-    /// What follows the keyword of an operation on constants; `splat` is the one that has no opcode.
+    /// Reads what follows the keyword of a constant expression. `opcode` is `None` for `splat`.
     fn operation(&mut self, keyword: Text, opcode: Option<Opcode>, ty: Type) -> Result<bool> {
         use Opcode::*;
         self.flags(opcode.map_or(Flags::empty(), Opcode::allowed_flags));
@@ -151,7 +157,7 @@ impl Parser<'_, '_> {
             None | Some(Add | Sub | Xor | ExtractElement | InsertElement | ShuffleVector) => {
                 self.constant_operands()?
             }
-            Some(_) if self.at(b'(') || self.peek().kind == Kind::Punct(b'(') => {
+            Some(_) if self.at(b'(') || self.peek().kind == TokenKind::Punct(b'(') => {
                 return error(
                     keyword,
                     format!("{} constant expressions are not supported by LLVM 22", self.quote(keyword)),
@@ -167,7 +173,7 @@ impl Parser<'_, '_> {
         self.list(b')', |parser| parser.typed_constant().map(drop))
     }
 
-    /// Any of the `allowed` flags.
+    /// Reads any number of the `allowed` flags.
     #[inline]
     pub fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();

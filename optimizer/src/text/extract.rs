@@ -1,16 +1,16 @@
-//! Cuts functions out of a module, with what they name. Other functions and variables become declarations.
+//! Extracts functions from a module, together with everything that they refer to. Other functions and variables become
+//! declarations.
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, Token, tokens};
+use super::lexer::{Token, TokenKind, tokens};
 use super::module::read_module_noting;
 use super::parser::Parser;
 use super::read_function;
-use crate::analysis::verify;
 use crate::diagnostic::Result;
-use crate::ir::{Module, Symbol, Text};
+use crate::ir::{Function, Module, Symbol, Text};
 
-/// These need a definition, or let an optimizer drop one that nothing uses.
+/// These linkages need a definition, or let an optimizer drop a definition that nothing uses.
 const LINKAGES: [&[u8]; 9] = [
     b"internal",
     b"private",
@@ -22,25 +22,36 @@ const LINKAGES: [&[u8]; 9] = [
     b"common",
     b"appending",
 ];
-/// What may follow the parameters of a definition only.
+/// The keywords that may follow the parameters of a definition, but not those of a declaration.
 const OF_DEFINITIONS: [&[u8]; 7] = [b"section", b"partition", b"comdat", b"gc", b"prefix", b"prologue", b"personality"];
 /// The lists through which a compile unit names the debug information of its whole source file.
 const UNIT_LISTS: [&[u8]; 5] = [b"enums:", b"retainedTypes:", b"globals:", b"imports:", b"macros:"];
 
 /// A sigil and what follows it.
-type Name<'t> = (u8, Symbol<'t>);
+type SigilName<'t> = (u8, Symbol<'t>);
 
-fn name_of(token: Token, text: &[u8]) -> Option<Name<'_>> {
-    let is_name = matches!(token.kind, Kind::Global | Kind::Local | Kind::MetadataNumber | Kind::AttributeGroup);
-    let (&sigil, spelling) = token.text.of(text).split_first().filter(|_| is_name)?;
+fn name_of(token: Token, text: &[u8]) -> Option<SigilName<'_>> {
+    let is_name = matches!(
+        token.kind,
+        TokenKind::Global | TokenKind::Local | TokenKind::MetadataNumber | TokenKind::AttributeGroup
+    );
+    if !is_name {
+        return None;
+    }
+    let (&sigil, spelling) = token.text.of(text).split_first()?;
     Some((sigil, Symbol::from_spelling(spelling)?))
 }
 
-/// The text of the functions in `names`, or else the first name that no function with a body has.
-pub(crate) fn extract<'n>(source: &[u8], names: &'n [String]) -> Result<std::result::Result<Vec<u8>, &'n str>> {
+/// Returns a module with the functions in `names`, or else the first name that is not a function with a body. Each of
+/// the functions is checked with `verify` first.
+pub(crate) fn extract<'n>(
+    source: &[u8],
+    names: &'n [String],
+    verify: fn(&Function, &Module) -> Result<()>,
+) -> Result<std::result::Result<Vec<u8>, &'n str>> {
     let mut items = Vec::new();
     let module = read_module_noting(source, |item| items.push(item))?;
-    let mut cutter = Cutter { module: &module, items: &items, kept: vec![None; items.len()], wanted: Vec::new() };
+    let mut extractor = Extractor { module: &module, items: &items, kept: vec![None; items.len()], wanted: Vec::new() };
     for name in names {
         let bare = name.strip_prefix('@').unwrap_or(name);
         let spellings = [Some(Symbol::Name(bare.as_bytes().into())), Symbol::from_spelling(bare.as_bytes())];
@@ -48,29 +59,30 @@ pub(crate) fn extract<'n>(source: &[u8], names: &'n [String]) -> Result<std::res
         let Some(definition) = module.definitions.iter().find(|definition| Some(&definition.global) == global) else {
             return Ok(Err(name));
         };
-        // Here an error still has its place in the user's file.
+        // The function is verified before it is extracted, so that an error points into the user's file.
         verify(&read_function(&module, definition)?, &module)?;
-        cutter.wanted.push((items.partition_point(|item| item.start < definition.header.start), true));
+        extractor.wanted.push((items.partition_point(|item| item.start < definition.header.start), true));
     }
-    Ok(Ok(cutter.finish()))
+    Ok(Ok(extractor.finish()))
 }
 
-struct Cutter<'m, 's> {
+struct Extractor<'m, 's> {
     module: &'m Module<'s>,
     items: &'m [Text],
-    /// What is written for each item, and whether that is a function with its body.
+    /// The text to write for each item that is kept, and whether the item is a function with its body.
     kept: Vec<Option<(Vec<u8>, bool)>>,
-    /// Items yet to be kept, in the same way.
+    /// The items that are still to be kept, and whether each needs its body.
     wanted: Vec<(usize, bool)>,
 }
 
-impl<'s> Cutter<'_, 's> {
+impl<'s> Extractor<'_, 's> {
     fn text(&self, item: usize) -> &'s [u8] {
         self.items[item].of(self.module.source)
     }
 
     fn finish(mut self) -> Vec<u8> {
-        let (mut definers, mut units) = (FxHashMap::<Name, Vec<usize>>::default(), None);
+        let mut definers = FxHashMap::<SigilName, Vec<usize>>::default();
+        let mut units = None;
         for item in 0..self.items.len() {
             let text = self.text(item);
             match tokens(text).next().map_or(&[][..], |first| first.text.of(text)) {
@@ -84,7 +96,7 @@ impl<'s> Cutter<'_, 's> {
                 let text = self.reduce(item, has_body);
                 let mut previous: [&[u8]; 2] = [b""; 2];
                 for token in tokens(&text) {
-                    // The address of a block needs the block.
+                    // A `blockaddress` needs the body of its function.
                     let needs_body = previous[0] == b"blockaddress";
                     let named = name_of(token, &text).and_then(|name| definers.get(&name));
                     self.wanted.extend(named.into_iter().flatten().map(|&item| (item, needs_body)));
@@ -99,32 +111,34 @@ impl<'s> Cutter<'_, 's> {
             let listed = tokens(text).filter(|&token| name_of(token, text).is_some_and(is_kept));
             let listed: Vec<&[u8]> = listed.map(|token| token.text.of(text)).collect();
             let list = [b"!llvm.dbg.cu = !{", &listed.join(&b", "[..])[..], b"}"].concat();
-            self.kept[item] = (!listed.is_empty()).then_some((list, false));
+            self.kept[item] = if listed.is_empty() { None } else { Some((list, false)) };
         }
         join(self.kept.into_iter().flatten())
     }
 
     fn reduce(&self, item: usize, has_body: bool) -> Vec<u8> {
         let text = self.text(item);
-        let all = Words { text, tokens: tokens(text).collect() };
+        let all = ItemTokens { text, tokens: tokens(text).collect() };
         match (all.tokens[0].kind, all.word(0)) {
             (_, b"define") if has_body => all.definition(),
             (_, b"define") => all.declaration(),
-            (Kind::Global, _) => self.variable(&all, self.items[item].start),
-            (Kind::MetadataNumber, _) if all.find(0, |word| word == b"!DICompileUnit").is_some() => all.without(|at| {
-                let is_list = |label: usize| {
-                    UNIT_LISTS.contains(&all.word(label))
-                        && all.word(label - 1) == b","
-                        && all.tokens[label + 1].kind == Kind::MetadataNumber
-                };
-                (at.saturating_sub(1)..=at + 1).any(is_list)
-            }),
+            (TokenKind::Global, _) => self.variable(&all, self.items[item].start),
+            (TokenKind::MetadataNumber, _) if all.find(0, |word| word == b"!DICompileUnit").is_some() => {
+                all.without(|at| {
+                    let is_list = |label: usize| {
+                        UNIT_LISTS.contains(&all.word(label))
+                            && all.word(label - 1) == b","
+                            && all.tokens[label + 1].kind == TokenKind::MetadataNumber
+                    };
+                    (at.saturating_sub(1)..=at + 1).any(is_list)
+                })
+            }
             _ => text.into(),
         }
     }
 
-    /// A variable, alias or ifunc as a declaration. `start` is the place of its text in the source.
-    fn variable(&self, all: &Words, start: u32) -> Vec<u8> {
+    /// Turns a variable, an alias or an ifunc into a declaration. `start` is the offset of its text in the source.
+    fn variable(&self, all: &ItemTokens, start: u32) -> Vec<u8> {
         let is_keyword = |word: &[u8]| matches!(word, b"global" | b"constant" | b"alias" | b"ifunc");
         let keyword = all.find(0, is_keyword).unwrap_or(all.tokens.len() - 1);
         let qualifiers = all.part(2..keyword).without_linkage();
@@ -148,20 +162,22 @@ impl<'s> Cutter<'_, 's> {
     }
 }
 
-fn defined_by(text: &[u8]) -> Option<Name<'_>> {
+fn defined_by(text: &[u8]) -> Option<SigilName<'_>> {
     let first = tokens(text).next()?;
     let token = match first.text.of(text) {
-        b"define" | b"declare" => tokens(text).find(|token| token.kind == Kind::Global)?,
+        b"define" | b"declare" => tokens(text).find(|token| token.kind == TokenKind::Global)?,
         b"attributes" => tokens(text).nth(1)?,
         _ => first,
     };
     name_of(token, text)
 }
 
-/// With an empty line around each body, and between items of different sorts.
+/// Joins the items, with an empty line around each body and between items of different kinds.
 fn join(items: impl Iterator<Item = (Vec<u8>, bool)>) -> Vec<u8> {
-    let (mut out, mut previous) = (Vec::new(), None);
+    let mut out = Vec::new();
+    let mut previous = None;
     for (text, has_body) in items {
+        // The first letter tells the kind. `source_filename` belongs with `target`.
         let sort = (if text[0] == b's' { b't' } else { text[0] }, has_body);
         if previous.replace(sort).is_some_and(|previous| previous != sort || has_body) {
             out.push(b'\n');
@@ -173,36 +189,36 @@ fn join(items: impl Iterator<Item = (Vec<u8>, bool)>) -> Vec<u8> {
 }
 
 /// The tokens of an item, or of a part of one.
-struct Words<'t> {
+struct ItemTokens<'t> {
     text: &'t [u8],
     tokens: Vec<Token>,
 }
 
-impl<'t> Words<'t> {
-    /// Empty past the end.
+impl<'t> ItemTokens<'t> {
+    /// Returns an empty word if `at` is past the end.
     fn word(&self, at: usize) -> &'t [u8] {
         self.tokens.get(at).map_or(&[], |token| token.text.of(self.text))
     }
 
-    fn part(&self, range: std::ops::Range<usize>) -> Words<'t> {
-        Words { text: self.text, tokens: self.tokens.get(range).unwrap_or_default().into() }
+    fn part(&self, range: std::ops::Range<usize>) -> ItemTokens<'t> {
+        ItemTokens { text: self.text, tokens: self.tokens.get(range).unwrap_or_default().into() }
     }
 
-    /// The first word from `from` on that is wanted and in no brackets.
+    /// Finds the first wanted word, from `from` on, that is outside all brackets.
     fn find(&self, from: usize, is_wanted: impl Fn(&[u8]) -> bool) -> Option<usize> {
         let mut depth = 0;
         (from..self.tokens.len()).find(|&at| {
             let is_found = depth == 0 && is_wanted(self.word(at));
             match self.tokens[at].kind {
-                Kind::Punct(b'(' | b'{' | b'[' | b'<') => depth += 1,
-                Kind::Punct(b')' | b'}' | b']' | b'>') => depth -= 1,
+                TokenKind::Punct(b'(' | b'{' | b'[' | b'<') => depth += 1,
+                TokenKind::Punct(b')' | b'}' | b']' | b'>') => depth -= 1,
                 _ => {}
             }
             is_found
         })
     }
 
-    /// The text without some words, and without the space before each.
+    /// Returns the text without the dropped words, and without the space before each of them.
     fn without(&self, is_dropped: impl Fn(usize) -> bool) -> Vec<u8> {
         let mut out = Vec::new();
         for at in (0..self.tokens.len()).filter(|&at| !is_dropped(at)) {
@@ -217,7 +233,7 @@ impl<'t> Words<'t> {
     }
 
     fn after_name(&self) -> usize {
-        self.tokens.iter().position(|token| token.kind == Kind::Global).map_or(0, |name| name + 1)
+        self.tokens.iter().position(|token| token.kind == TokenKind::Global).map_or(0, |name| name + 1)
     }
 
     fn definition(&self) -> Vec<u8> {
@@ -226,7 +242,8 @@ impl<'t> Words<'t> {
         self.without(|at| comdat.contains(&at) || (at == 1 && LINKAGES.contains(&self.word(at))))
     }
 
-    /// Declares what an alias or ifunc stands for. `start` is what precedes `global` if that is a variable.
+    /// Declares the function or the variable that an alias or an ifunc stands for. For a variable, `start` is the text
+    /// before `global`.
     fn alias(&self, keyword: usize, start: Vec<u8>, program_space: u32) -> Vec<u8> {
         let text = |range| self.part(range).without(|_| false);
         let comma = self.find(keyword, |word| word == b",").unwrap_or(keyword);

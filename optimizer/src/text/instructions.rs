@@ -1,9 +1,9 @@
 //! Reads the instructions that compute, branch and touch memory.
 
-use super::body::BodyReader;
-use super::lexer::Kind;
+use super::body_reader::BodyReader;
+use super::lexer::TokenKind;
 use crate::diagnostic::{Result, error};
-use crate::ir::{Flags, InstData, Opcode, Predicate, Role, Shape, Type};
+use crate::ir::{DerivedType, Flags, InstData, Opcode, Predicate, Role, Type};
 
 const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
 const ATOMIC_OPERATIONS: [&str; 21] = [
@@ -35,19 +35,26 @@ impl BodyReader<'_, '_> {
     #[inline]
     pub fn instruction(&mut self, data: &mut InstData) -> Result<()> {
         use Opcode::*;
-        data.opcode = match Opcode::from_keyword(self.p.word()) {
-            Some(opcode) => (self.p.advance(), opcode).1,
-            None if self.p.token.kind == Kind::Record => return self.debug_record(),
-            None if self.p.eat_any(&["tail", "musttail", "notail"]) => self.p.expect_word("call").map(|()| Call)?,
-            None if self.p.at(b'}') || self.p.token.kind == Kind::Label => {
-                return self.p.expected("an instruction, since a block ends with a terminator such as `br` or `ret`");
+        data.opcode = match Opcode::from_keyword(self.parser.word()) {
+            Some(opcode) => {
+                self.parser.advance();
+                opcode
             }
-            None => return self.p.expected("an instruction"),
+            None if self.parser.token.kind == TokenKind::Record => return self.debug_record(),
+            None if self.parser.eat_any(&["tail", "musttail", "notail"]) => {
+                self.parser.expect_word("call").map(|()| Call)?
+            }
+            None if self.parser.at(b'}') || self.parser.token.kind == TokenKind::Label => {
+                return self
+                    .parser
+                    .expected("an instruction, since a block ends with a terminator such as `br` or `ret`");
+            }
+            None => return self.parser.expected("an instruction"),
         };
         if data.opcode == CmpXchg {
-            self.p.eat_word("weak");
+            self.parser.eat_word("weak");
         }
-        data.flags = self.p.flags(data.opcode.allowed_flags());
+        data.flags = self.parser.flags(data.opcode.allowed_flags());
         data.ty = match data.opcode {
             Load | Store => self.access(data)?,
             GetElementPtr => self.get_element_ptr(data)?,
@@ -58,16 +65,16 @@ impl BodyReader<'_, '_> {
             FNeg | Freeze => self.typed_operand()?,
             Select => self.operand_list::<3>()?[1],
             InsertElement => self.operand_list::<3>()?[0],
-            ExtractElement => self.p.types.scalar(self.operand_list::<2>()?[0]),
+            ExtractElement => self.parser.types.scalar(self.operand_list::<2>()?[0]),
             ShuffleVector => {
                 let [source, _, mask] = self.operand_list()?;
-                self.p.types.with_lanes_of(mask, self.p.types.scalar(source))
+                self.parser.types.with_lanes_of(mask, self.parser.types.scalar(source))
             }
             opcode if opcode.is_binary() => self.operand_pair()?,
             opcode if opcode.is_cast() => {
                 self.typed_operand()?;
-                self.p.expect_word("to")?;
-                self.p.data_type()?
+                self.parser.expect_word("to")?;
+                self.parser.data_type()?
             }
             opcode => {
                 self.spelled = true;
@@ -77,53 +84,57 @@ impl BodyReader<'_, '_> {
         Ok(())
     }
 
-    /// `T a, b`
+    /// Reads `T a, b`.
     fn operand_pair(&mut self) -> Result<Type> {
         let ty = self.typed_operand()?;
-        self.p.expect(b',')?;
+        self.parser.expect(b',')?;
         self.operand(ty, Role::Real)?;
         Ok(ty)
     }
 
-    /// `T a, U b, …`
+    /// Reads `T a, U b, …`.
     fn operand_list<const N: usize>(&mut self) -> Result<[Type; N]> {
         let mut types = [self.typed_operand()?; N];
         for ty in &mut types[1..] {
-            self.p.expect(b',')?;
+            self.parser.expect(b',')?;
             *ty = self.typed_operand()?;
         }
         Ok(types)
     }
 
     fn compare(&mut self, data: &mut InstData) -> Result<Type> {
-        let Some(predicate) = Predicate::from_keyword(self.p.word()).filter(|predicate| predicate.fits(data.opcode))
+        let Some(predicate) =
+            Predicate::from_keyword(self.parser.word()).filter(|predicate| predicate.fits(data.opcode))
         else {
-            return self.p.expected("a predicate of this comparison");
+            return self.parser.expected("a predicate of this comparison");
         };
         data.predicate = predicate;
-        self.p.advance();
+        self.parser.advance();
         let compared = self.operand_pair()?;
-        Ok(self.p.types.with_lanes_of(compared, Type::BOOL))
+        Ok(self.parser.types.with_lanes_of(compared, Type::BOOL))
     }
 
     fn phi(&mut self) -> Result<Type> {
-        let ty = self.p.data_type()?;
-        let mut more = self.p.at(b'[');
+        let ty = self.parser.data_type()?;
+        let mut more = self.parser.at(b'[');
         while more {
-            self.p.expect(b'[')?;
+            self.parser.expect(b'[')?;
             self.operand(ty, Role::Real)?;
-            self.p.expect(b',')?;
+            self.parser.expect(b',')?;
             self.operand(Type::LABEL, Role::Incoming)?;
-            self.p.expect(b']')?;
-            more = self.p.eat_comma();
+            self.parser.expect(b']')?;
+            more = self.parser.eat_comma();
         }
         Ok(ty)
     }
 
     fn access(&mut self, data: &mut InstData) -> Result<Type> {
-        let ty =
-            if data.opcode == Opcode::Load { self.p.data_type()? } else { self.typed_operand().map(|_| Type::VOID)? };
-        self.p.expect(b',')?;
+        let ty = if data.opcode == Opcode::Load {
+            self.parser.data_type()?
+        } else {
+            self.typed_operand().map(|_| Type::VOID)?
+        };
+        self.parser.expect(b',')?;
         self.typed_operand()?;
         if data.flags.contains(Flags::ATOMIC) {
             self.spelled = true;
@@ -135,28 +146,32 @@ impl BodyReader<'_, '_> {
 
     #[inline]
     fn optional_alignment(&mut self) -> Result<Option<u8>> {
-        if !self.p.eat_comma() {
+        if !self.parser.eat_comma() {
             return Ok(None);
         }
-        self.p.expect_word("align")?;
-        self.p.alignment().map(Some)
+        self.parser.expect_word("align")?;
+        self.parser.alignment().map(Some)
     }
 
     fn orderings(&mut self, count: usize) -> Result<()> {
-        if self.p.eat_word("syncscope") {
-            self.p.skip_parentheses()?;
+        if self.parser.eat_word("syncscope") {
+            self.parser.skip_parentheses()?;
         }
-        if (0..count).all(|_| self.p.eat_any(&ORDERINGS)) { Ok(()) } else { self.p.expected("an atomic ordering") }
+        if (0..count).all(|_| self.parser.eat_any(&ORDERINGS)) {
+            Ok(())
+        } else {
+            self.parser.expected("an atomic ordering")
+        }
     }
 
     fn get_element_ptr(&mut self, data: &mut InstData) -> Result<Type> {
-        data.indexed = self.p.data_type()?;
-        self.p.expect(b',')?;
+        data.indexed = self.parser.data_type()?;
+        self.parser.expect(b',')?;
         let mut ty = self.typed_operand()?;
-        while self.p.eat_comma() {
+        while self.parser.eat_comma() {
             let index = self.typed_operand()?;
             if ty.is_pointer() {
-                ty = self.p.types.with_lanes_of(index, ty);
+                ty = self.parser.types.with_lanes_of(index, ty);
             }
         }
         Ok(ty)
@@ -164,26 +179,28 @@ impl BodyReader<'_, '_> {
 
     fn branch(&mut self, opcode: Opcode) -> Result<()> {
         match opcode {
-            Opcode::Br if self.p.word() == b"label" => self.target()?,
-            Opcode::Ret if self.p.word() == b"void" && self.p.peek().kind != Kind::Punct(b'(') => _ = self.p.advance(),
+            Opcode::Br if self.parser.word() == b"label" => self.target()?,
+            Opcode::Ret if self.parser.word() == b"void" && self.parser.peek().kind != TokenKind::Punct(b'(') => {
+                _ = self.parser.advance()
+            }
             Opcode::Ret => _ = self.typed_operand()?,
             Opcode::Unreachable => {}
             _ => {
                 self.typed_operand()?;
-                self.p.expect(b',')?;
+                self.parser.expect(b',')?;
                 if opcode == Opcode::IndirectBr {
                     self.spelled = true;
                     return self.target_list();
                 }
                 self.target()?;
                 if opcode == Opcode::Br {
-                    self.p.expect(b',')?;
+                    self.parser.expect(b',')?;
                     return self.target();
                 }
-                self.p.expect(b'[')?;
-                while !self.p.eat(b']') {
+                self.parser.expect(b'[')?;
+                while !self.parser.eat(b']') {
                     self.typed_operand()?;
-                    self.p.expect(b',')?;
+                    self.parser.expect(b',')?;
                     self.target()?;
                 }
             }
@@ -191,7 +208,7 @@ impl BodyReader<'_, '_> {
         Ok(())
     }
 
-    /// The instructions whose details no pass looks into.
+    /// Reads the instructions whose details no pass needs.
     fn rare_instruction(&mut self, opcode: Opcode) -> Result<Type> {
         match opcode {
             Opcode::Alloca => self.alloca(),
@@ -200,11 +217,14 @@ impl BodyReader<'_, '_> {
                 let [_, compared, _] = self.operand_list()?;
                 self.orderings(2)?;
                 self.optional_alignment()?;
-                Ok(self.p.types.intern(Shape::Struct { packed: false, fields: [compared, Type::BOOL][..].into() }))
+                Ok(self
+                    .parser
+                    .types
+                    .intern(DerivedType::Struct { packed: false, fields: [compared, Type::BOOL][..].into() }))
             }
             Opcode::AtomicRmw => {
-                if !self.p.eat_any(&ATOMIC_OPERATIONS) {
-                    return self.p.expected("an atomic operation");
+                if !self.parser.eat_any(&ATOMIC_OPERATIONS) {
+                    return self.parser.expected("an atomic operation");
                 }
                 let [_, ty] = self.operand_list()?;
                 self.orderings(1)?;
@@ -212,32 +232,32 @@ impl BodyReader<'_, '_> {
             }
             Opcode::ExtractValue => self.typed_operand().and_then(|aggregate| self.member_type(aggregate)),
             Opcode::InsertValue => {
-                let start = self.p.token.text.start;
+                let start = self.parser.token.text.start;
                 let [aggregate, inserted] = self.operand_list()?;
                 let fits = self.member_type(aggregate)? == inserted;
                 if fits {
                     Ok(aggregate)
                 } else {
-                    error(self.p.since(start), "the value does not have the member's type")
+                    error(self.parser.since(start), "the value does not have the member's type")
                 }
             }
             Opcode::VaArg => {
                 self.typed_operand()?;
-                self.p.expect(b',')?;
-                self.p.data_type()
+                self.parser.expect(b',')?;
+                self.parser.data_type()
             }
             _ => self.exception_instruction(opcode),
         }
     }
 
     fn alloca(&mut self) -> Result<Type> {
-        while self.p.eat_any(&["inalloca", "swifterror"]) {}
-        self.p.data_type()?;
+        while self.parser.eat_any(&["inalloca", "swifterror"]) {}
+        self.parser.data_type()?;
         let mut space = 0;
-        while self.p.eat_comma() {
-            if self.p.eat_word("align") {
-                self.p.alignment()?;
-            } else if let Some(given) = self.p.address_space()? {
+        while self.parser.eat_comma() {
+            if self.parser.eat_word("align") {
+                self.parser.alignment()?;
+            } else if let Some(given) = self.parser.address_space()? {
                 space = given;
             } else {
                 self.typed_operand()?;
@@ -246,16 +266,16 @@ impl BodyReader<'_, '_> {
         Ok(Type::pointer(space))
     }
 
-    /// Follows `, 0, 2` into an aggregate.
+    /// Reads indices such as `, 0, 2`, and returns the type that they select in the aggregate `ty`.
     fn member_type(&mut self, mut ty: Type) -> Result<Type> {
-        self.p.expect(b',')?;
+        self.parser.expect(b',')?;
         loop {
-            let place = self.p.token.text;
-            let Some(member) = self.p.types.member(ty, self.p.unsigned("an index", u32::MAX.into())?) else {
-                return error(place, format!("`{}` has no such member", self.p.types.display(ty)));
+            let span = self.parser.token.text;
+            let Some(member) = self.parser.types.member(ty, self.parser.unsigned("an index", u32::MAX.into())?) else {
+                return error(span, format!("`{}` has no such member", self.parser.types.display(ty)));
             };
             ty = member;
-            if !self.p.eat_comma() {
+            if !self.parser.eat_comma() {
                 return Ok(ty);
             }
         }

@@ -3,7 +3,7 @@
 use crate::ir::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// A keyword, a type such as `i32`, or `...`.
     Word,
     /// A name, number or string, with the colon that follows it.
@@ -36,7 +36,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: Text,
 }
 
@@ -68,52 +68,59 @@ fn digits_end(source: &[u8], at: usize) -> usize {
     skip(source, at, |byte| byte.is_ascii_digit())
 }
 
-/// A token that ends with the string whose quote is at `quote`.
-fn quoted(source: &[u8], quote: usize, kind: Kind) -> (Kind, usize) {
+/// Scans a token that ends with the string whose opening quote is at `quote`.
+fn quoted(source: &[u8], quote: usize, kind: TokenKind) -> (TokenKind, usize) {
     match memchr::memchr(b'"', &source[quote + 1..]) {
         Some(length) => (kind, quote + length + 2),
-        None => (Kind::Unterminated, source.len()),
+        None => (TokenKind::Unterminated, source.len()),
     }
 }
 
-/// A sigil at `start` and the name or number after it.
+/// Scans the sigil at `start`, and the name or the number after it.
 #[inline(always)]
-fn sigiled(source: &[u8], start: usize, kind: Kind) -> (Kind, usize) {
+fn sigiled(source: &[u8], start: usize, kind: TokenKind) -> (TokenKind, usize) {
     match source.get(start + 1) {
         Some(b'0'..=b'9') => (kind, digits_end(source, start + 2)),
         Some(b'"') => quoted(source, start + 1, kind),
         Some(&byte) if IN_NAME[byte as usize] => (kind, name_end(source, start + 2)),
-        _ => (Kind::Punct(source[start]), start + 1),
+        _ => (TokenKind::Punct(source[start]), start + 1),
     }
 }
 
-/// What begins with a digit or a sign.
+/// Scans a token that begins with a digit or a sign.
 #[inline(always)]
-fn number(source: &[u8], start: usize) -> (Kind, usize) {
+fn number(source: &[u8], start: usize) -> (TokenKind, usize) {
     let digits = digits_end(source, start + 1);
     let end = name_end(source, digits);
     if source.get(end) == Some(&b':') {
-        return (Kind::Label, end + 1);
+        return (TokenKind::Label, end + 1);
     }
     if !source[digits - 1].is_ascii_digit() {
-        return (Kind::Word, end);
+        return (TokenKind::Word, end);
     }
     match &source[digits..end] {
-        [] => (Kind::Int, end),
+        [] => (TokenKind::Int, end),
         [b'x', hex @ ..] if &source[start..digits] == b"0" => {
             let hex = if let [b'K' | b'L' | b'M' | b'H' | b'R', rest @ ..] = hex { rest } else { hex };
-            (if !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit) { Kind::Float } else { Kind::Word }, end)
+            (
+                if !hex.is_empty() && hex.iter().all(u8::is_ascii_hexdigit) {
+                    TokenKind::Float
+                } else {
+                    TokenKind::Word
+                },
+                end,
+            )
         }
         [b'.', ..] => {
             let fraction = digits_end(source, digits + 1);
             match source[fraction..] {
                 [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9', ..] => {
-                    (Kind::Float, digits_end(source, fraction + 2))
+                    (TokenKind::Float, digits_end(source, fraction + 2))
                 }
-                _ => (Kind::Float, fraction),
+                _ => (TokenKind::Float, fraction),
             }
         }
-        _ => (Kind::Int, digits),
+        _ => (TokenKind::Int, digits),
     }
 }
 
@@ -123,7 +130,7 @@ pub(super) fn next_token(source: &[u8], from: u32) -> Token {
     let mut start = from as usize;
     let (kind, end) = loop {
         start = skip(source, start, |byte| byte == b' ');
-        let Some(&first) = source.get(start) else { break (Kind::End, start) };
+        let Some(&first) = source.get(start) else { break (TokenKind::End, start) };
         break match first {
             b'\n' | b'\t' | b'\r' | 0 => {
                 start += 1;
@@ -138,36 +145,36 @@ pub(super) fn next_token(source: &[u8], from: u32) -> Token {
                     start += length + 4;
                     continue;
                 }
-                None => (Kind::Unterminated, source.len()),
+                None => (TokenKind::Unterminated, source.len()),
             },
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' => {
                 let end = name_end(source, start + 1);
-                if source.get(end) == Some(&b':') { (Kind::Label, end + 1) } else { (Kind::Word, end) }
+                if source.get(end) == Some(&b':') { (TokenKind::Label, end + 1) } else { (TokenKind::Word, end) }
             }
-            b'%' => sigiled(source, start, Kind::Local),
-            b'@' => sigiled(source, start, Kind::Global),
+            b'%' => sigiled(source, start, TokenKind::Local),
+            b'@' => sigiled(source, start, TokenKind::Global),
             b'0'..=b'9' | b'-' | b'+' => number(source, start),
             b'!' => match source.get(start + 1) {
-                Some(b'0'..=b'9') => (Kind::MetadataNumber, digits_end(source, start + 2)),
+                Some(b'0'..=b'9') => (TokenKind::MetadataNumber, digits_end(source, start + 2)),
                 _ => match skip(source, start + 1, |byte| IN_NAME[byte as usize] || byte == b'\\') {
-                    end if end > start + 1 => (Kind::MetadataName, end),
-                    end => (Kind::Punct(b'!'), end),
+                    end if end > start + 1 => (TokenKind::MetadataName, end),
+                    end => (TokenKind::Punct(b'!'), end),
                 },
             },
             b'#' if source.get(start + 1).is_some_and(u8::is_ascii_digit) => {
-                sigiled(source, start, Kind::AttributeGroup)
+                sigiled(source, start, TokenKind::AttributeGroup)
             }
-            b'#' => sigiled(source, start, Kind::Record),
-            b'^' => sigiled(source, start, Kind::Summary),
+            b'#' => sigiled(source, start, TokenKind::Record),
+            b'^' => sigiled(source, start, TokenKind::Summary),
             b'$' => match name_end(source, start) {
-                end if source.get(end) == Some(&b':') => (Kind::Label, end + 1),
-                _ => sigiled(source, start, Kind::Comdat),
+                end if source.get(end) == Some(&b':') => (TokenKind::Label, end + 1),
+                _ => sigiled(source, start, TokenKind::Comdat),
             },
-            b'"' => match quoted(source, start, Kind::String) {
-                (Kind::String, end) if source.get(end) == Some(&b':') => (Kind::Label, end + 1),
+            b'"' => match quoted(source, start, TokenKind::String) {
+                (TokenKind::String, end) if source.get(end) == Some(&b':') => (TokenKind::Label, end + 1),
                 string => string,
             },
-            other => (Kind::Punct(other), start + 1),
+            other => (TokenKind::Punct(other), start + 1),
         };
     };
     Token { kind, text: Text::new(start as u32, end as u32) }
@@ -176,5 +183,5 @@ pub(super) fn next_token(source: &[u8], from: u32) -> Token {
 /// All tokens of a piece of text, with offsets from its start.
 pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
     std::iter::successors(Some(next_token(text, 0)), |token| Some(next_token(text, token.text.end)))
-        .take_while(|token| token.kind != Kind::End)
+        .take_while(|token| token.kind != TokenKind::End)
 }

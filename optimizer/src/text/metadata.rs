@@ -1,22 +1,22 @@
-//! Reads metadata. It stays in the text; the reader checks its syntax and that what it names exists.
+//! Reads metadata. It stays in the text, and the reader only checks its syntax and that the nodes it refers to exist.
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::{Parser, undefined};
 use crate::diagnostic::Result;
 use crate::ir::Text;
 
 impl Parser<'_, '_> {
-    /// `!0`, `!"text"`, `!{…}`, `!DIKind(…)`, or a typed constant.
+    /// Reads `!0`, `!"text"`, `!{…}`, `!DIKind(…)`, or a typed constant.
     pub fn metadata(&mut self) -> Result<()> {
         match self.token.kind {
-            Kind::MetadataNumber => self.metadata_reference(),
-            Kind::MetadataName => {
+            TokenKind::MetadataNumber => self.metadata_reference(),
+            TokenKind::MetadataName => {
                 self.advance();
                 self.nested(Self::metadata_fields)
             }
-            Kind::Punct(b'!') => {
+            TokenKind::Punct(b'!') => {
                 self.advance();
-                if self.token.kind == Kind::String { self.string().map(drop) } else { self.metadata_tuple() }
+                if self.token.kind == TokenKind::String { self.string().map(drop) } else { self.metadata_tuple() }
             }
             _ if self.at_type() => self.typed_constant().map(drop),
             _ => self.expected("metadata"),
@@ -43,11 +43,11 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// The parenthesized part of a specialized node.
+    /// Reads the parenthesized part of a specialized node.
     fn metadata_fields(&mut self) -> Result<()> {
         self.expect(b'(')?;
         self.list(b')', |parser| {
-            if parser.token.kind == Kind::Label {
+            if parser.token.kind == TokenKind::Label {
                 parser.advance();
             }
             parser.metadata_field()?;
@@ -61,26 +61,26 @@ impl Parser<'_, '_> {
     #[inline]
     fn metadata_field(&mut self) -> Result<()> {
         match self.token.kind {
-            Kind::Int | Kind::String => _ = self.advance(),
-            Kind::Word if self.word() == b"distinct" => {
+            TokenKind::Int | TokenKind::String => _ = self.advance(),
+            TokenKind::Word if self.word() == b"distinct" => {
                 self.advance();
                 self.metadata()?;
             }
-            Kind::Word if self.word()[0].is_ascii_uppercase() || !self.at_type() => _ = self.advance(),
-            Kind::Punct(b'{') => self.metadata_tuple()?,
+            TokenKind::Word if self.word()[0].is_ascii_uppercase() || !self.at_type() => _ = self.advance(),
+            TokenKind::Punct(b'{') => self.metadata_tuple()?,
             _ => self.metadata()?,
         }
         Ok(())
     }
 
-    /// `!kind !0`
+    /// Reads `!kind !0`.
     #[inline]
     pub fn attachment(&mut self) -> Result<()> {
-        self.expect_kind(Kind::MetadataName, "metadata such as `!dbg`")?;
-        if self.token.kind == Kind::MetadataNumber { self.metadata_reference() } else { self.metadata() }
+        self.expect_kind(TokenKind::MetadataName, "metadata such as `!dbg`")?;
+        if self.token.kind == TokenKind::MetadataNumber { self.metadata_reference() } else { self.metadata() }
     }
 
-    /// The attachments that end an instruction, each after a comma.
+    /// Reads the attachments at the end of an instruction. Each comes after a comma.
     #[inline]
     pub fn attachments(&mut self) -> Result<Text> {
         let start = self.token.text.start;

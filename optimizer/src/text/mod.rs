@@ -5,6 +5,7 @@
 
 mod attributes;
 mod body;
+mod body_reader;
 mod braces;
 mod callee;
 mod calls;

@@ -1,6 +1,6 @@
 //! The cursor over tokens that every part of the reader shares.
 
-use super::lexer::{Kind, Token, next_token};
+use super::lexer::{Token, TokenKind, next_token};
 use crate::diagnostic::{Result, error};
 use crate::ir::{AddressSpaces, Global, Module, Numbered, Processor, Symbol, Text, Types};
 
@@ -14,11 +14,12 @@ pub(super) struct Parser<'m, 's> {
     pub consumed: u32,
     pub types: &'m Types<'s>,
     pub address_spaces: AddressSpaces,
-    /// What the attributes have said since this was last taken.
+    /// The CPU and the features from the attributes that were read since this field was last reset.
     pub processor: Processor,
     /// `None` while the module itself is being read.
     pub module: Option<&'m Module<'s>>,
-    /// The globals, types and metadata that were mentioned while `module` was `None`, to be checked once it is read.
+    /// The globals, types and metadata that were referred to while `module` was `None`. They are checked after the
+    /// module is read.
     pub unchecked: Vec<Token>,
     /// The metadata numbers that are in `unchecked`. Debug information names each node many times.
     noted_metadata: Numbered<()>,
@@ -29,7 +30,8 @@ impl<'m, 's> Parser<'m, 's> {
     pub fn new(source: &'s [u8], start: u32, types: &'m Types<'s>, module: Option<&'m Module<'s>>) -> Self {
         let address_spaces = module.map(|module| module.address_spaces).unwrap_or_default();
         let token = next_token(source, start);
-        let (unchecked, noted_metadata) = (Vec::new(), Numbered::for_text_of(source.len()));
+        let unchecked = Vec::new();
+        let noted_metadata = Numbered::for_text_of(source.len());
         let processor = Processor::default();
         Self {
             source,
@@ -78,10 +80,10 @@ impl<'m, 's> Parser<'m, 's> {
         self.token.text.of(self.source)
     }
 
-    /// The current token if it is a word, else nothing.
+    /// Returns the current token if it is a word, and otherwise an empty slice.
     #[inline(always)]
     pub fn word(&self) -> &'s [u8] {
-        if self.token.kind == Kind::Word { self.bytes() } else { &[] }
+        if self.token.kind == TokenKind::Word { self.bytes() } else { &[] }
     }
 
     /// The text from `start` through the last consumed token.
@@ -92,17 +94,25 @@ impl<'m, 's> Parser<'m, 's> {
 
     #[inline(always)]
     pub fn at(&self, punct: u8) -> bool {
-        self.token.kind == Kind::Punct(punct)
+        self.token.kind == TokenKind::Punct(punct)
     }
 
     #[inline(always)]
     pub fn eat(&mut self, punct: u8) -> bool {
-        self.at(punct).then(|| self.advance()).is_some()
+        let found = self.at(punct);
+        if found {
+            self.advance();
+        }
+        found
     }
 
     #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        (self.word() == word.as_bytes()).then(|| self.advance()).is_some()
+        let found = self.word() == word.as_bytes();
+        if found {
+            self.advance();
+        }
+        found
     }
 
     pub fn eat_any(&mut self, words: &[&str]) -> bool {
@@ -115,11 +125,13 @@ impl<'m, 's> Parser<'m, 's> {
         if !self.at(b',') {
             return false;
         }
-        let (comma, consumed) = (self.token, self.consumed);
+        let comma = self.token;
+        let consumed = self.consumed;
         self.advance();
-        let continues = self.token.kind != Kind::MetadataName;
+        let continues = self.token.kind != TokenKind::MetadataName;
         if !continues {
-            (self.token, self.consumed) = (comma, consumed);
+            self.token = comma;
+            self.consumed = consumed;
         }
         continues
     }
@@ -135,12 +147,12 @@ impl<'m, 's> Parser<'m, 's> {
     }
 
     #[inline]
-    pub fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Text> {
+    pub fn expect_kind(&mut self, kind: TokenKind, what: &str) -> Result<Text> {
         if self.token.kind == kind { Ok(self.advance()) } else { self.expected(what) }
     }
 
     pub fn string(&mut self) -> Result<Text> {
-        self.expect_kind(Kind::String, "a string")
+        self.expect_kind(TokenKind::String, "a string")
     }
 
     #[cold]
@@ -151,14 +163,14 @@ impl<'m, 's> Parser<'m, 's> {
     #[cold]
     pub fn expected<T>(&self, what: &str) -> Result<T> {
         let found = match self.token.kind {
-            Kind::End => "the end of the file".to_owned(),
-            Kind::Unterminated => "a string or comment that never ends".to_owned(),
+            TokenKind::End => "the end of the file".to_owned(),
+            TokenKind::Unterminated => "a string or comment that never ends".to_owned(),
             _ => self.quote(self.token.text),
         };
         // At the very end there is no line to show, so point at the last token.
-        let place =
-            if self.token.kind == Kind::End { Text::new(self.consumed, self.consumed) } else { self.token.text };
-        error(place, format!("expected {what}, found {found}"))
+        let span =
+            if self.token.kind == TokenKind::End { Text::new(self.consumed, self.consumed) } else { self.token.text };
+        error(span, format!("expected {what}, found {found}"))
     }
 
     #[cold]
@@ -171,25 +183,25 @@ impl<'m, 's> Parser<'m, 's> {
         quote(text.of(self.source))
     }
 
-    /// A decimal number of at most `max`.
+    /// Reads a decimal number that is at most `max`.
     #[inline]
     pub fn unsigned(&mut self, what: &str, max: u64) -> Result<u64> {
-        let text = self.expect_kind(Kind::Int, what)?;
+        let text = self.expect_kind(TokenKind::Int, what)?;
         match decimal(text.of(self.source)) {
             Some(number) if number <= max => Ok(number),
             _ => error(text, format!("{what} must be between 0 and {max}")),
         }
     }
 
-    /// The number after `align`, as a power of two.
+    /// Reads the number after `align`, and returns its base-2 logarithm.
     #[inline]
     pub fn alignment(&mut self) -> Result<u8> {
-        let place = self.token.text;
+        let span = self.token.text;
         let bytes = self.unsigned("an alignment", 1 << 32)?;
         if bytes.is_power_of_two() {
             Ok(bytes.ilog2() as u8)
         } else {
-            error(place, "an alignment must be a power of two")
+            error(span, "an alignment must be a power of two")
         }
     }
 
@@ -208,10 +220,11 @@ impl<'m, 's> Parser<'m, 's> {
         }
     }
 
-    /// Consumes `@name`. `None` if the module is still being read, or for an intrinsic that it leaves undeclared.
+    /// Reads `@name`. Returns `None` if the module is still being read, or for an intrinsic that the module does not
+    /// declare.
     pub fn global(&mut self) -> Result<Option<Global>> {
         let token = self.token;
-        self.expect_kind(Kind::Global, "a global's name")?;
+        self.expect_kind(TokenKind::Global, "a global's name")?;
         match self.module {
             Some(module) => find_global(module, token.text),
             None => {
@@ -252,8 +265,10 @@ impl<'m, 's> Parser<'m, 's> {
         self.expect(b'(')?;
         while !self.eat(b')') {
             match self.token.kind {
-                Kind::Punct(b'(') => self.nested(Self::skip_parentheses)?,
-                Kind::End | Kind::Unterminated | Kind::Global | Kind::Local => return self.expected("`)`"),
+                TokenKind::Punct(b'(') => self.nested(Self::skip_parentheses)?,
+                TokenKind::End | TokenKind::Unterminated | TokenKind::Global | TokenKind::Local => {
+                    return self.expected("`)`");
+                }
                 _ => _ = self.advance(),
             }
         }
@@ -262,14 +277,18 @@ impl<'m, 's> Parser<'m, 's> {
 }
 
 fn quote(bytes: &[u8]) -> String {
-    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(80)]);
-    format!("`{shown}{}`", if bytes.len() > 80 { "…" } else { "" })
+    const MAX_SHOWN: usize = 80;
+    let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SHOWN)]);
+    format!("`{shown}{}`", if bytes.len() > MAX_SHOWN { "…" } else { "" })
 }
 
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
     let digit = |number: u64, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
-    digits.iter().try_fold(0, digit).filter(|_| !digits.is_empty())
+    if digits.is_empty() {
+        return None;
+    }
+    digits.iter().try_fold(0, digit)
 }
 
 #[inline]

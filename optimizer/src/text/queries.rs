@@ -2,21 +2,22 @@
 
 use memchr::memmem;
 
-use super::lexer::{Kind, next_token, tokens};
+use super::lexer::{TokenKind, next_token, tokens};
 use super::parser::{Parser, decimal};
 use crate::ir::{Constant, Global, Module, Opcode, Symbol, Text, Type};
 
 /// The function and label of the `blockaddress(@f, %b)` whose keyword ends at `after`.
 pub(super) fn block_address_at(text: &[u8], mut after: u32) -> Option<(Text, Text)> {
-    let [_, function, _, label] = [Kind::Punct(b'('), Kind::Global, Kind::Punct(b','), Kind::Local].map(|kind| {
-        let token = next_token(text, after);
-        after = token.text.end;
-        (token.kind == kind).then_some(token.text)
-    });
+    let [_, function, _, label] = [TokenKind::Punct(b'('), TokenKind::Global, TokenKind::Punct(b','), TokenKind::Local]
+        .map(|kind| {
+            let token = next_token(text, after);
+            after = token.text.end;
+            if token.kind == kind { Some(token.text) } else { None }
+        });
     function.zip(label)
 }
 
-/// Every `blockaddress`, and perhaps look-alikes in strings and comments.
+/// Returns every `blockaddress`. The result may include text in strings and comments that looks like one.
 pub(super) fn block_addresses(text: &[u8]) -> impl Iterator<Item = (Text, Text)> {
     const KEYWORD: &[u8] = b"blockaddress";
     let ends = memmem::find_iter(text, KEYWORD).map(|start| start + KEYWORD.len());
@@ -24,25 +25,27 @@ pub(super) fn block_addresses(text: &[u8]) -> impl Iterator<Item = (Text, Text)>
         .filter_map(|end| block_address_at(text, end as u32))
 }
 
-/// Whether `place` is a token, and not within a string or comment that begins on its line.
-pub(super) fn is_token(source: &[u8], place: Text) -> bool {
-    let line = memchr::memrchr(b'\n', &source[..place.start as usize]).unwrap_or(0);
-    let before = &source[line..place.end as usize];
-    tokens(before).last().is_some_and(|token| token.text.start as usize + line == place.start as usize)
+/// Whether `span` is a token, and is not inside a string or a comment that begins on the same line.
+pub(super) fn is_token(source: &[u8], span: Text) -> bool {
+    let line = memchr::memrchr(b'\n', &source[..span.start as usize]).unwrap_or(0);
+    let before = &source[line..span.end as usize];
+    tokens(before).last().is_some_and(|token| token.text.start as usize + line == span.start as usize)
 }
 
 /// An instruction's attachments as pairs such as `!dbg` and `!7`.
 pub(crate) fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
-    let (mut pairs, mut depth, mut begins) = (Vec::<(Text, Text)>::new(), 0, false);
+    let mut pairs = Vec::<(Text, Text)>::new();
+    let mut depth = 0;
+    let mut begins = false;
     for token in tokens(text) {
         match token.kind {
-            Kind::Punct(b'(' | b'{' | b'[') => depth += 1,
-            Kind::Punct(b')' | b'}' | b']') => depth -= 1,
+            TokenKind::Punct(b'(' | b'{' | b'[') => depth += 1,
+            TokenKind::Punct(b')' | b'}' | b']') => depth -= 1,
             _ => {}
         }
         if std::mem::take(&mut begins) {
             pairs.push((token.text, Text::new(token.text.end, token.text.end)));
-        } else if depth == 0 && token.kind == Kind::Punct(b',') {
+        } else if depth == 0 && token.kind == TokenKind::Punct(b',') {
             begins = true;
         } else if let Some((_, node)) = pairs.last_mut() {
             node.end = token.text.end;
@@ -64,7 +67,7 @@ pub(crate) fn filter_attachments(attachments: &[u8], wanted: impl Fn(&[u8]) -> b
 
 /// The numbers of the nodes that a piece of text names.
 pub(crate) fn mentioned_nodes(text: &[u8]) -> impl Iterator<Item = u32> {
-    let references = tokens(text).filter(|token| token.kind == Kind::MetadataNumber);
+    let references = tokens(text).filter(|token| token.kind == TokenKind::MetadataNumber);
     references.filter_map(|token| decimal(&token.text.of(text)[1..])?.try_into().ok())
 }
 
@@ -83,19 +86,21 @@ pub(crate) fn source_location(module: &Module, attachments: &[u8]) -> Option<(St
     Some((String::from_utf8_lossy(&name).into_owned(), number(b"line:"), number(b"column:")))
 }
 
-/// The last token of each item of a tuple, such as `!7`, `"int"` or `4`. `node` is the tuple or its number.
+/// Returns the last token of each item of a tuple, such as `!7`, `"int"` or `4`. `node` is the tuple or a reference to
+/// it.
 ///
-/// `None` unless it is a tuple that holds no other node in place.
+/// Returns `None` if `node` is not a tuple, or if another node is written inline in it.
 pub(crate) fn tuple_items<'t>(module: &'t Module, mut node: &'t [u8]) -> Option<Vec<&'t [u8]>> {
-    if next_token(node, 0).kind == Kind::MetadataNumber {
+    if next_token(node, 0).kind == TokenKind::MetadataNumber {
         node = module.metadata.get(mentioned_nodes(node).next()?)?.of(module.source);
     }
-    let (mut items, mut last) = (Vec::new(), None);
-    for token in tokens(node).skip_while(|token| token.kind != Kind::Punct(b'{')).skip(1) {
+    let mut items = Vec::new();
+    let mut last = None;
+    for token in tokens(node).skip_while(|token| token.kind != TokenKind::Punct(b'{')).skip(1) {
         match token.kind {
-            Kind::Punct(b'{' | b'(') => return None,
-            Kind::Punct(b',') => items.extend(last.take()),
-            Kind::Punct(b'}') => return Some(items.into_iter().chain(last).collect()),
+            TokenKind::Punct(b'{' | b'(') => return None,
+            TokenKind::Punct(b',') => items.extend(last.take()),
+            TokenKind::Punct(b'}') => return Some(items.into_iter().chain(last).collect()),
             _ => last = Some(token.text.of(node)),
         }
     }
@@ -104,12 +109,18 @@ pub(crate) fn tuple_items<'t>(module: &'t Module, mut node: &'t [u8]) -> Option<
 
 /// The parts of a constant `getelementptr (T, ptr @g, …)` whose indices are plain integers.
 pub(crate) fn constant_element_pointer(module: &Module, constant: Text) -> Option<(Type, Global, Vec<i64>)> {
-    let start = Some(constant.start).filter(|&start| start < Text::OWNED)?;
-    let mut p = Parser::new(module.source, start, &module.types, Some(module));
-    p.eat_word("getelementptr").then(|| p.flags(Opcode::GetElementPtr.allowed_flags()))?;
-    p.expect(b'(').ok()?;
-    let indexed = p.data_type().ok()?;
-    let mut operand = || p.eat(b',').then(|| p.data_type().and_then(|ty| p.constant(ty)).ok()).flatten();
+    if constant.start >= Text::OWNED {
+        return None;
+    }
+    let mut parser = Parser::new(module.source, constant.start, &module.types, Some(module));
+    if !parser.eat_word("getelementptr") {
+        return None;
+    }
+    parser.flags(Opcode::GetElementPtr.allowed_flags());
+    parser.expect(b'(').ok()?;
+    let indexed = parser.data_type().ok()?;
+    let mut operand =
+        || if parser.eat(b',') { parser.data_type().and_then(|ty| parser.constant(ty)).ok() } else { None };
     let Constant::Global(global) = operand()? else { return None };
     let indices =
         std::iter::from_fn(operand).map(|index| if let Constant::Int(int) = index { Some(int) } else { None });

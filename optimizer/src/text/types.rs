@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::parser::{Parser, decimal, undefined};
 use crate::diagnostic::{Result, error};
-use crate::ir::{Shape, Symbol, Type};
+use crate::ir::{DerivedType, Symbol, Type};
 
 impl Parser<'_, '_> {
-    /// Any type. The typed pointers of older files are read as `ptr`.
+    /// Reads any type. The typed pointers of older files are read as `ptr`.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
         let ty = match self.word() {
@@ -26,7 +26,7 @@ impl Parser<'_, '_> {
         if self.at(b'*') || self.at(b'(') || self.word() == b"addrspace" { self.type_suffixes(ty) } else { Ok(ty) }
     }
 
-    /// A type that a value in memory can have.
+    /// Reads a type that a value in memory can have.
     #[inline]
     pub fn data_type(&mut self) -> Result<Type> {
         let start = self.token.text.start;
@@ -59,7 +59,8 @@ impl Parser<'_, '_> {
     }
 
     fn function_type(&mut self, result: Type) -> Result<Type> {
-        let (mut params, mut variadic) = (SmallVec::new(), false);
+        let mut params = SmallVec::new();
+        let mut variadic = false;
         self.advance();
         self.list(b')', |parser| {
             if variadic {
@@ -71,16 +72,17 @@ impl Parser<'_, '_> {
             }
             Ok(())
         })?;
-        Ok(self.types.intern(Shape::Function { result, params, variadic }))
+        Ok(self.types.intern(DerivedType::Function { result, params, variadic }))
     }
 
-    /// `addrspace(N)`, if that is next.
+    /// Reads `addrspace(N)`, if that comes next.
     #[inline]
     pub fn address_space(&mut self) -> Result<Option<u32>> {
         if self.eat_word("addrspace") { self.address_space_number().map(Some) } else { Ok(None) }
     }
 
-    /// The address space that the data layout calls `name`: `A`, `G` and `P` are set as in `A5`, others as in `p2(name):64`.
+    /// Returns the address space that the data layout calls `name`. The layout sets `A`, `G` and `P` as in `A5`, and
+    /// other names as in `p2(name):64`.
     pub fn named_address_space(&self, name: &str) -> Option<u32> {
         let layout = String::from_utf8_lossy(self.address_spaces.layout.of(self.source));
         let mut parts = layout.trim_matches('"').split('-');
@@ -103,7 +105,7 @@ impl Parser<'_, '_> {
 
     fn address_space_number(&mut self) -> Result<u32> {
         self.expect(b'(')?;
-        let space = if self.token.kind == Kind::String {
+        let space = if self.token.kind == TokenKind::String {
             let name = self.advance();
             let named = self.named_address_space(String::from_utf8_lossy(name.of(self.source)).trim_matches('"'));
             named.map_or_else(|| error(name, "the data layout has no address space of this name"), Ok)?
@@ -116,25 +118,27 @@ impl Parser<'_, '_> {
 
     fn uncommon_type(&mut self) -> Result<Type> {
         let token = self.token;
-        let shape = match (token.kind, self.word()) {
-            (Kind::Local, _) => return self.named_type(),
-            (Kind::Punct(b'{'), _) => self.struct_shape(false)?,
-            (Kind::Punct(b'['), _) => {
+        let derived = match (token.kind, self.word()) {
+            (TokenKind::Local, _) => return self.named_type(),
+            (TokenKind::Punct(b'{'), _) => self.struct_type(false)?,
+            (TokenKind::Punct(b'['), _) => {
                 self.advance();
                 let len = self.unsigned("an array's length", u64::MAX)?;
                 self.expect_word("x")?;
                 let element = self.data_type()?;
                 self.expect(b']')?;
-                Shape::Array { len, element }
+                DerivedType::Array { len, element }
             }
-            (Kind::Punct(b'<'), _) => {
+            (TokenKind::Punct(b'<'), _) => {
                 self.advance();
-                let shape = if self.at(b'{') { self.struct_shape(true)? } else { self.vector_shape()? };
+                let derived = if self.at(b'{') { self.struct_type(true)? } else { self.vector_type()? };
                 self.expect(b'>')?;
-                shape
+                derived
             }
-            (_, b"target") => self.target_shape()?,
-            (_, b"x86_mmx") => Shape::Vector { lanes: 1, scalable: false, element: self.consuming(Type::int(64)) },
+            (_, b"target") => self.target_type()?,
+            (_, b"x86_mmx") => {
+                DerivedType::Vector { lanes: 1, scalable: false, element: self.consuming(Type::int(64)) }
+            }
             (_, [b'i', width @ ..]) if width.first().is_some_and(u8::is_ascii_digit) => {
                 return match decimal(width).filter(|width| (1..=Type::MAX_WIDTH.into()).contains(width)) {
                     Some(width) => Ok(self.consuming(Type::int(width as u32))),
@@ -147,13 +151,13 @@ impl Parser<'_, '_> {
                     .map_or_else(|| self.expected("a type"), Ok);
             }
         };
-        Ok(self.types.intern(shape))
+        Ok(self.types.intern(derived))
     }
 
     /// Whether the current token begins a type.
     pub fn at_type(&self) -> bool {
         match (self.token.kind, self.word()) {
-            (Kind::Local | Kind::Punct(b'{' | b'[' | b'<'), _) => true,
+            (TokenKind::Local | TokenKind::Punct(b'{' | b'[' | b'<'), _) => true,
             (_, b"ptr" | b"target" | b"x86_mmx" | [b'i', b'0'..=b'9', ..]) => true,
             (_, word) => Type::from_keyword(word).is_some(),
         }
@@ -161,26 +165,26 @@ impl Parser<'_, '_> {
 
     fn named_type(&mut self) -> Result<Type> {
         let token = self.token;
-        let shape = Shape::Named(self.symbol(token.text)?);
+        let derived = DerivedType::Named(self.symbol(token.text)?);
         self.advance();
-        match self.types.find(&shape) {
+        match self.types.find(&derived) {
             Some(ty) => Ok(ty),
             None if self.module.is_some() => undefined(self.source, token.text),
             None => {
                 self.unchecked.push(token);
-                Ok(self.types.intern(shape))
+                Ok(self.types.intern(derived))
             }
         }
     }
 
-    fn struct_shape(&mut self, packed: bool) -> Result<Shape<'static>> {
+    fn struct_type(&mut self, packed: bool) -> Result<DerivedType<'static>> {
         let mut fields = SmallVec::new();
         self.advance();
         self.list(b'}', |parser| parser.data_type().map(|field| fields.push(field)))?;
-        Ok(Shape::Struct { packed, fields })
+        Ok(DerivedType::Struct { packed, fields })
     }
 
-    fn vector_shape(&mut self) -> Result<Shape<'static>> {
+    fn vector_type(&mut self) -> Result<DerivedType<'static>> {
         let start = self.token.text.start;
         let scalable = self.eat_word("vscale");
         if scalable {
@@ -190,13 +194,13 @@ impl Parser<'_, '_> {
         self.expect_word("x")?;
         let element = self.ty()?;
         let is_lane = element.is_int() || element.is_float() || element.is_pointer();
-        if lanes == 0 || !(is_lane || matches!(self.types.shape(element), Some(Shape::Target(_)))) {
+        if lanes == 0 || !(is_lane || matches!(self.types.derived(element), Some(DerivedType::Target(_)))) {
             return error(self.since(start), "a vector holds one or more integers, floats or pointers");
         }
-        Ok(Shape::Vector { lanes, scalable, element })
+        Ok(DerivedType::Vector { lanes, scalable, element })
     }
 
-    fn target_shape(&mut self) -> Result<Shape<'static>> {
+    fn target_type(&mut self) -> Result<DerivedType<'static>> {
         self.advance();
         self.expect(b'(')?;
         let name = self.string()?.of(self.source);
@@ -205,11 +209,11 @@ impl Parser<'_, '_> {
         while self.eat(b',') {
             spelling += ", ";
             spelling += &match self.token.kind {
-                Kind::Int => self.unsigned("a type's parameter", u32::MAX.into())?.to_string(),
+                TokenKind::Int => self.unsigned("a type's parameter", u32::MAX.into())?.to_string(),
                 _ => self.ty().map(|ty| self.types.display(ty))?,
             };
         }
         self.end_list(b')')?;
-        Ok(Shape::Target(spelling + ")"))
+        Ok(DerivedType::Target(spelling + ")"))
     }
 }

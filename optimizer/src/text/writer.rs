@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Kind, tokens};
+use super::lexer::{TokenKind, tokens};
 use super::parser::{find_global, symbol};
 use super::queries::{block_address_at, block_addresses};
 use crate::ir::{
@@ -13,9 +13,10 @@ use crate::ir::{
 /// The column at which a label's comment begins.
 const COMMENT_COLUMN: usize = 50;
 
-/// The numbers that unnamed values get, by value. They count up in the order of the layout.
+/// Returns the number of each unnamed value. The numbers count up in the order of the layout.
 fn number_values(function: &Function) -> Vec<u32> {
-    let (mut numbers, mut next) = (vec![0; function.value_count()], 0);
+    let mut numbers = vec![0; function.value_count()];
+    let mut next = 0;
     let mut number = |value: Value| {
         if function.name(value).is_empty() && function.ty(value) != Type::VOID {
             numbers[value.index()] = next;
@@ -42,8 +43,8 @@ impl LabelNumbers {
         self.0.extend(renumbered.filter(|(old, new)| old != new).map(|(old, new)| ((function.global, old), new)));
     }
 
-    /// Whether `text` can be written as it is.
-    pub fn leave_alone(&self, text: &[u8]) -> bool {
+    /// Whether `text` can be written without renumbering a `blockaddress` in it.
+    pub fn needs_no_update(&self, text: &[u8]) -> bool {
         self.0.is_empty() || block_addresses(text).next().is_none()
     }
 }
@@ -57,11 +58,12 @@ pub(crate) struct Writer<'a, 's> {
 impl<'s> Writer<'_, 's> {
     /// Copies a span of the source, with its `blockaddress` constants brought up to date.
     pub fn source(&mut self, span: Text) {
-        let (source, text) = (self.module.source, span.of(self.module.source));
+        let source = self.module.source;
+        let text = span.of(self.module.source);
         let mut copied = span.start;
-        if !self.labels.leave_alone(text) {
+        if !self.labels.needs_no_update(text) {
             let keywords =
-                tokens(text).filter(|token| token.kind == Kind::Word && token.text.of(text) == b"blockaddress");
+                tokens(text).filter(|token| token.kind == TokenKind::Word && token.text.of(text) == b"blockaddress");
             for (function, label) in keywords.filter_map(|token| block_address_at(source, span.start + token.text.end))
             {
                 if let (Ok(Some(global)), Ok(Symbol::Number(old))) =
@@ -176,7 +178,8 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn label(&mut self, block: Block) {
-        let (function, label) = (self.function, self.function.label(block));
+        let function = self.function;
+        let label = self.function.label(block);
         if block != function.entry() {
             self.put(b"\n");
         } else if function.name(label).is_empty() {
@@ -225,7 +228,8 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn operation(&mut self, inst: Inst) {
-        let (function, data) = (self.function, &self.function[inst]);
+        let function = self.function;
+        let data = &self.function[inst];
         self.put(data.opcode.keyword());
         for keyword in data.flags.keywords() {
             self.put(b" ");

@@ -1,41 +1,37 @@
 //! Checks that a function is well formed, so that passes may rely on it.
 //!
-//! It checks control flow, phis, dominance and operand types, not all of LLVM's rules: what stays text (attributes,
-//! metadata, the insides of constants) and the special rules of single instructions and intrinsics are not judged.
+//! The verifier checks control flow, phis, dominance and operand types, which is less than LLVM checks. It does not
+//! check what stays text (attributes, metadata and the insides of constants), or the special rules of single
+//! instructions and intrinsics.
 
+mod check;
 mod types;
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::{Dominators, Graph};
+use self::check::{Check, require};
+use super::{ControlFlowGraph, Dominators};
 use crate::diagnostic::{Result, error};
 use crate::ir::{Block, Function, Inst, Module, Opcode, Role, Text, Use, Value, ValueKind};
 
-/// What is wrong with an instruction.
-type Check = std::result::Result<(), &'static str>;
-
-fn require(holds: bool, otherwise: &'static str) -> Check {
-    if holds { Ok(()) } else { Err(otherwise) }
-}
-
 pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
-    let graph = Graph::of(function);
+    let graph = ControlFlowGraph::of(function);
     let dominators = Dominators::new(&graph);
     let mut verifier = Verifier {
         function,
         graph,
         dominators,
         entries: vec![(0, None); function.block_count()],
-        only_ways_in: FxHashMap::default(),
+        only_entering_edges: FxHashMap::default(),
     };
     for block in function.blocks() {
         let mut after_phis = true;
         for inst in function.insts(block) {
             let check = verifier.instruction(block, inst, after_phis);
             if let Err(problem) = check.and_then(|()| types::check(function, &module.types, inst)) {
-                let place = Text::new(function[inst].offset, u32::MAX);
-                return error(place, format!("in @{}: {problem}", module.display(function.global)));
+                let span = Text::new(function[inst].offset, u32::MAX);
+                return error(span, format!("in @{}: {problem}", module.display(function.global)));
             }
             after_phis &= function[inst].opcode == Opcode::Phi;
         }
@@ -45,16 +41,17 @@ pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
 
 struct Verifier<'f, 's> {
     function: &'f Function<'s>,
-    graph: Graph,
+    graph: ControlFlowGraph,
     dominators: Dominators,
-    /// While a phi is checked: by block, its edges that have no entry yet, and the value of those that have.
+    /// While a phi is checked, this holds for each predecessor the number of its edges that have no entry yet, and the
+    /// value of its entries so far.
     entries: Vec<(u32, Option<Value>)>,
-    /// For the normal edges of invokes, whether there is no other way into their target.
-    only_ways_in: FxHashMap<(Block, Block), bool>,
+    /// For the normal edge of an invoke, whether it is the only edge that enters its destination.
+    only_entering_edges: FxHashMap<(Block, Block), bool>,
 }
 
 impl Verifier<'_, '_> {
-    /// `after_phis` says that only phis come before it.
+    /// `after_phis` says that only phis come before `inst`.
     #[inline]
     fn instruction(&mut self, block: Block, inst: Inst, after_phis: bool) -> Check {
         let function = self.function;
@@ -76,7 +73,8 @@ impl Verifier<'_, '_> {
     }
 
     fn phi(&mut self, block: Block, phi: Inst) -> Check {
-        let (function, predecessors) = (self.function, self.graph.predecessors.of(block));
+        let function = self.function;
+        let predecessors = self.graph.predecessors.of(block);
         for from in predecessors {
             self.entries[from.index()] = (self.entries[from.index()].0 + 1, None);
         }
@@ -114,12 +112,13 @@ impl Verifier<'_, '_> {
         let ValueKind::Result(definition) = function.kind(function.used(operand)) else { return Ok(()) };
         require(function.is_placed(definition), "an operand has been deleted")?;
         let incoming = function.incoming_block(operand);
-        let (home, used_in) = (function.block_of(definition), incoming.unwrap_or(block));
+        let home = function.block_of(definition);
+        let used_in = incoming.unwrap_or(block);
         if function.role(operand) == Role::Debug || !self.graph.is_reachable(used_in) {
             return Ok(());
         }
         let dominates = if function[definition].opcode == Opcode::Invoke {
-            // Its value exists only on the normal edge.
+            // The result of an invoke exists only on its normal edge.
             let normal = function.successors(home).next().unwrap_or(home);
             (incoming == Some(home) && block == normal) || self.edge_dominates(home, normal, used_in)
         } else if home == used_in {
@@ -131,8 +130,10 @@ impl Verifier<'_, '_> {
     }
 
     fn edge_dominates(&mut self, from: Block, to: Block, block: Block) -> bool {
-        let Self { graph, dominators, only_ways_in, .. } = self;
+        let Self { graph, dominators, only_entering_edges, .. } = self;
         dominators.dominates(to, block)
-            && *only_ways_in.entry((from, to)).or_insert_with(|| dominators.ways_in(graph, to).eq([from]))
+            && *only_entering_edges
+                .entry((from, to))
+                .or_insert_with(|| dominators.entering_blocks(graph, to).eq([from]))
     }
 }

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, require};
-use crate::ir::{Constant, Function, Inst, Opcode, Shape, Type, Types, ValueKind};
+use super::check::{Check, require};
+use crate::ir::{Constant, DerivedType, Function, Inst, Opcode, Type, Types, ValueKind};
 
 #[inline]
 pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
     use Opcode::*;
-    let (opcode, result) = (function[inst].opcode, function[inst].ty);
+    let opcode = function[inst].opcode;
+    let result = function[inst].ty;
     let operand = |index| function.ty(function.operand(inst, index));
     let is_vector = |ty| types.lanes(ty).is_some();
     match opcode {
@@ -84,21 +85,27 @@ pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
 
 fn can_cast(types: &Types, opcode: Opcode, from_whole: Type, to_whole: Type) -> bool {
     use Opcode::*;
-    let (from, to) = (types.scalar(from_whole), types.scalar(to_whole));
+    let from = types.scalar(from_whole);
+    let to = types.scalar(to_whole);
     let narrows = |from: Option<u32>, to: Option<u32>| to.is_some() && from > to;
     if opcode == BitCast {
         let bits = |whole, scalar: Type| {
             let (lanes, scalable) = types.lanes(whole).unwrap_or((1, false));
             (scalar.int_width().or(scalar.float_width()).map(|width| u64::from(width) * u64::from(lanes)), scalable)
         };
-        let (from_bits, to_bits) = (bits(from_whole, from), bits(to_whole, to));
+        let from_bits = bits(from_whole, from);
+        let to_bits = bits(to_whole, to);
         let lanes = |ty| types.lanes(ty).unwrap_or((1, false));
-        let is_aggregate =
-            |ty| matches!(types.shape(ty), Some(Shape::Array { .. } | Shape::Struct { .. } | Shape::Named(_)));
+        let is_aggregate = |ty| {
+            matches!(
+                types.derived(ty),
+                Some(DerivedType::Array { .. } | DerivedType::Struct { .. } | DerivedType::Named(_))
+            )
+        };
         return match (from_bits.0, to_bits.0) {
             (Some(_), Some(_)) => from_bits == to_bits,
             _ if from.is_pointer() || to.is_pointer() => from == to && lanes(from_whole) == lanes(to_whole),
-            // The sizes of the targets' own types are not known here.
+            // The sizes of target extension types are not known here.
             _ => !is_aggregate(from) && !is_aggregate(to),
         };
     }
@@ -126,13 +133,13 @@ fn get_element_ptr(function: &Function, types: &Types, inst: Inst) -> Check {
         if position == 1 {
             continue;
         }
-        indexed = match (types.shape(indexed), function.as_int(index)) {
-            (Some(Shape::Array { element, .. } | Shape::Vector { element, .. }), _) => *element,
-            (Some(Shape::Struct { .. }), Some(field)) => {
+        indexed = match (types.derived(indexed), function.as_int(index)) {
+            (Some(DerivedType::Array { element, .. } | DerivedType::Vector { element, .. }), _) => *element,
+            (Some(DerivedType::Struct { .. }), Some(field)) => {
                 types.member(indexed, field as u64).ok_or("the struct has no such field")?
             }
-            // A field chosen by a vector constant, whose text is not looked into.
-            (Some(Shape::Struct { .. }), None) if matches!(function.kind(index), ValueKind::Constant(_)) => break,
+            // A vector constant selects the field, and the text of that constant is not parsed.
+            (Some(DerivedType::Struct { .. }), None) if matches!(function.kind(index), ValueKind::Constant(_)) => break,
             _ => return Err("an index must select a field by a constant, or an element"),
         };
     }

@@ -1,4 +1,4 @@
-//! Finds all that has to move, and gives what it defines a vector class.
+//! Finds every instruction that has to move to the vector ALU, and gives its result a vector class.
 
 use std::collections::VecDeque;
 
@@ -6,82 +6,88 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::table::{self, Rule};
-use super::{NUM_DUPLICATES_SKIPPED, NUM_MOVED, NUM_WORKLIST_PUSHES};
+use super::counters::{NUM_DUPLICATES_SKIPPED, NUM_MOVED, NUM_WORKLIST_PUSHES};
+use super::table::{self, LoweringRule, ScalarLowering};
 use crate::diagnostic::Result;
-use crate::mir::class::{Bank, Class};
-use crate::mir::function::{Function, Inst, Register, UseLists};
-use crate::mir::instruction::{Instruction, Operand};
+use crate::mir::class::{RegisterBank, RegisterClass};
+use crate::mir::function::{InstrId, MachineFunction, UseLists};
+use crate::mir::instruction::{MachineInstr, MachineOperand, VirtualRegister};
 
 pub(super) const SCC: &str = "scc";
 
 #[derive(Default)]
-pub(super) struct Plan {
-    pub moved: EntitySet<Inst>,
-    /// By instruction, the operands that must stay scalar though their registers are not.
-    pub first_lanes: FxHashMap<Inst, SmallVec<[usize; 2]>>,
-    /// By instruction, those that read the SCC that it writes.
-    pub scc_readers: FxHashMap<Inst, SmallVec<[Inst; 2]>>,
+pub(super) struct MovePlan {
+    pub moved: EntitySet<InstrId>,
+    /// For each instruction, the operands that must be scalar although their registers are vector registers.
+    pub first_lanes: FxHashMap<InstrId, SmallVec<[usize; 2]>>,
+    /// For each instruction that writes SCC, the instructions that read that value.
+    pub scc_readers: FxHashMap<InstrId, SmallVec<[InstrId; 2]>>,
 }
 
-pub(super) fn reads_scc(inst: &Instruction) -> bool {
+pub(super) fn reads_scc(inst: &MachineInstr) -> bool {
     inst.operands.iter().any(|operand| operand.is_physical(SCC) && !operand.is_definition())
 }
 
-pub(super) fn writes_scc(inst: &Instruction) -> bool {
+pub(super) fn writes_scc(inst: &MachineInstr) -> bool {
     inst.operands.iter().any(|operand| operand.is_physical(SCC) && operand.is_definition())
 }
 
-pub(super) fn make(function: &mut Function, counters: &mut [u64]) -> Result<Plan> {
+pub(super) fn make(function: &mut MachineFunction, counters: &mut [u64]) -> Result<MovePlan> {
     let uses = UseLists::new(function)?;
     let worklist = Worklist { queue: VecDeque::new(), seen: EntitySet::new(), counters };
-    let mut planner = Planner { function, uses: &uses, plan: Plan::default(), worklist };
+    let mut planner = MovePlanner { function, uses: &uses, plan: MovePlan::default(), worklist };
     let stray_reader = planner.link_scc();
-    let is_vector = |&register: &Register| planner.function.registers[register].class.bank == Bank::Vector;
+    let is_vector =
+        |&register: &VirtualRegister| planner.function.registers[register].class.bank == RegisterBank::Vector;
     for register in planner.function.registers.keys().filter(is_vector).collect::<Vec<_>>() {
         planner.visit_users(register)?;
     }
     while let Some(inst) = planner.worklist.queue.pop_front() {
         planner.process(inst)?;
-        if let Some(reader) = stray_reader.filter(|_| writes_scc(&planner.function.insts[inst])) {
+        if let Some(reader) = stray_reader
+            && writes_scc(&planner.function.insts[inst])
+        {
             return planner.function.error(reader, "SCC is read in another block than it is written in");
         }
     }
     Ok(planner.plan)
 }
 
-/// An ordered set. What has been on it once never gets on it again.
+/// An ordered set. An instruction is queued only once, however many chains of uses lead to it.
 struct Worklist<'c> {
-    queue: VecDeque<Inst>,
-    seen: EntitySet<Inst>,
+    queue: VecDeque<InstrId>,
+    seen: EntitySet<InstrId>,
     counters: &'c mut [u64],
 }
 
 impl Worklist<'_> {
-    fn push(&mut self, inst: Inst) {
+    fn push(&mut self, inst: InstrId) {
         let is_new = self.seen.insert(inst);
-        self.queue.extend(is_new.then_some(inst));
+        if is_new {
+            self.queue.push_back(inst);
+        }
         self.counters[if is_new { NUM_WORKLIST_PUSHES } else { NUM_DUPLICATES_SKIPPED }] += 1;
     }
 }
 
 /// What an instruction does about a vector register in one of its operands.
-enum Response {
+enum VectorOperandAction {
     Accepts,
     Moves,
     ReadsFirstLane,
 }
 
-struct Planner<'a, 's> {
-    function: &'a mut Function<'s>,
+struct MovePlanner<'a, 's> {
+    function: &'a mut MachineFunction<'s>,
     uses: &'a UseLists,
-    plan: Plan,
+    plan: MovePlan,
     worklist: Worklist<'a>,
 }
 
-impl Planner<'_, '_> {
-    /// Returns a reader of SCC whose block has not written it, which instruction selection never makes.
-    fn link_scc(&mut self) -> Option<Inst> {
+impl MovePlanner<'_, '_> {
+    /// Records the readers of each write of SCC. Returns a reader that has no writer in its block, if there is one.
+    /// Instruction selection never produces such a reader.
+    fn link_scc(&mut self) -> Option<InstrId> {
         let mut stray = None;
         for block in &self.function.blocks {
             let mut writer = None;
@@ -99,37 +105,39 @@ impl Planner<'_, '_> {
         stray
     }
 
-    fn visit_users(&mut self, register: Register) -> Result<()> {
+    fn visit_users(&mut self, register: VirtualRegister) -> Result<()> {
         for &(user, index) in self.uses.of(register) {
-            match self.response(user, index, self.function.registers[register].retyped)? {
-                Response::Accepts => {}
-                Response::Moves => self.worklist.push(user),
-                Response::ReadsFirstLane => self.plan.first_lanes.entry(user).or_default().push(index),
+            match self.action_for(user, index, self.function.registers[register].class_changed)? {
+                VectorOperandAction::Accepts => {}
+                VectorOperandAction::Moves => self.worklist.push(user),
+                VectorOperandAction::ReadsFirstLane => self.plan.first_lanes.entry(user).or_default().push(index),
             }
         }
         Ok(())
     }
 
-    fn response(&self, user: Inst, index: usize, was_scalar: bool) -> Result<Response> {
+    fn action_for(&self, user: InstrId, index: usize, was_scalar: bool) -> Result<VectorOperandAction> {
         let inst = &self.function.insts[user];
-        let (opcode, result) = (inst.opcode, inst.operands[..inst.results].first());
-        let can_move = result.is_none_or(|it| it.virtual_register().is_some() && self.function.bank(it) != Bank::Bits);
+        let opcode = inst.opcode;
+        let result = inst.operands[..inst.results].first();
+        let can_move =
+            result.is_none_or(|it| it.virtual_register().is_some() && self.function.bank(it) != RegisterBank::LaneBits);
         Ok(if !inst.operands[index].is_explicit() {
-            Response::Accepts
-        } else if table::is_arrangement(opcode) {
-            match result
-                .filter(|it| self.function.bank(it) != Bank::Vector || self.plan.moved.contains(user) && can_move)
-            {
-                None => Response::Accepts,
-                Some(_) if can_move => Response::Moves,
-                Some(_) => Response::ReadsFirstLane,
+            VectorOperandAction::Accepts
+        } else if table::is_copy_like(opcode) {
+            match result.filter(|it| {
+                self.function.bank(it) != RegisterBank::Vector || self.plan.moved.contains(user) && can_move
+            }) {
+                None => VectorOperandAction::Accepts,
+                Some(_) if can_move => VectorOperandAction::Moves,
+                Some(_) => VectorOperandAction::ReadsFirstLane,
             }
         } else if table::needs_scalar(opcode, index - inst.results, was_scalar) {
-            Response::ReadsFirstLane
+            VectorOperandAction::ReadsFirstLane
         } else if opcode.starts_with("S_") {
-            if can_move { Response::Moves } else { Response::ReadsFirstLane }
+            if can_move { VectorOperandAction::Moves } else { VectorOperandAction::ReadsFirstLane }
         } else if !was_scalar || table::takes_vectors(opcode) {
-            Response::Accepts
+            VectorOperandAction::Accepts
         } else {
             let why = "its lanes may differ, and no loop over them is made";
             return self
@@ -138,20 +146,22 @@ impl Planner<'_, '_> {
         })
     }
 
-    fn process(&mut self, inst: Inst) -> Result<()> {
+    fn process(&mut self, inst: InstrId) -> Result<()> {
         let instruction = &self.function.insts[inst];
-        // These read a lane mask in place of SCC, and stay scalar.
+        // These instructions stay scalar, and read a lane mask in place of SCC.
         if is_branch_or_copy_of_scc(instruction) {
             return Ok(());
         }
-        self.check_shape(inst)?;
+        self.check_operands(inst)?;
         self.plan.moved.insert(inst);
         self.worklist.counters[NUM_MOVED] += 1;
-        if let Some(register) = instruction.operands[..instruction.results].first().and_then(Operand::virtual_register)
+        if let Some(register) =
+            instruction.operands[..instruction.results].first().and_then(MachineOperand::virtual_register)
         {
             let data = &mut self.function.registers[register];
-            if data.class.bank != Bank::Vector {
-                (data.class, data.retyped) = (Class::of(Bank::Vector, data.class.channels), true);
+            if data.class.bank != RegisterBank::Vector {
+                data.class = RegisterClass::of(RegisterBank::Vector, data.class.channels);
+                data.class_changed = true;
                 self.visit_users(register)?;
             }
         }
@@ -163,26 +173,27 @@ impl Planner<'_, '_> {
         Ok(())
     }
 
-    fn check_shape(&self, inst: Inst) -> Result<()> {
+    fn check_operands(&self, inst: InstrId) -> Result<()> {
         let instruction = &self.function.insts[inst];
-        let (opcode, sources) = (instruction.opcode, instruction.sources());
-        let is_whole = |it: &Operand| it.register().is_some_and(|register| register.part.is_empty());
+        let opcode = instruction.opcode;
+        let sources = instruction.sources();
+        let is_whole = |it: &MachineOperand| it.register().is_some_and(|register| register.subreg.is_empty());
         let result = instruction.operands[..instruction.results].first();
-        if result.is_some_and(|it| !is_whole(it) || self.function.bank(it) == Bank::Unknown) {
+        if result.is_some_and(|it| !is_whole(it) || self.function.bank(it) == RegisterBank::Unknown) {
             return self
                 .function
                 .error(inst, format!("{opcode} must move to the vector ALU, but no vector class fits its result"));
         }
-        if table::is_arrangement(opcode) {
+        if table::is_copy_like(opcode) {
             return Ok(());
         }
-        let Some(&(_, results, widths, ..)) = table::entry(opcode) else {
+        let Some(&ScalarLowering { results, source_channels: widths, .. }) = table::entry(opcode) else {
             return self
                 .function
                 .error(inst, format!("{opcode} must move to the vector ALU, but no vector form of it is known"));
         };
-        let fits = |(source, &width): (&Operand, &usize)| match source {
-            Operand::Other(_) => width == 1,
+        let fits = |(source, &width): (&MachineOperand, &usize)| match source {
+            MachineOperand::Other(_) => width == 1,
             _ => source.virtual_register().is_none() || [0, width].contains(&self.function.channels(source)),
         };
         if instruction.results != results || sources.len() != widths.len() || !sources.iter().zip(widths).all(fits) {
@@ -194,34 +205,36 @@ impl Planner<'_, '_> {
         Ok(())
     }
 
-    /// Whether a reader of SCC takes a lane mask once the writer has moved. For any other, SCC is set again.
-    fn follows_scc(&self, reader: Inst) -> bool {
+    /// Whether a reader of SCC takes a lane mask after the writer has moved. For any other reader, SCC is set again.
+    fn follows_scc(&self, reader: InstrId) -> bool {
         let inst = &self.function.insts[reader];
-        let Some(result) = inst.operands[..inst.results].first().and_then(Operand::virtual_register) else {
+        let Some(result) = inst.operands[..inst.results].first().and_then(MachineOperand::virtual_register) else {
             return is_branch_or_copy_of_scc(inst);
         };
         match table::entry(inst.opcode) {
-            Some((_, _, [2, 2], Rule::Select, _)) => !self.selects_lane_mask(inst, result),
+            Some(ScalarLowering { source_channels: [2, 2], rule: LoweringRule::Select, .. }) => {
+                !self.selects_lane_mask(inst, result)
+            }
             entry => entry.is_some() || is_branch_or_copy_of_scc(inst),
         }
     }
 
-    fn selects_lane_mask(&self, select: &Instruction, result: Register) -> bool {
+    fn selects_lane_mask(&self, select: &MachineInstr, result: VirtualRegister) -> bool {
         let insts = &self.function.insts;
-        let definition = |source: &Operand| self.uses.definition(source.virtual_register()?);
-        let is_read_as_mask = |&(user, index): &(Inst, usize)| {
+        let definition = |source: &MachineOperand| self.uses.definition(source.virtual_register()?);
+        let is_read_as_mask = |&(user, index): &(InstrId, usize)| {
             table::reads_lane_mask(insts[user].opcode, index - insts[user].results)
                 || insts[user]
                     .operands
                     .iter()
                     .any(|it| it.is_explicit() && (it.is_physical("exec") || it.is_physical(SCC)))
         };
-        matches!(select.sources(), [Operand::Immediate(-1), Operand::Immediate(0)])
+        matches!(select.sources(), [MachineOperand::Immediate(-1), MachineOperand::Immediate(0)])
             || select.sources().iter().filter_map(definition).any(|inst| insts[inst].opcode.starts_with("V_CMP"))
             || self.uses.of(result).iter().any(is_read_as_mask)
     }
 }
 
-fn is_branch_or_copy_of_scc(inst: &Instruction) -> bool {
+fn is_branch_or_copy_of_scc(inst: &MachineInstr) -> bool {
     table::vector_branch(inst.opcode).is_some() || (inst.opcode == "COPY" && reads_scc(inst))
 }

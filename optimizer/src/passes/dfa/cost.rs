@@ -2,25 +2,25 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::ir::{Attributes, Block, Function, Inst, Module, Opcode, Role, Shape, Type, Value};
+use crate::ir::{Attributes, Block, DerivedType, Function, Inst, Module, Opcode, Role, Type, Value};
 
-/// Intrinsics that leave no code.
+/// The intrinsics that generate no code.
 const FREE_CALLS: [&[u8]; 4] =
     [b"@llvm.lifetime.", b"@llvm.assume", b"@llvm.experimental.noalias.", b"@llvm.pseudoprobe"];
 
-/// The most phi entries, for each instruction of a function, that threading one switch may need at worst.
+/// In the worst case, threading one switch may need at most this many phi entries for each instruction of the function.
 const MAX_PHI_GROWTH: u64 = 128;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct BlockCost {
-    /// All of its instructions.
+    /// The number of instructions in the block.
     pub size: u32,
-    /// Those that become code.
+    /// The number of instructions that generate code.
     pub code: u32,
-    /// Its values that are used elsewhere, and so may need phis.
+    /// The number of values that are used outside the block, and so may need phis.
     pub escaping: u32,
-    /// Why it must not be cloned.
-    pub obstacle: Option<&'static str>,
+    /// What in the block forbids cloning it, if anything does.
+    pub unclonable_reason: Option<&'static str>,
 }
 
 pub(super) struct BlockCosts<'a, 's> {
@@ -33,8 +33,8 @@ pub(super) struct BlockCosts<'a, 's> {
 impl<'a, 's> BlockCosts<'a, 's> {
     pub fn new(function: &'a Function<'a>, module: &'a Module<'s>) -> Self {
         let total = |count: &dyn Fn(Block) -> usize| function.blocks().map(count).sum::<usize>() as u64;
-        let (insts, edges) =
-            (total(&|block| function.insts(block).count()), total(&|block| function.successors(block).count()));
+        let insts = total(&|block| function.insts(block).count());
+        let edges = total(&|block| function.successors(block).count());
         Self {
             function,
             module,
@@ -49,22 +49,27 @@ impl<'a, 's> BlockCosts<'a, 's> {
 
     pub fn of(&mut self, block: Block) -> BlockCost {
         let cost = self.known[block.index()].unwrap_or_else(|| {
-            let obstacle = self.function.is_address_taken(block).then_some("a block whose address is taken");
-            self.function.insts(block).fold(BlockCost { obstacle, ..BlockCost::default() }, |cost, inst| BlockCost {
-                size: cost.size + 1,
-                code: cost.code + u32::from(!self.is_free(inst)),
-                escaping: cost.escaping + u32::from(self.function.escapes(inst, Role::Real)),
-                obstacle: cost.obstacle.or(self.obstacle(inst)),
+            let unclonable_reason =
+                if self.function.is_address_taken(block) { Some("a block whose address is taken") } else { None };
+            self.function.insts(block).fold(BlockCost { unclonable_reason, ..BlockCost::default() }, |cost, inst| {
+                BlockCost {
+                    size: cost.size + 1,
+                    code: cost.code + u32::from(!self.is_free(inst)),
+                    escaping: cost.escaping + u32::from(self.function.escapes(inst, Role::Real)),
+                    unclonable_reason: cost.unclonable_reason.or(self.unclonable_reason(inst)),
+                }
             })
         });
         *self.known[block.index()].insert(cost)
     }
 
-    /// How many values may get several definitions. Each may need a phi entry for every edge of the function.
+    /// The limit on how many values may get several definitions. Each such value may need a phi entry for every edge of
+    /// the function.
     pub fn most_escaping_values(&self) -> u64 {
         self.most_escaping_values
     }
 
+    /// Whether `inst` generates no code. Debug records are not in a block's list of instructions, so they are free too.
     fn is_free(&self, inst: Inst) -> bool {
         let function = self.function;
         match function[inst].opcode {
@@ -80,19 +85,22 @@ impl<'a, 's> BlockCosts<'a, 's> {
         }
     }
 
-    /// Some of the targets' own types behave as tokens do.
+    /// Some target extension types behave like tokens, so all of them count as tokens here.
     fn is_token(&self, ty: Type) -> bool {
-        ty == Type::TOKEN || ty == Type::METADATA || matches!(self.module.types.shape(ty), Some(Shape::Target(_)))
+        ty == Type::TOKEN
+            || ty == Type::METADATA
+            || matches!(self.module.types.derived(ty), Some(DerivedType::Target(_)))
     }
 
-    /// A pad's token only says which handler its users are in. Other tokens may allow only one user.
+    /// Whether `value` is a token whose users must not be cloned. The token of an exception pad only says which handler
+    /// its users are in, but other tokens may allow only one user.
     fn is_bound_to_its_users(&self, value: Value) -> bool {
         self.function
             .as_inst(value)
             .is_some_and(|inst| self.function[inst].ty == Type::TOKEN && !self.function[inst].opcode.is_pad())
     }
 
-    fn obstacle(&self, inst: Inst) -> Option<&'static str> {
+    fn unclonable_reason(&self, inst: Inst) -> Option<&'static str> {
         let data = &self.function[inst];
         Some(match data.opcode {
             _ if data.attributes.contains(Attributes::CONVERGENT) => "a convergent call",

@@ -1,30 +1,32 @@
-//! Drops the `!llvm.loop` metadata that threading could attach to another loop.
+//! Drops the `!llvm.loop` metadata that threading could attach to a different loop.
 //!
-//! A latch's metadata makes promises (parallel accesses, progress) about the loop that its edge closes. Once a header
-//! is cloned, that edge may close a wider cycle, of which the promises were never made.
+//! A latch's metadata states properties, such as parallel accesses or forward progress, of the loop that its edge
+//! closes. After a header is cloned, that edge may close a larger cycle, for which the properties may not hold.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use super::Analyses;
+use super::analyses::LoopAnalyses;
 use crate::ir::{Block, Function};
 use crate::text::{attachment, filter_attachments};
 
 const KIND: &[u8] = b"!llvm.loop";
 
-pub(super) fn drop_stale(function: &mut Function, analyses: &Analyses, cloned: &[Block]) {
-    let Analyses { graph, dominators, loops } = analyses;
+pub(super) fn drop_stale(function: &mut Function, analyses: &LoopAnalyses, cloned: &[Block]) {
+    let LoopAnalyses { graph, dominators, loops } = analyses;
     let nest_of = |block| loops.innermost(block).map(|inner| loops.outermost(inner));
     let nests: FxHashSet<_> = cloned.iter().map(|&block| nest_of(block)).collect();
     let mut is_cloned = EntitySet::new();
     is_cloned.extend(cloned.iter().copied());
-    // A loop stays itself if there is still only one header, which only one block leads into. No other edge can then
-    // become a back edge of it.
+    // A loop keeps its identity if it still has one header and only one block enters that header. No other edge can
+    // then become one of its back edges.
     let mut known = SecondaryMap::<Block, Option<bool>>::new();
     let mut stays = |header: Block| {
         *known[header].get_or_insert_with(|| {
-            let mut ways_in = dominators.ways_in(graph, header);
-            ways_in.next().is_some_and(|first| !is_cloned.contains(first) && ways_in.all(|other| other == first))
+            let mut entering_blocks = dominators.entering_blocks(graph, header);
+            entering_blocks
+                .next()
+                .is_some_and(|first| !is_cloned.contains(first) && entering_blocks.all(|other| other == first))
         })
     };
     for &latch in graph.preorder.iter().filter(|&&block| nests.contains(&nest_of(block))) {

@@ -1,235 +1,262 @@
-//! Chooses the paths to thread: the shortest first, each if the copies that it adds keep within the limits.
+//! Chooses the paths to thread. The shortest paths come first, and a path is taken if its clones stay within the
+//! limits.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::analyses::LoopAnalyses;
 use super::cost::BlockCosts;
-use super::dispatch::Dispatch;
-use super::search::{Paths, Step};
-use super::{Analyses, Options, Refusal, refuse};
+use super::main_switch::MainSwitch;
+use super::options::ThreadingOptions;
+use super::rejection::{Rejection, reject};
+use super::search::{Paths, Transition};
 use crate::ir::{Block, Function, Inst};
 
-/// The edges that planning may look at, for each block that the search may visit.
+/// Planning may look at this many edges for each block that the search may visit.
 const EFFORT_PER_VISIT: u64 = 8;
 
 /// A block, and the destination for which it is cloned.
-pub(super) type Copy = (Block, Block);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct BlockClone {
+    pub block: Block,
+    pub destination: Block,
+}
 
-pub(super) struct Plan {
+pub(super) struct ThreadingPlan {
     pub switch: Inst,
     pub found: Paths,
     /// The edges whose paths are threaded.
     pub starts: Vec<(Block, Block)>,
-    pub copies: Vec<Copy>,
+    pub clones: Vec<BlockClone>,
     pub paths: u32,
     found_paths: u32,
     cost: u64,
 }
 
-impl Plan {
+impl ThreadingPlan {
     /// The blocks that are cloned or whose branch is changed.
     pub fn touched_blocks(&self) -> impl Iterator<Item = Block> {
-        self.copies.iter().chain(&self.starts).map(|&(block, _)| block)
+        self.clones.iter().map(|clone| clone.block).chain(self.starts.iter().map(|&(from, _)| from))
     }
 
     pub fn describe(&self) -> String {
-        let (copies, Self { paths, found_paths, cost, .. }) = (self.copies.len(), self);
-        format!("switch threaded (paths: {paths} of {found_paths}, blocks cloned: {copies}, cost: {cost})")
+        let clones = self.clones.len();
+        let Self { paths, found_paths, cost, .. } = self;
+        format!("switch threaded (paths: {paths} of {found_paths}, blocks cloned: {clones}, cost: {cost})")
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Totals {
-    /// The instructions in the copies that become code.
+    /// The number of cloned instructions that generate code.
     code: u64,
-    /// The size of the blocks that have a copy.
+    /// The total size of the blocks that have a clone.
     originals: u64,
-    /// The values of those blocks that are used elsewhere.
+    /// The number of values of those blocks that are used in other blocks.
     escaping: u64,
-    /// The blocks with one predecessor that have no copy but to which a copy branches.
+    /// The number of blocks that have one predecessor and no clone, but to which a clone branches.
     out_uses: u32,
 }
 
-/// What a block is to the plan.
+/// How the plan so far involves one block.
 #[derive(Clone, Copy, Default)]
-struct Part {
-    copies: u32,
-    /// The copies that branch to it, if it has one predecessor.
+struct BlockCounts {
+    clones: u32,
+    /// The number of clones that branch to the block. This is counted only if the block has one predecessor.
     branches: u32,
 }
 
-struct Chooser<'a, 'f, 's> {
+struct PathSelector<'a, 'f, 's> {
     function: &'a Function<'a>,
-    analyses: &'a Analyses,
+    analyses: &'a LoopAnalyses,
     costs: &'a mut BlockCosts<'f, 's>,
-    dispatch: &'a Dispatch,
-    options: &'a Options,
+    main_switch: &'a MainSwitch,
+    options: &'a ThreadingOptions,
     found: &'a Paths,
     weight: u64,
 
-    /// The edges that may still be looked at, those of refused paths included.
+    /// How many more edges may be looked at. The edges of rejected paths count too.
     effort_left: u64,
-    copies: Vec<Copy>,
-    chosen: FxHashSet<Copy>,
-    parts: FxHashMap<Block, Part>,
+    clones: Vec<BlockClone>,
+    chosen: FxHashSet<BlockClone>,
+    block_counts: FxHashMap<Block, BlockCounts>,
     totals: Totals,
 }
 
 pub(super) fn choose(
     function: &Function,
-    analyses: &Analyses,
+    analyses: &LoopAnalyses,
     costs: &mut BlockCosts,
-    dispatch: &Dispatch,
+    main_switch: &MainSwitch,
     mut found: Paths,
-    options: &Options,
-) -> Result<Plan, Refusal> {
+    options: &ThreadingOptions,
+) -> Result<ThreadingPlan, Rejection> {
     // An edge into the loop runs once, so it is only threaded along with others.
     let (inner, entries): (Vec<_>, Vec<_>) =
-        found.starts.iter().partition(|&&(from, _)| analyses.loops.contains(dispatch.scope, from));
+        found.starts.iter().partition(|&&(from, _)| analyses.loops.contains(main_switch.outer_loop, from));
     if inner.is_empty() {
-        let (name, reason) =
-            found.hindrance.take().unwrap_or(("SwitchNotPredictable", "no edge of its loop sets a known state".into()));
-        return refuse(name, reason);
+        return match found.stop_reason.take() {
+            Some(rejection) => Err(rejection),
+            None => reject("SwitchNotPredictable", "no edge of its loop sets a known state"),
+        };
     }
-    let count = |edges: &[(Block, Block)]| edges.iter().map(|edge| found.links[edge].paths).sum::<u32>();
-    let weight = dispatch.weight(costs.allows_jump_tables());
+    let count = |edges: &[(Block, Block)]| edges.iter().map(|edge| found.state_edges[edge].paths).sum::<u32>();
+    let weight = main_switch.weight(costs.allows_jump_tables());
     let effort_left = EFFORT_PER_VISIT * u64::from(options.max_visited);
-    let (copies, chosen, parts, totals) = Default::default();
-    let mut chooser = Chooser {
+    let mut selector = PathSelector {
         function,
         analyses,
         costs,
-        dispatch,
+        main_switch,
         options,
         found: &found,
         weight,
         effort_left,
-        copies,
-        chosen,
-        parts,
-        totals,
+        clones: Vec::new(),
+        chosen: FxHashSet::default(),
+        block_counts: FxHashMap::default(),
+        totals: Totals::default(),
     };
-    let (mut starts, mut paths, mut too_dear, mut first_refusal) = (Vec::new(), 0, 0, None);
+    let mut starts = Vec::new();
+    let mut paths = 0;
+    let mut too_expensive = 0;
+    let mut first_rejection = None;
     for (index, edge) in inner.iter().chain(&entries).enumerate() {
         if index == inner.len() && starts.is_empty() {
             break;
         }
-        let more = found.links[edge].paths;
+        let more = found.state_edges[edge].paths;
         if paths + more > options.max_paths {
-            first_refusal.get_or_insert(Refusal("TooManyPaths", "no path fits -dfa-max-num-paths".into()));
-        } else if let Err(refusal) = chooser.add_paths(*edge) {
-            too_dear += if index < inner.len() { more } else { 0 };
-            first_refusal.get_or_insert(refusal);
+            first_rejection
+                .get_or_insert(Rejection { remark: "TooManyPaths", reason: "no path fits -dfa-max-num-paths".into() });
+        } else if let Err(rejection) = selector.add_paths(edge.0, edge.1) {
+            too_expensive += if index < inner.len() { more } else { 0 };
+            first_rejection.get_or_insert(rejection);
         } else {
             starts.push(*edge);
             paths += more;
         }
     }
-    match first_refusal {
-        Some(refusal) if starts.is_empty() || too_dear > paths => Err(refusal),
+    match first_rejection {
+        Some(rejection) if starts.is_empty() || too_expensive > paths => Err(rejection),
         _ => {
-            let (Chooser { copies, totals, .. }, found_paths) = (chooser, count(&found.starts));
-            Ok(Plan { switch: dispatch.switch, starts, copies, paths, found_paths, cost: totals.code / weight, found })
+            let PathSelector { clones, totals, .. } = selector;
+            let found_paths = count(&found.starts);
+            Ok(ThreadingPlan {
+                switch: main_switch.switch,
+                starts,
+                clones,
+                paths,
+                found_paths,
+                cost: totals.code / weight,
+                found,
+            })
         }
     }
 }
 
-impl Chooser<'_, '_, '_> {
-    /// Adds the copies that the paths from this edge need, or none if they break a limit.
-    fn add_paths(&mut self, (from, to): (Block, Block)) -> Result<(), Refusal> {
-        let (found, before) = (self.found, (self.copies.len(), self.totals));
+impl PathSelector<'_, '_, '_> {
+    /// Adds the clones that the paths from the edge between `from` and `to` need. Adds none if they would break a limit.
+    fn add_paths(&mut self, from: Block, to: Block) -> Result<(), Rejection> {
+        let found = self.found;
+        let clones_before = self.clones.len();
+        let totals_before = self.totals;
         let mut work = Vec::new();
-        found.leaves(found.links[&(from, to)].flow, &mut |step| {
-            if let Step::Decide(destination) = step {
-                work.push((to, destination));
+        found.leaves(found.state_edges[&(from, to)].transition_id, &mut |transition| {
+            if let Transition::Constant(destination) = transition {
+                work.push(BlockClone { block: to, destination });
             }
         });
         let mut outcome = Ok(());
-        while let Some((block, destination)) = work.pop() {
-            if self.chosen.contains(&(block, destination)) {
+        while let Some(clone) = work.pop() {
+            if self.chosen.contains(&clone) {
                 continue;
             }
-            outcome = self.add_copy((block, destination));
+            outcome = self.add_clone(clone);
             if outcome.is_err() {
                 break;
             }
-            for next in self.targets((block, destination)) {
-                let Some(link) = found.links.get(&(block, next)) else { continue };
-                found.leaves(link.flow, &mut |step| {
-                    work.extend(matches!(step, Step::Carry).then_some((next, destination)))
+            for next in self.targets(clone) {
+                let Some(state_edge) = found.state_edges.get(&(clone.block, next)) else { continue };
+                found.leaves(state_edge.transition_id, &mut |transition| {
+                    if let Transition::Carry = transition {
+                        work.push(BlockClone { block: next, ..clone });
+                    }
                 });
             }
         }
         outcome.and_then(|()| self.check_limits()).inspect_err(|_| {
-            for copy in self.copies.split_off(before.0) {
-                self.chosen.remove(&copy);
-                self.account(copy, -1);
+            for clone in self.clones.split_off(clones_before) {
+                self.chosen.remove(&clone);
+                self.account(clone, -1);
             }
-            self.totals = before.1;
+            self.totals = totals_before;
         })
     }
 
-    /// The limits that more copies can only break further are checked here, before the copy's edges are looked at.
-    fn add_copy(&mut self, copy: Copy) -> Result<(), Refusal> {
+    /// Adds one clone. Further clones can only raise the cost and the effort, so those two limits are checked here,
+    /// before the clone's edges are looked at.
+    fn add_clone(&mut self, clone: BlockClone) -> Result<(), Rejection> {
         let threshold = self.options.cost_threshold;
-        if (self.totals.code + self.code(copy)) / self.weight > threshold.into() {
-            return refuse("NotProfitable", format!("the cost would pass -dfa-cost-threshold={threshold}"));
+        if (self.totals.code + self.code(clone)) / self.weight > threshold.into() {
+            return reject("NotProfitable", format!("the cost would pass -dfa-cost-threshold={threshold}"));
         }
-        let edges = if copy.0 == self.dispatch.block {
+        let edges = if clone.block == self.main_switch.block {
             1
         } else {
-            self.function.operand_count(self.function.terminator(copy.0))
+            self.function.operand_count(self.function.terminator(clone.block))
         };
         let Some(left) = self.effort_left.checked_sub(edges as u64) else {
-            return refuse("TooManyVisited", "planning reached its share of -dfa-max-num-visited-paths");
+            return reject("TooManyVisited", "planning reached its share of -dfa-max-num-visited-paths");
         };
         self.effort_left = left;
-        self.chosen.insert(copy);
-        self.copies.push(copy);
-        self.account(copy, 1);
+        self.chosen.insert(clone);
+        self.clones.push(clone);
+        self.account(clone, 1);
         Ok(())
     }
 
-    fn code(&mut self, (block, _): Copy) -> u64 {
-        // A copy of the switch's block loses the switch.
-        u64::from(self.costs.of(block).code - u32::from(block == self.dispatch.block))
+    fn code(&mut self, clone: BlockClone) -> u64 {
+        // A clone of the switch's block loses the switch.
+        u64::from(self.costs.of(clone.block).code - u32::from(clone.block == self.main_switch.block))
     }
 
-    /// The blocks to which a copy, or its original, branches.
-    fn targets(&self, (block, destination): Copy) -> Vec<Block> {
-        if block == self.dispatch.block { vec![destination] } else { self.function.successors(block).collect() }
+    /// Returns the successors that a clone has before its edges are redirected to other clones.
+    fn targets(&self, BlockClone { block, destination }: BlockClone) -> Vec<Block> {
+        if block == self.main_switch.block { vec![destination] } else { self.function.successors(block).collect() }
     }
 
-    fn account(&mut self, copy: Copy, change: i32) {
-        let cost = self.costs.of(copy.0);
-        self.totals.code += self.code(copy);
-        if self.update(copy.0, |part| part.copies = part.copies.wrapping_add_signed(change)).copies == 1 {
+    fn account(&mut self, clone: BlockClone, change: i32) {
+        let cost = self.costs.of(clone.block);
+        self.totals.code += self.code(clone);
+        if self.update(clone.block, |counts| counts.clones = counts.clones.wrapping_add_signed(change)).clones == 1 {
             self.totals.originals += u64::from(cost.size);
             self.totals.escaping += u64::from(cost.escaping);
         }
-        for target in self.targets(copy) {
+        for target in self.targets(clone) {
             if self.analyses.graph.predecessors.of(target).len() == 1 {
-                self.update(target, |part| part.branches = part.branches.wrapping_add_signed(change));
+                self.update(target, |counts| counts.branches = counts.branches.wrapping_add_signed(change));
             }
         }
     }
 
-    fn update(&mut self, block: Block, change: impl FnOnce(&mut Part)) -> Part {
-        let is_out_use = |part: &Part| u32::from(part.branches > 0 && part.copies == 0);
-        let part = self.parts.entry(block).or_default();
-        self.totals.out_uses -= is_out_use(part);
-        change(part);
-        self.totals.out_uses += is_out_use(part);
-        *part
+    fn update(&mut self, block: Block, change: impl FnOnce(&mut BlockCounts)) -> BlockCounts {
+        let is_out_use = |counts: &BlockCounts| u32::from(counts.branches > 0 && counts.clones == 0);
+        let counts = self.block_counts.entry(block).or_default();
+        self.totals.out_uses -= is_out_use(counts);
+        change(counts);
+        self.totals.out_uses += is_out_use(counts);
+        *counts
     }
 
-    fn check_limits(&self) -> Result<(), Refusal> {
-        let (Totals { code, originals, escaping, out_uses }, options) = (self.totals, self.options);
+    fn check_limits(&self) -> Result<(), Rejection> {
+        let Totals { code, originals, escaping, out_uses } = self.totals;
+        let options = self.options;
         if escaping > self.costs.most_escaping_values() {
-            refuse("TooManyPhis", "the cloned values could need too many phis")
+            reject("TooManyPhis", "the cloned values could need too many phis")
         } else if code as f64 > options.max_cloned_rate * originals as f64 {
-            refuse("TooManyClones", format!("the clones would pass -dfa-max-cloned-rate={}", options.max_cloned_rate))
+            reject("TooManyClones", format!("the clones would pass -dfa-max-cloned-rate={}", options.max_cloned_rate))
         } else if out_uses > options.max_out_use_blocks {
-            refuse(
+            reject(
                 "TooManyOutUses",
                 format!("the new joins would pass -dfa-max-out-use-blocks={}", options.max_out_use_blocks),
             )

@@ -1,30 +1,31 @@
 //! Carries out the plans of one round.
 //!
-//! The graph is changed first, with every phi left as it was. Then each phi is rebuilt from the edges that really enter
+//! The graph is changed first, and every phi is left as it was. Then each phi is rebuilt from the edges that now enter
 //! its block, and SSA form is repaired for all cloned values at once.
 //!
-//! A select is unfolded on the edge along which it reaches its phi, not where it is defined. Its operands are available
-//! there wherever it stands, and it may keep other users.
+//! A select is unfolded on the edge along which it reaches its phi, and not where it is defined. The select's operands
+//! are always available on that edge, and the select may keep its other users.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::plan::{Copy, Plan};
-use super::search::{Flow, Link, Step};
-use super::{Analyses, loop_metadata, scopes};
-use crate::analysis::Graph;
+use super::analyses::LoopAnalyses;
+use super::plan::{BlockClone, ThreadingPlan};
+use super::search::{StateEdge, Transition, TransitionId};
+use super::{loop_metadata, scopes};
+use crate::analysis::ControlFlowGraph;
 use crate::edit::{Variable, fold_trivial_phis, repair_ssa};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Role, Text, Type, Value};
 use crate::text::filter_attachments;
 
-pub(super) fn apply(function: &mut Function, module: &Module, analyses: &Analyses, plans: &[Plan]) {
-    let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.copies).map(|&(block, _)| block).collect();
+pub(super) fn apply(function: &mut Function, module: &Module, analyses: &LoopAnalyses, plans: &[ThreadingPlan]) {
+    let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.clones).map(|copy| copy.block).collect();
     cloned.sort_unstable();
     cloned.dedup();
     loop_metadata::drop_stale(function, analyses, &cloned);
-    scopes::retire(function, module, cloned.iter().copied());
-    let mut rewrite = Rewrite {
+    scopes::remove_cloned(function, module, cloned.iter().copied());
+    let mut rewrite = Threader {
         origins: SecondaryMap::with_capacity(function.block_count() * 2),
         clones: SecondaryMap::with_capacity(function.block_count()),
         copies: SecondaryMap::with_capacity(function.inst_count()),
@@ -34,61 +35,62 @@ pub(super) fn apply(function: &mut Function, module: &Module, analyses: &Analyse
         selects: Vec::new(),
     };
     for plan in plans {
-        plan.starts.iter().for_each(|edge| rewrite.freeze_conditions(plan, plan.found.links[edge].flow));
+        plan.starts.iter().for_each(|edge| rewrite.freeze_conditions(plan, plan.found.state_edges[edge].transition_id));
     }
     plans.iter().for_each(|plan| rewrite.thread(plan));
     rewrite.finish(&cloned);
 }
 
-struct Rewrite<'f, 's> {
+struct Threader<'f, 's> {
     function: &'f mut Function<'s>,
-    /// For a new block, the block whose entries in phis it inherits.
+    /// For each new block, the original block whose phi entries it inherits.
     origins: SecondaryMap<Block, Option<Block>>,
     clones: SecondaryMap<Block, SmallVec<[Block; 2]>>,
-    /// By instruction, its copies in the order of its block's clones.
+    /// For each instruction, its copies, in the same order as the clones of its block.
     copies: SecondaryMap<Inst, SmallVec<[Inst; 4]>>,
     /// The original blocks whose phis, or whose clones' phis, no longer match their edges.
     stale: EntitySet<Block>,
-    /// By edge of an unfolded select, the phi that receives the state and the value that it gets.
+    /// For each edge of an unfolded select, the phi that receives the state and the value that the phi gets.
     unfolded: FxHashMap<(Block, Block), (Inst, Value)>,
-    /// The unfolded selects, each before those that it uses.
+    /// The unfolded selects. Each comes before the selects that it uses.
     selects: Vec<Inst>,
 }
 
 /// One edge of the original graph, as it leaves a block or one of its clones.
 #[derive(Clone, Copy)]
 struct Edge<'p> {
-    plan: &'p Plan,
-    clones: &'p FxHashMap<Copy, Block>,
-    link: &'p Link,
+    plan: &'p ThreadingPlan,
+    clones: &'p FxHashMap<BlockClone, Block>,
+    state_edge: &'p StateEdge,
     from: Block,
     to: Block,
-    /// The destination, if it leaves a clone.
+    /// If the edge leaves a clone, the destination for which the clone was made.
     known: Option<Block>,
-    /// Whether the paths that start on it are threaded.
+    /// Whether the paths that start on this edge are threaded.
     chosen: bool,
 }
 
 impl Edge<'_> {
-    /// The block to which the whole flow leads, unless a select has to be unfolded to tell.
-    fn target(self, flow: Flow) -> Option<Block> {
-        let destination = match self.plan.found.flows[flow].1 {
-            Step::Select(_, [yes, no]) if self.chosen => {
+    /// Returns the block to which the transition leads, or `None` if that depends on a select that has to be unfolded.
+    fn target(self, transition_id: TransitionId) -> Option<Block> {
+        let destination = match self.plan.found.transitions[transition_id].1 {
+            Transition::Select(_, [yes, no]) if self.chosen => {
                 return self.target(yes).filter(|&to| Some(to) == self.target(no));
             }
-            Step::Decide(destination) if self.chosen => Some(destination),
-            Step::Carry => self.known,
+            Transition::Constant(destination) if self.chosen => Some(destination),
+            Transition::Carry => self.known,
             _ => None,
         };
-        Some(destination.and_then(|destination| self.clones.get(&(self.to, destination)).copied()).unwrap_or(self.to))
+        let clone = destination.and_then(|destination| self.clones.get(&BlockClone { block: self.to, destination }));
+        Some(clone.copied().unwrap_or(self.to))
     }
 }
 
-impl Rewrite<'_, '_> {
+impl Threader<'_, '_> {
     /// Selecting on poison gives poison, but branching on it is undefined. The select takes the frozen condition too, so
     /// that its other users agree with the branch.
-    fn freeze_conditions(&mut self, plan: &Plan, flow: Flow) {
-        let Step::Select(select, sides) = plan.found.flows[flow].1 else { return };
+    fn freeze_conditions(&mut self, plan: &ThreadingPlan, transition_id: TransitionId) {
+        let Transition::Select(select, sides) = plan.found.transitions[transition_id].1 else { return };
         let function = &mut *self.function;
         let condition = function.operand(select, 0);
         if function.defined_by(condition, Opcode::Freeze).is_none() {
@@ -102,24 +104,26 @@ impl Rewrite<'_, '_> {
         sides.into_iter().for_each(|side| self.freeze_conditions(plan, side));
     }
 
-    fn thread(&mut self, plan: &Plan) {
-        let clones: FxHashMap<Copy, Block> =
-            plan.copies.iter().map(|&copy| (copy, self.clone_block(copy, plan.switch))).collect();
+    fn thread(&mut self, plan: &ThreadingPlan) {
+        let clones: FxHashMap<BlockClone, Block> =
+            plan.clones.iter().map(|&copy| (copy, self.clone_block(copy, plan.switch))).collect();
         let chosen: FxHashSet<(Block, Block)> = plan.starts.iter().copied().collect();
         let mut sources: Vec<Block> = plan.starts.iter().map(|&(from, _)| from).collect();
         sources.sort_unstable();
         sources.dedup();
-        let cloned = plan.copies.iter().map(|copy| (clones[copy], copy.0, Some(copy.1)));
+        let cloned = plan.clones.iter().map(|copy| (clones[copy], copy.block, Some(copy.destination)));
         for (block, from, known) in cloned.chain(sources.into_iter().map(|from| (from, from, None))) {
             let mut redirected = FxHashMap::default();
             for operand in self.function.operand_uses(self.function.terminator(block)) {
                 let Some(to) = self.function.as_block(self.function.used(operand)) else { continue };
                 self.stale.insert(to);
-                let Some(link) = plan.found.links.get(&(from, to)) else { continue };
-                let edge = Edge { plan, clones: &clones, link, from, to, known, chosen: chosen.contains(&(from, to)) };
-                let target = *redirected
-                    .entry(to)
-                    .or_insert_with(|| edge.target(link.flow).unwrap_or_else(|| self.unfold(edge, link.flow, block)));
+                let Some(state_edge) = plan.found.state_edges.get(&(from, to)) else { continue };
+                let edge =
+                    Edge { plan, clones: &clones, state_edge, from, to, known, chosen: chosen.contains(&(from, to)) };
+                let target = *redirected.entry(to).or_insert_with(|| {
+                    edge.target(state_edge.transition_id)
+                        .unwrap_or_else(|| self.unfold(edge, state_edge.transition_id, block))
+                });
                 self.function.set_use(operand, self.function.label(target));
             }
         }
@@ -133,8 +137,8 @@ impl Rewrite<'_, '_> {
         block
     }
 
-    /// Copies keep their `!DIAssignID`: they are one assignment of the source, in several places.
-    fn clone_block(&mut self, (block, destination): Copy, switch: Inst) -> Block {
+    /// Copied instructions keep their `!DIAssignID`, because they are still the same assignment in the source.
+    fn clone_block(&mut self, BlockClone { block, destination }: BlockClone, switch: Inst) -> Block {
         let suffix = self.function.fresh_suffix("jt");
         let clone = self.add_block(block, &suffix, self.clones[block].last().copied().unwrap_or(block));
         let index = self.clones[block].len();
@@ -160,9 +164,11 @@ impl Rewrite<'_, '_> {
         clone
     }
 
-    /// A copy for its block's clone number `index`, using the copies that stand before it there.
+    /// Copies `inst` for the clone number `index` of its block. The copy uses the earlier copies in that clone as
+    /// operands.
     fn copy_inst(&mut self, inst: Inst, index: usize) -> Inst {
-        let (copy, block) = (self.function.copy_inst(inst), self.function.block_of(inst));
+        let copy = self.function.copy_inst(inst);
+        let block = self.function.block_of(inst);
         for operand in self.function.operand_uses(copy) {
             let local = self
                 .function
@@ -175,16 +181,17 @@ impl Rewrite<'_, '_> {
         copy
     }
 
-    /// Makes a block that branches as the flow's select chooses.
-    fn unfold(&mut self, edge: Edge, flow: Flow, after: Block) -> Block {
-        let Step::Select(select, sides) = edge.plan.found.flows[flow].1 else {
+    /// Makes a block that branches on the condition of the transition's select.
+    fn unfold(&mut self, edge: Edge, transition_id: TransitionId, after: Block) -> Block {
+        let Transition::Select(select, sides) = edge.plan.found.transitions[transition_id].1 else {
             unreachable!("only selects have two targets")
         };
         let suffix = self.function.fresh_suffix("unfold");
         let block = self.add_block(edge.from, &suffix, after);
         let [yes, no] = sides.map(|side| {
             let Some(target) = edge.target(side) else { return self.unfold(edge, side, block) };
-            self.unfolded.extend(edge.link.phi.map(|phi| ((block, target), (phi, edge.plan.found.flows[side].0))));
+            self.unfolded
+                .extend(edge.state_edge.phi.map(|phi| ((block, target), (phi, edge.plan.found.transitions[side].0))));
             target
         });
         let function = &mut *self.function;
@@ -196,7 +203,7 @@ impl Rewrite<'_, '_> {
     }
 
     fn finish(mut self, cloned: &[Block]) {
-        let graph = Graph::of(self.function);
+        let graph = ControlFlowGraph::of(self.function);
         let dead: Vec<Block> = self.function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
         for &block in &dead {
             self.stale.extend(self.function.successors(block).map(|to| self.origins[to].unwrap_or(to)));
@@ -229,8 +236,9 @@ impl Rewrite<'_, '_> {
     }
 
     /// Gives the phis of stale blocks and their clones one entry for each edge, and returns them.
-    fn rebuild_phis(&mut self, graph: &Graph) -> Vec<Inst> {
-        let (mut rebuilt, mut operands) = (Vec::new(), Vec::new());
+    fn rebuild_phis(&mut self, graph: &ControlFlowGraph) -> Vec<Inst> {
+        let mut rebuilt = Vec::new();
+        let mut operands = Vec::new();
         let mut by_origin: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
         for block in self.stale.iter() {
             for phi in self.function.phis(block).collect::<Vec<_>>() {
@@ -253,19 +261,23 @@ impl Rewrite<'_, '_> {
         rebuilt
     }
 
-    /// The variable of a cloned instruction, if it has uses that the cloning did not settle.
-    fn variable(&self, inst: Inst, graph: &Graph) -> Option<Variable> {
-        let (function, value) = (&self.function, self.function.result(inst));
+    /// Returns the SSA variable of a cloned instruction, if the instruction is used outside its block.
+    fn variable(&self, inst: Inst, graph: &ControlFlowGraph) -> Option<Variable> {
+        let function = &self.function;
+        let value = self.function.result(inst);
         let escapes = function.escapes(inst, Role::Real) || function.escapes(inst, Role::Debug);
+        if !escapes {
+            return None;
+        }
         let definitions = self.copies[inst].iter().copied().chain([inst]);
-        escapes.then(|| Variable {
+        Some(Variable {
             value,
             definitions: definitions.filter(|&inst| graph.is_reachable(function.block_of(inst))).collect(),
         })
     }
 }
 
-/// Those of an instruction's attachments that have one of these kinds.
+/// Returns the attachments of `inst` that have one of these kinds.
 fn attachments_of(function: &mut Function, inst: Inst, kinds: &[&[u8]]) -> Text {
     let kept = filter_attachments(function.text(function[inst].attachments), |kind| kinds.contains(&kind));
     function.add_text(&kept)

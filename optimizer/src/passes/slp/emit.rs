@@ -1,58 +1,60 @@
-//! Carries out a plan.
+//! Carries out a plan: adds its instructions to the function, and deletes the scalars that they replace.
 
 use smallvec::SmallVec;
 
-use super::facts::Facts;
-use super::lane::{Lane, UNUSED, Unit};
+use super::function_state::FunctionState;
+use super::lane::{FloatIdentity, Lane, UNUSED};
+use super::lowering::{NewInst, NewOperand};
 use super::metadata::merged;
-use super::plan::Plan;
-use super::schedule::{Item, is_at_top};
-use super::steps::{Input, Step};
-use crate::ir::{Constant, Function, Inst, InstData, Module, Opcode, Shape, Symbol, Type, Value, ValueKind};
+use super::plan::VectorizationPlan;
+use super::schedule::{ScheduledItem, is_at_top};
+use crate::ir::{Constant, DerivedType, Function, Inst, InstData, Module, Opcode, Symbol, Type, Value, ValueKind};
 
-struct Emitter<'e, 'f, 'm, 's> {
+struct VectorEmitter<'e, 'f, 'm, 's> {
     function: &'e mut Function<'f>,
-    facts: &'e mut Facts<'m, 's>,
-    /// By step.
+    state: &'e mut FunctionState<'m, 's>,
+    /// The instruction that was created for each planned instruction.
     insts: Vec<Inst>,
 }
 
-pub(super) fn emit(function: &mut Function, facts: &mut Facts, plan: &Plan) {
-    let mut emitter = Emitter { function, facts, insts: Vec::new() };
-    let steps = &plan.code.steps;
-    steps.iter().for_each(|step| emitter.create(step, plan.root));
-    steps.iter().enumerate().for_each(|(index, step)| emitter.connect(emitter.insts[index], step));
-    let replacements: Vec<Value> = plan.fates.replaced.iter().map(|(_, input)| emitter.value(input)).collect();
-    let Emitter { function, facts, insts } = emitter;
+pub(super) fn emit(function: &mut Function, state: &mut FunctionState, plan: &VectorizationPlan) {
+    let mut emitter = VectorEmitter { function, state, insts: Vec::new() };
+    let new_insts = &plan.code.new_insts;
+    new_insts.iter().for_each(|new_inst| emitter.create(new_inst, plan.root));
+    new_insts.iter().enumerate().for_each(|(index, new_inst)| emitter.connect(emitter.insts[index], new_inst));
+    let replacements: Vec<Value> = plan.scalar_changes.replaced.iter().map(|(_, input)| emitter.value(input)).collect();
+    let VectorEmitter { function, state, insts } = emitter;
     for &(item, before) in &plan.order {
         match item {
-            Item::Step(step) => function.insert_before(insts[step], before),
-            Item::Scalar(inst) => function.move_before(inst, before),
+            ScheduledItem::NewInst(new_inst) => function.insert_before(insts[new_inst], before),
+            ScheduledItem::Scalar(inst) => function.move_before(inst, before),
         }
     }
-    for (step, &inst) in steps.iter().zip(&insts) {
-        match step.anchor {
-            _ if !is_at_top(function, step) => {}
-            Some(phi) if step.form.opcode == Opcode::Phi => function.insert_before(inst, phi),
-            phi => {
-                let mut following = phi.into_iter().flat_map(|phi| function.insts_from(phi));
-                let first =
-                    following.find(|&inst| function[inst].opcode != Opcode::Phi).expect("a block has a terminator");
-                drop(following);
-                function.insert_before(inst, first);
-            }
+    for (new_inst, &inst) in new_insts.iter().zip(&insts) {
+        if !is_at_top(function, new_inst) {
+            continue;
         }
+        let phi = new_inst.insertion_point.expect("an instruction at the top of a block is placed at a phi");
+        let before = if new_inst.signature.opcode == Opcode::Phi {
+            phi
+        } else {
+            function
+                .insts_from(phi)
+                .find(|&inst| function[inst].opcode != Opcode::Phi)
+                .expect("a block has a terminator")
+        };
+        function.insert_before(inst, before);
     }
-    for ((old, _), new) in plan.fates.replaced.iter().zip(replacements) {
+    for ((old, _), new) in plan.scalar_changes.replaced.iter().zip(replacements) {
         function.replace_uses(function.result(*old), new);
     }
-    // From the last on, so that debug records move on only once.
-    let mut deleted: Vec<Inst> = plan.fates.deleted.iter().map(|fate| fate.0).collect();
+    // The last instruction is deleted first, so that each debug record moves only once.
+    let mut deleted: Vec<Inst> = plan.scalar_changes.deleted.iter().map(|scalar| scalar.inst).collect();
     deleted.sort_unstable_by(|a, b| b.cmp(a));
     deleted.into_iter().for_each(|inst| function.erase(inst));
-    for &(node, step) in &plan.code.vectors {
+    for &(node, new_inst) in &plan.code.vectors {
         let node = &plan.tree.nodes[node];
-        facts.vectors.insert((node.ty, node.lanes.clone()), insts[step]);
+        state.vectors.insert((node.ty, node.lanes.clone()), insts[new_inst]);
     }
 }
 
@@ -60,43 +62,58 @@ fn vector_of(module: &Module, element: Type, width: usize) -> Type {
     if width == 1 {
         element
     } else {
-        module.types.intern(Shape::Vector { lanes: width as u32, scalable: false, element })
+        module.types.intern(DerivedType::Vector { lanes: width as u32, scalable: false, element })
     }
 }
 
-impl Emitter<'_, '_, '_, '_> {
-    fn create(&mut self, step: &Step, root: Inst) {
-        let (function, module, form) = (&mut *self.function, self.facts.module, &step.form);
-        let members: SmallVec<[Inst; 8]> = step.members.iter().map(|member| member.0).collect();
-        let place = members.first().copied().or(step.anchor).unwrap_or(root);
-        let ty = if form.opcode == Opcode::Store { Type::VOID } else { vector_of(module, form.result, step.width) };
-        let mut data = InstData::new(form.opcode, ty, function[place].offset);
-        (data.predicate, data.indexed) = (form.predicate, form.indexed);
-        data.flags = step.flags & form.opcode.allowed_flags();
-        if matches!(form.opcode, Opcode::Load | Opcode::Store) {
-            // Without an alignment, a vector would claim that of its whole size.
+impl VectorEmitter<'_, '_, '_, '_> {
+    fn create(&mut self, new_inst: &NewInst, root: Inst) {
+        let function = &mut *self.function;
+        let module = self.state.module;
+        let signature = &new_inst.signature;
+        let members: SmallVec<[Inst; 8]> = new_inst.members.iter().map(|member| member.0).collect();
+        let origin = members.first().copied().or(new_inst.insertion_point).unwrap_or(root);
+        let ty = if signature.opcode == Opcode::Store {
+            Type::VOID
+        } else {
+            vector_of(module, signature.result, new_inst.width)
+        };
+        let mut data = InstData::new(signature.opcode, ty, function[origin].offset);
+        data.predicate = signature.predicate;
+        data.indexed = signature.indexed;
+        data.flags = new_inst.flags & signature.opcode.allowed_flags();
+        if matches!(signature.opcode, Opcode::Load | Opcode::Store) {
+            // A vector access without an explicit alignment would claim to be aligned to its whole size.
             let natural = || {
-                self.facts.memory.aliasing.addresses.layout.extent(form.result).map(|extent| extent.align.ilog2() as u8)
+                self.state
+                    .memory
+                    .aliasing
+                    .addresses
+                    .layout
+                    .size_and_align(signature.result)
+                    .map(|size_and_align| size_and_align.align.ilog2() as u8)
             };
-            data.align_log2 = function[place].align_log2.or_else(natural).or(Some(0));
+            data.align_log2 = function[origin].align_log2.or_else(natural).or(Some(0));
         }
-        let attachments = merged(function, module, &members, place, members.len() < step.width);
+        let attachments = merged(function, module, &members, origin, members.len() < new_inst.width);
         data.attachments = function.add_text(&attachments);
         self.insts.push(function.add_inst(data, &[]));
     }
 
-    fn connect(&mut self, inst: Inst, step: &Step) {
-        let mut operands: SmallVec<[Value; 4]> = step.inputs.iter().map(|input| self.value(input)).collect();
-        if let Some(name) = step.callee {
+    fn connect(&mut self, inst: Inst, new_inst: &NewInst) {
+        let mut operands: SmallVec<[Value; 4]> = new_inst.inputs.iter().map(|input| self.value(input)).collect();
+        if let Some(name) = new_inst.callee {
             let callee = self.spell_call(inst, name, &operands);
             operands.insert(0, callee);
         }
         self.function.set_operands(inst, &operands);
     }
 
-    /// Gives a call of an intrinsic its text, declares the intrinsic if need be, and returns it.
+    /// Writes the text of a call to an intrinsic, declares the intrinsic if the module lacks it, and returns the
+    /// callee.
     fn spell_call(&mut self, call: Inst, name: &str, arguments: &[Value]) -> Value {
-        let (function, module) = (&mut *self.function, self.facts.module);
+        let function = &mut *self.function;
+        let module = self.state.module;
         let types = &module.types;
         let parameters: Vec<String> = arguments.iter().map(|&argument| types.display(function.ty(argument))).collect();
         let result = function[call].ty;
@@ -131,34 +148,34 @@ impl Emitter<'_, '_, '_, '_> {
         function.constant(Type::pointer(module.address_spaces.program), callee)
     }
 
-    fn value(&mut self, input: &Input) -> Value {
+    fn value(&mut self, input: &NewOperand) -> Value {
         let (ty, constant) = match *input {
-            Input::Step(step) => return self.function.result(self.insts[step]),
-            Input::Value(value) | Input::Constant(_, Lane::Literal(value)) => return value,
-            Input::Constant(ty, Lane::Int(int)) => (ty, Constant::Int(int)),
-            Input::Constant(ty, lane) => {
+            NewOperand::NewInst(new_inst) => return self.function.result(self.insts[new_inst]),
+            NewOperand::Value(value) | NewOperand::Constant(_, Lane::Literal(value)) => return value,
+            NewOperand::Constant(ty, Lane::Int(int)) => (ty, Constant::Int(int)),
+            NewOperand::Constant(ty, lane) => {
                 (ty, Constant::Spelled(self.function.add_text(self.spell(ty, lane).as_bytes())))
             }
-            Input::Mask(ref mask) => {
+            NewOperand::Mask(ref mask) => {
                 let lane = |&from: &i8| if from == UNUSED { Lane::Any } else { Lane::Int(from.into()) };
                 self.vector(Type::int(32), mask.iter().map(lane))
             }
-            Input::Constants(element, ref lanes) => match lanes.iter().find(|&&lane| lane != Lane::Any) {
-                // Unread lanes repeat a constant, since many instructions take a uniform one more cheaply.
+            NewOperand::Constants(element, ref lanes) => match lanes.iter().find(|&&lane| lane != Lane::Any) {
+                // Unused lanes repeat a constant, because many instructions are cheaper with a splat constant.
                 Some(&first) => {
                     self.vector(element, lanes.iter().map(|&lane| if lane == Lane::Any { first } else { lane }))
                 }
-                None => (vector_of(self.facts.module, element, lanes.len()), Constant::Poison),
+                None => (vector_of(self.state.module, element, lanes.len()), Constant::Poison),
             },
         };
         self.function.constant(ty, constant)
     }
 
     fn vector(&mut self, element: Type, lanes: impl Iterator<Item = Lane>) -> (Type, Constant) {
-        let name = self.facts.module.types.display(element);
+        let name = self.state.module.types.display(element);
         let lanes: Vec<String> = lanes.map(|lane| format!("{name} {}", self.spell(element, lane))).collect();
         let text = self.function.add_text(format!("<{}>", lanes.join(", ")).as_bytes());
-        (vector_of(self.facts.module, element, lanes.len()), Constant::Spelled(text))
+        (vector_of(self.state.module, element, lanes.len()), Constant::Spelled(text))
     }
 
     fn spell(&self, ty: Type, lane: Lane) -> String {
@@ -166,9 +183,9 @@ impl Emitter<'_, '_, '_, '_> {
             Lane::Int(int) if ty != Type::BOOL => return int.to_string(),
             Lane::Int(0) => "false",
             Lane::Int(_) => "true",
-            Lane::Float(Unit::Zero) => "0.000000e+00",
-            Lane::Float(Unit::NegativeZero) => "-0.000000e+00",
-            Lane::Float(Unit::One) => "1.000000e+00",
+            Lane::Float(FloatIdentity::Zero) => "0.000000e+00",
+            Lane::Float(FloatIdentity::NegativeZero) => "-0.000000e+00",
+            Lane::Float(FloatIdentity::One) => "1.000000e+00",
             Lane::Any => "poison",
             Lane::Literal(value) | Lane::Value(value) => match self.function.kind(value) {
                 ValueKind::Constant(Constant::Spelled(text)) => {

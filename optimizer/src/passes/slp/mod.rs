@@ -1,42 +1,47 @@
-//! `slp-vectorizer`: packs like scalar operations into vector ones.
+//! `slp-vectorizer`: combines similar, independent scalar operations into vector operations.
 //!
-//! - A *bundle* is a list of scalars, one for each *lane*, that is wanted as a vector.
-//! - A *seed* is where bundles are wanted to begin with: neighbouring stores, a chain of inserts, or a reduction.
+//! - A *bundle* is a list of scalars, one for each *lane*, that is needed as a vector.
+//! - A *seed* is where a tree starts: consecutive stores, a chain of inserts, or a reduction.
 //! - A *tree* has a *node* for each bundle. A node is a load, a phi, an operation on other nodes, or a *gather* from
-//!   scalars and other vectors. The scalars whose work it does are its *members*.
-//! - A *plan* is the *steps*, or instructions, that a tree would become, the fate of each scalar, and an order.
+//!   scalars and other vectors. The scalars that a node replaces are its *members*.
+//! - A *plan* holds the new instructions for a tree, what becomes of each scalar, and a schedule.
+//! - An *interchange* gives a lane an equivalent opcode, such as `shl` for `mul`, so that it matches other lanes.
 //!
-//! [`seeds`] finds seeds, [`tree`] grows trees, [`plan`] prices and schedules them, and only [`emit`] changes the function.
+//! [`seeds`] finds the seeds, [`build_tree`] builds the trees, and [`plan`] computes their cost and schedules them.
+//! Only [`emit`] changes the function.
 
-mod assembly;
+mod build_tree;
+mod builder;
+mod call_crossings;
+mod cost_model;
 mod emit;
-mod facts;
-mod form;
+mod external_uses;
+mod function_state;
+mod gather;
 mod lane;
+mod load_index;
 mod loads;
 mod look_ahead;
+mod lowering;
 mod metadata;
-mod operation;
+mod opcodes;
 mod plan;
-mod prices;
-mod recipe;
 mod reduction;
-mod scalars;
 mod schedule;
 mod seeds;
-mod sources;
+mod shuffle_sources;
+mod signature;
 mod spill;
-mod steps;
 mod tree;
 mod vectorizer;
 
 use clap::{ArgAction, Args, FromArgMatches};
 
-use self::facts::Facts;
+use self::builder::TreeOptions;
+use self::call_crossings::{CallCrossings, SpillCostMode};
+use self::function_state::FunctionState;
 use self::seeds::Candidates;
-use self::spill::Spills;
-use self::tree::Freedoms;
-use self::vectorizer::{Decision, Outcome, Vectorizer};
+use self::vectorizer::{Decision, VectorizationResult, Vectorizer};
 use super::{Context, Pass, PassInfo};
 use crate::diagnostic::Result;
 use crate::ir::{Attributes, Function, Module};
@@ -53,11 +58,11 @@ pub(super) const PASS: PassInfo = PassInfo {
         ("SLP.NumInterchanged", "Lanes given another opcode"),
         ("SLP.NumSpillBlocksVisited", "Blocks visited in the search for calls"),
     ],
-    add_flags: Options::augment_args,
+    add_flags: SlpOptions::augment_args,
     build: |matches| {
         let [triple, cpu, features] = ["mtriple", "mcpu", "mattr"].map(|flag| matches.get_one::<String>(flag).cloned());
         Ok(Box::new(Slp {
-            options: Options::from_arg_matches(matches)?,
+            options: SlpOptions::from_arg_matches(matches)?,
             overrides: Overrides { triple, cpu, features },
         }))
     },
@@ -70,7 +75,7 @@ const NUM_SPILL_BLOCKS_VISITED: usize = 3;
 
 #[derive(Args)]
 #[command(next_help_heading = "slp-vectorizer")]
-struct Options {
+struct SlpOptions {
     /// Take a tree only if it saves more than N; below 0, trees that cost more are taken too
     #[arg(long = "slp-threshold", value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     threshold: i32,
@@ -83,28 +88,29 @@ struct Options {
     #[arg(long = "slp-copyable-elements", value_name = "BOOL", default_value = "true", action = ArgAction::Set)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
-    copies: bool,
+    copyable_elements: bool,
     /// When to charge for a vector that is live across a call
     #[arg(long = "slp-spill-cost", value_name = "MODE", default_value = "paths")]
-    spill_cost: spill::Mode,
+    spill_cost: SpillCostMode,
 }
 
-/// A threshold below this allows no more. It stays under the cost of what a target cannot do.
-const LEAST_THRESHOLD: i32 = -prices::PROHIBITIVE / 16;
+/// A lower threshold is raised to this one, so that an operation that the target lacks is never accepted.
+const MIN_THRESHOLD: i32 = -cost_model::INVALID_COST / 16;
 
 struct Slp {
-    options: Options,
+    options: SlpOptions,
     overrides: Overrides,
 }
 
 impl Pass for Slp {
     fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
-        let (module, candidates) = (context.module, Candidates::of(function, context.module));
+        let module = context.module;
+        let candidates = Candidates::of(function, context.module);
         if candidates.is_empty() {
             return Ok(false);
         }
-        let machine = match self.machine(function, module) {
-            Ok(machine) => machine,
+        let (target, data_layout) = match self.choose_target(function, module) {
+            Ok(chosen) => chosen,
             Err(reason) => {
                 let first = function.insts(function.entry()).next().expect("a block has a terminator");
                 context.remark(RemarkKind::Missed, "FunctionSkipped", function, first, || {
@@ -113,35 +119,52 @@ impl Pass for Slp {
                 return Ok(false);
             }
         };
-        let limit = -self.options.threshold.max(LEAST_THRESHOLD);
+        let limit = -self.options.threshold.max(MIN_THRESHOLD);
         let mut vectorize = |function: &mut _, interchange| {
-            let facts = Facts::new(function, module, machine, Spills::new(self.options.spill_cost, &candidates.calls));
-            let freedoms = Freedoms { interchange, copies: self.options.copies, slack: limit.max(0) };
-            let mut vectorizer =
-                Vectorizer { function, facts, freedoms, limit, outcome: Outcome::default(), original: None };
+            let state = FunctionState::new(
+                function,
+                module,
+                target,
+                data_layout,
+                CallCrossings::new(self.options.spill_cost, &candidates.calls),
+            );
+            let tree_options =
+                TreeOptions { interchange, copyable_elements: self.options.copyable_elements, slack: limit.max(0) };
+            let mut vectorizer = Vectorizer {
+                function,
+                state,
+                tree_options,
+                limit,
+                result: VectorizationResult::default(),
+                original: None,
+            };
             vectorizer.run(&candidates);
-            context.counters[NUM_SPILL_BLOCKS_VISITED] += vectorizer.facts.spills.visited_blocks;
-            (vectorizer.outcome, vectorizer.original)
+            context.counters[NUM_SPILL_BLOCKS_VISITED] += vectorizer.state.call_crossings.visited_blocks;
+            (vectorizer.result, vectorizer.original)
         };
-        let (mut outcome, original) = vectorize(function, self.options.interchange);
-        // A tree that gains by an interchange can spoil a later one, so the whole function is done without it too.
-        if let Some(mut other) = original.filter(|_| outcome.relied_on_interchange) {
+        let (mut result, original) = vectorize(function, self.options.interchange);
+        // A tree that gains from an interchange can spoil a later tree. So the whole function is also vectorized
+        // without interchanges, and the cheaper result is kept.
+        if result.relied_on_interchange
+            && let Some(mut other) = original
+        {
             let (without, _) = vectorize(&mut other, false);
-            if without.cost < outcome.cost {
-                (*function, outcome) = (other, without);
+            if without.cost < result.cost {
+                *function = other;
+                result = without;
             }
         }
-        context.counters[NUM_VECTOR_INSTRUCTIONS] += outcome.vector_instructions;
-        context.counters[NUM_TREES] += outcome.trees;
-        context.counters[NUM_INTERCHANGED] += outcome.interchanged;
-        outcome.decisions.iter().for_each(|decision| report(context, function, decision, machine.0, limit));
-        Ok(outcome.trees > 0)
+        context.counters[NUM_VECTOR_INSTRUCTIONS] += result.vector_instructions;
+        context.counters[NUM_TREES] += result.trees;
+        context.counters[NUM_INTERCHANGED] += result.interchanged;
+        result.decisions.iter().for_each(|decision| report(context, function, decision, target, limit));
+        Ok(result.trees > 0)
     }
 }
 
 impl Slp {
-    /// The function's target and data layout, or why it is left alone.
-    fn machine<'s>(
+    /// Returns the function's target and data layout, or the reason why the function is skipped.
+    fn choose_target<'s>(
         &self,
         function: &Function,
         module: &Module<'s>,
@@ -158,8 +181,8 @@ impl Slp {
 }
 
 fn report(context: &mut Context, function: &Function, decision: &Decision, target: &Target, limit: i32) {
-    let &Decision { root, seed, is_taken, cost, spill_cost, size, obstacle } = decision;
-    let (kind, name) = match (is_taken, obstacle) {
+    let &Decision { root, seed, is_taken, cost, spill_cost, size, schedule_error } = decision;
+    let (kind, name) = match (is_taken, schedule_error) {
         (true, _) => (RemarkKind::Passed, "Vectorized"),
         (false, Some(_)) => (RemarkKind::Missed, "NotSchedulable"),
         (false, None) => (RemarkKind::Missed, "NotBeneficial"),
@@ -167,9 +190,9 @@ fn report(context: &mut Context, function: &Function, decision: &Decision, targe
     context.remark(kind, name, function, root, || {
         let spills = if spill_cost > 0 { format!(" ({spill_cost} for spills across calls)") } else { String::new() };
         let figures = format!("cost {cost}{spills} for {} and tree size {size}", target.name);
-        match obstacle {
+        match schedule_error {
             _ if is_taken => format!("{seed} vectorized with {figures}"),
-            Some(obstacle) => format!("{seed} not vectorized: {obstacle}; {figures}"),
+            Some(schedule_error) => format!("{seed} not vectorized: {schedule_error}; {figures}"),
             None => format!("{seed} not vectorized: the cost is not below {limit}; {figures}"),
         }
     });

@@ -1,102 +1,107 @@
-//! Makes the best plan for a seed: grows trees, prices them, cuts off what does not pay, and schedules them.
+//! Makes the best plan for a seed. It builds trees, computes their cost, trims the subtrees that do not pay, and
+//! schedules the rest.
 
 use cranelift_entity::SecondaryMap;
 
-use super::assembly::Assembly;
-use super::facts::Facts;
-use super::lane::{Lane, Lanes, used};
-use super::reduction::{Layout, Reduction};
-use super::scalars::Fates;
-use super::schedule::{Conflict, Item, Scheduler};
+use super::builder::{TreeBuilder, TreeOptions};
+use super::external_uses::ScalarChanges;
+use super::function_state::FunctionState;
+use super::gather::GatherSequence;
+use super::lane::{Lane, used};
+use super::lowering::{Lowering, NewOperand, VectorCode};
+use super::reduction::{OperandGrouping, Reduction};
+use super::schedule::{ScheduleError, ScheduledItem, Scheduler};
 use super::seeds::InsertChain;
 use super::spill::spills;
-use super::steps::{Code, Input, Lowering};
-use super::tree::{Builder, Freedoms, Kind, NodeId, Tree};
+use super::tree::{NodeId, NodeKind, Roots, Tree};
 use crate::ir::{Function, Inst, Opcode};
 
-/// How often one tree is cut to make it cheaper, and how often to make it fit an order.
-const MAX_CUTS: usize = 8;
+/// The most nodes that are trimmed from one tree to make it cheaper, and again the most that are trimmed to make it
+/// schedulable.
+const MAX_TRIMS: usize = 8;
+
+/// The size of a tree that only stores a gather: one node, and the seed.
+const STORED_GATHER_SIZE: usize = 2;
 
 pub(super) enum Seed<'a> {
-    /// Neighbours, from the lowest address on.
+    /// Consecutive stores, from the lowest address up.
     Stores(&'a [Inst]),
     Inserts(&'a InsertChain),
     Reduction(&'a Reduction),
 }
 
-/// The nodes that a seed uses and, for a reduction, the operands that stay scalar.
-pub(super) struct Roots {
-    pub vectors: Vec<NodeId>,
-    pub scalars: Lanes,
-}
-
-pub(super) struct Plan {
+pub(super) struct VectorizationPlan {
     /// The instruction that a remark points at.
     pub root: Inst,
     pub tree: Tree,
-    pub code: Code,
-    pub fates: Fates,
-    pub order: Vec<(Item, Inst)>,
-    /// Vector code less scalar code, with `spill_cost` in it.
+    pub code: VectorCode,
+    pub scalar_changes: ScalarChanges,
+    pub order: Vec<(ScheduledItem, Inst)>,
+    /// The cost of the vector code minus the cost of the scalar code that it replaces. This includes `spill_cost`.
     pub cost: i32,
     pub spill_cost: i32,
-    /// Its nodes, and one for the seed.
+    /// The number of nodes, plus one for the seed.
     pub size: usize,
-    /// Why it cannot be scheduled.
-    pub obstacle: Option<&'static str>,
-    /// By node, what it adds to the cost.
-    shares: SecondaryMap<NodeId, i32>,
+    /// Why the plan cannot be scheduled, if it cannot.
+    pub schedule_error: Option<&'static str>,
+    /// What each node adds to the cost.
+    node_costs: SecondaryMap<NodeId, i32>,
 }
 
-impl Plan {
+impl VectorizationPlan {
     pub fn interchanged(&self) -> u32 {
-        let nodes = self.code.nodes.iter().map(|&(node, _)| &self.tree.nodes[node]).filter(|node| !node.is_cut);
-        nodes.map(|node| if let Kind::Operation { part, .. } = node.kind { part.interchanged } else { 0 }).sum()
+        let nodes = self.code.nodes.iter().map(|&(node, _)| &self.tree.nodes[node]).filter(|node| !node.is_trimmed);
+        nodes.map(|node| if let NodeKind::Operation { op, .. } = node.kind { op.interchanged } else { 0 }).sum()
     }
 
-    /// Whether all of its work is done on whole vectors.
+    /// Whether the plan needs no insert, extract or shuffle.
     pub fn moves_no_lanes(&self) -> bool {
         use Opcode::*;
-        self.code.steps.iter().all(|step| !matches!(step.form.opcode, InsertElement | ExtractElement | ShuffleVector))
+        self.code
+            .new_insts
+            .iter()
+            .all(|new_inst| !matches!(new_inst.signature.opcode, InsertElement | ExtractElement | ShuffleVector))
     }
 }
 
-pub(super) struct Planner<'p, 'm, 's> {
+pub(super) struct TreePlanner<'p, 'm, 's> {
     pub function: &'p Function<'p>,
-    pub facts: &'p mut Facts<'m, 's>,
+    pub state: &'p mut FunctionState<'m, 's>,
     /// A plan is taken if it costs less than this.
     pub limit: i32,
 }
 
-impl Planner<'_, '_, '_> {
-    pub fn is_good(&self, plan: &Plan) -> bool {
-        plan.cost < self.limit && plan.obstacle.is_none()
+impl TreePlanner<'_, '_, '_> {
+    pub fn is_good(&self, plan: &VectorizationPlan) -> bool {
+        plan.cost < self.limit && plan.schedule_error.is_none()
     }
 
-    /// The best plan, good or not. `None` if nothing in the seed can be packed.
-    pub fn plan(&mut self, seed: &Seed, freedoms: Freedoms) -> Option<Plan> {
-        self.facts.could_interchange = false;
-        let without = self.plan_with(seed, Freedoms { interchange: false, ..freedoms });
-        if !freedoms.interchange || !self.facts.could_interchange {
+    /// Returns the best plan, even if it is not good enough to take. Returns `None` if nothing in the seed can be
+    /// vectorized.
+    pub fn plan(&mut self, seed: &Seed, tree_options: TreeOptions) -> Option<VectorizationPlan> {
+        self.state.could_interchange = false;
+        let without = self.plan_with(seed, TreeOptions { interchange: false, ..tree_options });
+        if !tree_options.interchange || !self.state.could_interchange {
             return without;
         }
-        std::mem::swap(&mut self.facts.memory, &mut self.facts.spare_memory);
-        let with = self.plan_with(seed, freedoms).filter(|plan| plan.interchanged() > 0);
-        std::mem::swap(&mut self.facts.memory, &mut self.facts.spare_memory);
+        std::mem::swap(&mut self.state.memory, &mut self.state.interchange_memory);
+        let with = self.plan_with(seed, tree_options).filter(|plan| plan.interchanged() > 0);
+        std::mem::swap(&mut self.state.memory, &mut self.state.interchange_memory);
         self.best(with.into_iter().chain(without))
     }
 
-    fn best(&self, plans: impl IntoIterator<Item = Plan>) -> Option<Plan> {
+    fn best(&self, plans: impl IntoIterator<Item = VectorizationPlan>) -> Option<VectorizationPlan> {
         plans.into_iter().min_by_key(|plan| (!self.is_good(plan), plan.cost))
     }
 
-    fn plan_with(&mut self, seed: &Seed, freedoms: Freedoms) -> Option<Plan> {
-        let (function, mut plans) = (self.function, Vec::new());
-        let mut attempt = |this: &mut Self, grow: &dyn Fn(&mut Builder) -> Option<Roots>| {
-            let mut builder = Builder::new(function, this.facts, freedoms);
+    fn plan_with(&mut self, seed: &Seed, tree_options: TreeOptions) -> Option<VectorizationPlan> {
+        let function = self.function;
+        let mut plans = Vec::new();
+        let mut attempt = |this: &mut Self, grow: &dyn Fn(&mut TreeBuilder) -> Option<Roots>| {
+            let mut builder = TreeBuilder::new(function, this.state, tree_options);
             let roots = grow(&mut builder);
             let tree = builder.tree;
-            plans.push(this.refine(seed, tree, &roots?, freedoms.slack));
+            plans.push(this.refine(seed, tree, &roots?, tree_options.slack));
             plans.last().and_then(better_order)
         };
         let (ty, lanes, base) = match seed {
@@ -106,8 +111,8 @@ impl Planner<'_, '_, '_> {
             }
             Seed::Inserts(chain) => (chain.element, chain.lanes.clone(), chain.base),
             Seed::Reduction(reduction) => {
-                for layout in Layout::all(function, self.facts, reduction) {
-                    attempt(self, &|builder| reduction.grow(builder, &layout));
+                for grouping in OperandGrouping::all(function, self.state, reduction) {
+                    attempt(self, &|builder| reduction.grow(builder, &grouping));
                 }
                 return self.best(plans);
             }
@@ -120,75 +125,89 @@ impl Planner<'_, '_, '_> {
         self.best(plans)
     }
 
-    fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> Plan {
+    fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> VectorizationPlan {
         if let Seed::Stores(stores) = seed
             && let Some(cost) =
                 self.cost_of_storing_a_gather(stores, &tree, roots.vectors[0]).filter(|&cost| cost >= self.limit)
         {
-            let (code, fates, order, shares) = Default::default();
-            return Plan {
+            return VectorizationPlan {
                 root: stores[0],
                 tree,
-                code,
-                fates,
-                order,
+                code: VectorCode::default(),
+                scalar_changes: ScalarChanges::default(),
+                order: Vec::new(),
                 cost,
                 spill_cost: 0,
-                size: 2,
-                obstacle: None,
-                shares,
+                size: STORED_GATHER_SIZE,
+                schedule_error: None,
+                node_costs: SecondaryMap::new(),
             };
         }
-        let mut plan = self.price(seed, tree, roots);
+        let mut plan = self.evaluate(seed, tree, roots);
         plan = self.trim(seed, plan, roots, slack);
-        let Plan { cost, spill_cost, size, .. } = plan;
-        for attempt in 0..=MAX_CUTS {
+        let VectorizationPlan { cost, spill_cost, size, .. } = plan;
+        for attempt in 0..=MAX_TRIMS {
             if plan.cost >= self.limit {
                 break;
             }
-            let (module, aliasing) = (self.facts.module, &mut self.facts.memory.aliasing);
-            let scheduler =
-                Scheduler { function: self.function, module, aliasing, steps: &plan.code.steps, fates: &plan.fates };
-            let (steps, obstacle) = match scheduler.run() {
-                Ok(order) => return Plan { order, obstacle: None, ..plan },
-                Err(Conflict::Cycle(steps)) => {
-                    (steps, "an access would cross one that it may alias, a call, or its own use")
-                }
-                Err(Conflict::TooLong(steps)) => (steps, "its scalars are too far apart"),
+            let module = self.state.module;
+            let aliasing = &mut self.state.memory.aliasing;
+            let scheduler = Scheduler {
+                function: self.function,
+                module,
+                aliasing,
+                new_insts: &plan.code.new_insts,
+                scalar_changes: &plan.scalar_changes,
             };
-            plan.obstacle = Some(obstacle);
-            let blamed = || steps.iter().map(|&step| &plan.code.steps[step]);
-            let extract = blamed().find(|step| step.form.opcode == Opcode::ExtractElement).and_then(|step| step.node);
-            // Steps come after their inputs, so the first is the furthest from the seed.
-            let deepest = steps
+            let (new_insts, schedule_error) = match scheduler.run() {
+                Ok(order) => return VectorizationPlan { order, schedule_error: None, ..plan },
+                Err(ScheduleError::Cycle(new_insts)) => {
+                    (new_insts, "an access would cross one that it may alias, a call, or its own use")
+                }
+                Err(ScheduleError::TooLong(new_insts)) => (new_insts, "its scalars are too far apart"),
+            };
+            plan.schedule_error = Some(schedule_error);
+            let blamed = || new_insts.iter().map(|&new_inst| &plan.code.new_insts[new_inst]);
+            let extract = blamed()
+                .find(|new_inst| new_inst.signature.opcode == Opcode::ExtractElement)
+                .and_then(|new_inst| new_inst.node);
+            // An instruction comes after its operands, so the first one is the furthest from the seed.
+            let deepest = new_insts
                 .iter()
-                .filter(|&&step| !plan.code.steps[step].members.is_empty() && plan.code.steps[step].node.is_some())
+                .filter(|&&new_inst| {
+                    !plan.code.new_insts[new_inst].members.is_empty() && plan.code.new_insts[new_inst].node.is_some()
+                })
                 .min();
-            match (extract, deepest.and_then(|&step| plan.code.steps[step].node)) {
-                _ if attempt == MAX_CUTS => break,
-                (Some(node), _) => plan.tree.nodes[node].is_pinned = true,
-                (None, Some(node)) => plan.tree.nodes[node].is_cut = true,
+            match (extract, deepest.and_then(|&new_inst| plan.code.new_insts[new_inst].node)) {
+                _ if attempt == MAX_TRIMS => break,
+                (Some(node), _) => plan.tree.nodes[node].keeps_scalars = true,
+                (None, Some(node)) => plan.tree.nodes[node].is_trimmed = true,
                 (None, None) => break,
             }
-            plan = self.price(seed, plan.tree, roots);
-            plan = Plan { obstacle: Some(obstacle), ..self.trim(seed, plan, roots, slack) };
+            plan = self.evaluate(seed, plan.tree, roots);
+            plan = VectorizationPlan { schedule_error: Some(schedule_error), ..self.trim(seed, plan, roots, slack) };
         }
-        // It is refused, so its remark tells what the whole tree would have given.
-        Plan { cost, spill_cost, size, ..plan }
+        // The plan is rejected, so its remark reports the figures from before scheduling trimmed the tree.
+        VectorizationPlan { cost, spill_cost, size, ..plan }
     }
 
-    /// Most stores that are neighbours store unrelated values, and can be refused without more ado.
+    /// Most consecutive stores store unrelated values. This returns the cost in that case, so that they can be rejected
+    /// without a full plan.
     fn cost_of_storing_a_gather(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
-        let (function, Facts { module, prices, .. }, node) = (self.function, &*self.facts, &tree.nodes[value]);
-        let is_new = || self.facts.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
-        let scalars = || stores.iter().map(|&store| prices.inst(function, module, store)).sum::<i32>();
-        (node.is_plain_gather() && is_new())
-            .then(|| node.estimate + prices.store(function, node.ty, &node.lanes) - scalars())
+        let function = self.function;
+        let FunctionState { module, cost_model, .. } = &*self.state;
+        let node = &tree.nodes[value];
+        let is_new = || self.state.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
+        let scalars = || stores.iter().map(|&store| cost_model.inst(function, module, store)).sum::<i32>();
+        if !node.is_plain_gather() || !is_new() {
+            return None;
+        }
+        Some(node.estimate + cost_model.store(function, node.ty, &node.lanes) - scalars())
     }
 
-    fn price(&mut self, seed: &Seed, tree: Tree, roots: &Roots) -> Plan {
+    fn evaluate(&mut self, seed: &Seed, tree: Tree, roots: &Roots) -> VectorizationPlan {
         let function = self.function;
-        let mut lowering = Lowering::new(function, self.facts, &tree);
+        let mut lowering = Lowering::new(function, self.state, &tree);
         let (root, result) = match seed {
             Seed::Stores(stores) => {
                 lowering.store(stores, roots.vectors[0]);
@@ -198,53 +217,68 @@ impl Planner<'_, '_, '_> {
             Seed::Reduction(reduction) => (reduction.root, Some(reduction.lower(&mut lowering, roots))),
         };
         let mut code = lowering.finish();
-        let fates = Fates::decide(function, self.facts, &tree, &mut code, result.map(|input: Input| (root, input)));
-        let (mut shares, mut cost) = (SecondaryMap::<NodeId, i32>::new(), 0);
-        let mut charge = |(amount, node): (i32, Option<NodeId>)| {
-            node.into_iter().for_each(|node| shares[node] += amount);
+        let scalar_changes = ScalarChanges::decide(
+            function,
+            self.state,
+            &tree,
+            &mut code,
+            result.map(|input: NewOperand| (root, input)),
+        );
+        let mut node_costs = SecondaryMap::<NodeId, i32>::new();
+        let mut cost = 0;
+        let mut charge = |amount: i32, node: Option<NodeId>| {
+            if let Some(node) = node {
+                node_costs[node] += amount;
+            }
             amount
         };
-        cost += code.steps.iter().map(|step| charge((step.cost, step.node))).sum::<i32>();
-        cost += fates.deleted.iter().map(|&(_, saved, node)| charge((-saved, node))).sum::<i32>();
-        // Spills only ever add, so they cannot save a plan that is too dear without them.
-        let spill_cost =
-            if cost < self.limit { spills(function, self.facts, &code, root).into_iter().map(charge).sum() } else { 0 };
-        Plan {
+        cost += code.new_insts.iter().map(|new_inst| charge(new_inst.cost, new_inst.node)).sum::<i32>();
+        cost += scalar_changes.deleted.iter().map(|scalar| charge(-scalar.cost, scalar.node)).sum::<i32>();
+        // Spills only add cost, so they need not be computed for a plan that is already too expensive.
+        let mut spill_cost = 0;
+        if cost < self.limit {
+            for (amount, node) in spills(function, self.state, &code, root) {
+                spill_cost += charge(amount, node);
+            }
+        }
+        VectorizationPlan {
             root,
             tree,
             size: code.nodes.len() + 1,
             code,
-            fates,
+            scalar_changes,
             order: Vec::new(),
             cost: cost + spill_cost,
             spill_cost,
-            obstacle: None,
-            shares,
+            schedule_error: None,
+            node_costs,
         }
     }
 
-    /// Gathers the nodes whose subtrees cost more than that, now that it is known which scalars really go.
-    fn trim(&mut self, seed: &Seed, mut plan: Plan, roots: &Roots, slack: i32) -> Plan {
+    /// Replaces each subtree that costs more than a gather by a gather. Only now is it known which scalars are really
+    /// deleted.
+    fn trim(&mut self, seed: &Seed, mut plan: VectorizationPlan, roots: &Roots, slack: i32) -> VectorizationPlan {
         let mut tried = Vec::new();
-        while tried.len() < MAX_CUTS
-            && let Some(node) = self.most_promising_cut(&plan, &tried, slack)
+        while tried.len() < MAX_TRIMS
+            && let Some(node) = self.best_node_to_trim(&plan, &tried, slack)
         {
             tried.push(node);
-            plan.tree.nodes[node].is_cut = true;
-            let mut trimmed = self.price(seed, std::mem::take(&mut plan.tree), roots);
-            // A plan that only its spills rule out is kept for its remark, unless the cut leads to a good one.
+            plan.tree.nodes[node].is_trimmed = true;
+            let mut trimmed = self.evaluate(seed, std::mem::take(&mut plan.tree), roots);
+            // If only its spills rule a plan out, the plan is kept for its remark, unless trimming makes it good enough
+            // to take.
             if trimmed.cost + slack < plan.cost && (trimmed.cost < self.limit || plan.spill_cost == 0) {
                 plan = trimmed;
             } else {
                 plan.tree = std::mem::take(&mut trimmed.tree);
-                plan.tree.nodes[node].is_cut = false;
+                plan.tree.nodes[node].is_trimmed = false;
             }
         }
         plan
     }
 
-    fn most_promising_cut(&self, plan: &Plan, tried: &[NodeId], slack: i32) -> Option<NodeId> {
-        let mut below = plan.shares.clone();
+    fn best_node_to_trim(&self, plan: &VectorizationPlan, tried: &[NodeId], slack: i32) -> Option<NodeId> {
+        let mut below = plan.node_costs.clone();
 
         let nodes = &plan.code.nodes;
         let mut parents = SecondaryMap::<NodeId, Option<NodeId>>::new();
@@ -254,30 +288,34 @@ impl Planner<'_, '_, '_> {
         }
         for &(node, _) in nodes {
             let ancestors = std::iter::successors(parents[node], |&ancestor| parents[ancestor]).take(nodes.len());
-            ancestors.for_each(|ancestor| below[ancestor] += plan.shares[node]);
+            ancestors.for_each(|ancestor| below[ancestor] += plan.node_costs[node]);
         }
         let gains =
             nodes.iter().filter(|&&(node, _)| below[node] > slack && !tried.contains(&node)).filter_map(|&(id, _)| {
                 let node = &plan.tree.nodes[id];
-                let is_gathered = node.is_cut || node.is_plain_gather();
-                let gather = || Assembly::plain_cost(&self.facts.prices, node.ty, &node.lanes);
-                (!is_gathered && !matches!(node.kind, Kind::Existing(_))).then(|| (below[id] - gather(), id))
+                let is_gathered = node.is_trimmed || node.is_plain_gather();
+                if is_gathered || matches!(node.kind, NodeKind::Existing(_)) {
+                    return None;
+                }
+                Some((below[id] - GatherSequence::plain_cost(&self.state.cost_model, node.ty, &node.lanes), id))
             });
         gains.filter(|&(gain, _)| gain > slack).min_by_key(|&(gain, _)| -gain).map(|(_, node)| node)
     }
 }
 
-/// If vectors are permuted on their way into the tree, the order of the seed's lanes in which the first would not be.
-fn better_order(plan: &Plan) -> Option<Vec<usize>> {
+/// If several vectors are shuffled on their way into the tree, returns the order of the seed's lanes in which the first
+/// permutation is not needed.
+fn better_order(plan: &VectorizationPlan) -> Option<Vec<usize>> {
     let mut nodes = plan.code.nodes.iter().map(|&(node, _)| &plan.tree.nodes[node]);
-    let is_deep = plan.code.steps.iter().filter(|step| step.form.opcode == Opcode::ShuffleVector).count() > 1;
+    let is_deep =
+        plan.code.new_insts.iter().filter(|new_inst| new_inst.signature.opcode == Opcode::ShuffleVector).count() > 1;
     nodes.find_map(|node| {
-        let Kind::Gather(sources) = &node.kind else { return None };
+        let NodeKind::Gather(sources) = &node.kind else { return None };
         let [(_, mask)] = &sources[..] else { return None };
         let mut order: Vec<usize> = (0..mask.len()).collect();
         order.sort_by_key(|&lane| mask[lane]);
         let is_permutation =
             used(mask).count() == mask.len() && order.iter().map(|&lane| mask[lane] as usize).eq(0..mask.len());
-        (is_deep && is_permutation && !order.is_sorted()).then_some(order)
+        if is_deep && is_permutation && !order.is_sorted() { Some(order) } else { None }
     })
 }

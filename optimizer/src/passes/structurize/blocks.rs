@@ -1,17 +1,17 @@
-//! Small changes to blocks, branches and phis, which all the steps make.
+//! Helpers that edit blocks, branches and phis. All the passes in this folder use them.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::analysis::Graph;
+use crate::analysis::ControlFlowGraph;
 use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Predicate, Text, Type, Value};
 use crate::text::filter_attachments;
 
 pub(super) const LOCATION: &[u8] = b"!dbg";
 pub(super) const LOOP_METADATA: &[u8] = b"!llvm.loop";
-/// The type of a number that says which of several blocks is meant.
+/// The type of a selector, which is a number that identifies one of several target blocks.
 pub(super) const SELECTOR: Type = Type::int(32);
 
-/// Those of an instruction's attachments whose kind is wanted.
+/// Returns the metadata attachments of `inst` whose kind `wanted` accepts.
 pub(super) fn attachments(function: &mut Function, inst: Inst, wanted: impl Fn(&[u8]) -> bool) -> Text {
     let all = function[inst].attachments;
     if all.is_empty() {
@@ -21,13 +21,14 @@ pub(super) fn attachments(function: &mut Function, inst: Inst, wanted: impl Fn(&
     if kept == function.text(all) { all } else { function.add_text(&kept) }
 }
 
-/// An instruction that has the place of `like` in the input and in the program's source.
+/// Describes a new instruction that has the same input offset and debug location as `like`.
 fn data_like(function: &mut Function, like: Inst, opcode: Opcode, ty: Type) -> InstData {
     let attachments = attachments(function, like, |kind| kind == LOCATION);
     InstData { attachments, ..InstData::new(opcode, ty, function[like].offset) }
 }
 
-/// A block after `after`, holding a branch that has no operands yet and is located as that of `like` is.
+/// Adds a block after `after`. The block holds a branch that has no operands yet, with the debug location of the
+/// terminator of `like`.
 pub(super) fn add(function: &mut Function, after: Block, like: Block) -> Block {
     let block = function.add_block();
     function.insert_block_after(block, after);
@@ -44,7 +45,8 @@ pub(super) fn name(function: &mut Function, block: Block, stem: &str, tag: &str)
     function.set_name(function.label(block), name);
 }
 
-/// Turns a block's terminator into another. It keeps its location and debug records, and loses all other metadata.
+/// Replaces a block's terminator. The new terminator keeps the debug location and the debug records, and loses all
+/// other metadata.
 pub(super) fn end_with(function: &mut Function, block: Block, opcode: Opcode, operands: &[Value]) {
     let terminator = function.terminator(block);
     function[terminator] = data_like(function, terminator, opcode, Type::VOID);
@@ -80,12 +82,16 @@ pub(super) fn boolean(function: &mut Function, bit: bool) -> Value {
     function.constant(Type::BOOL, Constant::Int(-i64::from(bit)))
 }
 
-/// Gives the phis of these blocks one entry for each edge. An edge from `b` takes the value that `origin(b)` had.
-pub(super) fn refit_phis(function: &mut Function, blocks: &EntitySet<Block>, origin: impl Fn(Block) -> Block) {
+/// Gives the phis of `blocks` one entry for each incoming edge. An edge from block `b` takes the value that the phi had
+/// for `origin(b)`.
+pub(super) fn update_phi_entries(function: &mut Function, blocks: &EntitySet<Block>, origin: impl Fn(Block) -> Block) {
     let mut values = SecondaryMap::<Block, Option<Value>>::new();
     for block in blocks.iter() {
         let phis: Vec<Inst> = function.phis(block).collect();
-        let mut sources: Vec<Block> = function.predecessors(block).filter(|_| !phis.is_empty()).collect();
+        if phis.is_empty() {
+            continue;
+        }
+        let mut sources: Vec<Block> = function.predecessors(block).collect();
         sources.sort_unstable();
         for phi in phis {
             function.incoming(phi).for_each(|(value, from)| values[from] = Some(value));
@@ -95,17 +101,19 @@ pub(super) fn refit_phis(function: &mut Function, blocks: &EntitySet<Block>, ori
     }
 }
 
-/// Deletes the blocks that cannot run. One whose address is taken stays, holding only `unreachable`.
-/// Returns the graph from before, which is still right for the others, and whether there were any.
-pub(super) fn remove_unreachable(function: &mut Function) -> (Graph, bool) {
-    let graph = Graph::of(function);
+/// Deletes the unreachable blocks. A block whose address is taken stays, and holds only `unreachable`.
+///
+/// Returns the graph from before the deletion, which is still right for the remaining blocks, and whether any block was
+/// unreachable.
+pub(super) fn remove_unreachable(function: &mut Function) -> (ControlFlowGraph, bool) {
+    let graph = ControlFlowGraph::of(function);
     let dead: Vec<Block> = function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
     let mut stale = EntitySet::new();
     for &block in &dead {
         stale.extend(function.successors(block).filter(|&to| graph.is_reachable(to)));
         function.set_operands(function.terminator(block), &[]);
     }
-    refit_phis(function, &stale, |block| block);
+    update_phi_entries(function, &stale, |block| block);
     for &block in &dead {
         let offset = function[function.terminator(block)].offset;
         function.clear_block(block);

@@ -1,43 +1,48 @@
 //! Gives each loop one entry.
 //!
-//! A cycle with several entries is a cycle among blocks with one immediate dominator, *siblings*, if an edge from
-//! anything that a block dominates counts as that block's own. Each strongly connected set of siblings gets one hub, for
-//! the edges that enter it and those that go back within it. No block loses a dominator that way, so values need no
-//! repair, and the work is linear however the cycles nest.
+//! Blocks with the same immediate dominator are *siblings*. Count an edge that leaves any block dominated by a sibling
+//! as an edge of that sibling. A cycle with several entries is then a cycle among siblings.
+//!
+//! Each strongly connected set of siblings gets one hub, which takes the edges that enter the set and the back edges
+//! inside it. No block loses a dominator that way, so SSA form needs no repair, and the work is linear however the
+//! cycles nest.
 
 use cranelift_entity::SecondaryMap;
 
-use super::hub::{Hubs, drop_loop_metadata};
-use super::order::Analyses;
-use super::{Outcome, blocks};
+use super::blocks;
+use super::changes::Changes;
+use super::control_flow_hub::{ControlFlowHubs, drop_loop_metadata};
+use super::order::CfgAnalyses;
 use crate::ir::{Block, Function, Module, Role, Use};
 
-pub(super) fn fix(function: &mut Function, _: &Module) -> Outcome {
-    if is_reducible(&Analyses::new(function, &[])) {
-        return Outcome::default();
+pub(super) fn fix(function: &mut Function, _: &Module) -> Changes {
+    if is_reducible(&CfgAnalyses::new(function, &[])) {
+        return Changes::default();
     }
-    let (_, tidied) = blocks::remove_unreachable(function);
-    Outcome { count: add_headers(function, &Analyses::new(function, &[])), tidied }
+    let (_, has_other_changes) = blocks::remove_unreachable(function);
+    Changes { count: add_headers(function, &CfgAnalyses::new(function, &[])), has_other_changes }
 }
 
-pub(super) fn is_reducible(analyses: &Analyses) -> bool {
-    let Analyses { graph, dominators, .. } = analyses;
+pub(super) fn is_reducible(analyses: &CfgAnalyses) -> bool {
+    let CfgAnalyses { graph, dominators, .. } = analyses;
     graph.preorder.iter().all(|&to| {
         graph.predecessors.of(to).iter().all(|&from| !graph.descends_from(from, to) || dominators.dominates(to, from))
     })
 }
 
 /// Returns how many loops got a header. No edge may come from an unreachable block.
-pub(super) fn add_headers(function: &mut Function, analyses: &Analyses) -> usize {
+pub(super) fn add_headers(function: &mut Function, analyses: &CfgAnalyses) -> usize {
     if is_reducible(analyses) {
         return 0;
     }
     let siblings = Siblings::new(analyses);
     let mut leaders = SecondaryMap::<Block, Option<Block>>::new();
     let mut edge_sets = Vec::new();
-    // In this order, what leads to a block and has no leader yet is also reached from it.
+    // This is Kosaraju's algorithm: in reverse postorder, a block that reaches `leader` and has no leader yet is in the
+    // same strongly connected set.
     for &leader in &analyses.reverse_postorder {
-        let (mut members, mut work) = (Vec::new(), vec![leader]);
+        let mut members = Vec::new();
+        let mut work = vec![leader];
         while let Some(block) = work.pop() {
             if leaders[block].is_none() {
                 leaders[block] = Some(leader);
@@ -60,34 +65,41 @@ pub(super) fn add_headers(function: &mut Function, analyses: &Analyses) -> usize
             edge_sets.push(members.iter().flat_map(edges_to).collect::<Vec<_>>());
         }
     }
-    let mut hubs = Hubs::default();
+    let mut hubs = ControlFlowHubs::default();
     for edges in &edge_sets {
         edges.iter().for_each(|&edge| drop_loop_metadata(function, edge));
         hubs.add(function, edges, "loop.entry");
     }
     hubs.lower(function);
-    hubs.tidy(function);
+    hubs.fold_phis(function);
     edge_sets.len()
 }
 
 struct Siblings<'a> {
-    analyses: &'a Analyses,
-    /// Each block after its immediate dominator and its number in the dominator tree, sorted.
+    analyses: &'a CfgAnalyses,
+    /// Each block as (immediate dominator, number in the dominator tree, block), sorted.
     sorted: Vec<(Option<Block>, u32, Block)>,
 }
 
 impl<'a> Siblings<'a> {
-    fn new(analyses: &'a Analyses) -> Self {
+    fn new(analyses: &'a CfgAnalyses) -> Self {
         let key = |&block: &Block| (analyses.dominators.parent(block), analyses.dominators.subtree(block).start, block);
         let mut sorted: Vec<_> = analyses.graph.preorder.iter().map(key).collect();
         sorted.sort_unstable();
         Self { analyses, sorted }
     }
 
-    /// For an edge, the sibling of `to` that dominates `from`, which may be either of them. `None` if `from` is their parent.
+    /// For an edge from `from` to `to`, returns the sibling of `to` that dominates `from`. That may be `from` or `to`
+    /// itself. Returns `None` if `from` is the immediate dominator of `to`.
     fn above(&self, from: Block, to: Block) -> Option<Block> {
         let dominators = &self.analyses.dominators;
-        let key = (dominators.parent(to), dominators.subtree(from).start);
-        (key.0 != Some(from)).then(|| self.sorted[self.sorted.partition_point(|entry| (entry.0, entry.1) <= key) - 1].2)
+        let parent = dominators.parent(to);
+        if parent == Some(from) {
+            return None;
+        }
+        let key = (parent, dominators.subtree(from).start);
+        let after = self.sorted.partition_point(|&(parent, number, _)| (parent, number) <= key);
+        let (_, _, sibling) = self.sorted[after - 1];
+        Some(sibling)
     }
 }

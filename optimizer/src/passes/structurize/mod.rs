@@ -1,35 +1,40 @@
-//! `structurizecfg`, and its first steps as passes of their own.
+//! `structurizecfg`, and the four passes that run its first steps on their own.
 //!
 //! A function is *structured* if its graph collapses to one block under three rules: a sequence, an if-then, and a loop
-//! whose one latch is its one exit. Its blocks then stand in one line, each leading to the next, and every other edge
-//! either *skips* ahead or closes a loop.
+//! whose only latch is its only exit. Its blocks then have a *linear order* in which each block leads to the next.
+//! Every other edge is either a *skip edge*, which goes forward, or the back edge of a loop.
 //!
-//! Once [`switches`], [`exits`] and [`irreducible`] have made the graph plain, [`order`] lines the blocks up, [`weave`]
-//! routes every edge along that line through `Flow` blocks, and [`dominance`] adds the phis that values need to follow.
-//! No block is cloned and none enters or leaves a loop, so convergent operations stay where they are.
+//! - [`switches`], [`exits`] and [`irreducible`] leave only two-way branches, one exit and reducible loops.
+//! - [`order`] puts the blocks in the linear order.
+//! - [`flow_blocks`] inserts `Flow` blocks, so that every edge follows that order.
+//! - [`ssa`] adds the phis that values need to reach their uses.
+//!
+//! No block is cloned, and no block enters or leaves a loop, so convergent operations stay where they are.
 
 mod blocks;
-mod copies;
-mod dominance;
+mod changes;
+mod coalescing;
+mod control_flow_hub;
 mod exits;
-mod hub;
+mod flow_blocks;
+mod flow_conditions;
 mod if_else;
 mod irreducible;
-mod line;
+mod legality;
+mod linear_order;
 mod loop_exits;
-mod obstacles;
+mod open_edge;
 mod order;
-mod pending;
-mod selectors;
-mod slots;
+mod phi_groups;
+mod ssa;
 mod switches;
-mod weave;
 
 use clap::{ArgAction, Args, FromArgMatches, ValueEnum};
 use cranelift_entity::EntityRef;
 
+use self::changes::Changes;
 use self::if_else::IfElse;
-use self::order::Analyses;
+use self::order::CfgAnalyses;
 use super::{Context, Pass, PassInfo};
 use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module, Opcode};
@@ -45,8 +50,8 @@ pub(super) const PASS: PassInfo = PassInfo {
         ("structurizecfg.NumHoisted", "Instructions hoisted out of an else side"),
         ("structurizecfg.NumCopies", "Phi operands that cannot share their phi's register"),
     ],
-    add_flags: Options::augment_args,
-    build: |matches| Ok(Box::new(Options::from_arg_matches(matches)?)),
+    add_flags: StructurizeOptions::augment_args,
+    build: |matches| Ok(Box::new(StructurizeOptions::from_arg_matches(matches)?)),
 };
 
 const NUM_FLOW_BLOCKS: usize = 0;
@@ -58,58 +63,51 @@ pub(super) const LOWER_SWITCH: PassInfo = PassInfo {
     name: "lower-switch",
     summary: "Turn each switch into a tree of branches",
     counters: &[("lower-switch.NumLowered", "Switches lowered")],
-    build: |_| Ok(Box::new(Step { obstacle: |_, _| None, run: switches::lower_all })),
-    ..STEP
+    build: |_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: switches::lower_all })),
+    ..UTILITY_PASS
 };
 
 pub(super) const MERGE_RETURN: PassInfo = PassInfo {
     name: "mergereturn",
     summary: "Leave one ret and one unreachable",
     counters: &[("mergereturn.NumMerged", "Exits that became branches")],
-    build: |_| Ok(Box::new(Step { obstacle: |_, _| None, run: exits::merge_each_kind })),
-    ..STEP
+    build: |_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: exits::merge_each_kind })),
+    ..UTILITY_PASS
 };
 
 pub(super) const FIX_IRREDUCIBLE: PassInfo = PassInfo {
     name: "fix-irreducible",
     summary: "Give each loop one entry",
     counters: &[("fix-irreducible.NumLoops", "Loops given one entry")],
-    build: |_| Ok(Box::new(Step { obstacle: obstacles::to_rerouting, run: irreducible::fix })),
-    ..STEP
+    build: |_| Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: irreducible::fix })),
+    ..UTILITY_PASS
 };
 
 pub(super) const UNIFY_LOOP_EXITS: PassInfo = PassInfo {
     name: "unify-loop-exits",
     summary: "Give each loop one exit block",
     counters: &[("unify-loop-exits.NumLoops", "Loops given one exit block")],
-    build: |_| Ok(Box::new(Step { obstacle: obstacles::to_rerouting, run: loop_exits::unify })),
-    ..STEP
+    build: |_| Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: loop_exits::unify })),
+    ..UTILITY_PASS
 };
 
-const STEP: PassInfo = PassInfo { add_flags: |command| command, ..PASS };
+const UTILITY_PASS: PassInfo = PassInfo { add_flags: |command| command, ..PASS };
 
-/// What a step did.
-#[derive(Clone, Copy, Default)]
-struct Outcome {
-    count: usize,
-    /// Whether it changed something that it does not count.
-    tidied: bool,
+/// A pass that has one counter and no flags.
+struct UtilityPass {
+    unsupported: fn(&Function, &Module) -> Option<legality::Unsupported>,
+    run: fn(&mut Function, &Module) -> Changes,
 }
 
-struct Step {
-    obstacle: fn(&Function, &Module) -> Option<obstacles::Obstacle>,
-    run: fn(&mut Function, &Module) -> Outcome,
-}
-
-impl Pass for Step {
+impl Pass for UtilityPass {
     fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
-        if let Some(obstacle) = (self.obstacle)(function, context.module) {
-            obstacle.report(function, context);
+        if let Some(unsupported) = (self.unsupported)(function, context.module) {
+            unsupported.report(function, context);
             return Ok(false);
         }
-        let Outcome { count, tidied } = (self.run)(function, context.module);
+        let Changes { count, has_other_changes } = (self.run)(function, context.module);
         context.counters[0] += count as u64;
-        Ok(count > 0 || tidied)
+        Ok(count > 0 || has_other_changes)
     }
 }
 
@@ -124,7 +122,7 @@ enum SideOrder {
 #[derive(Args)]
 #[group(id = "structurizecfg")]
 #[command(next_help_heading = "structurizecfg")]
-struct Options {
+struct StructurizeOptions {
     /// Let a Flow phi carry the else side's value, if that is free to compute ahead
     #[arg(long = "structurizecfg-hoist", value_name = "BOOL", default_value = "true", action = ArgAction::Set)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
@@ -135,13 +133,13 @@ struct Options {
     side_order: SideOrder,
 }
 
-impl Pass for Options {
+impl Pass for StructurizeOptions {
     fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
         if function.blocks().nth(1).is_none() {
             return Ok(false);
         }
-        if let Some(obstacle) = obstacles::to_structuring(function, context.module) {
-            obstacle.report(function, context);
+        if let Some(unsupported) = legality::check_structurizing(function, context.module) {
+            unsupported.report(function, context);
             return Ok(false);
         }
         let first_new = function.inst_count();
@@ -159,14 +157,14 @@ impl Pass for Options {
     }
 }
 
-impl Options {
+impl StructurizeOptions {
     /// Returns the number of `Flow` blocks.
     fn structurize(&self, function: &mut Function, counters: &mut [u64]) -> u64 {
-        let branches = switches::with_a_choice_to_lower(function);
-        switches::lower(function, &branches, switches::Values::Any);
+        let branches = switches::switches_and_redundant_branches(function);
+        switches::lower(function, &branches, switches::ConditionValues::Any);
         let (graph, _) = blocks::remove_unreachable(function);
         let exit = exits::merge_all(function, &graph);
-        let mut analyses = Analyses::new(function, &[]);
+        let mut analyses = CfgAnalyses::new(function, &[]);
         let was_irreducible = irreducible::add_headers(function, &analyses) > 0;
 
         let mut if_elses = IfElse::find_all(function);
@@ -175,17 +173,20 @@ impl Options {
             swapped.extend(if_elses.iter_mut().filter_map(|if_else| if_else.choose_order(function)));
         }
         if was_irreducible || !swapped.is_empty() {
-            analyses = Analyses::new(function, &swapped);
+            analyses = CfgAnalyses::new(function, &swapped);
         }
         let mut ties = Vec::new();
-        for if_else in if_elses.iter().filter(|_| self.hoist) {
-            counters[NUM_HOISTED] += if_else.hoist(function, &mut ties);
+        if self.hoist {
+            for if_else in &if_elses {
+                counters[NUM_HOISTED] += if_else.hoist(function, &mut ties);
+            }
         }
 
-        dominance::pass_through_exits(function, &analyses);
-        let (line, flow_blocks) = weave::weave(function, &analyses.line_up(exit), &ties);
-        dominance::restore(function, &line);
-        counters[NUM_COPIES] += copies::count(function, &line);
+        ssa::insert_lcssa_phis(function, &analyses);
+        let (order, flow_blocks) =
+            flow_blocks::insert_flow_blocks(function, &analyses.nodes_with_exit_last(exit), &ties);
+        ssa::rebuild_ssa(function, &order);
+        counters[NUM_COPIES] += coalescing::count(function, &order);
         flow_blocks
     }
 }

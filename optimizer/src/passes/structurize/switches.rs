@@ -1,35 +1,35 @@
-//! Turns switches into balanced trees of comparisons. Neighbouring cases with one destination are tested as a range.
+//! Turns switches into balanced trees of comparisons. Adjacent cases with the same destination are tested as one range.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::Outcome;
 use super::blocks::{self, LOCATION, LOOP_METADATA};
+use super::changes::Changes;
 use crate::ir::{Block, Constant, Function, Inst, Module, Opcode, Predicate, Text, Value};
 
 /// Up to this many ranges are tested one after another.
 const LONGEST_CHAIN: usize = 3;
 
-/// What a switch's condition can be.
+/// The values that a switch's condition can have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Values {
+pub(super) enum ConditionValues {
     Any,
-    /// From 0 to the number of cases.
+    /// The condition is between 0 and the number of cases.
     Numbered,
 }
 
-pub(super) fn lower_all(function: &mut Function, _: &Module) -> Outcome {
+pub(super) fn lower_all(function: &mut Function, _: &Module) -> Changes {
     let terminators = function.blocks().map(|block| function.terminator(block));
     let switches: Vec<Inst> = terminators.filter(|&inst| function[inst].opcode == Opcode::Switch).collect();
-    lower(function, &switches, Values::Any);
+    lower(function, &switches, ConditionValues::Any);
     if !switches.is_empty() {
         // Cases that cover all values leave the default without an edge.
         blocks::remove_unreachable(function);
     }
-    Outcome { count: switches.len(), tidied: false }
+    Changes { count: switches.len(), has_other_changes: false }
 }
 
-/// The switches, and the branches that lead to one block either way.
-pub(super) fn with_a_choice_to_lower(function: &Function) -> Vec<Inst> {
+/// Returns the switches, and the conditional branches whose two successors are the same block.
+pub(super) fn switches_and_redundant_branches(function: &Function) -> Vec<Inst> {
     let is_wanted = |&inst: &Inst| match function[inst].opcode {
         Opcode::Br => function.operand_count(inst) == 3 && function.operand(inst, 1) == function.operand(inst, 2),
         opcode => opcode == Opcode::Switch,
@@ -37,9 +37,10 @@ pub(super) fn with_a_choice_to_lower(function: &Function) -> Vec<Inst> {
     function.blocks().map(|block| function.terminator(block)).filter(is_wanted).collect()
 }
 
-/// A conditional branch among `switches` counts as a switch with nothing but a default.
-pub(super) fn lower(function: &mut Function, switches: &[Inst], values: Values) {
-    let (mut origins, mut stale) = (SecondaryMap::<Block, Option<Block>>::new(), EntitySet::new());
+/// Lowers `switches`. A conditional branch among them counts as a switch that has only a default.
+pub(super) fn lower(function: &mut Function, switches: &[Inst], values: ConditionValues) {
+    let mut origins = SecondaryMap::<Block, Option<Block>>::new();
+    let mut stale = EntitySet::new();
     for &switch in switches {
         let block = function.block_of(switch);
         stale.extend(function.successors(block));
@@ -48,38 +49,44 @@ pub(super) fn lower(function: &mut Function, switches: &[Inst], values: Values) 
             if function[switch].opcode == Opcode::Switch { function.cases(switch).collect() } else { Vec::new() };
         let condition = function.operand(switch, 0);
         let metadata = blocks::attachments(function, switch, |kind| kind == LOCATION || kind == LOOP_METADATA);
-        Tree { function, origins: &mut origins, block, last: block, condition, default, metadata }.build(cases, values);
+        SwitchLowering { function, origins: &mut origins, block, last: block, condition, default, metadata }
+            .build(cases, values);
     }
-    blocks::refit_phis(function, &stale, |block| origins[block].unwrap_or(block));
+    blocks::update_phi_entries(function, &stale, |block| origins[block].unwrap_or(block));
 }
 
-/// Signed, with both ends included.
+/// A range of signed integers that includes both ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Interval {
     low: i128,
     high: i128,
 }
 
-struct Tree<'f, 's> {
+struct SwitchLowering<'f, 's> {
     function: &'f mut Function<'s>,
     origins: &'f mut SecondaryMap<Block, Option<Block>>,
-    /// The switch's block, and the latest one added after it.
+    /// The block of the switch.
     block: Block,
+    /// The block that was added last.
     last: Block,
     condition: Value,
     default: Block,
-    /// For the branches that take over an edge of the switch.
+    /// The attachments for each branch that takes over an edge of the switch.
     metadata: Text,
 }
 
-/// A block that is still to choose among some ranges, given bounds on the condition.
-type Node<'r> = (Block, &'r [(Interval, Block)], Interval);
+/// A block that still has to choose among some case ranges, and the known bounds of the condition in that block.
+type WorkItem<'r> = (Block, &'r [(Interval, Block)], Interval);
 
-impl Tree<'_, '_> {
-    fn build(&mut self, mut cases: Vec<(Value, Block)>, values: Values) {
+impl SwitchLowering<'_, '_> {
+    fn build(&mut self, mut cases: Vec<(Value, Block)>, values: ConditionValues) {
         let bounds = match (values, self.width()) {
-            (Values::Numbered, _) => Interval { low: 0, high: cases.len() as i128 },
-            (Values::Any, width) => Interval { low: -1 << (width.min(127) - 1), high: (1 << (width.min(127) - 1)) - 1 },
+            (ConditionValues::Numbered, _) => Interval { low: 0, high: cases.len() as i128 },
+            (ConditionValues::Any, width) => {
+                // The bounds are computed in an `i128`, with room to step past them.
+                let half = 1 << (width.min(i128::BITS - 1) - 1);
+                Interval { low: -half, high: half - 1 }
+            }
         };
         cases.retain(|&(_, to)| to != self.default);
         let Some(ranges) = self.ranges(&cases) else { return self.chain(&cases) };
@@ -107,7 +114,7 @@ impl Tree<'_, '_> {
         self.function.ty(self.condition).int_width().expect("a switch is on an integer")
     }
 
-    /// Sorted. `None` if a case does not fit 64 bits.
+    /// Returns the cases as sorted ranges, or `None` if a case does not fit in 64 bits.
     fn ranges(&self, cases: &[(Value, Block)]) -> Option<Vec<(Interval, Block)>> {
         let point = |value| self.function.as_int(value).map(|int| Interval { low: int.into(), high: int.into() });
         let mut ranges: Vec<_> = cases.iter().map(|&(value, to)| Some((point(value)?, to))).collect::<Option<_>>()?;
@@ -133,10 +140,19 @@ impl Tree<'_, '_> {
     }
 
     fn only_destination(&self, ranges: &[(Interval, Block)], bounds: Interval) -> Option<Block> {
-        ranges.first().map_or(Some(self.default), |&(range, to)| (range == bounds).then_some(to))
+        match ranges.first() {
+            None => Some(self.default),
+            Some(&(range, to)) if range == bounds => Some(to),
+            Some(_) => None,
+        }
     }
 
-    fn subtree<'r>(&mut self, ranges: &'r [(Interval, Block)], bounds: Interval, work: &mut Vec<Node<'r>>) -> Block {
+    fn subtree<'r>(
+        &mut self,
+        ranges: &'r [(Interval, Block)],
+        bounds: Interval,
+        work: &mut Vec<WorkItem<'r>>,
+    ) -> Block {
         self.only_destination(ranges, bounds).unwrap_or_else(|| {
             let block = self.add_block();
             work.push((block, ranges, bounds));
@@ -166,7 +182,8 @@ impl Tree<'_, '_> {
         } else if range.high == bounds.high {
             self.compare(block, Predicate::Sge, self.condition, range.low)
         } else {
-            let (ty, operands) = (self.function.ty(self.condition), [self.condition, self.constant(range.low)]);
+            let ty = self.function.ty(self.condition);
+            let operands = [self.condition, self.constant(range.low)];
             let offset = blocks::compute(self.function, block, Opcode::Sub, ty, &operands);
             self.compare(block, Predicate::Ule, self.function.result(offset), range.high - range.low)
         }

@@ -1,4 +1,4 @@
-//! Which allocation a pointer is derived from, and so whether two pointers can meet at all.
+//! Finds the underlying object that a pointer is derived from, which tells whether two pointers can alias at all.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,42 +11,50 @@ use crate::ir::{Attributes, Function, Global, Module, Opcode, Role, Value, Value
 const MAX_MERGES: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum UnderlyingObject {
     /// An `alloca`, or a `noalias` parameter or result. Only pointers derived from it reach its memory.
     Local(Value),
     Variable(Global),
-    /// A parameter, which existed before any local.
-    Caller,
-    /// Loaded or returned, so it reaches only the locals whose address has got out.
-    Fetched,
+    /// A parameter, which existed before any local object.
+    Argument,
+    /// A pointer that was loaded or returned by a call. It can point to a local object only if that object is captured.
+    EscapeSource,
     Unknown,
 }
 
 #[derive(Default)]
-pub(super) struct Origins {
-    known: FxHashMap<Base, Origin>,
+pub(super) struct UnderlyingObjects {
+    known: FxHashMap<Base, UnderlyingObject>,
     captured: FxHashMap<Value, bool>,
     parameters: FxHashMap<Value, Attributes>,
 }
 
-impl Origins {
-    pub fn of(&mut self, function: &Function, module: &Module, addresses: &mut Addresses, base: Base) -> Origin {
-        if let Some(&origin) = self.known.get(&base) {
-            return origin;
+impl UnderlyingObjects {
+    pub fn of(
+        &mut self,
+        function: &Function,
+        module: &Module,
+        addresses: &mut Addresses,
+        base: Base,
+    ) -> UnderlyingObject {
+        if let Some(&object) = self.known.get(&base) {
+            return object;
         }
-        let (mut roots, mut next, mut found) = (vec![addresses.root(base)], 0, None);
+        let mut roots = vec![addresses.root(base)];
+        let mut next = 0;
+        let mut found = None;
         while let Some(&root) = roots.get(next) {
             next += 1;
             let merge = if let Root::Value(value) = root { function.as_inst(value) } else { None };
             let Some(merge) = merge.filter(|&inst| matches!(function[inst].opcode, Opcode::Phi | Opcode::Select))
             else {
-                let origin = self.of_root(function, module, root);
-                found = Some(found.map_or(origin, |other| join(origin, other)));
+                let object = self.of_root(function, module, root);
+                found = Some(found.map_or(object, |other| join(object, other)));
                 continue;
             };
             if roots.len() > MAX_MERGES || function.operand_count(merge) > 2 * MAX_MERGES || !function.is_placed(merge)
             {
-                found = Some(Origin::Unknown);
+                found = Some(UnderlyingObject::Unknown);
                 break;
             }
             for pointer in function.operands(merge).filter(|&operand| function.ty(operand).is_pointer()) {
@@ -56,15 +64,15 @@ impl Origins {
                 }
             }
         }
-        *self.known.entry(base).or_insert(found.unwrap_or(Origin::Unknown))
+        *self.known.entry(base).or_insert(found.unwrap_or(UnderlyingObject::Unknown))
     }
 
-    fn of_root(&mut self, function: &Function, module: &Module, root: Root) -> Origin {
+    fn of_root(&mut self, function: &Function, module: &Module, root: Root) -> UnderlyingObject {
         let value = match root {
             Root::Global(global) if module.globals[global].attributes.contains(Attributes::VARIABLE) => {
-                return Origin::Variable(global);
+                return UnderlyingObject::Variable(global);
             }
-            Root::Global(_) => return Origin::Unknown,
+            Root::Global(_) => return UnderlyingObject::Unknown,
             Root::Value(value) => value,
         };
         match function.kind(value) {
@@ -74,29 +82,35 @@ impl Origins {
                     self.parameters = function.parameters.iter().copied().zip(attributes).collect();
                 }
                 if self.parameters[&value].contains(Attributes::NOALIAS) {
-                    Origin::Local(value)
+                    UnderlyingObject::Local(value)
                 } else {
-                    Origin::Caller
+                    UnderlyingObject::Argument
                 }
             }
             ValueKind::Result(inst) => match function[inst].opcode {
-                Opcode::Alloca => Origin::Local(value),
+                Opcode::Alloca => UnderlyingObject::Local(value),
                 Opcode::Call | Opcode::Invoke if function[inst].attributes.contains(Attributes::NOALIAS) => {
-                    Origin::Local(value)
+                    UnderlyingObject::Local(value)
                 }
-                Opcode::Load | Opcode::Call | Opcode::Invoke => Origin::Fetched,
-                _ => Origin::Unknown,
+                Opcode::Load | Opcode::Call | Opcode::Invoke => UnderlyingObject::EscapeSource,
+                _ => UnderlyingObject::Unknown,
             },
-            _ => Origin::Unknown,
+            _ => UnderlyingObject::Unknown,
         }
     }
 
-    pub fn may_meet(&mut self, function: &Function, module: &Module, a: Origin, b: Origin) -> bool {
-        use Origin::*;
+    pub fn may_alias(
+        &mut self,
+        function: &Function,
+        module: &Module,
+        a: UnderlyingObject,
+        b: UnderlyingObject,
+    ) -> bool {
+        use UnderlyingObject::*;
         match (a, b) {
             (Local(_) | Variable(_), Local(_) | Variable(_)) => a == b,
-            (Local(_), Caller) | (Caller, Local(_)) => false,
-            (Local(local), Fetched) | (Fetched, Local(local)) => {
+            (Local(_), Argument) | (Argument, Local(_)) => false,
+            (Local(local), EscapeSource) | (EscapeSource, Local(local)) => {
                 *self.captured.entry(local).or_insert_with(|| is_captured(function, module, local))
             }
             _ => true,
@@ -104,17 +118,19 @@ impl Origins {
     }
 }
 
-fn join(a: Origin, b: Origin) -> Origin {
+fn join(a: UnderlyingObject, b: UnderlyingObject) -> UnderlyingObject {
     match (a, b) {
         _ if a == b => a,
-        (Origin::Caller, Origin::Fetched) | (Origin::Fetched, Origin::Caller) => Origin::Fetched,
-        _ => Origin::Unknown,
+        (UnderlyingObject::Argument, UnderlyingObject::EscapeSource)
+        | (UnderlyingObject::EscapeSource, UnderlyingObject::Argument) => UnderlyingObject::EscapeSource,
+        _ => UnderlyingObject::Unknown,
     }
 }
 
-/// Whether the address is put to any other use, anywhere in the function, than comparisons and accesses.
+/// Whether the function uses the address for anything other than comparisons and accesses.
 fn is_captured(function: &Function, module: &Module, local: Value) -> bool {
-    let (mut work, mut seen) = (vec![local], FxHashSet::default());
+    let mut work = vec![local];
+    let mut seen = FxHashSet::default();
     while let Some(pointer) = work.pop() {
         for operand in function.uses(pointer, Role::Real) {
             let user = function.user(operand);
@@ -122,12 +138,14 @@ fn is_captured(function: &Function, module: &Module, local: Value) -> bool {
                 Opcode::Load | Opcode::ICmp => {}
                 Opcode::Store if function.operand(user, 0) != pointer => {}
                 Opcode::GetElementPtr | Opcode::BitCast | Opcode::Phi | Opcode::Select => {
-                    work.extend(seen.insert(user).then(|| function.result(user)));
+                    if seen.insert(user) {
+                        work.push(function.result(user));
+                    }
                 }
                 _ => {
-                    const BORROWERS: [&[u8]; 4] = [b"lifetime.", b"memcpy.", b"memmove.", b"memset.p0"];
+                    const NOT_CAPTURING: [&[u8]; 4] = [b"lifetime.", b"memcpy.", b"memmove.", b"memset.p0"];
                     let name = intrinsic_name(function, module, user).unwrap_or_default();
-                    if !BORROWERS.iter().any(|family| name.starts_with(family)) {
+                    if !NOT_CAPTURING.iter().any(|family| name.starts_with(family)) {
                         return true;
                     }
                 }

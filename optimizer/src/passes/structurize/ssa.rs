@@ -1,26 +1,28 @@
-//! Makes every value dominate its uses again once the blocks stand in line.
+//! Makes every value dominate its uses again after the blocks have been put in a linear order.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::blocks;
-use super::line::Line;
-use super::order::Analyses;
+use super::linear_order::LinearOrder;
+use super::order::CfgAnalyses;
 use crate::analysis::Loop;
 use crate::ir::{Block, Constant, Function, Inst, Role, Type, Use, Value};
 
-/// The block in which, or at whose end, an operand is read.
+/// Returns the block in which an operand is read. A phi reads its operand at the end of the incoming block.
 pub(super) fn reading_block(function: &Function, operand: Use) -> Block {
     function.incoming_block(operand).unwrap_or_else(|| function.block_of(function.user(operand)))
 }
 
-/// Sends a loop's value through a phi in the exit block beyond which it is used, where that block has one predecessor.
+/// Gives a value that is used outside its loop a phi in the exit block, as in LCSSA form. This applies only to exit
+/// blocks with one predecessor.
 ///
-/// The values of different exits can then share a slot. Left to [`restore`], each would get a phi of its own at the
-/// latch, with an entry for every exit.
-pub(super) fn pass_through_exits(function: &mut Function, analyses: &Analyses) {
-    let (Analyses { graph, dominators, .. }, loops) = (analyses, analyses.loops());
-    // The exit blocks of a loop, each after its number in the dominator tree and with its predecessor.
+/// The values of different exits can then share a phi group. If this were left to [`rebuild_ssa`], each value would get a
+/// phi of its own at the latch, with an entry for every exit.
+pub(super) fn insert_lcssa_phis(function: &mut Function, analyses: &CfgAnalyses) {
+    let CfgAnalyses { graph, dominators, .. } = analyses;
+    let loops = analyses.loops();
+    // For each loop, its exit blocks as (number in the dominator tree, exit block, predecessor).
     let mut exits: FxHashMap<Loop, Vec<(u32, Block, Block)>> = FxHashMap::default();
     for &block in &graph.preorder {
         if let &[from] = graph.predecessors.of(block)
@@ -30,7 +32,9 @@ pub(super) fn pass_through_exits(function: &mut Function, analyses: &Analyses) {
         }
     }
     exits.values_mut().for_each(|exits| exits.sort_unstable());
-    let (mut insts, mut uses, mut phis) = (Vec::new(), Vec::new(), SecondaryMap::<Block, Option<(Inst, Inst)>>::new());
+    let mut insts = Vec::new();
+    let mut uses = Vec::new();
+    let mut phis = SecondaryMap::<Block, Option<(Inst, Inst)>>::new();
     for &block in &graph.preorder {
         let Some((home, exits)) = loops.innermost(block).and_then(|home| Some((home, exits.get(&home)?))) else {
             continue;
@@ -60,48 +64,60 @@ pub(super) fn pass_through_exits(function: &mut Function, analyses: &Analyses) {
     }
 }
 
-/// Takes each value past the skips that land between it and its uses, through phis that are poison on those skips.
+/// Adds a phi wherever a skip edge ends between a value and one of its uses. The phi is poison on the skip edge.
 ///
-/// No way from a definition to a use goes round a loop that holds both, so a value never has to follow a back edge.
-pub(super) fn restore(function: &mut Function, line: &Line) {
-    let (mut insts, mut uses) = (Vec::new(), Vec::new());
-    // From the end, so that the phis added are not looked at again.
-    for &block in line.blocks.iter().rev().filter(|&&block| line.join_after(block).is_some()) {
+/// No path from a definition to a use goes around a loop that holds both, so a value never has to follow a back edge.
+pub(super) fn rebuild_ssa(function: &mut Function, order: &LinearOrder) {
+    let mut insts = Vec::new();
+    let mut uses = Vec::new();
+    // The blocks are visited from last to first, so that the new phis are not visited.
+    for &block in order.blocks.iter().rev().filter(|&&block| order.join_after(block).is_some()) {
         insts.extend(function.insts(block).filter(|&inst| function[inst].ty != Type::VOID));
         for inst in insts.drain(..) {
             let value = function.result(inst);
             let all = function.uses(value, Role::Real).chain(function.uses(value, Role::Debug));
             let readers = all.map(|operand| (reading_block(function, operand), operand));
-            uses.extend(readers.filter(|&(reader, _)| !line.dominates(block, reader)));
-            uses.sort_unstable_by_key(|&(reader, operand)| (line.index(reader), operand));
+            uses.extend(readers.filter(|&(reader, _)| !order.dominates(block, reader)));
+            uses.sort_unstable_by_key(|&(reader, operand)| (order.index(reader), operand));
             if !uses.is_empty() {
-                lift(function, line, (value, block), &uses);
+                insert_phis_for_uses(function, order, value, block, &uses);
             }
             uses.clear();
         }
     }
 }
 
-/// `uses` are in the order of the line. Debug records get the value where a real use takes it, and poison elsewhere.
-fn lift(function: &mut Function, line: &Line, (mut value, mut home): (Value, Block), uses: &[(Block, Use)]) {
+/// Adds the phis that take `value` from its block `home` to `uses`, which must be sorted in the linear order.
+///
+/// A debug record gets the value only where a real use needs the same phis. Elsewhere it gets poison.
+fn insert_phis_for_uses(
+    function: &mut Function,
+    order: &LinearOrder,
+    mut value: Value,
+    mut home: Block,
+    uses: &[(Block, Use)],
+) {
     let last_real = uses.iter().rfind(|&&(_, operand)| function.role(operand) == Role::Real);
-    let reach = last_real.map_or(0, |&(reader, _)| line.index(reader));
+    let reach = last_real.map_or(0, |&(reader, _)| order.index(reader));
     let poison = function.constant(function.ty(value), Constant::Poison);
     for &(reader, operand) in uses {
-        while let Some(join) = line.join_after(home).filter(|&join| line.index(join) <= line.index(reader).min(reach)) {
+        while let Some(join) =
+            order.join_after(home).filter(|&join| order.index(join) <= order.index(reader).min(reach))
+        {
             let phi = blocks::add_phi(function, join, function.ty(value), &[]);
             let mut sources: Vec<Block> = function.predecessors(join).collect();
-            sources.sort_unstable_by_key(|&from| line.index(from));
-            let on_edge = |from| match line.dominates(home, from) {
+            sources.sort_unstable_by_key(|&from| order.index(from));
+            let on_edge = |from| match order.dominates(home, from) {
                 true => value,
-                false if line.dominates(join, from) => function.result(phi),
+                false if order.dominates(join, from) => function.result(phi),
                 false => poison,
             };
             let entries: Vec<Value> =
                 sources.into_iter().flat_map(|from| [on_edge(from), function.label(from)]).collect();
             function.set_operands(phi, &entries);
-            (value, home) = (function.result(phi), join);
+            value = function.result(phi);
+            home = join;
         }
-        function.set_use(operand, if line.dominates(home, reader) { value } else { poison });
+        function.set_use(operand, if order.dominates(home, reader) { value } else { poison });
     }
 }

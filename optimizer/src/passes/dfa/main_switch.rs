@@ -1,31 +1,31 @@
-//! A switch seen as a function from its state to a destination.
+//! The switch of a state machine, seen as a function from the state to a destination block.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Refusal, refuse};
+use super::rejection::{Rejection, reject};
 use crate::analysis::{Loop, Loops};
 use crate::ir::{Block, Function, Inst, Opcode, Value};
 
-pub(super) struct Dispatch {
+pub(super) struct MainSwitch {
     pub switch: Inst,
     pub block: Block,
     /// The phi from which the condition is computed.
     pub state: Value,
     /// The outermost loop around the switch. Paths stay within it.
-    pub scope: Loop,
+    pub outer_loop: Loop,
     innermost: Loop,
     /// The instructions between the state and the condition, from the condition backwards.
-    steps: SmallVec<[Inst; 2]>,
+    conversions: SmallVec<[Inst; 2]>,
     cases: FxHashMap<i64, Block>,
     default: Block,
 }
 
 /// The longest chain of instructions between the state and the condition.
-const MAX_STEPS: usize = 4;
+const MAX_CONVERSIONS: usize = 4;
 
 /// Whether `inst` computes an integer from its first operand alone.
-fn is_step(function: &Function, inst: Inst) -> bool {
+fn is_conversion(function: &Function, inst: Inst) -> bool {
     let is_narrow = |value| function.ty(value).int_width().is_some_and(|width| width <= 64);
     let is_unary = match function[inst].opcode {
         Opcode::Freeze | Opcode::ZExt | Opcode::SExt | Opcode::Trunc => true,
@@ -35,67 +35,79 @@ fn is_step(function: &Function, inst: Inst) -> bool {
     is_unary && is_narrow(function.result(inst)) && is_narrow(function.operand(inst, 0))
 }
 
-/// The step's result. Where its flags make that poison, the program was undefined or the poison is frozen.
-fn evaluate(function: &Function, step: Inst, input: i64) -> i64 {
+/// Computes the result of `conversion` for `input`. If the instruction's flags make that result poison, then either the
+/// program was undefined or the poison is frozen later.
+fn evaluate(function: &Function, conversion: Inst, input: i64) -> i64 {
     let spare = |value| 64 - function.ty(value).int_width().unwrap_or(64);
-    let constant = || function.as_int(function.operand(step, 1)).unwrap_or(0);
-    let output = match function[step].opcode {
-        Opcode::ZExt => input & (u64::MAX >> spare(function.operand(step, 0))) as i64,
+    let constant = || function.as_int(function.operand(conversion, 1)).unwrap_or(0);
+    let output = match function[conversion].opcode {
+        Opcode::ZExt => input & (u64::MAX >> spare(function.operand(conversion, 0))) as i64,
         Opcode::And => input & constant(),
         Opcode::Add => input.wrapping_add(constant()),
         _ => input,
     };
-    let spare = spare(function.result(step));
+    let spare = spare(function.result(conversion));
     output << spare >> spare
 }
 
-impl Dispatch {
-    pub fn of(function: &Function, loops: &Loops, switch: Inst) -> Result<Self, Refusal> {
+impl MainSwitch {
+    pub fn of(function: &Function, loops: &Loops, switch: Inst) -> Result<Self, Rejection> {
         let block = function.block_of(switch);
         let innermost = loops.innermost(block).expect("only switches in loops are candidates");
-        let scope = loops.outermost(innermost);
+        let outer_loop = loops.outermost(innermost);
         let default = function.successors(block).next().expect("a switch has a default");
         if function.successors(block).all(|to| to == default) {
-            return refuse("OneSuccessor", "it has only one successor");
+            return reject("OneSuccessor", "it has only one successor");
         }
-        let (mut state, mut steps) = (function.operand(switch, 0), SmallVec::<[Inst; 2]>::new());
-        while let Some(step) =
-            function.as_inst(state).filter(|&inst| steps.len() < MAX_STEPS && is_step(function, inst))
+        let mut state = function.operand(switch, 0);
+        let mut conversions = SmallVec::<[Inst; 2]>::new();
+        while let Some(conversion) =
+            function.as_inst(state).filter(|&inst| conversions.len() < MAX_CONVERSIONS && is_conversion(function, inst))
         {
-            // Poison that is frozen further on may become any value, and the other users of that value must agree.
-            let is_frozen = steps.iter().any(|&later| function[later].opcode == Opcode::Freeze);
-            if is_frozen && !function[step].flags.is_empty() {
+            // Poison that is frozen later may become any value, and the other users of that value must see the same
+            // one.
+            let is_frozen = conversions.iter().any(|&later| function[later].opcode == Opcode::Freeze);
+            if is_frozen && !function[conversion].flags.is_empty() {
                 break;
             }
-            steps.push(step);
-            state = function.operand(step, 0);
+            conversions.push(conversion);
+            state = function.operand(conversion, 0);
         }
-        if !function.defined_by(state, Opcode::Phi).is_some_and(|phi| loops.contains(scope, function.block_of(phi))) {
-            return refuse("SwitchNotPredictable", "its condition is not a phi of its loop");
+        if !function
+            .defined_by(state, Opcode::Phi)
+            .is_some_and(|phi| loops.contains(outer_loop, function.block_of(phi)))
+        {
+            return reject("SwitchNotPredictable", "its condition is not a phi of its loop");
         }
         let Some(cases) = function.cases(switch).map(|(case, to)| Some((function.as_int(case)?, to))).collect() else {
-            return refuse("SwitchNotPredictable", "a case is not a decimal integer within 64 bits");
+            return reject("SwitchNotPredictable", "a case is not a decimal integer within 64 bits");
         };
-        Ok(Self { switch, block, state, scope, innermost, steps, cases, default })
+        Ok(Self { switch, block, state, outer_loop, innermost, conversions, cases, default })
     }
 
     pub fn destination(&self, function: &Function, state: i64) -> Block {
-        let condition = self.steps.iter().rev().fold(state, |value, &step| evaluate(function, step, value));
+        let condition =
+            self.conversions.iter().rev().fold(state, |value, &conversion| evaluate(function, conversion, value));
         self.cases.get(&condition).copied().unwrap_or(self.default)
     }
 
-    /// Whether the state is frozen on its way to the switch, so that a poison state takes any case, and another next time.
+    /// Whether the state is frozen on its way to the switch. A poison state may then take any case, and a different
+    /// case the next time.
     pub fn is_frozen(&self, function: &Function) -> bool {
-        self.steps.iter().any(|&step| function[step].opcode == Opcode::Freeze)
+        self.conversions.iter().any(|&conversion| function[conversion].opcode == Opcode::Freeze)
     }
 
-    /// Whether a value that is computed in the innermost loop, and is no constant, flows into the state within that loop.
-    /// Looks at no more than `limit` operands.
+    /// Whether the innermost loop computes a value that is not a constant and that becomes the state within that loop.
+    /// The search looks at no more than `limit` operands.
     pub fn has_unpredictable_state(&self, function: &Function, loops: &Loops, limit: u32) -> bool {
-        let (mut work, mut seen) = (vec![(self.state, true)], FxHashSet::default());
+        let mut work = vec![(self.state, true)];
+        let mut seen = FxHashSet::default();
         let mut left = limit as usize;
         while let Some((value, arrives_within)) = work.pop() {
-            let Some(inst) = function.as_inst(value).filter(|_| seen.insert((value, arrives_within))) else { continue };
+            let Some(inst) = function.as_inst(value) else { continue };
+            if !seen.insert((value, arrives_within)) {
+                continue;
+            }
             let within = |block| loops.contains(self.innermost, block);
             let before = work.len();
             match function[inst].opcode {
@@ -113,7 +125,8 @@ impl Dispatch {
         false
     }
 
-    /// What one threaded path saves: the size of the jump table or, if there will be none, the depth of the binary search.
+    /// What one threaded path saves. This is the size of the jump table or, without a table, the depth of the binary
+    /// search. A jump table is assumed if at least four cases fill a tenth of their range.
     pub fn weight(&self, jump_tables: bool) -> u64 {
         const MIN_TABLE_CASES: u64 = 4;
         const MAX_ENTRIES_PER_CASE: u64 = 10;

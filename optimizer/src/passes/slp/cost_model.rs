@@ -1,33 +1,36 @@
 //! What scalar and vector instructions cost on the target.
 
-use super::form::Form;
 use super::lane::{Lane, MAX_LANES, used, variant};
+use super::signature::Signature;
 use crate::ir::{DataLayout, Function, Inst, Module, Opcode, Predicate, Type};
-use crate::target::{Costs, Element, Operation, Target, Variant};
+use crate::target::{CostVariant, Costs, Element, Operation, Target};
 
-/// Stands for the cost of what the target cannot do.
-pub(super) const PROHIBITIVE: i32 = 1 << 16;
+/// The cost of an operation that the target does not have.
+pub(super) const INVALID_COST: i32 = 1 << 16;
+
+/// Lanes above the low 128 bits of a register have their own costs for inserts and extracts.
+const LOW_PART_BITS: u32 = 128;
 
 #[derive(Clone, Copy)]
-pub(super) struct Prices {
+pub(super) struct CostModel {
     pub target: &'static Target,
     costs: &'static Costs,
     pointer: Option<Element>,
 }
 
-impl Prices {
+impl CostModel {
     pub fn new(target: &'static Target, layout: &DataLayout) -> Self {
         let bits = layout.bits(Type::pointer(0)).filter(|bits| [32, 64].contains(bits));
         Self { target, costs: target.costs(), pointer: bits.and_then(|bits| Element::of(Type::int(bits as u32))) }
     }
 
-    /// `None` if no vectors are formed of this type.
+    /// Returns `None` if the pass builds no vectors of this type.
     #[inline]
     pub fn element(&self, ty: Type) -> Option<Element> {
         if ty == Type::pointer(0) { self.pointer } else { Element::of(ty) }
     }
 
-    /// The bytes from one lane to the next in memory, if accesses of this type can be packed.
+    /// Returns the distance in bytes between two lanes in memory, if accesses of this type can be vectorized.
     pub fn stride(&self, ty: Type) -> Option<i64> {
         self.element(ty).map(|element| i64::from(element.bits() / 8)).filter(|&bytes| bytes > 0)
     }
@@ -42,39 +45,42 @@ impl Prices {
     }
 
     #[inline]
-    pub fn of(&self, operation: Operation, variant: Variant, ty: Type, width: usize) -> i32 {
+    pub fn of(&self, operation: Operation, variant: CostVariant, ty: Type, width: usize) -> i32 {
         let cost = self.element(ty).and_then(|element| self.costs.of(operation, variant, element, width));
-        cost.unwrap_or(if width == 1 { 1 } else { PROHIBITIVE })
+        cost.unwrap_or(if width == 1 { 1 } else { INVALID_COST })
     }
 
     pub fn plain(&self, operation: Operation, ty: Type, width: usize) -> i32 {
-        self.of(operation, Variant::Plain, ty, width)
+        self.of(operation, CostVariant::Plain, ty, width)
     }
 
-    /// `last` describes the last operand or, for a select, the condition. `follows_load` says that the first is loaded.
-    pub fn form(&self, form: &Form, last: Variant, follows_load: bool, width: usize) -> i32 {
+    /// Returns the cost of an operation with this signature. `last` describes the last operand or, for a select, the
+    /// condition. `follows_load` says that the first operand is a load.
+    pub fn of_operation(&self, signature: &Signature, last: CostVariant, follows_load: bool, width: usize) -> i32 {
         use Opcode::*;
-        let unknown = if width == 1 { 1 } else { PROHIBITIVE };
-        let (Some(result), Some(input)) = (self.element(form.result), self.element(form.input)) else { return unknown };
-        let operation = match form.opcode {
-            GetElementPtr => return if width == 1 { 0 } else { self.plain(Operation::Add, form.result, width) },
+        let unknown = if width == 1 { 1 } else { INVALID_COST };
+        let (Some(result), Some(input)) = (self.element(signature.result), self.element(signature.input)) else {
+            return unknown;
+        };
+        let operation = match signature.opcode {
+            GetElementPtr => return if width == 1 { 0 } else { self.plain(Operation::Add, signature.result, width) },
             BitCast | PtrToInt | IntToPtr if result.bits() == input.bits() => {
-                return i32::from(width == 1 && form.result.is_float() != form.input.is_float());
+                return i32::from(width == 1 && signature.result.is_float() != signature.input.is_float());
             }
             ZExt if follows_load && input != Element::I1 => Some(Operation::ZExtLoad),
             SExt if follows_load && input != Element::I1 => Some(Operation::SExtLoad),
-            ICmp => Some(comparison(form.predicate)),
-            opcode => form.intrinsic.map(|intrinsic| intrinsic.priced_as).or_else(|| operation(opcode)),
+            ICmp => Some(comparison(signature.predicate)),
+            opcode => signature.intrinsic.map(|intrinsic| intrinsic.cost_row).or_else(|| operation(opcode)),
         };
-        let variant = if form.opcode.is_cast() { Variant::To(result) } else { last };
-        operation.map_or(unknown, |operation| self.of(operation, variant, form.input, width))
+        let variant = if signature.opcode.is_cast() { CostVariant::To(result) } else { last };
+        operation.map_or(unknown, |operation| self.of(operation, variant, signature.input, width))
     }
 
     pub fn store(&self, function: &Function, ty: Type, lanes: &[Lane]) -> i32 {
         self.of(Operation::Store, variant(function, lanes, self.bits(ty)), ty, lanes.len())
     }
 
-    /// The cost of an instruction of the function.
+    /// Returns the cost of an instruction that is in the function.
     pub fn inst(&self, function: &Function, module: &Module, inst: Inst) -> i32 {
         let operand = |index| function.operand(inst, index);
         match function[inst].opcode {
@@ -85,56 +91,67 @@ impl Prices {
                 let vector = function.ty(operand(0));
                 let index = function.as_int(operand(function.operand_count(inst) - 1));
                 let Some(((ty, width), index)) = self.vector(module, vector).zip(index) else { return 1 };
-                let (index, is_fresh) = (index as usize % width, Lane::of(function, operand(0)).is_constant());
+                let index = index as usize % width;
+                let is_poison = Lane::of(function, operand(0)).is_constant();
                 if opcode == Opcode::InsertElement {
-                    self.insert(ty, width, index, is_fresh)
+                    self.insert(ty, width, index, is_poison)
                 } else {
                     self.extract(ty, width, index)
                 }
             }
-            _ => Form::of(function, module, inst).map_or(1, |form| {
+            _ => Signature::of(function, module, inst).map_or(1, |signature| {
                 let count = function.operand_count(inst);
-                let places = if form.commutes() { count - 2..count } else { count - 1..count };
-                let constant = places
-                    .filter_map(|index| function.as_int(operand(index)))
-                    .max()
-                    .filter(|_| form.opcode != Opcode::Select);
-                let last =
-                    constant.map_or(Variant::Plain, |int| variant(function, &[Lane::Int(int)], self.bits(form.input)));
-                self.form(&form, last, function.defined_by(operand(0), Opcode::Load).is_some(), 1)
+                let candidates = if signature.commutes() { count - 2..count } else { count - 1..count };
+                let constant = if signature.opcode == Opcode::Select {
+                    None
+                } else {
+                    candidates.filter_map(|index| function.as_int(operand(index))).max()
+                };
+                let last = constant
+                    .map_or(CostVariant::Plain, |int| variant(function, &[Lane::Int(int)], self.bits(signature.input)));
+                self.of_operation(&signature, last, function.defined_by(operand(0), Opcode::Load).is_some(), 1)
             }),
         }
     }
 
-    /// The element and the lane count of a vector type that can take part.
+    /// Returns the element type and the lane count of a vector type, if the pass can work with that type.
     pub fn vector(&self, module: &Module, ty: Type) -> Option<(Type, usize)> {
         let (lanes, is_scalable) = module.types.lanes(ty)?;
-        let (element, lanes) = (module.types.scalar(ty), lanes as usize);
-        self.element(element).filter(|_| !is_scalable && (2..=MAX_LANES).contains(&lanes)).map(|_| (element, lanes))
+        let element = module.types.scalar(ty);
+        let lanes = lanes as usize;
+        if is_scalable || !(2..=MAX_LANES).contains(&lanes) || self.element(element).is_none() {
+            return None;
+        }
+        Some((element, lanes))
     }
 
-    /// Which of three rows prices a lane: that of a register's first, of the rest of its low 128 bits, or of those above.
-    fn place(&self, rows: [Operation; 3], ty: Type, width: usize, index: usize) -> i32 {
+    /// Returns the cost of inserting or extracting lane `index`. The three operations are the table's entries for the first
+    /// lane of a register, for the other lanes of its low part, and for the lanes above those.
+    fn lane_access(&self, [first, low, high]: [Operation; 3], ty: Type, width: usize, index: usize) -> i32 {
         let lanes = self.register_lanes(ty);
-        let index = index & (lanes - 1);
-        let row = if index as u32 * self.bits(ty).max(8) >= 128 { 2 } else { index.min(1) };
-        self.plain(rows[row], ty, width.min(lanes))
+        let operation = match index & (lanes - 1) {
+            0 => first,
+            index if index as u32 * self.bits(ty).max(8) < LOW_PART_BITS => low,
+            _ => high,
+        };
+        self.plain(operation, ty, width.min(lanes))
     }
 
-    /// `is_fresh` says that the vector is all poison so far.
-    pub fn insert(&self, ty: Type, width: usize, index: usize, is_fresh: bool) -> i32 {
-        let first = if is_fresh { Operation::InsertFresh } else { Operation::InsertFirst };
-        self.place([first, Operation::InsertLow, Operation::InsertHigh], ty, width, index)
+    /// `is_poison` says that the vector is all poison so far.
+    pub fn insert(&self, ty: Type, width: usize, index: usize, is_poison: bool) -> i32 {
+        let first = if is_poison { Operation::InsertFresh } else { Operation::InsertFirst };
+        self.lane_access([first, Operation::InsertLow, Operation::InsertHigh], ty, width, index)
     }
 
     pub fn extract(&self, ty: Type, width: usize, index: usize) -> i32 {
-        self.place([Operation::ExtractFirst, Operation::ExtractLow, Operation::ExtractHigh], ty, width, index)
+        self.lane_access([Operation::ExtractFirst, Operation::ExtractLow, Operation::ExtractHigh], ty, width, index)
     }
 
-    /// A shuffle of one or two vectors of `width` lanes.
+    /// Returns the cost of a shuffle of one or two vectors that have `width` lanes each.
     pub fn shuffle(&self, ty: Type, width: usize, mask: &[i8]) -> i32 {
         let all = |holds: &dyn Fn(usize, usize) -> bool| used(mask).all(|(index, from)| holds(index, from));
-        let (len, has_one_source) = (mask.len(), all(&|_, from| from < width));
+        let len = mask.len();
+        let has_one_source = all(&|_, from| from < width);
         let (operation, lanes) = match has_one_source {
             true if all(&|index, from| from == index) => return 0,
             true if len < width && all(&|index, from| from == index + width - len) => (Operation::Upper, width),
@@ -148,7 +165,7 @@ impl Prices {
         self.plain(operation, ty, lanes)
     }
 
-    /// What it costs to have a vector live across a call.
+    /// Returns the cost of keeping a vector live across a call.
     pub fn spill(&self, ty: Type, width: usize) -> i32 {
         let ty = if ty == Type::BOOL { Type::int(8) } else { ty };
         if width as u32 * self.bits(ty) <= self.target.preserved_bits {

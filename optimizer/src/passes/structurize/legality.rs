@@ -1,17 +1,18 @@
-//! What makes a function unsafe to reshape. It is all found before anything is changed.
+//! Finds the constructs that make it unsafe to change a function's control flow. The checks run before anything is
+//! changed.
 
 use super::irreducible;
-use super::order::Analyses;
-use crate::ir::{Function, Inst, Module, Opcode, Role, Shape, Type};
+use super::order::CfgAnalyses;
+use crate::ir::{DerivedType, Function, Inst, Module, Opcode, Role, Type};
 use crate::passes::Context;
 use crate::report::RemarkKind;
 
-pub(super) struct Obstacle {
+pub(super) struct Unsupported {
     inst: Inst,
     what: &'static str,
 }
 
-impl Obstacle {
+impl Unsupported {
     pub fn report(self, function: &Function, context: &mut Context) {
         context.remark(RemarkKind::Missed, "Unsupported", function, self.inst, || {
             format!("function left alone: it has {}", self.what)
@@ -27,7 +28,7 @@ pub(super) fn has_funclets(function: &Function) -> bool {
     function.blocks().filter_map(|block| function.pad(block)).any(|pad| function[pad].opcode != Opcode::LandingPad)
 }
 
-/// Whether it is a call that the `ret` of its block has to follow.
+/// Whether `inst` is a call that the `ret` of its block must directly follow.
 pub(super) fn must_precede_return(function: &Function, module: &Module, inst: Inst) -> bool {
     function[inst].opcode == Opcode::Call
         && (function.spelling(inst).is_some_and(|pieces| function.text(pieces[0]).starts_with(b"musttail"))
@@ -36,16 +37,18 @@ pub(super) fn must_precede_return(function: &Function, module: &Module, inst: In
                 .is_some_and(|name| name.starts_with(b"@llvm.experimental.deoptimize")))
 }
 
-pub(super) fn to_structuring(function: &Function, module: &Module) -> Option<Obstacle> {
+/// Finds a reason why `structurizecfg` must leave the function alone.
+pub(super) fn check_structurizing(function: &Function, module: &Module) -> Option<Unsupported> {
     let returning = function.blocks().filter(|&block| function[function.terminator(block)].opcode == Opcode::Ret);
     let call =
         returning.flat_map(|block| function.insts(block)).find(|&inst| must_precede_return(function, module, inst));
-    call.map(|inst| Obstacle { inst, what: "a musttail or deoptimizing call" })
-        .or_else(|| to_rerouting(function, module))
+    call.map(|inst| Unsupported { inst, what: "a musttail or deoptimizing call" })
+        .or_else(|| check_edge_redirection(function, module))
 }
 
-pub(super) fn to_rerouting(function: &Function, module: &Module) -> Option<Obstacle> {
-    let mut pinned = Vec::new();
+/// Finds a reason why the function's edges must not be redirected through new blocks.
+pub(super) fn check_edge_redirection(function: &Function, module: &Module) -> Option<Unsupported> {
+    let mut without_phis = Vec::new();
     for inst in all_insts(function) {
         let what = match function[inst].opcode {
             Opcode::IndirectBr => "an indirectbr",
@@ -53,26 +56,36 @@ pub(super) fn to_rerouting(function: &Function, module: &Module) -> Option<Obsta
             Opcode::Invoke | Opcode::Resume | Opcode::CatchRet | Opcode::CleanupRet => "exception handling",
             opcode if opcode.is_pad() => "exception handling",
             _ => {
-                pinned
-                    .extend((shuns_phis(function, module, inst) && function.escapes(inst, Role::Real)).then_some(inst));
+                if cannot_be_in_phi(function, module, inst) && function.escapes(inst, Role::Real) {
+                    without_phis.push(inst);
+                }
                 continue;
             }
         };
-        return Some(Obstacle { inst, what });
+        return Some(Unsupported { inst, what });
     }
-    let analyses = (!pinned.is_empty()).then(|| Analyses::new(function, &[]))?;
+    if without_phis.is_empty() {
+        return None;
+    }
+    let analyses = CfgAnalyses::new(function, &[]);
     let is_reducible = irreducible::is_reducible(&analyses);
-    let inst = pinned.into_iter().find(|&inst| !is_reducible || !stays_in_reach(function, module, &analyses, inst))?;
-    Some(Obstacle { inst, what: "a token or other value that could not reach its uses without a phi" })
+    let inst = without_phis
+        .into_iter()
+        .find(|&inst| !is_reducible || !reaches_uses_without_phi(function, module, &analyses, inst))?;
+    Some(Unsupported { inst, what: "a token or other value that could not reach its uses without a phi" })
 }
 
-/// Whether its result may be barred from phis. What the entry defines never needs one, though a token has other rules.
-fn shuns_phis(function: &Function, module: &Module, inst: Inst) -> bool {
-    let (ty, is_late) = (function[inst].ty, function.block_of(inst) != function.entry());
+/// Whether LLVM may forbid a phi of the result of `inst`. A value of the entry block never needs a phi, so it does not
+/// count, unless it is a token, which has further rules.
+fn cannot_be_in_phi(function: &Function, module: &Module, inst: Inst) -> bool {
+    let ty = function[inst].ty;
+    let is_outside_entry = function.block_of(inst) != function.entry();
     let is_marker = |user| function.callee_name(user, module).is_some_and(|name| name.starts_with(b"@llvm.lifetime."));
     match function[inst].opcode {
-        Opcode::Alloca => is_late && users(function, inst).any(is_marker),
-        _ => ty == Type::TOKEN || (is_late && matches!(module.types.shape(ty), Some(Shape::Target(_)))),
+        Opcode::Alloca => is_outside_entry && users(function, inst).any(is_marker),
+        _ => {
+            ty == Type::TOKEN || (is_outside_entry && matches!(module.types.derived(ty), Some(DerivedType::Target(_))))
+        }
     }
 }
 
@@ -80,11 +93,12 @@ fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
     function.uses(function.result(inst), Role::Real).map(|operand| function.user(operand))
 }
 
-/// A value still dominates its uses unless they lie beyond its loop, or in the exit, to which endless loops get an edge.
+/// Whether the result of `inst` will reach its uses without a phi.
 ///
-/// Most tokens also mark a region that lining the blocks up would stretch. Those that stand for the function's entry or
-/// for an iteration do not.
-fn stays_in_reach(function: &Function, module: &Module, analyses: &Analyses, inst: Inst) -> bool {
+/// A value still dominates its uses unless they are outside its loop, or in the exit block, to which endless loops get
+/// an edge. Most tokens also mark a region that the linear order would make longer. The convergence tokens of the
+/// function's entry and of a loop iteration do not.
+fn reaches_uses_without_phi(function: &Function, module: &Module, analyses: &CfgAnalyses, inst: Inst) -> bool {
     let home = analyses.loops().innermost(function.block_of(inst));
     let is_near = |block| match home {
         Some(home) => analyses.loops().contains(home, block),

@@ -1,0 +1,76 @@
+//! The analyses and other state that all trees of one function share.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::call_crossings::CallCrossings;
+use super::cost_model::CostModel;
+use super::lane::{Lane, Lanes};
+use super::load_index::LoadIndex;
+use crate::analysis::{Addresses, Aliasing, ControlFlowGraph, Dominators};
+use crate::ir::{Block, DataLayout, Function, Inst, Module, Type};
+use crate::target::Target;
+
+/// The cached analyses of memory. A result stays cached while the function changes, so it depends on when it was first
+/// asked for.
+pub(super) struct MemoryAnalyses<'m, 's> {
+    pub aliasing: Aliasing<'m, 's>,
+    pub loads: LoadIndex,
+}
+
+pub(super) struct FunctionState<'m, 's> {
+    pub module: &'m Module<'s>,
+    pub cost_model: CostModel,
+    pub memory: MemoryAnalyses<'m, 's>,
+    /// Plans that try an interchange use this second cache, so that trying one and dropping it changes no later
+    /// decision.
+    pub interchange_memory: MemoryAnalyses<'m, 's>,
+    /// The pass changes no edge, so the graph stays valid.
+    pub graph: ControlFlowGraph,
+    pub dominators: OnceCell<Dominators>,
+    pub call_crossings: CallCrossings<'m>,
+    /// The vectors that earlier trees made, by their element type and lanes.
+    pub vectors: FxHashMap<(Type, Lanes), Inst>,
+    /// Whether the tree builder has seen a bundle that an interchange could change.
+    pub could_interchange: bool,
+}
+
+impl<'m, 's> FunctionState<'m, 's> {
+    pub fn new(
+        function: &Function,
+        module: &'m Module<'s>,
+        target: &'static Target,
+        data_layout: &str,
+        call_crossings: CallCrossings<'m>,
+    ) -> Self {
+        let layout = DataLayout::new(data_layout, &module.types);
+        let memory = |layout| MemoryAnalyses {
+            aliasing: Aliasing::new(module, Addresses::new(module, layout)),
+            loads: LoadIndex::default(),
+        };
+        Self {
+            module,
+            cost_model: CostModel::new(target, &layout),
+            interchange_memory: memory(layout.clone()),
+            memory: memory(layout),
+            graph: ControlFlowGraph::of(function),
+            dominators: OnceCell::new(),
+            call_crossings,
+            vectors: FxHashMap::default(),
+            could_interchange: false,
+        }
+    }
+
+    /// Finds a vector of an earlier tree that holds these lanes, in `block` or in a block that dominates it.
+    pub fn vector(&self, function: &Function, ty: Type, lanes: &[Lane], block: Block) -> Option<Inst> {
+        if self.vectors.is_empty() {
+            return None;
+        }
+        let vector = *self.vectors.get(&(ty, lanes.into())).filter(|&&vector| function.is_placed(vector))?;
+        let home = function.block_of(vector);
+        let is_available =
+            home == block || self.dominators.get_or_init(|| Dominators::new(&self.graph)).dominates(home, block);
+        if is_available { Some(vector) } else { None }
+    }
+}

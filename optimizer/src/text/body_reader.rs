@@ -1,0 +1,178 @@
+//! The state of the reader inside a function's body: the names of its values, and the operands of the current instruction.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::TokenKind;
+use super::parser::Parser;
+use crate::diagnostic::{Result, error};
+use crate::ir::{Definition, Function, Inst, Module, Numbered, Role, Symbol, Text, Type, Value, ValueKind};
+
+/// Once a function has this many named values, the table of names is sized for the whole body.
+const FEW_NAMES: usize = 14;
+
+pub(super) struct BodyReader<'m, 's> {
+    pub parser: Parser<'m, 's>,
+    pub module: &'m Module<'s>,
+    pub function: Function<'s>,
+    named: FxHashMap<Cow<'s, [u8]>, Value>,
+    expected_names: usize,
+    numbered: Numbered<Value>,
+    next_number: u32,
+    /// The values that were used before their definition, each with that first use.
+    pub forward: Vec<(Value, Text)>,
+    /// The operands of the instruction that is being read.
+    pub operands: Vec<(Value, Role)>,
+    /// The span of each of those operands in the source.
+    pub operand_spans: Vec<Text>,
+    /// Whether that instruction keeps the text around its operands.
+    pub spelled: bool,
+    /// The debug records that wait for the next instruction.
+    pub records: Vec<Inst>,
+}
+
+impl<'m, 's> BodyReader<'m, 's> {
+    pub fn new(module: &'m Module<'s>, definition: &Definition) -> Self {
+        let len = (definition.body.end - definition.body.start) as usize;
+        Self {
+            parser: Parser::new(module.source, definition.body.start, &module.types, Some(module)),
+            module,
+            function: Function::new(module.source, definition.global, definition.result, len),
+            named: FxHashMap::default(),
+            expected_names: len / 64,
+            numbered: Numbered::for_text_of(len),
+            next_number: 0,
+            forward: Vec::new(),
+            operands: Vec::new(),
+            operand_spans: Vec::new(),
+            spelled: false,
+            records: Vec::new(),
+        }
+    }
+
+    /// Returns the symbol that a definition introduces, and the name that its value keeps. An empty spelling gets the
+    /// next number.
+    #[inline]
+    pub fn name_to_define(&mut self, spelling: Text) -> Result<(Symbol<'s>, Text)> {
+        let number = match Symbol::from_spelling(spelling.of(self.parser.source)) {
+            Some(Symbol::Number(number)) if number >= self.next_number => number,
+            Some(Symbol::Number(_)) => {
+                return error(spelling, format!("numbers must rise: expected {} or more", self.next_number));
+            }
+            Some(Symbol::Name(name)) if name.is_empty() => self.next_number,
+            Some(name) => return Ok((name, spelling)),
+            None => return error(spelling, "this number is too large"),
+        };
+        self.next_number = number.saturating_add(1);
+        Ok((Symbol::Number(number), Text::default()))
+    }
+
+    /// Returns the value that earlier uses of `symbol` refer to, or a new value.
+    #[inline]
+    pub fn value_to_define(&mut self, symbol: Symbol<'s>, name: Text, ty: Type, span: Text) -> Result<Value> {
+        let value = match self.lookup(&symbol) {
+            Some(value) if self.is_defined(value) => return self.parser.redefined(span),
+            Some(value) if self.function.ty(value) != ty => return self.mismatch(span, ty, self.function.ty(value)),
+            Some(value) => value,
+            None => self.declare(symbol, ty),
+        };
+        self.function.set_name(value, name);
+        Ok(value)
+    }
+
+    #[inline]
+    fn declare(&mut self, symbol: Symbol<'s>, ty: Type) -> Value {
+        let value = if ty == Type::LABEL {
+            let block = self.function.add_block();
+            self.function.label(block)
+        } else {
+            self.function.add_value(ValueKind::Forward, ty)
+        };
+        self.bind(symbol, value);
+        value
+    }
+
+    #[inline]
+    pub fn lookup(&self, symbol: &Symbol<'s>) -> Option<Value> {
+        match symbol {
+            Symbol::Number(number) => self.numbered.get(*number),
+            Symbol::Name(name) => self.named.get(name).copied(),
+        }
+    }
+
+    #[inline]
+    pub fn bind(&mut self, symbol: Symbol<'s>, value: Value) {
+        match symbol {
+            Symbol::Number(number) => self.numbered.insert(number, value),
+            Symbol::Name(name) => {
+                // Most functions name either all of their values or almost none.
+                if self.named.len() == FEW_NAMES {
+                    self.named.reserve(self.expected_names);
+                }
+                self.named.insert(name, value)
+            }
+        };
+    }
+
+    pub fn is_defined(&self, value: Value) -> bool {
+        match self.function.kind(value) {
+            ValueKind::Forward => false,
+            ValueKind::Label(block) => self.function.is_block_placed(block),
+            _ => true,
+        }
+    }
+
+    #[cold]
+    fn mismatch<T>(&self, name: Text, defined: Type, used: Type) -> Result<T> {
+        let [defined, used] = [defined, used].map(|ty| self.parser.types.display(ty));
+        error(name, format!("{} has the type `{defined}` but is used as `{used}`", self.parser.quote(name)))
+    }
+
+    /// Reads a value of the type `ty` as the instruction's next operand.
+    pub fn operand(&mut self, ty: Type, role: Role) -> Result<Value> {
+        let start = self.parser.token.text.start;
+        let value = if self.parser.token.kind == TokenKind::Local {
+            self.local(ty)?
+        } else {
+            let constant = self.parser.constant(ty)?;
+            self.function.constant(ty, constant)
+        };
+        self.operands.push((value, role));
+        self.operand_spans.push(Text::new(start, self.parser.consumed));
+        Ok(value)
+    }
+
+    #[inline]
+    fn local(&mut self, ty: Type) -> Result<Value> {
+        let name = self.parser.advance();
+        let symbol = self.parser.symbol(name)?;
+        match self.lookup(&symbol) {
+            Some(value) if self.function.ty(value) == ty => Ok(value),
+            Some(value) => self.mismatch(name, self.function.ty(value), ty),
+            None => {
+                let value = self.declare(symbol, ty);
+                self.forward.push((value, name));
+                Ok(value)
+            }
+        }
+    }
+
+    pub fn typed_value(&mut self) -> Result<Value> {
+        let ty = self.parser.ty()?;
+        self.operand(ty, Role::Real)
+    }
+
+    /// Reads a type and an operand that is not a label, and returns the type.
+    pub fn typed_operand(&mut self) -> Result<Type> {
+        let ty = self.parser.data_type()?;
+        self.operand(ty, Role::Real)?;
+        Ok(ty)
+    }
+
+    /// Reads `label %x`.
+    pub fn target(&mut self) -> Result<()> {
+        self.parser.expect_word("label")?;
+        self.operand(Type::LABEL, Role::Real).map(drop)
+    }
+}

@@ -11,7 +11,7 @@ use crate::machines::program;
 use crate::properties::{FLAG_SETS, changed_functions, optimize};
 use crate::support::{DFA, NO_EARLY_EXIT, STRUCTURIZE, UNLIMITED, corpus, execute, run, run_within, tool};
 
-/// Checks a program under each set of flags, and returns the most functions that one set changed.
+/// Checks a program under each set of flags, and returns the largest number of functions that one set changed.
 pub fn check(name: &str, module: &str, expected: &str, flag_sets: &[&[&str]]) -> usize {
     assert!(!expected.is_empty(), "{name} prints nothing");
     let unchanged = optimize(module, &[]);

@@ -51,7 +51,7 @@ attributes #2 = { hot }
 !3 = !{!"note"}
 "#;
 
-fn cut(module: &str, flags: &[&str]) -> Result<String, String> {
+fn extract(module: &str, flags: &[&str]) -> Result<String, String> {
     let output = optrack_opt::optimize(module.as_bytes(), flags).map_err(|error| error.to_string())?;
     Ok(String::from_utf8(output).unwrap())
 }
@@ -91,29 +91,29 @@ fn a_function_keeps_only_what_it_names() {
         !1 = !{!"int", !2, i64 0}
         !2 = !{!"root"}
     "#]]
-    .assert_eq(&cut(MODULE, &["-extract=f"]).unwrap());
+    .assert_eq(&extract(MODULE, &["-extract=f"]).unwrap());
 }
 
 #[test]
-fn several_can_be_cut_and_then_optimized() {
-    let both = cut(MODULE, &["-extract=near by", "--extract=@far"]).unwrap();
+fn several_can_be_extracted_and_then_optimized() {
+    let both = extract(MODULE, &["-extract=near by", "--extract=@far"]).unwrap();
     assert_eq!((both.matches("define ").count(), both.matches("declare ").count()), (2, 0));
     let module = optrack_opt::probe_text(&optrack_opt::probe_paths()[0]).unwrap();
-    let threaded = cut(&format!("{module}@unused = global i8 0\n"), &["-extract=f", DFA]).unwrap();
+    let threaded = extract(&format!("{module}@unused = global i8 0\n"), &["-extract=f", DFA]).unwrap();
     assert!(
         !threaded.contains("@unused")
-            && threaded.lines().count() != cut(&module, &["-extract=f"]).unwrap().lines().count()
+            && threaded.lines().count() != extract(&module, &["-extract=f"]).unwrap().lines().count()
     );
 }
 
 #[test]
 fn a_name_without_a_body_and_a_fault_in_the_body_are_errors() {
     for name in ["g", "elsewhere", "table", ""] {
-        let message = cut(MODULE, &[&format!("-extract={name}")]).unwrap_err();
+        let message = extract(MODULE, &[&format!("-extract={name}")]).unwrap_err();
         assert!(message.contains(&format!("defines no function @{name}")), "{message}");
     }
-    assert!(cut(&MODULE.replace("%x = load", "%x = lode"), &["-extract=f"]).unwrap_err().contains("<input>:11:"));
-    assert!(cut(MODULE, &["-extract=f", "-run-pass=none"]).unwrap_err().contains("not for machine IR"));
+    assert!(extract(&MODULE.replace("%x = load", "%x = lode"), &["-extract=f"]).unwrap_err().contains("<input>:11:"));
+    assert!(extract(MODULE, &["-extract=f", "-run-pass=none"]).unwrap_err().contains("not for machine IR"));
 }
 
 /// Cuts out the first function, the last, and one between, each alone.
@@ -123,7 +123,8 @@ fn check(name: &str, module: &str) {
     let names: Vec<&str> = names.filter(|name| name.matches('"').count() % 2 == 0 && *name != "\"\"").collect();
     let chosen = std::collections::BTreeSet::from([0, names.len() / 2, names.len().saturating_sub(1)]);
     for function in chosen.into_iter().filter_map(|index| names.get(index)) {
-        let small = cut(module, &[&format!("-extract={function}")]).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let small =
+            extract(module, &[&format!("-extract={function}")]).unwrap_or_else(|error| panic!("{name}: {error}"));
         verify(&format!("; {function} of {name}\n{small}"));
         assert!(
             small.contains("blockaddress") || small.lines().filter(|line| line.starts_with("define ")).count() == 1
@@ -140,7 +141,7 @@ fn check_files(folder: &Path, every: usize) {
 
 #[test]
 #[ignore = "needs LLVM 22, the shared data and the real suite"]
-fn llvm_accepts_what_is_cut_from_real_files() {
+fn llvm_accepts_what_is_extracted_from_real_files() {
     check("the sample", MODULE);
     check_files(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests"), 3);
     check_files(&folder_from("OPTRACK_REAL_SUITE"), 6);

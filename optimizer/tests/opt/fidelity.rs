@@ -11,7 +11,7 @@ pub fn verify(module: &str) {
     tool("opt-22", &["-passes=verify", "-disable-output", "-disable-upgrade-debug-info"], module);
 }
 
-/// The module as LLVM prints it, but for the order of predecessors in comments.
+/// Returns the module as LLVM prints it, without the comments that list predecessors.
 fn as_llvm_sees(module: &str) -> Vec<String> {
     let printed = tool("opt-22", &["-S"], module);
     printed.lines().map(|line| line.split("; preds = ").next().unwrap().to_owned()).collect()
@@ -21,7 +21,8 @@ fn as_llvm_sees(module: &str) -> Vec<String> {
 fn check(name: &str, module: &str, flags: &[&str]) {
     let output = optrack_opt::optimize(module.as_bytes(), &[]).unwrap_or_else(|error| panic!("{name}: {error}"));
     let output = String::from_utf8(output).unwrap();
-    let (expected, found) = (as_llvm_sees(module), as_llvm_sees(&output));
+    let expected = as_llvm_sees(module);
+    let found = as_llvm_sees(&output);
     assert!(expected == found, "{name}: {:?}", expected.iter().zip(&found).find(|(a, b)| a != b));
     let threaded = optimize(module, flags);
     if threaded != output {
@@ -77,8 +78,8 @@ fn what_clang_writes() {
         }
     }
     jobs.par_iter().for_each(|(file, flags)| {
-        let (path, standard) =
-            (in_package("tests/samples").join(file), if file.ends_with(".c") { "-std=gnu23" } else { "-std=c++20" });
+        let path = in_package("tests/samples").join(file);
+        let standard = if file.ends_with(".c") { "-std=gnu23" } else { "-std=c++20" };
         let module = tool(
             "clang-22",
             &[&flags[..], &[standard, "-w", "-S", "-emit-llvm", "-o-", path.to_str().unwrap()]].concat(),
@@ -95,7 +96,8 @@ fn what_rustc_writes() {
         ["-Copt-level=0", "-Copt-level=3"].map(|level| [[level, "-Cdebuginfo=0"], [level, "-Cdebuginfo=2"]]).concat();
     settings.par_iter().for_each(|flags| {
         // rustc keeps its output in a file even on the way to standard output, so each run needs its own folder.
-        let (folder, source) = (tempfile::tempdir().unwrap(), in_package("tests/samples/library.rs"));
+        let folder = tempfile::tempdir().unwrap();
+        let source = in_package("tests/samples/library.rs");
         let paths = ["--out-dir", folder.path().to_str().unwrap(), source.to_str().unwrap()];
         let module = tool(
             "rustc",

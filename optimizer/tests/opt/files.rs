@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::support::{OURS, execute, in_package, ir_files, run};
 
-/// The input, the output and what was printed beside it.
+/// Returns the input, the output, and what was printed on standard error.
 fn optimize(file: &Path) -> (String, String, String) {
     let input = std::fs::read_to_string(file).unwrap();
     let flags = input.lines().filter_map(|line| line.strip_prefix("; flags:")).flat_map(str::split_whitespace);

@@ -7,12 +7,15 @@ use crate::support::tool;
 pub fn flatten(module: &str) -> String {
     // With every value in memory and every block named, a branch can become a store and a jump to the dispatcher.
     let in_memory = tool("opt-22", &["-S", "-passes=lower-switch,reg2mem,instnamer"], module);
-    let (mut out, mut labels) = (String::new(), Vec::<&str>::new());
+    let mut out = String::new();
+    let mut labels = Vec::<&str>::new();
     for (index, line) in in_memory.lines().enumerate() {
         let targets = line.split("label %").skip(1).map(|rest| rest.split(',').next().unwrap());
         let states: Vec<usize> = targets
             .map(|label| {
-                labels.extend((!labels.contains(&label)).then_some(label));
+                if !labels.contains(&label) {
+                    labels.push(label);
+                }
                 labels.iter().position(|&known| known == label).unwrap()
             })
             .collect();

@@ -93,9 +93,13 @@ pub enum Style {
 }
 
 pub fn program_of(style: Style, seeds: std::ops::Range<u64>, debug: bool) -> String {
-    let (mut text, mut calls, mut metadata) = (RUNTIME.to_owned(), String::new(), DEBUG_HEADER.to_owned());
+    let mut text = RUNTIME.to_owned();
+    let mut calls = String::new();
+    let mut metadata = DEBUG_HEADER.to_owned();
     for seed in seeds {
-        let (scope, variable, location) = (seed * 3 + 5, seed * 3 + 6, seed * 3 + 7);
+        let scope = seed * 3 + 5;
+        let variable = seed * 3 + 6;
+        let location = seed * 3 + 7;
         let attached = |node| if debug { format!(" !dbg !{node}") } else { String::new() };
         _ = writeln!(text, "define i32 @machine{seed}(i32 %input) personality ptr @personality{} {{", attached(scope));
         for line in Machine::new(style, seed).lines() {
@@ -127,8 +131,9 @@ struct Block {
     /// Its phis, as pairs of a variable and a value's name.
     phis: Vec<(usize, String)>,
     lines: Vec<String>,
-    /// The label under which it ends, and the variables' values there.
+    /// The label of the block's last part.
     last_label: String,
+    /// The value of each variable at the end of the block.
     values: [String; VARIABLES],
 }
 
@@ -171,10 +176,12 @@ fn random_graph(rng: &mut Rng) -> Vec<Block> {
 
 /// Block 0 is the entry, and every block has a predecessor before it. There may be no way out.
 fn goto_graph(rng: &mut Rng) -> Vec<Block> {
-    let (count, back_edges) = (rng.usize(3..32), rng.u8(..6));
+    let count = rng.usize(3..32);
+    let back_edges = rng.u8(..6);
     let mut targets: Vec<Vec<usize>> = vec![Vec::new(); count];
-    // The blocks of an if-else, but for its join, take no other edges.
-    let (mut open, mut entered) = (vec![0], Vec::new());
+    // The blocks of an if-else, except for its join, get no other edges.
+    let mut open = vec![0];
+    let mut entered = Vec::new();
     let mut at = 1;
     while at < count {
         targets[open[open.len() - 1 - rng.usize(..open.len().min(3))]].push(at);
@@ -222,7 +229,7 @@ impl Machine {
         machine
     }
 
-    /// Names rise through the function, so that they may be numbers.
+    /// The names rise through the function, so that they are also valid as plain numbers.
     fn label(&self, block: usize) -> String {
         format!("{}{}", self.prefix, block * 1000)
     }
@@ -250,8 +257,9 @@ impl Machine {
     fn state(&mut self, at: usize, variable: usize, depth: u32) -> String {
         match self.rng.u8(..24) {
             0..6 if depth < 3 => {
-                let (condition, yes, no) =
-                    (self.condition(at), self.state(at, variable, depth + 1), self.state(at, variable, depth + 1));
+                let condition = self.condition(at);
+                let yes = self.state(at, variable, depth + 1);
+                let no = self.state(at, variable, depth + 1);
                 self.emit(at, format!("select i1 {condition}, i32 {yes}, i32 {no}"))
             }
             6 => {
@@ -332,9 +340,11 @@ impl Machine {
             }
             [] => format!("ret i32 {}", self.any_value(at)),
             [default, cases @ ..] if self.blocks[at].is_switch && self.style == Style::Gotos => {
-                let (width, input) = (self.rng.u32(3..5), self.emit(at, "call i32 @next()".into()));
+                let width = self.rng.u32(3..5);
+                let input = self.emit(at, "call i32 @next()".into());
                 let condition = self.emit(at, format!("trunc i32 {input} to i{width}"));
-                let (first, step) = (self.rng.i32(0..16), if self.rng.bool() { 1 } else { 3 });
+                let first = self.rng.i32(0..16);
+                let step = if self.rng.bool() { 1 } else { 3 };
                 let value = |index: i32| (first + index * step) & ((1 << width) - 1);
                 let cases: String =
                     (0..).zip(cases).map(|(index, to)| format!(" i{width} {}, {to}", value(index))).collect();

@@ -1,4 +1,4 @@
-//! The optimizer's tests, through its command line and its one function.
+//! The optimizer's tests, which use its command line and `optrack_opt::optimize`.
 
 mod behaviour;
 mod command_line;

@@ -1,4 +1,4 @@
-//! What holds for every random machine, checked without LLVM.
+//! The properties that hold for every random state machine. These tests need no LLVM.
 
 use crate::machines::program;
 use crate::support::{DFA, NO_EARLY_EXIT, UNLIMITED};
@@ -19,7 +19,7 @@ pub const FLAG_SETS: [&[&str]; 5] = [
     &["-passes=dfa-jump-threading,dfa-jump-threading", NO_EARLY_EXIT, "-verify-each"],
 ];
 
-/// How many functions differ between two modules that were both written by us.
+/// Counts the functions that differ between two modules that our optimizer wrote.
 pub fn changed_functions(before: &str, after: &str) -> usize {
     before.split("\ndefine ").zip(after.split("\ndefine ")).filter(|(before, after)| before != after).count()
 }
@@ -92,7 +92,8 @@ fn damaged_text_is_refused_or_stays_valid() {
     for seed in 0..600 {
         let original = program(seed..seed + 1, seed % 2 == 0);
         let mut words: Vec<&str> = original.split(' ').collect();
-        let (at, other) = (rng.usize(words.len() / 2..words.len()), rng.usize(..words.len()));
+        let at = rng.usize(words.len() / 2..words.len());
+        let other = rng.usize(..words.len());
         let same_kind = words[other..].iter().find(|word| word.bytes().next() == words[at].bytes().next());
         words[at] = if rng.bool() { same_kind.unwrap_or(&"") } else { words[other] };
         match optrack_opt::optimize(words.join(" ").as_bytes(), &UNLIMITED) {

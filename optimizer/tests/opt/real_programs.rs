@@ -8,7 +8,8 @@ use crate::fidelity::folder_from;
 use crate::properties::optimize;
 use crate::support::{BOTH, NO_EARLY_EXIT, OURS, in_package, ir_files, threaded, tool};
 
-/// Generous limits, so that switches and trees too dear by default are exercised too; and every pass with its defaults.
+/// The first set has generous limits, so that it also exercises switches and trees that are too expensive by default.
+/// The second runs every pass with its defaults.
 const FLAG_SETS: [&[&str]; 2] = [
     &[BOTH, NO_EARLY_EXIT, "-dfa-cost-threshold=1000", "-dfa-max-cloned-rate=100", "-slp-threshold=-20"],
     &["-passes=dfa-jump-threading,slp-vectorizer,structurizecfg"],

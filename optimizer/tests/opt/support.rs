@@ -25,7 +25,7 @@ pub const VECTOR_TARGETS: [(&str, &[&str]); 4] = [
     ("RISC-V V", &["-mtriple=riscv64-linux-gnu", "-mattr=+m,+f,+d,+v"]),
 ];
 
-/// Flags under which all that can be threaded is.
+/// The flags under which every switch that can be threaded is threaded.
 pub const UNLIMITED: [&str; 8] = [
     DFA,
     NO_EARLY_EXIT,
@@ -109,7 +109,7 @@ pub fn programs(suite: &Path) -> Vec<(String, Vec<PathBuf>)> {
     folders.map(|folder| (folder.file_name().to_string_lossy().into_owned(), ir_files(folder.path()))).collect()
 }
 
-/// The bundled programs but the GPU's kernels, each linked into one module.
+/// Returns the bundled programs except the GPU kernels, each linked into one module.
 pub fn corpus() -> Vec<(String, String)> {
     let link = |files: Vec<PathBuf>| tool("llvm-link-22", &[vec!["-S".into()], files].concat(), "");
     programs(&in_package("../benchsuite"))
@@ -125,7 +125,7 @@ pub fn counters(input: &str, flags: &[&str]) -> std::collections::BTreeMap<Strin
     serde_json::from_str(&finished.stderr).unwrap_or_else(|_| panic!("with {flags:?}: {}", finished.stderr))
 }
 
-/// What `si-fix-sgpr-copies` is given for an OpenCL source. `flags` are for clang.
+/// Returns the input of `si-fix-sgpr-copies` for an OpenCL source. `flags` are for clang.
 pub fn machine_ir(source: &str, flags: &[&str]) -> String {
     let for_gpu = ["-xcl", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O2", "-w", "-S", "-emit-llvm"];
     let module = tool("clang-22", &[&for_gpu[..], flags, &["-", "-o-"]].concat(), source);

@@ -11,7 +11,7 @@ use super::{module_of, vectorize};
 use crate::fidelity::{folder_from, verify};
 use crate::support::{VECTOR_TARGETS, corpus, execute, ir_files, tool};
 
-/// Prints a hash of an array of `$T`, in which all NaNs are alike.
+/// Prints a hash of an array of `$T`. All NaNs hash to the same value.
 const PRINT: &str = "define void @print.$T(ptr %array) {
 entry:
   br label %loop
@@ -50,8 +50,8 @@ fn harness(seeds: Range<u64>, kernels: &[Kernel]) -> String {
     data += "@p = global [512 x i8] zeroinitializer, align 8\n@r = global [512 x i8] zeroinitializer, align 8\n";
     let mut main = "define i32 @main() {\n".to_owned();
     for (seed, kernel) in seeds.zip(kernels) {
-        let (mut rng, arrays) =
-            (fastrand::Rng::with_seed(seed), [("g", kernel.types[0]), ("p", kernel.types[0]), ("r", kernel.types[1])]);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let arrays = [("g", kernel.types[0]), ("p", kernel.types[0]), ("r", kernel.types[1])];
         for (array, ty) in arrays {
             let mut bytes: Vec<u8> =
                 (0..ELEMENTS).flat_map(|_| ty.sample(&mut rng).to_le_bytes().into_iter().take(ty.bytes())).collect();
@@ -71,7 +71,8 @@ fn harness(seeds: Range<u64>, kernels: &[Kernel]) -> String {
                 )
                 .unwrap();
             }
-            let (p, ahead) = (if run == 2 { "@g" } else { "@p" }, overlap * kernel.types[0].bytes());
+            let p = if run == 2 { "@g" } else { "@p" };
+            let ahead = overlap * kernel.types[0].bytes();
             let pointers = format!("ptr {p}, ptr getelementptr (i8, ptr {p}, i64 {ahead}), ptr @r");
             writeln!(main, "  call void @kernel.{seed}({pointers}, i32 {}, i1 {})", run / 2 * 4, run % 2).unwrap();
             for (array, ty) in arrays {
@@ -83,7 +84,7 @@ fn harness(seeds: Range<u64>, kernels: &[Kernel]) -> String {
     format!("{data}{main}  ret i32 0\n}}\n")
 }
 
-/// The output for any target runs here once its triple is gone.
+/// Removes the triple, so that the output for any target runs on this machine.
 fn portable(output: &str) -> String {
     output.lines().filter(|line| !line.starts_with("target triple")).flat_map(|line| [line, "\n"]).collect()
 }
@@ -94,7 +95,8 @@ fn random_kernels() {
     let trees = (0..24).into_par_iter().map(|batch| {
         let seeds = batch * 50..(batch + 1) * 50;
         let kernels: Vec<Kernel> = seeds.clone().map(|seed| Kernel::new(seed, seed, false)).collect();
-        let (module, harness) = (module_of(&kernels), harness(seeds, &kernels));
+        let module = module_of(&kernels);
+        let harness = harness(seeds, &kernels);
         let expected = execute(&(module.clone() + &harness));
         assert_eq!(expected.lines().count(), 50 * 9);
         let outputs = THRESHOLDS.map(|threshold| vectorize(&module, batch as usize, &[threshold]));

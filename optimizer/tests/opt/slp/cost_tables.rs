@@ -1,4 +1,5 @@
-//! The tables in `src/target` hold what LLVM's cost model says of each operation. `UPDATE_EXPECT=1` measures them anew.
+//! The tables in `src/target` hold the cost that LLVM's cost model gives each operation. `UPDATE_EXPECT=1` rewrites
+//! them.
 
 use std::process::Command;
 
@@ -15,10 +16,10 @@ const FLOATS: &[usize] = &[5, 6];
 const STORABLE: &[usize] = &[1, 2, 3, 4, 5, 6];
 const ALL: &[usize] = &[0, 1, 2, 3, 4, 5, 6];
 
-/// What depends on a lane's index, or on the count of lanes.
+/// A function of a lane's index, or of the number of lanes.
 type OfCount<T> = fn(usize) -> T;
 
-/// The type that is priced.
+/// The type whose cost is measured: a lane count and an element type.
 #[derive(Clone, Copy)]
 struct Lanes(usize, &'static str);
 
@@ -34,8 +35,8 @@ impl Lanes {
     }
 }
 
-/// A row's name, its columns, and code whose last instruction is priced. `$T` is the type and `$E` its element.
-/// The code is empty where the operation does not exist.
+/// A row's name, its columns, and code whose last instruction is measured. In the code, `$T` is the type and `$E` is
+/// its element type. The code is empty where the operation does not exist.
 type Row = (String, &'static [usize], Box<dyn Fn(Lanes) -> String + Sync>);
 
 fn row(name: impl Into<String>, columns: &'static [usize], code: impl Fn(Lanes) -> String + Sync + 'static) -> Row {
@@ -121,7 +122,8 @@ fn intrinsics() -> Vec<Row> {
 fn casts() -> Vec<Row> {
     let mut rows = Vec::new();
     let mut cast = |name: &str, columns: &'static [usize], to: usize| {
-        let (opcode, to) = (name.trim_end_matches(".load").to_owned(), COLUMNS[to].0);
+        let opcode = name.trim_end_matches(".load").to_owned();
+        let to = COLUMNS[to].0;
         let (load, source) = if opcode == name { ("", "%a") } else { ("%l = load $T, ptr %p, align $A\n", "%l") };
         if !columns.is_empty() {
             rows.push(row(format!("{name}/{to}"), columns, move |t| {
@@ -202,8 +204,8 @@ fn measure(flags: &[&str], register_bits: usize) -> String {
         run(Command::new("opt-22").args(["-passes=print<cost-model>", "-disable-output"]).args(flags), &module);
     assert_eq!(printed.code, Some(0), "{}", printed.stderr);
     let mut costs = printed.stderr.split("Printing analysis").skip(1).map(|function| {
-        let priced = function.lines().rev().nth(1).and_then(|line| line.split_once("estimated cost of "));
-        priced.and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("-")
+        let measured = function.lines().rev().nth(1).and_then(|line| line.split_once("estimated cost of "));
+        measured.and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("-")
     });
     let heading =
         format!("# Reciprocal throughput for 1, 2, 4, … lanes of: {}\n", COLUMNS.map(|(name, _)| name).join(" | "));

@@ -12,7 +12,8 @@ const EXACT: &[&str] = &["", "exact"];
 const LANES: usize = 16;
 const NEON: usize = 2;
 
-/// An opcode, the one that it is to become, a constant with which that one cannot go the other way, and their flags.
+/// Each entry is an opcode, the opcode that it should become, a constant that keeps the second opcode from becoming the
+/// first, and the flags to try.
 const PAIRS: [(&str, &str, i8, &[&str]); 6] = [
     ("lshr", "udiv", 3, EXACT),
     ("udiv", "lshr", 8, EXACT),
@@ -22,11 +23,18 @@ const PAIRS: [(&str, &str, i8, &[&str]); 6] = [
     ("add", "sub", 1, WRAPS),
 ];
 
-/// A function that applies `from` with `constant` to all bytes of an array but the first, which gets `to`.
-fn function(name: &str, (from, constant): (&str, i8), (to, anchor): (&str, i8), flags: &str) -> String {
+/// An opcode with its constant operand.
+#[derive(Clone, Copy)]
+struct Operation<'a> {
+    opcode: &'a str,
+    constant: i8,
+}
+
+/// Generates a function that applies `first` to the first byte of an array, and `others` to the other bytes.
+fn function(name: &str, first: Operation, others: Operation, flags: &str) -> String {
     let mut text = format!("define void {name}(ptr %p) {{\n");
     for lane in 0..LANES {
-        let (opcode, constant) = if lane == 0 { (to, anchor) } else { (from, constant) };
+        let Operation { opcode, constant } = if lane == 0 { first } else { others };
         writeln!(
             text,
             "  %p{lane} = getelementptr i8, ptr %p, i64 {lane}\n  %x{lane} = load i8, ptr %p{lane}, align 1"
@@ -57,8 +65,10 @@ fn each_gives_the_same_or_less_poison_for_all_values() {
     cases.for_each(|(from, to, anchor, flags)| {
         let constants = || (i8::MIN..=i8::MAX).filter(|&constant| constant != 0 || from != "udiv");
         let name = |constant: i8| format!("@with.{}", constant as u8);
-        let module: String =
-            constants().map(|constant| function(&name(constant), (from, constant), (to, anchor), flags)).collect();
+        let first = Operation { opcode: to, constant: anchor };
+        let module: String = constants()
+            .map(|constant| function(&name(constant), first, Operation { opcode: from, constant }, flags))
+            .collect();
         let vectorized = vectorize(&module, NEON, &["-slp-copyable-elements=false"]);
         let interchangeable = || constants().filter(|&constant| can_become(from, constant));
         assert_eq!(vectorized.interchanged as usize, interchangeable().count() * (LANES - 1), "{from} {flags} to {to}");

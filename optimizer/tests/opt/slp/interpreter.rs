@@ -1,23 +1,22 @@
-//! Runs the IR of the vectorizer's tests with poison in view, as `lli` does not. It shares no code with the optimizer.
+//! Runs the IR of the vectorizer's tests and tracks poison, which `lli` does not. It shares no code with the optimizer.
 //!
-//! Arithmetic gives one particular NaN, so a NaN that should only have been copied shows if it was computed with.
+//! Arithmetic always gives one particular NaN. So the tests notice if a NaN went through arithmetic when it should only
+//! have been copied.
 
 use std::collections::HashMap;
 
-use super::semantics::{Lane, Type, lane_operation};
+use super::semantics::{Lane, Type, Undefined, lane_operation};
 
 /// Bytes, of which `None` is poison. A pointer is an index.
 pub type Memory = Vec<Option<u8>>;
-/// The program's behaviour is undefined, for this reason.
-pub type Undefined = String;
 
 type Value = (Type, Vec<Lane>);
 
 pub struct Program<'t> {
     /// Each line's words, without commas. Brackets are words of their own.
     lines: Vec<Vec<&'t str>>,
-    /// By the name of a function or block, its line.
-    places: HashMap<&'t str, usize>,
+    /// The line of each function or block, by its name.
+    start_lines: HashMap<&'t str, usize>,
 }
 
 fn words(line: &str) -> Vec<&str> {
@@ -38,16 +37,19 @@ impl<'t> Program<'t> {
     pub fn new(text: &'t str) -> Self {
         let lines: Vec<Vec<&str>> = text.lines().map(words).filter(|words| !words.is_empty()).collect();
         let functions = lines.iter().enumerate().filter(|(_, words)| words[0] == "define");
-        Self { places: functions.map(|(index, words)| (words[2], index)).collect(), lines }
+        Self { start_lines: functions.map(|(index, words)| (words[2], index)).collect(), lines }
     }
 
     /// Runs a function that returns nothing. `@g` is at address 0.
     pub fn call(&self, name: &str, arguments: &[Lane], memory: &mut Memory) -> Result<(), Undefined> {
-        let start = self.places[name];
+        let start = self.start_lines[name];
         let parameters = self.lines[start].iter().filter(|word| word.starts_with('%'));
         let mut values: HashMap<&str, Vec<Lane>> =
             parameters.zip(arguments).map(|(&name, &lane)| (name, vec![lane])).collect();
-        let (mut at, mut block, mut previous, mut phis) = (start + 1, "", "", Vec::new());
+        let mut at = start + 1;
+        let mut block = "";
+        let mut previous = "";
+        let mut phis = Vec::new();
         loop {
             let (result, words) = match &self.lines[at][..] {
                 [result, "=", words @ ..] => (*result, words),
@@ -132,8 +134,8 @@ impl<'t> Reader<'_, 't> {
         self.value(ty)
     }
 
-    /// The bytes that an access of `len` of them touches.
-    fn place<'m>(&mut self, len: usize, memory: &'m mut Memory) -> Result<&'m mut [Option<u8>], Undefined> {
+    /// Reads a pointer and an alignment, and returns the `len` bytes that the access touches.
+    fn accessed_bytes<'m>(&mut self, len: usize, memory: &'m mut Memory) -> Result<&'m mut [Option<u8>], Undefined> {
         let address = self.typed().1[0].ok_or("access through poison")? as usize;
         let [_, align] = [(); 2].map(|()| self.word());
         if !address.is_multiple_of(align.parse().unwrap()) {
@@ -149,9 +151,11 @@ impl<'t> Reader<'_, 't> {
         if opcode == "load" {
             let lane =
                 |bytes: &[Option<u8>]| bytes.iter().rev().try_fold(0, |lane, &byte| Some(lane << 8 | u64::from(byte?)));
-            return Ok(self.place(count * bytes, memory)?.chunks(bytes).map(lane).collect());
+            return Ok(self.accessed_bytes(count * bytes, memory)?.chunks(bytes).map(lane).collect());
         }
-        let (mut name, mut operands, mut result) = (opcode, Vec::new(), ty);
+        let mut name = opcode;
+        let mut operands = Vec::new();
+        let mut result = ty;
         match opcode {
             "getelementptr" => {
                 let stride = (Type::named("i64").unwrap(), vec![Some((bytes * count) as u64)]);
@@ -174,12 +178,13 @@ impl<'t> Reader<'_, 't> {
                     .1
                     .iter()
                     .flat_map(|lane| (0..bytes).map(|byte| lane.map(|lane| (lane >> (8 * byte)) as u8)));
-                self.place(count * bytes, memory)?.copy_from_slice(&stored.collect::<Vec<_>>());
+                self.accessed_bytes(count * bytes, memory)?.copy_from_slice(&stored.collect::<Vec<_>>());
                 return Ok(Vec::new());
             }
             "extractelement" => return Ok(vec![operands[0].1[self.typed().1[0].unwrap() as usize]]),
             "insertelement" => {
-                let (lane, index) = (self.typed().1[0], self.typed().1[0].unwrap());
+                let lane = self.typed().1[0];
+                let index = self.typed().1[0].unwrap();
                 operands[0].1[index as usize] = lane;
                 return Ok(operands.remove(0).1);
             }

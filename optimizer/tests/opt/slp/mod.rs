@@ -21,7 +21,7 @@ struct Vectorized {
     interchanged: u64,
 }
 
-/// Runs the pass for one of [`VECTOR_TARGETS`], counting round.
+/// Runs the pass for one of [`VECTOR_TARGETS`]. The index `target` wraps around.
 fn vectorize(module: &str, target: usize, flags: &[&str]) -> Vectorized {
     let mut command = Command::new(OURS);
     command

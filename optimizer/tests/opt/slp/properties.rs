@@ -9,7 +9,7 @@ use super::interpreter::{Memory, Program};
 use super::kernels::{ELEMENTS, Kernel, OVERLAPS};
 use super::{Vectorized, module_of, vectorize};
 
-/// The default, and a threshold at which all that can be packed is.
+/// The default threshold, and one at which everything that can be vectorized is vectorized.
 pub const THRESHOLDS: [&str; 2] = ["-slp-threshold=0", "-slp-threshold=-100"];
 const BATCH: u64 = 30;
 
@@ -53,7 +53,8 @@ fn no_result_changes_and_none_becomes_poison() {
         let kernels = kernels(seeds.clone(), 0);
         let module = module_of(&kernels);
         let outputs = THRESHOLDS.map(|threshold| vectorize(&module, batch, &[threshold]));
-        let (original, programs) = (Program::new(&module), [0, 1].map(|index| Program::new(&outputs[index].output)));
+        let original = Program::new(&module);
+        let programs = [0, 1].map(|index| Program::new(&outputs[index].output));
         for (seed, kernel) in seeds.zip(&kernels) {
             let before = results(&original, kernel, seed).concat();
             for (program, threshold) in programs.iter().zip(THRESHOLDS) {
@@ -86,13 +87,14 @@ fn swapping_commutative_operands_gives_equally_cheap_code() {
 }
 
 #[test]
-fn allowing_the_interchange_never_makes_code_dearer() {
+fn allowing_the_interchange_never_makes_code_more_expensive() {
     let gains = batches(16).map(|(batch, seeds)| {
         let module = module_of(&kernels(seeds, 0));
         let [with, without] =
             ["-slp-interchange", "-slp-interchange=false"].map(|flag| vectorize(&module, batch, &[flag]));
         assert_eq!(without.interchanged, 0);
-        let (with, without) = (costs(&with), costs(&without));
+        let with = costs(&with);
+        let without = costs(&without);
         for (function, cost) in &without {
             assert!(with.get(function).is_some_and(|with| with <= cost), "{function} for target {batch}");
         }

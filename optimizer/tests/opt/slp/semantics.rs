@@ -1,6 +1,7 @@
 //! What each operation gives for one lane, by LLVM's language reference.
 
-use super::interpreter::Undefined;
+/// The reason why the program's behaviour is undefined.
+pub type Undefined = String;
 
 /// Bits, or `None` for poison.
 pub type Lane = Option<u64>;
@@ -82,7 +83,9 @@ pub fn lane_operation(
 }
 
 fn float_operation(name: &str, modifiers: &[&str], ty: Type, result: Type, inputs: &[u64]) -> Lane {
-    let (a, b, sign) = (ty.decode(inputs[0]), ty.decode(inputs[inputs.len() - 1]), 1 << (ty.bits - 1));
+    let a = ty.decode(inputs[0]);
+    let b = ty.decode(inputs[inputs.len() - 1]);
+    let sign = 1 << (ty.bits - 1);
     let float = match (name, modifiers.last().copied()) {
         ("fneg", _) => return Some(inputs[0] ^ sign),
         ("fabs", _) => return Some(inputs[0] & !sign),
@@ -117,11 +120,13 @@ fn holds(predicate: &str, order: std::cmp::Ordering) -> bool {
 }
 
 fn integer_operation(name: &str, modifiers: &[&str], ty: Type, result: Type, inputs: &[u64]) -> Lane {
-    let (first, second) = (inputs[0], inputs.get(1).copied().unwrap_or(0));
-    let ([a, b], [sa, sb], bits) =
-        ([first, second].map(i128::from), [first, second].map(|bits| ty.signed(bits)), i128::from(ty.bits));
+    let first = inputs[0];
+    let second = inputs.get(1).copied().unwrap_or(0);
+    let [a, b] = [first, second].map(i128::from);
+    let [sa, sb] = [first, second].map(|bits| ty.signed(bits));
+    let bits = i128::from(ty.bits);
     let has = |flag| modifiers.contains(&flag);
-    // The result of reading the operands without a sign and with one, if it fits as the flags promise.
+    // Takes the results for unsigned and for signed operands. Gives poison if a result breaks a wrap flag.
     let checked = |unsigned: i128, signed: i128| {
         let wrapped = result.wrap(unsigned);
         (!(has("nuw") && i128::from(wrapped) != unsigned || has("nsw") && result.signed(wrapped) != signed))

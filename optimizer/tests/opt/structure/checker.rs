@@ -1,5 +1,5 @@
-//! Judges the control flow of LLVM IR from its text, as `opt` or we print it. It shares nothing with the optimizer.
-//! The benchmark shares this file.
+//! Checks the control flow of LLVM IR from its text, as `opt` or our optimizer prints it. It shares no code with the
+//! optimizer. The benchmark includes this file too.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ pub struct Function<'t> {
     pub name: &'t str,
     /// The opcode of each instruction.
     pub opcodes: Vec<&'t str>,
-    /// By block, where its edges lead. Block 0 is the entry, and one that it does not lead to has no edges.
+    /// The successors of each block. Block 0 is the entry, and an unreachable block has no successors.
     pub successors: Vec<Vec<usize>>,
 }
 
@@ -18,9 +18,12 @@ fn leading_name(text: &str) -> &str {
 }
 
 pub fn functions(module: &str) -> Vec<Function<'_>> {
-    let (mut found, mut lines) = (Vec::new(), module.lines());
+    let mut found = Vec::new();
+    let mut lines = module.lines();
     while let Some(header) = lines.find(|line| line.starts_with("define ")) {
-        let (mut labels, mut edges, mut opcodes) = (HashMap::new(), Vec::<Vec<&str>>::new(), Vec::new());
+        let mut labels = HashMap::new();
+        let mut edges = Vec::<Vec<&str>>::new();
+        let mut opcodes = Vec::new();
         for line in lines.by_ref().take_while(|&line| line != "}").filter(|line| !line.is_empty()) {
             let Some(text) = line.strip_prefix("  ") else {
                 labels.insert(leading_name(line), edges.len());
@@ -34,7 +37,8 @@ pub fn functions(module: &str) -> Vec<Function<'_>> {
                 opcodes.push(leading_name(text));
             }
         }
-        let (mut successors, mut work) = (vec![Vec::new(); edges.len()], vec![0]);
+        let mut successors = vec![Vec::new(); edges.len()];
+        let mut work = vec![0];
         while let Some(block) = work.pop() {
             successors[block].extend(edges[block].iter().map(|label| labels[label]));
             work.extend(edges[block].drain(..).map(|label| labels[label]));

@@ -6,7 +6,8 @@ type Graph = [Vec<usize>];
 
 /// The blocks that `start` leads to, itself included, without going through `avoided`.
 fn reached(graph: &Graph, start: usize, avoided: Option<usize>) -> BTreeSet<usize> {
-    let (mut found, mut work) = (BTreeSet::new(), vec![start]);
+    let mut found = BTreeSet::new();
+    let mut work = vec![start];
     while let Some(block) = work.pop() {
         if Some(block) != avoided && found.insert(block) {
             work.extend(&graph[block]);

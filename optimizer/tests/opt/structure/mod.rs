@@ -50,7 +50,8 @@ fn the_checker_knows_the_three_rules() {
 #[test]
 fn random_graphs_become_structured_and_then_need_no_more() {
     let irreducible = (0..BATCHES).into_par_iter().map(|batch| {
-        let (input, name) = (optimize(&gotos(batch), &[]), format!("batch {batch}"));
+        let input = optimize(&gotos(batch), &[]);
+        let name = format!("batch {batch}");
         let output = optimize(&input, &[STRUCTURIZE]);
         assert_structured(&name, &output);
         assert_eq!(counters(&output, &[STRUCTURIZE])["structurizecfg.NumFlowBlocks"], 0, "{name}");
@@ -96,7 +97,7 @@ fn debug_information_and_threads_change_no_decision() {
     assert!(code(true, "-j3") == code(false, "-j1"));
 }
 
-/// Puts a value in place of each poison operand of a phi. No result and no branch may depend on which.
+/// Replaces each poison operand of a phi by a value. No result and no branch may depend on the value chosen.
 fn without_poison(module: &str, [bit, number]: [&str; 2]) -> String {
     let line =
         |line: &str| line.replace("[ poison,", &format!("[ {},", if line.contains("phi i1 ") { bit } else { number }));
@@ -109,7 +110,8 @@ fn random_graphs_behave_as_before() {
     let others =
         ["lower-switch", "mergereturn", "fix-irreducible", "unify-loop-exits"].map(|step| format!("-passes={step}"));
     (0..BATCHES).into_par_iter().for_each(|batch| {
-        let (input, name) = (gotos(batch), format!("batch {batch}"));
+        let input = gotos(batch);
+        let name = format!("batch {batch}");
         let expected = execute(&input);
         let other = [&[&others[batch as usize % 4][..]][..], &[IN_STEPS], &[STRUCTURIZE, NO_HOIST, HEURISTIC]];
         for flags in [&[STRUCTURIZE], other[batch as usize % 3]] {

@@ -15,7 +15,8 @@ fn error(input: &str, args: &[&str]) -> String {
 fn files_pass_through_byte_for_byte() {
     for input in corpus() {
         assert!(optimize(&input, &[NO_PASS]) == input);
-        let (head, output) = (input.split("\nregisters:").next().unwrap(), moved(&input));
+        let head = input.split("\nregisters:").next().unwrap();
+        let output = moved(&input);
         assert!(output.starts_with(head), "the LLVM IR is changed");
     }
 }
@@ -108,11 +109,13 @@ fn another_gpu_or_format_is_refused_by_name() {
 fn damaged_files_are_refused_or_can_be_read_again() {
     let whole = &corpus()[0];
     let original = &whole[whole.find("\n---\n").unwrap()..whole.rfind("\n---\n").unwrap()];
-    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
     for round in 0..600 {
         let mut words: Vec<&str> = original.split(' ').collect();
         let body = words.iter().position(|word| word.ends_with("body:")).unwrap();
-        let (at, other) = (rng.usize(if round % 8 == 0 { 0 } else { body }..words.len()), rng.usize(body..words.len()));
+        let at = rng.usize(if round % 8 == 0 { 0 } else { body }..words.len());
+        let other = rng.usize(body..words.len());
         words[at] = if rng.bool() { words[other] } else { &words[at][..rng.usize(..=words[at].len())] };
         if let Ok(output) = optrack_opt::optimize(words.join(" ").as_bytes(), &[MOVE_TO_VALU]) {
             optrack_opt::optimize(&output, &[NO_PASS]).unwrap_or_else(|error| panic!("round {round}: {error}"));

@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::semantics::{self, EXEC};
 
-/// After this many blocks a run stops. The pass adds none, so two runs stop at the same place.
+/// A run stops after this many blocks. The pass adds no blocks, so the runs before and after it stop at the same point.
 const FUEL: usize = 300;
 const SCC: usize = 0;
 const VCC: usize = 1;
@@ -26,22 +26,22 @@ enum Operand {
 struct Instruction {
     opcode: String,
     results: Vec<Operand>,
-    /// The explicit ones.
+    /// The explicit source operands.
     sources: Vec<Operand>,
     implicit: Vec<Operand>,
     writes_scc: bool,
 }
 
 #[derive(Default)]
-pub struct Program {
+pub struct MachineProgram {
     names: HashMap<String, usize>,
     widths: HashMap<String, usize>,
     blocks: Vec<(i64, Vec<Instruction>)>,
 }
 
 /// Each function of a file.
-pub fn programs(file: &str) -> Vec<Program> {
-    file.split("\nbody:").skip(1).map(|rest| Program::new(rest.split("\n...").next().unwrap())).collect()
+pub fn programs(file: &str) -> Vec<MachineProgram> {
+    file.split("\nbody:").skip(1).map(|rest| MachineProgram::new(rest.split("\n...").next().unwrap())).collect()
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -54,7 +54,7 @@ fn number_in(text: &str) -> i64 {
     text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty()).map_or(0, |it| it.parse().unwrap())
 }
 
-impl Program {
+impl MachineProgram {
     fn new(body: &str) -> Self {
         let mut this = Self { names: HashMap::from([("$scc".into(), SCC), ("$vcc".into(), VCC)]), ..Self::default() };
         let lines = || body.lines().skip(1).map(|line| line.split(" :: ").next().unwrap().trim());
@@ -99,18 +99,21 @@ impl Program {
         let whole = if ["$exec", "$vcc"].contains(&name) { 2 } else { name.split('_').count() };
         let width =
             if part.is_empty() { self.widths.get(name).copied().unwrap_or(whole) } else { part.split('_').count() };
-        let (first, next) = (number_in(part) as usize, self.names.len());
+        let first = number_in(part) as usize;
+        let next = self.names.len();
         Operand::Register(*self.names.entry(name.into()).or_insert(next), first..first + width)
     }
 
-    /// What it stores and what its last instruction is given. Registers that `inputs` does not name start as `seed` says.
+    /// Returns the values that the program stores, and the operands of its last instruction. `seed` chooses the first
+    /// value of each register that `inputs` does not name.
     pub fn run(&self, inputs: &[(&str, u64)], seed: u64) -> Vec<Bits> {
         let mut wave = Wave { registers: vec![[0; 16]; self.names.len()], seed, trace: Vec::new() };
         for (name, &index) in self.names.iter().filter(|(name, _)| name.starts_with('$')) {
             let given = inputs.iter().chain(&[("$exec", EXEC)]).find(|input| input.0 == name).map(|input| input.1);
             wave.registers[index] = given.map_or_else(|| wave.arbitrary(name), widen);
         }
-        let (mut at, mut from) = (0, -1);
+        let mut at = 0;
+        let mut from = -1;
         for _ in 0..FUEL {
             let Some((number, instructions)) = self.blocks.get(at) else { break };
             let phis = instructions.iter().take_while(|it| it.opcode == "PHI").count();
@@ -137,7 +140,7 @@ struct Wave {
 }
 
 impl Wave {
-    /// Often small or all ones, so that comparisons go both ways.
+    /// Returns a value that is often small or all ones, so that comparisons go both ways.
     fn arbitrary(&self, cause: impl Hash) -> Bits {
         let mut rng = fastrand::Rng::with_seed(hash((self.seed, cause)));
         std::array::from_fn(|_| [0, rng.u32(..4), u32::MAX, rng.u32(..), rng.u32(..)][rng.usize(..5)])
@@ -186,7 +189,8 @@ impl Wave {
         let Instruction { opcode, results, sources, implicit, .. } = instruction;
         let mut numbers = [0; 5];
         numbers.iter_mut().zip(sources).for_each(|(number, source)| *number = self.number(source));
-        let ([first, second, ..], scc) = (numbers, self.registers[SCC][0] != 0);
+        let [first, second, ..] = numbers;
+        let scc = self.registers[SCC][0] != 0;
         let value = match opcode.as_str() {
             "COPY" => self.read(&sources[0]),
             "IMPLICIT_DEF" => [0; 16],
@@ -231,7 +235,9 @@ impl Wave {
         let (value, flag) = known.map(|(value, flag)| (widen(value), flag)).unwrap_or_else(|| {
             let values: Vec<Bits> = sources.iter().map(|source| self.read(source)).collect();
             let value = self.arbitrary((opcode, &values));
-            self.trace.extend(values.into_iter().filter(|_| results.is_empty()));
+            if results.is_empty() {
+                self.trace.extend(values);
+            }
             (value, value[0] % 2 == 1)
         });
         let mask = widen(if flag { EXEC } else { 0 });

@@ -43,8 +43,10 @@ const SHARED_FORMS: [&str; 2] = ["__builtin_elementwise_min(A, B)", "__builtin_e
 const CONSTANTS: [&str; 8] = ["1", "3", "-1", "64", "65", "1000", "0x7fffffff", "0x123456789abL"];
 
 pub fn kernel(seed: u64) -> String {
-    let mut writer = Writer(Rng::with_seed(seed));
-    let (mut parameters, mut loads, mut stores) = (String::new(), String::new(), String::new());
+    let mut writer = OpenClWriter(Rng::with_seed(seed));
+    let mut parameters = String::new();
+    let mut loads = String::new();
+    let mut stores = String::new();
     for ty in TYPES {
         parameters += &format!("__local {ty} *{ty}s, __global {ty} *{ty}_out, {ty} {ty}_argument, ");
         for index in 0..VARIABLES {
@@ -56,9 +58,9 @@ pub fn kernel(seed: u64) -> String {
     format!("__kernel void random({parameters}__constant int *table, int n) {{\n{loads}{body}{stores}}}\n")
 }
 
-struct Writer(Rng);
+struct OpenClWriter(Rng);
 
-impl Writer {
+impl OpenClWriter {
     fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
         choices[self.0.usize(..choices.len())]
     }

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::interpreter::programs;
 use super::{compile, function, moved, semantics};
 
-/// Opcodes, the bits of their result and sources, and what they do with SCC: `r`ead it, `w`rite it, or only `c`lobber it.
-/// A source of 1 bit is a carry in a lane mask, and a result of 33 has one.
+/// Each entry has opcodes, the bits of their result and of their sources, and what they do with SCC: `r`ead it, `w`rite
+/// it, or only `c`lobber it. A source of 1 bit is a carry in a lane mask, and a result of 33 bits includes a carry.
 const OPCODES: &[(&str, u32, &[u32], &str)] = &[
     ("MOV_B32 SEXT_I32_I8 SEXT_I32_I16 BREV_B32 FF1_I32_B32 FLBIT_I32_B32 FLBIT_I32", 32, &[32], ""),
     ("ABS_I32 NOT_B32 BCNT1_I32_B32", 32, &[32], "w"),
@@ -146,7 +146,8 @@ fn every_opcode_of_the_table_is_tried() {
 fn each_lowering_computes_what_its_scalar_instruction_does() {
     files().into_par_iter().for_each(|(opcode, input)| {
         assert!(semantics::scalar(&opcode, [0; 5], false).is_some(), "the interpreter does not know {opcode}");
-        let (output, mut rng) = (moved(&input), fastrand::Rng::with_seed(1));
+        let output = moved(&input);
+        let mut rng = fastrand::Rng::with_seed(1);
         let stays =
             |line: &&str| line.contains(&format!(" {opcode} ")) && !line.contains("$exec") && !line.contains("-1, 0,");
         assert_eq!(
@@ -157,7 +158,7 @@ fn each_lowering_computes_what_its_scalar_instruction_does() {
             None
         );
         for (index, (before, after)) in programs(&input).iter().zip(programs(&output)).enumerate() {
-            // The first function gets every pair of edges, and each of the others a share.
+            // The first function gets every pair of edge values, and each other function gets a seventh of the pairs.
             let edges = EDGES.iter().flat_map(|&a| EDGES.map(|b| [a, b])).skip(index % 7).step_by(if index == 0 {
                 1
             } else {

@@ -49,7 +49,7 @@ fn corpus() -> Vec<String> {
 
 /// Returns how many values the runs stored.
 fn assert_same_stores(name: &str, input: &str, output: &str) -> usize {
-    let compare = |(before, after): (interpreter::Program, interpreter::Program)| {
+    let compare = |(before, after): (interpreter::MachineProgram, interpreter::MachineProgram)| {
         let traces = (0..4).map(|seed| (before.run(&[], seed), after.run(&[], seed)));
         traces.inspect(|(expected, found)| assert!(expected == found, "{name}")).map(|(it, _)| it.len()).sum::<usize>()
     };
@@ -110,7 +110,7 @@ fn operands_that_must_be_scalar_are_read_from_the_first_lane() {
     assert!(compile(&moved(&input)).contains("v_readfirstlane_b32"));
 }
 
-/// Moved, split, pushed and skipped.
+/// Returns how many instructions were moved, split, queued and skipped.
 fn counts(input: &str) -> [u64; 4] {
     let counters = counters(input, &[MOVE_TO_VALU]);
     ["NumMoved", "NumSplit64", "NumWorklistPushes", "NumDuplicatesSkipped"]

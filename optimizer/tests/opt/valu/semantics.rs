@@ -32,7 +32,7 @@ fn compare(relation: &str, ty: &str, a: u64, b: u64) -> Option<bool> {
     })
 }
 
-/// Bit by bit: `width` bits from `offset`, of a source that goes on above its top as its type says.
+/// Extracts `width` bits from `offset`, bit by bit. Above its top bit, the source is extended according to its sign.
 fn field(source: u64, bits: u64, is_signed: bool, offset: u64, width: u64) -> u64 {
     let bit = |at: u64| if at < bits { source >> at & 1 } else { u64::from(is_signed) & source >> (bits - 1) };
     let fill = if is_signed && width > 0 { bit(offset + width - 1) } else { 0 };
@@ -117,7 +117,8 @@ fn logic(name: &str, a: u64, b: u64) -> Option<u64> {
 
 pub fn vector(opcode: &str, [a, b, c, d, e]: [u64; 5]) -> Option<(u64, bool)> {
     let name = opcode.strip_prefix("V_")?.trim_end_matches("_e32").trim_end_matches("_e64");
-    let (sa, sb) = (signed(a, 32), signed(b, 32));
+    let sa = signed(a, 32);
+    let sb = signed(b, 32);
     let value = match name {
         "ADD_CO_U32" | "SUB_CO_U32" => return Some(carrying(name.starts_with('S'), a, b, false)),
         "ADDC_U32" | "SUBB_U32" => return Some(carrying(name.starts_with('S'), a, b, c & EXEC != 0)),

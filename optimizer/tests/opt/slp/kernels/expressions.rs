@@ -1,11 +1,12 @@
 //! The values of a kernel: the same expression in each lane, or nearly.
 
 use super::scalars::{FLOATS, INTEGERS, Scalar};
-use super::{Bundle, Writer};
+use super::writer::{Bundle, KernelWriter};
 
-impl Writer {
+impl KernelWriter {
     fn constants(&mut self, ty: Scalar, lanes: usize) -> Bundle {
-        let (same, is_uniform) = (ty.sample(&mut self.rng), self.rng.bool());
+        let same = ty.sample(&mut self.rng);
+        let is_uniform = self.rng.bool();
         (0..lanes).map(|_| ty.spell(if is_uniform { same } else { ty.sample(&mut self.rng) })).collect()
     }
 
@@ -27,7 +28,8 @@ impl Writer {
             let from = self.types.into_iter().find(|ty| ty.is_int());
             return if let Some(from) = from { self.converted(from, ty, lanes, 0) } else { self.constants(ty, lanes) };
         }
-        let (array, start) = (self.array(ty), self.rng.usize(..16));
+        let array = self.array(ty);
+        let start = self.rng.usize(..16);
         order.into_iter().enumerate().map(|(lane, index)| self.load(lane, ty.name, array, start + index)).collect()
     }
 
@@ -70,7 +72,8 @@ impl Writer {
             (false, _, order) if order.is_lt() => ["sext", "zext"],
             (false, ..) => ["trunc"; 2],
         };
-        let (usual, is_mixed) = (self.pick(&opcodes), self.one_in(6));
+        let usual = self.pick(&opcodes);
+        let is_mixed = self.one_in(6);
         let cast = |(lane, value): (usize, String)| {
             let opcode = if is_mixed { self.pick(&opcodes) } else { usual };
             let flags = self.flags(opcode);
@@ -104,7 +107,8 @@ impl Writer {
         } else {
             self.pick(&["abs", "ctlz", "cttz", "ctpop", "fshl"])
         };
-        let (t, values) = (ty.name, self.bundle(ty, lanes, depth));
+        let t = ty.name;
+        let values = self.bundle(ty, lanes, depth);
         let unary = |(lane, value): (usize, String)| {
             let rest = match name {
                 "fneg" => return self.define(lane, format!("fneg {t} {value}")),
@@ -117,7 +121,7 @@ impl Writer {
         values.into_iter().enumerate().map(unary).collect()
     }
 
-    /// Mostly one operation. Some lanes may have its sibling, or none.
+    /// Applies one operation to most lanes. Some lanes may get a related operation, or none.
     pub fn operation(&mut self, ty: Scalar, a: &[String], b: &[String]) -> Bundle {
         let siblings = match ty.name {
             "ptr" => ["step"; 2],
@@ -165,8 +169,8 @@ impl Writer {
         if self.allows_poison && !self.one_in(4) { flags } else { "" }
     }
 
-    /// A second operand with which a shift or a division is defined.
-    fn tamed(&mut self, lane: usize, operation: &str, ty: Scalar, b: &str) -> String {
+    /// Returns a second operand for which a shift or a division is defined.
+    fn safe_operand(&mut self, lane: usize, operation: &str, ty: Scalar, b: &str) -> String {
         let limit = 1_i64 << ty.bits.ilog2();
         match (operation, b.parse::<i64>()) {
             ("shl" | "lshr" | "ashr", Ok(amount)) if amount == -1 && self.allows_poison => ty.bits.to_string(),
@@ -201,7 +205,9 @@ impl Writer {
             "fcmp oeq",
             "fcmp une",
         ];
-        let (t, flags, b) = (ty.name, self.flags(operation), &self.tamed(lane, operation, ty, b)[..]);
+        let t = ty.name;
+        let flags = self.flags(operation);
+        let b = &self.safe_operand(lane, operation, ty, b)[..];
         let (a, b) = if COMMUTATIVE.contains(&operation) && self.swaps.bool() { (b, a) } else { (a, b) };
         let code = match operation {
             "step" => format!("getelementptr i32, ptr {a}, i64 {}", self.rng.i8(..)),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::markdown::{row, table};
 use crate::support::{DFA, NO_EARLY_EXIT, OURS, corpus, execute, programs, threaded, tool};
-use crate::{row, table};
 
 const COLUMNS: [&str; 4] = ["opt-22", "ours", "opt-22, no early exit", "ours, no early exit"];
 const SETTINGS: [(&str, &[&str]); 4] =
@@ -18,6 +18,19 @@ fn rows_with_totals(rows: Vec<(String, Vec<usize>)>) {
     }
 }
 
+/// Counts the switches that each optimizer threads. These are the rows from the run in `docs/performance.md`.
+///
+/// | program | opt-22 | ours | opt-22, no early exit | ours, no early exit |
+/// |---|--:|--:|--:|--:|
+/// | bzip2 | 2 | 2 | 2 | 2 |
+/// | lua | 0 | 0 | 0 | 0 |
+/// | lzma | 5 | 5 | 8 | 8 |
+/// | pcre2 | 2 | 3 | 8 | 21 |
+/// | sqlite | 5 | 7 | 13 | 28 |
+/// | tree-sitter-c | 0 | 0 | 0 | 0 |
+/// | webp | 0 | 0 | 0 | 0 |
+/// | zlib | 0 | 0 | 0 | 0 |
+/// | zstd | 0 | 1 | 1 | 3 |
 pub fn threaded_switches(suite: &Path) {
     table("Switches threaded", &[&["program"][..], &COLUMNS].concat());
     let count = |files: &[_], (optimizer, flags)| {
@@ -57,6 +70,19 @@ fn run_counted(module: &str) -> (String, usize) {
     (output.into(), count.parse().unwrap())
 }
 
+/// Counts the switches that each bundled program executes. These are the rows from the run in `docs/performance.md`.
+///
+/// | program | before | opt-22 | ours | opt-22, no early exit | ours, no early exit |
+/// |---|--:|--:|--:|--:|--:|
+/// | csv | 8052459 | 3448377 | 3447977 | 3448377 | 3447977 |
+/// | http | 8217187 | 724665 | 659095 | 724665 | 659095 |
+/// | json | 6329782 | 4535726 | 4184937 | 3751346 | 3010808 |
+/// | lexer | 5169216 | 1461153 | 1362529 | 1461153 | 1362529 |
+/// | lz | 4085788 | 137458 | 136858 | 137458 | 136858 |
+/// | matrix | 0 | 0 | 0 | 0 | 0 |
+/// | pixel | 460800 | 460800 | 460800 | 460800 | 460800 |
+/// | term | 11065240 | 6441533 | 6361533 | 2513777 | 2428777 |
+/// | vm | 10086065 | 8675511 | 8670511 | 3486113 | 3476113 |
 pub fn executed_switches() {
     table("Switches executed", &[&["program", "before"][..], &COLUMNS].concat());
     let rows = corpus().into_par_iter().map(|(name, module)| {

@@ -1,12 +1,13 @@
 //! Measures `optrack-opt` beside `opt-22`: `cargo bench -p optrack-opt [-- PART…]`.
 //!
-//! It prints the Markdown tables of `docs/performance.md` and `docs/gpu-passes.md`.
+//! It prints Markdown tables. `docs/performance.md` has the main figures, and the comments here have the other rows.
 
 mod coverage;
 mod gpu;
 #[expect(dead_code, reason = "only the tests run the kernels")]
 #[path = "../../tests/opt/slp/kernels/mod.rs"]
 mod kernels;
+mod markdown;
 mod probes;
 mod savings;
 #[path = "../../src/probes/shapes.rs"]
@@ -28,16 +29,6 @@ fn real_suite() -> PathBuf {
         assert!(built.status.success(), "cannot build the real suite");
         String::from_utf8(built.stdout).unwrap().trim_end().into()
     })
-}
-
-fn row(cells: &[impl AsRef<str>]) {
-    println!("| {} |", cells.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" | "));
-}
-
-fn table(title: &str, columns: &[&str]) {
-    println!("\n{title}\n");
-    row(columns);
-    println!("|---|{}", "--:|".repeat(columns.len() - 1));
 }
 
 fn main() {

@@ -5,6 +5,19 @@ use crate::shared_shapes::{lines, machines, small_machine};
 /// What grows, the smaller of the two sizes measured, and the function of a given size.
 pub type Probe = (&'static str, usize, fn(usize) -> String);
 
+/// These are the CPU times from the run in `docs/performance.md`, with the limits of jump threading lifted.
+///
+/// | what grows | size | time | ten times the size | longer |
+/// |---|--:|--:|--:|--:|
+/// | blocks in a case | 5000 | 23 ms | 281 ms | 12.0× |
+/// | cases | 2000 | 23 ms | 295 ms | 12.7× |
+/// | phis | 2000 | 13 ms | 130 ms | 10.1× |
+/// | instructions in a cloned block | 5000 | 11 ms | 89 ms | 8.2× |
+/// | machines in a row | 1000 | 26 ms | 331 ms | 12.5× |
+/// | loops around a machine | 3000 | 11 ms | 87 ms | 8.0× |
+/// | machines within machines | 1000 | 17 ms | 152 ms | 9.2× |
+/// | phis that fold one after another | 3000 | 10 ms | 92 ms | 8.8× |
+/// | uses of an invoke | 3000 | 8 ms | 63 ms | 8.3× |
 pub const PROBES: &[Probe] = &[
     ("blocks in a case", 5000, |size| machine(2, 1, size, 1)),
     ("cases", 2000, |size| machine(size, 1, 1, 1)),

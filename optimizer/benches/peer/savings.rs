@@ -1,4 +1,5 @@
-//! What each vectorizer saves, as LLVM's cost model sees it. That counts no spills, so we charge for none either.
+//! What each vectorizer saves according to LLVM's cost model. That model counts no spills, so ours runs without them
+//! too.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,8 +8,8 @@ use std::process::Command;
 use rayon::prelude::*;
 
 use crate::kernels::{Kernel, PRELUDE};
+use crate::markdown::{row, table};
 use crate::support::{OURS, SLP, VECTOR_TARGETS, in_package, programs, run, tool};
-use crate::{row, table};
 
 const KERNELS: u64 = 1000;
 
@@ -28,13 +29,15 @@ fn functions(module: &str) -> BTreeMap<&str, String> {
     named.collect()
 }
 
-/// The cost of these functions. LLVM prints slowly what names metadata or has no name, so they get the bare text.
+/// Returns the cost of these functions. LLVM is slow to print instructions that refer to metadata or have no name, so
+/// it gets the functions without metadata and with names.
 fn cost(module: &str, names: &[&str], target: &[&str]) -> i64 {
     let bodies = functions(module);
     let mut pieces = module.split("\ndefine ");
     let mut bare = pieces.next().unwrap().to_owned();
     for piece in pieces {
-        let (header, rest) = (piece.split_once('\n').unwrap().0, piece.split_once("\n}").unwrap().1);
+        let header = piece.split_once('\n').unwrap().0;
+        let rest = piece.split_once("\n}").unwrap().1;
         let name = names.iter().find(|name| header.contains(&format!("@{name}(")));
         bare += &format!("\ndefine {header}\n{}\n}}{rest}", name.map_or("unreachable", |name| &bodies[name]));
     }
@@ -57,7 +60,8 @@ fn savings(module: &str, target: &[&str]) -> [i64; 2] {
         if output.stderr.is_empty() {
             return 0;
         }
-        let (before, after) = (functions(module), functions(&output.stdout));
+        let before = functions(module);
+        let after = functions(&output.stdout);
         let changed: Vec<&str> = before.keys().copied().filter(|name| before[name] != after[name]).collect();
         cost(module, &changed, target) - cost(&output.stdout, &changed, target)
     })
@@ -73,6 +77,22 @@ fn print(name: &str, [theirs, ours]: [i64; 2]) -> [i64; 2] {
     [theirs, ours]
 }
 
+/// Prints the cost that each vectorizer saves. `docs/performance.md` has the totals, and these are the other rows of that
+/// run. The programs are vectorized for AVX2. "The bundle" is the one in `tests/files/slp/mixed-division-neon.ll`.
+///
+/// | input | opt-22 | ours | share |
+/// |---|--:|--:|--:|
+/// | bzip2 | 295 | 244 | 83% |
+/// | lua | 81 | 92 | 114% |
+/// | lzma | 479 | 476 | 99% |
+/// | pcre2 | 1033 | 1068 | 103% |
+/// | sqlite | 833 | 1082 | 130% |
+/// | tree-sitter-c | 0 | 0 |  |
+/// | webp | 2434 | 3005 | 123% |
+/// | zlib | 43 | 44 | 102% |
+/// | zstd | 1568 | 1411 | 90% |
+/// | the bundle, AVX2 | 0 | 0 |  |
+/// | the bundle, NEON | 11 | 12 | 109% |
 pub fn tables(suite: &Path) {
     const COLUMNS: [&str; 4] = ["input", "opt-22", "ours", "share"];
     table("Cost saved on the real suite", &COLUMNS);

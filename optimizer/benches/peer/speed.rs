@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
+use crate::markdown::{row, table};
 use crate::probes::{PROBES, Probe};
 use crate::support::{BOTH, DFA, OURS, SLP, UNLIMITED, ir_files, run};
 use crate::vector_probes::VECTOR_PROBES;
-use crate::{row, table};
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
@@ -25,12 +25,10 @@ fn measure((optimizer, flags, files): Job) -> Usage {
     let folder = tempfile::tempdir().unwrap();
     files.iter().enumerate().fold(Usage::default(), |total, (index, file)| {
         let mut command = Command::new(optimizer);
-        command
-            .args((optimizer != "llc-22").then_some("-S"))
-            .args(flags)
-            .arg(file)
-            .arg("-o")
-            .arg(folder.path().join(index.to_string()));
+        if optimizer != "llc-22" {
+            command.arg("-S");
+        }
+        command.args(flags).arg(file).arg("-o").arg(folder.path().join(index.to_string()));
         let start = Instant::now();
         let ended = command.spawn().and_then(|child| child.wait4()).unwrap();
         assert!(ended.status.success(), "{command:?} failed");
@@ -98,7 +96,8 @@ pub fn scaling() {
 fn scale(&(name, size, generate): &Probe, flags: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let [small, large] = [size, size * 10].map(|size| {
-        let (file, text) = (folder.path().join(size.to_string()), generate(size));
+        let file = folder.path().join(size.to_string());
+        let text = generate(size);
         let remarks = run(Command::new(OURS).args(flags).args(["-pass-remarks=.", "-disable-output"]), &text).stderr;
         assert!(remarks.starts_with("remark:"), "the pass does nothing with the probe of {name}: {remarks}");
         std::fs::write(&file, text).unwrap();

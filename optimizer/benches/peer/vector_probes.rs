@@ -3,6 +3,15 @@
 use crate::probes::Probe;
 use crate::shared_shapes::{across_blocks, function, lines, load, loads, store, stores};
 
+/// These are the CPU times from the run in `docs/performance.md`, with the vectorizer's defaults and NEON's costs.
+///
+/// | what grows | size | time | ten times the size | longer |
+/// |---|--:|--:|--:|--:|
+/// | blocks and trees, each tree across a call | 500 | 23 ms | 233 ms | 10.2× |
+/// | blocks and trees, each tree from the entry | 500 | 23 ms | 226 ms | 9.8× |
+/// | trees in one block | 500 | 22 ms | 190 ms | 8.8× |
+/// | stores in one run | 2000 | 93 ms | 932 ms | 10.0× |
+/// | operands of one reduction | 2000 | 10 ms | 64 ms | 6.3× |
 pub const VECTOR_PROBES: &[Probe] = &[
     ("blocks and trees, each tree across a call", 500, |count| across_blocks(count, false)),
     ("blocks and trees, each tree from the entry", 500, |count| across_blocks(count, true)),
@@ -11,7 +20,7 @@ pub const VECTOR_PROBES: &[Probe] = &[
     ("operands of one reduction", 2000, reduction),
 ];
 
-/// Neighbouring stores whose lanes must be shuffled, so that every way to divide them is tried.
+/// Generates consecutive stores whose lanes must be shuffled, so that the vectorizer tries every way to divide them.
 fn permuted_run(count: usize) -> String {
     function(lines(count / 4, |tree| loads(tree) + &lines(4, |lane| store(4 * tree + lane, 4 * tree + 3 - lane))))
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use crate::markdown::{row, table};
 use crate::speed::milliseconds;
 use crate::support::{OURS, SLP, corpus, run, tool};
 use crate::vector_probes::VECTOR_PROBES;
-use crate::{row, table};
 
 pub fn corpus_kernels() {
     table("Run time of the corpus's kernels", &["program", "scalar", "opt-22", "ours"]);
@@ -19,7 +19,8 @@ pub fn corpus_kernels() {
             let flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-xir", "-", "-lm", "-o", program.to_str().unwrap()];
             tool("clang-22", &flags, module);
         }
-        let (expected, mut least) = (Command::new(&programs[0]).output().unwrap(), [f64::MAX; 3]);
+        let expected = Command::new(&programs[0]).output().unwrap();
+        let mut least = [f64::MAX; 3];
         for (index, program) in programs.iter().enumerate().cycle().take(3 * 51) {
             let start = Instant::now();
             let output = Command::new(program).output().unwrap();
@@ -39,6 +40,16 @@ fn instructions(module: &str, flags: &[&str]) -> u64 {
     count.filter(|&count| count > 0).unwrap_or_else(|| panic!("nothing was counted: {}", finished.stderr))
 }
 
+/// Counts the instructions that the pass executes, with callgrind, and what each mode of `-slp-spill-cost` adds to
+/// `none`. The last input is a generated worst case, in which every vector crosses blocks and calls. These are the rows
+/// from the run in `docs/performance.md`.
+///
+/// | input | none | block | paths |
+/// |---|--:|--:|--:|
+/// | sqlite3.ll, AVX2 | 505.4 M | +0.93% | +1.02% |
+/// | sqlite3.ll, NEON | 435.3 M | +0.28% | +0.24% |
+/// | pcre2_jit_compile.ll, AVX2 | 132.1 M | +0.78% | +0.79% |
+/// | blocks and trees, each tree from the entry | 50.6 M | +2.09% | +3.98% |
 pub fn spill_cost(suite: &Path) {
     table("Instructions of the pass by -slp-spill-cost", &["input", "none", "block", "paths"]);
     let read = |file: &str| std::fs::read_to_string(suite.join(file)).unwrap();

@@ -1,4 +1,5 @@
-//! Any text is refused or accepted without a panic; what is accepted stays valid through the passes and reads back.
+//! The optimizer must accept or reject any text without a panic. If it accepts the text, the IR must stay valid through
+//! the passes, and the optimizer must be able to read its own output.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Errors that point at a place in the input.
+//! Errors that point at a span of the input.
 
 use std::io;
 

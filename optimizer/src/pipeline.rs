@@ -216,7 +216,7 @@ impl<'a, 's> Pipeline<'a, 's> {
         Ok(report)
     }
 
-    /// Where the text before the definition with this index begins.
+    /// Returns the offset at which the text before definition number `index` begins.
     fn end_before(&self, index: usize) -> u32 {
         index.checked_sub(1).map_or(self.module.start, |previous| self.module.definitions[previous].body.end)
     }

@@ -12,7 +12,7 @@ pub(crate) enum RemarkKind {
     Missed,
 }
 
-/// Which of one pass's remarks are asked for.
+/// The remarks of one pass that the command line asks for.
 #[derive(Clone, Copy)]
 pub(crate) struct RemarkFilter {
     /// For each kind of remark, whether it goes to standard error.
@@ -60,7 +60,7 @@ impl Report {
     /// Runs `work`. If `is_enabled` is set, adds its wall time to the timer `name`.
     #[inline]
     pub fn timed<T>(&mut self, is_enabled: bool, name: &'static str, work: impl FnOnce() -> T) -> T {
-        let start = is_enabled.then(Instant::now);
+        let start = if is_enabled { Some(Instant::now()) } else { None };
         let result = work();
         if let Some(start) = start {
             *self.timers.entry(name).or_default() += start.elapsed();
@@ -97,7 +97,7 @@ impl Report {
         )
     }
 
-    /// One flat object of every counter, and of the timers if there are any.
+    /// Returns one flat object of every counter, and of the timers if there are any.
     pub fn json(&self) -> String {
         let counters = self.counters.iter().map(|((name, _), &count)| (name.to_string(), count.into()));
         let timers =
@@ -105,7 +105,7 @@ impl Report {
         format!("{:#}\n", serde_json::Value::Object(counters.chain(timers).collect()))
     }
 
-    /// The remarks for standard error, and all of them as YAML.
+    /// Returns the remarks for standard error, and all of them as YAML.
     pub fn render_remarks(&self, file: &str, source: &[u8]) -> (String, String) {
         let mut lines = String::new();
         let mut yaml = String::new();

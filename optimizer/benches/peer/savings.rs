@@ -77,8 +77,8 @@ fn print(name: &str, [theirs, ours]: [i64; 2]) -> [i64; 2] {
     [theirs, ours]
 }
 
-/// Prints the cost that each vectorizer saves. `docs/performance.md` has the totals, and these are the other rows of that
-/// run. The programs are vectorized for AVX2. "The bundle" is the one in `tests/files/slp/mixed-division-neon.ll`.
+/// Prints the cost that each vectorizer saves. `docs/performance.md` has the totals, and these are the other rows of
+/// that run. The programs are vectorized for AVX2. "The bundle" is the one in `tests/files/slp/mixed-division-neon.ll`.
 ///
 /// | input | opt-22 | ours | share |
 /// |---|--:|--:|--:|

@@ -21,7 +21,7 @@ pub struct Usage {
 /// An optimizer, its flags, and the files on which it runs, one process for each.
 type Job<'a> = (&'a str, &'a [&'a str], &'a [PathBuf]);
 
-fn measure((optimizer, flags, files): Job) -> Usage {
+fn measure(optimizer: &str, flags: &[&str], files: &[PathBuf]) -> Usage {
     let folder = tempfile::tempdir().unwrap();
     files.iter().enumerate().fold(Usage::default(), |total, (index, file)| {
         let mut command = Command::new(optimizer);
@@ -46,7 +46,10 @@ pub fn least<const N: usize>(runs: usize, jobs: [Job; N]) -> [Usage; N] {
         wall: a.wall.min(b.wall),
         mebibytes: a.mebibytes.min(b.mebibytes),
     };
-    (0..runs).map(|_| jobs.map(measure)).reduce(|a, b| std::array::from_fn(|job| lesser(a[job], b[job]))).unwrap()
+    (0..runs)
+        .map(|_| jobs.map(|(optimizer, flags, files)| measure(optimizer, flags, files)))
+        .reduce(|a, b| std::array::from_fn(|job| lesser(a[job], b[job])))
+        .unwrap()
 }
 
 pub fn milliseconds(seconds: f64) -> String {

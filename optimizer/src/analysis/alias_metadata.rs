@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Function, Inst, Module};
 use crate::text::{attachment, tuple_items};
 
-/// The most types between an access and the root of its type system.
+/// The longest supported chain of types between an access and the root of its type system.
 const MAX_PATH: usize = 64;
 
 /// A type that an access goes through.

@@ -28,7 +28,7 @@ const fn flagged(name: &'static str, cost_row: Operation) -> Intrinsic {
     Intrinsic { has_flag: true, ..plain(name, cost_row, 1) }
 }
 
-/// Sorted by name.
+/// The table is sorted by name.
 static INTRINSICS: [Intrinsic; 32] = {
     use Operation::*;
     [
@@ -67,7 +67,7 @@ static INTRINSICS: [Intrinsic; 32] = {
     ]
 };
 
-/// The name of the intrinsic that an instruction calls, after its `@llvm.`.
+/// Returns the name of the intrinsic that an instruction calls, after its `@llvm.`.
 pub(super) fn intrinsic_name<'f>(function: &'f Function, module: &Module, inst: Inst) -> Option<&'f [u8]> {
     function.callee_name(inst, module)?.strip_prefix(b"@llvm.")
 }

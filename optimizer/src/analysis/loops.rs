@@ -108,7 +108,8 @@ impl Loops {
     }
 }
 
-/// Moves the header's descendants from `preorder_indices` to `blocks`. Their preorder indices directly follow that of the header.
+/// Moves the header's descendants from `preorder_indices` to `blocks`. Their preorder indices directly follow that of
+/// the header.
 fn take_descendants(
     graph: &ControlFlowGraph,
     header: Block,

@@ -62,12 +62,12 @@ impl<'m, 's> DataLayout<'m, 's> {
         self.rule(b'p', pointer.address_space()?.into()).or_else(|| self.rule(b'p', 0))
     }
 
-    /// The width in which offsets from a pointer of this type are computed.
+    /// Returns the width in which offsets from a pointer of this type are computed.
     pub fn index_bits(&self, pointer: Type) -> Option<u64> {
         self.pointer_rule(pointer).and_then(|rule| rule.numbers[3].or(rule.numbers[0]))
     }
 
-    /// The width of a scalar or of a fixed vector, without padding.
+    /// Returns the width of a scalar or of a fixed vector, without padding.
     pub fn bits(&self, ty: Type) -> Option<u64> {
         if let Some(width) = ty.int_width().or(ty.float_width()) {
             return Some(width.into());

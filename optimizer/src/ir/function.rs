@@ -95,7 +95,7 @@ pub(crate) struct Function<'s> {
 }
 
 impl<'s> Function<'s> {
-    /// An empty function, with room for a body of `text_len` bytes.
+    /// Returns an empty function, with room for a body of `text_len` bytes.
     pub fn new(source: &'s [u8], global: Global, result_type: Type, text_len: usize) -> Self {
         // Unused capacity costs nothing once it spans whole pages, but a large arena is copied each time it grows.
         let insts = if text_len < LARGE_BODY_BYTES {
@@ -170,7 +170,7 @@ impl<'s> Function<'s> {
         self.blocks.push(BlockNode { label, address_taken: false, links: BlockLinks::default() })
     }
 
-    /// One more than the largest index of a value, for sizing side tables.
+    /// Returns one more than the largest index of a value, for sizing side tables.
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
@@ -179,7 +179,7 @@ impl<'s> Function<'s> {
         self.insts.len()
     }
 
-    /// One more than the largest index of a block, removed ones included.
+    /// Returns one more than the largest index of a block, removed ones included.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -226,7 +226,7 @@ impl<'s> Function<'s> {
         if let ValueKind::Result(inst) = self.kind(value) { Some(inst) } else { None }
     }
 
-    /// The instruction that defines `value`, if it has this opcode.
+    /// Returns the instruction that defines `value`, if it has this opcode.
     pub fn defined_by(&self, value: Value, opcode: Opcode) -> Option<Inst> {
         self.as_inst(value).filter(|&inst| self[inst].opcode == opcode)
     }

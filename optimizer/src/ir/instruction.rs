@@ -65,7 +65,7 @@ impl Opcode {
         matches!(self, Self::LandingPad | Self::CatchPad | Self::CleanupPad | Self::CatchSwitch)
     }
 
-    /// The flags that may follow the keyword.
+    /// Returns the flags that may follow the keyword.
     pub fn allowed_flags(self) -> Flags {
         use Opcode::*;
         match self {
@@ -179,7 +179,7 @@ pub(crate) struct InstData {
     pub attachments: Text,
     /// The offset in the source of this instruction, or of the instruction that it was made from.
     pub offset: u32,
-    /// For calls and rare instructions, the index of the first of the spans of text around its operands.
+    /// Calls and rare instructions keep the spans of text around their operands. This is the index of the first span.
     pub spelling: Option<u32>,
 }
 

@@ -75,7 +75,7 @@ impl Function<'_> {
         self.blocks[block].links.previous.is_some() || self.first_block.expand() == Some(block)
     }
 
-    /// The block of an instruction or a debug record.
+    /// Returns the block of an instruction or a debug record.
     #[inline]
     pub fn block_of(&self, inst: Inst) -> Block {
         self.insts[inst].links.block.expect("the instruction is in the layout")

@@ -77,12 +77,12 @@ impl<'s> Module<'s> {
         }
     }
 
-    /// The header of a function that has a body.
+    /// Returns the header of a function that has a body.
     pub fn definition(&self, global: Global) -> &Definition {
         &self.definitions[self.definitions.partition_point(|definition| definition.global < global)]
     }
 
-    /// A global's name without its `@`, for a message.
+    /// Returns a global's name without its `@`, for a message.
     pub fn display(&self, global: Global) -> String {
         String::from_utf8_lossy(&self.globals[global].name.of(self.source)[1..]).into_owned()
     }
@@ -96,7 +96,7 @@ pub(crate) struct Numbered<T> {
 }
 
 impl<T: Copy> Numbered<T> {
-    /// A table for the numbers defined in a text of `len` bytes.
+    /// Returns a table for the numbers defined in a text of `len` bytes.
     pub fn for_text_of(len: usize) -> Self {
         Self { dense: Vec::new(), dense_limit: len / 4, sparse: FxHashMap::default() }
     }

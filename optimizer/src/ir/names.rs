@@ -7,7 +7,7 @@ const LONGEST_STEM: usize = 900;
 /// The counter of suffixes never reaches a number with more digits than this.
 const MAX_SUFFIX_DIGITS: usize = 18;
 
-/// The number after a name's last letter, if the name ends in `.letters123`.
+/// Returns the number after a name's last letter, if the name ends in `.letters123`.
 fn suffix_number(name: &[u8]) -> Option<u64> {
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let (stem, number) = name.split_at(name.len() - digits);

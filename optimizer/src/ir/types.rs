@@ -163,7 +163,7 @@ impl<'s> Types<'s> {
         Some(&entry.body.get().and_then(|&body| self.entry(body)).unwrap_or(entry).derived)
     }
 
-    /// The lane count of a vector, and whether it is scalable.
+    /// Returns the lane count of a vector, and whether it is scalable.
     pub fn lanes(&self, ty: Type) -> Option<(u32, bool)> {
         match self.derived(ty)? {
             DerivedType::Vector { lanes, scalable, .. } => Some((*lanes, *scalable)),
@@ -171,7 +171,7 @@ impl<'s> Types<'s> {
         }
     }
 
-    /// The element of a vector; any other type is its own scalar.
+    /// Returns the element type of a vector, or `ty` itself if it is not a vector.
     pub fn scalar(&self, ty: Type) -> Type {
         match self.derived(ty) {
             Some(DerivedType::Vector { element, .. }) => *element,
@@ -185,7 +185,7 @@ impl<'s> Types<'s> {
             .map_or(element, |(lanes, scalable)| self.intern(DerivedType::Vector { lanes, scalable, element }))
     }
 
-    /// The type of a struct's field or an array's element.
+    /// Returns the type of a struct's field or an array's element.
     pub fn member(&self, aggregate: Type, index: u64) -> Option<Type> {
         match self.derived(aggregate)? {
             DerivedType::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?).copied(),
@@ -226,7 +226,7 @@ impl<'s> Types<'s> {
         }
     }
 
-    /// The type's spelling, for a message.
+    /// Returns the type's spelling, for a message.
     pub fn display(&self, ty: Type) -> String {
         let mut out = Vec::new();
         self.write(ty, &mut out);

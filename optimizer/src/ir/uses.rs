@@ -14,7 +14,7 @@ impl Function<'_> {
         self.link(operand);
     }
 
-    /// The head of the list that `operand` belongs in, if any. Constants have no lists.
+    /// Returns the head of the list that `operand` belongs in, if any. Constants have no lists.
     #[inline]
     fn list_head(&mut self, operand: Use) -> Option<&mut PackedOption<Use>> {
         let UseData { value, role, .. } = self.operands[operand];
@@ -82,7 +82,7 @@ impl Function<'_> {
         }
     }
 
-    /// The uses of a value in the given role, latest first.
+    /// Returns the uses of a value in the given role, latest first.
     #[inline]
     pub fn uses(&self, value: Value, role: Role) -> impl Iterator<Item = Use> {
         successors(self.values[value].first_use[role as usize].expand(), |&operand| {
@@ -148,7 +148,7 @@ impl Function<'_> {
         if self[access].opcode == Opcode::Store { self.ty(self.operand(access, 0)) } else { self[access].ty }
     }
 
-    /// The one instruction that uses `value`, if it has exactly one use.
+    /// Returns the one instruction that uses `value`, if it has exactly one use.
     pub fn only_user(&self, value: Value) -> Option<Inst> {
         let mut uses = self.uses(value, Role::Real);
         let first = uses.next()?;
@@ -162,18 +162,18 @@ impl Function<'_> {
             .filter_map(move |index| Some((self.operand(inst, index), self.as_block(self.operand(inst, index + 1))?)))
     }
 
-    /// A phi's entries: one for each edge into its block.
+    /// Returns a phi's entries: one for each edge into its block.
     #[inline]
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> {
         self.pairs(phi, 0)
     }
 
-    /// A switch's cases, without its default.
+    /// Returns a switch's cases, without its default.
     pub fn cases(&self, switch: Inst) -> impl Iterator<Item = (Value, Block)> {
         self.pairs(switch, 2)
     }
 
-    /// For an operand of a phi, the block at whose end it is read.
+    /// Returns the incoming block of an operand of a phi, or `None` if the user is not a phi.
     #[inline]
     pub fn incoming_block(&self, operand: Use) -> Option<Block> {
         let is_phi = self[self.user(operand)].opcode == Opcode::Phi;

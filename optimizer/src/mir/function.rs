@@ -22,7 +22,7 @@ pub(super) enum RegisterSpelling<'s> {
 }
 
 pub(super) struct RegisterData<'s> {
-    /// Without the `%`.
+    /// The register's name or number, without the `%`.
     pub spelling: RegisterSpelling<'s>,
     pub class: RegisterClass<'s>,
     /// Whether a pass has changed the register's class.

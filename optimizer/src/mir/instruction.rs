@@ -9,7 +9,7 @@ entity_impl!(VirtualRegister);
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum RegisterName<'s> {
     Virtual(VirtualRegister),
-    /// Without the `$`.
+    /// The register's name, without the `$`.
     Physical(&'s str),
 }
 
@@ -102,7 +102,7 @@ pub(super) struct MachineInstr<'s> {
 }
 
 impl<'s> MachineInstr<'s> {
-    /// The explicit operands after the opcode.
+    /// Returns the explicit operands after the opcode.
     pub fn sources(&self) -> &[MachineOperand<'s>] {
         let after = &self.operands[self.results..];
         &after[..after.iter().take_while(|operand| operand.is_explicit()).count()]

@@ -26,12 +26,12 @@ const PROBES: [Probe; 4] = [
 ];
 const FACTORS: [usize; 3] = [1, 4, 16];
 
-/// The paths of the scaling probes' files, which are `PASS/n=SIZE.ll` or `.mir`.
+/// Returns the paths of the scaling probes' files, which are `PASS/n=SIZE.ll` or `.mir`.
 pub fn probe_paths() -> Vec<String> {
     files().map(|(path, ..)| path).collect()
 }
 
-/// The text of one of the [`probe_paths`].
+/// Returns the text of one of the [`probe_paths`].
 pub fn probe_text(path: &str) -> Option<String> {
     files().find(|(other, ..)| other == path).map(|(_, size, generate)| generate(size))
 }

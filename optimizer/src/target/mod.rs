@@ -60,7 +60,7 @@ const X86_LEVELS: [&str; 9] = ["sse", "sse2", "sse3", "ssse3", "sse4.1", "sse4.2
 const SSE2_LEVEL: usize = 2;
 const AVX2_LEVEL: usize = 8;
 
-/// `-mtriple`, `-mcpu` and `-mattr`.
+/// The values of `-mtriple`, `-mcpu` and `-mattr`.
 #[derive(Default)]
 pub(crate) struct Overrides {
     pub triple: Option<String>,

@@ -9,14 +9,14 @@ use crate::ir::Attributes;
 /// What follows an attribute's keyword.
 enum Argument {
     None,
-    /// `N`, `(N)` or, in a group, `=N`.
+    /// A number, written as `N` or `(N)`, or as `=N` in an attribute group.
     Number,
     Parentheses,
     OptionalParentheses,
     Type,
 }
 
-/// The attributes of LLVM 15 to 22.
+/// Returns what follows the attribute `word`, or `None` if LLVM 15 to 22 have no such attribute.
 fn argument_of(word: &[u8]) -> Option<Argument> {
     Some(match word {
         b"align" | b"alignstack" => Argument::Number,

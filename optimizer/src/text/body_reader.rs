@@ -1,4 +1,5 @@
-//! The state of the reader inside a function's body: the names of its values, and the operands of the current instruction.
+//! The state of the reader inside a function's body: the names of its values, and the operands of the current
+//! instruction.
 
 use std::borrow::Cow;
 

@@ -25,7 +25,7 @@ pub(super) enum TokenKind {
     /// `^0`
     Summary,
     Int,
-    /// Decimal, or hexadecimal in any of its forms.
+    /// A float in decimal, or in any of the hexadecimal formats.
     Float,
     String,
     Punct(u8),
@@ -124,7 +124,7 @@ fn number(source: &[u8], start: usize) -> (TokenKind, usize) {
     }
 }
 
-/// The first token at or after `from`.
+/// Returns the first token at or after `from`.
 #[inline(always)]
 pub(super) fn next_token(source: &[u8], from: u32) -> Token {
     let mut start = from as usize;
@@ -180,7 +180,7 @@ pub(super) fn next_token(source: &[u8], from: u32) -> Token {
     Token { kind, text: Text::new(start as u32, end as u32) }
 }
 
-/// All tokens of a piece of text, with offsets from its start.
+/// Returns all tokens of a piece of text, with offsets from its start.
 pub(super) fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
     std::iter::successors(Some(next_token(text, 0)), |token| Some(next_token(text, token.text.end)))
         .take_while(|token| token.kind != TokenKind::End)

@@ -1,6 +1,6 @@
 //! LLVM's text format.
 //!
-//! [`read_module`] reads all but the functions' bodies, which it only steps over. Each body is then read with
+//! [`read_module`] reads all but the functions' bodies, which it only skips. Each body is then read with
 //! [`read_function`] and written with a [`Writer`], on any thread.
 
 mod attributes;

@@ -245,7 +245,8 @@ impl ModuleReader<'_, '_> {
         if let Symbol::Number(number) = symbol {
             self.next_number = number.saturating_add(1);
         }
-        let (attributes, processor) = Default::default();
+        let attributes = Attributes::empty();
+        let processor = Processor::default();
         let global = self.globals.push(GlobalData { name, attributes, processor, taken_labels: Vec::new() });
         self.symbols.insert(symbol, global).map_or(Ok(global), |_| self.parser.redefined(name))
     }

@@ -16,7 +16,7 @@ pub(super) struct Parser<'m, 's> {
     pub address_spaces: AddressSpaces,
     /// The CPU and the features from the attributes that were read since this field was last reset.
     pub processor: Processor,
-    /// `None` while the module itself is being read.
+    /// This is `None` while the module itself is being read.
     pub module: Option<&'m Module<'s>>,
     /// The globals, types and metadata that were referred to while `module` was `None`. They are checked after the
     /// module is read.
@@ -69,7 +69,7 @@ impl<'m, 's> Parser<'m, 's> {
         self.token = next_token(self.source, offset);
     }
 
-    /// The token after the current one.
+    /// Returns the token after the current one.
     #[inline(never)]
     pub fn peek(&self) -> Token {
         next_token(self.source, self.token.text.end)
@@ -86,7 +86,7 @@ impl<'m, 's> Parser<'m, 's> {
         if self.token.kind == TokenKind::Word { self.bytes() } else { &[] }
     }
 
-    /// The text from `start` through the last consumed token.
+    /// Returns the text from `start` through the last consumed token.
     #[inline]
     pub fn since(&self, start: u32) -> Text {
         Text::new(start, self.consumed.max(start))
@@ -178,7 +178,7 @@ impl<'m, 's> Parser<'m, 's> {
         error(name, format!("{} is defined twice", self.quote(name)))
     }
 
-    /// A piece of the source, cut short and in backticks, for a message.
+    /// Returns a piece of the source, cut short and in backticks, for a message.
     pub fn quote(&self, text: Text) -> String {
         quote(text.of(self.source))
     }
@@ -205,13 +205,13 @@ impl<'m, 's> Parser<'m, 's> {
         }
     }
 
-    /// The identity of a token that begins with a sigil.
+    /// Returns the identity of a token that begins with a sigil.
     #[inline]
     pub fn symbol(&self, text: Text) -> Result<Symbol<'s>> {
         symbol(self.source, text)
     }
 
-    /// The number in a token such as `!12` or `#3`.
+    /// Returns the number in a token such as `!12` or `#3`.
     #[inline]
     pub fn number(&self, text: Text) -> Result<u32> {
         match self.symbol(text)? {

@@ -6,7 +6,7 @@ use super::lexer::{TokenKind, next_token, tokens};
 use super::parser::{Parser, decimal};
 use crate::ir::{Constant, Global, Module, Opcode, Symbol, Text, Type};
 
-/// The function and label of the `blockaddress(@f, %b)` whose keyword ends at `after`.
+/// Returns the function and label of the `blockaddress(@f, %b)` whose keyword ends at `after`.
 pub(super) fn block_address_at(text: &[u8], mut after: u32) -> Option<(Text, Text)> {
     let [_, function, _, label] = [TokenKind::Punct(b'('), TokenKind::Global, TokenKind::Punct(b','), TokenKind::Local]
         .map(|kind| {
@@ -32,7 +32,7 @@ pub(super) fn is_token(source: &[u8], span: Text) -> bool {
     tokens(before).last().is_some_and(|token| token.text.start as usize + line == span.start as usize)
 }
 
-/// An instruction's attachments as pairs such as `!dbg` and `!7`.
+/// Returns an instruction's attachments as pairs such as `!dbg` and `!7`.
 pub(crate) fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
     let mut pairs = Vec::<(Text, Text)>::new();
     let mut depth = 0;
@@ -54,30 +54,30 @@ pub(crate) fn split_attachments(text: &[u8]) -> Vec<(&[u8], &[u8])> {
     pairs.into_iter().map(|(kind, node)| (kind.of(text), node.of(text).trim_ascii_start())).collect()
 }
 
-/// The node attached as `kind`, which is spelled with its `!`.
+/// Returns the node attached as `kind`, which is spelled with its `!`.
 pub(crate) fn attachment<'t>(attachments: &'t [u8], kind: &[u8]) -> Option<&'t [u8]> {
     split_attachments(attachments).into_iter().find(|pair| pair.0 == kind).map(|pair| pair.1)
 }
 
-/// The text of the attachments whose kind is wanted.
+/// Returns the text of the attachments whose kind is wanted.
 pub(crate) fn filter_attachments(attachments: &[u8], wanted: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     let kept = split_attachments(attachments).into_iter().filter(|pair| wanted(pair.0));
     kept.flat_map(|(kind, node)| [b", ", kind, b" ", node].concat()).collect()
 }
 
-/// The numbers of the nodes that a piece of text names.
+/// Returns the numbers of the nodes that a piece of text names.
 pub(crate) fn mentioned_nodes(text: &[u8]) -> impl Iterator<Item = u32> {
     let references = tokens(text).filter(|token| token.kind == TokenKind::MetadataNumber);
     references.filter_map(|token| decimal(&token.text.of(text)[1..])?.try_into().ok())
 }
 
-/// The first token of the field `label` in the node that `reference` names.
+/// Returns the first token of the field `label` in the node that `reference` names.
 fn field<'s>(module: &Module<'s>, reference: &[u8], label: &[u8]) -> Option<&'s [u8]> {
     let node = module.metadata.get(mentioned_nodes(reference).next()?)?.of(module.source);
     tokens(node).map(|token| token.text.of(node)).skip_while(|&token| token != label).nth(1)
 }
 
-/// The file, line and column that an instruction's `!dbg` gives.
+/// Returns the file, line and column that an instruction's `!dbg` gives.
 pub(crate) fn source_location(module: &Module, attachments: &[u8]) -> Option<(String, u64, u64)> {
     let location = attachment(attachments, b"!dbg")?;
     let file = field(module, field(module, location, b"scope:")?, b"file:")?;
@@ -107,7 +107,7 @@ pub(crate) fn tuple_items<'t>(module: &'t Module, mut node: &'t [u8]) -> Option<
     None
 }
 
-/// The parts of a constant `getelementptr (T, ptr @g, …)` whose indices are plain integers.
+/// Returns the parts of a constant `getelementptr (T, ptr @g, …)` whose indices are plain integers.
 pub(crate) fn constant_element_pointer(module: &Module, constant: Text) -> Option<(Type, Global, Vec<i64>)> {
     if constant.start >= Text::OWNED {
         return None;

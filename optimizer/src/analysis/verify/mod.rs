@@ -112,19 +112,20 @@ impl Verifier<'_, '_> {
         let ValueKind::Result(definition) = function.kind(function.used(operand)) else { return Ok(()) };
         require(function.is_placed(definition), "an operand has been deleted")?;
         let incoming = function.incoming_block(operand);
-        let home = function.block_of(definition);
+        let defining_block = function.block_of(definition);
         let used_in = incoming.unwrap_or(block);
         if function.role(operand) == Role::Debug || !self.graph.is_reachable(used_in) {
             return Ok(());
         }
         let dominates = if function[definition].opcode == Opcode::Invoke {
             // The result of an invoke exists only on its normal edge.
-            let normal = function.successors(home).next().unwrap_or(home);
-            (incoming == Some(home) && block == normal) || self.edge_dominates(home, normal, used_in)
-        } else if home == used_in {
+            let normal = function.successors(defining_block).next().unwrap_or(defining_block);
+            (incoming == Some(defining_block) && block == normal)
+                || self.edge_dominates(defining_block, normal, used_in)
+        } else if defining_block == used_in {
             incoming.is_some() || function.precedes(definition, user)
         } else {
-            self.dominators.dominates(home, used_in)
+            self.dominators.dominates(defining_block, used_in)
         };
         require(dominates, "an operand's definition does not dominate this use")
     }

@@ -27,8 +27,8 @@ pub(super) fn reads_condition(entry: &ScalarLowering) -> bool {
 }
 
 impl<'s> ValuEmitter<'_, 's> {
-    /// `sources` must match the entry, with any condition or carry as the last source. Returns `None` if a bit field must be
-    /// constant and is not.
+    /// `sources` must match the entry, with any condition or carry as the last source. Returns `None` if a bit field
+    /// must be constant and is not.
     pub fn lower(&mut self, entry: &ScalarLowering, sources: &[MachineOperand<'s>]) -> Option<Lowered<'s>> {
         let rule = entry.rule;
         let is_wide = entry.source_channels[0] == 2;
@@ -49,7 +49,8 @@ impl<'s> ValuEmitter<'_, 's> {
                 self.sequence(RegisterBank::Vector, &[high, low])
             }
             LoweringRule::Carry(opcodes, has_carry) => {
-                let [value, carry] = self.carrying(opcodes, [a, b], has_carry.then_some(last));
+                let carry_in = if has_carry { Some(last) } else { None };
+                let [value, carry] = self.carrying(opcodes, [a, b], carry_in);
                 mask = Some(carry);
                 value
             }

@@ -266,8 +266,9 @@ pub(super) fn reads_lane_mask(opcode: &str, source: usize) -> bool {
     }
 }
 
-/// Whether this source must be in a scalar register. If instruction selection made such a source scalar, it has the
-/// same value in all lanes.
+/// Whether this source must be in a scalar register: the address of a scalar load, a scalar base address, a lane index,
+/// `$m0`, or an operand of inline assembly. If instruction selection made such a source scalar, it has the same value
+/// in all lanes.
 pub(super) fn needs_scalar(opcode: &str, source: usize, was_scalar: bool) -> bool {
     const FAMILIES: [&str; 5] = ["S_LOAD_", "S_BUFFER_LOAD_", "S_SETREG_", "S_SENDMSG", "SI_INIT_M0"];
     match opcode {

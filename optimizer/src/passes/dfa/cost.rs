@@ -63,8 +63,8 @@ impl<'a, 's> BlockCosts<'a, 's> {
         *self.known[block.index()].insert(cost)
     }
 
-    /// The limit on how many values may get several definitions. Each such value may need a phi entry for every edge of
-    /// the function.
+    /// Returns the limit on how many values may get several definitions. Each such value may need a phi entry for every
+    /// edge of the function.
     pub fn most_escaping_values(&self) -> u64 {
         self.most_escaping_values
     }

@@ -33,7 +33,7 @@ pub(super) struct ThreadingPlan {
 }
 
 impl ThreadingPlan {
-    /// The blocks that are cloned or whose branch is changed.
+    /// Returns the blocks that are cloned or whose branch is changed.
     pub fn touched_blocks(&self) -> impl Iterator<Item = Block> {
         self.clones.iter().map(|clone| clone.block).chain(self.starts.iter().map(|&(from, _)| from))
     }
@@ -155,7 +155,8 @@ pub(super) fn choose(
 }
 
 impl PathSelector<'_, '_, '_> {
-    /// Adds the clones that the paths from the edge between `from` and `to` need. Adds none if they would break a limit.
+    /// Adds the clones that the paths from the edge between `from` and `to` need. Adds none if they would break a
+    /// limit.
     fn add_paths(&mut self, from: Block, to: Block) -> Result<(), Rejection> {
         let found = self.found;
         let clones_before = self.clones.len();

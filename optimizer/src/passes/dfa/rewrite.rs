@@ -87,8 +87,8 @@ impl Edge<'_> {
 }
 
 impl Threader<'_, '_> {
-    /// Selecting on poison gives poison, but branching on it is undefined. The select takes the frozen condition too, so
-    /// that its other users agree with the branch.
+    /// Freezes the conditions of the selects that will be unfolded. A select on poison gives poison, but a branch on
+    /// poison is undefined. The select takes the frozen condition too, so that its other users agree with the branch.
     fn freeze_conditions(&mut self, plan: &ThreadingPlan, transition_id: TransitionId) {
         let Transition::Select(select, sides) = plan.found.transitions[transition_id].1 else { return };
         let function = &mut *self.function;

@@ -193,8 +193,11 @@ impl Search<'_, '_, '_> {
                 sides.into_iter().for_each(|side| self.follow_phis(side, from, length))
             }
             (value, Transition::Unknown) => {
-                let home = self.function.defined_by(value, Opcode::Phi).map(|phi| self.function.block_of(phi));
-                let is_state = home.is_some_and(|home| self.analyses.loops.contains(self.main_switch.outer_loop, home));
+                let defining_block =
+                    self.function.defined_by(value, Opcode::Phi).map(|phi| self.function.block_of(phi));
+                let is_state = defining_block.is_some_and(|defining_block| {
+                    self.analyses.loops.contains(self.main_switch.outer_loop, defining_block)
+                });
                 if is_state && self.enter(from, value, length) {
                     self.paths.transitions[transition_id].1 = Transition::Carry;
                 }

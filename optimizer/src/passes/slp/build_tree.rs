@@ -1,8 +1,8 @@
 //! Builds a tree from a bundle, by recursing through its operands.
 //!
-//! The builder tries every way to produce a bundle, and keeps the way with the lowest cost estimate. An estimate assumes
-//! that all scalars are deleted and that no node is shared. The nodes of the rejected ways stay in the tree, but the root
-//! does not reach them.
+//! The builder tries every way to produce a bundle, and keeps the way with the lowest cost estimate. An estimate
+//! assumes that all scalars are deleted and that no node is shared. The nodes of the rejected ways stay in the tree,
+//! but the root does not reach them.
 
 use smallvec::SmallVec;
 
@@ -215,6 +215,7 @@ impl TreeBuilder<'_, '_, '_> {
     fn operands(&mut self, signature: &Signature, opcodes: &OpcodeChoice) -> SmallVec<[NodeOperand; 3]> {
         let count = opcodes.lane_ops.iter().flatten().next().map_or(0, |(lane_op, _)| lane_op.operands.len());
         let column = |index: usize| -> Lanes {
+            // An unused lane of a division must not divide by poison.
             let unread = if index == 1 && signature.can_trap() { Lane::Int(1) } else { Lane::Any };
             opcodes
                 .lane_ops
@@ -252,6 +253,7 @@ impl TreeBuilder<'_, '_, '_> {
             return;
         }
         let mut union = distinct(&[first, second].concat());
+        // `Add` directly precedes `Sub` among the opcodes, so the two count as one kind.
         let kind = |lane: &Lane| lane.inst(function).map(|inst| function[inst].opcode.max(Opcode::Sub));
         if union.len() == first.len() && union.iter().all(|lane| kind(lane) == kind(&union[0])) {
             union.sort_by_key(|lane| lane.rank(function));
@@ -260,7 +262,7 @@ impl TreeBuilder<'_, '_, '_> {
     }
 
     /// Splits the bundle into groups of lanes that have the same opcode, and gathers it from a vector for each group.
-    pub fn split(&mut self, ty: Type, lanes: &[Lane], values: &[Lane]) -> Option<NodeCandidate> {
+    fn split(&mut self, ty: Type, lanes: &[Lane], values: &[Lane]) -> Option<NodeCandidate> {
         let function = self.function;
         let mut best = None::<NodeCandidate>;
         let (mut sources, mut estimate) = self.known_sources(ty, lanes, 2);
@@ -321,8 +323,8 @@ impl TreeBuilder<'_, '_, '_> {
         nodes
     }
 
-    /// Builds a node that holds only the values in `group`. The node is narrower than the bundle if the values allow that.
-    /// Otherwise each value keeps the lane that it has in the bundle.
+    /// Builds a node that holds only the values in `group`. The node is narrower than the bundle if the values allow
+    /// that. Otherwise each value keeps the lane that it has in the bundle.
     fn build_partial_node(&mut self, ty: Type, lanes: &[Lane], group: &[Lane]) -> Option<(NodeId, i32)> {
         let width = group.len().next_power_of_two();
         let partial: Lanes = if width < lanes.len() || !lanes.len().is_power_of_two() {

@@ -1,4 +1,4 @@
-//! The state of a tree that is being built, and the helpers that add no node for an operand.
+//! The state of a tree that is being built, and the helpers that do not recurse.
 
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
@@ -26,7 +26,7 @@ pub(super) struct NodeCandidate {
 }
 
 impl NodeCandidate {
-    /// A gather from scalars and constants alone.
+    /// Returns a gather from scalars and constants alone.
     pub fn plain_gather(estimate: i32) -> Self {
         Self { kind: NodeKind::Gather(Vec::new()), estimate }
     }

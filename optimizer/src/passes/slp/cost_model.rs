@@ -125,8 +125,8 @@ impl CostModel {
         Some((element, lanes))
     }
 
-    /// Returns the cost of inserting or extracting lane `index`. The three operations are the table's entries for the first
-    /// lane of a register, for the other lanes of its low part, and for the lanes above those.
+    /// Returns the cost of inserting or extracting lane `index`. The three operations are the table's rows for the
+    /// first lane of a register, for the other lanes of its low part, and for the lanes above those.
     fn lane_access(&self, [first, low, high]: [Operation; 3], ty: Type, width: usize, index: usize) -> i32 {
         let lanes = self.register_lanes(ty);
         let operation = match index & (lanes - 1) {

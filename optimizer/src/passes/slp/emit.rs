@@ -78,6 +78,7 @@ impl VectorEmitter<'_, '_, '_, '_> {
         } else {
             vector_of(module, signature.result, new_inst.width)
         };
+        // `origin` is the first lane, so a vector access gets the alignment of its first lane.
         let mut data = InstData::new(signature.opcode, ty, function[origin].offset);
         data.predicate = signature.predicate;
         data.indexed = signature.indexed;

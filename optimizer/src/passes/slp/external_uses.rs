@@ -83,11 +83,11 @@ impl ScalarChanges {
             }
             resolver.replace(root, input);
         }
-        let input_set = inputs.iter().copied().collect();
-        resolver.delete_unused(&input_set);
+        let operand_set = inputs.iter().copied().collect();
+        resolver.delete_unused(&operand_set);
         for index in 0..members {
             let member = resolver.order[index];
-            if input_set.contains(&member) || !resolver.is_unused(member) {
+            if operand_set.contains(&member) || !resolver.is_unused(member) {
                 resolver.make_available(member);
             }
         }

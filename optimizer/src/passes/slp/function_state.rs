@@ -68,9 +68,9 @@ impl<'m, 's> FunctionState<'m, 's> {
             return None;
         }
         let vector = *self.vectors.get(&(ty, lanes.into())).filter(|&&vector| function.is_placed(vector))?;
-        let home = function.block_of(vector);
-        let is_available =
-            home == block || self.dominators.get_or_init(|| Dominators::new(&self.graph)).dominates(home, block);
+        let defining_block = function.block_of(vector);
+        let is_available = defining_block == block
+            || self.dominators.get_or_init(|| Dominators::new(&self.graph)).dominates(defining_block, block);
         if is_available { Some(vector) } else { None }
     }
 }

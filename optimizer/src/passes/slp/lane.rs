@@ -126,7 +126,7 @@ pub(super) fn used(mask: &[i8]) -> impl Iterator<Item = (usize, usize)> + Clone 
 /// Returns `k` if the unsigned value of an integer of `width` bits is 2 to the power of `k`.
 pub(super) fn log2(int: i64, width: u32) -> Option<u32> {
     let unsigned = int as u64 & (u64::MAX >> (64 - width));
-    unsigned.is_power_of_two().then(|| unsigned.ilog2())
+    if unsigned.is_power_of_two() { Some(unsigned.ilog2()) } else { None }
 }
 
 /// Classifies an operand with these lanes for the cost tables.

@@ -48,8 +48,8 @@ impl TreeBuilder<'_, '_, '_> {
         Some(NodeCandidate { kind: NodeKind::Load, estimate })
     }
 
-    /// Finds the next vector load that covers two or more of the `uncovered` loads, which are in one block and among the
-    /// bundle's `lanes`. Removes the loads that it covers, and those that it finds no vector load can cover.
+    /// Finds the next vector load that covers two or more of the `uncovered` loads, which are in one block and among
+    /// the bundle's `lanes`. Removes the loads that it covers, and those that it finds no vector load can cover.
     ///
     /// Returns the lanes of the vector load, and its cost minus the cost of the loads that it covers.
     pub fn next_covering_load(

@@ -137,8 +137,8 @@ impl TreeBuilder<'_, '_, '_> {
         if is_useful { Some(choice) } else { None }
     }
 
-    /// Finds the signature in `signatures` that can replace `inst`, whose own signature is `own`. Returns its index, the lane's
-    /// operands for it, and whether that takes an interchange.
+    /// Finds the signature in `signatures` that can replace `inst`, whose own signature is `own`. Returns its index,
+    /// the lane's operands for it, and whether that takes an interchange.
     fn match_lane(&self, inst: Inst, own: Signature, signatures: &[Signature]) -> Option<(usize, LaneOperands, bool)> {
         let mut lane_op = LaneOperands::of(self.function, inst, &own);
         if let Some(op) = signatures.iter().position(|&signature| signature == own) {
@@ -162,12 +162,12 @@ impl TreeBuilder<'_, '_, '_> {
     /// bundle's user, so the block that a depth-first search finds first dominates the other.
     fn is_available(&self, lane: Lane, block: Block) -> bool {
         lane.inst(self.function).is_none_or(|inst| {
-            let home = self.function.block_of(inst);
+            let defining_block = self.function.block_of(inst);
             let graph = &self.state.graph;
-            if home == block {
+            if defining_block == block {
                 !self.function[inst].opcode.is_terminator()
             } else {
-                graph.preorder_index(home) < graph.preorder_index(block)
+                graph.preorder_index(defining_block) < graph.preorder_index(block)
             }
         })
     }

@@ -16,8 +16,7 @@ use super::spill::spills;
 use super::tree::{NodeId, NodeKind, Roots, Tree};
 use crate::ir::{Function, Inst, Opcode};
 
-/// The most nodes that are trimmed from one tree to make it cheaper, and again the most that are trimmed to make it
-/// schedulable.
+/// At most this many nodes are trimmed from a tree to make it cheaper. The same limit applies to making it schedulable.
 const MAX_TRIMS: usize = 8;
 
 /// The size of a tree that only stores a gather: one node, and the seed.
@@ -97,9 +96,9 @@ impl TreePlanner<'_, '_, '_> {
     fn plan_with(&mut self, seed: &Seed, tree_options: TreeOptions) -> Option<VectorizationPlan> {
         let function = self.function;
         let mut plans = Vec::new();
-        let mut attempt = |this: &mut Self, grow: &dyn Fn(&mut TreeBuilder) -> Option<Roots>| {
+        let mut attempt = |this: &mut Self, build_roots: &dyn Fn(&mut TreeBuilder) -> Option<Roots>| {
             let mut builder = TreeBuilder::new(function, this.state, tree_options);
-            let roots = grow(&mut builder);
+            let roots = build_roots(&mut builder);
             let tree = builder.tree;
             plans.push(this.refine(seed, tree, &roots?, tree_options.slack));
             plans.last().and_then(better_order)
@@ -112,7 +111,7 @@ impl TreePlanner<'_, '_, '_> {
             Seed::Inserts(chain) => (chain.element, chain.lanes.clone(), chain.base),
             Seed::Reduction(reduction) => {
                 for grouping in OperandGrouping::all(function, self.state, reduction) {
-                    attempt(self, &|builder| reduction.grow(builder, &grouping));
+                    attempt(self, &|builder| reduction.build_roots(builder, &grouping));
                 }
                 return self.best(plans);
             }
@@ -159,26 +158,23 @@ impl TreePlanner<'_, '_, '_> {
                 new_insts: &plan.code.new_insts,
                 scalar_changes: &plan.scalar_changes,
             };
-            let (new_insts, schedule_error) = match scheduler.run() {
+            let (indices, schedule_error) = match scheduler.run() {
                 Ok(order) => return VectorizationPlan { order, schedule_error: None, ..plan },
-                Err(ScheduleError::Cycle(new_insts)) => {
-                    (new_insts, "an access would cross one that it may alias, a call, or its own use")
+                Err(ScheduleError::Cycle(indices)) => {
+                    (indices, "an access would cross one that it may alias, a call, or its own use")
                 }
-                Err(ScheduleError::TooLong(new_insts)) => (new_insts, "its scalars are too far apart"),
+                Err(ScheduleError::TooLong(indices)) => (indices, "its scalars are too far apart"),
             };
             plan.schedule_error = Some(schedule_error);
-            let blamed = || new_insts.iter().map(|&new_inst| &plan.code.new_insts[new_inst]);
-            let extract = blamed()
-                .find(|new_inst| new_inst.signature.opcode == Opcode::ExtractElement)
-                .and_then(|new_inst| new_inst.node);
+            let new_insts = &plan.code.new_insts;
+            let extract = indices.iter().find(|&&index| new_insts[index].signature.opcode == Opcode::ExtractElement);
             // An instruction comes after its operands, so the first one is the furthest from the seed.
-            let deepest = new_insts
+            let deepest = indices
                 .iter()
-                .filter(|&&new_inst| {
-                    !plan.code.new_insts[new_inst].members.is_empty() && plan.code.new_insts[new_inst].node.is_some()
-                })
+                .filter(|&&index| !new_insts[index].members.is_empty() && new_insts[index].node.is_some())
                 .min();
-            match (extract, deepest.and_then(|&new_inst| plan.code.new_insts[new_inst].node)) {
+            let node_of = |&index: &usize| new_insts[index].node;
+            match (extract.and_then(node_of), deepest.and_then(node_of)) {
                 _ if attempt == MAX_TRIMS => break,
                 (Some(node), _) => plan.tree.nodes[node].keeps_scalars = true,
                 (None, Some(node)) => plan.tree.nodes[node].is_trimmed = true,
@@ -191,8 +187,8 @@ impl TreePlanner<'_, '_, '_> {
         VectorizationPlan { cost, spill_cost, size, ..plan }
     }
 
-    /// Most consecutive stores store unrelated values. This returns the cost in that case, so that they can be rejected
-    /// without a full plan.
+    /// Returns the cost if the stored values are unrelated and must be gathered. That is the usual case for consecutive
+    /// stores, and this shortcut rejects it without a full plan.
     fn cost_of_storing_a_gather(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
         let function = self.function;
         let FunctionState { module, cost_model, .. } = &*self.state;
@@ -279,10 +275,8 @@ impl TreePlanner<'_, '_, '_> {
 
     fn best_node_to_trim(&self, plan: &VectorizationPlan, tried: &[NodeId], slack: i32) -> Option<NodeId> {
         let mut below = plan.node_costs.clone();
-
         let nodes = &plan.code.nodes;
         let mut parents = SecondaryMap::<NodeId, Option<NodeId>>::new();
-
         for &(node, parent) in nodes.iter().rev() {
             parents[node] = parent;
         }

@@ -25,14 +25,14 @@ const MIN_OPERANDS_TO_REGROUP: usize = 4;
 pub(super) struct Reduction {
     pub root: Inst,
     signature: Signature,
-    /// The flags that still hold when the operands are reordered.
+    /// The flags that still hold when the operands are reordered. Wrap flags never do.
     flags: Flags,
     /// Whether some `and` or `or` is written as a `select`, which hides the poison of an operand that it does not need.
     has_select: bool,
     pub operands: Vec<Lane>,
 }
 
-/// Returns the intrinsic that reduces a vector by an operation, and its entry in the cost tables.
+/// Returns the intrinsic that reduces a vector by an operation, and its row in the cost tables.
 fn reducer(signature: &Signature) -> Option<(&'static str, Operation)> {
     Some(match (signature.opcode, signature.intrinsic.map_or("", |intrinsic| intrinsic.name)) {
         (Opcode::Add, _) => ("vector.reduce.add", Operation::ReduceAdd),
@@ -97,8 +97,8 @@ impl Reduction {
             let inner = lane
                 .inst(function)
                 .and_then(|inst| Some((inst, reduction_op(function, module, inst)?)))
-                .filter(|&(inst, reduction_op)| {
-                    inst == root || (reduction_op.0 == signature && is_inner(function, module, inst, &signature))
+                .filter(|&(inst, (own, _))| {
+                    inst == root || (own == signature && is_inner(function, module, inst, &signature))
                 });
             let has_room = this.operands.len() + work.len() + 2 <= MAX_OPERANDS;
             let (inst, operands) = match inner {
@@ -119,7 +119,7 @@ impl Reduction {
         Some(this)
     }
 
-    pub fn grow(&self, builder: &mut TreeBuilder, grouping: &OperandGrouping) -> Option<Roots> {
+    pub fn build_roots(&self, builder: &mut TreeBuilder, grouping: &OperandGrouping) -> Option<Roots> {
         let cost_model = builder.state.cost_model;
         let ty = self.signature.result;
         let cost = |width| cost_model.of_operation(&self.signature, CostVariant::Plain, false, width);
@@ -175,7 +175,7 @@ impl Reduction {
                 .reduce(|a, b| lowering.push(new_inst(self.signature, width, &[a, b], cost)))
                 .expect("there is an operand")
         };
-        let (name, operation) = reducer(&self.signature).expect("only such operations are linked");
+        let (name, operation) = reducer(&self.signature).expect("only such operations are part of a reduction");
         let mut results = Vec::new();
         for alike in roots.vectors.chunk_by(|&a, &b| nodes[a].lanes.len() == nodes[b].lanes.len()) {
             let width = nodes[alike[0]].lanes.len();
@@ -202,7 +202,7 @@ pub(super) struct OperandGrouping {
 /// The array or the vector that an operand is computed from.
 #[derive(Clone, Copy, PartialEq)]
 enum OperandSource {
-    MemoryAnalyses(Base),
+    Memory(Base),
     Vector(Value),
 }
 
@@ -294,7 +294,7 @@ fn source_of(function: &Function, state: &mut FunctionState, lane: Lane, depth: 
     let inst = lane.inst(function)?;
     if function[inst].opcode == Opcode::Load {
         let address = state.memory.aliasing.addresses.of_access(function, inst);
-        return Some((OperandSource::MemoryAnalyses(address.base), address.offset));
+        return Some((OperandSource::Memory(address.base), address.offset));
     }
     let operands = LaneOperands::of(function, inst, &Signature::of(function, state.module, inst)?).operands;
     // A value with several users says little about where this lane belongs, so values with one user are searched first.

@@ -204,7 +204,8 @@ impl CongruenceClasses {
         let own = |leader: VirtualRegisterId| (live_ranges[leader as usize].end, live_ranges[leader as usize].start);
         let few = self.members.remove(&lesser);
         let many = self.members.entry(greater).or_insert_with(|| BTreeSet::from([own(greater)]));
-        let each = || few.iter().flatten().copied().chain(few.is_none().then(|| own(lesser)));
+        let alone = if few.is_none() { Some(own(lesser)) } else { None };
+        let each = || few.iter().flatten().copied().chain(alone);
         let is_apart =
             each().rev().all(|(end, start)| many.range((start + 1, 0)..).next().is_none_or(|next| end <= next.1));
         if is_apart {

@@ -134,9 +134,8 @@ impl FlowInserter<'_, '_> {
     }
 
     fn push(&mut self, edge: OpenEdge) {
-        self.earliest_targets.push(
-            self.earliest_targets.last().map_or(edge.first(), |&earliest_targets| earliest_targets.min(edge.first())),
-        );
+        let below = self.earliest_targets.last().copied().unwrap_or(NodeIndex::MAX);
+        self.earliest_targets.push(below.min(edge.first()));
         self.stack.push(edge);
     }
 
@@ -156,7 +155,7 @@ impl FlowInserter<'_, '_> {
 
     /// Pops the edges that must end at the node `target`.
     fn edges_to(&mut self, target: NodeIndex) -> Vec<OpenEdge> {
-        let height = self.earliest_targets.partition_point(|&earliest_targets| earliest_targets > target);
+        let height = self.earliest_targets.partition_point(|&earliest| earliest > target);
         if self.stack[height..].iter().all(|edge| edge.is_only_for(target)) && self.last_condition.is_none() {
             return self.take_from(height);
         }
@@ -179,10 +178,12 @@ impl FlowInserter<'_, '_> {
         let flow = self.add_flow(&edges);
         let choice = self.conditions.join_edges(flow, &edges);
         let carried = open_edge::merge(self.function, &edges, flow);
+        // The latch of an endless loop gets an edge to the exit that is never taken.
         let is_endless = edges.iter().all(|edge| edge.is_only_for(target));
-        let (condition, sense) = match is_endless {
-            true => (blocks::boolean(self.function, true), true),
-            false => self.conditions.test(self.function, flow, choice, &edges, target),
+        let (condition, sense) = if is_endless {
+            (blocks::boolean(self.function, true), true)
+        } else {
+            self.conditions.test(self.function, flow, choice, &edges, target)
         };
         let branch = self.function.terminator(flow);
         let label = self.function.label(flow);
@@ -255,7 +256,8 @@ impl FlowInserter<'_, '_> {
             return;
         }
         self.take_loop_metadata(block);
-        self.last_condition = (self.function.operand_count(branch) == 3).then(|| self.function.operand(branch, 0));
+        let is_conditional = self.function.operand_count(branch) == 3;
+        self.last_condition = if is_conditional { Some(self.function.operand(branch, 0)) } else { None };
         for index in (0..self.function.operand_count(branch)).rev() {
             let function = &*self.function;
             let edge = self.function.operand_use(branch, index);

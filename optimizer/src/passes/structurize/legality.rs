@@ -99,9 +99,9 @@ fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
 /// an edge. Most tokens also mark a region that the linear order would make longer. The convergence tokens of the
 /// function's entry and of a loop iteration do not.
 fn reaches_uses_without_phi(function: &Function, module: &Module, analyses: &CfgAnalyses, inst: Inst) -> bool {
-    let home = analyses.loops().innermost(function.block_of(inst));
-    let is_near = |block| match home {
-        Some(home) => analyses.loops().contains(home, block),
+    let inner_loop = analyses.loops().innermost(function.block_of(inst));
+    let is_near = |block| match inner_loop {
+        Some(inner_loop) => analyses.loops().contains(inner_loop, block),
         None => function.successors(block).next().is_some(),
     };
     match function.callee_name(inst, module) {

@@ -41,7 +41,7 @@ fn lower_switches_with_many_exits(function: &mut Function) -> bool {
     let loops = analyses.loops();
     let graph = &analyses.graph;
     let has_many_exits = |&&block: &&Block| {
-        let leaves = |&to: &Block| loops.innermost(block).is_some_and(|home| !loops.contains(home, to));
+        let leaves = |&to: &Block| loops.innermost(block).is_some_and(|inner_loop| !loops.contains(inner_loop, to));
         let mut exits = function.successors(block).filter(leaves);
         exits.next().is_some_and(|first| exits.any(|other| other != first))
     };

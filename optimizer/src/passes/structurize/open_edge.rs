@@ -9,6 +9,7 @@ use crate::ir::{Block, Constant, Function, Use, Value};
 
 /// The index of a node in the linear order.
 pub(super) type NodeIndex = u32;
+
 /// A value on its way to the phis of one group.
 #[derive(Clone, Copy)]
 pub(super) struct CarriedValue {

@@ -17,8 +17,8 @@ pub(super) fn reading_block(function: &Function, operand: Use) -> Block {
 /// Gives a value that is used outside its loop a phi in the exit block, as in LCSSA form. This applies only to exit
 /// blocks with one predecessor.
 ///
-/// The values of different exits can then share a phi group. If this were left to [`rebuild_ssa`], each value would get a
-/// phi of its own at the latch, with an entry for every exit.
+/// The values of different exits can then share a phi group. If this were left to [`rebuild_ssa`], each value would get
+/// a phi of its own at the latch, with an entry for every exit.
 pub(super) fn insert_lcssa_phis(function: &mut Function, analyses: &CfgAnalyses) {
     let CfgAnalyses { graph, dominators, .. } = analyses;
     let loops = analyses.loops();
@@ -26,9 +26,9 @@ pub(super) fn insert_lcssa_phis(function: &mut Function, analyses: &CfgAnalyses)
     let mut exits: FxHashMap<Loop, Vec<(u32, Block, Block)>> = FxHashMap::default();
     for &block in &graph.preorder {
         if let &[from] = graph.predecessors.of(block)
-            && let Some(home) = loops.innermost(from).filter(|&home| !loops.contains(home, block))
+            && let Some(inner_loop) = loops.innermost(from).filter(|&inner_loop| !loops.contains(inner_loop, block))
         {
-            exits.entry(home).or_default().push((dominators.subtree(block).start, block, from));
+            exits.entry(inner_loop).or_default().push((dominators.subtree(block).start, block, from));
         }
     }
     exits.values_mut().for_each(|exits| exits.sort_unstable());
@@ -36,11 +36,13 @@ pub(super) fn insert_lcssa_phis(function: &mut Function, analyses: &CfgAnalyses)
     let mut uses = Vec::new();
     let mut phis = SecondaryMap::<Block, Option<(Inst, Inst)>>::new();
     for &block in &graph.preorder {
-        let Some((home, exits)) = loops.innermost(block).and_then(|home| Some((home, exits.get(&home)?))) else {
+        let Some((inner_loop, exits)) =
+            loops.innermost(block).and_then(|inner_loop| Some((inner_loop, exits.get(&inner_loop)?)))
+        else {
             continue;
         };
         // A header dominates its latch, whatever happens between them.
-        if dominators.parent(block).is_none_or(|parent| !loops.contains(home, parent)) {
+        if dominators.parent(block).is_none_or(|parent| !loops.contains(inner_loop, parent)) {
             continue;
         }
         insts.extend(function.insts(block));
@@ -87,14 +89,14 @@ pub(super) fn rebuild_ssa(function: &mut Function, order: &LinearOrder) {
     }
 }
 
-/// Adds the phis that take `value` from its block `home` to `uses`, which must be sorted in the linear order.
+/// Adds the phis that take `value` from its block `defining_block` to `uses`, which must be sorted in the linear order.
 ///
 /// A debug record gets the value only where a real use needs the same phis. Elsewhere it gets poison.
 fn insert_phis_for_uses(
     function: &mut Function,
     order: &LinearOrder,
     mut value: Value,
-    mut home: Block,
+    mut defining_block: Block,
     uses: &[(Block, Use)],
 ) {
     let last_real = uses.iter().rfind(|&&(_, operand)| function.role(operand) == Role::Real);
@@ -102,12 +104,12 @@ fn insert_phis_for_uses(
     let poison = function.constant(function.ty(value), Constant::Poison);
     for &(reader, operand) in uses {
         while let Some(join) =
-            order.join_after(home).filter(|&join| order.index(join) <= order.index(reader).min(reach))
+            order.join_after(defining_block).filter(|&join| order.index(join) <= order.index(reader).min(reach))
         {
             let phi = blocks::add_phi(function, join, function.ty(value), &[]);
             let mut sources: Vec<Block> = function.predecessors(join).collect();
             sources.sort_unstable_by_key(|&from| order.index(from));
-            let on_edge = |from| match order.dominates(home, from) {
+            let on_edge = |from| match order.dominates(defining_block, from) {
                 true => value,
                 false if order.dominates(join, from) => function.result(phi),
                 false => poison,
@@ -116,8 +118,8 @@ fn insert_phis_for_uses(
                 sources.into_iter().flat_map(|from| [on_edge(from), function.label(from)]).collect();
             function.set_operands(phi, &entries);
             value = function.result(phi);
-            home = join;
+            defining_block = join;
         }
-        function.set_use(operand, if order.dominates(home, reader) { value } else { poison });
+        function.set_use(operand, if order.dominates(defining_block, reader) { value } else { poison });
     }
 }

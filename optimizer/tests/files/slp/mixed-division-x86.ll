@@ -1,4 +1,4 @@
-; The same bundle is dearer than its scalars here.
+; The same bundle is more expensive than its scalars here.
 ; flags: -passes=slp-vectorizer -mtriple=x86_64 -mcpu=x86-64-v3
 
 define void @mixed(ptr %in, ptr %out) {

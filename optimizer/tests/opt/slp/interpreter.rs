@@ -110,11 +110,11 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn typed(&mut self) -> Value {
-        let ty = self.ty();
-        (ty.0, self.value(ty))
+        let (ty, count) = self.ty();
+        (ty, self.value(ty, count))
     }
 
-    fn value(&mut self, (ty, count): (Type, usize)) -> Vec<Lane> {
+    fn value(&mut self, ty: Type, count: usize) -> Vec<Lane> {
         match self.word() {
             "poison" => vec![None; count],
             "<" => ((0..count).map(|_| self.typed().1[0]).collect(), self.word()).0,
@@ -128,10 +128,10 @@ impl<'t> Reader<'_, 't> {
 
     fn phi(&mut self, previous: &str) -> Vec<Lane> {
         self.modifiers();
-        let ty = self.ty();
+        let (ty, count) = self.ty();
         let label = self.words.iter().position(|word| word.strip_prefix('%') == Some(previous)).unwrap();
         self.words = &self.words[self.words[..label].iter().rposition(|&word| word == "[").unwrap() + 1..];
-        self.value(ty)
+        self.value(ty, count)
     }
 
     /// Reads a pointer and an alignment, and returns the `len` bytes that the access touches.
@@ -169,7 +169,7 @@ impl<'t> Reader<'_, 't> {
                     operands.push(self.typed());
                 }
             }
-            _ => operands.push((ty, self.value((ty, count)))),
+            _ => operands.push((ty, self.value(ty, count))),
         }
         match opcode {
             "getelementptr" | "call" | "fneg" | "freeze" => {}
@@ -194,7 +194,7 @@ impl<'t> Reader<'_, 't> {
             }
             "select" => operands.extend([self.typed(), self.typed()]),
             _ if self.words[0] == "to" => result = (self.word(), self.ty()).1.0,
-            _ => operands.push((ty, self.value((ty, count)))),
+            _ => operands.push((ty, self.value(ty, count))),
         }
         compute(name, &modifiers, result, &operands)
     }

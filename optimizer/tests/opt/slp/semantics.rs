@@ -105,7 +105,7 @@ fn float_operation(name: &str, modifiers: &[&str], ty: Type, result: Type, input
     };
     let all = [a, b, result.decode(result.encode(float))];
     let breaks = |flag, test: fn(f64) -> bool| modifiers.contains(&flag) && all.into_iter().any(test);
-    (!breaks("nnan", f64::is_nan) && !breaks("ninf", f64::is_infinite)).then(|| result.computed(float))
+    if breaks("nnan", f64::is_nan) || breaks("ninf", f64::is_infinite) { None } else { Some(result.computed(float)) }
 }
 
 fn holds(predicate: &str, order: std::cmp::Ordering) -> bool {
@@ -129,10 +129,10 @@ fn integer_operation(name: &str, modifiers: &[&str], ty: Type, result: Type, inp
     // Takes the results for unsigned and for signed operands. Gives poison if a result breaks a wrap flag.
     let checked = |unsigned: i128, signed: i128| {
         let wrapped = result.wrap(unsigned);
-        (!(has("nuw") && i128::from(wrapped) != unsigned || has("nsw") && result.signed(wrapped) != signed))
-            .then_some(unsigned)
+        let overflows = has("nuw") && i128::from(wrapped) != unsigned || has("nsw") && result.signed(wrapped) != signed;
+        if overflows { None } else { Some(unsigned) }
     };
-    let exact = |quotient: i128, rest: i128| (!has("exact") || rest == 0).then_some(quotient);
+    let exact = |quotient: i128, rest: i128| if has("exact") && rest != 0 { None } else { Some(quotient) };
     let number = match name {
         "shl" | "lshr" | "ashr" if b >= bits => return None,
         "zext" | "uitofp" if has("nneg") && sa < 0 => return None,

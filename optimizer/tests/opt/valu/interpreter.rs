@@ -127,6 +127,11 @@ impl MachineProgram {
     }
 }
 
+/// Returns the number of the block to go to, if the branch is taken.
+fn branch_if(is_taken: bool, target: u64) -> Option<i64> {
+    if is_taken { Some(target as i64) } else { None }
+}
+
 fn widen(value: u64) -> Bits {
     let mut bits = [0; 16];
     (bits[0], bits[1]) = (value as u32, (value >> 32) as u32);
@@ -197,12 +202,12 @@ impl Wave {
             "REG_SEQUENCE" => self.arrange([0; 16], sources),
             "INSERT_SUBREG" => self.arrange(self.read(&sources[0]), &sources[1..]),
             "S_BRANCH" => return Some(first as i64),
-            "S_CBRANCH_SCC0" | "S_CBRANCH_SCC1" => return (scc == opcode.ends_with('1')).then_some(first as i64),
-            "S_CBRANCH_VCCZ" => return (self.registers[VCC][..2] == [0; 2]).then_some(first as i64),
-            "S_CBRANCH_VCCNZ" => return (self.registers[VCC][..2] != [0; 2]).then_some(first as i64),
+            "S_CBRANCH_SCC0" | "S_CBRANCH_SCC1" => return branch_if(scc == opcode.ends_with('1'), first),
+            "S_CBRANCH_VCCZ" => return branch_if(self.registers[VCC][..2] == [0; 2], first),
+            "S_CBRANCH_VCCNZ" => return branch_if(self.registers[VCC][..2] != [0; 2], first),
             "SI_IF" | "SI_ELSE" | "SI_LOOP" => {
                 results.iter().for_each(|skipped| self.write(skipped, widen(EXEC & !first)));
-                return (first & EXEC == 0).then_some(second as i64);
+                return branch_if(first & EXEC == 0, second);
             }
             "SI_IF_BREAK" => widen(first & EXEC | second),
             "SI_END_CF" => return None,

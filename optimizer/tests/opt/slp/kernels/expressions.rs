@@ -21,7 +21,9 @@ impl KernelWriter {
             _ => {}
         }
         let earlier = self.earlier.iter().rfind(|(other, _)| *other == ty).cloned();
-        if let Some((_, bundle)) = earlier.filter(|_| self.one_in(4)) {
+        if let Some((_, bundle)) = earlier
+            && self.one_in(4)
+        {
             return order.into_iter().map(|lane| bundle[lane % bundle.len()].clone()).collect();
         }
         if !self.types.contains(&ty) {

@@ -177,7 +177,7 @@ impl KernelWriter {
     fn insert(&mut self, ty: Scalar, values: &[String]) {
         let vector_type = format!("<{} x {}>", values.len(), ty.name);
         let array = self.array(ty);
-        let skipped = self.one_in(3).then(|| self.rng.usize(..values.len()));
+        let skipped = if self.one_in(3) { Some(self.rng.usize(..values.len())) } else { None };
         let mut vector = if skipped.is_some() { self.load(ELEMENTS, &vector_type, array, 3) } else { "poison".into() };
         for (lane, value) in values.iter().enumerate().filter(|&(lane, _)| Some(lane) != skipped) {
             vector =

@@ -11,6 +11,13 @@ pub const ELEMENTS: usize = 64;
 
 pub type Bundle = Vec<String>;
 
+#[derive(Clone, Copy)]
+pub struct Array {
+    name: &'static str,
+    /// Selects one of several ways to compute the addresses.
+    style: u8,
+}
+
 pub struct KernelWriter {
     pub rng: Rng,
     /// Decides which way round commutative operands are written, and nothing else.
@@ -58,7 +65,7 @@ impl KernelWriter {
         if !self.one_in(3) {
             self.pending.sort_by_key(|&(lane, _)| lanes[lane]);
         }
-        let call = self.one_in(4).then(|| self.rng.usize(..=self.pending.len()));
+        let call = if self.one_in(4) { Some(self.rng.usize(..=self.pending.len())) } else { None };
         for (index, (_, line)) in std::mem::take(&mut self.pending).into_iter().enumerate() {
             if call == Some(index) {
                 let pointer = self.pick(&["%p", "%q", "%r"]);
@@ -76,13 +83,14 @@ impl KernelWriter {
     }
 
     /// Picks an array of this type, and a style for writing its addresses.
-    pub fn array(&mut self, ty: Scalar) -> (&'static str, u8) {
+    pub fn array(&mut self, ty: Scalar) -> Array {
         let is_second = ty == self.types[1] && (ty != self.types[0] || self.one_in(3));
-        (if is_second { "%r" } else { self.pick(&["%p", "%p", "%q", "@g"]) }, self.rng.u8(..5))
+        let name = if is_second { "%r" } else { self.pick(&["%p", "%p", "%q", "@g"]) };
+        Array { name, style: self.rng.u8(..5) }
     }
 
     /// Returns the last part of a load or a store: its pointer, alignment and tag.
-    pub fn access(&mut self, lane: usize, (array, style): (&str, u8), index: usize) -> String {
+    pub fn access(&mut self, lane: usize, Array { name: array, style }: Array, index: usize) -> String {
         let ty = self.types[usize::from(array == "%r")];
         let element = format!("[{} x i8]", ty.bytes());
         let bytes = index * ty.bytes();
@@ -103,15 +111,15 @@ impl KernelWriter {
         format!("ptr {pointer}, align {}{tag}", ty.align())
     }
 
-    pub fn load(&mut self, lane: usize, ty: &str, array: (&str, u8), index: usize) -> String {
+    pub fn load(&mut self, lane: usize, ty: &str, array: Array, index: usize) -> String {
         let access = self.access(lane, array, index);
         self.define(lane, format!("load {ty}, {access}"))
     }
 
-    pub fn store(&mut self, lane: usize, ty: &str, value: &str, array: (&str, u8), index: usize) {
+    pub fn store(&mut self, lane: usize, ty: &str, value: &str, array: Array, index: usize) {
         let access = self.access(lane, array, index);
         // Sometimes all the stores come after all the other instructions.
-        let lane = if array.1.is_multiple_of(2) { ELEMENTS } else { lane };
+        let lane = if array.style.is_multiple_of(2) { ELEMENTS } else { lane };
         self.pending.push((lane, format!("store {ty} {value}, {access}")));
     }
 }

@@ -25,11 +25,11 @@ pub(crate) struct Module<'s> {
 }
 
 pub(crate) struct GlobalData<'s> {
-    /// As spelled, with its `@`.
+    /// The name as it is spelled, with its `@`.
     pub name: Text,
     pub attributes: Attributes,
     pub processor: Processor,
-    /// The labels of this function that a `blockaddress` seems to name, each with its place.
+    /// The labels of this function that a `blockaddress` seems to name, each with its span in the source.
     pub taken_labels: Vec<(Symbol<'s>, Text)>,
 }
 
@@ -38,16 +38,16 @@ pub(crate) struct Definition {
     pub global: Global,
     pub result: Type,
     pub parameters: Vec<Parameter>,
-    /// From `define` through `{`.
+    /// The text from `define` through `{`.
     pub header: Text,
-    /// From there through `}`.
+    /// The text after the header, through `}`.
     pub body: Text,
 }
 
 pub(crate) struct Parameter {
     pub ty: Type,
     pub attributes: Attributes,
-    /// With its `%`; empty if the header gives none.
+    /// The name with its `%`. It is empty if the header gives no name.
     pub name: Text,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Parameter {
 pub(crate) struct AddressSpaces {
     /// The layout's string.
     pub layout: Text,
-    /// The one that functions are in.
+    /// The address space of functions.
     pub program: u32,
 }
 
@@ -77,18 +77,18 @@ impl<'s> Module<'s> {
         }
     }
 
-    /// The header of a function that has a body.
+    /// Returns the header of a function that has a body.
     pub fn definition(&self, global: Global) -> &Definition {
         &self.definitions[self.definitions.partition_point(|definition| definition.global < global)]
     }
 
-    /// A global's name without its `@`, for a message.
+    /// Returns a global's name without its `@`, for a message.
     pub fn display(&self, global: Global) -> String {
         String::from_utf8_lossy(&self.globals[global].name.of(self.source)[1..]).into_owned()
     }
 }
 
-/// A table by number. Numbers are nearly always dense, but a huge one must not cost a huge table.
+/// A map whose keys are numbers. The numbers are nearly always dense, but one huge number must not need a huge table.
 pub(crate) struct Numbered<T> {
     dense: Vec<Option<T>>,
     dense_limit: usize,
@@ -96,7 +96,7 @@ pub(crate) struct Numbered<T> {
 }
 
 impl<T: Copy> Numbered<T> {
-    /// A table for the numbers defined in a text of `len` bytes.
+    /// Returns a table for the numbers defined in a text of `len` bytes.
     pub fn for_text_of(len: usize) -> Self {
         Self { dense: Vec::new(), dense_limit: len / 4, sparse: FxHashMap::default() }
     }
@@ -109,7 +109,7 @@ impl<T: Copy> Numbered<T> {
         }
     }
 
-    /// Returns the entry that it replaces.
+    /// Returns the previous entry for `number`, if there was one.
     #[inline]
     pub fn insert(&mut self, number: u32, entry: T) -> Option<T> {
         let index = number as usize;

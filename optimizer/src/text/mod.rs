@@ -1,10 +1,11 @@
 //! LLVM's text format.
 //!
-//! [`read_module`] reads all but the functions' bodies, which it only steps over. Each body is then read with
+//! [`read_module`] reads all but the functions' bodies, which it only skips. Each body is then read with
 //! [`read_function`] and written with a [`Writer`], on any thread.
 
 mod attributes;
 mod body;
+mod body_reader;
 mod braces;
 mod callee;
 mod calls;

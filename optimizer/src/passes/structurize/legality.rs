@@ -1,0 +1,112 @@
+//! Finds the constructs that make it unsafe to change a function's control flow. The checks run before anything is
+//! changed.
+
+use super::irreducible;
+use super::order::CfgAnalyses;
+use crate::ir::{DerivedType, Function, Inst, Module, Opcode, Role, Type};
+use crate::passes::Context;
+use crate::report::RemarkKind;
+
+pub(super) struct Unsupported {
+    inst: Inst,
+    what: &'static str,
+}
+
+impl Unsupported {
+    pub fn report(self, function: &Function, context: &mut Context) {
+        context.remark(RemarkKind::Missed, "Unsupported", function, self.inst, || {
+            format!("function left alone: it has {}", self.what)
+        });
+    }
+}
+
+fn all_insts(function: &Function) -> impl Iterator<Item = Inst> {
+    function.blocks().flat_map(|block| function.insts(block))
+}
+
+pub(super) fn has_funclets(function: &Function) -> bool {
+    function.blocks().filter_map(|block| function.pad(block)).any(|pad| function[pad].opcode != Opcode::LandingPad)
+}
+
+/// Whether `inst` is a call that the `ret` of its block must directly follow.
+pub(super) fn must_precede_return(function: &Function, module: &Module, inst: Inst) -> bool {
+    function[inst].opcode == Opcode::Call
+        && (function.spelling(inst).is_some_and(|pieces| function.text(pieces[0]).starts_with(b"musttail"))
+            || function
+                .callee_name(inst, module)
+                .is_some_and(|name| name.starts_with(b"@llvm.experimental.deoptimize")))
+}
+
+/// Finds a reason why `structurizecfg` must leave the function alone.
+pub(super) fn check_structurizing(function: &Function, module: &Module) -> Option<Unsupported> {
+    let returning = function.blocks().filter(|&block| function[function.terminator(block)].opcode == Opcode::Ret);
+    let call =
+        returning.flat_map(|block| function.insts(block)).find(|&inst| must_precede_return(function, module, inst));
+    call.map(|inst| Unsupported { inst, what: "a musttail or deoptimizing call" })
+        .or_else(|| check_edge_redirection(function, module))
+}
+
+/// Finds a reason why the function's edges must not be redirected through new blocks.
+pub(super) fn check_edge_redirection(function: &Function, module: &Module) -> Option<Unsupported> {
+    let mut without_phis = Vec::new();
+    for inst in all_insts(function) {
+        let what = match function[inst].opcode {
+            Opcode::IndirectBr => "an indirectbr",
+            Opcode::CallBr => "a callbr",
+            Opcode::Invoke | Opcode::Resume | Opcode::CatchRet | Opcode::CleanupRet => "exception handling",
+            opcode if opcode.is_pad() => "exception handling",
+            _ => {
+                if cannot_be_in_phi(function, module, inst) && function.escapes(inst, Role::Real) {
+                    without_phis.push(inst);
+                }
+                continue;
+            }
+        };
+        return Some(Unsupported { inst, what });
+    }
+    if without_phis.is_empty() {
+        return None;
+    }
+    let analyses = CfgAnalyses::new(function, &[]);
+    let is_reducible = irreducible::is_reducible(&analyses);
+    let inst = without_phis
+        .into_iter()
+        .find(|&inst| !is_reducible || !reaches_uses_without_phi(function, module, &analyses, inst))?;
+    Some(Unsupported { inst, what: "a token or other value that could not reach its uses without a phi" })
+}
+
+/// Whether LLVM may forbid a phi of the result of `inst`. A value of the entry block never needs a phi, so it does not
+/// count, unless it is a token, which has further rules.
+fn cannot_be_in_phi(function: &Function, module: &Module, inst: Inst) -> bool {
+    let ty = function[inst].ty;
+    let is_outside_entry = function.block_of(inst) != function.entry();
+    let is_marker = |user| function.callee_name(user, module).is_some_and(|name| name.starts_with(b"@llvm.lifetime."));
+    match function[inst].opcode {
+        Opcode::Alloca => is_outside_entry && users(function, inst).any(is_marker),
+        _ => {
+            ty == Type::TOKEN || (is_outside_entry && matches!(module.types.derived(ty), Some(DerivedType::Target(_))))
+        }
+    }
+}
+
+fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
+    function.uses(function.result(inst), Role::Real).map(|operand| function.user(operand))
+}
+
+/// Whether the result of `inst` will reach its uses without a phi.
+///
+/// A value still dominates its uses unless they are outside its loop, or in the exit block, to which endless loops get
+/// an edge. Most tokens also mark a region that the linear order would make longer. The convergence tokens of the
+/// function's entry and of a loop iteration do not.
+fn reaches_uses_without_phi(function: &Function, module: &Module, analyses: &CfgAnalyses, inst: Inst) -> bool {
+    let inner_loop = analyses.loops().innermost(function.block_of(inst));
+    let is_near = |block| match inner_loop {
+        Some(inner_loop) => analyses.loops().contains(inner_loop, block),
+        None => function.successors(block).next().is_some(),
+    };
+    match function.callee_name(inst, module) {
+        Some(b"@llvm.experimental.convergence.entry") => true,
+        name if function[inst].ty == Type::TOKEN && name != Some(b"@llvm.experimental.convergence.loop") => false,
+        _ => users(function, inst).all(|user| is_near(function.block_of(user))),
+    }
+}

@@ -1,18 +1,21 @@
-//! Which metrics a verdict goes by when none is named: the steadiest measure of each cost.
+//! Chooses the metrics that decide a verdict when the user names none: the steadiest measure of each cost.
 
 use std::collections::HashSet;
 
 use crate::model::{Cost, Results};
 
-/// Of the metrics of two runs. The work is measured by the steadiest metric that both have: instructions, or else CPU
-/// time, or else wall time. If they share none, it is the steadiest that either has, so that its absence is noticed.
+/// Chooses among the metrics of two runs. The work is measured by the steadiest metric that both runs have:
+/// instructions, or else CPU time, or else wall time. If the runs share none of these, the choice is the steadiest that
+/// either run has, so that the user learns that the other run lacks it.
 pub(crate) fn steadiest(runs: [&Results; 2]) -> HashSet<&str> {
     let mut judged = HashSet::new();
     let mut measures_of_work = Vec::new();
     for metric_name in runs.iter().flat_map(|run| run.columns.keys()) {
         let metric = runs[1].metric(metric_name);
         match metric.cost {
-            Cost::Own => _ = judged.insert(metric_name.as_str()),
+            Cost::Own => {
+                judged.insert(metric_name.as_str());
+            }
             Cost::Work { rank } if metric.lower_is_better().is_some() => {
                 let is_lacking = !runs.iter().all(|run| run.columns.contains_key(metric_name));
                 measures_of_work.push(((is_lacking, !metric.is_exact(), rank), metric_name.as_str()));

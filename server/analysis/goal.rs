@@ -1,4 +1,4 @@
-//! When two sides that take turns have been measured for enough rounds.
+//! Decides when two sides have been measured for enough interleaved rounds.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use super::is_selected;
 use super::threshold::FINEST_PRECISION;
 use crate::model::{Basis, Comparison, MetricKind, Percent, Table};
 
-/// Unless the gate's threshold is finer.
+/// The precision to reach if the user names none and the gate's threshold is no finer.
 const DEFAULT_PRECISION: f64 = 0.01;
 
 #[derive(Clone, Default)]
@@ -16,7 +16,8 @@ pub(crate) struct Goal {
     pub precision: Option<Percent>,
     /// After this time no further round is begun, unless `repeats` demands it.
     pub seconds: u64,
-    /// Names or prefixes. None means the steadiest measure of each cost, and what is watched.
+    /// The names or prefixes of the metrics to refine. An empty list means the watched metrics and the steadiest
+    /// measure of each cost.
     pub metric_names: Vec<String>,
     pub gate: Gate,
     /// A project's watched metrics, each with a threshold of its own.
@@ -35,7 +36,7 @@ impl Goal {
         } else {
             is_selected(&self.metric_names, &table.metric_name)
         };
-        // An exponent is worked out from the best samples, which form no pairs.
+        // An exponent is computed from each side's best samples, which are not paired by round.
         let can_be_refined = table.lower_is_better().is_some()
             && table.kind != MetricKind::Growth
             && table.geomean.change.is_some()
@@ -45,12 +46,13 @@ impl Goal {
         }
         let gate = Gate { geomean: minimum.or(self.gate.geomean), ..self.gate };
         let Some([least, greatest]) = table.geomean.interval else { return false };
-        if self.precision.is_none() && gate.is_in_doubt(table) {
+        if self.precision.is_none() && gate.is_unclear(table) {
             return false;
         }
         let threshold = gate.geomean.map(|threshold| threshold.0);
-        let usual = threshold.map_or(DEFAULT_PRECISION, |it| it.clamp(FINEST_PRECISION, DEFAULT_PRECISION));
-        let is_precise = table.precision().is_some_and(|reach| reach <= self.precision.map_or(usual, |it| it.0));
+        let usual = threshold.map_or(DEFAULT_PRECISION, |limit| limit.clamp(FINEST_PRECISION, DEFAULT_PRECISION));
+        let wanted = self.precision.map_or(usual, |precision| precision.0);
+        let is_precise = table.precision().is_some_and(|reach| reach <= wanted);
         let is_decided = !(least..=greatest).contains(&threshold.unwrap_or(0.0));
         is_precise || (is_decided && table.kind != MetricKind::Time)
     }

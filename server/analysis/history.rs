@@ -1,4 +1,4 @@
-//! What the runs before a comparison say of its noise.
+//! Estimates the noise of a comparison from the runs before it.
 
 use rustc_hash::FxHashMap;
 
@@ -7,37 +7,46 @@ use crate::model::{Metric, MetricKind, Repeatability, Results, RowName};
 
 /// How many earlier runs the noise is taken from.
 pub(crate) const HISTORY_RUNS: usize = 40;
-/// With fewer, history says nothing of the noise.
+/// With fewer earlier runs than this, history says nothing about the noise.
 pub(crate) const LEAST_HISTORY_RUNS: usize = 8;
 /// A step between runs of more than this many robust deviations is taken for a real change, not noise.
 const TRIM: f64 = 6.0;
-/// In a history of at least so many steps, one or two that lie this many deviations of the others out are dropped too.
-const SECOND_TRIM: (usize, f64) = (20, 4.5);
-/// A large step is a flip if the level is back within this many runs, to within this share of the step.
+/// A history of at least this many steps is trimmed a second time.
+const SECOND_TRIM_STEPS: usize = 20;
+/// The second trim drops the largest one or two steps if they exceed this many deviations of the other steps.
+const SECOND_TRIM: f64 = 4.5;
+/// The standard deviation of normal noise, as a multiple of its median absolute value.
+const SIGMA_PER_MEDIAN: f64 = 1.4826;
+/// A flip is a large step that is undone within `FLIP_RUNS` runs, leaving at most `FLIP_REST` of its size.
 const FLIP_RUNS: usize = 8;
 const FLIP_REST: f64 = 1.0 / 3.0;
 /// Two flips are between the same two levels if the larger is at most this many times the smaller.
 const SAME_FLIP: f64 = 1.3;
 
-/// All that noise needs of a run.
-pub(crate) trait Earlier: Sync {
+/// The parts of an earlier run that an estimate of noise reads.
+pub(crate) trait EarlierRun: Sync {
     fn names(&self) -> &[RowName];
 
-    /// Sets `values`, which has one for each name, to the best samples of those that have any.
+    /// Writes each row's best sample to `values`, which has an element for each name. Rows without samples are left
+    /// alone.
     fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]);
 
-    /// Only totals have it.
+    /// How well repeated counts agreed. Only a run's totals carry this.
     fn repeatability(&self) -> Option<&Repeatability>;
 }
 
-impl Earlier for Results {
+impl EarlierRun for Results {
     fn names(&self) -> &[RowName] {
         &self.names
     }
 
     fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]) {
-        self.columns.get(metric_name).into_iter().for_each(|column| column.fill_best(metric, values));
-        self.failures.keys().for_each(|&row| values[row as usize] = 0.0);
+        if let Some(column) = self.columns.get(metric_name) {
+            column.fill_best(metric, values);
+        }
+        for &row in self.failures.keys() {
+            values[row as usize] = 0.0;
+        }
     }
 
     fn repeatability(&self) -> Option<&Repeatability> {
@@ -45,45 +54,53 @@ impl Earlier for Results {
     }
 }
 
-/// Like runs that came before a comparison, oldest first.
+/// The comparable runs that came before a comparison, oldest first.
 #[derive(Default)]
-pub(crate) struct History<'a> {
-    pub totals: Vec<&'a dyn Earlier>,
-    /// The same runs with their files; needed only to judge files.
-    pub files: Vec<&'a dyn Earlier>,
+pub(crate) struct NoiseHistory<'a> {
+    pub totals: Vec<&'a dyn EarlierRun>,
+    /// The same runs with their files. They are needed only to judge files.
+    pub files: Vec<&'a dyn EarlierRun>,
+}
+
+/// The steps of one benchmark or file.
+struct RowSteps {
+    /// The logarithm of the row's latest value.
+    last_level: Option<f64>,
+    steps: Vec<f64>,
 }
 
 /// The logarithms of the ratios between neighbouring runs, oldest first.
 #[derive(Default)]
-pub(super) struct Steps<'a> {
+pub(super) struct HistorySteps<'a> {
     slot_of: FxHashMap<&'a RowName, usize>,
-    /// Each name's last level and its steps.
-    slots: Vec<(Option<f64>, Vec<f64>)>,
+    slots: Vec<RowSteps>,
     /// The geomean has steps of its own, because a machine slows all benchmarks at once.
     pub geomean: Vec<f64>,
 }
 
-impl<'a> Steps<'a> {
-    pub(super) fn along(metric_name: &str, metric: Metric, runs: &[&'a dyn Earlier]) -> Steps<'a> {
-        let mut steps = Steps::default();
+impl<'a> HistorySteps<'a> {
+    pub(super) fn along(metric_name: &str, metric: Metric, runs: &[&'a dyn EarlierRun]) -> HistorySteps<'a> {
+        let mut steps = HistorySteps::default();
         let mut names: &[RowName] = &[];
         let mut slots_of_rows = Vec::new();
         let mut values = Vec::new();
         for run in runs {
-            // Most runs share their names with the one before, and so their slots.
+            // Most runs share their names with the run before, so their slots need no new look-up.
             if !std::ptr::eq(names, run.names()) {
                 names = run.names();
                 slots_of_rows = names.iter().map(|name| steps.slot(name)).collect();
-                steps.slots.resize_with(steps.slot_of.len(), || (None, Vec::with_capacity(runs.len())));
+                let empty = || RowSteps { last_level: None, steps: Vec::with_capacity(runs.len()) };
+                steps.slots.resize_with(steps.slot_of.len(), empty);
             }
             values.clear();
             values.resize(names.len(), 0.0);
             run.fill(metric_name, metric, &mut values);
-            let (mut sum, mut count) = (0.0, 0.0);
+            let mut sum = 0.0;
+            let mut count = 0.0;
             for (&slot, value) in slots_of_rows.iter().zip(&values).filter(|(_, value)| **value > 0.0) {
                 let level = value.ln();
-                if let Some(last) = steps.slots[slot].0.replace(level) {
-                    steps.slots[slot].1.push(level - last);
+                if let Some(last) = steps.slots[slot].last_level.replace(level) {
+                    steps.slots[slot].steps.push(level - last);
                     sum += level - last;
                     count += 1.0;
                 }
@@ -101,7 +118,7 @@ impl<'a> Steps<'a> {
     }
 
     pub(super) fn of(&self, name: &RowName) -> &[f64] {
-        self.slot_of.get(name).map_or(&[], |&slot| &self.slots[slot].1)
+        self.slot_of.get(name).map_or(&[], |&slot| &self.slots[slot].steps)
     }
 }
 
@@ -116,10 +133,11 @@ pub(super) fn spread(steps: &[f64], metric: Metric, log_ratio: f64) -> Option<Sp
     if sizes.len() == steps.len() || is_counted(metric) {
         return Some(spread);
     }
-    Some(spread.with_least_margin(flip_margin(steps, sizes[sizes.len() - 1], log_ratio.abs())))
+    Some(spread.with_min_margin(flip_margin(steps, sizes[sizes.len() - 1], log_ratio.abs())))
 }
 
-/// As against the reading of a meter, which may be coarse and is disturbed by the machine.
+/// Whether the metric is counted. Other metrics are read from a meter, which may be coarse and is disturbed by the
+/// machine.
 fn is_counted(metric: Metric) -> bool {
     metric.is_exact() || matches!(metric.kind, MetricKind::Events | MetricKind::Growth)
 }
@@ -133,23 +151,23 @@ fn usual_sizes(steps: &[f64], metric: Metric) -> Option<Vec<f64>> {
     let mut sizes: Vec<f64> = steps.iter().map(|step| step.abs()).collect();
     // Without their signs, floats are ordered as their bits are.
     sizes.sort_unstable_by_key(|size| size.to_bits());
-    let mut robust_sigma = 1.4826 * sizes[sizes.len() / 2];
+    let mut robust_sigma = SIGMA_PER_MEDIAN * sizes[sizes.len() / 2];
     if robust_sigma == 0.0 && !is_counted(metric) {
-        // A coarse meter mostly repeats itself, and its noise is its smallest steps. One such step may as well be a
-        // real change, so it takes one there and one back to know.
+        // A coarse meter mostly repeats its last value, so its noise shows in its smallest steps. A single such step
+        // may be a real change, so two are needed: one away and one back.
         robust_sigma = *sizes.iter().filter(|&&size| size > 0.0).nth(1)?;
     }
     sizes.retain(|&size| size <= TRIM * robust_sigma);
-    if sizes.len() >= SECOND_TRIM.0 {
+    if sizes.len() >= SECOND_TRIM_STEPS {
         // An outlier makes two steps, which would hide each other.
         let of_others = deviation(&sizes[..sizes.len() - 2]);
-        sizes.retain(|&size| size <= SECOND_TRIM.1 * of_others || of_others == 0.0);
+        sizes.retain(|&size| size <= SECOND_TRIM * of_others || of_others == 0.0);
     }
     Some(sizes)
 }
 
-/// How far a machine that flips between levels moves a value. One flip may have been an accident, so it only explains
-/// a `difference` of its own size.
+/// How far a value moves on a machine that flips between levels. A single flip may have been an accident, so it
+/// explains only a `difference` of its own size.
 fn flip_margin(steps: &[f64], largest_usual: f64, difference: f64) -> f64 {
     let mut flips = Vec::new();
     let mut at = 0;

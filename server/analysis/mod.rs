@@ -1,7 +1,9 @@
 //! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
 mod changes;
+mod comparable;
 mod compare;
+mod consecutive;
 mod costs;
 mod counts;
 mod gate;
@@ -9,12 +11,12 @@ mod goal;
 mod history;
 pub(crate) mod ir;
 mod judge;
-mod likeness;
 mod noise;
 mod order;
+mod pair;
 mod paired;
 mod samples;
-mod steady;
+mod selection;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -22,14 +24,14 @@ mod threshold;
 pub(crate) mod trend;
 mod values;
 
-pub(crate) use changes::{Band, Findings, Found, Observation, Outlier, Window, band, detect};
-pub(crate) use compare::{
-    Measured, Pair, Pairing, check_size, compare, geomean, is_selected, metric_names_of, pair_up,
-};
+pub(crate) use changes::{Band, DetectedChange, Detection, DetectionWindow, Observation, Outlier, band, detect};
+pub(crate) use comparable::{are_comparable, are_interchangeable, share_a_series};
+pub(crate) use compare::{check_size, compare, geomean};
+pub(crate) use consecutive::{UniformRuns, consecutive_geomeans};
 pub(crate) use costs::steadiest;
 pub(crate) use gate::Gate;
 pub(crate) use goal::Goal;
-pub(crate) use history::{Earlier, HISTORY_RUNS, History, LEAST_HISTORY_RUNS};
-pub(crate) use likeness::{are_alike, are_interchangeable, share_a_series};
+pub(crate) use history::{EarlierRun, HISTORY_RUNS, LEAST_HISTORY_RUNS, NoiseHistory};
 pub(crate) use order::{Placement, order};
-pub(crate) use steady::{Stretch, steady_geomeans};
+pub(crate) use pair::{ComparedRun, Pair, Pairing, pair_up};
+pub(crate) use selection::{is_selected, metric_names_of};

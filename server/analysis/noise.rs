@@ -7,63 +7,66 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use crate::model::{Meter, Metric, MetricKind, Setup};
 
 /// No deviation is believed to be smaller, whatever a few samples show.
-pub(super) const LEAST_SIGMA: f64 = 1e-4;
-/// What rounding, and a change in the cost of starting up, do to a probe's exponent.
+pub(super) const MIN_SIGMA: f64 = 1e-4;
+/// The deviation of a probe's exponent that rounding and changes in the cost of starting up can cause.
 pub(super) const GROWTH_SIGMA: f64 = 0.003;
-/// A difference of this many deviations is more likely real than not, even where too few samples keep it from a verdict.
+/// A difference of this many deviations is more likely real than not, even if there are too few samples for a verdict.
 pub(super) const LIKELY_SIGMAS: f64 = 4.0;
 /// The chance that pure noise is flagged, for one value and for all that are shown together.
 const FALSE_ALARMS_PER_VALUE: f64 = 0.001;
 const FALSE_ALARMS_IN_ALL: f64 = 0.03;
-/// The kernel counts resident pages in batches, so it does not resolve less than this share, nor this many bytes.
+/// The kernel counts resident pages in batches, so it cannot resolve a difference below this share or this many bytes.
 const MEMORY_RESOLUTION: f64 = 0.005;
 const MEMORY_RESOLUTION_BYTES: f64 = 512.0 * 1024.0;
+/// No false alarm rate in use is reached below this many deviations. Checking that first spares most rows the
+/// distribution function.
+const MIN_T: f64 = 3.0;
 
+/// The noise of a difference.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {
     pub sigma: f64,
     /// The degrees of freedom behind `sigma`.
     pub freedom: f64,
     /// No smaller difference is real, however small `sigma` is.
-    pub least_margin: f64,
+    pub min_margin: f64,
 }
 
 impl Spread {
     pub(super) fn new(sigma: f64, freedom: f64) -> Spread {
-        Spread { sigma, freedom, least_margin: 0.0 }
+        Spread { sigma, freedom, min_margin: 0.0 }
     }
 
-    /// One whose margin does not depend on how many values are shown.
+    /// A spread whose margin does not depend on how many values are shown.
     pub(super) fn with_margin(sigma: f64, margin: f64) -> Spread {
-        Spread { sigma, freedom: f64::INFINITY, least_margin: margin }
+        Spread { sigma, freedom: f64::INFINITY, min_margin: margin }
     }
 
     pub(super) fn at_least(self, sigma: f64) -> Spread {
         Spread { sigma: self.sigma.max(sigma), ..self }
     }
 
-    pub(super) fn with_least_margin(self, margin: f64) -> Spread {
-        Spread { least_margin: self.least_margin.max(margin), ..self }
+    pub(super) fn with_min_margin(self, margin: f64) -> Spread {
+        Spread { min_margin: self.min_margin.max(margin), ..self }
     }
 
     /// Whether `log_ratio` stands out, as one of `shown` values that a reader looks through.
     pub(super) fn is_exceeded_by(self, log_ratio: f64, shown: usize) -> bool {
         let t = log_ratio.abs() / self.sigma;
-        // No level in use is reached below 3, which spares most rows the distribution function.
-        log_ratio.abs() > self.least_margin
-            && t > 3.0
+        log_ratio.abs() > self.min_margin
+            && t > MIN_T
             && StudentsT::new(0.0, 1.0, self.freedom).is_ok_and(|student| 2.0 * student.sf(t) < false_alarms(shown))
     }
 
-    /// The least that [`Spread::is_exceeded_by`].
+    /// The smallest difference for which [`Spread::is_exceeded_by`] holds.
     pub(super) fn margin(self, shown: usize) -> f64 {
-        // The quantile is slow to find, and far below any fixed margin.
+        // Infinite freedom marks a fixed margin. The quantile would be far below that margin, and is slow to compute.
         if self.freedom.is_infinite() {
-            return self.least_margin;
+            return self.min_margin;
         }
         let student = StudentsT::new(0.0, 1.0, self.freedom);
         let quantile = student.map_or(f64::INFINITY, |student| student.inverse_cdf(1.0 - false_alarms(shown) / 2.0));
-        (self.sigma * quantile).max(self.least_margin)
+        (self.sigma * quantile).max(self.min_margin)
     }
 
     pub(super) fn tighter(self, other: Spread, shown: usize) -> Spread {

@@ -1,10 +1,11 @@
-//! The order of a branch that has no repository to ask: parents before children, and otherwise by time.
+//! Orders the commits of a branch that has no repository: parents come before children, and otherwise time decides.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+/// What the order of commits needs to know about one commit.
 pub(crate) struct Placement {
-    /// Ascends with arrival, and settles ties.
+    /// Ids ascend in the order of arrival, and break ties.
     pub id: i64,
     pub hash: String,
     pub parent: Option<String>,
@@ -23,15 +24,15 @@ pub(crate) fn order(commits: &[Placement]) -> Vec<i64> {
             None => ready.push(entry(index)),
         }
     }
-    // Submitted parents can form a cycle, whose commits never become ready; the oldest of them then goes first.
+    // Submitted parents can form a cycle, whose commits never become ready. The oldest of them then goes first.
     let mut by_time: BinaryHeap<_> = (0..commits.len()).map(entry).collect();
     let mut is_placed = vec![false; commits.len()];
-    let mut line = Vec::with_capacity(commits.len());
+    let mut mainline = Vec::with_capacity(commits.len());
     while let Some(Reverse((_, id, index))) = ready.pop().or_else(|| by_time.pop()) {
         if !std::mem::replace(&mut is_placed[index], true) {
-            line.push(id);
+            mainline.push(id);
             ready.extend(children[index].iter().copied().map(entry));
         }
     }
-    line
+    mainline
 }

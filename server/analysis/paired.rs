@@ -1,11 +1,13 @@
-//! The difference between two runs that took turns at every file. What the machine does to one execution it mostly
-//! does to the next as well, so the ratio within each round is far steadier than either side.
+//! The difference between two runs that were measured in interleaved rounds. What disturbs one execution mostly
+//! disturbs the next as well, so the ratio within each round is far steadier than either side's value.
 
-use super::samples::Sides;
+use super::samples::RowValues;
 use crate::model::{Metric, Total, Variance};
 
 /// One in so many rounds is left out at each end, since a busy moment may have hit only one side of it.
 const TRIMMED: usize = 5;
+/// A mean of whole numbers is rounded if it is above this.
+const LARGE_COUNT: f64 = 1e5;
 
 /// Each side's mean over the rounds that count, and the variance of the logarithm of their ratio.
 pub(super) struct Estimate {
@@ -13,7 +15,8 @@ pub(super) struct Estimate {
     pub variance: Variance,
 }
 
-/// For one file. `None` unless both sides have a positive sample from each of at least two rounds.
+/// Estimates the values of one file. Returns `None` unless both sides have a positive sample from each of at least two
+/// rounds.
 pub(super) fn estimate(old: &[f64], new: &[f64]) -> Option<Estimate> {
     let rounds = old.len();
     if rounds < 2 || new.len() != rounds || !old.iter().chain(new).all(|&sample| sample > 0.0) {
@@ -24,25 +27,25 @@ pub(super) fn estimate(old: &[f64], new: &[f64]) -> Option<Estimate> {
     let kept = &by_ratio[rounds / TRIMMED..rounds - rounds / TRIMMED];
     let count = kept.len() as f64;
 
-    // Yuen's variance of a trimmed mean, for which the rounds left out count as the most extreme that were kept.
+    // This is Yuen's variance of a trimmed mean. It counts each trimmed round as the most extreme round that was kept.
     let clamped = || by_ratio.iter().map(|(ratio, _)| ratio.clamp(kept[0].0, kept[kept.len() - 1].0));
     let middle = clamped().sum::<f64>() / rounds as f64;
     let squares: f64 = clamped().map(|ratio| (ratio - middle).powi(2)).sum();
     let variance = Variance { value: squares / (count * (count - 1.0)), freedom: count - 1.0 };
 
-    // The ratio of geometric means is the mean of the ratios, which is what has that variance.
+    // The variance belongs to the mean of the log-ratios, so the means must be geometric: their ratio then matches it.
     let mean = |samples: &[f64]| {
         let logs: f64 = kept.iter().map(|&(_, round)| (samples[round] / samples[0]).ln()).sum();
         let mean = samples[0] * (logs / count).exp();
-        let is_large_count = mean > 1e5 && samples.iter().all(|sample| sample.fract() == 0.0);
+        let is_large_count = mean > LARGE_COUNT && samples.iter().all(|sample| sample.fract() == 0.0);
         if is_large_count { mean.round() } else { mean }
     };
     Some(Estimate { means: [mean(old), mean(new)], variance })
 }
 
-/// That of a benchmark with these files, if all of them are paired.
-pub(super) fn variance_of_total(files: &[Sides], metric: Metric) -> Option<Variance> {
-    let weighed = |file: &Sides| Some((file.numbers()[0]?.max(file.numbers()[1]?), file.paired?));
+/// The variance of the log-ratio of a benchmark's total, if all its `files` are paired.
+pub(super) fn variance_of_total(files: &[RowValues], metric: Metric) -> Option<Variance> {
+    let weighed = |file: &RowValues| Some((file.numbers()[0]?.max(file.numbers()[1]?), file.paired?));
     let files: Vec<(f64, Variance)> = files.iter().map(weighed).collect::<Option<_>>()?;
     match metric.total {
         Total::Sum => Some(Variance::of_mean(files)),
@@ -50,8 +53,8 @@ pub(super) fn variance_of_total(files: &[Sides], metric: Metric) -> Option<Varia
     }
 }
 
-/// That of the mean of the log-ratios of `rows`, if all of them are paired.
-pub(super) fn variance_of_geomean(rows: &[Sides]) -> Option<Variance> {
+/// The variance of the mean of the log-ratios of `rows`, if all the rows are paired.
+pub(super) fn variance_of_geomean(rows: &[RowValues]) -> Option<Variance> {
     let rows: Vec<(f64, Variance)> = rows.iter().map(|row| Some((1.0, row.paired?))).collect::<Option<_>>()?;
     Some(Variance::of_mean(rows))
 }

@@ -1,19 +1,20 @@
-//! One metric of one pair of runs as a table: its rows, their order, and what is left out.
+//! Builds the table of one metric for one pair of runs: its rows, their order, and what is left out.
 
-use super::compare::{Aligned, Pair};
-use super::history::Steps;
-use super::judge::{Context, Judge};
-use super::likeness::{describe_unlike, unlike_keys};
-use super::samples::Sides;
-use super::values::Values;
+use super::comparable::{describe_mismatch, mismatched_keys};
+use super::history::HistorySteps;
+use super::judge::{Judge, RowContext};
+use super::pair::{AlignedRow, Pair};
+use super::samples::RowValues;
+use super::values::ValueReader;
 use crate::model::{
     Basis, BenchmarkRow, Change, CompareOptions, CounterTotals, Delta, Exactness, FileRow, Geomean, Metric, MetricKind,
     RowName, Table, setup_key,
 };
 
-/// How many noisy values of each sort a reader looks through. The more there are, the more one must stand out.
+/// How many noisy values of each sort a comparison shows. The more values there are, the further a value must stand out
+/// to be flagged.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shown {
+pub(super) struct ShownCounts {
     pub geomeans: usize,
     pub benchmarks: usize,
     pub files: usize,
@@ -22,52 +23,53 @@ pub(super) struct Shown {
 pub(super) fn table(
     metric_name: &str,
     pair: &Pair,
-    aligned: &[Aligned],
+    aligned: &[AlignedRow],
     options: &CompareOptions,
-    shown: Shown,
+    shown: ShownCounts,
     is_judged: bool,
 ) -> Table {
     let metric = metric_of(metric_name, pair);
     let mismatched = mismatched(metric, pair);
-    let values = Values::new(metric_name, metric, pair, options.aggregate);
+    let values = ValueReader::new(metric_name, metric, pair, options.aggregate);
     let judge = Judge::new(metric_name, metric, pair, options.aggregate, !mismatched.is_empty());
 
-    let shortest = options.shortest.filter(|_| metric.kind == MetricKind::Time).map(|seconds| seconds / metric.scale);
-    let is_short = |sides: &Sides| {
+    let shortest =
+        if metric.kind == MetricKind::Time { options.shortest.map(|seconds| seconds / metric.scale) } else { None };
+    let is_short = |sides: &RowValues| {
         shortest.is_some_and(|shortest| sides.numbers().iter().all(|side| side.is_some_and(|side| side < shortest)))
     };
     // Only probes have an exponent, and their files have none.
     let is_growth = metric.kind == MetricKind::Growth;
-    let has_place = |group: &&[Aligned]| !is_growth || values.of_row(&group[0]).values.iter().any(Option::is_some);
-    let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_place);
-    let (groups, totals): (Vec<&[Aligned]>, Vec<Sides>) =
+    let has_row = |group: &&[AlignedRow]| !is_growth || values.of_row(&group[0]).values.iter().any(Option::is_some);
+    let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_row);
+    let (groups, totals): (Vec<&[AlignedRow]>, Vec<RowValues>) =
         all().map(|group| (group, values.of_benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
     let benchmarks = Vec::from_iter(groups.iter().map(|group| group[0].name.benchmark.as_str()));
     let [steps, file_steps] = if totals.iter().all(|&sides| judge.is_exact(sides)) {
         Default::default()
     } else {
-        [&pair.history.totals, &pair.history.files].map(|runs| Steps::along(metric_name, metric, runs))
+        [&pair.history.totals, &pair.history.files].map(|runs| HistorySteps::along(metric_name, metric, runs))
     };
 
-    let file_row = |row: &Aligned, total: Sides| {
+    let file_row = |row: &AlignedRow, total: RowValues| {
+        if is_growth {
+            return None;
+        }
+        let file = row.name.file.clone()?;
         let sides = values.of_row(row);
         let share = sides.numbers()[1].zip(total.numbers()[1]).map_or(1.0, |(file, total)| (file / total).min(1.0));
-        let context = Context {
+        let context = RowContext {
             benchmarks: &[&row.name.benchmark],
             share,
             steps: file_steps.of(row.name),
             shown: shown.files.max(aligned.len()),
         };
-        Some(FileRow {
-            file: row.name.file.clone().filter(|_| !is_growth)?,
-            delta: judge.delta(sides, context),
-            failed: values.failures(std::slice::from_ref(row)),
-        })
+        Some(FileRow { file, delta: judge.delta(sides, context), failed: values.failures(std::slice::from_ref(row)) })
     };
     let rows = groups.iter().zip(&totals).zip(&benchmarks).map(|((group, &total), &benchmark)| {
         let name = RowName::of_benchmark(benchmark);
         let shown = shown.benchmarks.max(groups.len());
-        let context = Context { benchmarks: &[benchmark], share: 1.0, steps: steps.of(&name), shown };
+        let context = RowContext { benchmarks: &[benchmark], share: 1.0, steps: steps.of(&name), shown };
         let files = group.iter().filter_map(|row| file_row(row, total));
         BenchmarkRow {
             delta: judge.delta(total, context),
@@ -77,14 +79,19 @@ pub(super) fn table(
         }
     });
     let mut rows = by_change(rows, |row| &row.delta);
-    let context = Context { benchmarks: &benchmarks, share: 1.0, steps: &steps.geomean, shown: shown.geomeans.max(1) };
+    let context =
+        RowContext { benchmarks: &benchmarks, share: 1.0, steps: &steps.geomean, shown: shown.geomeans.max(1) };
     let mut geomean = judge.geomean(&totals, &rows, context);
-    if let Some(step) = pair.listed.iter().find(|step| step.metric_name == metric_name && mismatched.is_empty()) {
+    if mismatched.is_empty()
+        && let Some(step) = pair.listed.iter().find(|step| step.metric_name == metric_name)
+    {
         agree_with(step, &mut rows, &mut geomean);
     }
 
-    let (from, to) = (pair.from.stream, pair.to.stream);
+    let from = pair.from.stream;
+    let to = pair.to.stream;
     let is_paired = !metric.is_exact() && totals.iter().all(|sides| sides.paired.is_some());
+    let rounds = if is_paired { totals.iter().filter_map(|sides| Some(sides.values[1]?.count())).min() } else { None };
     Table {
         metric_name: metric_name.into(),
         unit: pair.to.results.catalog.unit(metric_name).map(String::from),
@@ -96,15 +103,15 @@ pub(super) fn table(
         machine: to.machine.clone(),
         mismatched,
         geomean,
-        too_short: shortest.map_or(0, |_| all().count() - groups.len()),
+        too_short: if shortest.is_some() { all().count() - groups.len() } else { 0 },
         missing: if is_judged { groups.iter().flat_map(|group| values.missing(group)).collect() } else { Vec::new() },
-        rounds: totals.iter().filter_map(|sides| Some(sides.values[1]?.count())).min().filter(|_| is_paired),
-        totals: metric.is_counter().then(|| counter_totals(&rows)).flatten(),
+        rounds,
+        totals: if metric.is_counter() { counter_totals(&rows) } else { None },
         rows,
     }
 }
 
-/// The metric as it is declared, or as the values show it to be where its name only suggests a counter.
+/// The metric as it is declared. If only its name suggests that it is a counter, the values decide whether it is exact.
 fn metric_of(metric_name: &str, pair: &Pair) -> Metric {
     let columns = [pair.from, pair.to].map(|side| side.results.columns.get(metric_name));
     let declared = pair.to.results.metric(metric_name);
@@ -112,25 +119,31 @@ fn metric_of(metric_name: &str, pair: &Pair) -> Metric {
     if metric.exactness != Exactness::IfWholeAndMostlyUnchanged || columns[0] == columns[1] {
         return metric;
     }
-    metric.given_steps(Steps::along(metric_name, metric, &pair.history.totals).geomean.into_iter())
+    metric.given_steps(HistorySteps::along(metric_name, metric, &pair.history.totals).geomean.into_iter())
 }
 
-fn mismatched(metric: Metric, Pair { from, to, .. }: &Pair) -> Vec<String> {
+/// Describes each difference between the two runs' setups that affects `metric`.
+fn mismatched(metric: Metric, pair: &Pair) -> Vec<String> {
+    let Pair { from, to, .. } = pair;
     let is_experiment = from.stream.config != to.stream.config;
-    let keys = unlike_keys(metric, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
-    let mut parts: Vec<String> = keys.map(|key| describe_unlike(key, from.setup, to.setup)).collect();
+    let keys =
+        mismatched_keys(metric, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
+    let mut parts: Vec<String> = keys.map(|key| describe_mismatch(key, from.setup, to.setup)).collect();
     if from.stream.machine != to.stream.machine && !metric.is_exact() {
         parts.push(format!("machine ({} → {})", from.stream.machine, to.stream.machine));
     }
     parts
 }
 
-/// Two runs alone may not show a small step that many runs on each side of it do. The rows that the listed `step` names
-/// get its verdict, and so does the geomean if those are all its rows.
+/// Makes the table agree with a detected `step`. Two runs alone may not show a small step that the many runs around
+/// them do show. The rows that the step names get its verdicts, and so does the geomean if all rows then agree.
 fn agree_with(step: &Change, rows: &mut [BenchmarkRow], geomean: &mut Geomean) {
     for BenchmarkRow { benchmark, delta, .. } in rows.iter_mut().filter(|row| !row.delta.verdict.moved()) {
-        let goes_its_way = |listed: &Delta| delta.change.zip(listed.change).is_some_and(|(own, its)| own * its > 0.0);
-        if let Some(listed) = step.benchmarks.iter().find(|it| it.benchmark == *benchmark && goes_its_way(&it.delta)) {
+        let goes_its_way =
+            |listed: &Delta| delta.change.zip(listed.change).is_some_and(|(own, other)| own * other > 0.0);
+        if let Some(listed) =
+            step.benchmarks.iter().find(|moved| moved.benchmark == *benchmark && goes_its_way(&moved.delta))
+        {
             delta.verdict = listed.delta.verdict;
             delta.basis = Some(Basis::LastingStep);
         }
@@ -141,7 +154,8 @@ fn agree_with(step: &Change, rows: &mut [BenchmarkRow], geomean: &mut Geomean) {
     }
 }
 
-/// From the largest increase, which is one from zero, to the largest decrease; then the rows that lack a side.
+/// Sorts rows from the largest increase to the largest decrease. An increase from zero counts as the largest, and rows
+/// that lack a side come last.
 fn by_change<T>(rows: impl Iterator<Item = T>, delta: impl Fn(&T) -> &Delta) -> Vec<T> {
     let key = |row: &T| match *delta(row) {
         Delta { change: Some(change), .. } => change,

@@ -1,26 +1,26 @@
-//! Whether one difference is past a threshold of the gate, given what is known of its noise.
+//! Checks one difference against a threshold of the gate, given what is known of its noise.
 
 use super::noise::LIKELY_SIGMAS;
 use crate::model::{Basis, BenchmarkRow, Percent, Table, Verdict, abridged_list};
 
 /// How many benchmarks are named as the cause of a geomean's change.
 const CAUSES: usize = 3;
-/// Keeps a change of exactly the threshold from tripping by rounding.
+/// This tolerance keeps a change of exactly the threshold from failing the gate through rounding.
 const ROUNDING: f64 = 1e-12;
-/// A busy machine does not double a time, so that much is real even if it was measured once.
+/// A busy machine does not double a time, so a worsening of this size is real even if it was measured once.
 const PLAIN_WORSENING: f64 = 1.0;
-/// No interval need be narrower than this to either side.
+/// No interval needs to be narrower than this on either side.
 pub(super) const FINEST_PRECISION: f64 = 0.001;
 
 pub(super) enum ThresholdCheck {
     Within,
-    /// With the reason to fail.
+    /// The text gives the reason to fail.
     Beyond(String),
-    /// With what would settle the matter.
+    /// The text says what would settle the matter.
     Unclear(String),
 }
 
-/// A difference, turned so that more is worse.
+/// A difference whose sign is chosen so that more is worse.
 struct Worsening {
     size: f64,
     verdict: Verdict,
@@ -40,7 +40,8 @@ pub(super) fn moved_past(limit: Option<Percent>, change: Option<f64>, verdict: V
 
 impl Worsening {
     /// `subject` names what has worsened.
-    fn against(&self, Percent(limit): Percent, subject: &str) -> ThresholdCheck {
+    fn against(&self, limit: Percent, subject: &str) -> ThresholdCheck {
+        let Percent(limit) = limit;
         if self.size <= limit + ROUNDING {
             return ThresholdCheck::Within;
         }
@@ -77,15 +78,17 @@ fn advice(basis: Option<Basis>) -> &'static str {
     }
 }
 
-/// `name` is the table's. A score that fell to 0 is beyond any threshold, also without a `limit` for benchmarks.
+/// Checks one benchmark of the table called `name`. A score that fell to 0 fails even if there is no `limit` for
+/// benchmarks.
 pub(super) fn of_row(table: &Table, row: &BenchmarkRow, limit: Option<Percent>, name: &str) -> ThresholdCheck {
-    let (benchmark, delta) = (&row.benchmark, row.delta);
+    let benchmark = &row.benchmark;
+    let delta = row.delta;
     let lower_is_better = table.lower_is_better() == Some(true);
     match (delta.from, delta.to, delta.change, limit) {
         (Some(from), Some(0.0), ..) if from > 0.0 && !lower_is_better => {
             ThresholdCheck::Beyond(format!("{name} fell to 0 for {benchmark}"))
         }
-        // That is no percentage, but more than any.
+        // A rise from zero has no percentage, but it exceeds any threshold.
         (Some(0.0), Some(to), _, Some(_)) if to > 0.0 && lower_is_better && delta.verdict != Verdict::Unchanged => {
             ThresholdCheck::Beyond(format!("{name} rose from 0 for {benchmark}"))
         }
@@ -120,27 +123,35 @@ pub(super) fn of_geomean(table: &Table, limit: Percent, name: &str) -> Threshold
     }
 }
 
-/// What the geomean's worsening is if only the rows that are known to have regressed count against it. So one noisy
-/// benchmark does not hide another that has plainly regressed.
+/// The geomean's worsening if a worse row counts only when it is known to have regressed. This keeps one noisy
+/// benchmark from hiding another that has plainly regressed.
 fn certain_worsening(table: &Table) -> f64 {
     let mut logs = Vec::new();
     for row in &table.rows {
         let Some(change) = row.delta.change.filter(|&change| change > -1.0) else { continue };
-        let is_in_doubt = worse_by(table, change) > 0.0 && row.delta.verdict != Verdict::Regressed;
-        logs.push(if is_in_doubt { 0.0 } else { change.ln_1p() });
+        let is_unclear = worse_by(table, change) > 0.0 && row.delta.verdict != Verdict::Regressed;
+        logs.push(if is_unclear { 0.0 } else { change.ln_1p() });
     }
     worse_by(table, (logs.iter().sum::<f64>() / logs.len().max(1) as f64).exp_m1())
 }
 
-/// Rounds that were cut short are no pass if twice the threshold is well within their interval.
-fn too_wide(table: &Table, Percent(limit): Percent, subject: &str) -> Option<String> {
+/// Explains why the gate cannot pass, if the rounds were cut short and twice the threshold is well within their
+/// interval.
+fn too_wide(table: &Table, limit: Percent, subject: &str) -> Option<String> {
+    let Percent(limit) = limit;
     let geomean = table.geomean;
-    let [least, greatest] = geomean.interval.filter(|_| geomean.basis == Some(Basis::Rounds))?;
+    if geomean.basis != Some(Basis::Rounds) {
+        return None;
+    }
+    let [least, greatest] = geomean.interval?;
     let worst = worse_by(table, least).max(worse_by(table, greatest));
     // Half of the interval still has a confidence of 95% on that side.
     let plausible = worse_by(table, geomean.change?).midpoint(worst);
-    (plausible > limit + limit.max(FINEST_PRECISION))
-        .then(|| format!("cannot tell: {subject} may be up to {:.2}% worse; {}", worst * 100.0, advice(geomean.basis)))
+    if plausible > limit + limit.max(FINEST_PRECISION) {
+        Some(format!("cannot tell: {subject} may be up to {:.2}% worse; {}", worst * 100.0, advice(geomean.basis)))
+    } else {
+        None
+    }
 }
 
 fn worst_rows(table: &Table) -> String {

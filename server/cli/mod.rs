@@ -1,6 +1,7 @@
 //! The command line, one file per subcommand.
 
 mod backup;
+mod column_flags;
 mod comment;
 mod compare;
 mod demo;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::{Contents, Folder, Omissions, Reading, Tool, join_repeats};
+use crate::formats::{FileContents, Omissions, ResultFormat, ResultReader, StatisticsFolder, join_repeats};
 use crate::measure::{contents_up_to, whole};
 use crate::model::{Run, limits};
 use crate::report::printable;
@@ -14,7 +14,7 @@ use crate::report::printable;
 const START_BYTES: u64 = 4096;
 
 /// The runs, and the tool that wrote them. What is left out is named on standard error.
-pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
+pub(super) fn read(path: &Path, reading: &ResultReader) -> Result<(Vec<Run>, ResultFormat)> {
     let read = || {
         if !path.is_dir() {
             return reading.file(&contents_up_to(path, limits::FILE_BYTES)?);
@@ -27,9 +27,9 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
         }
         let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
         ensure!(!runs.is_empty(), "the folder holds no statistics, no traces and no results of `optrack measure`");
-        Ok(Contents { runs, tool: Tool::Optrack, omissions: Omissions::default() })
+        Ok(FileContents { runs, tool: ResultFormat::Optrack, omissions: Omissions::default() })
     };
-    let Contents { runs, tool, omissions } = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let FileContents { runs, tool, omissions } = read().with_context(|| format!("cannot read {}", path.display()))?;
     name_omissions(path, &omissions);
     Ok((runs, tool))
 }
@@ -44,8 +44,8 @@ pub(super) fn is_measured_build(folder: &Path) -> bool {
     folder.join(whole::step::LOCK_FILE).is_file()
 }
 
-fn statistics_and_traces(root: &Path) -> Result<Folder> {
-    let mut folder = Folder::default();
+fn statistics_and_traces(root: &Path) -> Result<StatisticsFolder> {
+    let mut folder = StatisticsFolder::default();
     for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
         let path = entry?.into_path();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "json" || extension == "stats") {
@@ -56,12 +56,12 @@ fn statistics_and_traces(root: &Path) -> Result<Folder> {
     Ok(folder)
 }
 
-fn add_file(folder: &mut Folder, path: &Path, name: &Path) -> Result<()> {
+fn add_file(folder: &mut StatisticsFolder, path: &Path, name: &Path) -> Result<()> {
     // A large project's `compile_commands.json` may be over the limit for a result file.
     if path.metadata()?.len() > limits::BODY_BYTES as u64 {
         let mut start = Vec::new();
         std::fs::File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
-        if !Folder::starts_like_a_result(&start) {
+        if !StatisticsFolder::starts_like_a_result(&start) {
             folder.pass_over(name);
             return Ok(());
         }

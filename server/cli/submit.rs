@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::request::{Remote, Wait};
 use super::revision::{Surroundings, is_short_hash};
 use super::{name, print, results};
+use crate::cli::column_flags::ColumnFlags;
 use crate::cli::flags::one_of;
 use crate::client::RETRIES;
-use crate::formats::{Columns, Reading, Tool};
+use crate::formats::{ResultFormat, ResultReader};
 use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, abridged_list, short_hash};
 use crate::protocol::{Overrides, Receipt};
 use crate::report::printable;
@@ -46,7 +47,7 @@ pub(super) struct Options {
     #[command(flatten)]
     remote: Remote,
     #[command(flatten)]
-    columns: Columns,
+    columns: ColumnFlags,
 }
 
 pub(super) async fn main(options: Options) -> Result<()> {
@@ -69,13 +70,17 @@ async fn read(options: &Options) -> Result<Vec<Run>> {
     let commit = hashes.of_option(&options.commit).await;
     let parent = hashes.of_option(&options.parent).await;
     let overrides = Overrides { commit, config: options.config.clone(), machine: options.machine.clone() };
-    let reading = Reading { overrides: &overrides, columns: &options.columns, unnamed: surroundings.head.as_deref() };
+    let reading = ResultReader {
+        overrides: &overrides,
+        columns: &options.columns.clone().into(),
+        unnamed: surroundings.head.as_deref(),
+    };
     let mut runs = Vec::new();
     for file in &options.files {
         let (file_runs, tool) = results::read(file, &reading)?;
         for mut run in file_runs {
             // LNT's revisions count commits, so such a number starts a hash only by chance.
-            let is_numbered = matches!(tool, Tool::Lnt1 | Tool::Lnt2) && is_number(&run.commit.hash);
+            let is_numbered = matches!(tool, ResultFormat::Lnt1 | ResultFormat::Lnt2) && is_number(&run.commit.hash);
             if !is_numbered {
                 run.commit.hash = hashes.of(run.commit.hash).await;
             }

@@ -1,4 +1,4 @@
-//! Moments as tables and other tools write them. One without a zone is taken as UTC.
+//! Reads dates and times as tables and other tools write them. A time without a zone is taken as UTC.
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
@@ -9,11 +9,12 @@ use crate::protocol;
 
 const DAYS: [&str; 8] =
     ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"];
-/// Either is read, as long as they do not both make a day.
-const RIVALS: [&str; 2] = ["%m/%d/%Y", "%d/%m/%Y"];
+/// A date is read in either of these formats, unless they give two different days.
+const AMBIGUOUS_DAYS: [&str; 2] = ["%m/%d/%Y", "%d/%m/%Y"];
 const CLOCKS: [&str; 5] = ["", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
 /// Smaller numbers are more likely days, as spreadsheets count them, or `YYYYMMDD`.
-const LEAST_SECONDS: i128 = 100_000_000;
+const MIN_SECONDS: i128 = 100_000_000;
+const UNITS_PER_SECOND: [i128; 4] = [1, 1_000, 1_000_000, 1_000_000_000];
 
 pub(super) fn read(text: &str) -> Result<Timestamp, Problem> {
     let text = text.trim();
@@ -29,19 +30,24 @@ pub(super) fn read(text: &str) -> Result<Timestamp, Problem> {
         let date = fields.to_date().ok().filter(|date: &Date| date.year() >= 1970)?;
         Some(date.to_datetime(fields.to_time().unwrap_or(Time::midnight())))
     };
-    let civil = match RIVALS.map(as_in) {
+    let civil = match AMBIGUOUS_DAYS.map(as_in) {
         [Some(one), Some(other)] if one != other => return Err(wrong("may start with the day or with the month")),
         [one, other] => one.or(other).or(text.parse::<DateTime>().ok()).or_else(|| DAYS.into_iter().find_map(as_in)),
     };
     civil.and_then(|civil| Offset::UTC.to_timestamp(civil).ok()).ok_or_else(|| wrong("is no date"))
 }
 
-/// The size of each number tells its unit, since one column may hold several.
+/// Reads a count of seconds, or of their thousandths, millionths or billionths. The size of each number tells its unit,
+/// since one column may mix units.
 fn since_1970(text: &str) -> Option<Timestamp> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let count: i128 = whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))?;
-    let mut seconds = [1, 1_000, 1_000_000, 1_000_000_000].into_iter().map(|per_second| count / per_second);
-    Timestamp::from_second(seconds.find(|seconds| (LEAST_SECONDS..1000 * LEAST_SECONDS).contains(seconds))? as i64).ok()
+    if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let count: i128 = whole.parse().ok()?;
+    let mut candidates = UNITS_PER_SECOND.into_iter().map(|per_second| count / per_second);
+    let seconds = candidates.find(|seconds| (MIN_SECONDS..1000 * MIN_SECONDS).contains(seconds))?;
+    Timestamp::from_second(seconds as i64).ok()
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
-//! A run that is being read from another tool's file, held to the limits of our own format.
+//! A run that is being read from another tool's file. It is held to the limits of our own format.
 
 use std::collections::HashMap;
 
 use crate::model::{Commit, DEFAULT_NAME, Declaration, ResultsBuilder, RowName, Run, Setup, Stream, limits};
 use crate::protocol::Overrides;
 
-/// The caller adds where in the file it is.
+/// What is wrong with a file. The caller adds where in the file the problem is.
 pub(super) type Problem = String;
 
-/// What a file says of itself.
+/// The commit, config and machine that a file names.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Identity {
     pub commit: Option<String>,
@@ -23,7 +23,7 @@ pub(super) struct Draft {
     pub about: Commit,
     pub setup: Setup,
     results: ResultsBuilder,
-    /// By metric and row, how many samples there are.
+    /// The number of samples, by metric and row.
     counts: HashMap<String, HashMap<u32, usize>>,
     has_failures: bool,
 }
@@ -47,11 +47,12 @@ impl Draft {
     }
 
     /// A value that is given again is another sample.
-    pub fn add(&mut self, benchmark: &str, file: Option<&str>, metric: &str, value: f64) -> Result<(), Problem> {
-        let (row, metric) = (self.row(benchmark, file)?, checked_name("metric's name", metric)?);
-        limits::check_value(&metric, value).map_err(|problem| format!("{metric} {problem}"))?;
-        self.results.add(row, &metric, &[value]);
-        let count = self.counts.entry(metric).or_default().entry(row).or_default();
+    pub fn add(&mut self, benchmark: &str, file: Option<&str>, metric_name: &str, value: f64) -> Result<(), Problem> {
+        let row = self.row(benchmark, file)?;
+        let metric_name = checked_name("metric's name", metric_name)?;
+        limits::check_value(&metric_name, value).map_err(|problem| format!("{metric_name} {problem}"))?;
+        self.results.add(row, &metric_name, &[value]);
+        let count = self.counts.entry(metric_name).or_default().entry(row).or_default();
         *count += 1;
         if *count > limits::SAMPLES_PER_VALUE {
             return Err(format!("a value has at most {} samples", limits::SAMPLES_PER_VALUE));
@@ -70,15 +71,15 @@ impl Draft {
         Ok(())
     }
 
-    pub fn declare(&mut self, metric: &str, declaration: Declaration) {
-        self.results.declare(metric, declaration);
+    pub fn declare(&mut self, metric_name: &str, declaration: Declaration) {
+        self.results.declare(metric_name, declaration);
     }
 
     pub fn is_empty(&self) -> bool {
         self.counts.is_empty() && !self.has_failures
     }
 
-    /// `unnamed` is the commit of a file that names none.
+    /// `unnamed` is the commit to use if neither the file nor `overrides` names one.
     pub fn finish(self, overrides: &Overrides, unnamed: Option<&str>) -> Result<Run, Problem> {
         if self.is_empty() {
             return Err("it holds no measurements".into());
@@ -87,7 +88,7 @@ impl Draft {
         let name = |what, given: &Option<String>, own: Option<String>, otherwise: Option<&str>| {
             given.as_deref().or(own.as_deref()).or(otherwise).map(|name| checked_name(what, name)).transpose()
         };
-        // It describes the file's commit, not another that is given.
+        // The file's description belongs to the file's commit, so it is dropped if `overrides` names another commit.
         let is_replaced = commit.is_some() && overrides.commit.is_some() && commit != overrides.commit;
         let about = if is_replaced { Commit::default() } else { self.about };
         let hash = name("commit", &overrides.commit, commit, unnamed)?;
@@ -96,7 +97,8 @@ impl Draft {
         )?;
         let config = name("config", &overrides.config, config, Some(DEFAULT_NAME))?.unwrap_or_default();
         let machine = name("machine", &overrides.machine, machine, Some(DEFAULT_NAME))?.unwrap_or_default();
-        let (commit, stream) = (Commit { hash, ..about }, Stream { config, machine });
+        let commit = Commit { hash, ..about };
+        let stream = Stream { config, machine };
         Ok(Run { commit, stream, setup: self.setup, results: self.results.finish() })
     }
 }

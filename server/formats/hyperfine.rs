@@ -15,27 +15,28 @@ use crate::model::{Results, ResultsBuilder, RowName, Run};
 const PEAK_MARGIN: f64 = 1.05;
 
 #[derive(Deserialize)]
-pub(super) struct Report {
-    results: Vec<Command>,
+pub(super) struct HyperfineReport {
+    results: Vec<HyperfineResult>,
 }
 
 #[derive(Deserialize)]
-struct Command {
+struct HyperfineResult {
     command: String,
     times: Vec<f64>,
-    /// Means over the executions, in seconds.
+    /// `user` and `system` are means over the executions, in seconds.
     user: Option<f64>,
     system: Option<f64>,
     #[serde(default)]
     memory_usage_byte: Vec<f64>,
-    /// `null` where a signal ended it.
+    /// An element is `null` if a signal ended the execution.
     #[serde(default)]
     exit_codes: Vec<Option<i64>>,
     #[serde(default)]
     parameters: BTreeMap<String, Value>,
 }
 
-/// A quick command is run thousands of times. Evenly spaced quantiles keep its least, median and greatest sample.
+/// Reduces the samples to the allowed number, since hyperfine runs a quick command thousands of times. Evenly spaced
+/// quantiles keep the least, the median and the greatest sample.
 fn thinned(mut samples: Vec<f64>) -> Vec<f64> {
     if samples.len() <= SAMPLES_PER_VALUE {
         return samples;
@@ -44,7 +45,7 @@ fn thinned(mut samples: Vec<f64>) -> Vec<f64> {
     (0..SAMPLES_PER_VALUE).map(|rank| samples[rank * (samples.len() - 1) / (SAMPLES_PER_VALUE - 1)]).collect()
 }
 
-impl Command {
+impl HyperfineResult {
     fn add_to(self, draft: &mut Draft, name: &str) -> Result<(), Problem> {
         if let Some(code) = self.exit_codes.iter().find(|&&code| code != Some(0)) {
             let error = code.map_or("a signal ended it".into(), |code| format!("it exited with status {code}"));
@@ -56,13 +57,16 @@ impl Command {
             ("system_time", Vec::from_iter(self.system)),
             ("max-rss", self.memory_usage_byte.iter().map(|bytes| bytes / 1024.0).collect()),
         ];
-        let add =
-            |(metric, samples)| thinned(samples).into_iter().try_for_each(|value| draft.add(name, None, metric, value));
-        metrics.into_iter().try_for_each(add)
+        for (metric_name, samples) in metrics {
+            for value in thinned(samples) {
+                draft.add(name, None, metric_name, value)?;
+            }
+        }
+        Ok(())
     }
 }
 
-impl Report {
+impl HyperfineReport {
     pub fn into_draft(mut self, omissions: &mut Omissions) -> Result<Draft, Problem> {
         let names = self.names();
         self.drop_inherited_memory(&names, omissions);
@@ -73,10 +77,10 @@ impl Report {
         Ok(draft)
     }
 
-    /// A distinct name for each result. One command may be there several times, as when only `--prepare` uses a
-    /// parameter. The parameters that differ then tell the results apart, and failing that a number does.
+    /// A distinct name for each result. One command may appear several times, as when only `--prepare` uses a
+    /// parameter. The parameters that differ then tell the results apart. If they do not, a number is added.
     fn names(&self) -> Vec<String> {
-        let mut first_of_command: HashMap<&str, &Command> = HashMap::new();
+        let mut first_of_command: HashMap<&str, &HyperfineResult> = HashMap::new();
         let mut varied: HashMap<&str, BTreeSet<&String>> = HashMap::new();
         for result in &self.results {
             let first = *first_of_command.entry(&result.command).or_insert(result);
@@ -84,7 +88,7 @@ impl Report {
             varied.entry(&result.command).or_default().extend(differing.map(|(key, _)| key));
         }
         let mut counts: HashMap<String, usize> = HashMap::new();
-        let name = |result: &Command| {
+        let name = |result: &HyperfineResult| {
             let parameters = result.parameters.iter().filter(|(key, _)| varied[result.command.as_str()].contains(key));
             let parameters = Vec::from_iter(parameters.map(|(key, value)| match value {
                 Value::String(text) => format!("{key} = {text}"),
@@ -106,7 +110,9 @@ impl Report {
     /// heavy one before it. If the figures ever fall, they are from a version that measures each command alone.
     fn drop_inherited_memory(&mut self, names: &[String], omissions: &mut Omissions) {
         // On Windows, hyperfine writes 0.
-        self.results.iter_mut().for_each(|result| result.memory_usage_byte.retain(|&bytes| bytes != 0.0));
+        for result in &mut self.results {
+            result.memory_usage_byte.retain(|&bytes| bytes != 0.0);
+        }
         if !self.results.iter().flat_map(|result| &result.memory_usage_byte).is_sorted() {
             return;
         }
@@ -123,13 +129,14 @@ impl Report {
     }
 }
 
-/// The command and the parameters in a name that [`Report::names`] has made.
+/// The command and the parameters in a name that [`HyperfineReport::names`] has made.
 fn split_parameters(name: &str) -> Option<(&str, &str)> {
     name.strip_suffix(')')?.rsplit_once(" (").filter(|(_, parameters)| parameters.contains(" = "))
 }
 
-/// Where each of two runs has one set of a command's parameters that the other lacks, the user has changed a value in
-/// order to compare. Both rows get one name, which shows the change: `make (jobs = 4 → jobs = 8)`.
+/// Pairs the rows of a command whose parameters the user has changed between two runs. That is the case if each run has
+/// exactly one set of parameters that the other run lacks. Both rows get one name, which shows the change: `make (jobs
+/// = 4 → jobs = 8)`.
 pub(crate) fn pair_changed_parameters(old: &mut Run, new: &mut Run) {
     // By command, the parameters that only the old run has, and those that only the new one has.
     let mut unpaired: BTreeMap<&str, [Vec<&str>; 2]> = BTreeMap::new();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::abridged_list;
 
-/// The names of what was left out, by the reason.
+/// The names of what was left out, grouped by the reason.
 #[derive(Default)]
 pub(crate) struct Omissions(BTreeMap<&'static str, BTreeSet<String>>);
 

@@ -1,8 +1,8 @@
-//! JSON Lines, with one record of an export or an import on each.
+//! Reads and writes exports, which are JSON Lines with one record on each line.
 
 use anyhow::Result;
 
-use super::{decode, parse_json};
+use super::text::{decode, parse_json};
 use crate::model::{ApiError, ErrorCode, Run};
 use crate::protocol::{EXPORT_FORMAT, Record, WrittenRun};
 

@@ -5,14 +5,32 @@ use saphyr_parser::{Event, Parser};
 
 use crate::model::Remark;
 
-/// A remark, its arguments, one argument and that one's place make four.
+/// The deepest nesting that is read. Real files need four levels: a remark, its arguments, one argument, and that
+/// argument's location.
 const DEPTH: usize = 8;
 
+/// A YAML list or map that has started and not yet ended.
+enum OpenCollection {
+    List,
+    /// `key` is the key that waits for its value.
+    Map {
+        key: Option<String>,
+    },
+}
+
+impl OpenCollection {
+    fn key(&self) -> Option<&str> {
+        match self {
+            OpenCollection::List => None,
+            OpenCollection::Map { key } => key.as_deref(),
+        }
+    }
+}
+
 pub(crate) fn read_remarks(bytes: &[u8]) -> Result<Vec<Remark>> {
-    let text = super::decode(bytes)?;
+    let text = super::text::decode(bytes)?;
     let mut remarks = Vec::new();
-    // For each open collection: nothing for a list, and for a map the key that waits for its value.
-    let mut open: Vec<Option<Option<String>>> = Vec::new();
+    let mut open: Vec<OpenCollection> = Vec::new();
     for event in Parser::new_from_str(&text) {
         let (event, span) = event?;
         let line = span.start.line();
@@ -24,19 +42,21 @@ pub(crate) fn read_remarks(bytes: &[u8]) -> Result<Vec<Remark>> {
                         ..Remark::default()
                     });
                 }
-                open.push(Some(None));
+                open.push(OpenCollection::Map { key: None });
             }
             Event::SequenceStart(..) | Event::Scalar(..) if open.is_empty() => {
                 anyhow::bail!("line {line} starts no remark")
             }
-            Event::SequenceStart(..) => open.push(None),
-            Event::Scalar(key, ..) if open.last() == Some(&Some(None)) => {
+            Event::SequenceStart(..) => open.push(OpenCollection::List),
+            Event::Scalar(key, ..) if matches!(open.last(), Some(OpenCollection::Map { key: None })) => {
                 open.pop();
-                open.push(Some(Some(key.into_owned())));
+                open.push(OpenCollection::Map { key: Some(key.into_owned()) });
             }
             Event::Scalar(value, ..) => {
-                let path = Vec::from_iter(open.iter().flatten().flatten().map(String::as_str));
-                remarks.last_mut().into_iter().for_each(|remark| fill(remark, &path, &value));
+                let path = Vec::from_iter(open.iter().filter_map(OpenCollection::key));
+                if let Some(remark) = remarks.last_mut() {
+                    fill(remark, &path, &value);
+                }
                 end_value(&mut open);
             }
             Event::MappingEnd | Event::SequenceEnd => {
@@ -51,8 +71,8 @@ pub(crate) fn read_remarks(bytes: &[u8]) -> Result<Vec<Remark>> {
     Ok(remarks)
 }
 
-fn end_value(open: &mut [Option<Option<String>>]) {
-    if let Some(Some(key)) = open.last_mut() {
+fn end_value(open: &mut [OpenCollection]) {
+    if let Some(OpenCollection::Map { key }) = open.last_mut() {
         *key = None;
     }
 }
@@ -75,7 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn arguments_make_the_message_and_their_places_do_not() {
+    fn arguments_make_the_message_and_their_locations_do_not() {
         let text = "--- !Missed\nPass:  inline\nName:  NoDefinition\nDebugLoc:  { File: 'src/a b.c', Line: 3,\n    Column: 9 }\n\
             Function:  main\nArgs:\n  - Callee:  puts\n    DebugLoc: { File: x.h, Line: 1, Column: 0 }\n  - String: ' isn''t here'\n...\n\
             --- !Passed\nPass: licm\n...\n";

@@ -9,17 +9,17 @@ use crate::model::{ErrorCode, Results, ResultsBuilder, Run, digest, limits};
 use crate::protocol::{AtMost, Overrides, RunDocument, WrittenRun};
 
 pub(crate) fn read_runs(bytes: &[u8], overrides: &Overrides) -> Result<Vec<Run>> {
-    parse_runs(&super::decode(bytes)?, overrides, None)
+    parse_runs(&super::text::decode(bytes)?, overrides, None)
 }
 
 pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str>) -> Result<Vec<Run>> {
     if !text.trim_start().starts_with('[') {
-        let document: RunDocument = super::parse_json(text)?;
+        let document: RunDocument = super::text::parse_json(text)?;
         return Ok(vec![
             document.into_run(overrides, unnamed).map_err(|problem| ErrorCode::Invalid.with_message(problem))?,
         ]);
     }
-    let AtMost::<RunDocument, { limits::RUNS_PER_BODY }>(documents) = super::parse_json(text)?;
+    let AtMost::<RunDocument, { limits::RUNS_PER_BODY }>(documents) = super::text::parse_json(text)?;
     if documents.is_empty() {
         return Err(ErrorCode::Invalid.with_message("the array holds no run"));
     }
@@ -28,7 +28,7 @@ pub(super) fn parse_runs(text: &str, overrides: &Overrides, unnamed: Option<&str
             .into_run(overrides, unnamed)
             .map_err(|problem| ErrorCode::Invalid.with_message(format!("[{index}].{problem}")))
     });
-    // The first fault is named, whichever was found first.
+    // Collecting all results first makes the error that of the first bad run, whichever thread finished first.
     runs.collect::<Vec<_>>().into_iter().collect()
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn write_runs(runs: &[Run]) -> Result<Vec<u8>> {
     write(&Vec::from_iter(runs.iter().map(WrittenRun::plain)))
 }
 
-/// For a server, which limits the size of a body.
+/// Writes runs in the compact form, for a server, which limits the size of a body.
 pub(crate) fn write_compact_runs(runs: &[Run]) -> Result<Vec<u8>> {
     write(&Vec::from_iter(runs.iter().map(WrittenRun::compact)))
 }
@@ -52,8 +52,8 @@ fn write(runs: &[WrittenRun<&Run>]) -> Result<Vec<u8>> {
 
 /// How many bytes the JSON of `value` takes.
 pub(crate) fn json_bytes(value: &impl serde::Serialize) -> Result<usize> {
-    struct Counter(usize);
-    impl std::io::Write for Counter {
+    struct ByteCounter(usize);
+    impl std::io::Write for ByteCounter {
         fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
             self.0 += bytes.len();
             Ok(bytes.len())
@@ -63,18 +63,18 @@ pub(crate) fn json_bytes(value: &impl serde::Serialize) -> Result<usize> {
             Ok(())
         }
     }
-    let mut counter = Counter(0);
+    let mut counter = ByteCounter(0);
     serde_json::to_writer(&mut counter, value)?;
     Ok(counter.0)
 }
 
-/// Makes one run, with all their samples, of the runs that share a commit, a config and a machine.
+/// Joins the runs that share a commit, a config and a machine into one run with all their samples.
 pub(crate) fn join_repeats(runs: Vec<Run>) -> Result<Vec<Run>> {
     let mut joined: Vec<(Run, Vec<Run>)> = Vec::new();
-    let mut places = HashMap::new();
+    let mut positions = HashMap::new();
     for run in runs {
-        let place = *places.entry((run.commit.hash.clone(), run.stream.clone())).or_insert(joined.len());
-        match joined.get_mut(place) {
+        let position = *positions.entry((run.commit.hash.clone(), run.stream.clone())).or_insert(joined.len());
+        match joined.get_mut(position) {
             None => joined.push((run, Vec::new())),
             Some((first, repeats)) if first.setup == run.setup => repeats.push(run),
             Some(_) => {
@@ -88,7 +88,9 @@ pub(crate) fn join_repeats(runs: Vec<Run>) -> Result<Vec<Run>> {
     let join = |(mut run, repeats): (Run, Vec<Run>)| {
         if !repeats.is_empty() {
             let mut builder = ResultsBuilder::default();
-            std::iter::once(&run).chain(&repeats).for_each(|part| builder.add_all(&part.results));
+            for part in std::iter::once(&run).chain(&repeats) {
+                builder.add_all(&part.results);
+            }
             // Repeats that are given in the same order on both sides still form pairs.
             let names = std::iter::once(&run).chain(&repeats).map(|part| part.results.interleaved.as_ref());
             let interleaved = names.collect::<Option<Vec<_>>>().map(digest);

@@ -12,9 +12,9 @@ use crate::protocol::Overrides;
 
 pub(crate) fn read_stats(bytes: &[u8]) -> Result<BTreeMap<String, f64>> {
     // A compiler that counted nothing may leave the file empty.
-    let stats = if bytes.trim_ascii().is_empty() { BTreeMap::new() } else { super::read_json::<Stats>(bytes)?.0 };
+    let stats = if bytes.trim_ascii().is_empty() { BTreeMap::new() } else { super::read_json::<Statistics>(bytes)?.0 };
     if !stats.is_empty() {
-        // What a server would refuse must fail this one file here, and not the whole run there.
+        // Counters that a server would refuse must fail this one file now, and not the whole run later.
         let run = json!({"commit": {"hash": "-"}, "results": [{"benchmark": "-", "metrics": stats}]});
         super::read_runs(run.to_string().as_bytes(), &Overrides::default())?;
     }
@@ -22,22 +22,22 @@ pub(crate) fn read_stats(bytes: &[u8]) -> Result<BTreeMap<String, f64>> {
 }
 
 #[derive(Default)]
-struct Stats(BTreeMap<String, f64>);
+struct Statistics(BTreeMap<String, f64>);
 
-impl<'de> Deserialize<'de> for Stats {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Stats, D::Error> {
-        deserializer.deserialize_map(Stats::default())
+impl<'de> Deserialize<'de> for Statistics {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Statistics, D::Error> {
+        deserializer.deserialize_map(Statistics::default())
     }
 }
 
-impl<'de> Visitor<'de> for Stats {
-    type Value = Stats;
+impl<'de> Visitor<'de> for Statistics {
+    type Value = Statistics;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object from counters' names to numbers")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Stats, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Statistics, A::Error> {
         while let Some((name, value)) = map.next_entry::<String, f64>()? {
             limits::check_name(&name).map_err(|problem| de::Error::custom(format!("a counter's name {problem}")))?;
             // LLVM repeats a key when two source files each define the statistic.

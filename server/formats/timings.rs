@@ -10,24 +10,24 @@ use crate::model::limits;
 #[derive(Deserialize)]
 struct Trace {
     #[serde(rename = "traceEvents")]
-    events: Vec<Event>,
+    events: Vec<TraceEvent>,
 }
 
 #[derive(Deserialize)]
-struct Event {
+struct TraceEvent {
     #[serde(default)]
     name: String,
-    /// In microseconds.
+    /// The duration in microseconds.
     dur: Option<f64>,
 }
 
-/// Empty if the text holds no timings. Other output may stand around a report of `-time-passes`.
+/// The result is empty if the text holds no timings. A report of `-time-passes` may be surrounded by other output.
 pub(crate) fn read_timings(bytes: &[u8]) -> Result<BTreeMap<String, f64>> {
     let text = String::from_utf8_lossy(bytes);
     let mut found = if text.trim_start().starts_with('{') && text.contains("\"traceEvents\"") {
-        let events = super::parse_json::<Trace>(&text)?.events;
+        let events = super::text::parse_json::<Trace>(&text)?.events;
         let total =
-            |event: &Event| Some((format!("time.trace.{}", event.name.strip_prefix("Total ")?), event.dur? / 1e6));
+            |event: &TraceEvent| Some((format!("time.trace.{}", event.name.strip_prefix("Total ")?), event.dur? / 1e6));
         events.iter().filter_map(total).collect()
     } else {
         table_rows(&text)
@@ -44,14 +44,15 @@ pub(crate) fn read_timings(bytes: &[u8]) -> Result<BTreeMap<String, f64>> {
     Ok(timings)
 }
 
-/// A line such as `"time.pass.SROAPass.wall": 1.2e-3,`.
+/// Reads a line such as `"time.pass.SROAPass.wall": 1.2e-3,`.
 fn statistic(line: &str) -> Option<(String, f64)> {
     let (name, value) = line.trim().strip_prefix("\"time.")?.split_once(".wall\":")?;
     Some((format!("time.{name}.wall"), value.trim().trim_end_matches(',').parse().ok()?))
 }
 
 fn table_rows(text: &str) -> Vec<(String, f64)> {
-    let (mut rows, mut group) = (Vec::new(), None);
+    let mut rows = Vec::new();
+    let mut group = None;
     let mut lines = text.lines();
     while let Some(line) = lines.next() {
         if line.starts_with("===---") {
@@ -68,14 +69,14 @@ fn table_rows(text: &str) -> Vec<(String, f64)> {
     rows
 }
 
-/// The wall time is the last of a row's times. Counts of memory and instructions may follow it, and the number of a
-/// pass's instance its name.
+/// Reads the name and the wall time in a row. The wall time is the last of the row's times, and counts of memory and
+/// instructions may follow it. The name may be followed by the number of the pass's instance.
 fn table_row(line: &str) -> Option<(&str, f64)> {
     let (times, rest) = line.rsplit_once("%)")?;
     let seconds = times.rsplit_once('(')?.0.split_whitespace().next_back()?.parse().ok()?;
     let name = rest.rsplit("  ").next()?.trim();
     let name = name.rsplit_once(" #").map_or(name, |(name, _)| name);
-    (!name.is_empty() && name != "Total").then_some((name, seconds))
+    if name.is_empty() || name == "Total" { None } else { Some((name, seconds)) }
 }
 
 #[cfg(test)]

@@ -13,8 +13,10 @@ use crate::model::{Commit, Run, limits};
 use crate::protocol::Overrides;
 
 const MAIN_BRANCHES: [&str; 2] = ["origin/main", "origin/master"];
-/// The summary holds it as if it were a benchmark.
+/// The summary lists the geomean as if it were a benchmark.
 const GEOMEAN: &str = "geomean";
+/// The deepest nesting that is read from `stats.msgpack.gz`.
+const MAX_DEPTH: usize = 16;
 /// The configs' old and present names. The tracker keeps its files as they were written, and renames as it reads.
 const RENAMED_CONFIGS: [(&str, &str); 8] = [
     ("O3", "LegacyPM-O3"),
@@ -28,7 +30,7 @@ const RENAMED_CONFIGS: [(&str, &str); 8] = [
 ];
 
 #[derive(Deserialize)]
-struct Listed {
+struct TrackerCommit {
     hash: String,
     author_name: Option<String>,
     commit_date: Option<Value>,
@@ -36,23 +38,24 @@ struct Listed {
 }
 
 #[derive(Deserialize)]
-struct Summary {
-    /// Goes up when the tracker's machine or build changes.
+struct TrackerSummary {
+    /// A number that goes up when the tracker's machine or build changes.
     config: Option<Value>,
     data: Value,
-    /// Such as `clang_size` and `stage2`, which are of building clang itself.
+    /// Further parts, such as `clang_size` and `stage2`, which measure the build of clang itself.
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
 
 /// The commits of `commits.json`, each branch's oldest first, and the main branch before the others.
 pub(crate) fn read_commits(bytes: &[u8]) -> Result<Vec<Commit>> {
-    let mut branches = Vec::from_iter(read_json::<BTreeMap<String, Vec<Listed>>>(bytes)?);
+    let mut branches = Vec::from_iter(read_json::<BTreeMap<String, Vec<TrackerCommit>>>(bytes)?);
     branches.sort_by_key(|(name, _)| MAIN_BRANCHES.iter().position(|main| main == name).unwrap_or(usize::MAX));
     let (mut commits, mut seen) = (Vec::new(), HashSet::new());
     for (name, list) in branches {
-        let (branch, mut parent) = (name.strip_prefix("origin/").unwrap_or(&name), None);
-        for (index, Listed { hash, author_name: author, commit_date, subject }) in list.into_iter().enumerate() {
+        let branch = name.strip_prefix("origin/").unwrap_or(&name);
+        let mut parent = None;
+        for (index, TrackerCommit { hash, author_name: author, commit_date, subject }) in list.into_iter().enumerate() {
             let at = |problem| anyhow!("{name}[{index}]: {problem}");
             let hash = checked_name("hash", &hash).map_err(at)?;
             let date = commit_date.map(|date| date.as_str().map_or_else(|| date.to_string(), String::from));
@@ -66,11 +69,14 @@ pub(crate) fn read_commits(bytes: &[u8]) -> Result<Vec<Commit>> {
     Ok(commits)
 }
 
-/// PHP writes an empty map as an empty list.
+/// The entries of a map. An empty list counts as a map, since PHP writes an empty map that way. `of` names the map in
+/// an error.
 fn entries<'v>(value: &'v Value, of: &str) -> Result<impl Iterator<Item = (&'v String, &'v Value)> + use<'v>, Problem> {
     let is_map = value.is_object() || value.as_array().is_some_and(Vec::is_empty);
-    let entries = is_map.then(|| value.as_object().into_iter().flatten());
-    entries.ok_or_else(|| format!("{of} holds {:.60}, which is no map", value.to_string()))
+    if !is_map {
+        return Err(format!("{of} holds {:.60}, which is no map", value.to_string()));
+    }
+    Ok(value.as_object().into_iter().flatten())
 }
 
 /// The entries of a map from configs, under their present names.
@@ -86,14 +92,15 @@ fn by_config<'v>(value: &'v Value, of: &str) -> Result<BTreeMap<&'v str, &'v Val
 }
 
 fn add(draft: &mut Draft, benchmark: &str, file: Option<&str>, metrics: &Value) -> Result<(), Problem> {
-    entries(metrics, benchmark)?.filter(|(_, value)| !value.is_null()).try_for_each(|(metric, value)| {
-        let number = value.as_f64().ok_or_else(|| format!("{metric} of {benchmark} is no number"))?;
-        draft.add(benchmark, file, metric, number)
-    })
+    for (metric_name, value) in entries(metrics, benchmark)?.filter(|(_, value)| !value.is_null()) {
+        let number = value.as_f64().ok_or_else(|| format!("{metric_name} of {benchmark} is no number"))?;
+        draft.add(benchmark, file, metric_name, number)?;
+    }
+    Ok(())
 }
 
-/// A run for each config. The summary gives the benchmarks' own results, because its sizes are those of the linked
-/// programs and no sum over files.
+/// Reads a run for each config. The summary gives the benchmarks' own results, because its sizes are those of the
+/// linked programs, and not sums over files.
 pub(crate) fn read_runs(
     commit: &Commit,
     summary: &[u8],
@@ -101,7 +108,7 @@ pub(crate) fn read_runs(
     overrides: &Overrides,
     omissions: &mut Omissions,
 ) -> Result<Vec<Run>> {
-    let summary: Summary = read_json(summary).context("summary.json")?;
+    let summary: TrackerSummary = read_json(summary).context("summary.json")?;
     let stats = stats.map(unpack).transpose().context("stats.msgpack.gz")?.unwrap_or_default();
     let stats = if stats.is_null() { Ok(BTreeMap::new()) } else { by_config(&stats, "stats.msgpack.gz") };
     let stats = stats.map_err(anyhow::Error::msg)?;
@@ -117,9 +124,12 @@ pub(crate) fn read_runs(
         for (benchmark, metrics) in entries(benchmarks, config)?.filter(|(name, _)| *name != GEOMEAN) {
             add(&mut draft, benchmark, None, metrics)?;
         }
-        for (benchmark, files) in stats.get(config).map(|it| entries(it, config)).transpose()?.into_iter().flatten() {
-            entries(files, benchmark)?
-                .try_for_each(|(file, metrics)| add(&mut draft, benchmark, Some(file), metrics))?;
+        if let Some(benchmarks) = stats.get(config) {
+            for (benchmark, files) in entries(benchmarks, config)? {
+                for (file, metrics) in entries(files, benchmark)? {
+                    add(&mut draft, benchmark, Some(file), metrics)?;
+                }
+            }
         }
         if draft.is_empty() {
             return Ok(None);
@@ -138,6 +148,6 @@ fn unpack(bytes: &[u8]) -> Result<Value> {
     flate2::read::GzDecoder::new(bytes).take(limits::BODY_BYTES as u64 + 1).read_to_end(&mut packed)?;
     ensure!(packed.len() <= limits::BODY_BYTES, "it is over {} bytes, once decompressed", limits::BODY_BYTES);
     let mut reader = rmp_serde::Deserializer::from_read_ref(&packed);
-    reader.set_max_depth(16);
+    reader.set_max_depth(MAX_DEPTH);
     Ok(Value::deserialize(&mut reader)?)
 }

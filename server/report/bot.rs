@@ -16,30 +16,30 @@ const HELP: &str = "Someone with write access can start a line of a comment with
     | `@optrack help` | Shows this. |\n\n\
     Measuring builds and runs the pull request's code, so read it first.\n";
 
-/// Anybody can ask for these, so each person has one comment of a kind in a pull request.
-fn to_anybody(order: &BotCommand, kind: &str, text: &str) -> BotReply {
-    BotReply::Comment { pull: order.pull, id: format!("{kind} for {}", order.login), text: text.into() }
+/// A reply that anybody can ask for. Its id limits each person to one comment of each kind in a pull request.
+fn to_anybody(command: &BotCommand, kind: &str, text: &str) -> BotReply {
+    BotReply::Comment { pull: command.pull, id: format!("{kind} for {}", command.login), text: text.into() }
 }
 
-pub(crate) fn help(order: &BotCommand) -> BotReply {
-    to_anybody(order, "help", HELP)
+pub(crate) fn help(command: &BotCommand) -> BotReply {
+    to_anybody(command, "help", HELP)
 }
 
-pub(crate) fn refusal(order: &BotCommand) -> BotReply {
+pub(crate) fn permission_denied(command: &BotCommand) -> BotReply {
     let why = "since measuring runs the pull request's code. Ask a maintainer to comment `@optrack run`.\n";
     to_anybody(
-        order,
+        command,
         "refusal",
-        &format!("{}: only someone with write access can do that, {why}", escape(&order.login)),
+        &format!("{}: only someone with write access can do that, {why}", escape(&command.login)),
     )
 }
 
-pub(crate) fn answer(order: &BotCommand, text: &str) -> BotReply {
-    BotReply::Comment { pull: order.pull, id: format!("answer to {}", order.comment), text: format!("{text}\n") }
+pub(crate) fn answer(command: &BotCommand, text: &str) -> BotReply {
+    BotReply::Comment { pull: command.pull, id: format!("answer to {}", command.comment), text: format!("{text}\n") }
 }
 
-pub(crate) fn trouble(order: &BotCommand, error: &anyhow::Error) -> BotReply {
-    answer(order, &format!("That did not work: {}", escape(&format!("{:.2000}", format!("{error:#}")))))
+pub(crate) fn error_reply(command: &BotCommand, error: &anyhow::Error) -> BotReply {
+    answer(command, &format!("That did not work: {}", escape(&format!("{:.2000}", format!("{error:#}")))))
 }
 
 fn status(commit: &str, state: CheckState, description: String, link: Option<String>) -> BotReply {
@@ -50,19 +50,22 @@ fn linked(text: &str, link: Option<&String>) -> String {
     link.map_or(String::new(), |link| format!(" [{text}](<{link}>)"))
 }
 
-/// `link` is the queue's page.
-pub(crate) fn queued(order: &BotCommand, listed: &ListedJob, link: Option<String>) -> Vec<BotReply> {
-    let (head, base) = (short_hash(&listed.job.commit), listed.job.base.as_deref().map_or("no base", short_hash));
-    let place = listed.position.map_or("under way".into(), |place| format!("number {place} in the queue"));
+/// Says that a job is in the queue. `link` leads to the queue's page.
+pub(crate) fn queued(command: &BotCommand, listed: &ListedJob, link: Option<String>) -> Vec<BotReply> {
+    let head = short_hash(&listed.job.commit);
+    let base = listed.job.base.as_deref().map_or("no base", short_hash);
+    let position = listed.position.map_or("under way".into(), |position| format!("number {position} in the queue"));
     let minutes = listed.expected_seconds.map(|seconds| format!(", and should be done in {} min", seconds / 60 + 1));
-    let obstacle = listed.job.progress.as_ref().filter(|_| listed.position.is_some());
-    let outlook = obstacle.map(|obstacle| format!(", {obstacle}")).or(minutes);
-    let text = format!("Measuring {head} against {base}. It is {place}{}.", outlook.unwrap_or_default());
-    let comment = answer(order, &(text + &linked("The queue", link.as_ref())));
+    let outlook = match &listed.job.progress {
+        Some(obstacle) if listed.position.is_some() => Some(format!(", {obstacle}")),
+        _ => minutes,
+    };
+    let text = format!("Measuring {head} against {base}. It is {position}{}.", outlook.unwrap_or_default());
+    let comment = answer(command, &(text + &linked("The queue", link.as_ref())));
     vec![comment, status(&listed.job.commit, CheckState::Pending, format!("Measuring against {base}"), link)]
 }
 
-/// `changes` are those that `commit` has caused, one for each metric.
+/// Announces a regression. `changes` are the changes that `commit` has caused, one for each metric.
 pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<String>) -> String {
     let rows = changes.iter().take(ANNOUNCED_METRICS).filter_map(|change| {
         let StreamBenchmarkChange { moved, config, .. } = change.benchmarks.first()?;
@@ -88,8 +91,8 @@ pub(crate) fn cancelled(head: &str) -> BotReply {
     status(head, CheckState::Error, "Cancelled".into(), None)
 }
 
-/// How a job has ended. It is a new comment, because an edit notifies nobody.
-pub(crate) struct Outcome<'a> {
+/// A job that has ended. Its result goes into a new comment, because an edit notifies nobody.
+pub(crate) struct FinishedJob<'a> {
     pub pull: u64,
     pub job: i64,
     pub head: &'a str,
@@ -97,7 +100,7 @@ pub(crate) struct Outcome<'a> {
     pub link: Option<String>,
 }
 
-impl Outcome<'_> {
+impl FinishedJob<'_> {
     fn replies(self, text: String, state: CheckState, description: String) -> Vec<BotReply> {
         let comment = BotReply::Comment { pull: self.pull, id: format!("job {}", self.job), text };
         vec![comment, status(self.head, state, description, self.link)]
@@ -114,7 +117,7 @@ impl Outcome<'_> {
         self.replies(text, check, sentence)
     }
 
-    /// `why` it has nothing to be compared with.
+    /// Reports a job that was measured but not compared. `why` says why it has no base.
     pub(crate) fn uncompared(self, why: &str) -> Vec<BotReply> {
         let text = format!("**No verdict: {}.**{}\n", escape(why), linked("The job", self.link.as_ref()));
         self.replies(text, CheckState::Error, format!("No verdict: {why}"))

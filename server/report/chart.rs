@@ -8,7 +8,7 @@ use super::palette::{self, INK, NEUTRAL};
 use super::words;
 use crate::model::{Table, Verdict};
 
-const MOST_BARS: usize = 40;
+const MAX_BARS: usize = 40;
 const NAME_CHARS: usize = 26;
 const ROW_HEIGHT: i32 = 20;
 const CHAR_WIDTH: i32 = 7;
@@ -21,7 +21,7 @@ struct Bar<'a> {
     verdict: Verdict,
 }
 
-/// The largest differences and the geomean, which is called `total`, or nothing if no row differs.
+/// Draws the largest differences, and the geomean with the label `total`. Returns `None` if no row differs.
 pub(crate) fn chart(table: &Table, total: &str) -> Result<Option<String>> {
     let rows = table.rows.iter().zip(words::short_names(table));
     let mut bars: Vec<Bar> = rows
@@ -31,7 +31,7 @@ pub(crate) fn chart(table: &Table, total: &str) -> Result<Option<String>> {
         return Ok(None);
     }
     bars.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
-    bars.truncate(MOST_BARS);
+    bars.truncate(MAX_BARS);
     bars.sort_by(|a, b| b.change.total_cmp(&a.change));
     bars.extend(table.geomean.change.map(|change| Bar { name: total, change, verdict: table.geomean.verdict }));
 

@@ -6,9 +6,9 @@ use super::markdown::escape;
 use super::words;
 use crate::model::{BenchmarkRow, Comparison, FailureState, Table, Verdict, short_hash};
 
-/// How many rows are shown unfolded.
+/// How many rows are shown outside the collapsed section.
 const OPEN_ROWS: usize = 15;
-/// A row whose noise is unknown matters from this change on.
+/// A row whose noise is unknown matters if it changed by at least this much.
 const NOTABLE_CHANGE: f64 = 0.01;
 /// Room for the headings and the last lines.
 const FRAME_BYTES: usize = 1500;
@@ -17,18 +17,33 @@ const HOW_TO_READ: &str = "<sub>A geomean is that of the benchmarks' ratios. \"r
                            more than noise; \"noise unknown\" that there are too few samples to tell.</sub>";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum CommentSection {
     Notes,
     Geomeans,
     Open,
     Counters,
-    Folded,
+    Collapsed,
 }
 
-struct Line {
-    section: Section,
-    /// Lines are left out from the highest rank down, and within a rank from the smallest change up.
-    rank: u8,
+/// How important a line is, from the most important to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    GeomeanOrWarning,
+    Regression,
+    OtherMove,
+    NotableUnknown,
+    OldFailure,
+    MovedCounter,
+    MovedCounterRow,
+    OtherRow,
+    UnmovedCounter,
+}
+
+struct CommentLine {
+    section: CommentSection,
+    /// To fit the size limit, the lines of the least important rank go first. Within a rank, the lines with the least
+    /// weight go first.
+    rank: Rank,
     weight: f64,
     text: String,
 }
@@ -53,9 +68,9 @@ fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
     if verdict == Verdict::Unknown && change.is_some() { "noise unknown" } else { words::remark(verdict) }
 }
 
-/// The metric, and the config if there are several.
-fn metric(table: &Table, is_alone: bool) -> String {
-    escape(&if is_alone {
+/// The table's metric, with its config unless the comparison has only one stream.
+fn metric(table: &Table, has_one_stream: bool) -> String {
+    escape(&if has_one_stream {
         table.metric_name.clone()
     } else {
         format!("{} ({})", table.metric_name, words::subject(table))
@@ -68,24 +83,28 @@ fn worsening(table: &Table) -> f64 {
     table.lower_is_better().map_or(change.abs(), |lower| if lower { change } else { -change })
 }
 
-/// The table for a headline that gives no verdict: the one that has moved most by an unknown measure, a loss before any
-/// gain. Where none has moved notably it is the first, unless any metric has a verdict.
+/// Chooses the table for a headline that gives no verdict. Among the geomeans whose noise is unknown, it is the one
+/// that has worsened most, so any loss comes before any gain. If none has moved notably, it is the first table, unless
+/// some metric has a verdict.
 fn without_verdict(comparison: &Comparison) -> Option<&Table> {
     let judged = comparison.tables.iter().filter(|table| table.judged && !table.is_counter());
     let compared = Vec::from_iter(judged.filter(|table| table.geomean.change.is_some()));
     let is_unknown = |table: &&Table| table.geomean.verdict == Verdict::Unknown;
-    let notable = compared.iter().copied().filter(is_unknown).filter(|it| worsening(it).abs() >= NOTABLE_CHANGE);
-    let first_if_all = || compared.first().copied().filter(|_| compared.iter().all(is_unknown));
-    notable.max_by(|a, b| worsening(a).total_cmp(&worsening(b))).or_else(first_if_all)
+    let notable = compared.iter().copied().filter(is_unknown).filter(|table| worsening(table).abs() >= NOTABLE_CHANGE);
+    match notable.max_by(|a, b| worsening(a).total_cmp(&worsening(b))) {
+        Some(table) => Some(table),
+        None if compared.iter().all(is_unknown) => compared.first().copied(),
+        None => None,
+    }
 }
 
-fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) -> String {
+fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, has_one_stream: bool) -> String {
     let measures = || comparison.tables.iter().filter(|table| table.judged && table.lower_is_better().is_some());
     let largest = |verdict| {
         let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
         let size = |table| if verdict == Verdict::Improved { -worsening(table) } else { worsening(table) };
         let table = tables.max_by(|a, b| size(a).total_cmp(&size(b)))?;
-        Some((metric(table, is_alone), percent(table, table.geomean.change, verdict)))
+        Some((metric(table, has_one_stream), percent(table, table.geomean.change, verdict)))
     };
     let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
     if comparison.new_failures().count() > 0 {
@@ -103,7 +122,10 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
         format!("No verdict: {}.", escape(&error.to_string()))
     } else if let Some(table) = without_verdict(comparison) {
         let change = percent(table, table.geomean.change, Verdict::Unknown);
-        format!("No verdict: the geomean of {} moved by {change}, and its noise is not known.", metric(table, is_alone))
+        format!(
+            "No verdict: the geomean of {} moved by {change}, and its noise is not known.",
+            metric(table, has_one_stream)
+        )
     } else if let Some((metric, change)) = largest(Verdict::Improved) {
         format!("The geomean of {metric} improved: {change}.")
     } else {
@@ -125,19 +147,23 @@ fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, is_alone: bool) 
     }
 }
 
-fn rank(table: &Table, row: &BenchmarkRow) -> u8 {
+fn rank(table: &Table, row: &BenchmarkRow) -> Rank {
     match row.delta.verdict {
-        Verdict::Changed if table.is_counter() => 7,
-        Verdict::Regressed => 2,
-        Verdict::Improved | Verdict::Changed => 3,
-        Verdict::Unknown if row.delta.change.is_some_and(|change| change.abs() >= NOTABLE_CHANGE) => 4,
-        _ => 8,
+        Verdict::Changed if table.is_counter() => Rank::MovedCounterRow,
+        Verdict::Regressed => Rank::Regression,
+        Verdict::Improved | Verdict::Changed => Rank::OtherMove,
+        Verdict::Unknown if row.delta.change.is_some_and(|change| change.abs() >= NOTABLE_CHANGE) => {
+            Rank::NotableUnknown
+        }
+        _ => Rank::OtherRow,
     }
 }
 
-fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
-    let (name, geomean) = (metric(table, is_alone), table.geomean);
-    let (change, said) = (percent(table, geomean.change, geomean.verdict), remark(geomean.verdict, geomean.change));
+fn table_lines(table: &Table, has_one_stream: bool, lines: &mut Vec<CommentLine>) {
+    let name = metric(table, has_one_stream);
+    let geomean = table.geomean;
+    let change = percent(table, geomean.change, geomean.verdict);
+    let remark_text = remark(geomean.verdict, geomean.change);
     let notes = match (table.mismatched.is_empty(), table.is_counter()) {
         (false, _) => words::table_notes(table),
         (true, true) => words::counter_notes(table),
@@ -149,52 +175,65 @@ fn table_lines(table: &Table, is_alone: bool, lines: &mut Vec<Line>) {
     };
     let notes = escape(&notes.join(" "));
     let (section, own_rank) = match table.is_counter() {
-        false => (Section::Geomeans, 1),
-        true => (Section::Counters, if geomean.verdict.moved() { 6 } else { 9 }),
+        false => (CommentSection::Geomeans, Rank::GeomeanOrWarning),
+        true => {
+            (CommentSection::Counters, if geomean.verdict.moved() { Rank::MovedCounter } else { Rank::UnmovedCounter })
+        }
     };
-    let text = format!("| {name} | {change} | {said} | {notes} |");
-    lines.push(Line { section, rank: own_rank, weight: weight(geomean.change), text });
+    let text = format!("| {name} | {change} | {remark_text} | {notes} |");
+    lines.push(CommentLine { section, rank: own_rank, weight: weight(geomean.change), text });
     for (row, shown) in table.rows.iter().zip(words::lines(table).into_iter().filter(|line| !line.is_file)) {
-        let (delta, words::Line { from, to, .. }) = (row.delta, &shown);
-        let said = if row.failed > 0 { &shown.remark } else { remark(delta.verdict, delta.change) };
+        let delta = row.delta;
+        let words::FormattedRow { from, to, .. } = &shown;
+        let remark_text = if row.failed > 0 { &shown.remark } else { remark(delta.verdict, delta.change) };
         let text = format!(
-            "| {} | {name} | {from} | {to} | {} | {said} |",
+            "| {} | {name} | {from} | {to} | {} | {remark_text} |",
             escape(&shown.name),
             percent(table, delta.change, delta.verdict)
         );
         let weight = if delta.from == delta.to { 0.0 } else { weight(delta.change) };
-        lines.push(Line { section: Section::Folded, rank: rank(table, row), weight, text });
+        lines.push(CommentLine { section: CommentSection::Collapsed, rank: rank(table, row), weight, text });
     }
 }
 
-/// At most `limit` bytes, which must leave room for the verdict and the frame.
+/// Writes a comment of at most `limit` bytes. The limit must leave room for the verdict and the frame.
 pub(crate) fn comment(
     comparison: &Comparison,
     gate: &Result<Vec<String>>,
     link: Option<&url::Url>,
     limit: usize,
 ) -> String {
-    let is_alone = comparison.tables.windows(2).all(|pair| pair[0].stream() == pair[1].stream());
-    let note =
-        |rank, text: String| Line { section: Section::Notes, rank, weight: 0.0, text: format!("- {}", escape(&text)) };
-    let mut lines: Vec<Line> = words::warnings(comparison).into_iter().map(|warning| note(1, warning)).collect();
+    let has_one_stream = comparison.tables.windows(2).all(|pair| pair[0].stream() == pair[1].stream());
+    let note = |rank, text: String| CommentLine {
+        section: CommentSection::Notes,
+        rank,
+        weight: 0.0,
+        text: format!("- {}", escape(&text)),
+    };
+    let mut lines =
+        Vec::from_iter(words::warnings(comparison).into_iter().map(|warning| note(Rank::GeomeanOrWarning, warning)));
     for failure in &comparison.failures {
         let cause = failure.error.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         lines.push(note(
-            if failure.state == FailureState::New { 2 } else { 5 },
+            if failure.state == FailureState::New { Rank::Regression } else { Rank::OldFailure },
             format!("{}: {cause:.200}", words::failure_title(failure)),
         ));
     }
-    comparison.tables.iter().for_each(|table| table_lines(table, is_alone, &mut lines));
+    for table in &comparison.tables {
+        table_lines(table, has_one_stream, &mut lines);
+    }
     lines.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
-    let matters = lines.iter_mut().filter(|line| line.section == Section::Folded && line.rank <= 4);
-    matters.take(OPEN_ROWS).for_each(|line| line.section = Section::Open);
+    let important =
+        lines.iter_mut().filter(|line| line.section == CommentSection::Collapsed && line.rank <= Rank::NotableUnknown);
+    for line in important.take(OPEN_ROWS) {
+        line.section = CommentSection::Open;
+    }
 
     let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
-    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison, gate, is_alone));
+    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison, gate, has_one_stream));
     let link = link.map(|link| format!("[The whole comparison](<{link}>)"));
     let mut used = FRAME_BYTES + head.len() + link.as_ref().map_or(0, String::len);
-    let fits = |line: &&Line| {
+    let fits = |line: &&CommentLine| {
         used += line.text.len() + 1;
         used <= limit
     };
@@ -206,12 +245,12 @@ pub(crate) fn comment(
     let geomeans = |first: &str| format!("| {first} | Geomean difference | | |\n|:--|--:|:--|:--|\n");
     let blocks = [
         Some(head),
-        section(Section::Notes, "", ""),
-        section(Section::Geomeans, &geomeans("Metric"), ""),
-        section(Section::Open, &format!("{ROW_HEADING}\n"), ""),
-        section(Section::Counters, &geomeans("Counter"), ""),
+        section(CommentSection::Notes, "", ""),
+        section(CommentSection::Geomeans, &geomeans("Metric"), ""),
+        section(CommentSection::Open, &format!("{ROW_HEADING}\n"), ""),
+        section(CommentSection::Counters, &geomeans("Counter"), ""),
         section(
-            Section::Folded,
+            CommentSection::Collapsed,
             &format!("<details><summary>The other rows</summary>\n\n{ROW_HEADING}\n"),
             "\n\n</details>",
         ),

@@ -10,8 +10,9 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::palette::{self, INK, NEUTRAL, QUIET, RULE};
 use crate::model::{ChangeKind, Commit, Graph, GraphPoint, Mark, short_hash};
 
-/// Of a graph among others, and of one that has the page to itself.
-const SIZES: [(i32, i32); 2] = [(420, 180), (1100, 380)];
+/// The size of a graph among others, and the size of a graph that has the page to itself.
+const SMALL_SIZE: (i32, i32) = (420, 180);
+const LARGE_SIZE: (i32, i32) = (1100, 380);
 const LEFT: i32 = 62;
 const RIGHT: i32 = 10;
 /// The marks sit above the plot.
@@ -21,23 +22,32 @@ const BOTTOM: i32 = 24;
 const DOT_ROOM: i32 = 12;
 const LABEL_ROOM: i32 = 130;
 const DAY_SECONDS: i64 = 24 * 3600;
+/// The commits are labelled by date if they span more than this, and otherwise by hash.
+const WEEK_SECONDS: i64 = 7 * DAY_SECONDS;
+/// The least height between two labelled values is about this many pixels.
+const TICK_ROOM: i32 = 45;
+const MAX_TICKS: i32 = 20;
+/// The room above and below the values, as a share of their range.
+const PADDING: f64 = 0.06;
+/// A series is flat if its range is at most this share of its values.
+const FLAT_RANGE: f64 = 1e-9;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub(crate) struct Drawing {
     pub svg: String,
-    /// Where each of the graph's points is.
+    /// The pixel of each of the graph's points.
     pub pixels: Vec<(i32, i32)>,
 }
 
 struct Scale {
     size: (i32, i32),
-    last_place: usize,
+    last_position: usize,
     low: f64,
     high: f64,
 }
 
-/// The room above and below a series that never moves. That of a count is whole.
+/// The room above and below a series that never moves. A count gets room for a whole number on each side.
 fn flat_room(value: f64, is_relative: bool) -> f64 {
     let room = if is_relative { 0.01 * value.abs().max(1.0) } else { 0.01 * value.abs() };
     if value.fract() == 0.0 && !is_relative { room.max(1.5) } else { room }
@@ -48,12 +58,13 @@ impl Scale {
         let values = graph.points.iter().flat_map(|point| point.band.into_iter().flatten().chain([point.value]));
         let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         let magnitude = if graph.is_relative { 1.0 } else { low.abs().max(high.abs()) };
-        let room = if high - low > 1e-9 * magnitude { 0.06 * (high - low) } else { flat_room(low, graph.is_relative) };
-        Scale { size, last_place: length.saturating_sub(1).max(1), low: low - room, high: high + room }
+        let is_moving = high - low > FLAT_RANGE * magnitude;
+        let room = if is_moving { PADDING * (high - low) } else { flat_room(low, graph.is_relative) };
+        Scale { size, last_position: length.saturating_sub(1).max(1), low: low - room, high: high + room }
     }
 
-    fn x(&self, place: usize) -> i32 {
-        LEFT + (place as f64 / self.last_place as f64 * f64::from(self.size.0 - LEFT - RIGHT)).round() as i32
+    fn x(&self, position: usize) -> i32 {
+        LEFT + (position as f64 / self.last_position as f64 * f64::from(self.size.0 - LEFT - RIGHT)).round() as i32
     }
 
     fn y(&self, value: f64) -> i32 {
@@ -67,7 +78,7 @@ impl Scale {
 
     /// Round values within the range, each with just the digits that tell it from the next.
     fn ticks(&self, is_relative: bool) -> Vec<(f64, String)> {
-        let rough = (self.high - self.low) / f64::from(self.size.1 / 45);
+        let rough = (self.high - self.low) / f64::from(self.size.1 / TICK_ROOM);
         let power = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0]
             .into_iter()
@@ -78,7 +89,7 @@ impl Scale {
         let prefix = prefixes.into_iter().find(|(unit, _)| self.high.abs().max(self.low.abs()) >= 10.0 * unit);
         let (unit, suffix) = if is_relative { (0.01, "%") } else { prefix.unwrap_or((1.0, "")) };
         let decimals = (-(step / unit).log10() - 1e-6).ceil().clamp(0.0, 9.0) as usize;
-        let values = (0..20).map(|count| ((self.low / step).ceil() + f64::from(count)) * step);
+        let values = (0..MAX_TICKS).map(|count| ((self.low / step).ceil() + f64::from(count)) * step);
         values
             .take_while(|&value| value <= self.high)
             .map(|value| (value, format!("{:.decimals$}{suffix}", value / unit + 0.0)))
@@ -86,19 +97,24 @@ impl Scale {
     }
 }
 
-/// `length` is the number of commits in the range, and `commits` has those at the graph's points.
+/// Draws `graph`. `length` is the number of commits in its range, and `commits` holds the commits of its points by
+/// position.
 pub(crate) fn graph(graph: &Graph, length: usize, commits: &HashMap<usize, Commit>, is_alone: bool) -> Result<Drawing> {
-    let scale = Scale::of(graph, length, SIZES[usize::from(is_alone)]);
+    let scale = Scale::of(graph, length, if is_alone { LARGE_SIZE } else { SMALL_SIZE });
     let pixels = Vec::from_iter(graph.points.iter().map(|point| (scale.x(point.place), scale.y(point.value))));
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, (scale.size.0 as u32, scale.size.1 as u32)).into_drawing_area();
         draw_axes(&area, &scale, graph, commits)?;
         draw_band(&area, &scale, &graph.points)?;
-        graph.marks.iter().rev().try_for_each(|mark| draw_mark(&area, &scale, mark))?;
+        for mark in graph.marks.iter().rev() {
+            draw_mark(&area, &scale, mark)?;
+        }
         area.draw(&PathElement::new(pixels.clone(), INK))?;
         if pixels.len() as i32 * DOT_ROOM <= scale.size.0 {
-            pixels.iter().try_for_each(|&pixel| area.draw(&Circle::new(pixel, 2, INK.filled())))?;
+            for &pixel in &pixels {
+                area.draw(&Circle::new(pixel, 2, INK.filled()))?;
+            }
         }
         area.present()?;
     }
@@ -114,12 +130,14 @@ fn draw_axes(area: &Area, scale: &Scale, graph: &Graph, commits: &HashMap<usize,
     }
     let commit = |point: &GraphPoint| commits.get(&point.place);
     let [start, end] = [graph.points.first(), graph.points.last()].map(|point| commit(point?)?.time);
-    let spans_days = start.zip(end).is_some_and(|(start, end)| end.as_second() - start.as_second() > 7 * DAY_SECONDS);
+    let spans_days = start.zip(end).is_some_and(|(start, end)| end.as_second() - start.as_second() > WEEK_SECONDS);
     let mut next = 0;
     for (x, commit) in graph.points.iter().filter_map(|point| Some((scale.x(point.place), commit(point)?))) {
         if x >= next && x + LABEL_ROOM / 2 <= scale.size.0 {
-            let date = commit.time.filter(|_| spans_days).map(|time| time.strftime("%Y-%m-%d").to_string());
-            let label = date.unwrap_or_else(|| format!("{:.10}", short_hash(&commit.hash)));
+            let label = match commit.time {
+                Some(time) if spans_days => time.strftime("%Y-%m-%d").to_string(),
+                _ => format!("{:.10}", short_hash(&commit.hash)),
+            };
             area.draw(&PathElement::new([(x, scale.floor()), (x, scale.floor() + 4)], NEUTRAL))?;
             area.draw_text(&label, &style(HPos::Center), (x, scale.floor() + 14))?;
             next = x + LABEL_ROOM - 20;
@@ -133,7 +151,7 @@ fn draw_band(area: &Area, scale: &Scale, points: &[GraphPoint]) -> Result<()> {
         let edge = |side: usize| {
             let corners =
                 stretch.iter().filter_map(move |point| Some((scale.x(point.place), scale.y(point.band?[side]))));
-            // The band is mostly level, and the middle of a level edge says nothing.
+            // The band is mostly level, and a level edge needs only its two ends.
             let corners = Vec::from_iter(corners);
             Vec::from_iter(corners.chunk_by(|a, b| a.1 == b.1).flat_map(|level| [level[0], level[level.len() - 1]]))
         };
@@ -145,7 +163,8 @@ fn draw_band(area: &Area, scale: &Scale, points: &[GraphPoint]) -> Result<()> {
 
 /// A triangle that points the way the value went, a bar for a drift, or a square for a new setup.
 fn draw_mark(area: &Area, scale: &Scale, mark: &Mark) -> Result<()> {
-    let (colour, [start, x]) = (palette::of_verdict(mark.verdict), mark.places.map(|place| scale.x(place)));
+    let colour = palette::of_verdict(mark.verdict);
+    let [start, x] = mark.places.map(|position| scale.x(position));
     area.draw(&PathElement::new([(x, TOP - 4), (x, scale.floor())], colour.mix(0.45)))?;
     if mark.kind == ChangeKind::Setup {
         return Ok(area.draw(&Rectangle::new([(x - 4, 4), (x + 4, 12)], colour.filled()))?);

@@ -7,7 +7,7 @@ pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = Vec::new();
     for failure in &comparison.failures {
         blocks.push(format!("**{}**", escape(&words::failure_title(failure))));
-        // Indented, a code block has no closing fence for the text to imitate.
+        // An indented code block has no closing fence that the error's text could imitate.
         let error = printable(&failure.error);
         blocks.push(error.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n"));
     }
@@ -23,13 +23,15 @@ pub(super) fn render(comparison: &Comparison) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
+fn rows(table: &Table, labels: [&str; 2]) -> String {
+    let [lhs, rhs] = labels;
     let mut rows = vec![format!("| Program | {lhs} | {rhs} | diff | |"), "|:--|--:|--:|--:|:--|".to_owned()];
-    for words::Line { name, is_file, from, to, change, remark, .. } in words::lines(table) {
+    for words::FormattedRow { name, is_file, from, to, change, remark, .. } in words::lines(table) {
         let indent = if is_file { "&emsp;" } else { "" };
         rows.push(format!("| {indent}{} | {from} | {to} | {change} | {remark} |", escape(&name)));
     }
-    let (geomean, remark) = (words::geomean(table), words::remark(table.geomean.verdict));
+    let geomean = words::geomean(table);
+    let remark = words::remark(table.geomean.verdict);
     rows.push(format!("| **{}** | | | **{geomean}** | {remark} |", words::GEOMEAN));
     rows.join("\n")
 }

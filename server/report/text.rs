@@ -22,9 +22,12 @@ pub(super) fn render(comparison: &Comparison) -> String {
     printable(&(blocks.join("\n\n") + "\n"))
 }
 
-/// Where several counters and nothing else were asked for, a line for each, as for a commit message.
+/// If the comparison holds several counters and nothing else, makes a line for each that suits a commit message.
 fn counter_summary(tables: &[Table]) -> Option<String> {
-    let first = tables.first().filter(|_| tables.len() > 1 && tables.iter().all(Table::is_counter))?;
+    if tables.len() <= 1 || !tables.iter().all(Table::is_counter) {
+        return None;
+    }
+    let first = &tables[0];
     let has_one_subject = tables.iter().all(|table| words::subject(table) == words::subject(first));
     let line = |table: &Table| {
         let subject = if has_one_subject { String::new() } else { format!(" ({})", words::subject(table)) };
@@ -39,7 +42,8 @@ fn counter_summary(tables: &[Table]) -> Option<String> {
     Some(grid(tables.iter().map(line).collect(), 2..3))
 }
 
-fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
+fn rows(table: &Table, labels: [&str; 2]) -> String {
+    let [lhs, rhs] = labels;
     let mut rows = vec![["Program", lhs, rhs, "diff", ""].map(String::from).to_vec()];
     for line in words::lines(table) {
         let indent = if line.is_file { "  " } else { "" };
@@ -50,7 +54,7 @@ fn rows(table: &Table, [lhs, rhs]: [&str; 2]) -> String {
     grid(rows, 1..4)
 }
 
-/// Aligns `rows` in columns, those in `numeric` to the right.
+/// Aligns `rows` in columns. The columns in `numeric` are aligned to the right.
 pub(crate) fn grid(rows: Vec<Vec<String>>, numeric: std::ops::Range<usize>) -> String {
     let mut grid = comfy_table::Table::new();
     grid.load_preset(presets::NOTHING).add_rows(rows);

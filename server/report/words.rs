@@ -9,9 +9,11 @@ use crate::model::{
 
 pub(crate) const GEOMEAN: &str = "Geomean difference";
 const MISSING: &str = "n/a";
+/// A whole number below this fits into an `i64`.
+const INTEGER_LIMIT: f64 = 1e18;
 
 /// A row of a table, ready to print.
-pub(crate) struct Line {
+pub(crate) struct FormattedRow {
     pub name: String,
     pub is_file: bool,
     pub from: String,
@@ -23,12 +25,12 @@ pub(crate) struct Line {
 }
 
 /// The rows of `table`, each benchmark followed by its files.
-pub(crate) fn lines(table: &Table) -> Vec<Line> {
+pub(crate) fn lines(table: &Table) -> Vec<FormattedRow> {
     let decimals = decimals(table);
     let line = |name: &str, is_file: bool, delta: &Delta, failed: usize| {
         let value = |value: Option<f64>| match value {
             // An integer is printed many times as fast.
-            Some(value) if decimals == 0 && value.abs() < 1e18 => (value as i64).to_string(),
+            Some(value) if decimals == 0 && value.abs() < INTEGER_LIMIT => (value as i64).to_string(),
             Some(value) => format!("{value:.decimals$}"),
             None => MISSING.into(),
         };
@@ -42,7 +44,7 @@ pub(crate) fn lines(table: &Table) -> Vec<Line> {
             ("", Some(failure)) => failure,
             (moved, Some(failure)) => format!("{moved}, {failure}"),
         };
-        Line {
+        FormattedRow {
             name: name.into(),
             is_file,
             from: value(delta.from),
@@ -60,7 +62,7 @@ pub(crate) fn lines(table: &Table) -> Vec<Line> {
     lines
 }
 
-/// Templates pass some numbers by reference.
+/// A number with its noun, as in `2 rows`. It takes a `Borrow`, because templates pass some numbers by reference.
 pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
     let number = *number.borrow();
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -75,7 +77,8 @@ fn decimals(table: &Table) -> usize {
     decimals_for(&Vec::from_iter(deltas.flat_map(|delta| [delta.from, delta.to]).flatten()))
 }
 
-/// None for whole numbers; else two, or as many as give the smallest value three digits.
+/// How many decimals to print. Whole numbers get none. Other values get two, or as many as give the smallest value
+/// three digits.
 pub(crate) fn decimals_for(values: &[f64]) -> usize {
     if values.iter().all(|value| value.fract() == 0.0) {
         return 0;
@@ -84,7 +87,8 @@ pub(crate) fn decimals_for(values: &[f64]) -> usize {
     (2.0 - smallest.log10().floor()).clamp(2.0, 9.0) as usize
 }
 
-/// One decimal, as LLVM's `compare.py` prints; two for counted events; more where a real change would read 0.0%.
+/// A change as a percentage. It has one decimal, as in LLVM's `compare.py`, or two for counted events. It has more
+/// where a real change would otherwise read 0.0%.
 pub(crate) fn percent(metric_name: &str, change: Option<f64>, verdict: Verdict) -> String {
     let Some(percent) = change.map(|change| change * 100.0) else { return MISSING.into() };
     let mut decimals = if Catalog::default().metric(metric_name).kind == MetricKind::Events { 2 } else { 1 };
@@ -98,16 +102,21 @@ pub(crate) fn geomean(table: &Table) -> String {
     percent(&table.metric_name, table.geomean.change, table.geomean.verdict)
 }
 
-/// What the noise allows the geomean to be, as in `-0.2% to 0.9%`, with the digits that tell the two apart.
+/// The range in which the geomean may lie, given its noise, as in `-0.2% to 0.9%`. It has enough digits to tell its two
+/// ends apart.
 pub(crate) fn interval(table: &Table) -> Option<String> {
     let [least, greatest] = table.geomean.interval?.map(|change| change * 100.0);
     let decimals = (1.0 - (greatest - least).log10().floor()).clamp(1.0, 9.0) as usize;
     Some(format!("{least:.decimals$}% to {greatest:.decimals$}%"))
 }
 
-/// What an interval from interleaved rounds rests on, as the end of a sentence.
+/// The end of a sentence that gives an interval's precision and number of rounds. It is empty unless the interval comes
+/// from interleaved rounds.
 pub(crate) fn after_rounds(table: &Table) -> String {
-    match table.rounds.zip(table.precision()).filter(|_| table.geomean.basis == Some(Basis::Rounds)) {
+    if table.geomean.basis != Some(Basis::Rounds) {
+        return String::new();
+    }
+    match table.rounds.zip(table.precision()) {
         Some((rounds, precision)) => format!(" (±{:.2}% after {rounds} interleaved rounds)", precision * 100.0),
         None => String::new(),
     }
@@ -123,11 +132,15 @@ pub(crate) fn short_names(table: &Table) -> Vec<&str> {
             && names.iter().all(|name| name.len() > prefix.len() && name.starts_with(prefix))
     };
     let start = prefixes.find(is_shared).map_or(0, str::len);
-    names.iter_mut().for_each(|name| *name = &name[start..]);
+    for name in &mut names {
+        *name = &name[start..];
+    }
     if let Some(extension) = first.rfind('.').map(|at| &first[at..])
         && names.iter().all(|name| name.len() > extension.len() && name.ends_with(extension))
     {
-        names.iter_mut().for_each(|name| *name = &name[..name.len() - extension.len()]);
+        for name in &mut names {
+            *name = &name[..name.len() - extension.len()];
+        }
     }
     names
 }
@@ -193,7 +206,8 @@ pub(super) fn omissions(table: &Table) -> Vec<String> {
         notes.push(format!("Left out, having no value on the new side: {}.", abridged_list(&table.missing)));
     }
     if table.geomean.excluded > 0 {
-        let (excluded, all) = (table.geomean.excluded, table.rows.len());
+        let excluded = table.geomean.excluded;
+        let all = table.rows.len();
         notes.push(format!("Left out of the geomean, being zero or missing on a side: {excluded} of {all}."));
     }
     notes
@@ -213,11 +227,13 @@ pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
 }
 
 pub(crate) fn unmeasured_between(comparison: &Comparison) -> Option<String> {
+    if comparison.between.is_empty() {
+        return None;
+    }
     let hashes = abridged_list(comparison.between.iter().map(|hash| short_hash(hash)));
-    let warning = format!(
+    Some(format!(
         "The base is an older ancestor. These commits between are not measured, and may be the cause: {hashes}."
-    );
-    (!comparison.between.is_empty()).then_some(warning)
+    ))
 }
 
 pub(crate) fn failure_title(failure: &Failure) -> String {

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use super::outputs::Manifest;
 use super::{CompareQuery, Service, compute};
-use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, Listing};
+use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, ModuleText};
 use crate::analysis::metric_names_of;
 use crate::formats::read_remarks;
 use crate::model::{
@@ -233,7 +233,7 @@ impl Service {
 
     pub(crate) async fn changed_functions(&self, pair: &RunPair, written: &Written) -> Result<Comparable<Functions>> {
         let work = |[old, new]: [&[u8]; 2]| {
-            let (old, new) = (Listing::read(text(old)?), Listing::read(text(new)?));
+            let (old, new) = (ModuleText::read(text(old)?), ModuleText::read(text(new)?));
             Ok(Functions { changed: ir::changed_functions([&old, &new]), count: new.function_count() })
         };
         self.set_beside(pair, &written.outputs, work).await
@@ -247,7 +247,7 @@ impl Service {
         key: String,
     ) -> Result<Comparable<Option<(String, Vec<DiffRow>)>>> {
         let work = move |[old, new]: [&[u8]; 2]| {
-            let (old, new) = (Listing::read(text(old)?), Listing::read(text(new)?));
+            let (old, new) = (ModuleText::read(text(old)?), ModuleText::read(text(new)?));
             let name = new.name_of(&key).or(old.name_of(&key));
             let bytes = name.map_or(0, |name| old.bytes_of(name).max(new.bytes_of(name)));
             ensure!(

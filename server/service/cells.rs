@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::ancestry::{HISTORY_COMMITS, noise_window};
 use super::compare::{measured, prefer_like};
 use super::{Service, compute};
-use crate::analysis::{self, HISTORY_RUNS, History, LEAST_HISTORY_RUNS, Pair, Stretch};
+use crate::analysis::{self, HISTORY_RUNS, LEAST_HISTORY_RUNS, NoiseHistory, Pair, UniformRuns};
 use crate::model::{Catalog, CompareOptions, Geomean, Metric, Results, RunStatus, Setup, Stream};
 use crate::store::{Fingerprint, Part, RunHeader};
 
@@ -71,13 +71,13 @@ impl Track {
             let setup = setups.get(&same[same.len() - 1].1).filter(|_| same[0].2.is_plain());
             let own = values.iter().map(|values| values[range.clone()].to_vec());
             let own = Vec::from_iter(own.filter(|values| !values.iter().all(|value| value.is_nan())));
-            let stretch = setup.map(|setup| Stretch {
+            let stretch = setup.map(|setup| UniformRuns {
                 setup,
                 has_steady_counts: same[0].2.has_steady_counts(),
                 benchmarks: &own,
             });
             let geomeans =
-                stretch.map(|it| analysis::steady_geomeans(metric_name, metric, &it, steady)).unwrap_or_default();
+                stretch.map(|it| analysis::consecutive_geomeans(metric_name, metric, &it, steady)).unwrap_or_default();
             let geomean = |index: usize| *geomeans.get(index.checked_sub(steady)?)?;
             cells.extend((first..same.len()).map(|index| (same[index].0, geomean(index))));
             start = range.end;
@@ -194,7 +194,7 @@ impl Service {
                 let geomean = pair.as_ref().and_then(|(from, to)| {
                     let source = if need_files.contains(&(from.id, to.id)) { &files } else { &totals };
                     let history =
-                        History { totals: window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
+                        NoiseHistory { totals: window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
                     let pair =
                         Pair { from: measured(from, source), to: measured(to, source), history, listed: Vec::new() };
                     analysis::geomean(&options.metric_names[0], &pair)

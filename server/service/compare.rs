@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ancestry::noise_window;
 use super::{Service, compute};
-use crate::analysis::{self, History, Measured, Pair, Pairing, share_a_series};
+use crate::analysis::{self, ComparedRun, NoiseHistory, Pair, Pairing, share_a_series};
 use crate::model::{
     Aggregate, Catalog, CompareOptions, Comparison, ErrorCode, Results, RunStatus, abridged_list, limits, short_hash,
 };
@@ -33,8 +33,8 @@ pub(crate) struct Unmeasured {
     pub hash: String,
 }
 
-pub(super) fn measured<'a>(head: &'a RunHeader, results: &'a HashMap<i64, Results>) -> Measured<'a> {
-    Measured { stream: &head.stream, setup: &head.setup, results: &results[&head.id] }
+pub(super) fn measured<'a>(head: &'a RunHeader, results: &'a HashMap<i64, Results>) -> ComparedRun<'a> {
+    ComparedRun { stream: &head.stream, setup: &head.setup, results: &results[&head.id] }
 }
 
 /// Where a run and its partner differ in setup, puts in its place one of the partner's setup that was set aside.
@@ -252,7 +252,7 @@ impl Service {
             let pairs = sides.pairs().zip(&sides.windows).map(|([from, to], window)| Pair {
                 from: side(from),
                 to: side(to),
-                history: History {
+                history: NoiseHistory {
                     totals: window.iter().filter_map(|id| Some(sides.earlier.get(id)? as _)).collect(),
                     files: window.iter().filter_map(|id| Some(earlier.get(id)? as _)).collect(),
                 },

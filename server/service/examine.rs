@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::duty::Progress;
 use super::{Service, compute};
-use crate::analysis::{self, Findings, Observation, Outlier, Window};
+use crate::analysis::{self, Detection, DetectionWindow, Observation, Outlier};
 use crate::store::{Evidence, Examination, Metrics};
 
 /// How many bytes of stored totals the new runs of one window may have.
@@ -45,7 +45,7 @@ impl Service {
         };
         let others = wide.as_ref().map_or(Metrics::All, |wide| Metrics::Only(&wide.others));
         for _ in 0..windows {
-            let window = Window::around(places, history.len(), span);
+            let window = DetectionWindow::around(places, history.len(), span);
             let taken;
             (taken, places) = places.split_at(window.taken);
             let done;
@@ -75,7 +75,7 @@ impl Service {
         counters: &[String],
     ) -> Result<bool> {
         while !new.is_empty() && !counters.is_empty() {
-            let window = Window::closely_around(new, history.len());
+            let window = DetectionWindow::closely_around(new, history.len());
             new = &new[window.taken..];
             let mut changes = self.findings(examination, history, &window, Metrics::Only(counters)).await?.changes;
             changes.iter_mut().for_each(|found| found.change.benchmarks.truncate(WIDE_BENCHMARKS));
@@ -94,9 +94,9 @@ impl Service {
         &self,
         examination: &Examination,
         history: &[i64],
-        window: &Window,
+        window: &DetectionWindow,
         metrics: Metrics<'_>,
-    ) -> Result<Findings> {
+    ) -> Result<Detection> {
         let evidence = self.store.evidence(examination, &history[window.evidence.clone()], metrics).await?;
         let mut findings = compute(move || Ok(detect(&evidence))).await?;
         let judged = FxHashSet::from_iter(&history[window.judged.clone()]);
@@ -118,7 +118,7 @@ impl Service {
             let measured = self.store.measured(examination, batch).await?;
             (start, earlier) =
                 (start - batch.len(), earlier + measured.iter().filter(|&&it| wanted.insert(it)).count());
-            if earlier >= Window::BEHIND {
+            if earlier >= DetectionWindow::BEHIND {
                 break;
             }
         }
@@ -141,7 +141,7 @@ impl Service {
     }
 }
 
-fn detect(evidence: &[Evidence]) -> Findings {
+fn detect(evidence: &[Evidence]) -> Detection {
     let observations = evidence.iter().map(|run| Observation {
         commit: run.commit,
         setup: &run.setup,

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Service, compute};
 use crate::analysis::metric_names_of;
-use crate::analysis::trend::{Placed, geomean_index, thin, with_bands};
+use crate::analysis::trend::{PositionedValues, geomean_index, thin, with_bands};
 use crate::model::{
     Catalog, Change, ChangeKind, Commit, ErrorCode, Graph, GraphPoint, Mark, Metric, Results, Stream, abridged_list,
     short_hash,
@@ -83,7 +83,7 @@ impl Window {
         self.index(id).filter(|index| self.shown.contains(index)).map(|index| index - self.shown.start)
     }
 
-    fn values(&self, series: &PackedSeries) -> Result<Placed> {
+    fn values(&self, series: &PackedSeries) -> Result<PositionedValues> {
         let mut values = vec![None; self.ids.len()];
         series.unpack(|id, value| self.index(id).into_iter().for_each(|index| values[index] = value))?;
         Ok(values.into_iter().enumerate().filter_map(|(index, value)| Some((index, value?))).collect())
@@ -122,7 +122,12 @@ impl Canvas {
     }
 
     /// Nothing for a series without a value other than zero in the range.
-    fn graph(&self, benchmark: Option<&str>, values: &Placed, is_relative: bool) -> Option<(Graph, Vec<[i64; 2]>)> {
+    fn graph(
+        &self,
+        benchmark: Option<&str>,
+        values: &PositionedValues,
+        is_relative: bool,
+    ) -> Option<(Graph, Vec<[i64; 2]>)> {
         let setups = self.changes.iter().filter(|(_, change)| change.kind == ChangeKind::Setup);
         let setups = BTreeSet::from_iter(setups.filter_map(|(ids, _)| self.window.index(ids[1])));
         let mut points = with_bands(self.metric, values, &Vec::from_iter(setups));

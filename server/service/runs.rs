@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Service, Writer, compute};
-use crate::formats::{Columns, Omissions, Reading, join_repeats, json_bytes, read_runs};
+use crate::formats::{Columns, Omissions, ResultReader, join_repeats, json_bytes, read_runs};
 use crate::model::{Catalog, ErrorCode, Merge, Run, limits};
 use crate::protocol::{Overrides, Receipt, WrittenRun};
 use crate::store::{EncodedRun, Encoder, Part, RunHeader};
@@ -27,7 +27,7 @@ impl Service {
     ) -> Result<(Option<String>, Omissions)> {
         let catalog = self.store.catalog(writer.project).await?;
         let (runs, omissions) = compute(move || {
-            let reading = Reading { overrides: &overrides, columns: &Columns::default(), unnamed: None };
+            let reading = ResultReader { overrides: &overrides, columns: &Columns::default(), unnamed: None };
             let contents = reading.file(report.as_bytes())?;
             Ok((encode_all(contents.runs, &catalog)?, contents.omissions))
         })

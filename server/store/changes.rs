@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::packing::{self, Shape};
 use super::{BATCH, Part, RunHeader, Store, declarations, placeholders, remeasure, rows, runs, with_ids};
-use crate::analysis::Found;
+use crate::analysis::DetectedChange;
 use crate::model::{Change, ChangeKind, JobState, Results, RowName, RunStatus, Setup, Stream};
 
 /// How many runs one examination starts from.
@@ -245,7 +245,7 @@ impl Store {
         runs: &[Unexamined],
         commits: &[i64],
         metrics: Metrics<'_>,
-        found: &[Found],
+        found: &[DetectedChange],
     ) -> Result<bool> {
         let (mut transaction, _) = self.begin_change(examination.project).await?;
         let count =
@@ -258,7 +258,7 @@ impl Store {
         examination.number += 1;
         let mut stored = stored_bodies(&mut transaction, examination.stream_id, commits, metrics).await?;
         let mut fresh = Vec::new();
-        for Found { from, to, change } in found {
+        for DetectedChange { from, to, change } in found {
             let body = serde_json::to_string(change)?;
             if stored.remove(&(*from, *to, change.metric_name.clone())).as_ref() != Some(&body) {
                 fresh.push((*to, &change.metric_name, *from, body));

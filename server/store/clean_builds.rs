@@ -9,7 +9,7 @@ use sqlx::AnyConnection;
 use super::enqueue::NewJob;
 use super::packing::{self, Shape};
 use super::{BATCH, EncodedRun, Store, jobs, with_ids};
-use crate::analysis::{self, Measured, Pair};
+use crate::analysis::{self, ComparedRun, Pair};
 use crate::model::{Basis, CompareOptions, Purpose, Results, Stream};
 use crate::schedule::may_verify;
 
@@ -49,7 +49,7 @@ pub(super) async fn contradicts_current(
             anyhow::Ok(Results { catalog: catalog.clone(), ..packing::unpack(&columns, &Shape::unpack(&shape)?, &[])? })
         });
         let (old, new) = (old?, new?);
-        let [old, new] = [&old, &new].map(|results| Measured { stream: &stream, setup: &setup, results });
+        let [old, new] = [&old, &new].map(|results| ComparedRun { stream: &stream, setup: &setup, results });
         let comparison = analysis::compare("", "", &[Pair::without_history(old, new)], &CompareOptions::default())?;
         let mut rows = comparison.tables.iter().flat_map(|table| &table.rows);
         let is_plain = |basis| matches!(basis, Some(Basis::Exact | Basis::Meter));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{blob, numbers};
-use crate::analysis::{Earlier, is_selected};
+use crate::analysis::{EarlierRun, is_selected};
 use crate::model::{Column, Metric, Repeatability, Results, RowName};
 
 pub(super) struct Shape {
@@ -119,7 +119,7 @@ impl PackedTotals {
     }
 }
 
-impl Earlier for PackedTotals {
+impl EarlierRun for PackedTotals {
     fn names(&self) -> &[RowName] {
         &self.shape.rows
     }

@@ -8,7 +8,7 @@ use sqlx::AnyConnection;
 use super::changes::{self, StoredChange};
 use super::enqueue::NewJob;
 use super::{BATCH, Store, branches, clean_builds, declarations, fleet, jobs, line, with_ids};
-use crate::analysis::are_alike;
+use crate::analysis::are_comparable;
 use crate::model::{ChangeKind, JobState, Purpose, Stream};
 use crate::schedule::{self, JobOutline, Outlook, Suspect};
 use crate::settings::ProjectSettings;
@@ -175,7 +175,7 @@ async fn watched_changes(
     let catalog = declarations::read(connection, project).await?;
     let position: HashMap<i64, usize> = line.iter().copied().zip(0..).collect();
     let place = |StoredChange { stream, from, to, change }| {
-        let is_current = are_alike(catalog.metric(&change.metric_name), &change.setup, setups.get(&stream)?);
+        let is_current = are_comparable(catalog.metric(&change.metric_name), &change.setup, setups.get(&stream)?);
         let can_be_verified = change.can_be_verified();
         is_current.then_some(WatchedChange {
             stream,

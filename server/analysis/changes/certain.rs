@@ -1,28 +1,29 @@
 //! The steps that two neighbouring runs prove by themselves.
 
-use super::signal::Reading;
+use super::point::SeriesPoint;
 use crate::analysis::counts;
 use crate::analysis::history::HISTORY_RUNS;
 use crate::analysis::noise::GROWTH_SIGMA;
 use crate::model::{Basis, Metric, MetricKind};
 
-/// How far samples that disagree keep an exact metric from being taken as exact.
+/// A run whose samples disagree keeps an exact metric from being taken as exact for this many runs on each side.
 const UNSTEADY_REACH: usize = 16;
 
-/// The steps in one of our own counts, by the very rule by which a comparison judges two runs. Also says for each index
-/// whether the count is as steady as its meter there, so that no smaller step can be found either.
-pub(super) fn counted_steps(metric: Metric, meter_sigma: f64, readings: &[Reading]) -> (Vec<usize>, Vec<bool>) {
+/// Finds the steps in one of our own counts, by the same rule that a comparison of two runs uses. The second result
+/// says for each index whether the count is as steady as its meter there, in which case no smaller step can be found.
+pub(super) fn counted_steps(metric: Metric, meter_sigma: f64, points: &[SeriesPoint]) -> (Vec<usize>, Vec<bool>) {
     // The step to `readings[at]` is `steps[at - 1]`.
-    let steps = Vec::from_iter(readings.windows(2).map(|pair| (pair[1].best / pair[0].best).ln()));
+    let steps = Vec::from_iter(points.windows(2).map(|pair| (pair[1].best / pair[0].best).ln()));
     let mut certain = Vec::new();
-    let mut is_settled = vec![false; readings.len()];
-    for at in 1..readings.len() {
-        let (old, new) = (readings[at - 1], readings[at]);
+    let mut is_settled = vec![false; points.len()];
+    for at in 1..points.len() {
+        let old = points[at - 1];
+        let new = points[at];
         let start = at.saturating_sub(HISTORY_RUNS);
         let (spread, basis) = if metric.kind == MetricKind::Growth {
             (counts::of_sigma(GROWTH_SIGMA / old.best.min(new.best)), Basis::Meter)
         } else {
-            let earlier = || readings[start..at].iter().filter_map(|reading| reading.recount).collect();
+            let earlier = || points[start..at].iter().filter_map(|point| point.recount).collect();
             let measured = counts::measured([old.recount, new.recount], earlier);
             measured.unwrap_or_else(|| counts::assumed(meter_sigma, &steps[start..at - 1]))
         };
@@ -34,10 +35,10 @@ pub(super) fn counted_steps(metric: Metric, meter_sigma: f64, readings: &[Readin
     (certain, is_settled)
 }
 
-pub(super) fn exact_steps(readings: &[Reading]) -> Vec<usize> {
+pub(super) fn exact_steps(points: &[SeriesPoint]) -> Vec<usize> {
     let is_step = |&at: &usize| {
-        let around = &readings[at.saturating_sub(UNSTEADY_REACH)..readings.len().min(at + UNSTEADY_REACH)];
-        readings[at - 1].best != readings[at].best && around.iter().all(|reading| reading.is_steady)
+        let around = &points[at.saturating_sub(UNSTEADY_REACH)..points.len().min(at + UNSTEADY_REACH)];
+        points[at - 1].best != points[at].best && around.iter().all(|point| point.is_steady)
     };
-    (1..readings.len()).filter(is_step).collect()
+    (1..points.len()).filter(is_step).collect()
 }

@@ -1,11 +1,12 @@
-//! Linking a step to the earlier one that it undoes.
+//! Links a step to the earlier step that it undoes.
 
 use std::collections::BTreeMap;
 
-use super::entries::Entry;
+use super::merge::LocatedChange;
 use crate::model::{Change, ChangeKind, Metric, Verdict};
 
-/// How many runs back a change is looked for. It lies in the same window, and so learns of its revert too.
+/// How many runs back the reverted change is looked for. A change that near lies in the same window, so it is marked as
+/// reverted too.
 const FARTHEST: usize = 128;
 /// How many earlier changes of the metric are considered.
 const CANDIDATES: usize = 32;
@@ -13,8 +14,8 @@ const CANDIDATES: usize = 32;
 const EXACT_REST: f64 = 0.02;
 const NOISY_REST: f64 = 0.35;
 
-/// `entries` are of one metric, in the order of their ends.
-pub(super) fn link(entries: &mut [Entry], metric: Metric) {
+/// `entries` must belong to one metric, and be in the order of their ends.
+pub(super) fn link(entries: &mut [LocatedChange], metric: Metric) {
     for later in 0..entries.len() {
         let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= FARTHEST;
         let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
@@ -38,7 +39,7 @@ fn undoes(later: &Change, earlier: &Change, metric: Metric) -> bool {
     {
         return false;
     }
-    // By benchmark: a scale for its values, and how far it has moved on that.
+    // For each benchmark, this holds a scale for its values, and how far it has moved in all, relative to that scale.
     let mut rests: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
     let [whole, rest] = [earlier, later].map(|change| {
         for moved in &change.benchmarks {

@@ -1,35 +1,46 @@
-//! The steps of one noisy series. Narrow windows find the large ones first; these then bound the wider windows, in
-//! which small ones show. A step is named by the index of its later value.
+//! Finds the steps of one noisy series. Narrow windows find the large steps first. Those steps then bound the wider
+//! windows, in which small steps show. A step is identified by the index of its later value.
 
 use std::ops::Range;
 
 use super::signal::Signal;
 
-/// How many values on each side of a place are compared.
+/// How many values on each side of a position are compared.
 const WIDTHS: [usize; 4] = [3, 8, 24, WIDEST];
 pub(super) const WIDEST: usize = 64;
-/// One or two values may be disturbed.
+/// A level must hold for this many values, since one or two values may be disturbed.
 const LASTING: usize = 3;
-/// A step of fewer deviations cannot be placed well enough to name a commit.
-const LEAST_STEP: f64 = 1.0;
-/// By how many squared deviations a step must fit better than a slope: over a wide window, or else over any.
+/// A step of fewer deviations than this cannot be located well enough to name a commit.
+const MIN_STEP: f64 = 1.0;
+/// A step must fit better than a slope: by `NO_SLOPE` squared deviations over `SLOPE_WIDTH` values on each side, or
+/// else by `CLEARLY_NO_SLOPE` over any of the `WIDTHS`.
 const SLOPE_WIDTH: usize = 96;
 const NO_SLOPE: f64 = 12.0;
 const CLEARLY_NO_SLOPE: f64 = 25.0;
-/// How far apart values are compared to see whether they wander, and how many such pairs that takes.
-const WANDER_LAG: usize = 4;
-const WANDER_STEPS: usize = 24;
-/// More is the work of many real steps.
-const MOST_WANDER: f64 = 8.0;
+/// Correlated noise is looked for by comparing values that are `WANDER_LAG` runs apart, which takes at least
+/// `WANDER_STEPS` such pairs.
+const CORRELATION_LAG: usize = 4;
+const CORRELATION_STEPS: usize = 24;
+/// Correlated noise inflates a variance at most by this factor. A larger factor comes from many real steps.
+const MAX_CORRELATION_FACTOR: f64 = 8.0;
+/// The correlation between neighbouring residuals is taken to be at most this.
+const MAX_CORRELATION: f64 = 0.9;
+/// A step that has passed once has its score multiplied by this when it is checked again.
+const RECHECK_BONUS: f64 = 1.2;
+/// No single value adds more than this to a misfit.
+const MAX_MISFIT: f64 = 12.0;
 /// A side this short is not trusted to have been cleaned well.
 const SHORT_SIDE: usize = 5;
 
-/// How many standard errors a step must have, by the length of its shorter side. Few values have heavy tails.
+/// How many standard errors a step must have, given the length of its shorter side. The mean of a few values has heavy
+/// tails, so a short side needs more.
 fn threshold(shorter_side: usize) -> f64 {
-    5.0 + 6.0 / shorter_side as f64
+    const OF_LONG_SIDES: f64 = 5.0;
+    const SHORT_SIDE_PENALTY: f64 = 6.0;
+    OF_LONG_SIDES + SHORT_SIDE_PENALTY / shorter_side as f64
 }
 
-/// The values on the two sides of a place.
+/// The values on the two sides of a position.
 #[derive(Clone, Copy)]
 pub(super) struct Split<'a> {
     signal: &'a Signal,
@@ -39,7 +50,7 @@ pub(super) struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    /// Up to `width` values on each side of `at`, and not across any other of `steps`.
+    /// Takes up to `width` values on each side of `at`, and stops at any other of the `steps`.
     pub(super) fn new(signal: &'a Signal, steps: &[usize], at: usize, width: usize) -> Split<'a> {
         let (earlier, later) = steps.split_at(steps.partition_point(|&step| step < at));
         let start = earlier.last().copied().unwrap_or(0).max(at.saturating_sub(width));
@@ -47,7 +58,8 @@ impl<'a> Split<'a> {
         Split { signal, start, at, end }
     }
 
-    /// The width at which a step at `at` shows best. The widest may hold a slope, or a level that did not last.
+    /// The split in which a step at `at` shows best. The widest split may not be the best, since it may hold a slope or
+    /// a level that did not last.
     pub(super) fn clearest(signal: &'a Signal, steps: &[usize], at: usize) -> Split<'a> {
         let scored = WIDTHS.map(|width| Split::new(signal, steps, at, width)).map(|split| (split.score().abs(), split));
         scored.into_iter().fold(scored[0], |best, other| if other.0 >= best.0 { other } else { best }).1
@@ -65,23 +77,26 @@ impl<'a> Split<'a> {
         self.sides().map(|side| self.signal.mean(side))
     }
 
-    /// In deviations of one value.
+    /// The size of the step, in deviations of one value.
     pub(super) fn size(self) -> f64 {
         let [old, new] = self.levels();
         (new - old) / self.signal.sigma[self.at]
     }
 
-    /// The size in standard errors, if the noise is as the signal says. It takes constant time.
+    /// The size in standard errors, assuming that the signal's noise is right. This takes constant time.
     pub(super) fn rough_score(self) -> f64 {
         let [before, after] = self.sides().map(|side| side.len() as f64);
         self.size() * (before * after / (before + after)).sqrt()
     }
 
-    /// The same, but lower where the sides scatter more than that, or wander.
+    /// The size in standard errors. It is below the rough score if the sides scatter more than the signal says, or if
+    /// their noise is correlated.
     pub(super) fn score(self) -> f64 {
-        let (signal, levels) = (self.signal, self.levels());
+        let signal = self.signal;
+        let levels = self.levels();
         let sigma = signal.sigma[self.at];
-        let (mut variance, mut residuals) = (0.0, Vec::with_capacity(self.end - self.start));
+        let mut variance = 0.0;
+        let mut residuals = Vec::with_capacity(self.end - self.start);
         for (side, level) in self.sides().into_iter().zip(levels) {
             let count = side.len() as f64;
             // One spike among several values that agree does not count against them.
@@ -92,29 +107,30 @@ impl<'a> Split<'a> {
             variance += (squares / (count - 1.0).max(1.0)).max(1.0) / count;
             residuals.extend(signal.clean[side].iter().map(|value| (value - level) / sigma));
         }
-        self.size() / (variance * wander(&residuals).max(self.usual_wander())).sqrt()
+        self.size() / (variance * correlation_factor(&residuals).max(self.nearby_correlation_factor())).sqrt()
     }
 
-    /// A few values cannot show that they wander, so this asks the neighbourhood, apart from the place itself: whether
-    /// values some runs apart differ more than neighbours do.
-    fn usual_wander(self) -> f64 {
+    /// The factor by which correlated noise inflates a variance near this split. A few values cannot show a
+    /// correlation, so this looks further on each side, but not across the split: do values that are some runs apart
+    /// differ more than neighbours do?
+    fn nearby_correlation_factor(self) -> f64 {
         let raw = &self.signal.raw;
         let sides = [&raw[self.at.saturating_sub(WIDEST)..self.at], &raw[self.at..raw.len().min(self.at + WIDEST)]];
-        let [near, far] = [1, WANDER_LAG].map(|lag| {
+        let [near, far] = [1, CORRELATION_LAG].map(|lag| {
             let windows = sides.iter().flat_map(|side| side.windows(lag + 1));
             let mut steps: Vec<f64> = windows.map(|window| (window[lag] - window[0]).abs()).collect();
             let rank = steps.len() * 2 / 3;
-            (steps.len() >= WANDER_STEPS).then(|| *steps.select_nth_unstable_by(rank, f64::total_cmp).1)
+            (steps.len() >= CORRELATION_STEPS).then(|| *steps.select_nth_unstable_by(rank, f64::total_cmp).1)
         });
         let Some((near, far)) = near.zip(far).filter(|&(near, _)| near > 0.0) else { return 1.0 };
-        (2.0 * (far / near).powi(2) - 1.0).clamp(1.0, MOST_WANDER)
+        (2.0 * (far / near).powi(2) - 1.0).clamp(1.0, MAX_CORRELATION_FACTOR)
     }
 
     fn passes(self, score: f64) -> bool {
         self.shorter_side() >= LASTING
             && self.signal.is_settled.get(self.at) != Some(&true)
             && score.abs() > threshold(self.shorter_side()) * self.signal.caution()
-            && self.size().abs() > LEAST_STEP
+            && self.size().abs() > MIN_STEP
             && self.signal.resolves(self.levels())
     }
 
@@ -126,23 +142,27 @@ impl<'a> Split<'a> {
         self.rough_score().powi(2) - of_line
     }
 
-    /// How badly the step fits at each place within the two sides, as a negative log-likelihood.
+    /// How badly the step fits at each position within the two sides, as a negative log-likelihood.
     pub(super) fn misfits(self) -> Misfits {
-        let ([old, new], sigma) = (self.levels(), self.signal.sigma[self.at]);
-        // Student's distribution, with a ceiling, since an outlier is as likely beside either level.
-        let misfit = |distance: f64| (3.0 * ((distance / sigma).powi(2) / 3.5).ln_1p()).min(12.0);
+        let [old, new] = self.levels();
+        let sigma = self.signal.sigma[self.at];
+        // The misfit follows Student's distribution. It has a ceiling, since an outlier is as likely beside either
+        // level.
+        let misfit = |distance: f64| (3.0 * ((distance / sigma).powi(2) / 3.5).ln_1p()).min(MAX_MISFIT);
         let running = self.signal.raw[self.start..self.end - 1].iter().scan(0.0, |sum, value| {
             *sum += misfit(value - old) - misfit(value - new);
             Some(*sum)
         });
         let mut values: Vec<f64> = running.collect();
         let least = values.iter().copied().fold(f64::INFINITY, f64::min);
-        values.iter_mut().for_each(|value| *value -= least);
+        for value in &mut values {
+            *value -= least;
+        }
         Misfits { first: self.start + 1, values }
     }
 }
 
-/// Zero at the best place.
+/// How badly a step fits at each position, relative to the best position, which has 0.
 pub(super) struct Misfits {
     first: usize,
     values: Vec<f64>,
@@ -153,7 +173,7 @@ impl Misfits {
         index.checked_sub(self.first).and_then(|offset| self.values.get(offset)).copied().unwrap_or(f64::INFINITY)
     }
 
-    pub(super) fn places(&self) -> Range<usize> {
+    pub(super) fn positions(&self) -> Range<usize> {
         self.first..self.first + self.values.len()
     }
 
@@ -162,12 +182,13 @@ impl Misfits {
     }
 }
 
-/// How many times the variance of a mean grows because neighbouring residuals, given in deviations, are alike.
-pub(super) fn wander(residuals: &[f64]) -> f64 {
+/// The factor by which the variance of a mean grows because neighbouring residuals are correlated. The residuals are
+/// given in deviations.
+pub(super) fn correlation_factor(residuals: &[f64]) -> f64 {
     let count = residuals.len() as f64;
     let products: f64 = residuals.windows(2).map(|pair| pair[0] * pair[1]).sum();
     let squares: f64 = residuals.iter().map(|residual| residual * residual).sum();
-    let correlation = (products / squares.max(count / 2.0)).clamp(0.0, 0.9);
+    let correlation = (products / squares.max(count / 2.0)).clamp(0.0, MAX_CORRELATION);
     (1.0 + correlation) / (1.0 - correlation)
 }
 
@@ -180,12 +201,13 @@ pub(super) fn find(signal: &Signal) -> Vec<usize> {
             }
         }
     }
-    // Only now that its neighbours are known can each be given its best place, or turn out to be their echo.
+    // Now that its neighbours are known, each step is moved to its best position, or dropped if the neighbours explain
+    // it.
     let mut index = 0;
     while let Some(&at) = steps.get(index) {
         if signal.certain.binary_search(&at).is_err() {
             let splits = WIDTHS.map(|width| Split::new(signal, &steps, at, width));
-            let Some(split) = splits.into_iter().rfind(|split| split.passes(1.2 * split.score())) else {
+            let Some(split) = splits.into_iter().rfind(|split| split.passes(RECHECK_BONUS * split.score())) else {
                 steps.remove(index);
                 continue;
             };
@@ -196,13 +218,14 @@ pub(super) fn find(signal: &Signal) -> Vec<usize> {
     steps
 }
 
-/// The places that may be steps, the likeliest first.
+/// The positions that may be steps, the likeliest first.
 fn candidates(signal: &Signal, steps: &[usize], width: usize) -> Vec<usize> {
     let least = (threshold(width) * signal.caution()).powi(2);
     let mut found = Vec::new();
     for segment in signal.segments(steps) {
         for at in segment.start + LASTING..=segment.end.saturating_sub(LASTING) {
-            let (start, end) = (at.saturating_sub(width).max(segment.start), segment.end.min(at + width));
+            let start = at.saturating_sub(width).max(segment.start);
+            let end = segment.end.min(at + width);
             let square = Split { signal, start, at, end }.size().powi(2) * ((at - start) * (end - at)) as f64;
             if square > least * (end - start) as f64 {
                 found.push((square / (end - start) as f64, at));
@@ -213,16 +236,16 @@ fn candidates(signal: &Signal, steps: &[usize], width: usize) -> Vec<usize> {
     found.into_iter().map(|(_, at)| at).collect()
 }
 
-/// The place of the step that shows at `at`, if there is one that `steps` lacks.
+/// If a step that is not yet in `steps` shows at `at`, returns its best position.
 fn confirm(signal: &Signal, steps: &[usize], at: usize, width: usize) -> Option<usize> {
-    let passing = |at: usize| {
-        let split = Split::new(signal, steps, at, width);
-        let is_new = steps.binary_search(&at).is_err();
-        (is_new && split.passes(split.rough_score()) && split.passes(split.score())).then_some(split)
-    };
-    let at = passing(at)?.misfits().best();
+    let split = Split::new(signal, steps, at, width);
+    let is_new = steps.binary_search(&at).is_err();
+    if !(is_new && split.passes(split.rough_score()) && split.passes(split.score())) {
+        return None;
+    }
+    let at = split.misfits().best();
     let split = Split::new(signal, steps, at, width);
     let lead = |width: usize| Split::new(signal, steps, at, width).lead_over_slope();
     let is_sudden = lead(SLOPE_WIDTH) > NO_SLOPE || WIDTHS.into_iter().any(|width| lead(width) > CLEARLY_NO_SLOPE);
-    (is_sudden && split.passes(1.2 * split.score())).then_some(at)
+    if is_sudden && split.passes(RECHECK_BONUS * split.score()) { Some(at) } else { None }
 }

@@ -1,79 +1,81 @@
-//! Sorting the values of a history into series that can be compared with themselves.
+//! Sorts the values of a history into series, within each of which all values are comparable.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::signal::{Reading, Signal};
-use super::{Observation, Outlier};
+use super::point::SeriesPoint;
+use super::signal::Signal;
+use super::types::{Observation, Outlier};
+use crate::analysis::comparable::SetupGroups;
 use crate::analysis::counts;
-use crate::analysis::likeness::SetupGroups;
 use crate::model::{INSTRUCTIONS, Metric, RowName, Setup, Variance};
 
 /// From this many benchmarks on, their geomean can show what none of them does alone.
 const POOLED_BENCHMARKS: usize = 3;
+/// A comparison judges the geomean of only two counts as well, and change detection must agree with it.
+const POOLED_COUNTS: usize = 2;
 
-/// One benchmark's values of one metric, in runs of a like setup and with the same files.
-pub(super) struct Series<'a> {
-    /// None for a geomean.
+/// One benchmark's values of one metric, in runs with comparable setups and the same files.
+pub(super) struct BenchmarkSeries<'a> {
+    /// `None` for a geomean.
     pub benchmark: Option<&'a str>,
-    /// Where in the history each value is from.
+    /// For each value, the position of its run in the history.
     pub runs: Vec<usize>,
     pub values: Vec<f64>,
-    /// None if the values are exact.
+    /// `None` if the values are exact.
     pub signal: Option<Signal>,
-    /// For a count of instructions, what each run has measured of its noise.
+    /// For a count of instructions, the noise that repeated counts showed in each run.
     recounts: Vec<Option<Variance>>,
 }
 
-impl Series<'_> {
-    /// The index of the first value from `run` on, if there are values on both sides of that place.
+impl BenchmarkSeries<'_> {
+    /// The index of the first value from `run` on, if the series has values on both sides of that position.
     pub(super) fn index_at(&self, run: usize) -> Option<usize> {
         Some(self.runs.partition_point(|&other| other < run)).filter(|index| (1..self.runs.len()).contains(index))
     }
 
     pub(super) fn outliers(&self, metric_name: &str, metric: Metric, history: &[Observation]) -> Vec<Outlier> {
-        let Some(signal) = self.signal.as_ref().filter(|_| self.benchmark.is_some()) else { return Vec::new() };
-        let lower_is_better = metric.lower_is_better();
-        let outliers = signal.outliers.iter().filter_map(|&index| {
+        let (Some(signal), Some(_)) = (&self.signal, self.benchmark) else { return Vec::new() };
+        let mut outliers = Vec::new();
+        for &index in &signal.outliers {
             let change = self.values[index] / signal.value_of(signal.clean[index]) - 1.0;
-            let commit = history[self.runs[index]].commit;
-            (lower_is_better == Some(change > 0.0)).then(|| Outlier {
-                commit,
-                metric_name: metric_name.into(),
-                size: change.abs(),
-            })
-        });
-        outliers.collect()
+            let is_worse = metric.lower_is_better() == Some(change > 0.0);
+            if is_worse {
+                let commit = history[self.runs[index]].commit;
+                outliers.push(Outlier { commit, metric_name: metric_name.into(), size: change.abs() });
+            }
+        }
+        outliers
     }
 }
 
 /// A benchmark with certain files under a certain setup.
-struct Track<'a> {
+struct BenchmarkTrack<'a> {
     benchmark: &'a str,
-    /// The runs that have it, each with its row in their totals.
-    places: Vec<(usize, u32)>,
+    /// The runs that have this benchmark, each with the benchmark's row in its totals.
+    rows: Vec<(usize, u32)>,
 }
 
-/// One metric along one track.
-struct Readings<'a> {
+/// The values of one metric along one track.
+struct TrackPoints<'a> {
     benchmark: &'a str,
-    /// Those that have a value.
+    /// The runs that have a value.
     runs: Vec<usize>,
-    readings: Vec<Reading>,
+    points: Vec<SeriesPoint>,
 }
 
-/// They are numbered once for all metrics.
-pub(super) struct Tracks<'a> {
+/// All the tracks of a history. They are numbered once, for all metrics.
+pub(super) struct BenchmarkTracks<'a> {
     history: &'a [Observation<'a>],
-    tracks: Vec<Track<'a>>,
-    /// For metered and for exact metrics, the track of each row of each run's totals.
+    tracks: Vec<BenchmarkTrack<'a>>,
+    /// The track of each row of each run's totals: first for noisy metrics, and then for exact metrics.
     of_rows: [Vec<Rc<[usize]>>; 2],
 }
 
-impl<'a> Tracks<'a> {
-    pub(super) fn of(history: &'a [Observation<'a>]) -> Tracks<'a> {
+impl<'a> BenchmarkTracks<'a> {
+    pub(super) fn of(history: &'a [Observation<'a>]) -> BenchmarkTracks<'a> {
         let mut tracks = Vec::new();
         let of_rows: [Vec<Rc<[usize]>>; 2] = [false, true].map(|is_exact| {
             let mut numbers: HashMap<(usize, &[RowName]), usize> = HashMap::new();
@@ -84,7 +86,7 @@ impl<'a> Tracks<'a> {
                 let setup = *group_of.entry(run.setup).or_insert_with(|| groups.number(run.setup));
                 let number = |files: &'a [RowName]| {
                     *numbers.entry((setup, files)).or_insert_with(|| {
-                        tracks.push(Track { benchmark: &files[0].benchmark, places: Vec::new() });
+                        tracks.push(BenchmarkTrack { benchmark: &files[0].benchmark, rows: Vec::new() });
                         tracks.len() - 1
                     })
                 };
@@ -94,25 +96,27 @@ impl<'a> Tracks<'a> {
             history.iter().map(tracks_of).collect()
         });
         for (index, of_run) in of_rows.iter().flat_map(|of_runs| of_runs.iter().enumerate()) {
-            of_run.iter().zip(0..).for_each(|(&track, row)| tracks[track].places.push((index, row)));
+            for (&track, row) in of_run.iter().zip(0..) {
+                tracks[track].rows.push((index, row));
+            }
         }
-        Tracks { history, tracks, of_rows }
+        BenchmarkTracks { history, tracks, of_rows }
     }
 
-    /// The metric as its values show it to be, and its series.
-    pub(super) fn series(&self, metric_name: &str) -> (Metric, Vec<Series<'a>>) {
+    /// Returns the metric, with the exactness that its values show, and its series.
+    pub(super) fn series(&self, metric_name: &str) -> (Metric, Vec<BenchmarkSeries<'a>>) {
         let mut metric = self.history[0].totals.metric(metric_name);
-        let mut tracks = self.readings(metric_name, metric);
-        let given = |track: &Readings| metric.given(&Vec::from_iter(track.readings.iter().map(|it| it.best)));
+        let mut tracks = self.points(metric_name, metric);
+        let given = |track: &TrackPoints| metric.given(&Vec::from_iter(track.points.iter().map(|point| point.best)));
         if metric.is_presumed_exact()
             && let Some(noisy) = tracks.iter().map(given).find(|given| *given != metric)
         {
             metric = noisy;
-            tracks = self.readings(metric_name, metric);
+            tracks = self.points(metric_name, metric);
         }
         let tracks = tracks.into_iter().filter(|track| track.runs.len() > 1);
-        let mut series: Vec<Series> = tracks
-            .map(|track| self.read(metric_name, metric, Some(track.benchmark), track.runs, &track.readings))
+        let mut series: Vec<BenchmarkSeries> = tracks
+            .map(|track| self.read(metric_name, metric, Some(track.benchmark), track.runs, &track.points))
             .collect();
         if !metric.is_exact() {
             series.extend(self.geomeans(metric_name, metric, &series));
@@ -120,8 +124,9 @@ impl<'a> Tracks<'a> {
         (metric, series)
     }
 
-    /// Of each track in which any run records the metric. A counter is zero all along the others, which may be most.
-    fn readings(&self, metric_name: &str, metric: Metric) -> Vec<Readings<'a>> {
+    /// Reads each track in which any run records the metric. A counter is zero along all the other tracks, which may be
+    /// most of them.
+    fn points(&self, metric_name: &str, metric: Metric) -> Vec<TrackPoints<'a>> {
         let of_rows = &self.of_rows[usize::from(metric.is_exact())];
         let mut recorded = FxHashSet::default();
         for (run, tracks) in self.history.iter().zip(of_rows) {
@@ -132,24 +137,27 @@ impl<'a> Tracks<'a> {
         recorded.sort_unstable();
         let views = Vec::from_iter(self.history.iter().map(|run| run.totals.view_as(metric_name, metric)));
         let read = |track: usize| {
-            let Track { benchmark, places } = &self.tracks[track];
-            let (mut runs, mut readings) = (Vec::with_capacity(places.len()), Vec::with_capacity(places.len()));
-            for &(index, row) in places {
-                let (run, samples) = (&self.history[index], views[index].samples(row));
+            let BenchmarkTrack { benchmark, rows } = &self.tracks[track];
+            let mut runs = Vec::with_capacity(rows.len());
+            let mut points = Vec::with_capacity(rows.len());
+            for &(index, row) in rows {
+                let run = &self.history[index];
+                let samples = views[index].samples(row);
                 let Some(best) = metric.best(samples) else { continue };
                 if runs.pop_if(|last: &mut usize| self.history[*last].commit == run.commit).is_some() {
-                    readings.pop();
+                    points.pop();
                 }
-                let repeatability = run.totals.repeatability_of_files.as_ref().filter(|_| metric_name == INSTRUCTIONS);
+                let repeatability =
+                    if metric_name == INSTRUCTIONS { run.totals.repeatability_of_files.as_ref() } else { None };
                 runs.push(index);
-                readings.push(Reading {
+                points.push(SeriesPoint {
                     best,
                     is_steady: samples.iter().all(|&sample| sample == best),
                     is_confirmed: run.is_confirmed,
                     recount: repeatability.map(|repeatability| repeatability.variance(row as usize)),
                 });
             }
-            Readings { benchmark, runs, readings }
+            TrackPoints { benchmark, runs, points }
         };
         recorded.into_iter().map(read).collect()
     }
@@ -160,42 +168,48 @@ impl<'a> Tracks<'a> {
         metric: Metric,
         benchmark: Option<&'a str>,
         runs: Vec<usize>,
-        readings: &[Reading],
-    ) -> Series<'a> {
+        points: &[SeriesPoint],
+    ) -> BenchmarkSeries<'a> {
         let meter_sigma = counts::assumed_sigma(metric_name, self.history[runs[0]].setup);
-        let is_exact = metric.is_exact() && readings.iter().all(|reading| reading.is_steady);
-        Series {
+        let is_exact = metric.is_exact() && points.iter().all(|point| point.is_steady);
+        BenchmarkSeries {
             benchmark,
             runs,
-            values: readings.iter().map(|reading| reading.best).collect(),
-            signal: (!is_exact).then(|| Signal::of(metric, meter_sigma, readings)),
-            recounts: meter_sigma.map_or(Vec::new(), |_| readings.iter().map(|reading| reading.recount).collect()),
+            values: points.iter().map(|point| point.best).collect(),
+            signal: if is_exact { None } else { Some(Signal::of(metric, meter_sigma, points)) },
+            recounts: if meter_sigma.is_some() {
+                points.iter().map(|point| point.recount).collect()
+            } else {
+                Vec::new()
+            },
         }
     }
 
-    /// One for each set of benchmarks that have values in the same runs.
-    fn geomeans(&self, metric_name: &str, metric: Metric, series: &[Series]) -> Vec<Series<'a>> {
-        let mut groups: BTreeMap<&[usize], Vec<(&Series, &Signal)>> = BTreeMap::new();
+    /// Makes a geomean for each set of benchmarks that have values in the same runs.
+    fn geomeans(&self, metric_name: &str, metric: Metric, series: &[BenchmarkSeries]) -> Vec<BenchmarkSeries<'a>> {
+        let mut groups: BTreeMap<&[usize], Vec<(&BenchmarkSeries, &Signal)>> = BTreeMap::new();
         for series in series {
             if let Some(signal) = series.signal.as_ref().filter(|signal| signal.is_logarithmic()) {
                 groups.entry(&series.runs).or_default().push((series, signal));
             }
         }
-        let geomean = |(runs, members): (&[usize], Vec<(&Series, &Signal)>)| {
+        let geomean = |(runs, members): (&[usize], Vec<(&BenchmarkSeries, &Signal)>)| {
             let is_count = !members[0].0.recounts.is_empty();
-            let reading = |index: usize| {
-                // Of cleaned values, or every benchmark's outliers would be the geomean's. A count has no outliers.
+            let point = |index: usize| {
+                // The geomean takes cleaned values, or it would inherit every benchmark's outliers. A count has no
+                // outliers.
                 let levels = |signal: &Signal| if is_count { signal.raw[index] } else { signal.clean[index] };
                 let logs = members.iter().map(|(_, signal)| levels(signal) + signal.origin());
                 let recounts = members.iter().map(|(series, _)| Some((1.0, (*series.recounts.get(index)?)?)));
                 let recount = recounts.collect::<Option<Vec<_>>>().map(Variance::of_mean);
-                Reading { recount, ..Reading::of((logs.sum::<f64>() / members.len() as f64).exp()) }
+                SeriesPoint { recount, ..SeriesPoint::of((logs.sum::<f64>() / members.len() as f64).exp()) }
             };
-            self.read(metric_name, metric, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(reading)))
+            self.read(metric_name, metric, None, runs.to_vec(), &Vec::from_iter((0..runs.len()).map(point)))
         };
-        // A comparison judges the geomean of two counts as well, and the two must agree.
-        groups
-            .retain(|_, members| members.len() >= if members[0].0.recounts.is_empty() { POOLED_BENCHMARKS } else { 2 });
+        groups.retain(|_, members| {
+            let is_count = !members[0].0.recounts.is_empty();
+            members.len() >= if is_count { POOLED_COUNTS } else { POOLED_BENCHMARKS }
+        });
         groups.into_iter().map(geomean).collect()
     }
 }

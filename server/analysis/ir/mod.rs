@@ -4,10 +4,10 @@
 //! *reference* names metadata, an attribute group or a private global: two are the same if their definitions are.
 
 mod diff;
-mod listing;
+mod module;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
 pub(crate) use diff::{DiffRow, side_by_side};
-pub(crate) use listing::{ChangedFunction, FUNCTION_BYTES, Listing, OUTSIDE, changed_functions, function_key};
+pub(crate) use module::{ChangedFunction, FUNCTION_BYTES, ModuleText, OUTSIDE, changed_functions, function_key};

@@ -38,11 +38,11 @@ fn renumber(text: &str, by: u32) -> String {
 
 /// The changed functions, each followed by its changed lines with their marks in «».
 fn differences(old: &str, new: &str) -> Vec<String> {
-    let listings = [&Listing::read(old), &Listing::read(new)];
+    let modules = [&ModuleText::read(old), &ModuleText::read(new)];
     let mut found = Vec::new();
-    for function in changed_functions(listings) {
+    for function in changed_functions(modules) {
         found.push(function.name.clone());
-        for row in side_by_side(listings, &function.name).iter().filter(|row| row.is_changed) {
+        for row in side_by_side(modules, &function.name).iter().filter(|row| row.is_changed) {
             for (line, sign) in row.sides.iter().zip(["-", "+"]) {
                 let parts = line.iter().flat_map(|line| &line.parts);
                 let text: String =
@@ -113,14 +113,15 @@ fn machine_ir_keeps_its_subregisters() {
 #[test]
 fn a_function_is_listed_exactly_when_its_diff_has_a_change() {
     let mut random = fastrand::Rng::with_seed(5);
-    let (words, mut listed) = (Vec::from_iter(MODULE.split_inclusive([' ', '\n'])), 0);
+    let words = Vec::from_iter(MODULE.split_inclusive([' ', '\n']));
+    let mut listed = 0;
     for _ in 0..300 {
         let mut edited = words.clone();
         edited[random.usize(..words.len())] = [words[random.usize(..words.len())], "é\"", "%", ""][random.usize(..4)];
         let edited = renumber(&edited.concat(), 3);
-        let listings = [&Listing::read(MODULE), &Listing::read(&edited)];
-        let is_listed = changed_functions(listings).iter().any(|function| function.name == "f");
-        assert_eq!(side_by_side(listings, "f").iter().any(|row| row.is_changed), is_listed, "{edited}");
+        let modules = [&ModuleText::read(MODULE), &ModuleText::read(&edited)];
+        let is_listed = changed_functions(modules).iter().any(|function| function.name == "f");
+        assert_eq!(side_by_side(modules, "f").iter().any(|row| row.is_changed), is_listed, "{edited}");
         listed += usize::from(is_listed);
     }
     assert!((50..250).contains(&listed), "{listed}");

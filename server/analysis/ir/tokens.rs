@@ -1,4 +1,4 @@
-//! Cuts a line of IR into tokens, without understanding it, so that any version of LLVM will do.
+//! Cuts a line of IR into tokens without parsing it, so that the IR of any version of LLVM can be read.
 
 /// The tokens of `line`, with its white space, up to its comment.
 pub(super) fn split(mut line: &str) -> impl Iterator<Item = &str> {

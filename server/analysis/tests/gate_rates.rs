@@ -1,5 +1,5 @@
-//! How often the gate is wrong about two sides that take turns, on seeded noise. `benches/gate.rs` does the same with
-//! real executions.
+//! How often the gate is wrong about two sides that are measured in interleaved rounds, on seeded noise.
+//! `benches/gate.rs` does the same with real executions.
 
 use fastrand::Rng;
 
@@ -12,32 +12,33 @@ use crate::model::{
 const TRIALS: usize = 100;
 const BENCHMARKS: usize = 5;
 /// Stands for `--seconds`.
-const MOST_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 200;
 
 fn gauss(random: &mut Rng) -> f64 {
     (0..12).map(|_| random.f64()).sum::<f64>() - 6.0
 }
 
-/// What a meter reads of the next execution of something that costs 1.
+/// Simulates what a meter reads for the next execution of something that costs 1.
 trait Machine {
     const METER: &str;
-    const STAT: &str;
+    const METRIC_NAME: &str;
     /// The executions of each file that come before the first check.
-    const LEAST_ROUNDS: usize;
+    const MIN_ROUNDS: usize;
 
     fn read(&mut self, random: &mut Rng) -> f64;
 }
 
-/// Its speed wanders by some 15%, each execution has 3% of noise, and one in ten is held up by up to a half.
+/// A busy machine. Its speed wanders by about 15%, each execution has 3% of noise, and one execution in ten takes up to
+/// half as long again.
 #[derive(Default)]
-struct Loaded {
+struct BusyMachine {
     load: f64,
 }
 
-impl Machine for Loaded {
+impl Machine for BusyMachine {
     const METER: &str = "time, 1×";
-    const STAT: &str = "task-clock";
-    const LEAST_ROUNDS: usize = 1;
+    const METRIC_NAME: &str = "task-clock";
+    const MIN_ROUNDS: usize = 1;
 
     fn read(&mut self, random: &mut Rng) -> f64 {
         self.load = 0.98 * self.load + 0.03 * gauss(random);
@@ -52,8 +53,8 @@ struct RandomlySeeded;
 
 impl Machine for RandomlySeeded {
     const METER: &str = "cachegrind, 1×";
-    const STAT: &str = INSTRUCTIONS;
-    const LEAST_ROUNDS: usize = COUNTS_IF_VARYING;
+    const METRIC_NAME: &str = INSTRUCTIONS;
+    const MIN_ROUNDS: usize = COUNTS_IF_VARYING;
 
     fn read(&mut self, random: &mut Rng) -> f64 {
         1.0 + 0.002 * gauss(random)
@@ -62,17 +63,18 @@ impl Machine for RandomlySeeded {
 
 /// The exit status of one `optrack run`.
 fn answer<M: Machine + Default>(random: &mut Rng, slowdown: f64, gate: Gate) -> usize {
-    let (mut machine, mut sides) = (M::default(), [ResultsBuilder::default(), ResultsBuilder::default()]);
+    let mut machine = M::default();
+    let mut sides = [ResultsBuilder::default(), ResultsBuilder::default()];
     let goal = Goal { gate, ..Goal::default() };
     let template = super::run("size", serde_json::json!({"b": 1}));
     for round in 1.. {
         for benchmark in 0..BENCHMARKS {
-            for side in [0, 1].map(|turn| (turn + benchmark + round) % 2) {
+            for side in [0, 1].map(|order| (order + benchmark + round) % 2) {
                 let row = sides[side].row(RowName::of_benchmark(&format!("b{benchmark}")));
-                sides[side].add(row, M::STAT, &[1e8 * [1.0, 1.0 + slowdown][side] * machine.read(random)]);
+                sides[side].add(row, M::METRIC_NAME, &[1e8 * [1.0, 1.0 + slowdown][side] * machine.read(random)]);
             }
         }
-        if round < M::LEAST_ROUNDS {
+        if round < M::MIN_ROUNDS {
             continue;
         }
         let [old, new] = sides.clone().map(|side| Run {
@@ -82,7 +84,7 @@ fn answer<M: Machine + Default>(random: &mut Rng, slowdown: f64, gate: Gate) -> 
         });
         let pair = Pair::without_history((&old).into(), (&new).into());
         let comparison = compare("old", "new", &[pair], &CompareOptions::default()).unwrap();
-        if round == MOST_ROUNDS || goal.is_reached(&comparison) {
+        if round == MAX_ROUNDS || goal.is_reached(&comparison) {
             return gate.judge(&comparison).map_or(2, |reasons| usize::from(!reasons.is_empty()));
         }
     }
@@ -102,12 +104,12 @@ fn assert_mostly<M: Machine + Default>(slowdown: f64, threshold: f64, right_answ
 
 #[test]
 fn identical_code_passes_on_a_loaded_machine() {
-    assert_mostly::<Loaded>(0.0, 0.01, 0);
+    assert_mostly::<BusyMachine>(0.0, 0.01, 0);
 }
 
 #[test]
 fn three_percent_more_time_fails_on_a_loaded_machine() {
-    assert_mostly::<Loaded>(0.03, 0.01, 1);
+    assert_mostly::<BusyMachine>(0.03, 0.01, 1);
 }
 
 #[test]

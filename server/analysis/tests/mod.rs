@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::protocol::Overrides;
 
-/// A run of `stat` with a result for each `benchmark` or `benchmark/file`; a string is a failure.
+/// A run of one metric, with a result for each `benchmark` or `benchmark/file`. A string stands for a failure.
 fn run(metric_name: &str, values: Value) -> Run {
     let results = values.as_object().unwrap().iter().map(|(name, value)| {
         let (benchmark, file) = name.split_once('/').map_or((name.as_str(), None), |(a, b)| (a, Some(b)));
@@ -26,7 +26,7 @@ fn run(metric_name: &str, values: Value) -> Run {
 }
 
 fn compare_after(history: &[Results], from: &Run, to: &Run, aggregate: Aggregate) -> Comparison {
-    let history = History { totals: history.iter().map(|run| run as _).collect(), files: Vec::new() };
+    let history = NoiseHistory { totals: history.iter().map(|run| run as _).collect(), files: Vec::new() };
     let options = CompareOptions { details: true, aggregate, ..CompareOptions::default() };
     compare("old", "new", &[Pair { from: from.into(), to: to.into(), history, listed: Vec::new() }], &options).unwrap()
 }
@@ -125,7 +125,7 @@ fn the_aggregate_picks_the_compared_value() {
 }
 
 #[test]
-fn unlike_setups_get_no_verdict_where_they_bear_on_the_metric() {
+fn mismatched_setups_get_no_verdict_where_they_affect_the_metric() {
     let sample =
         |size: u32, time: f64| run("", json!({"b": {"size-file": size, "task-clock": [time, time, time + 0.01]}}));
     let (from, mut to) = (sample(1, 10.0), sample(2, 20.0));
@@ -195,7 +195,7 @@ fn the_gate_passes_nothing_that_it_cannot_see() {
 
 #[test]
 fn commits_follow_their_parents_then_their_times() {
-    let line = |commits: &[(&str, Option<&str>, i64)]| {
+    let mainline = |commits: &[(&str, Option<&str>, i64)]| {
         let placement = |(&(hash, parent, time), id): (&(&str, Option<&str>, i64), i64)| Placement {
             id,
             hash: hash.into(),
@@ -205,9 +205,9 @@ fn commits_follow_their_parents_then_their_times() {
         let placements: Vec<Placement> = commits.iter().zip(0..).map(placement).collect();
         order(&placements).iter().map(|&id| commits[id as usize].0).collect::<String>()
     };
-    assert_eq!(line(&[("c", Some("b"), 1), ("a", None, 3), ("b", Some("a"), 2)]), "abc");
-    assert_eq!(line(&[("a", None, 1), ("c", Some("a"), 5), ("b", Some("lost"), 3)]), "abc");
-    assert_eq!(line(&[("b", Some("a"), 2), ("a", Some("b"), 1)]), "ab");
+    assert_eq!(mainline(&[("c", Some("b"), 1), ("a", None, 3), ("b", Some("a"), 2)]), "abc");
+    assert_eq!(mainline(&[("a", None, 1), ("c", Some("a"), 5), ("b", Some("lost"), 3)]), "abc");
+    assert_eq!(mainline(&[("b", Some("a"), 2), ("a", Some("b"), 1)]), "ab");
 }
 
 #[test]
@@ -239,7 +239,8 @@ fn comparison_scores() {
     let count = if cfg!(debug_assertions) { 25 } else { 1000 };
     let names = run("task-clock", (0..5000).map(|index| (format!("b{index:04}"), 1)).collect());
     let random = &mut fastrand::Rng::with_seed(2024);
-    let (mut quiet, mut caught) = (0, 0);
+    let mut quiet = 0;
+    let mut caught = 0;
     for _ in 0..count {
         let mut history: Vec<Run> = (0..HISTORY_RUNS).map(|_| wide_run(&names, random, 0.0)).collect();
         let totals: Vec<Results> = history.iter().map(|run| run.results.clone()).collect();
@@ -263,7 +264,8 @@ fn the_interval_holds_zero_unless_the_geomean_moved_and_outliers_do_not_widen_it
         compare_after(&Vec::from_iter(history), &at(100.0), &at(to), Aggregate::Min).tables[0].geomean
     };
     for (outlier, to) in [(0.0, 101.0), (0.0, 105.0), (0.0, 106.0), (15.0, 106.0), (80.0, 106.0), (0.0, 90.0)] {
-        let (geomean, change) = (geomean(outlier, to), to / 100.0 - 1.0);
+        let geomean = geomean(outlier, to);
+        let change = to / 100.0 - 1.0;
         let [least, greatest] = geomean.interval.unwrap();
         assert!(least < change && change < greatest);
         assert_eq!(

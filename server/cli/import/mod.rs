@@ -16,6 +16,7 @@ use tokio::sync::mpsc;
 use super::place::{Place, PlaceOptions, Purpose};
 use super::results::name_omissions;
 use super::{name, print, progress_bar};
+use crate::cli::column_flags::ColumnFlags;
 use crate::cli::flags::one_of;
 use crate::formats::{Columns, Omissions, write_records};
 use crate::model::{Merge, Run, Stream, digest};
@@ -44,7 +45,7 @@ pub(super) struct Options {
     #[command(flatten)]
     place: PlaceOptions,
     #[command(flatten)]
-    columns: Columns,
+    columns: ColumnFlags,
 }
 
 /// Reads sources on a thread of its own, while the batch before is being stored.
@@ -144,7 +145,7 @@ async fn import(place: &Place, project: &str, options: Options) -> Result<()> {
     let progress = progress_bar("Importing".into())?;
     let mut reader = Reader {
         overrides: Overrides { commit: None, config: options.config, machine: options.machine },
-        columns: options.columns,
+        columns: options.columns.into(),
         with_tokens: options.with_tokens,
         merge: options.merge,
         sent: HashSet::new(),

@@ -14,8 +14,9 @@ use self::remote::ask;
 use super::request::Wait;
 use super::{GATE_FAILED, results};
 use crate::analysis::{self, Pair, Pairing};
+use crate::cli::column_flags::ColumnFlags;
 use crate::cli::flags::{GateFlags, one_of};
-use crate::formats::{Columns, Reading, Tool, join_repeats, pair_changed_parameters};
+use crate::formats::{ResultFormat, ResultReader, join_repeats, pair_changed_parameters};
 use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, NamedDeclaration, Run};
 use crate::protocol::Overrides;
 use crate::report::{printable, words};
@@ -72,7 +73,7 @@ pub(super) struct Sides {
     #[command(flatten)]
     gate_flags: GateFlags,
     #[command(flatten)]
-    columns: Columns,
+    columns: ColumnFlags,
 }
 
 pub(super) struct Compared {
@@ -87,12 +88,12 @@ pub(super) struct Compared {
 
 /// A trace's phases and hyperfine's two means only break down a time that is there as a whole. They are often tiny,
 /// and differ by tens of percent between two runs of the same program.
-fn parts_of_a_time(comparison: &Comparison, tool: Tool) -> Vec<String> {
+fn parts_of_a_time(comparison: &Comparison, tool: ResultFormat) -> Vec<String> {
     const WHOLE_TRACE: &str = "time.trace.ExecuteCompiler";
     let metric_names = || comparison.tables.iter().map(|table| &table.metric_name);
     let is_traced = metric_names().any(|metric_name| metric_name == WHOLE_TRACE);
     let is_part = |metric_name: &&String| match tool {
-        Tool::Hyperfine => ["user_time", "system_time"].contains(&metric_name.as_str()),
+        ResultFormat::Hyperfine => ["user_time", "system_time"].contains(&metric_name.as_str()),
         _ => is_traced && metric_name.starts_with("time.trace.") && *metric_name != WHOLE_TRACE,
     };
     metric_names().filter(is_part).cloned().collect()
@@ -114,7 +115,7 @@ impl Sides {
         }
         let (mut old, tool) = read_side(sides[0], &self.from_config, self)?;
         let (mut new, _) = read_side(sides[1], &self.to_config, self)?;
-        if tool == Tool::Hyperfine {
+        if tool == ResultFormat::Hyperfine {
             pair_changed_parameters(&mut old[0], &mut new[0]);
         }
         let Sides { details, aggregate, filter_short: shortest, .. } = *self;
@@ -123,7 +124,7 @@ impl Sides {
         let (metric_names, filter) = (self.metric_names.clone(), self.filter.clone());
         let wanted = CompareOptions { metric_names, details, aggregate, filter, shortest, declared, most_rows: None };
         let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
-        let is_unselected = tool != Tool::Optrack && self.metric_names.is_empty();
+        let is_unselected = tool != ResultFormat::Optrack && self.metric_names.is_empty();
         let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };
         Ok(Compared { comparison, is_unselected, page: None, parts })
     }
@@ -159,8 +160,12 @@ fn is_result(side: &str) -> bool {
 }
 
 /// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.
-fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Result<(Vec<Run>, Tool)> {
-    let reading = Reading { overrides: &Overrides::default(), columns: &options.columns, unnamed: Some(&files[0]) };
+fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Result<(Vec<Run>, ResultFormat)> {
+    let reading = ResultReader {
+        overrides: &Overrides::default(),
+        columns: &options.columns.clone().into(),
+        unnamed: Some(&files[0]),
+    };
     let (runs, tools): (Vec<_>, Vec<_>) =
         files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
     let (mut runs, files) = (join_repeats(runs.into_iter().flatten().collect())?, files.join(", "));

@@ -1,18 +1,22 @@
-//! LNT's reports, in formats 1 and 2.
+//! Reads LNT's reports, in formats 1 and 2.
 
+mod fields;
 mod machine;
 mod order;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::fields::{Fields, is_id};
 use super::draft::{Draft, Identity, Problem};
-use super::{Omissions, dates, has_word};
+use super::text::has_word;
+use super::{Omissions, dates};
 use crate::model::Catalog;
 
-/// The endings of format 1's test names, with what format 2 calls them. A longer ending comes before its own ending.
+/// The endings of format 1's test names, with what format 2 calls them. The first match wins, so `.exec.status` comes
+/// before `.status`.
 const SUFFIXES: [(&str, &str); 20] = [
     (".compile.status", "compile_status"),
     (".exec.status", "execution_status"),
@@ -39,11 +43,9 @@ const SUFFIXES: [(&str, &str); 20] = [
 const FAILED: f64 = 1.0;
 const DIGEST_WORDS: [&str; 6] = ["hash", "digest", "checksum", "md5", "sha", "sha256"];
 
-type Fields = BTreeMap<String, Value>;
-
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Report1 {
+pub(super) struct LntReport1 {
     machine: Machine1,
     run: Run1,
     tests: Vec<Test1>,
@@ -82,25 +84,25 @@ struct Test1 {
 
 /// A report in format 2, which is also what a server exports.
 #[derive(Deserialize)]
-pub(super) struct Report {
-    machine: Named,
+pub(super) struct LntReport {
+    machine: NamedFields,
     run: Fields,
-    tests: Vec<Named>,
+    tests: Vec<NamedFields>,
     #[serde(skip)]
     was_format_1: bool,
 }
 
 #[derive(Deserialize)]
-struct Named {
+struct NamedFields {
     #[serde(alias = "Name")]
     name: String,
     #[serde(flatten)]
     fields: Fields,
 }
 
-impl Report1 {
+impl LntReport1 {
     /// Gives the fields the names that LNT gives them, so that both formats make the same run.
-    pub fn upgrade(self) -> Result<Report, Problem> {
+    pub fn upgrade(self) -> Result<LntReport, Problem> {
         let Info1 { tag, fields: mut run } = self.run.info;
         run.insert("start_time".into(), self.run.start_time);
         let rename = |(field, value): (String, Value)| match (tag.as_str(), field.as_str()) {
@@ -109,7 +111,8 @@ impl Report1 {
             ("compile", "kern.version") => ("os_version".into(), value),
             _ => (field, value),
         };
-        let machine = Named { name: self.machine.name, fields: self.machine.info.into_iter().map(rename).collect() };
+        let machine =
+            NamedFields { name: self.machine.name, fields: self.machine.info.into_iter().map(rename).collect() };
         let mut tests = Vec::new();
         for (index, Test1 { name, data }) in self.tests.into_iter().enumerate() {
             let Some((test, field)) = split_name(&name, &tag) else {
@@ -117,25 +120,26 @@ impl Report1 {
                     "Tests[{index}]: the name \"{name:.200}\" is not of the form {tag:.60}.TEST.METRIC"
                 ));
             };
-            tests.push(Named { name: test.into(), fields: Fields::from([(field.into(), data)]) });
+            tests.push(NamedFields { name: test.into(), fields: Fields::from([(field.into(), data)]) });
         }
-        Ok(Report { machine, run, tests, was_format_1: true })
+        Ok(LntReport { machine, run, tests, was_format_1: true })
     }
 }
 
-/// The test and the field in one of format 1's names.
+/// Splits a name of format 1 into the test and the field.
 fn split_name<'n>(name: &'n str, tag: &str) -> Option<(&'n str, &'n str)> {
     let rest = name.strip_prefix(tag)?.strip_prefix('.')?;
     let known = SUFFIXES.iter().find_map(|&(suffix, field)| Some((rest.strip_suffix(suffix)?, field)));
     known.or_else(|| rest.rsplit_once('.'))
 }
 
-impl Report {
-    /// `None` for a report without measurements, which LNT accepts. `needs_revision` if nothing else names the commit.
+impl LntReport {
+    /// Returns `None` for a report without measurements, which LNT accepts. `needs_revision` says that nothing else
+    /// names the commit.
     pub fn into_draft(self, needs_revision: bool, omissions: &mut Omissions) -> Result<Option<Draft>, Problem> {
         let mut draft = Draft::default();
         let text_fields = self.text_fields();
-        for (index, Named { name, fields }) in self.tests.iter().enumerate() {
+        for (index, NamedFields { name, fields }) in self.tests.iter().enumerate() {
             for (field, data) in fields.iter().filter(|(field, _)| is_measurement(field)) {
                 if text_fields.contains(field.as_str()) {
                     omissions.add("fields of text", field);
@@ -152,13 +156,13 @@ impl Report {
         draft.setup = machine::setup(&self.machine.fields, omissions)?;
         let commit = order::revision(&self.run, needs_revision)?;
         draft.identity = Identity { commit, config: None, machine: Some(self.machine.name) };
-        // A report does not date its commit, so the start of the run places it.
+        // A report does not date its commit, so the start of the run stands in for the date.
         draft.about.time = self.run.get("start_time").and_then(|start| dates::read(start.as_str()?).ok());
         Ok(Some(draft))
     }
 
-    /// The fields of a schema's own that hold text, such as a digest. One digest may look like a number by chance, so
-    /// all tests decide together. A field that also holds real numbers is a metric, in which text is an error.
+    /// The custom fields that hold text, such as a digest. A single digest may look like a number by chance, so all
+    /// tests decide together. A field that also holds real numbers is a metric, in which text is an error.
     fn text_fields(&self) -> HashSet<&str> {
         let mut with_text = HashSet::new();
         let mut with_numbers = HashSet::new();
@@ -178,17 +182,8 @@ impl Report {
     }
 }
 
-/// A server adds such fields to what it exports.
-fn is_id(field: &str) -> bool {
-    field == "id" || field.ends_with("_id")
-}
-
 fn is_measurement(field: &str) -> bool {
     !is_id(field) && !["hash", "hash_status", "profile"].contains(&field)
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 /// `data` is one sample or a list of them.

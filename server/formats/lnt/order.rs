@@ -1,19 +1,21 @@
-//! Finds the revision among the fields of an LNT run. Which field that is, only the server's schema says.
+//! Finds the revision among the fields of an LNT run. Only the LNT server's schema says which field holds it, so this
+//! guesses.
 
-use super::{Fields, text};
+use super::fields::{Fields, text};
 use crate::formats::draft::Problem;
-use crate::formats::has_word;
+use crate::formats::text::has_word;
 use crate::model::abridged_list;
 
 /// The order field of LNT's own schemas, in formats 2 and 1.
 const USUAL: [&str; 2] = ["llvm_project_revision", "run_order"];
 const REVISION_WORDS: [&str; 7] = ["revision", "rev", "sha", "commit", "hash", "changeset", "order"];
-/// LNT itself writes fields that start so, and none of them is an order.
+/// LNT itself writes fields with these prefixes, and none of them holds a revision.
 const BOOKKEEPING: [&str; 8] =
     ["start_time", "end_time", "imported_from", "order_by", "cc_", "inferred_", "test_suite_", "__"];
 const SERVER_IDS: [&str; 4] = ["id", "order_id", "machine_id", "simple_run_id"];
 
-/// If the commit cannot be known otherwise, `is_required` takes a run's only field for it, whatever that is called.
+/// `is_required` says that nothing else names the commit. A run's only field is then taken for the revision, whatever
+/// the field is called.
 pub(super) fn revision(run: &Fields, is_required: bool) -> Result<Option<String>, Problem> {
     let value = |field: &str| run.get(field).filter(|value| !value.is_null()).map(text);
     // A server's export names its order fields.

@@ -2,46 +2,25 @@
 
 pub(super) const ROLES: usize = 11;
 
-/// The columns of a table that are no metrics.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Columns of CSV and TSV files")]
+/// The headings of the columns that are not metrics. `None` stands for the usual heading, which [`Columns::roles`]
+/// gives.
+// An import resumes only if the `Debug` text of this struct is the same, so renaming a field restarts imports.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
-    /// The column that names the benchmark [default: benchmark]
-    #[arg(long, value_name = "NAME")]
-    benchmark_column: Option<String>,
-    /// The column that names a file of the benchmark [default: file]
-    #[arg(long, value_name = "NAME")]
-    file_column: Option<String>,
-    /// The column that names the commit [default: commit]
-    #[arg(long, value_name = "NAME")]
-    commit_column: Option<String>,
-    /// The column that names the config [default: config]
-    #[arg(long, value_name = "NAME")]
-    config_column: Option<String>,
-    /// The column that names the machine [default: machine]
-    #[arg(long, value_name = "NAME")]
-    machine_column: Option<String>,
-    /// The column that is filled where a result failed [default: error]
-    #[arg(long, value_name = "NAME")]
-    error_column: Option<String>,
-    /// The column with the commit's date, or its seconds, ms, µs or ns since 1970 [default: timestamp]
-    #[arg(long, value_name = "NAME", alias = "timestamp-column", alias = "date-column")]
-    time_column: Option<String>,
-    /// Gives a column the name of a metric, as in maxrss=max-rss, or the role parent, branch, author or subject
-    #[arg(long, value_name = "OLD=NEW", value_parser = renaming)]
-    rename_column: Vec<(String, String)>,
-    /// A column to leave out; may be repeated
-    #[arg(long, value_name = "NAME")]
-    ignore_column: Vec<String>,
+    pub benchmark_column: Option<String>,
+    pub file_column: Option<String>,
+    pub commit_column: Option<String>,
+    pub config_column: Option<String>,
+    pub machine_column: Option<String>,
+    pub error_column: Option<String>,
+    pub time_column: Option<String>,
+    /// Each heading that is renamed, with its new name.
+    pub rename_column: Vec<(String, String)>,
+    pub ignore_column: Vec<String>,
 }
 
 pub(super) fn is_same(a: &str, b: &str) -> bool {
     a.trim().to_lowercase() == b.trim().to_lowercase()
-}
-
-fn renaming(text: &str) -> Result<(String, String), &'static str> {
-    let (old, new) = text.rsplit_once('=').filter(|(_, new)| !new.trim().is_empty()).ok_or("write it as OLD=NEW")?;
-    Ok((old.into(), new.trim().into()))
 }
 
 impl Columns {
@@ -58,7 +37,7 @@ impl Columns {
         self.roles().into_iter().filter_map(|role| role.1).chain(self.rename_column.iter().map(|(old, _)| old.as_str()))
     }
 
-    /// Each role's usual column, and the one that was asked for.
+    /// For each role, its usual heading, and the heading that the user gave.
     pub(super) fn roles(&self) -> [(&'static str, Option<&str>); ROLES] {
         [
             ("benchmark", &self.benchmark_column),

@@ -28,7 +28,7 @@ pub(super) fn remove_aggregates(rows: &mut Vec<StringRecord>) -> Vec<String> {
             "BigO" | "RMS" => row.get(ITERATIONS) == Some(""),
             _ => false,
         };
-        is_aggregate.then(|| name.to_owned())
+        if is_aggregate { Some(name.to_owned()) } else { None }
     };
     let aggregates: HashSet<String> = rows.iter().filter_map(aggregate).collect();
     rows.retain(|row| row.get(NAME).is_none_or(|name| !aggregates.contains(name)));

@@ -18,7 +18,7 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn read(text: &str, columns: &Columns) -> Result<Grid, Problem> {
-        let key = columns.roles()[0].1.unwrap_or("benchmark");
+        let key = columns.benchmark_column.as_deref().unwrap_or("benchmark");
         let is_header = |row: &StringRecord| {
             let has_key = row.iter().any(|cell| is_same(cell, key) || is_same(columns.renamed(cell), key));
             (has_key && row.iter().filter(|cell| !cell.is_empty()).count() > 1) || google_benchmark::is_header(row)
@@ -34,13 +34,15 @@ impl Grid {
             format!("it is neither JSON nor a table with a column \"{key}\" beside those of its metrics; --benchmark-column names another")
         })?;
         let mut rows: Vec<StringRecord> = rows.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-        rows.last().map_or(Ok(()), |last| check_quotes(text, last))?;
+        if let Some(last) = rows.last() {
+            check_quotes(text, last)?;
+        }
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !row.iter().eq(&headings));
         Ok(Grid { delimiter, headings, rows })
     }
 }
 
-/// A record's position is that of any blank lines before it.
+/// The line on which `row` starts. The CSV reader's own position points at any blank lines before the row.
 pub(super) fn line(text: &str, row: &StringRecord) -> u64 {
     row.position().map_or(0, |position| {
         let blank = text.bytes().skip(position.byte() as usize).take_while(|byte| b"\r\n".contains(byte));
@@ -48,7 +50,7 @@ pub(super) fn line(text: &str, row: &StringRecord) -> u64 {
     })
 }
 
-/// A quote that is never closed would take all the rows below it for one cell.
+/// Refuses a quote that is never closed, which would turn all the rows below it into one cell.
 fn check_quotes(text: &str, last: &StringRecord) -> Result<(), Problem> {
     let rest = text.bytes().skip(last.position().map_or(0, |position| position.byte() as usize));
     if rest.filter(|&byte| byte == b'"').count() % 2 == 1 && last.iter().any(|cell| cell.contains(['\n', '\r'])) {

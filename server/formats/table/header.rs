@@ -1,18 +1,20 @@
-//! Works out what each column of a table is: a role, a metric, a unit, a status or mere words.
+//! Works out what each column of a table is: a role, a metric, a unit, a status or free text.
 
 use std::collections::{HashMap, HashSet};
 
 use csv::StringRecord;
 
+use super::cell::is_missing;
 use super::columns::{Columns, ROLES, is_same};
-use super::is_missing;
-use super::status::{StatusColumn, Style};
-use super::units::{self, Conversion, Dimension, Unit};
+use super::status::{StatusColumn, StatusStyle};
+use super::units::{self, Conversion, Dimension, MetricUnit};
+use crate::formats::Omissions;
 use crate::formats::draft::Problem;
-use crate::formats::{Omissions, has_word};
+use crate::formats::text::has_word;
 use crate::model::{Catalog, MetricKind, Total};
 
-/// The place of the role `error` among [`Columns::roles`]. The roles up to it tell rows apart.
+/// The indices of two roles in [`Columns::roles`]. The roles up to `error` tell rows apart.
+pub(super) const BENCHMARK_ROLE: usize = 0;
 const ERROR_ROLE: usize = 5;
 /// The headings of columns that count executions, and so have no unit.
 const COUNTS: [&str; 6] = ["iterations", "samples", "runs", "count", "threads", "n"];
@@ -31,7 +33,7 @@ pub(super) struct MetricColumn {
 
 pub(super) struct Header {
     pub cells: StringRecord,
-    /// The columns of [`Columns::roles`].
+    /// The index of the column that has each of [`Columns::roles`].
     pub roles: [Option<usize>; ROLES],
     pub metrics: Vec<MetricColumn>,
     pub statuses: Vec<StatusColumn>,
@@ -66,7 +68,7 @@ impl Header {
             let heading = columns.renamed(original);
             let status = |style| StatusColumn { index, heading: original.into(), style };
             if self.roles[ERROR_ROLE] == Some(index) {
-                self.statuses.push(status(Style::of_error_column(original)));
+                self.statuses.push(status(StatusStyle::of_error_column(original)));
             }
             let cells = filled_cells(rows, index);
             if self.roles.contains(&Some(index)) || columns.is_ignored(original) || cells.clone().next().is_none() {
@@ -82,13 +84,13 @@ impl Header {
                 unit_columns.push((index, heading));
             } else if is_known {
                 self.metrics.push(metric);
-            } else if let Some(style) = Style::of_column(heading, cells) {
+            } else if let Some(style) = StatusStyle::of_column(heading, cells) {
                 self.statuses.push(status(style));
             } else if heading.is_empty() {
                 omissions.add("without a heading", format!("column {}", index + 1));
             } else if is_text {
-                self.check_words_tell_no_rows_apart(rows, index)?;
-                self.statuses.push(status(Style::Remark));
+                self.check_text_tells_no_rows_apart(rows, index)?;
+                self.statuses.push(status(StatusStyle::Remark));
                 omissions.add("columns of mere words", original);
             } else {
                 self.metrics.push(metric);
@@ -106,7 +108,7 @@ impl Header {
         Ok(())
     }
 
-    fn check_words_tell_no_rows_apart(&self, rows: &[StringRecord], index: usize) -> Result<(), Problem> {
+    fn check_text_tells_no_rows_apart(&self, rows: &[StringRecord], index: usize) -> Result<(), Problem> {
         let mut seen = HashMap::new();
         let key = |row| Vec::from_iter(self.roles[..=ERROR_ROLE].iter().map(|&column| StringRecord::get(row, column?)));
         if rows.iter().any(|row| *seen.entry(key(row)).or_insert(row.get(index)) != row.get(index)) {
@@ -136,14 +138,16 @@ fn metric_name(heading: &str) -> String {
     ["-", "_"].map(|joint| lower.replace(' ', joint)).into_iter().find(|name| has_direction(name)).unwrap_or(lower)
 }
 
-/// `heading` is the `original` one as the user has renamed it. Either may hold the unit.
+/// `heading` is the `original` heading after the user's renaming. Either of them may hold the unit.
 fn metric_column(index: usize, original: &str, heading: &str) -> MetricColumn {
     // An ending such as `_ms` is a unit only where it fits the metric. In any other name, it stays a part of the name.
     let fits =
         |name: &str, unit: &str| Dimension::of_metric(name).is_some_and(|own| Dimension::of_unit(unit) == Some(own));
     let with_suffix = || {
-        let split = units::split_suffix(heading).filter(|_| !has_direction(&metric_name(heading)));
-        split.filter(|(stem, unit)| fits(&metric_name(stem), unit))
+        if has_direction(&metric_name(heading)) {
+            return None;
+        }
+        units::split_suffix(heading).filter(|(stem, unit)| fits(&metric_name(stem), unit))
     };
     let (name, mut unit) = match units::split_heading(heading).or_else(with_suffix) {
         Some((stem, unit)) => (metric_name(stem), Some(unit)),
@@ -160,22 +164,23 @@ fn metric_column(index: usize, original: &str, heading: &str) -> MetricColumn {
 
 fn is_unit_column<'c>(heading: &str, mut cells: impl Iterator<Item = &'c str> + Clone) -> bool {
     // A single letter may be anything, such as a size `S` or a grade `B`.
-    let has_only_units = cells.clone().all(Unit::is_known) && cells.clone().any(|cell| cell.len() > 1);
-    // Under `units`, numbers count something.
+    let has_only_units = cells.clone().all(MetricUnit::is_known) && cells.clone().any(|cell| cell.len() > 1);
+    // A column called `units` that holds numbers counts something, and gives no unit.
     let is_named = has_word(heading, &["unit", "units"])
         && !has_word(heading, &["translation", "compilation"])
         && !cells.all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
     has_only_units || is_named
 }
 
-/// What a heading such as `time_unit` says that it is the unit of.
+/// The metric whose unit a heading such as `time_unit` gives.
 fn subject_of_unit(heading: &str) -> String {
     let heading = heading.to_lowercase();
     let subject = heading.strip_suffix("units").or(heading.strip_suffix("unit")).unwrap_or_default();
     metric_name(subject.trim_end_matches(['_', '-', ' ']))
 }
 
-/// Gives the units in the column `index` to the metrics that its heading names, or to the only one that they can be of.
+/// Assigns the unit column `index` to the metrics that its heading names, or else to the only metric that its units can
+/// belong to.
 fn assign_unit_column(
     metrics: &mut [MetricColumn],
     rows: &[StringRecord],
@@ -208,6 +213,8 @@ fn assign_unit_column(
             ));
         }
     }
-    open.into_iter().for_each(|metric| metric.unit_column = Some(index));
+    for metric in open {
+        metric.unit_column = Some(index);
+    }
     Ok(())
 }

@@ -20,13 +20,13 @@ fn parse(text: &str, mark: char) -> Option<f64> {
 
 /// How the numbers of one table are to be read.
 pub(super) struct Notation {
-    /// `None` if nothing tells.
+    /// The decimal mark, or `None` if nothing shows which it is.
     mark: Option<char>,
 }
 
 impl Notation {
-    /// The first cell that can be read in only one way decides. Failing that, a comma is a decimal mark among
-    /// semicolons, and a point is one elsewhere.
+    /// The first cell that can be read in only one way decides the decimal mark. Without such a cell, the mark is a
+    /// comma if semicolons separate the cells, and otherwise a point.
     pub fn of<'t>(cells: impl Iterator<Item = &'t str> + Clone, delimiter: u8) -> Notation {
         let decided = cells.clone().find_map(|cell| match [parse(cell, '.'), parse(cell, ',')] {
             [Some(_), None] => Some('.'),
@@ -34,7 +34,12 @@ impl Notation {
             _ => None,
         });
         let (usual, unusual) = if delimiter == b';' { (',', '.') } else { ('.', ',') };
-        Notation { mark: decided.or_else(|| (!cells.clone().any(|cell| cell.contains(unusual))).then_some(usual)) }
+        let mark = match decided {
+            Some(mark) => Some(mark),
+            None if cells.clone().any(|cell| cell.contains(unusual)) => None,
+            None => Some(usual),
+        };
+        Notation { mark }
     }
 
     pub fn read(&self, text: &str) -> Result<f64, Problem> {

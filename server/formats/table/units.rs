@@ -9,14 +9,14 @@ const NANOSECONDS_PER_SECOND: f64 = 1e9;
 pub(super) enum Dimension {
     Time,
     Bytes,
-    /// Such as `cycles` or `ops/s`, which is not converted to anything else.
+    /// A unit such as `cycles` or `ops/s`, which is not converted to anything else.
     Other(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Unit {
+pub(super) struct MetricUnit {
     pub dimension: Dimension,
-    /// For a time, in nanoseconds, so that it is a whole number and converts without a rounding error of its own.
+    /// The size of the unit. For a time it is in nanoseconds, so that it is a whole number and adds no rounding error.
     size: f64,
 }
 
@@ -49,35 +49,35 @@ fn bytes(name: &str, kilo: f64) -> Option<f64> {
     })
 }
 
-impl Unit {
+impl MetricUnit {
     /// A time, an amount of bytes, either of those for each operation, or a rate.
-    fn known(text: &str, kilo: f64) -> Option<Unit> {
+    fn known(text: &str, kilo: f64) -> Option<MetricUnit> {
         let text = text.trim().to_lowercase();
         let (amount, per) = text.split_once('/').map_or((text.as_str(), None), |(amount, per)| (amount, Some(per)));
-        let time = nanoseconds(amount).map(|size| Unit { dimension: Dimension::Time, size });
-        let size = bytes(amount, kilo).map(|size| Unit { dimension: Dimension::Bytes, size });
+        let time = nanoseconds(amount).map(|size| MetricUnit { dimension: Dimension::Time, size });
+        let size = bytes(amount, kilo).map(|size| MetricUnit { dimension: Dimension::Bytes, size });
         match per {
             None | Some("op" | "iter" | "iteration") => time.or(size),
             Some(per) => {
                 let per_second = NANOSECONDS_PER_SECOND / nanoseconds(per)?;
                 let (amount, size) = size.map_or((amount, 1.0), |unit| ("bytes", unit.size));
-                Some(Unit { dimension: Dimension::Other(format!("{amount}/s")), size: size * per_second })
+                Some(MetricUnit { dimension: Dimension::Other(format!("{amount}/s")), size: size * per_second })
             }
         }
     }
 
     pub fn is_known(text: &str) -> bool {
-        Unit::known(text, 1000.0).is_some()
+        MetricUnit::known(text, 1000.0).is_some()
     }
 }
 
 impl Dimension {
-    /// That of a unit which [`Unit::is_known`].
+    /// The dimension of a unit for which [`MetricUnit::is_known`] holds.
     pub fn of_unit(text: &str) -> Option<Dimension> {
-        Unit::known(text, 1000.0).map(|unit| unit.dimension)
+        MetricUnit::known(text, 1000.0).map(|unit| unit.dimension)
     }
 
-    /// What the built-in declaration of a metric says.
+    /// The dimension that a metric's built-in declaration gives.
     pub fn of_metric(name: &str) -> Option<Dimension> {
         match Catalog::default().metric(name).kind {
             MetricKind::Time => Some(Dimension::Time),
@@ -106,7 +106,7 @@ pub(super) fn split_heading(heading: &str) -> Option<(&str, &str)> {
         .filter(|(name, _)| Dimension::of_metric(&name.trim().to_lowercase().replace(' ', "_")).is_some());
     // In a heading, `min` is the least of several values far more often than it is minutes.
     let is_unit = |&(name, unit): &(&str, &str)| {
-        !name.trim().is_empty() && Unit::is_known(unit) && !unit.trim().eq_ignore_ascii_case("min")
+        !name.trim().is_empty() && MetricUnit::is_known(unit) && !unit.trim().eq_ignore_ascii_case("min")
     };
     let (name, unit) = splits.into_iter().chain([after_slash]).flatten().find(is_unit)?;
     Some((name.trim(), unit.trim()))
@@ -114,25 +114,27 @@ pub(super) fn split_heading(heading: &str) -> Option<(&str, &str)> {
 
 /// Splits `compile_time_ms`.
 pub(super) fn split_suffix(heading: &str) -> Option<(&str, &str)> {
-    heading.rsplit_once(['_', '-', ' ']).filter(|(_, unit)| Unit::is_known(unit) && !unit.eq_ignore_ascii_case("min"))
+    heading
+        .rsplit_once(['_', '-', ' '])
+        .filter(|(_, unit)| MetricUnit::is_known(unit) && !unit.eq_ignore_ascii_case("min"))
 }
 
 /// Splits `1.8 ms`.
 pub(super) fn split_cell(cell: &str) -> (&str, Option<&str>) {
     let number = cell.trim_end_matches(|c: char| !c.is_ascii_digit());
     match cell[number.len()..].trim() {
-        unit if !number.is_empty() && !unit.is_empty() && Unit::is_known(unit) => (number, Some(unit)),
+        unit if !number.is_empty() && !unit.is_empty() && MetricUnit::is_known(unit) => (number, Some(unit)),
         _ => (cell, None),
     }
 }
 
 /// Converts the values of one metric to its built-in unit, or else to seconds or bytes.
 pub(super) struct Conversion {
-    /// Tools that report memory mean 1,024 bytes by a kB.
+    /// The bytes in a kB. Tools that report memory mean 1,024.
     kilo: f64,
     kind: MetricKind,
     dimension: Option<Dimension>,
-    built_in: Option<Unit>,
+    built_in: Option<MetricUnit>,
 }
 
 impl Conversion {
@@ -140,7 +142,7 @@ impl Conversion {
         let catalog = Catalog::default();
         let kind = catalog.metric(name).kind;
         let kilo = if kind == MetricKind::Memory { 1024.0 } else { 1000.0 };
-        let built_in = catalog.unit(name).and_then(|unit| Unit::known(unit, kilo));
+        let built_in = catalog.unit(name).and_then(|unit| MetricUnit::known(unit, kilo));
         Conversion { kilo, kind, dimension: Dimension::of_metric(name), built_in }
     }
 
@@ -150,8 +152,8 @@ impl Conversion {
 
     /// The converted value, and what it measures.
     pub fn convert(&self, value: f64, unit: &str) -> Result<(f64, Dimension), Problem> {
-        let other = || Unit { dimension: Dimension::Other(unit.to_lowercase()), size: 1.0 };
-        let from = Unit::known(unit, self.kilo).unwrap_or_else(other);
+        let other = || MetricUnit { dimension: Dimension::Other(unit.to_lowercase()), size: 1.0 };
+        let from = MetricUnit::known(unit, self.kilo).unwrap_or_else(other);
         let expected = match (&self.dimension, &from.dimension) {
             (Some(own), given) if own == given => None,
             (Some(Dimension::Time), _) => Some("time"),
@@ -166,9 +168,7 @@ impl Conversion {
         let to = self.built_in.as_ref().map_or(base, |unit| unit.size);
         let converted = if from.size >= to { value * (from.size / to) } else { value / (to / from.size) };
         // `1.1 KiB` is no whole number of bytes, but a size is.
-        Ok((
-            if self.kind == MetricKind::Size && from.size > to { converted.round() } else { converted },
-            from.dimension,
-        ))
+        let is_rounded = self.kind == MetricKind::Size && from.size > to;
+        Ok((if is_rounded { converted.round() } else { converted }, from.dimension))
     }
 }

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use csv::StringRecord;
 
+use super::cell::is_missing;
 use super::header::MetricColumn;
-use super::is_missing;
 use super::numbers::Notation;
 use super::units::{Dimension, split_cell};
 use crate::formats::draft::{Draft, Problem};
 use crate::model::Declaration;
 
-/// The key of the setup that holds the units which cannot be converted. Runs in different ones are then unlike.
+/// The key of the setup that holds the units which cannot be converted. Runs in different units then have mismatched
+/// setups.
 const UNITS_KEY: &str = "units";
 
-pub(super) struct Value {
+pub(super) struct CellValue {
     pub number: f64,
     /// How far the number may be from the true value, given the digits that were written.
     pub rounding: f64,
@@ -22,7 +23,7 @@ pub(super) struct Value {
     dimension: Option<Dimension>,
 }
 
-pub(super) struct Values<'h> {
+pub(super) struct CellReader<'h> {
     pub metrics: &'h [MetricColumn],
     notation: Notation,
     /// By column, the dimension of its first value.
@@ -33,39 +34,40 @@ fn cell(row: &StringRecord, index: usize) -> Option<&str> {
     row.get(index).filter(|cell| !is_missing(cell))
 }
 
-impl<'h> Values<'h> {
+impl<'h> CellReader<'h> {
     pub fn new<'r>(
         metrics: &'h [MetricColumn],
         rows: impl Iterator<Item = &'r StringRecord> + Clone,
         delimiter: u8,
-    ) -> Values<'h> {
+    ) -> CellReader<'h> {
         let cells = rows.flat_map(|row| metrics.iter().filter_map(|metric| cell(row, metric.index)));
         let notation = Notation::of(cells.map(|cell| split_cell(cell).0), delimiter);
-        Values { metrics, notation, dimensions: HashMap::new() }
+        CellReader { metrics, notation, dimensions: HashMap::new() }
     }
 
-    /// `None` for an empty cell. A cell's own unit comes before its row's, and that before the heading's.
-    pub fn read(&self, row: &StringRecord, metric: &MetricColumn) -> Result<Option<Value>, Problem> {
+    /// Returns `None` for an empty cell. A unit in the cell takes precedence over the row's unit, and the row's unit
+    /// over the heading's.
+    pub fn read(&self, row: &StringRecord, metric: &MetricColumn) -> Result<Option<CellValue>, Problem> {
         let Some(text) = cell(row, metric.index) else { return Ok(None) };
         self.read_text(text, row, metric).map(Some)
     }
 
-    /// A summary is often written without a unit, and is then in that of `part`.
-    pub fn read_summary(&self, row: &StringRecord, part: &StringRecord, metric: &MetricColumn) -> Option<Value> {
+    /// Reads a cell of a summary row. Such a row often has no unit, and then takes the unit of the row `part`.
+    pub fn read_summary(&self, row: &StringRecord, part: &StringRecord, metric: &MetricColumn) -> Option<CellValue> {
         let text = cell(row, metric.index)?;
         let has_unit = metric.unit_column.is_some_and(|index| cell(row, index).is_some());
         self.read_text(text, if has_unit { row } else { part }, metric).ok()
     }
 
-    fn read_text(&self, text: &str, row: &StringRecord, metric: &MetricColumn) -> Result<Value, Problem> {
+    fn read_text(&self, text: &str, row: &StringRecord, metric: &MetricColumn) -> Result<CellValue, Problem> {
         let (text, unit) = split_cell(text);
         let number = self.notation.read(text)?;
         let rounding = half_of_last_digit(number);
         let Some(unit) = unit.or_else(|| cell(row, metric.unit_column?)).or(metric.unit.as_deref()) else {
-            return Ok(Value { number, rounding, dimension: None });
+            return Ok(CellValue { number, rounding, dimension: None });
         };
         let (number, dimension) = metric.conversion.convert(number, unit)?;
-        Ok(Value { number, rounding: metric.conversion.convert(rounding, unit)?.0, dimension: Some(dimension) })
+        Ok(CellValue { number, rounding: metric.conversion.convert(rounding, unit)?.0, dimension: Some(dimension) })
     }
 
     pub fn add_row(
@@ -86,7 +88,7 @@ impl<'h> Values<'h> {
     }
 
     /// All values of a column must measure the same thing.
-    fn check_dimension(&mut self, metric: &MetricColumn, value: &Value) -> Result<(), Problem> {
+    fn check_dimension(&mut self, metric: &MetricColumn, value: &CellValue) -> Result<(), Problem> {
         if value.number == 0.0 && value.dimension.is_none() {
             return Ok(());
         }
@@ -103,7 +105,7 @@ impl<'h> Values<'h> {
         }
     }
 
-    /// Has a run say which units its metrics are in, where no built-in declaration does.
+    /// Declares the units of the run's metrics, where no built-in declaration gives one.
     pub fn declare_units(&self, draft: &mut Draft) -> Result<(), Problem> {
         let mut unconverted = Vec::new();
         for metric in self.metrics.iter().filter(|metric| !metric.conversion.has_built_in_unit()) {
@@ -124,7 +126,7 @@ impl<'h> Values<'h> {
 }
 
 fn half_of_last_digit(number: f64) -> f64 {
-    const MOST_DECIMALS: i32 = 15;
+    const MAX_DECIMALS: i32 = 15;
     let is_enough = |decimals: &i32| (number * 10f64.powi(*decimals)).round() / 10f64.powi(*decimals) == number;
-    0.5 / 10f64.powi((0..MOST_DECIMALS).find(is_enough).unwrap_or(MOST_DECIMALS))
+    0.5 / 10f64.powi((0..MAX_DECIMALS).find(is_enough).unwrap_or(MAX_DECIMALS))
 }

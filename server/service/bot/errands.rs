@@ -9,7 +9,7 @@ use crate::analysis::Gate;
 use crate::forge::{Denial, Forge, MARKER_ROOM};
 use crate::git::is_hash;
 use crate::model::{ApiError, BotAction, BotCommand, BotReply, BotTask, JobState, PULL_PREFIX};
-use crate::report::bot::{self, Outcome};
+use crate::report::bot::{self, FinishedJob};
 use crate::service::{CompareQuery, Service};
 use crate::store::{OpenErrand, Project, Request};
 
@@ -72,14 +72,14 @@ impl Service {
                 (None, Ok((None, Vec::from_iter(self.hub(&project.name)?.merged_by(commit).await?.map(comment)))))
             }
             BotTask::Measuring { pull, job, head, base } => {
-                (None, self.conclude(project, Outcome { pull: *pull, job: *job, head, link: None }, base).await)
+                (None, self.conclude(project, FinishedJob { pull: *pull, job: *job, head, link: None }, base).await)
             }
         };
         let age = jiff::Timestamp::now().as_second() - open.created;
         let is_overdue = age > PATIENCE_SECONDS;
         let (next, replies) = match (order, progress) {
             (Some(order), Err(error)) if is_overdue || error.is::<ApiError>() => {
-                (None, vec![bot::trouble(order, &error)])
+                (None, vec![bot::error_reply(order, &error)])
             }
             (None, Err(error)) if is_hopeless(&open.errand, &error, age) => {
                 tracing::error!("the bot gives up `{}`: {error:#}", open.name);
@@ -94,7 +94,7 @@ impl Service {
         let hub = self.hub(&project.name)?;
         Ok(match order.verb {
             BotAction::Help => (None, vec![bot::help(order)]),
-            _ if !hub.may_write(&order.login).await? => (None, vec![bot::refusal(order)]),
+            _ if !hub.may_write(&order.login).await? => (None, vec![bot::permission_denied(order)]),
             BotAction::Cancel => (None, vec![bot::answer(order, self.call_off(project, order).await?)]),
             BotAction::Run => match hub.pull(order.pull).await? {
                 pull if pull.is_as_of(order) => {
@@ -145,7 +145,12 @@ impl Service {
         Ok((Some(next), bot::queued(order, &listed, self.public_link(&format!("/{}/queue", project.name)))))
     }
 
-    async fn conclude(&self, project: &Project, mut outcome: Outcome<'_>, base: &Option<String>) -> Result<Progress> {
+    async fn conclude(
+        &self,
+        project: &Project,
+        mut outcome: FinishedJob<'_>,
+        base: &Option<String>,
+    ) -> Result<Progress> {
         let job = self.job(&project.name, outcome.job).await?.job;
         outcome.link = self.public_link(&format!("/{}/job?id={}", project.name, job.id));
         if job.state != JobState::Done {

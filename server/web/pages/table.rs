@@ -88,7 +88,7 @@ struct Heading {
 }
 
 pub(super) struct Row {
-    pub line: words::Line,
+    pub line: words::FormattedRow,
     /// Encoded for an address, and then for HTML.
     link: String,
     noise: String,

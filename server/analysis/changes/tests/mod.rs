@@ -1,4 +1,4 @@
-//! The detector's rules on small histories; its scores on seeded ones; and real ones.
+//! Tests the detector's rules on small histories, its scores on seeded histories, and its results on real histories.
 
 mod busy;
 mod real;
@@ -10,18 +10,18 @@ mod seeded;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Found, Observation, Window, detect};
+use super::{DetectedChange, DetectionWindow, Observation, detect};
 use crate::model::{ChangeKind, Column, Results, RowName, Setup};
 
-/// Runs of one metric. A commit's id is its place.
-struct Runs {
+/// Runs of one metric. A commit's id is its position.
+struct TestHistory {
     totals: Vec<Results>,
     setup: Setup,
 }
 
-impl Runs {
-    /// From a row of values for each commit. A value that is not a number is missing.
-    fn of(metric_name: &str, commits: impl IntoIterator<Item = Vec<f64>>) -> Runs {
+impl TestHistory {
+    /// Makes runs from a row of values for each commit. NaN stands for a missing value.
+    fn of(metric_name: &str, commits: impl IntoIterator<Item = Vec<f64>>) -> TestHistory {
         let mut names: Option<Arc<[RowName]>> = None;
         let totals = commits.into_iter().map(|values| {
             let name = |index: usize| RowName::of_benchmark(&format!("b{index}"));
@@ -33,7 +33,7 @@ impl Runs {
                 ..Results::default()
             }
         });
-        Runs { totals: totals.collect(), setup: Setup::new() }
+        TestHistory { totals: totals.collect(), setup: Setup::new() }
     }
 
     fn observe(&self, commits: impl IntoIterator<Item = usize>) -> Vec<Observation<'_>> {
@@ -44,21 +44,27 @@ impl Runs {
         commits.into_iter().map(observation).collect()
     }
 
-    fn all_at_once(&self) -> Vec<Found> {
+    fn all_at_once(&self) -> Vec<DetectedChange> {
         detect(&self.observe(0..self.totals.len())).changes
     }
 
     /// What the server lists after the commits have arrived in these batches. `watch` sees the list after each.
-    fn arriving<'a>(&self, batches: impl Iterator<Item = &'a [usize]>, mut watch: impl FnMut(&[Found])) -> Vec<Found> {
-        let (mut history, mut listed) = (Vec::new(), Vec::<Found>::new());
+    fn arriving<'a>(
+        &self,
+        batches: impl Iterator<Item = &'a [usize]>,
+        mut watch: impl FnMut(&[DetectedChange]),
+    ) -> Vec<DetectedChange> {
+        let mut history = Vec::new();
+        let mut listed = Vec::<DetectedChange>::new();
         for batch in batches {
             history.extend(batch);
             history.sort_unstable();
             let mut new: Vec<usize> = batch.iter().map(|commit| history.binary_search(commit).unwrap()).collect();
             new.sort_unstable();
             while !new.is_empty() {
-                let Window { taken, judged, evidence } = Window::around(&new, history.len(), 0);
-                let is_judged = |found: &Found| history[judged.clone()].binary_search(&(found.to as usize)).is_ok();
+                let DetectionWindow { taken, judged, evidence } = DetectionWindow::around(&new, history.len(), 0);
+                let is_judged =
+                    |found: &DetectedChange| history[judged.clone()].binary_search(&(found.to as usize)).is_ok();
                 listed.retain(|found| !is_judged(found));
                 listed.extend(
                     detect(&self.observe(history[evidence].iter().copied())).changes.into_iter().filter(is_judged),
@@ -72,7 +78,7 @@ impl Runs {
     }
 }
 
-fn outline(found: &[Found]) -> Vec<(ChangeKind, i64, i64)> {
+fn outline(found: &[DetectedChange]) -> Vec<(ChangeKind, i64, i64)> {
     found.iter().map(|found| (found.change.kind, found.from, found.to)).collect()
 }
 

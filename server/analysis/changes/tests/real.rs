@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::{Found, Runs, data};
+use super::{DetectedChange, TestHistory, data};
 use crate::model::ChangeKind;
 
 fn records(name: &str) -> Vec<Vec<String>> {
     data(name).lines().skip(1).map(|line| line.split(',').map(String::from).collect()).collect()
 }
 
-/// Whether the level differs on the two sides of `found`, by a test of ranks that shares nothing with the detector:
-/// of all pairs of one of the 20 values before it and one of the 20 after, most are ordered as it says.
-fn level_differs(values: &[f64], found: &Found, others: &[Found]) -> bool {
-    let (from, to, moved) = (found.from as usize, found.to as usize, &found.change.benchmarks[0]);
-    let is_its_step = |other: &&Found| {
+/// Whether the level differs on the two sides of `found`. This is a test of ranks that shares nothing with the
+/// detector. It pairs each of the 20 values before the change with each of the 20 after, and most pairs must differ in
+/// the direction of the change.
+fn level_differs(values: &[f64], found: &DetectedChange, others: &[DetectedChange]) -> bool {
+    let [from, to] = [found.from as usize, found.to as usize];
+    let moved = &found.change.benchmarks[0];
+    let is_its_step = |other: &&DetectedChange| {
         other.change.kind == ChangeKind::Step
-            && other.change.benchmarks.iter().any(|it| it.benchmark == moved.benchmark)
+            && other.change.benchmarks.iter().any(|row| row.benchmark == moved.benchmark)
     };
     let steps = || others.iter().filter(is_its_step).map(|other| other.to as usize);
     // A drift may begin or end at a step, so its sides lie within it.
@@ -28,9 +30,12 @@ fn level_differs(values: &[f64], found: &Found, others: &[Found]) -> bool {
     agreeing.count() * 4 > differences.len() * 3
 }
 
-fn describe(name: &str, found: &Found) {
-    let moves =
-        found.change.benchmarks.iter().map(|it| format!("{} {:+.1}%", it.benchmark, 100.0 * it.delta.change.unwrap()));
+fn describe(name: &str, found: &DetectedChange) {
+    let moves = found
+        .change
+        .benchmarks
+        .iter()
+        .map(|row| format!("{} {:+.1}%", row.benchmark, 100.0 * row.delta.change.unwrap()));
     println!("{name}: {:?} {}..{}: {}", found.change.kind, found.from, found.to, Vec::from_iter(moves).join(", "));
 }
 
@@ -47,8 +52,11 @@ fn the_listed_talos_changes_are_found_and_no_false_one() {
         let records = records(&format!("talos-{name}.csv"));
         let values: Vec<f64> = records.iter().map(|record| record[1].parse().unwrap()).collect();
         let order = Vec::from_iter(0..values.len());
-        let found = Runs::of("task-clock", values.iter().map(|&value| vec![value])).arriving(order.chunks(5), |_| ());
-        found.iter().for_each(|found| describe(name, found));
+        let found =
+            TestHistory::of("task-clock", values.iter().map(|&value| vec![value])).arriving(order.chunks(5), |_| ());
+        for change in &found {
+            describe(name, change);
+        }
         for time in times {
             assert!(found.iter().any(|found| records[found.to as usize][0] == *time), "{name}: nothing at {time}");
         }
@@ -75,9 +83,11 @@ fn the_level_differs_at_the_changes_in_the_zig_history() {
             values[commit][names.binary_search(&&record[1..3]).unwrap()] =
                 record[column].parse::<f64>().unwrap() * scale;
         }
-        let found = Runs::of(metric_name, values.clone()).all_at_once();
-        found.iter().for_each(|found| describe(metric_name, found));
-        let is_borne_out = |one: &&Found| {
+        let found = TestHistory::of(metric_name, values.clone()).all_at_once();
+        for change in &found {
+            describe(metric_name, change);
+        }
+        let is_borne_out = |one: &&DetectedChange| {
             let benchmark: usize = one.change.benchmarks[0].benchmark[1..].parse().unwrap();
             level_differs(&Vec::from_iter(values.iter().map(|values| values[benchmark])), one, &found)
         };

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::seeded::{Planted, gauss, history};
-use super::{Runs, outline};
+use super::{TestHistory, outline};
 use crate::analysis::{Observation, band, detect};
 use crate::model::ChangeKind::{self, Drift, Step};
 use crate::model::{Catalog, ResultsBuilder, RowName, Setup, Verdict};
@@ -15,7 +15,9 @@ fn changes(runs: &[Sketch]) -> Vec<(ChangeKind, i64, i64)> {
     let build = |(meter, file, metrics): &Sketch| {
         let mut builder = ResultsBuilder::default();
         let row = builder.row(RowName { benchmark: "b".into(), file: Some((*file).into()) });
-        metrics.iter().for_each(|(metric_name, value)| builder.add(row, metric_name, &[*value]));
+        for (metric_name, value) in metrics {
+            builder.add(row, metric_name, &[*value]);
+        }
         let results = builder.finish();
         (Setup::from([("meter".into(), (*meter).into())]), results.totals(), results.names)
     };
@@ -30,8 +32,8 @@ fn of(meter: &str, metric_name: &str, values: impl IntoIterator<Item = f64>) -> 
     changes(&Vec::from_iter(values.into_iter().map(|value| (meter, "f", vec![(metric_name, value)]))))
 }
 
-fn seeded(seed: u64, commits: usize, planted: &[Planted]) -> Runs {
-    Runs::of("task-clock", history(&mut Rng::with_seed(seed), &[5.0; 4], commits, planted))
+fn seeded(seed: u64, commits: usize, planted: &[Planted]) -> TestHistory {
+    TestHistory::of("task-clock", history(&mut Rng::with_seed(seed), &[5.0; 4], commits, planted))
 }
 
 #[test]
@@ -45,7 +47,7 @@ fn exact_and_counted_values_need_no_history() {
 }
 
 #[test]
-fn no_noise_hides_no_step_and_a_coarse_meters_grain_is_none() {
+fn a_step_shows_without_noise_and_a_coarse_meters_tick_is_no_step() {
     assert_eq!(of("", "instructions", [[1e9; 6], [1.00001e9; 6]].concat()), [(Step, 5, 6)]);
     assert_eq!(of("", "wall-time", [[1.0; 6], [1.2; 6]].concat()), [(Step, 5, 6)]);
     assert_eq!(of("", "wall-time", [0.0; 30]), []);
@@ -65,21 +67,22 @@ fn heavy_tailed_noise_and_bursts_of_two_are_no_change_but_a_step_is() {
 }
 
 #[test]
-fn a_machine_whose_mood_lingers_raises_few_alarms() {
-    let (mut random, mut mood) = (Rng::with_seed(3), 0.0);
+fn correlated_noise_raises_few_alarms() {
+    let mut random = Rng::with_seed(3);
+    let mut correlated = 0.0;
     let commits = (0..10_000).map(|_| {
-        mood = 0.6 * mood + gauss(&mut random);
-        Vec::from_iter((0..4).map(|_| 1000.0 + mood + 0.5 * gauss(&mut random)))
+        correlated = 0.6 * correlated + gauss(&mut random);
+        Vec::from_iter((0..4).map(|_| 1000.0 + correlated + 0.5 * gauss(&mut random)))
     });
-    let found = Runs::of("task-clock", commits).all_at_once();
+    let found = TestHistory::of("task-clock", commits).all_at_once();
     assert!(found.len() <= 10, "{:?}", outline(&found));
 }
 
 #[test]
 fn a_new_setup_or_file_is_marked_and_is_no_change() {
     let count = |meter, value| (meter, "f", vec![("instructions:u", value)]);
-    let in_turns = [count("cachegrind, 1×", 1e9), count("hardware, 1×", 2e9), count("cachegrind, 1×", 1e9)];
-    assert_eq!(changes(&in_turns), [(ChangeKind::Setup, 0, 1)]);
+    let alternating = [count("cachegrind, 1×", 1e9), count("hardware, 1×", 2e9), count("cachegrind, 1×", 1e9)];
+    assert_eq!(changes(&alternating), [(ChangeKind::Setup, 0, 1)]);
     assert_eq!(changes(&[("", "f", vec![("size", 1.0)]), ("", "g", vec![("size", 2.0)])]), [(ChangeKind::Setup, 0, 1)]);
 }
 
@@ -89,15 +92,15 @@ fn a_setup_that_returns_does_not_repeat_a_step_but_may_add_one() {
         let run = |at| (if is_away(at) { "b" } else { "a" }, "f", vec![("instructions", value(at))]);
         Vec::from_iter(changes(&Vec::from_iter((0..120).map(run))).into_iter().filter(|found| found.0 == Step))
     };
-    let (once, twice): (fn(_) -> _, fn(_) -> _) =
-        (|at| if at < 60 { 100.0 } else { 110.0 }, |at| if at < 60 { 100.0 } else { 110.0 + (at / 80 * 3) as f64 });
+    let once: fn(usize) -> f64 = |at| if at < 60 { 100.0 } else { 110.0 };
+    let twice: fn(usize) -> f64 = |at| if at < 60 { 100.0 } else { 110.0 + (at / 80 * 3) as f64 };
     assert_eq!(steps(|at| (40..80).contains(&at), once), [(Step, 59, 60)]);
     assert_eq!(steps(|at| at % 2 == 1, once), [(Step, 58, 60)]);
     assert_eq!(steps(|at| (40..80).contains(&at), twice), [(Step, 59, 60), (Step, 39, 80)]);
 }
 
 #[test]
-fn a_time_that_moves_without_the_work_is_the_machines_until_it_has_lasted() {
+fn a_time_that_moves_without_the_work_is_machine_noise_until_it_lasts() {
     let run = |at| ("", "f", vec![("instructions:u", 1e9), ("wall-time", if at < 40 { 1.0 } else { 2.0 })]);
     assert_eq!(changes(&Vec::from_iter((0..60).map(run))), []);
     assert_eq!(changes(&Vec::from_iter((0..80).map(run))), [(Step, 39, 40)]);
@@ -105,13 +108,15 @@ fn a_time_that_moves_without_the_work_is_the_machines_until_it_has_lasted() {
 
 #[test]
 fn a_single_slow_timing_is_a_change_only_when_a_second_one_agrees() {
-    let runs =
-        Runs::of("task-clock", (0..30).map(|at| vec![100.0 + f64::from(at % 3) + if at == 20 { 50.0 } else { 0.0 }]));
+    let runs = TestHistory::of(
+        "task-clock",
+        (0..30).map(|at| vec![100.0 + f64::from(at % 3) + if at == 20 { 50.0 } else { 0.0 }]),
+    );
     let mut history = runs.observe(0..30);
     for end in [21, 30] {
         let findings = detect(&history[..end]);
         assert_eq!(
-            (outline(&findings.changes), Vec::from_iter(findings.outliers.iter().map(|it| it.commit))),
+            (outline(&findings.changes), Vec::from_iter(findings.outliers.iter().map(|outlier| outlier.commit))),
             (vec![], vec![20])
         );
     }
@@ -127,7 +132,7 @@ fn what_moved_at_one_commit_is_one_entry_and_its_neighbour_another() {
     let found = seeded(1, 200, &planted).all_at_once();
     assert_eq!(outline(&found), [(Step, 99, 100), (Step, 101, 102)]);
     let mut moved =
-        Vec::from_iter(found[0].change.benchmarks.iter().map(|it| (it.benchmark.as_str(), it.delta.verdict)));
+        Vec::from_iter(found[0].change.benchmarks.iter().map(|moved| (moved.benchmark.as_str(), moved.delta.verdict)));
     moved.sort_by_key(|moved| moved.0);
     assert_eq!(moved, [("b0", Verdict::Regressed), ("b1", Verdict::Improved), ("b2", Verdict::Improved)]);
     assert_eq!(found[0].change.uncertainty, 0);
@@ -135,11 +140,12 @@ fn what_moved_at_one_commit_is_one_entry_and_its_neighbour_another() {
 
 #[test]
 fn a_regression_and_its_revert_are_linked() {
-    let links =
-        |runs: Runs| Vec::from_iter(runs.all_at_once().iter().map(|it| (it.change.reverts, it.change.reverted_by)));
+    let links = |runs: TestHistory| {
+        Vec::from_iter(runs.all_at_once().iter().map(|change| (change.change.reverts, change.change.reverted_by)))
+    };
     let planted = [Planted::step(50, 0..2, 9.0), Planted::step(70, 2..3, 9.0), Planted::step(90, 0..2, -9.0)];
     assert_eq!(links(seeded(2, 150, &planted)), [(None, Some(90)), (None, None), (Some(50), None)]);
-    let sizes = |values: &[f64]| links(Runs::of("size", values.iter().map(|&value| vec![value])));
+    let sizes = |values: &[f64]| links(TestHistory::of("size", values.iter().map(|&value| vec![value])));
     assert_eq!(sizes(&[100.0, 110.0, 113.0, 103.0]), [(None, Some(3)), (None, None), (Some(1), None)]);
     assert_eq!(sizes(&[100.0, 110.0, 102.0]), [(None, None); 2]);
 }
@@ -163,7 +169,8 @@ fn the_order_of_arrival_does_not_matter() {
     let drift = Planted { commits: 900..1200, benchmarks: 3..4, size: 8.0 };
     let planted = [Planted::step(100, 0..1, 6.0), Planted::step(200, 0..1, -6.0), Planted::step(650, 0..4, 2.0), drift];
     for seed in 0..2 {
-        let (runs, mut order) = (seeded(seed, 1800, &planted), Vec::from_iter(0..1800));
+        let runs = seeded(seed, 1800, &planted);
+        let mut order = Vec::from_iter(0..1800);
         let expected = outline(&runs.all_at_once());
         assert!(expected.len() >= planted.len(), "{expected:?}");
         let check = |order: &[usize], batch: usize| {

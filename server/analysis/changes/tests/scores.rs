@@ -1,7 +1,7 @@
 //! Scores the detector beside two other rules, and prints the table of `docs/verdicts.md`.
 //!
-//! Runs arrive in order and are examined in the server's windows: by the twenty, or as `OPTRACK_BATCH` says. A debug build
-//! takes fewer histories and larger batches.
+//! Runs arrive in order, and changes are detected in the same windows as on a server. Twenty runs arrive at once, or as
+//! many as `OPTRACK_BATCH` says. A debug build takes fewer histories and larger batches.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::SQRT_2;
@@ -9,12 +9,14 @@ use std::f64::consts::SQRT_2;
 use fastrand::Rng;
 
 use super::seeded::{BENCHMARKS, Planted, history};
-use super::{Runs, data, rivals};
+use super::{TestHistory, data, rivals};
 use crate::model::{Catalog, ChangeKind};
 
 const COMMITS: usize = 1000;
-/// How many histories each metric gets in each trial, and how many runs arrive at once.
-const SIZE: (usize, usize) = if cfg!(debug_assertions) { (1, 250) } else { (12, 20) };
+/// How many histories each metric gets in each trial.
+const HISTORIES: usize = if cfg!(debug_assertions) { 1 } else { 12 };
+/// How many runs arrive at once.
+const BATCH: usize = if cfg!(debug_assertions) { 250 } else { 20 };
 /// A listed change this near to a planted one is not false, though it may be misplaced.
 const NEAR: usize = 10;
 
@@ -45,18 +47,23 @@ fn steps(random: &mut Rng, size: f64, count: usize) -> Vec<Planted> {
 }
 
 fn drift(random: &mut Rng) -> Vec<Planted> {
-    let (start, benchmark) = (random.usize(100..500), random.usize(..BENCHMARKS));
+    let start = random.usize(100..500);
+    let benchmark = random.usize(..BENCHMARKS);
     vec![Planted { commits: start..start + 300, benchmarks: benchmark..benchmark + 1, size: 4.0 }]
 }
 
-/// By noisy metric, the deviations of one value in each config of ten benchmarks. The file has those of a difference.
+/// For each noisy metric, the deviations of one value in each config of ten benchmarks. The file holds the deviations
+/// of a difference.
 fn noise_levels() -> BTreeMap<String, Vec<Vec<f64>>> {
     let configs: BTreeMap<String, BTreeMap<String, BTreeMap<String, f64>>> =
         serde_json::from_str(&data("tracker-stddev.json")).unwrap();
     let mut levels: BTreeMap<String, Vec<Vec<f64>>> = BTreeMap::new();
     for mut benchmarks in configs.into_values() {
         benchmarks.remove("geomean");
-        let metric_names = benchmarks.values().next().filter(|_| benchmarks.len() == BENCHMARKS).into_iter().flatten();
+        if benchmarks.len() != BENCHMARKS {
+            continue;
+        }
+        let metric_names = benchmarks.values().next().into_iter().flatten();
         for (metric_name, _) in
             metric_names.filter(|(metric_name, _)| !Catalog::default().metric(metric_name).is_exact())
         {
@@ -70,21 +77,21 @@ fn noise_levels() -> BTreeMap<String, Vec<Vec<f64>>> {
 }
 
 /// A kind, and the commits before and after.
-type Listed = (ChangeKind, usize, usize);
+type ScoredChange = (ChangeKind, usize, usize);
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Score {
     commits: usize,
     planted: usize,
     found: usize,
     false_changes: usize,
 }
 
-impl Tally {
+impl Score {
     /// Each planted change excuses one listed change.
-    fn add(&mut self, mut listed: Vec<Listed>, planted: &[Planted], slack: usize) {
+    fn add(&mut self, mut listed: Vec<ScoredChange>, planted: &[Planted], slack: usize) {
         for Planted { commits, .. } in planted {
-            let distance = |&(kind, from, to): &Listed| match (kind, commits.len()) {
+            let distance = |&(kind, from, to): &ScoredChange| match (kind, commits.len()) {
                 (ChangeKind::Step, 1) => to.abs_diff(commits.start),
                 (ChangeKind::Drift, 2..) if from < commits.end && commits.start < to => 0,
                 (ChangeKind::Drift, 1) if (from..=to).contains(&commits.start) => NEAR,
@@ -118,19 +125,24 @@ impl Tally {
 #[ignore = "needs OPTRACK_TEST_DATA"]
 fn detector_scores() {
     let setting = |name: &str, default: usize| std::env::var(name).map_or(default, |value| value.parse().unwrap());
-    let (seed, batch) = (setting("OPTRACK_SEED", 2024) as u64, setting("OPTRACK_BATCH", SIZE.1));
-    let (random, levels, order) = (&mut Rng::with_seed(seed), noise_levels(), Vec::from_iter(0..COMMITS));
-    let (mut by_metric, mut missed) = (BTreeMap::<&str, Tally>::new(), Vec::new());
+    let seed = setting("OPTRACK_SEED", 2024) as u64;
+    let batch = setting("OPTRACK_BATCH", BATCH);
+    let random = &mut Rng::with_seed(seed);
+    let levels = noise_levels();
+    let order = Vec::from_iter(0..COMMITS);
+    let mut by_metric = BTreeMap::<&str, Score>::new();
+    let mut missed = Vec::new();
     let mut ever_listed = 0;
     println!("\n| planted | number | optrack: found | false | 3σ: found | false | rustc-perf: found | false |");
     println!("|---|{}", "--:|".repeat(7));
     for Trial { name, plant, slack, target } in TRIALS {
-        let mut tallies = [Tally::default(); 3];
-        for (metric_name, configs) in levels.iter().flat_map(|metric| [metric; SIZE.0]) {
-            let (planted, config) = (plant(random), random.usize(..configs.len()));
+        let mut tallies = [Score::default(); 3];
+        for (metric_name, configs) in levels.iter().flat_map(|metric| [metric; HISTORIES]) {
+            let planted = plant(random);
+            let config = random.usize(..configs.len());
             let values = history(random, &configs[config], COMMITS, &planted);
             let mut seen = BTreeSet::new();
-            let found = Runs::of(metric_name, values.clone())
+            let found = TestHistory::of(metric_name, values.clone())
                 .arriving(order.chunks(batch), |listed| seen.extend(listed.iter().map(|found| found.to)));
             ever_listed += if planted.is_empty() { seen.len() } else { 0 };
             let ours =
@@ -138,15 +150,17 @@ fn detector_scores() {
             by_metric.entry(metric_name).or_default().add(ours.clone(), &planted, slack);
             let steps = |commits: Vec<usize>| commits.into_iter().map(|to| (ChangeKind::Step, to - 1, to)).collect();
             let lists = [ours, steps(rivals::tracker(&values)), steps(rivals::rustc_perf(&values))];
-            tallies.iter_mut().zip(lists).for_each(|(tally, listed)| tally.add(listed, &planted, slack));
+            for (tally, listed) in tallies.iter_mut().zip(lists) {
+                tally.add(listed, &planted, slack);
+            }
         }
-        println!("| {name} | {} | {} |", tallies[0].planted, tallies.map(Tally::cells).join(" | "));
+        println!("| {name} | {} | {} |", tallies[0].planted, tallies.map(Score::cells).join(" | "));
         if (tallies[0].found as f64) < target * tallies[0].planted as f64 || tallies[0].false_rate() > 1.0 {
             missed.push(name);
         }
     }
     let (metric_name, worst) = by_metric.iter().max_by_key(|(_, tally)| tally.false_changes).unwrap();
-    let commits = levels.len() * SIZE.0 * COMMITS;
+    let commits = levels.len() * HISTORIES * COMMITS;
     println!(
         "\nEach row has {commits} commits. `false` is per 1,000 commits, and at most {:.2} for a metric ({metric_name}).",
         worst.false_rate()

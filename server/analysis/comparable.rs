@@ -2,9 +2,9 @@
 
 use crate::model::{FileList, Metric, Setup, abridged_list, setup_key};
 
-/// Runs that were stored before optrack recorded these are still compared with later ones.
+/// Older runs were stored without these keys, and are still compared with later runs.
 const ADDED_KEYS: [&str; 3] = [setup_key::SUITE_FILES, setup_key::TOOLCHAIN, setup_key::LOADED];
-/// Such runs have these for a `cpu` that had no model name.
+/// Where the CPU had no model name, older runs recorded one of these as their `cpu`.
 const ARCHITECTURES: [&str; 4] = ["aarch64", "arm", "riscv64", "powerpc64"];
 
 /// The keys in which two setups are known to differ.
@@ -25,16 +25,16 @@ fn differ(key: &str, a: Option<&String>, b: Option<&String>) -> bool {
     }
 }
 
-/// Those of the [`differing_keys`] that bear on `metric`.
-pub(super) fn unlike_keys<'a>(metric: Metric, a: &'a Setup, b: &'a Setup) -> impl Iterator<Item = &'a String> {
-    differing_keys(a, b).filter(move |key| bears_on(key, metric.is_exact()))
+/// The [`differing_keys`] that affect `metric`.
+pub(super) fn mismatched_keys<'a>(metric: Metric, a: &'a Setup, b: &'a Setup) -> impl Iterator<Item = &'a String> {
+    differing_keys(a, b).filter(move |key| affects(key, metric.is_exact()))
 }
 
-fn bears_on(key: &str, is_exact: bool) -> bool {
+fn affects(key: &str, is_exact: bool) -> bool {
     !(is_exact && [setup_key::METER, setup_key::CPU].contains(&key))
 }
 
-pub(super) fn describe_unlike(key: &str, old: &Setup, new: &Setup) -> String {
+pub(super) fn describe_mismatch(key: &str, old: &Setup, new: &Setup) -> String {
     let [old, new] = [old, new].map(|setup| setup.get(key).map_or("not recorded", String::as_str));
     let [old_files, new_files] = [old, new].map(FileList::read);
     let files = match key {
@@ -48,44 +48,52 @@ pub(super) fn describe_unlike(key: &str, old: &Setup, new: &Setup) -> String {
     format!("{key} ({})", abridged_list(files.iter().map(|name| name.split('@').next().unwrap_or_default())))
 }
 
-pub(crate) fn are_alike(metric: Metric, a: &Setup, b: &Setup) -> bool {
-    a == b || unlike_keys(metric, a, b).next().is_none()
+pub(crate) fn are_comparable(metric: Metric, a: &Setup, b: &Setup) -> bool {
+    a == b || mismatched_keys(metric, a, b).next().is_none()
 }
 
-/// Whether they are alike in every metric.
+/// Whether two setups are comparable in every metric.
 pub(crate) fn are_interchangeable(a: &Setup, b: &Setup) -> bool {
     a == b || differing_keys(a, b).next().is_none()
 }
 
-/// Whether runs of the two belong to one series, in every metric.
+/// Whether runs of the two setups belong to one series, in every metric.
 pub(crate) fn share_a_series(a: &Setup, b: &Setup) -> bool {
     let mut groups = SetupGroups::new(false);
     a == b || groups.number(a) == groups.number(b)
 }
 
-/// Numbers the setups of a history, so that only a commit can explain a step between two runs with the same number. That
-/// asks for more than [`are_alike`] does: what one setup does not record may have changed.
+/// Numbers the setups of a history, so that only a commit can explain a step between two runs with the same number.
+/// This is stricter than [`are_comparable`], because what one setup does not record may have changed.
 pub(super) struct SetupGroups<'a> {
     is_exact: bool,
-    groups: Vec<(Vec<(&'a String, &'a String)>, FileList<'a>)>,
+    groups: Vec<SetupGroup<'a>>,
+}
+
+struct SetupGroup<'a> {
+    /// The keys and values that all setups of the group share.
+    fixed: Vec<(&'a String, &'a String)>,
+    /// The libraries that any setup of the group has loaded.
+    loaded: FileList<'a>,
 }
 
 impl<'a> SetupGroups<'a> {
-    /// For exact metrics, or for the others.
+    /// `is_exact` says whether the groups are for exact metrics, which the meter and the CPU do not affect.
     pub(super) fn new(is_exact: bool) -> SetupGroups<'a> {
         SetupGroups { is_exact, groups: Vec::new() }
     }
 
     pub(super) fn number(&mut self, setup: &'a Setup) -> usize {
-        let is_fixed = |(key, _): &(&String, &String)| *key != setup_key::LOADED && bears_on(key, self.is_exact);
+        let is_fixed = |(key, _): &(&String, &String)| *key != setup_key::LOADED && affects(key, self.is_exact);
         let fixed = Vec::from_iter(setup.iter().filter(is_fixed));
         let loaded = setup.get(setup_key::LOADED).map(|text| FileList::read(text)).unwrap_or_default();
-        let found = self.groups.iter().rposition(|group| group.0 == fixed && group.1.replaced(&loaded).is_empty());
+        let found =
+            self.groups.iter().rposition(|group| group.fixed == fixed && group.loaded.replaced(&loaded).is_empty());
         let number = found.unwrap_or(self.groups.len());
         if found.is_none() {
-            self.groups.push((fixed, FileList::default()));
+            self.groups.push(SetupGroup { fixed, loaded: FileList::default() });
         }
-        self.groups[number].1.add_all(&loaded);
+        self.groups[number].loaded.add_all(&loaded);
         number
     }
 }
@@ -104,7 +112,7 @@ mod tests {
         let mut groups = SetupGroups::new(true);
         assert_eq!(setups.each_ref().map(|setup| groups.number(setup)), [0, 0, 0, 1]);
         assert!(are_interchangeable(&setups[0], &setups[1]) && !are_interchangeable(&setups[1], &setups[3]));
-        assert_eq!(describe_unlike("loaded", &setups[1], &setups[3]), "loaded (libm)");
+        assert_eq!(describe_mismatch("loaded", &setups[1], &setups[3]), "loaded (libm)");
     }
 
     #[test]

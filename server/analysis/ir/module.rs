@@ -1,4 +1,4 @@
-//! A module's text, cut into functions, and which functions of two modules differ.
+//! Cuts a module's text into functions, and finds the functions that differ between two modules.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -8,22 +8,23 @@ use crate::model::{digest, limits};
 
 /// The name under which the lines outside all functions are compared: types, globals and declarations.
 pub(crate) const OUTSIDE: &str = "(outside functions)";
-/// How many references deep two definitions are compared. Metadata has cycles.
+/// Definitions are compared through this many levels of references. There must be a limit, since metadata has cycles.
 const REFERENCE_DEPTH: usize = 4;
-/// A diff takes about 60 times the memory of its function. Beyond this, a function is only compared as text.
+/// A diff takes about 60 times the memory of its function. The part of a function beyond this size is only compared as
+/// text.
 pub(crate) const FUNCTION_BYTES: usize = 2 << 20;
 
-pub(crate) struct Listing<'a> {
-    functions: Vec<Function<'a>>,
+pub(crate) struct ModuleText<'a> {
+    functions: Vec<FunctionText<'a>>,
     definitions: HashMap<&'a str, Definition<'a>>,
-    /// These start with `%` too.
+    /// The names of the types, which start with `%` just as locals do.
     types: HashSet<&'a str>,
 }
 
-pub(super) struct Function<'a> {
+pub(super) struct FunctionText<'a> {
     name: &'a str,
     is_machine: bool,
-    /// With their numbers in the file.
+    /// Each line with its number in the file.
     pub lines: Vec<(usize, &'a str)>,
     bytes: usize,
     /// The number and the digest of the lines beyond [`FUNCTION_BYTES`], which are not kept.
@@ -36,13 +37,13 @@ struct Definition<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
+pub(super) struct IrToken<'a> {
     pub text: &'a str,
-    pub role: Role<'a>,
+    pub role: TokenRole<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Role<'a> {
+pub(super) enum TokenRole<'a> {
     Word,
     Local { name: &'a str },
     Reference { digest: u64, definition: &'a str },
@@ -50,30 +51,32 @@ pub(super) enum Role<'a> {
 
 /// A token without what may be renumbered.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Shape<'a> {
+pub(super) enum TokenShape<'a> {
     Word(&'a str),
     Local,
     Reference(u64),
 }
 
-impl<'a> Token<'a> {
-    pub(super) fn shape(&self) -> Shape<'a> {
+impl<'a> IrToken<'a> {
+    pub(super) fn shape(&self) -> TokenShape<'a> {
         match self.role {
-            Role::Word if is_space(self.text) => Shape::Word(" "),
-            Role::Word => Shape::Word(self.text),
-            Role::Local { .. } => Shape::Local,
-            Role::Reference { digest, .. } => Shape::Reference(digest),
+            TokenRole::Word if is_space(self.text) => TokenShape::Word(" "),
+            TokenRole::Word => TokenShape::Word(self.text),
+            TokenRole::Local { .. } => TokenShape::Local,
+            TokenRole::Reference { digest, .. } => TokenShape::Reference(digest),
         }
     }
 
     pub(super) fn local(&self) -> Option<&'a str> {
-        if let Role::Local { name } = self.role { Some(name) } else { None }
+        if let TokenRole::Local { name } = self.role { Some(name) } else { None }
     }
 }
 
 pub(super) fn digest_of<T: Hash>(parts: impl IntoIterator<Item = T>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    parts.into_iter().for_each(|part| part.hash(&mut hasher));
+    for part in parts {
+        part.hash(&mut hasher);
+    }
     hasher.finish()
 }
 
@@ -81,17 +84,17 @@ fn is_label(line: &str) -> bool {
     matches!(Vec::from_iter(split(line).filter(|token| !is_space(token)))[..], [_, ":"])
 }
 
-impl<'a> Function<'a> {
-    fn opened_by(line: &'a str) -> Option<Function<'a>> {
+impl<'a> FunctionText<'a> {
+    fn opened_by(line: &'a str) -> Option<FunctionText<'a>> {
         let name = match line.strip_prefix("name:") {
             Some(name) => name.trim(),
             None => split(line.strip_prefix("define ")?).find_map(|token| token.strip_prefix('@'))?.trim_matches('"'),
         };
-        Some(Function::new(name, line.starts_with("name:")))
+        Some(FunctionText::new(name, line.starts_with("name:")))
     }
 
-    fn new(name: &'a str, is_machine: bool) -> Function<'a> {
-        Function { name, is_machine, lines: Vec::new(), bytes: 0, rest: (0, 0) }
+    fn new(name: &'a str, is_machine: bool) -> FunctionText<'a> {
+        FunctionText { name, is_machine, lines: Vec::new(), bytes: 0, rest: (0, 0) }
     }
 
     fn push(&mut self, number: usize, line: &'a str) {
@@ -108,32 +111,33 @@ impl<'a> Function<'a> {
     }
 }
 
-impl<'a> Listing<'a> {
-    pub(crate) fn read(text: &'a str) -> Listing<'a> {
-        let mut listing = Listing { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new() };
-        let mut outside = Function::new(OUTSIDE, false);
-        let mut open: Option<Function> = None;
+impl<'a> ModuleText<'a> {
+    pub(crate) fn read(text: &'a str) -> ModuleText<'a> {
+        let mut module = ModuleText { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new() };
+        let mut outside = FunctionText::new(OUTSIDE, false);
+        let mut open: Option<FunctionText> = None;
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !split(line).all(is_space)) {
-            open = open.or_else(|| Function::opened_by(line));
+            open = open.or_else(|| FunctionText::opened_by(line));
             match &mut open {
                 // The first block has a label only if it has a name.
                 Some(function) if function.lines.len() == 1 && is_label(line) => {}
                 Some(function) => {
                     function.push(number, line);
                     if line.trim_end() == if function.is_machine { "..." } else { "}" } {
-                        listing.functions.extend(open.take());
+                        module.functions.extend(open.take());
                     }
                 }
-                None if listing.define(line) => {}
+                None if module.define(line) => {}
                 None => outside.push(number, line),
             }
         }
-        listing.functions.extend(open.into_iter().chain([outside]));
-        listing.digest_definitions();
-        listing
+        module.functions.extend(open.into_iter().chain([outside]));
+        module.digest_definitions();
+        module
     }
 
-    /// Notes what a line outside the functions defines. Returns whether it only matters where it is referred to.
+    /// Records what a line outside the functions defines. Returns whether the line matters only where something refers
+    /// to it.
     fn define(&mut self, line: &'a str) -> bool {
         let Some((name, text)) = line.strip_prefix("attributes ").unwrap_or(line).split_once(" = ") else {
             return false;
@@ -147,13 +151,14 @@ impl<'a> Listing<'a> {
         is_numbered
     }
 
-    /// Debug information is not followed: it leads to the whole compile unit, so every line would differ with it.
+    /// Gives each definition a digest that includes the definitions it refers to. Debug information is not followed: it
+    /// leads to the whole compile unit, so any change would make every line differ.
     fn digest_definitions(&mut self) {
         let is_debug = |text: &str| text.trim_start_matches("distinct ").starts_with("!DI");
         for round in 0..REFERENCE_DEPTH {
             let due = self.definitions.iter().filter(|(_, definition)| round == 0 || !is_debug(definition.text));
             let digests = due.map(|(name, definition)| {
-                (*name, digest_of(self.tokens(definition.text, false).iter().map(Token::shape)))
+                (*name, digest_of(self.tokens(definition.text, false).iter().map(IrToken::shape)))
             });
             for (name, digest) in Vec::from_iter(digests) {
                 self.definitions.entry(name).and_modify(|definition| definition.digest = digest);
@@ -161,7 +166,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub(super) fn function(&self, name: &str) -> Option<&Function<'a>> {
+    pub(super) fn function(&self, name: &str) -> Option<&FunctionText<'a>> {
         self.functions.iter().find(|function| function.name == name)
     }
 
@@ -169,47 +174,47 @@ impl<'a> Listing<'a> {
         self.functions.iter().map(|function| function.name).find(|name| function_key(name) == key)
     }
 
-    pub(super) fn tokens_of(&self, function: &Function<'a>) -> impl Iterator<Item = Vec<Token<'a>>> {
+    pub(super) fn tokens_of(&self, function: &FunctionText<'a>) -> impl Iterator<Item = Vec<IrToken<'a>>> {
         function.lines.iter().map(|(_, line)| self.tokens(line, function.is_machine))
     }
 
-    fn tokens(&self, line: &'a str, is_machine: bool) -> Vec<Token<'a>> {
-        let mut tokens: Vec<Token> =
-            split(line).map(|text| Token { text, role: self.role(text, is_machine) }).collect();
+    fn tokens(&self, line: &'a str, is_machine: bool) -> Vec<IrToken<'a>> {
+        let mut tokens: Vec<IrToken> =
+            split(line).map(|text| IrToken { text, role: self.role(text, is_machine) }).collect();
         tokens.pop_if(|last| is_space(last.text));
-        if !is_machine && let [label, Token { text: ":", .. }] = &mut tokens[..] {
-            label.role = Role::Local { name: label.text };
+        if !is_machine && let [label, IrToken { text: ":", .. }] = &mut tokens[..] {
+            label.role = TokenRole::Local { name: label.text };
         }
         tokens
     }
 
-    fn role(&self, text: &'a str, is_machine: bool) -> Role<'a> {
+    fn role(&self, text: &'a str, is_machine: bool) -> TokenRole<'a> {
         let name = text.strip_prefix('%');
         if is_machine && let Some(rest) = name.unwrap_or(text).strip_prefix("bb.") {
             let length = "bb.".len() + rest.find('.').unwrap_or(rest.len());
-            return Role::Local { name: &name.unwrap_or(text)[..length] };
+            return TokenRole::Local { name: &name.unwrap_or(text)[..length] };
         }
         match name {
-            Some(name) if is_machine && name.parse::<u64>().is_err() => Role::Word,
-            Some(name) if !self.types.contains(text) => Role::Local { name },
-            _ if !text.starts_with(['!', '#', '@']) => Role::Word,
+            Some(name) if is_machine && name.parse::<u64>().is_err() => TokenRole::Word,
+            Some(name) if !self.types.contains(text) => TokenRole::Local { name },
+            _ if !text.starts_with(['!', '#', '@']) => TokenRole::Word,
             _ => (self.definitions.get(text))
-                .map_or(Role::Word, |found| Role::Reference { digest: found.digest, definition: found.text }),
+                .map_or(TokenRole::Word, |found| TokenRole::Reference { digest: found.digest, definition: found.text }),
         }
     }
 
-    /// Equal for functions that differ only in their numbering.
-    fn fingerprint(&self, function: &Function<'a>) -> u64 {
-        let mut places = HashMap::new();
+    /// A digest that is equal for functions that differ only in their numbering.
+    fn fingerprint(&self, function: &FunctionText<'a>) -> u64 {
+        let mut numbers = HashMap::new();
         digest_of(self.tokens_of(function).map(|line| {
             digest_of(line.iter().map(|token| {
-                let next = places.len();
-                (token.shape(), token.local().map(|name| *places.entry(name).or_insert(next)))
+                let next = numbers.len();
+                (token.shape(), token.local().map(|name| *numbers.entry(name).or_insert(next)))
             }))
         }))
     }
 
-    /// Of the function called `name`, or 0.
+    /// The size of the function called `name`, or 0 if there is none.
     pub(crate) fn bytes_of(&self, name: &str) -> usize {
         self.function(name).map_or(0, |function| function.bytes)
     }
@@ -219,25 +224,31 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// What stands for a function in a link: its name, unless that is too long or too odd for one, as C++ names can be.
+/// Identifies a function in a link. The key is the function's name, or a digest if the name is too long or too odd, as
+/// C++ names can be.
 pub(crate) fn function_key(name: &str) -> String {
     if limits::check_name(name).is_ok() && name.trim() == name { name.into() } else { digest([name]) }
 }
 
 pub(crate) struct ChangedFunction {
     pub name: String,
-    /// How many lines it has on each side that has it.
+    /// How many lines the function has on each side, or `None` on a side that lacks it.
     pub lines: [Option<usize>; 2],
 }
 
-/// Those whose length changed most come first, and the lines outside functions last.
-pub(crate) fn changed_functions([old, new]: [&Listing; 2]) -> Vec<ChangedFunction> {
-    let mut before: HashMap<&str, &Function> = old.functions.iter().map(|function| (function.name, function)).collect();
+/// Lists the functions that differ. Those whose length changed most come first, and the lines outside functions come
+/// last.
+pub(crate) fn changed_functions(modules: [&ModuleText; 2]) -> Vec<ChangedFunction> {
+    let [old, new] = modules;
+    let mut before: HashMap<&str, &FunctionText> =
+        old.functions.iter().map(|function| (function.name, function)).collect();
     let mut changed = Vec::new();
     for function in &new.functions {
         let earlier = before.remove(function.name);
-        if earlier.is_none_or(|it| it.rest != function.rest || old.fingerprint(it) != new.fingerprint(function)) {
-            let lines = [earlier.map(Function::line_count), Some(function.line_count())];
+        if earlier.is_none_or(|earlier| {
+            earlier.rest != function.rest || old.fingerprint(earlier) != new.fingerprint(function)
+        }) {
+            let lines = [earlier.map(FunctionText::line_count), Some(function.line_count())];
             changed.push(ChangedFunction { name: function.name.into(), lines });
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::is_selected;
+use super::selection::is_selected;
 use super::threshold::{self, ThresholdCheck};
 use crate::model::{Catalog, Comparison, Percent, Side, Table, abridged_list};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::gate::{Gate, watched_minimum};
-use super::is_selected;
+use super::selection::is_selected;
 use super::threshold::FINEST_PRECISION;
 use crate::model::{Basis, Comparison, MetricKind, Percent, Table};
 

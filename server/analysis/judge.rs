@@ -286,7 +286,7 @@ impl<'a> Judge<'a> {
         let change = (old != 0.0).then(|| (new - old) / old);
         let judgement = match sides.log_ratio() {
             _ if self.is_mismatched => return Delta { change, ..unjudged },
-            _ if self.is_exact(sides) => exact(Some(old != new)),
+            _ if self.is_exact(sides) => exact(old != new),
             Some(mean) => self.judge(Difference { mean, rows: &[sides], context }),
             None => self.without_evidence(),
         };
@@ -316,9 +316,9 @@ impl<'a> Judge<'a> {
             Some(self.judge(Difference { mean: mean?, rows, context }))
         } else if self.metric.is_counter() {
             // A counter that fell to zero is outside the geomean, but must not be called unchanged.
-            Some(exact(Some(has_counter_moved()?)))
+            Some(exact(has_counter_moved()?))
         } else {
-            Some(exact(Some(mean?.abs() > ROUNDING)))
+            Some(exact(mean?.abs() > ROUNDING))
         }
     }
 
@@ -331,8 +331,7 @@ impl<'a> Judge<'a> {
         has_counter_moved: impl FnOnce() -> bool,
     ) -> Option<Verdict> {
         let context = RowContext { benchmarks: &[], share: 1.0, steps, shown: 1 };
-        let is_exact = self.metric.is_exact() || self.metric.is_counter();
-        let input = GeomeanInput { mean, is_exact, rows: &[], context };
+        let input = GeomeanInput { mean, is_exact: self.metric.is_exact(), rows: &[], context };
         let is_real = self.judge_geomean(input, || Some(has_counter_moved()))?.is_real?;
         Some(self.verdict(Some(is_real), mean > Some(0.0)))
     }
@@ -375,8 +374,8 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn exact(is_real: Option<bool>) -> Judgement {
-    Judgement { spread: Some(Spread::new(0.0, f64::INFINITY)), basis: Basis::Exact, is_real }
+fn exact(is_real: bool) -> Judgement {
+    Judgement { spread: Some(Spread::new(0.0, f64::INFINITY)), basis: Basis::Exact, is_real: Some(is_real) }
 }
 
 /// Turns "unchanged" into "unknown" for a difference that is likely real. A few counts often cannot prove a difference

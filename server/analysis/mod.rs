@@ -24,7 +24,7 @@ mod threshold;
 pub(crate) mod trend;
 mod values;
 
-pub(crate) use changes::{Band, DetectedChange, Detection, DetectionWindow, Observation, Outlier, band, detect};
+pub(crate) use changes::{DetectedChange, Detection, DetectionWindow, Observation, Outlier, detect};
 pub(crate) use comparable::{are_comparable, are_interchangeable, share_a_series};
 pub(crate) use compare::{check_size, compare, geomean};
 pub(crate) use consecutive::{UniformRuns, consecutive_geomeans};

@@ -4,7 +4,7 @@ use super::noise::Spread;
 use crate::model::{Aggregate, Better, Metric, Variance};
 
 /// A sample is disturbed if its distance from the best sample exceeds both `DISTURBED` times the median's distance and
-/// `LEAST_DISTURBANCE` of the best sample.
+/// `MIN_DISTURBANCE` of the best sample.
 const DISTURBED: f64 = 6.0;
 const MIN_DISTURBANCE: f64 = 0.02;
 /// With more samples than this, each benchmark has enough to show its own noise.

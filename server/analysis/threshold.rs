@@ -35,7 +35,7 @@ fn worse_by(table: &Table, change: f64) -> f64 {
 /// The `change` of a metric without a direction, if it is larger than `limit` and may be real.
 pub(super) fn moved_past(limit: Option<Percent>, change: Option<f64>, verdict: Verdict) -> Option<f64> {
     let (Percent(limit), change) = limit.zip(change)?;
-    (change.abs() > limit + ROUNDING && verdict != Verdict::Unchanged).then_some(change)
+    if change.abs() > limit + ROUNDING && verdict != Verdict::Unchanged { Some(change) } else { None }
 }
 
 impl Worsening {

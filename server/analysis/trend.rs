@@ -1,6 +1,6 @@
 //! Turns series into what a graph shows: their geomean, the noise band, and few enough points to draw.
 
-use super::band;
+use super::changes::band;
 use crate::model::{GraphPoint, Metric};
 
 /// The band reaches this many deviations to either side.

@@ -23,19 +23,27 @@ struct LitTest {
 impl LitReport {
     pub fn into_draft(self) -> Result<Draft, Problem> {
         let mut draft = Draft::default();
-        for (index, LitTest { name, code, metrics }) in self.tests.into_iter().enumerate() {
-            let outcome = match code.as_deref().unwrap_or("PASS") {
-                "UNSUPPORTED" | "SKIPPED" | "EXCLUDED" => Ok(()),
-                // A value that is not a number, such as `hash`, is not a measurement.
-                "PASS" | "FLAKYPASS" | "XFAIL" | "FIXED" => {
-                    let mut numbers =
-                        metrics.iter().filter_map(|(metric_name, value)| Some((metric_name, value.as_f64()?)));
-                    numbers.try_for_each(|(metric_name, value)| draft.add(&name, None, metric_name, value))
-                }
-                code => draft.fail(&name, None, &format!("lit reports {code}")),
-            };
-            outcome.map_err(|problem| format!("tests[{index}]: {problem}"))?;
+        for (index, test) in self.tests.iter().enumerate() {
+            test.add_to(&mut draft).map_err(|problem| format!("tests[{index}]: {problem}"))?;
         }
         Ok(draft)
+    }
+}
+
+impl LitTest {
+    fn add_to(&self, draft: &mut Draft) -> Result<(), Problem> {
+        match self.code.as_deref().unwrap_or("PASS") {
+            "UNSUPPORTED" | "SKIPPED" | "EXCLUDED" => {}
+            "PASS" | "FLAKYPASS" | "XFAIL" | "FIXED" => {
+                for (metric_name, value) in &self.metrics {
+                    // A value that is not a number, such as `hash`, is not a measurement.
+                    if let Some(number) = value.as_f64() {
+                        draft.add(&self.name, None, metric_name, number)?;
+                    }
+                }
+            }
+            code => draft.fail(&self.name, None, &format!("lit reports {code}"))?,
+        }
+        Ok(())
     }
 }

@@ -51,7 +51,8 @@ struct TrackerSummary {
 pub(crate) fn read_commits(bytes: &[u8]) -> Result<Vec<Commit>> {
     let mut branches = Vec::from_iter(read_json::<BTreeMap<String, Vec<TrackerCommit>>>(bytes)?);
     branches.sort_by_key(|(name, _)| MAIN_BRANCHES.iter().position(|main| main == name).unwrap_or(usize::MAX));
-    let (mut commits, mut seen) = (Vec::new(), HashSet::new());
+    let mut commits = Vec::new();
+    let mut seen = HashSet::new();
     for (name, list) in branches {
         let branch = name.strip_prefix("origin/").unwrap_or(&name);
         let mut parent = None;

@@ -49,7 +49,7 @@ fn of_one_setup(metric: Metric, points: &[SeriesPoint]) -> Vec<Option<Band>> {
         let around = index.saturating_sub(WIDTH).max(segment.start)..segment.end.min(index + 1 + WIDTH);
         let level = signal.value_of(signal.mean(around));
         let sigma = signal.sigma[index] * if signal.is_logarithmic() { level } else { 1.0 };
-        sigma.is_finite().then_some(Band { level, sigma })
+        if sigma.is_finite() { Some(Band { level, sigma }) } else { None }
     };
     let segments = signal.segments(&steps::find(&signal));
     segments.iter().flat_map(|segment| segment.clone().map(|index| band(index, segment))).collect()

@@ -14,7 +14,7 @@ pub(crate) fn detect(history: &[Observation]) -> Detection {
         let mut found = merge::ChangeMerger { metric_name, metric, history, series: &series }.all();
         setups::drop_duplicate_steps(history, &mut found);
         reverts::link(&mut found, metric);
-        findings.changes.extend(found.into_iter().map(|entry| entry.found));
+        findings.changes.extend(found.into_iter().map(|located| located.found));
     }
     findings
 }

@@ -54,7 +54,7 @@ struct SeriesDrift {
     runs: [usize; 2],
 }
 
-/// Whether a series has a step where another one has, and is not just drifting past.
+/// Whether a series has a step where another series has one, and is not just drifting past.
 fn steps_too(split: Split) -> bool {
     split.rough_score().abs() > MOVED_TOO && split.score().abs() > MOVED_TOO && split.lead_over_slope() >= 0.0
 }
@@ -75,13 +75,13 @@ impl<'a> ChangeMerger<'a> {
         };
         let mut steps: Vec<Vec<usize>> = self.series.iter().map(steps_of).collect();
         let positions = positions(self.series, &mut steps);
-        let mut entries: Vec<LocatedChange> = positions.iter().flat_map(|position| self.at(position, &steps)).collect();
-        entries.extend(self.drifts(&self.with_shared(steps, &positions)));
-        entries.sort_by_key(|entry| entry.run);
+        let mut changes: Vec<LocatedChange> = positions.iter().flat_map(|position| self.at(position, &steps)).collect();
+        changes.extend(self.drifts(&self.with_shared(steps, &positions)));
+        changes.sort_by_key(|located| located.run);
         // If some runs lack some benchmarks, two positions may have the same two commits.
         let mut seen = BTreeSet::new();
-        entries.retain(|entry| seen.insert((entry.found.from, entry.found.to)));
-        entries
+        changes.retain(|located| seen.insert((located.found.from, located.found.to)));
+        changes
     }
 
     /// The changes at one position. There is only one, unless the series have different runs on the two sides of the
@@ -113,12 +113,12 @@ impl<'a> ChangeMerger<'a> {
             }
             by_commits.entry(runs.map(|run| self.history[run].commit)).or_default().push(shift);
         }
-        let entries = by_commits.into_values().filter_map(|shifts| self.entry(ChangeKind::Step, &shifts));
-        let mut entries: Vec<LocatedChange> = entries.collect();
-        for entry in &mut entries {
-            entry.found.change.uncertainty = position.uncertainty;
+        let changes = by_commits.into_values().filter_map(|shifts| self.merge(ChangeKind::Step, &shifts));
+        let mut changes: Vec<LocatedChange> = changes.collect();
+        for located in &mut changes {
+            located.found.change.uncertainty = position.uncertainty;
         }
-        entries
+        changes
     }
 
     /// Adds to each benchmark's steps the steps of other benchmarks and of the geomean in which it has a part. Adds the
@@ -127,11 +127,8 @@ impl<'a> ChangeMerger<'a> {
     fn with_shared(&self, mut steps: Vec<Vec<usize>>, positions: &[StepPosition]) -> Vec<Vec<usize>> {
         for (series, steps) in self.series.iter().zip(&mut steps) {
             let Some(signal) = &series.signal else { continue };
-            for at in positions
-                .iter()
-                .filter(|position| !position.is_certain)
-                .filter_map(|position| series.index_at(position.run))
-            {
+            for position in positions.iter().filter(|position| !position.is_certain) {
+                let Some(at) = series.index_at(position.run) else { continue };
                 if let Err(order) = steps.binary_search(&at)
                     && steps_too(Split::new(signal, steps, at, WIDEST))
                 {
@@ -168,7 +165,7 @@ impl<'a> ChangeMerger<'a> {
             }));
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut entries = Vec::new();
+        let mut changes = Vec::new();
         while let Some(clearest) = found.first() {
             let runs @ [first, last] = clearest.runs;
             let overlapping = found.extract_if(.., |other| other.runs[0] < last && first < other.runs[1]);
@@ -189,13 +186,17 @@ impl<'a> ChangeMerger<'a> {
                 })
             };
             let shifts: Vec<SeriesShift> = self.series.iter().enumerate().filter_map(shift).collect();
-            entries.extend(self.entry(ChangeKind::Drift, &shifts));
+            changes.extend(self.merge(ChangeKind::Drift, &shifts));
         }
-        entries
+        changes
     }
 
-    fn entry(&self, kind: ChangeKind, shifts: &[SeriesShift]) -> Option<LocatedChange> {
-        let showing = shifts.iter().find(|shift| shift.shows_change)?;
+    /// The benchmarks that have a part in the change which `showing` shows, each once.
+    fn moved_benchmarks<'s>(
+        &self,
+        shifts: &'s [SeriesShift<'s>],
+        showing: &SeriesShift,
+    ) -> Vec<(&'s str, &'s SeriesShift<'s>)> {
         let benchmarks = || shifts.iter().filter_map(|shift| Some((shift.benchmark?, shift)));
         let mut moved: Vec<_> =
             benchmarks().filter(|(_, shift)| shift.shows_change || shift.score.abs() > MOVED_TOO).collect();
@@ -211,6 +212,13 @@ impl<'a> ChangeMerger<'a> {
         moved.retain(|(benchmark, shift)| !self.is_machine_noise(benchmark, shift));
         let mut seen = BTreeSet::new();
         moved.retain(|(benchmark, _)| seen.insert(*benchmark));
+        moved
+    }
+
+    /// Merges what the series did between two commits into one change. Returns `None` if no benchmark moved.
+    fn merge(&self, kind: ChangeKind, shifts: &[SeriesShift]) -> Option<LocatedChange> {
+        let showing = shifts.iter().find(|shift| shift.shows_change)?;
+        let moved = self.moved_benchmarks(shifts, showing);
         let mut moved =
             Vec::from_iter(moved.iter().map(|(benchmark, shift)| (self.moved(benchmark, shift), shift.score)));
         moved.sort_by(|a, b| b.0.size().total_cmp(&a.0.size()));
@@ -219,7 +227,8 @@ impl<'a> ChangeMerger<'a> {
             return None;
         }
 
-        let logs = benchmarks().map(|(_, shift)| (shift.values[1] / shift.values[0]).ln());
+        let of_benchmarks = shifts.iter().filter(|shift| shift.benchmark.is_some());
+        let logs = of_benchmarks.map(|shift| (shift.values[1] / shift.values[0]).ln());
         let logs: Vec<f64> = logs.filter(|log| log.is_finite()).collect();
         // The verdict goes by the benchmarks that moved, since the noise of the others could flip the geomean's sign.
         let weight = |BenchmarkChange { delta, .. }: &BenchmarkChange| {

@@ -22,7 +22,7 @@ mod tracks;
 mod types;
 mod window;
 
-pub(crate) use band::{Band, band};
+pub(crate) use band::band;
 pub(crate) use detect::detect;
 pub(crate) use types::{DetectedChange, Detection, Observation, Outlier};
 pub(crate) use window::DetectionWindow;

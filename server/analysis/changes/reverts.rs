@@ -14,16 +14,16 @@ const CANDIDATES: usize = 32;
 const EXACT_REST: f64 = 0.02;
 const NOISY_REST: f64 = 0.35;
 
-/// `entries` must belong to one metric, and be in the order of their ends.
-pub(super) fn link(entries: &mut [LocatedChange], metric: Metric) {
-    for later in 0..entries.len() {
-        let is_near = |&earlier: &usize| entries[later].run - entries[earlier].run <= FARTHEST;
+/// `changes` must belong to one metric, and be in the order of their ends.
+pub(super) fn link(changes: &mut [LocatedChange], metric: Metric) {
+    for later in 0..changes.len() {
+        let is_near = |&earlier: &usize| changes[later].run - changes[earlier].run <= FARTHEST;
         let mut candidates = (0..later).rev().take(CANDIDATES).take_while(is_near);
         let undone =
-            candidates.find(|&earlier| undoes(&entries[later].found.change, &entries[earlier].found.change, metric));
+            candidates.find(|&earlier| undoes(&changes[later].found.change, &changes[earlier].found.change, metric));
         if let Some(earlier) = undone {
-            entries[earlier].found.change.reverted_by = Some(entries[later].found.to);
-            entries[later].found.change.reverts = Some(entries[earlier].found.to);
+            changes[earlier].found.change.reverted_by = Some(changes[later].found.to);
+            changes[later].found.change.reverts = Some(changes[earlier].found.to);
         }
     }
 }

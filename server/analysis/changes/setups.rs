@@ -42,21 +42,21 @@ pub(super) fn marks(history: &[Observation]) -> Vec<DetectedChange> {
 
 /// Drops the steps that only repeat others. When a setup returns, its series shows as one step what other setups saw in
 /// its absence. Of such steps, those that span the fewest runs stay.
-pub(super) fn drop_duplicate_steps(history: &[Observation], entries: &mut Vec<LocatedChange>) {
+pub(super) fn drop_duplicate_steps(history: &[Observation], changes: &mut Vec<LocatedChange>) {
     let first_of_commit =
         |run: usize| (0..=run).rev().take_while(|&at| history[at].commit == history[run].commit).last();
-    let span = |entry: &LocatedChange| [entry.start, entry.run].map(|run| first_of_commit(run).unwrap_or(run));
+    let span = |located: &LocatedChange| [located.start, located.run].map(|run| first_of_commit(run).unwrap_or(run));
     let log = |moved: &BenchmarkChange| moved.delta.change.map_or(f64::NAN, f64::ln_1p);
-    let mut steps = Vec::from_iter((0..entries.len()).filter(|&at| entries[at].found.change.kind == ChangeKind::Step));
-    steps.sort_by_cached_key(|&at| span(&entries[at])[1] - span(&entries[at])[0]);
+    let mut steps = Vec::from_iter((0..changes.len()).filter(|&at| changes[at].found.change.kind == ChangeKind::Step));
+    steps.sort_by_cached_key(|&at| span(&changes[at])[1] - span(&changes[at])[0]);
     // The steps that stay, ordered by their starts.
     let mut kept = BTreeSet::new();
     let mut duplicates = BTreeSet::new();
     for at in steps {
-        let [start, end] = span(&entries[at]);
-        let own = &entries[at].found.change;
+        let [start, end] = span(&changes[at]);
+        let own = &changes[at].found.change;
         let overlapping =
-            kept.range((start.saturating_sub(end - start), 0)..(end, 0)).map(|&(_, other)| &entries[other]);
+            kept.range((start.saturating_sub(end - start), 0)..(end, 0)).map(|&(_, other)| &changes[other]);
         let others = overlapping
             .filter(|other: &&LocatedChange| span(other)[1] > start && other.found.change.setup != own.setup);
         let mut seen = HashMap::<&str, f64>::new();
@@ -67,7 +67,7 @@ pub(super) fn drop_duplicate_steps(history: &[Observation], entries: &mut Vec<Lo
             let rest = DUPLICATE_REST.max(if *score == 0.0 { 0.0 } else { DUPLICATE_ERRORS / score.abs() });
             seen.get(&moved.benchmark[..]).is_some_and(|seen| (log(moved) - seen).abs() <= rest * log(moved).abs())
         };
-        let is_duplicate = own.benchmarks.iter().zip(&entries[at].scores).all(is_seen);
+        let is_duplicate = own.benchmarks.iter().zip(&changes[at].scores).all(is_seen);
         if is_duplicate {
             duplicates.insert(at);
         } else {
@@ -75,5 +75,5 @@ pub(super) fn drop_duplicate_steps(history: &[Observation], entries: &mut Vec<Lo
         }
     }
     let mut indices = 0..;
-    entries.retain(|_| indices.next().is_some_and(|at| !duplicates.contains(&at)));
+    changes.retain(|_| indices.next().is_some_and(|at| !duplicates.contains(&at)));
 }

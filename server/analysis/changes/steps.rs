@@ -17,8 +17,8 @@ const MIN_STEP: f64 = 1.0;
 const SLOPE_WIDTH: usize = 96;
 const NO_SLOPE: f64 = 12.0;
 const CLEARLY_NO_SLOPE: f64 = 25.0;
-/// Correlated noise is looked for by comparing values that are `WANDER_LAG` runs apart, which takes at least
-/// `WANDER_STEPS` such pairs.
+/// Correlated noise is looked for by comparing values that are `CORRELATION_LAG` runs apart, which takes at least
+/// `CORRELATION_STEPS` such pairs.
 const CORRELATION_LAG: usize = 4;
 const CORRELATION_STEPS: usize = 24;
 /// Correlated noise inflates a variance at most by this factor. A larger factor comes from many real steps.
@@ -136,7 +136,8 @@ impl<'a> Split<'a> {
 
     /// By how many squared deviations a step fits better than a straight line.
     pub(super) fn lead_over_slope(self) -> f64 {
-        let (count, middle) = ((self.end - self.start) as f64, (self.start + self.end - 1) as f64 / 2.0);
+        let count = (self.end - self.start) as f64;
+        let middle = (self.start + self.end - 1) as f64 / 2.0;
         let moment: f64 = (self.start..self.end).map(|index| (index as f64 - middle) * self.signal.clean[index]).sum();
         let of_line = (moment / self.signal.sigma[self.at]).powi(2) * 12.0 / (count * (count * count - 1.0));
         self.rough_score().powi(2) - of_line

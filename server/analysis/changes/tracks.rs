@@ -74,27 +74,38 @@ pub(super) struct BenchmarkTracks<'a> {
     of_rows: [Vec<Rc<[usize]>>; 2],
 }
 
+/// For each run, returns the track of each row of its totals, and adds the new tracks to `tracks`. `is_exact` says
+/// whether the tracks are for exact metrics.
+fn assign_tracks<'a>(
+    history: &'a [Observation<'a>],
+    is_exact: bool,
+    tracks: &mut Vec<BenchmarkTrack<'a>>,
+) -> Vec<Rc<[usize]>> {
+    let mut groups = SetupGroups::new(is_exact);
+    let mut track_of: HashMap<(usize, &[RowName]), usize> = HashMap::new();
+    // Most runs share their setup and their rows with other runs, so these two maps cache by address.
+    let mut group_of: HashMap<*const Setup, usize> = HashMap::new();
+    let mut tracks_of: HashMap<(usize, *const RowName), Rc<[usize]>> = HashMap::new();
+    let mut of_runs = Vec::with_capacity(history.len());
+    for run in history {
+        let group = *group_of.entry(run.setup).or_insert_with(|| groups.number(run.setup));
+        let track = |files: &'a [RowName]| {
+            *track_of.entry((group, files)).or_insert_with(|| {
+                tracks.push(BenchmarkTrack { benchmark: &files[0].benchmark, rows: Vec::new() });
+                tracks.len() - 1
+            })
+        };
+        let benchmarks = run.rows.chunk_by(|a, b| a.benchmark == b.benchmark);
+        let of_run = tracks_of.entry((group, run.rows.as_ptr())).or_insert_with(|| benchmarks.map(track).collect());
+        of_runs.push(Rc::clone(of_run));
+    }
+    of_runs
+}
+
 impl<'a> BenchmarkTracks<'a> {
     pub(super) fn of(history: &'a [Observation<'a>]) -> BenchmarkTracks<'a> {
         let mut tracks = Vec::new();
-        let of_rows: [Vec<Rc<[usize]>>; 2] = [false, true].map(|is_exact| {
-            let mut numbers: HashMap<(usize, &[RowName]), usize> = HashMap::new();
-            let mut known = HashMap::new();
-            let mut groups = SetupGroups::new(is_exact);
-            let mut group_of: HashMap<*const Setup, usize> = HashMap::new();
-            let tracks_of = |run: &'a Observation| {
-                let setup = *group_of.entry(run.setup).or_insert_with(|| groups.number(run.setup));
-                let number = |files: &'a [RowName]| {
-                    *numbers.entry((setup, files)).or_insert_with(|| {
-                        tracks.push(BenchmarkTrack { benchmark: &files[0].benchmark, rows: Vec::new() });
-                        tracks.len() - 1
-                    })
-                };
-                let groups = run.rows.chunk_by(|a, b| a.benchmark == b.benchmark);
-                Rc::clone(known.entry((setup, run.rows.as_ptr())).or_insert_with(|| groups.map(number).collect()))
-            };
-            history.iter().map(tracks_of).collect()
-        });
+        let of_rows = [false, true].map(|is_exact| assign_tracks(history, is_exact, &mut tracks));
         for (index, of_run) in of_rows.iter().flat_map(|of_runs| of_runs.iter().enumerate()) {
             for (&track, row) in of_run.iter().zip(0..) {
                 tracks[track].rows.push((index, row));

@@ -128,7 +128,8 @@ fn the_aggregate_picks_the_compared_value() {
 fn mismatched_setups_get_no_verdict_where_they_affect_the_metric() {
     let sample =
         |size: u32, time: f64| run("", json!({"b": {"size-file": size, "task-clock": [time, time, time + 0.01]}}));
-    let (from, mut to) = (sample(1, 10.0), sample(2, 20.0));
+    let from = sample(1, 10.0);
+    let mut to = sample(2, 20.0);
     let verdicts = |to: &Run| {
         let comparison = compare_after(&[], &from, to, Aggregate::Min);
         (

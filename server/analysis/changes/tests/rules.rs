@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::seeded::{Planted, gauss, history};
 use super::{TestHistory, outline};
-use crate::analysis::{Observation, band, detect};
+use crate::analysis::changes::{Observation, band, detect};
 use crate::model::ChangeKind::{self, Drift, Step};
 use crate::model::{Catalog, ResultsBuilder, RowName, Setup, Verdict};
 

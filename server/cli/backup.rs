@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Database, print};
+use super::flags::DatabaseFlag;
+use super::terminal::print;
 use crate::service::back_up;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("target").required(true)))]
-pub(super) struct Options {
+pub(super) struct BackupArgs {
     /// The copy to make, which must not exist. It appears only once it is whole
     #[arg(group = "target")]
     file: Option<PathBuf>,
@@ -17,10 +18,10 @@ pub(super) struct Options {
     #[arg(long, short, value_name = "FILE", group = "target")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
 }
 
-pub(super) async fn main(Options { file, output, database }: Options) -> Result<()> {
+pub(super) async fn main(BackupArgs { file, output, database }: BackupArgs) -> Result<()> {
     database.check_exists()?;
     let file = file.or(output).unwrap_or_default();
     let copy = async {

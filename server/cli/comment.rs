@@ -6,17 +6,19 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
+use super::environment::{api_url, env_variable};
+use super::flags::parse_name;
 use super::revision::pull_number;
-use super::sides::{Sides, status};
-use super::{print, variable};
-use crate::forge::{Denial, Forge, GITHUB_API, Posted, PullRequest, marker};
+use super::sides::{SidesArgs, gate_exit_code};
+use super::terminal::print;
+use crate::forge::{Forge, ForgeError, GITHUB_API, Posted, PullRequest, marker};
 use crate::model::abridged_list;
 use crate::report::{comment, has_regression};
 
 const JOB_SUMMARY_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct CommentArgs {
     /// The repository, as OWNER/NAME [default: that of the CI job]
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<String>,
@@ -27,7 +29,7 @@ pub(super) struct Options {
     #[arg(long, value_enum)]
     forge: Option<Forge>,
     /// Keeps this job's comment apart from those of other jobs
-    #[arg(long, value_name = "NAME", default_value = "default", value_parser = super::name)]
+    #[arg(long, value_name = "NAME", default_value = "default", value_parser = parse_name)]
     id: String,
     /// Start no comment unless something regressed or the gate fails; an earlier one is still brought up to date
     #[arg(long)]
@@ -42,18 +44,20 @@ pub(super) struct Options {
     #[arg(long, value_name = "LOGIN")]
     author: Option<String>,
     #[command(flatten)]
-    sides: Sides,
+    sides: SidesArgs,
 }
 
-pub(super) async fn main(options: Options) -> Result<ExitCode> {
-    let forge = options.forge.unwrap_or(if variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
+pub(super) async fn main(options: CommentArgs) -> Result<ExitCode> {
+    let forge =
+        options.forge.unwrap_or(if env_variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
     let mut compared = options.sides.compare().await?;
     let reasons = options.sides.judge(&compared);
     if !compared.parts.is_empty() {
         compared.comparison.tables.retain(|table| !compared.parts.contains(&table.metric_name));
         compared.comparison.warnings.push(format!("Not shown without -m: {}.", abridged_list(&compared.parts)));
     }
-    let (comparison, link) = (&compared.comparison, options.link.as_ref().or(compared.page.as_ref()));
+    let comparison = &compared.comparison;
+    let link = options.link.as_ref().or(compared.page.as_ref());
     let render = |limit| comment(comparison, &reasons, link, limit);
     let marker = marker(&options.id);
     let body = marker.clone() + &render(forge.comment_limit() - marker.len());
@@ -65,24 +69,27 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
         } else {
             eprintln!("Nothing is known to have regressed, so no comment would be started.")
         }
-        return status(reasons);
+        return gate_exit_code(reasons);
     }
     let pull = pull_request(forge, &options)?;
-    let place = format!("{}{}{}", pull.repository, if forge == Forge::Github { '#' } else { '!' }, pull.number);
+    let pull_name = format!("{}{}{}", pull.repository, if forge == Forge::Github { '#' } else { '!' }, pull.number);
     match pull.post(&marker, &body, is_wanted).await {
-        Ok(Posted::Created) => print(format!("Commented on {place}.\n"))?,
-        Ok(Posted::Updated) => print(format!("Updated the comment on {place}.\n"))?,
+        Ok(Posted::Created) => print(format!("Commented on {pull_name}.\n"))?,
+        Ok(Posted::Updated) => print(format!("Updated the comment on {pull_name}.\n"))?,
         Ok(Posted::Nothing) => print("Nothing is known to have regressed, so no comment was started.\n")?,
         Err(error) => {
-            let is_forbidden = error.downcast_ref().is_some_and(Denial::is_for_lack_of_permission);
-            let Some(summary) = variable("GITHUB_STEP_SUMMARY").filter(|_| is_forbidden) else {
-                let hint = if is_forbidden { ", for which the token must be allowed to write" } else { "" };
-                return Err(error.context(format!("cannot comment on {place}{hint}")));
+            let is_forbidden = error.downcast_ref().is_some_and(ForgeError::is_for_lack_of_permission);
+            if !is_forbidden {
+                return Err(error.context(format!("cannot comment on {pull_name}")));
+            }
+            let Some(summary) = env_variable("GITHUB_STEP_SUMMARY") else {
+                return Err(error
+                    .context(format!("cannot comment on {pull_name}, for which the token must be allowed to write")));
             };
             write_summary(&summary, render).with_context(|| format!("cannot write the job summary {summary}"))?;
         }
     }
-    status(reasons)
+    gate_exit_code(reasons)
 }
 
 fn write_summary(path: &str, render: impl Fn(usize) -> String) -> Result<()> {
@@ -94,15 +101,18 @@ fn write_summary(path: &str, render: impl Fn(usize) -> String) -> Result<()> {
     print(WHY)
 }
 
-fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
+fn pull_request(forge: Forge, options: &CommentArgs) -> Result<PullRequest> {
     let ([token, api, repository], default_api) = match forge {
         Forge::Github => (["GITHUB_TOKEN", "GITHUB_API_URL", "GITHUB_REPOSITORY"], GITHUB_API),
         Forge::Gitlab => {
             (["GITLAB_TOKEN", "CI_API_V4_URL", "CI_MERGE_REQUEST_PROJECT_PATH"], "https://gitlab.com/api/v4")
         }
     };
-    let repository =
-        options.repo.clone().or_else(|| variable(repository)).context("name the repository with --repo OWNER/NAME")?;
+    let repository = options
+        .repo
+        .clone()
+        .or_else(|| env_variable(repository))
+        .context("name the repository with --repo OWNER/NAME")?;
     let parts: Vec<&str> = repository.split('/').collect();
     let is_named =
         parts.iter().all(|part| !["", ".", ".."].contains(part)) && (forge == Forge::Gitlab || parts.len() == 2);
@@ -111,14 +121,8 @@ fn pull_request(forge: Forge, options: &Options) -> Result<PullRequest> {
         forge,
         number: options.pr.or_else(pull_number).context("name the pull request with --pr N")?,
         api: api_url(api, default_api)?,
-        token: variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
+        token: env_variable(token).with_context(|| format!("set {token} to a token that may comment"))?,
         repository,
         author: options.author.clone(),
     })
-}
-
-pub(super) fn api_url(name: &str, default: &str) -> Result<Url> {
-    let url = Url::parse(&variable(name).unwrap_or(default.into())).ok();
-    url.filter(|url| ["http", "https"].contains(&url.scheme()))
-        .with_context(|| format!("{name} is not a URL like {default}"))
 }

@@ -4,35 +4,36 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::sides::{Compared, Sides, status};
-use super::{name, print};
-use crate::cli::flags::one_of;
+use super::flags::{one_of, parse_name};
+use super::sides::{Compared, SidesArgs, gate_exit_code};
+use super::terminal::print;
 use crate::model::{Comparison, Table, abridged_list};
 use crate::report::Format;
 
-/// What is shown of another tool's files unless a metric is named: the first of these, else the first listed.
+/// Unless the user names a metric, a comparison of another tool's files shows only one metric. That is the first of
+/// these metrics that the files have, or else the files' first metric.
 const USUAL_METRICS: [&str; 5] =
     ["exec_time", "execution_time", "wall-time", "wall_time", "time.trace.ExecuteCompiler"];
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct CompareArgs {
     /// Show every metric of another tool's files, not just the usual one
     #[arg(long, short)]
     all: bool,
     /// What to call the old side
-    #[arg(long, value_name = "NAME", value_parser = name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
     lhs_name: Option<String>,
     /// What to call the new side
-    #[arg(long, value_name = "NAME", value_parser = name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
     rhs_name: Option<String>,
     /// How to print the comparison
     #[arg(long, value_parser = one_of::<Format>(), default_value = "text")]
     format: Format,
     #[command(flatten)]
-    sides: Sides,
+    sides: SidesArgs,
 }
 
-pub(super) async fn main(options: Options) -> Result<ExitCode> {
+pub(super) async fn main(options: CompareArgs) -> Result<ExitCode> {
     let compared = options.sides.compare().await?;
     // The gate also sees the metrics that are not shown.
     let reasons = options.sides.judge(&compared);
@@ -42,10 +43,10 @@ pub(super) async fn main(options: Options) -> Result<ExitCode> {
     }
     comparison.labels = [options.lhs_name, options.rhs_name];
     print(options.format.render(&comparison)?)?;
-    status(reasons)
+    gate_exit_code(reasons)
 }
 
-/// Counters are shown all together, if there is nothing else.
+/// If the comparison has only counters and timers, all the counters are shown.
 fn keep_usual_metric(comparison: &mut Comparison) {
     let mut metric_names: Vec<String> = comparison.tables.iter().map(|table| table.metric_name.clone()).collect();
     metric_names.dedup();

@@ -1,7 +1,7 @@
 //! The examples at the end of each command's help.
 
 /// Each line starts with the command whose help it belongs to.
-const EXAMPLES: &str = "\
+pub(super) const EXAMPLES: &str = "\
 demo
 demo --listen 127.0.0.1:9000 --dir demo
 init
@@ -47,22 +47,4 @@ fn add_below(command: clap::Command, path: &str) -> clap::Command {
         let command = add_below(command, &path);
         if lines.is_empty() { command } else { command.after_help(format!("Examples:{lines}")) }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    use super::*;
-
-    #[test]
-    fn every_command_has_an_example_and_every_example_is_a_command() {
-        let command = add_to(crate::cli::Cli::command());
-        for subcommand in command.get_subcommands() {
-            assert!(subcommand.get_after_help().is_some(), "{subcommand}");
-        }
-        for line in EXAMPLES.lines() {
-            command.clone().try_get_matches_from(format!("optrack {line}").split(' ')).unwrap();
-        }
-    }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::print;
+use super::terminal::print;
 use crate::git::Repository;
 use crate::model::limits;
 use crate::settings::DEFAULT_FILE;
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct InitArgs {
     /// The compiler's repository: a folder or a URL
     #[arg(long, value_name = "PATH|URL", default_value = ".")]
     repository: String,
@@ -23,39 +23,53 @@ pub(super) struct Options {
     settings: PathBuf,
 }
 
-/// A file by which a build is known, the command for it, and where it puts the compiler called `NAME`.
-const BUILDS: [(&str, &str, &str); 4] = [
-    (
-        "llvm/CMakeLists.txt",
-        "cmake -S llvm -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DLLVM_FORCE_ENABLE_STATS=ON \
-         -DLLVM_APPEND_VC_REV=OFF && ninja -C build opt",
-        "build/bin/opt",
-    ),
-    ("Cargo.toml", "cargo build --release", "target/release/NAME"),
-    ("CMakeLists.txt", "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build", "build/NAME"),
-    ("Makefile", "make", "NAME"),
+struct BuildSystem {
+    /// A repository that has this file uses this build system.
+    marker_file: &'static str,
+    command: &'static str,
+    /// The path of the built compiler, in which `NAME` stands for the repository's name.
+    program: &'static str,
+}
+
+const MAKE: BuildSystem = BuildSystem { marker_file: "Makefile", command: "make", program: "NAME" };
+/// The first match wins. [`MAKE`] is also the guess when nothing matches.
+const BUILD_SYSTEMS: [BuildSystem; 4] = [
+    BuildSystem {
+        marker_file: "llvm/CMakeLists.txt",
+        command: "cmake -S llvm -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DLLVM_FORCE_ENABLE_STATS=ON \
+                  -DLLVM_APPEND_VC_REV=OFF && ninja -C build opt",
+        program: "build/bin/opt",
+    },
+    BuildSystem { marker_file: "Cargo.toml", command: "cargo build --release", program: "target/release/NAME" },
+    BuildSystem {
+        marker_file: "CMakeLists.txt",
+        command: "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build",
+        program: "build/NAME",
+    },
+    MAKE,
 ];
 
-pub(super) async fn main(options: Options) -> Result<()> {
+pub(super) async fn main(options: InitArgs) -> Result<()> {
     let local = Repository::at(Path::new(&options.repository));
     let top = local.run(&["rev-parse", "--show-toplevel"]).await.ok();
     let folder = std::path::absolute(&options.repository)?.canonicalize().ok();
-    let beside = std::path::absolute(&options.settings)?.with_file_name("").canonicalize().ok();
-    let place = top.map(PathBuf::from).or(folder);
-    let repository = match &place {
-        Some(_) if place == beside => ".".into(),
-        Some(place) => place.display().to_string(),
+    let settings_folder = std::path::absolute(&options.settings)?.with_file_name("").canonicalize().ok();
+    let root = top.map(PathBuf::from).or(folder);
+    let repository = match &root {
+        Some(_) if root == settings_folder => ".".into(),
+        Some(root) => root.display().to_string(),
         None => options.repository.clone(),
     };
-    let last = place.as_deref().unwrap_or(Path::new(&options.repository)).file_stem().unwrap_or_default();
-    let own = last.to_str().filter(|name| limits::check_project_name(name).is_ok()).unwrap_or("mycc");
-    let name = options.project.as_deref().unwrap_or(own);
+    let folder_name = root.as_deref().unwrap_or(Path::new(&options.repository)).file_stem().unwrap_or_default();
+    let repository_name =
+        folder_name.to_str().filter(|name| limits::check_project_name(name).is_ok()).unwrap_or("mycc");
+    let name = options.project.as_deref().unwrap_or(repository_name);
     let default = local.run(&["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]).await;
     let branch = default.or(local.run(&["symbolic-ref", "--short", "HEAD"]).await).unwrap_or("main".into());
-    let is_there = |file: &str| place.as_ref().is_some_and(|place| place.join(file).exists());
-    let (_, build, program) = BUILDS.into_iter().find(|build| is_there(build.0)).unwrap_or(BUILDS[BUILDS.len() - 1]);
-    let program = format!("{{checkout}}/{}", program.replace("NAME", own));
-    let text = settings([name, &repository, branch.trim_start_matches("origin/"), build, &program]);
+    let is_there = |file: &str| root.as_ref().is_some_and(|root| root.join(file).exists());
+    let build = BUILD_SYSTEMS.into_iter().find(|build| is_there(build.marker_file)).unwrap_or(MAKE);
+    let program = format!("{{checkout}}/{}", build.program.replace("NAME", repository_name));
+    let text = settings_text(name, &repository, branch.trim_start_matches("origin/"), build.command, &program);
 
     let file = options.settings.display();
     let written = std::fs::File::create_new(&options.settings).and_then(|mut file| file.write_all(text.as_bytes()));
@@ -65,10 +79,11 @@ pub(super) async fn main(options: Options) -> Result<()> {
     ))
 }
 
-fn settings(values: [&str; 5]) -> String {
-    let is_bare = !values[0].contains('.');
-    let [quoted, repository, branch, build, program] = values.map(|text| toml::Value::from(text).to_string());
-    let name = if is_bare { values[0] } else { &quoted };
+fn settings_text(name: &str, repository: &str, branch: &str, build: &str, program: &str) -> String {
+    let quote = |text: &str| toml::Value::from(text).to_string();
+    let [repository, branch, build, program] = [repository, branch, build, program].map(quote);
+    // In TOML, a dot in a bare key would start a nested table.
+    let name = if name.contains('.') { quote(name) } else { name.to_owned() };
     format!(
         r#"[projects.{name}]
 repository = {repository}

@@ -1,4 +1,4 @@
-//! `optrack measure`: standing in front of a build's compiler.
+//! `optrack measure`, which a build uses as the launcher of its compiler.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -6,25 +6,25 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::MeterOption;
+use super::flags::MeterFlag;
 use crate::formats::read_json;
-use crate::measure::whole::step::{self, Recipe};
-use crate::measure::{Limits, Method};
+use crate::measure::whole_build::step::{self, Recipe};
+use crate::measure::{Method, ProcessLimits};
 use crate::model::{DEFAULT_MEMORY_MIB, DEFAULT_TIMEOUT_SECONDS};
 
 #[derive(clap::Args)]
 #[command(after_help = "For CMake: -DCMAKE_C_COMPILER_LAUNCHER='optrack;measure;--out;/absolute/DIR;--'")]
-pub(super) struct Options {
+pub(super) struct MeasureArgs {
     /// The folder to leave the result in, which `compare` and `submit` read as one run
     #[arg(long, value_name = "DIR", env = OUT_VARIABLE)]
     out: PathBuf,
     #[command(flatten)]
-    meter: MeterOption,
+    meter: MeterFlag,
     /// Kill the compiler after this long
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=604_800))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=MAX_TIMEOUT_SECONDS))]
     timeout_seconds: u64,
     /// Kill the compiler when it holds more memory than this
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MEMORY_MIB, value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MEMORY_MIB, value_parser = clap::value_parser!(u64).range(1..=MAX_MEMORY_MIB))]
     memory_mib: u64,
     /// An argument for a further execution that times the passes, such as '-ftime-trace={timings}'; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
@@ -38,9 +38,11 @@ pub(super) struct Options {
 }
 
 const OUT_VARIABLE: &str = "OPTRACK_MEASURE_OUT";
+const MAX_TIMEOUT_SECONDS: u64 = 7 * 24 * 3600;
+const MAX_MEMORY_MIB: u64 = 1 << 30;
 
-/// `RUSTC_WRAPPER` can name a program but no arguments. So where the folder is in the environment, a command line
-/// that starts with `rustc` is one to measure.
+/// `RUSTC_WRAPPER` can name a program but no arguments. So if `OPTRACK_MEASURE_OUT` is set, `optrack rustc …` is read
+/// as `optrack measure -- rustc …`.
 pub(super) fn complete_for_cargo(args: &mut Vec<OsString>) {
     let is_rustc =
         args.get(1).is_some_and(|word| std::path::Path::new(word).file_stem().is_some_and(|stem| stem == "rustc"));
@@ -49,15 +51,15 @@ pub(super) fn complete_for_cargo(args: &mut Vec<OsString>) {
     }
 }
 
-pub(super) async fn main(options: Options) -> Result<ExitCode> {
+pub(super) async fn main(options: MeasureArgs) -> Result<ExitCode> {
     let recipe = || {
         if let Some(file) = &options.recipe {
             return read_json(&std::fs::read(file)?);
         }
-        // Said once for a build, not for each of its files.
+        // The meter is announced once for a build, and not for each of its files.
         let is_first = std::fs::read_dir(&options.out).map_or(true, |mut entries| entries.next().is_none());
         let chosen = if is_first { options.meter.announce()? } else { options.meter.choice.resolve()?.0 };
-        let limits = Limits { seconds: options.timeout_seconds, memory_mib: Some(options.memory_mib) };
+        let limits = ProcessLimits { seconds: options.timeout_seconds, memory_mib: Some(options.memory_mib) };
         Ok(Recipe {
             method: Method {
                 meter: chosen.meter,

@@ -1,9 +1,11 @@
 //! The command line, one file per subcommand.
 
+mod backend;
 mod backup;
 mod comment;
 mod compare;
 mod demo;
+mod environment;
 mod examples;
 mod export;
 mod flags;
@@ -11,81 +13,71 @@ mod import;
 mod init;
 mod logging;
 mod measure;
-mod place;
 mod request;
 mod results;
 mod revision;
 mod run;
+mod running_server;
 mod serve;
-mod server;
 mod sides;
 mod submit;
 mod suite;
+mod terminal;
 mod token;
 mod worker;
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, Parser, Subcommand};
-use indicatif::{ProgressBar, ProgressStyle};
-use tokio::signal::unix::{SignalKind, signal};
+use anyhow::Result;
+use clap::{Parser, Subcommand};
 
-use crate::measure::{ChosenMeter, MeterChoice};
-use crate::model::limits;
+use self::terminal::{ERROR, print};
 use crate::report::printable;
 use crate::secrets;
-use crate::service::{self, Service};
-use crate::settings::Settings;
-
-const GATE_FAILED: u8 = 1;
-const ERROR: u8 = 2;
 
 /// Tracks what each commit of a compiler does to compile time and to its passes' counters
 #[derive(Parser)]
 #[command(name = "optrack", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Measure a sample history with the built-in optimizer, and serve it
-    Demo(demo::Options),
+    Demo(demo::DemoArgs),
     /// Write a first optrack.toml for a repository
-    Init(init::Options),
+    Init(init::InitArgs),
     /// Serve pages and the API, and measure the projects of the settings file
-    Serve(serve::Options),
+    Serve(serve::ServeArgs),
     /// Take jobs from a server, and measure them here
-    Worker(worker::Options),
+    Worker(worker::WorkerArgs),
     /// Manage the tokens that allow writing
     #[command(subcommand)]
-    Token(token::Command),
+    Token(token::TokenCommand),
     /// Build and measure here, without a server
-    Run(run::Options),
+    Run(run::RunArgs),
     /// Run and measure one compiler command, as a build's compiler launcher
-    Measure(measure::Options),
+    Measure(measure::MeasureArgs),
     /// Send result files to a server
-    Submit(submit::Options),
+    Submit(submit::SubmitArgs),
     /// Compare result files (ours, lit, LNT, hyperfine, statistics, traces, CSV), or two commits on a server
-    Compare(compare::Options),
+    Compare(compare::CompareArgs),
     /// Post a comparison on a pull request of GitHub or GitLab
-    Comment(comment::Options),
+    Comment(comment::CommentArgs),
     /// Have a server's workers measure a commit
-    Request(request::Options),
+    Request(request::RequestArgs),
     /// Take in a whole history: a table, a folder of reports, LLVM's tracker's data, or an export
-    Import(import::Options),
+    Import(import::ImportArgs),
     /// Write all that a project holds as JSON Lines, which `import` reads back
-    Export(export::Options),
+    Export(export::ExportArgs),
     /// Make a suite of real IR
     #[command(subcommand)]
-    Suite(suite::Command),
+    Suite(suite::SuiteCommand),
     /// Copy a SQLite database, even while a server is using it
-    Backup(backup::Options),
+    Backup(backup::BackupArgs),
     /// Print a script that completes optrack's commands in a shell
     Completions {
         #[arg(value_enum)]
@@ -93,66 +85,24 @@ enum Command {
     },
 }
 
-#[derive(Args)]
-struct Database {
-    /// sqlite://FILE (made if missing, by a command that adds to it) or postgres://…
-    #[arg(id = "database", long, env = "OPTRACK_DATABASE", hide_env_values = true)]
-    #[arg(value_name = "URL", default_value = Database::DEFAULT)]
-    url: String,
-}
-
-impl Database {
-    const DEFAULT: &str = "sqlite://optrack.db";
-
-    /// For a command that adds nothing, so that a mistyped path does not pass for an empty database.
-    fn check_exists(&self) -> Result<()> {
-        let Some(file) = self.url.strip_prefix("sqlite://") else { return Ok(()) };
-        ensure!(Path::new(file).is_file(), "there is no database {file}; name it with --database");
-        Ok(())
-    }
-
-    /// For a command that works on the stored data alone.
-    async fn open(&self) -> Result<Service> {
-        Service::open(&self.url, Settings::default(), service::Options::default()).await
-    }
-}
-
-#[derive(Args)]
-struct MeterOption {
-    /// How to measure the compiler's work
-    #[arg(id = "meter", long, env = "OPTRACK_METER", value_enum, value_name = "METER", default_value = "auto")]
-    choice: MeterChoice,
-}
-
-impl MeterOption {
-    /// The meter. Where we chose it, the user is told which it is.
-    fn announce(&self) -> Result<ChosenMeter> {
-        let (meter, description) = self.choice.resolve()?;
-        if meter.is_automatic {
-            eprintln!("{description}");
-        }
-        Ok(meter)
-    }
-}
-
-fn grammar() -> clap::Command {
-    // `opt` is listed for the help only; the crate's `run` has dispatched it already.
+fn command_definition() -> clap::Command {
+    // `opt` is listed only for the help, because the crate's `run` has already dispatched it.
     let opt = clap::Command::new("opt").about("Run the built-in LLVM IR optimizer, with opt's arguments");
     examples::add_to(<Cli as clap::CommandFactory>::command().subcommand(opt))
 }
 
 pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
     measure::complete_for_cargo(&mut args);
-    let matches = grammar().get_matches_from(args);
+    let matches = command_definition().get_matches_from(args);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if matches!(cli.command, Command::Serve(_) | Command::Worker(_) | Command::Run(_) | Command::Demo(_))
+    if matches!(cli.command, CliCommand::Serve(_) | CliCommand::Worker(_) | CliCommand::Run(_) | CliCommand::Demo(_))
         && let Err(error) = secrets::scrub_process()
     {
         eprintln!("warning: builds may be able to read this process's secrets in /proc: {error:#}");
     }
     let log = match &cli.command {
-        Command::Serve(options) => Some(options.logging.start()),
-        Command::Worker(options) => Some(options.logging.start()),
+        CliCommand::Serve(options) => Some(options.logging.start()),
+        CliCommand::Worker(options) => Some(options.logging.start()),
         _ => {
             logging::warnings_only();
             None
@@ -167,64 +117,46 @@ pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
     })
 }
 
-async fn dispatch(command: Command) -> Result<ExitCode> {
+async fn dispatch(command: CliCommand) -> Result<ExitCode> {
     match command {
-        Command::Demo(options) => demo::main(options).await?,
-        Command::Serve(options) => serve::main(options).await?,
-        Command::Worker(options) => worker::main(options).await?,
-        Command::Measure(options) => return measure::main(options).await,
-        Command::Token(command) => token::main(command).await?,
-        Command::Run(options) => return run::main(options).await,
-        Command::Submit(options) => submit::main(options).await?,
-        Command::Request(options) => request::main(options).await?,
-        Command::Import(options) => import::main(options).await?,
-        Command::Export(options) => export::main(options).await?,
-        Command::Init(options) => init::main(options).await?,
-        Command::Backup(options) => backup::main(options).await?,
-        Command::Completions { shell } => {
+        CliCommand::Demo(options) => demo::main(options).await?,
+        CliCommand::Serve(options) => serve::main(options).await?,
+        CliCommand::Worker(options) => worker::main(options).await?,
+        CliCommand::Measure(options) => return measure::main(options).await,
+        CliCommand::Token(command) => token::main(command).await?,
+        CliCommand::Run(options) => return run::main(options).await,
+        CliCommand::Submit(options) => submit::main(options).await?,
+        CliCommand::Request(options) => request::main(options).await?,
+        CliCommand::Import(options) => import::main(options).await?,
+        CliCommand::Export(options) => export::main(options).await?,
+        CliCommand::Init(options) => init::main(options).await?,
+        CliCommand::Backup(options) => backup::main(options).await?,
+        CliCommand::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut grammar(), "optrack", &mut script);
+            clap_complete::generate(shell, &mut command_definition(), "optrack", &mut script);
             print(script)?
         }
-        Command::Suite(command) => suite::main(command).await?,
-        Command::Compare(options) => return compare::main(options).await,
-        Command::Comment(options) => return comment::main(options).await,
+        CliCommand::Suite(command) => suite::main(command).await?,
+        CliCommand::Compare(options) => return compare::main(options).await,
+        CliCommand::Comment(options) => return comment::main(options).await,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// Parses an argument that names a commit, a config or a machine.
-fn name(text: &str) -> Result<String, String> {
-    limits::check_name(text.trim()).map(|()| text.trim().into())
-}
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
 
-/// A CI sets a variable that it has no value for to nothing.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
+    use super::*;
 
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
-fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut stdout = std::io::stdout();
-    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
-    }
-}
-
-/// Drawn on standard error, if that is a terminal.
-fn progress_bar(what: String) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len} {elapsed}")?.progress_chars("=> ");
-    Ok(ProgressBar::new(0).with_style(style).with_message(what))
-}
-
-/// Completes at SIGINT or SIGTERM, which from this call on no longer end the process by themselves.
-fn interruption() -> Result<impl Future<Output = ()>> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+    #[test]
+    fn every_command_has_an_example_and_every_example_is_a_command() {
+        let command = examples::add_to(Cli::command());
+        for subcommand in command.get_subcommands() {
+            assert!(subcommand.get_after_help().is_some(), "{subcommand}");
         }
-    })
+        for line in examples::EXAMPLES.lines() {
+            command.clone().try_get_matches_from(format!("optrack {line}").split(' ')).unwrap();
+        }
+    }
 }

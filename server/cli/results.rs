@@ -6,18 +6,18 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::formats::{Contents, Folder, Omissions, Reading, Tool, join_repeats};
-use crate::measure::{contents_up_to, whole};
+use crate::measure::{read_with_limit, whole_build};
 use crate::model::{Run, limits};
 use crate::report::printable;
 
-/// Enough of a file to tell whether it is meant to be statistics or a trace.
+/// This much of a file is enough to tell whether the file holds statistics or a trace.
 const START_BYTES: u64 = 4096;
 
-/// The runs, and the tool that wrote them. What is left out is named on standard error.
+/// Returns the runs, and the tool that wrote them. Anything that is left out is listed on standard error.
 pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
     let read = || {
         if !path.is_dir() {
-            return reading.file(&contents_up_to(path, limits::FILE_BYTES)?);
+            return reading.file(&read_with_limit(path, limits::FILE_BYTES)?);
         }
         if !is_measured_build(path) {
             let folder = statistics_and_traces(path)?;
@@ -25,7 +25,7 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
                 return reading.folder(folder);
             }
         }
-        let runs = join_repeats(whole::read_folder(path, reading.overrides)?)?;
+        let runs = join_repeats(whole_build::read_folder(path, reading.overrides)?)?;
         ensure!(!runs.is_empty(), "the folder holds no statistics, no traces and no results of `optrack measure`");
         Ok(Contents { runs, tool: Tool::Optrack, omissions: Omissions::default() })
     };
@@ -41,7 +41,7 @@ pub(super) fn name_omissions(source: &Path, omissions: &Omissions) {
 }
 
 pub(super) fn is_measured_build(folder: &Path) -> bool {
-    folder.join(whole::step::LOCK_FILE).is_file()
+    folder.join(whole_build::step::LOCK_FILE).is_file()
 }
 
 fn statistics_and_traces(root: &Path) -> Result<Folder> {
@@ -66,5 +66,5 @@ fn add_file(folder: &mut Folder, path: &Path, name: &Path) -> Result<()> {
             return Ok(());
         }
     }
-    folder.add_file(name, &contents_up_to(path, limits::BODY_BYTES)?)
+    folder.add_file(name, &read_with_limit(path, limits::BODY_BYTES)?)
 }

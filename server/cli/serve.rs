@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::comment::api_url;
-use super::logging::Logging;
-use super::server::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
-use super::{Database, MeterOption, interruption, name, print, variable};
+use super::environment::{api_url, env_variable};
+use super::flags::{DatabaseFlag, MeterFlag, parse_name};
+use super::logging::LogFlags;
+use super::running_server::{DEFAULT_ADDRESS, LocalWorkers, Server, listen, lock_folder};
+use super::terminal::{interruption, print};
 use crate::forge::{GITHUB_API, Github};
 use crate::measure::{huge_pages, suite_digest};
 use crate::model::DEFAULT_NAME;
@@ -21,12 +22,12 @@ use crate::web;
 const SERVERS_PER_FOLDER: usize = 100;
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct ServeArgs {
     /// The address to listen on; port 0 takes a free one
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: String,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlag,
     /// The projects to measure [default: optrack.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
@@ -34,13 +35,13 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", default_value_t = 1)]
     workers: u8,
     /// The label of the local workers' runs
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = name)]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAME, value_parser = parse_name)]
     machine: String,
     /// Where to keep clones and builds
     #[arg(long, value_name = "DIR", default_value = ".optrack")]
     work_dir: PathBuf,
     #[command(flatten)]
-    meter: MeterOption,
+    meter: MeterFlag,
     /// How long a worker or another server may be silent before its work is given to others
     #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = LEASE_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
@@ -55,50 +56,56 @@ pub(super) struct Options {
     #[command(flatten)]
     web: web::Options,
     #[command(flatten)]
-    pub logging: Logging,
+    pub logging: LogFlags,
 }
 
-pub(super) async fn main(options: Options) -> Result<()> {
+pub(super) async fn main(options: ServeArgs) -> Result<()> {
     let interrupted = interruption()?;
     give_back_large_buffers();
     let file = options.settings.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.exists()));
     let settings = file.map(|file| Settings::load(&file)).transpose()?.unwrap_or_default();
-    let github = settings.projects.values().any(|project| project.github.is_some()).then(github).transpose()?;
-    let mut crew = None;
+    let uses_github = settings.projects.values().any(|project| project.github.is_some());
+    let github = if uses_github { Some(github()?) } else { None };
+    let mut local_workers = None;
     if options.workers > 0 && !settings.projects.is_empty() {
         check_suites(&settings)?;
-        for (name, _) in settings.projects.iter().filter(|(_, it)| it.github.is_some() || !it.forks.is_empty()) {
-            tracing::info!("the pull requests and forks of {name} are left to workers outside the server");
+        for (name, project) in &settings.projects {
+            if project.github.is_some() || !project.forks.is_empty() {
+                tracing::info!("the pull requests and forks of {name} are left to workers outside the server");
+            }
         }
-        crew = Some(Crew { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
+        local_workers =
+            Some(LocalWorkers { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
     }
-    // Huge pages add a fifth to a busy server's memory, and nothing to its speed. But compilers would inherit the
-    // setting, and be measured otherwise than on other workers.
-    if crew.is_none() {
+    // Huge pages add a fifth to a busy server's memory, and nothing to its speed. They stay on if there are local
+    // workers, because compilers inherit the setting and would be measured differently than on other workers.
+    if local_workers.is_none() {
         huge_pages::allow(false);
     }
     let listener = listen(&options.listen).await?;
-    let (work_dir, lease_seconds) = (std::path::absolute(&options.work_dir)?, options.lease_seconds);
-    let (mirrors, _claim) =
-        if settings.projects.is_empty() { (work_dir.clone(), None) } else { claim_mirrors(&work_dir)? };
+    let work_dir = std::path::absolute(&options.work_dir)?;
+    let lease_seconds = options.lease_seconds;
+    let (mirrors, _lock) =
+        if settings.projects.is_empty() { (work_dir.clone(), None) } else { lock_mirrors(&work_dir)? };
     let own = service::Options { mirrors, lease_seconds, public_url: options.public_url, github };
     let service = Service::open(&options.database.url, settings, own).await?;
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
     }
-    let server = Server::start(Arc::new(service), listener, &work_dir, crew, options.web).await?;
+    let server = Server::start(Arc::new(service), listener, &work_dir, local_workers, options.web).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await
 }
 
-/// SQLite uses glibc's allocator, which would otherwise learn to keep its largest buffers, once for each thread.
+/// SQLite uses glibc's allocator. Without a fixed threshold, that allocator keeps its largest buffers, in every thread.
 #[allow(unsafe_code)]
 fn give_back_large_buffers() {
-    // SAFETY: it takes two integers, and the allocator's own lock.
+    // SAFETY: `mallopt` takes two integers, and holds the allocator's own lock.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10)
+        const MMAP_THRESHOLD_BYTES: libc::c_int = 128 << 10;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES)
     };
 }
 
@@ -113,8 +120,9 @@ fn public_url(text: &str) -> Result<url::Url, &'static str> {
 
 fn github() -> Result<Github> {
     let secret =
-        |name| variable(name).with_context(|| format!("a project has `github` in its settings, so set {name}"));
-    let (token, webhook_secret) = (secret("GITHUB_TOKEN")?, secret("GITHUB_WEBHOOK_SECRET")?);
+        |name| env_variable(name).with_context(|| format!("a project has `github` in its settings, so set {name}"));
+    let token = secret("GITHUB_TOKEN")?;
+    let webhook_secret = secret("GITHUB_WEBHOOK_SECRET")?;
     Ok(Github { api: api_url("GITHUB_API_URL", GITHUB_API)?, token, webhook_secret })
 }
 
@@ -128,12 +136,13 @@ fn check_suites(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// A folder for this server's copies of the repositories. A second server with the same `work_dir` gets another.
-fn claim_mirrors(work_dir: &Path) -> Result<(PathBuf, Option<File>)> {
+/// Locks a folder for this server's copies of the repositories. A second server with the same `work_dir` gets another
+/// folder.
+fn lock_mirrors(work_dir: &Path) -> Result<(PathBuf, Option<File>)> {
     let mut folders = (1..=SERVERS_PER_FOLDER).map(|number| work_dir.join(format!("server-{number}")));
     let mut folder = work_dir.to_owned();
     loop {
-        match claim(&folder) {
+        match lock_folder(&folder) {
             Ok(file) => return Ok((folder.join("mirrors"), Some(file))),
             Err(error) if error.is::<std::fs::TryLockError>() => folder = folders.next().ok_or(error)?,
             Err(error) => return Err(error),

@@ -5,56 +5,58 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::request::{Remote, Wait};
-use super::revision::{Surroundings, is_short_hash};
-use super::{name, print, results};
-use crate::cli::flags::one_of;
-use crate::client::RETRIES;
+use super::flags::{one_of, parse_name};
+use super::request::{RemoteFlags, WaitFlag};
+use super::results;
+use super::revision::{CommitContext, is_short_hash};
+use super::terminal::print;
+use crate::client::DEFAULT_RETRIES;
 use crate::formats::{Columns, Reading, Tool};
 use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, abridged_list, short_hash};
 use crate::protocol::{Overrides, Receipt};
 use crate::report::printable;
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct SubmitArgs {
     /// Result files or folders of any kind that `compare` reads, which are stored together or not at all
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The commit that was measured, in place of the files' own [default: that of git, or of the CI job]
-    #[arg(long, value_name = "HASH", value_parser = name)]
+    #[arg(long, value_name = "HASH", value_parser = parse_name)]
     commit: Option<String>,
     /// Its first parent [default: what git says]
-    #[arg(long, value_name = "HASH", value_parser = name)]
+    #[arg(long, value_name = "HASH", value_parser = parse_name)]
     parent: Option<String>,
     /// Its branch [default: what the CI job or git says; pull/N in a pull request's job]
-    #[arg(long, value_name = "NAME", value_parser = name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
     branch: Option<String>,
     /// The config, in place of the files' own
-    #[arg(long, value_name = "NAME", value_parser = name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
     config: Option<String>,
     /// The machine's label, in place of the files' own
-    #[arg(long, value_name = "NAME", value_parser = name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
     machine: Option<String>,
     /// What to do with a run that the server has other values for
     #[arg(long, value_parser = one_of::<Merge>(), default_value = "append")]
     merge: Merge,
     /// How often to send again when the server is away or busy, which stores nothing twice
-    #[arg(long, value_name = "N", default_value_t = RETRIES, value_parser = clap::value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RETRIES, value_parser = clap::value_parser!(u32).range(..=1000))]
     retries: u32,
     #[command(flatten)]
-    wait: Wait,
+    wait: WaitFlag,
     #[command(flatten)]
-    remote: Remote,
+    remote: RemoteFlags,
     #[command(flatten)]
     columns: Columns,
 }
 
-pub(super) async fn main(options: Options) -> Result<()> {
+pub(super) async fn main(options: SubmitArgs) -> Result<()> {
     let runs = read(&options).await?;
     if runs.is_empty() {
         return print("Runs stored: 0; already there: 0.\n");
     }
-    let (client, project) = (options.remote.client()?.with_retries(options.retries), &options.remote.project);
+    let client = options.remote.client()?.with_retries(options.retries);
+    let project = &options.remote.project;
     let Receipt { stored, unchanged } = client.submit(project, &runs, options.merge).await?;
     print(format!(
         "Runs stored: {stored}; already there: {unchanged}. See {}\n",
@@ -63,18 +65,19 @@ pub(super) async fn main(options: Options) -> Result<()> {
     options.wait.for_jobs(&client, project, runs.first().map(|run| run.commit.hash.as_str())).await
 }
 
-async fn read(options: &Options) -> Result<Vec<Run>> {
-    let surroundings = Surroundings::here().await;
-    let mut hashes = FullHashes { surroundings: &surroundings, found: HashMap::new() };
+async fn read(options: &SubmitArgs) -> Result<Vec<Run>> {
+    let context = CommitContext::here().await;
+    let mut hashes = FullHashes { context: &context, found: HashMap::new() };
     let commit = hashes.of_option(&options.commit).await;
     let parent = hashes.of_option(&options.parent).await;
     let overrides = Overrides { commit, config: options.config.clone(), machine: options.machine.clone() };
-    let reading = Reading { overrides: &overrides, columns: &options.columns, unnamed: surroundings.head.as_deref() };
+    let reading = Reading { overrides: &overrides, columns: &options.columns, unnamed: context.head.as_deref() };
     let mut runs = Vec::new();
     for file in &options.files {
         let (file_runs, tool) = results::read(file, &reading)?;
         for mut run in file_runs {
-            // LNT's revisions count commits, so such a number starts a hash only by chance.
+            // LNT's revisions are numbers that count commits, so such a number matches the start of a hash only by
+            // chance.
             let is_numbered = matches!(tool, Tool::Lnt1 | Tool::Lnt2) && is_number(&run.commit.hash);
             if !is_numbered {
                 run.commit.hash = hashes.of(run.commit.hash).await;
@@ -87,16 +90,18 @@ async fn read(options: &Options) -> Result<Vec<Run>> {
     let mut described: HashMap<String, Commit> = HashMap::new();
     for Run { commit, .. } in &mut runs {
         commit.branch = options.branch.clone().or(commit.branch.take());
-        if let Some(known) = described.get(&commit.hash).filter(|_| commit.subject.is_none()) {
+        if let Some(known) = described.get(&commit.hash)
+            && commit.subject.is_none()
+        {
             *commit = Commit { branch: commit.branch.take().or(known.branch.clone()), ..known.clone() };
             continue;
         }
-        surroundings.describe(commit).await;
+        context.describe(commit).await;
         described.insert(commit.hash.clone(), commit.clone());
     }
-    if let Some(head) = surroundings.head.as_ref().and_then(|head| described.get(head)) {
+    if let Some(head) = context.head.as_ref().and_then(|head| described.get(head)) {
         let branch = head.branch.as_deref().unwrap_or("the tracked branch");
-        let edits = if surroundings.has_edits().await { ", although its files have been edited" } else { "" };
+        let edits = if context.has_edits().await { ", although its files have been edited" } else { "" };
         eprintln!("The commit is {}, on {}{edits}.", short_hash(&head.hash), printable(branch));
         if branch.starts_with(DETACHED_PREFIX) {
             eprintln!("It is not the CI job's commit, so it stays out of the history. --branch names its branch.");
@@ -111,8 +116,8 @@ fn is_number(name: &str) -> bool {
 
 /// Expands short hashes, since the server would take a short hash and the full one for two commits.
 struct FullHashes<'a> {
-    surroundings: &'a Surroundings,
-    /// By short hash. `None` for one that could not be expanded.
+    context: &'a CommitContext,
+    /// The full hash for each short hash, or `None` if the short hash could not be expanded.
     found: HashMap<String, Option<String>>,
 }
 
@@ -122,14 +127,14 @@ impl FullHashes<'_> {
             return name;
         }
         if !self.found.contains_key(&name) {
-            self.found.insert(name.clone(), self.surroundings.expand(&name).await);
+            self.found.insert(name.clone(), self.context.expand(&name).await);
         }
         self.found[&name].clone().unwrap_or(name)
     }
 
-    /// Also takes `HEAD` and the like.
+    /// Also resolves names such as `HEAD`.
     async fn of_option(&mut self, name: &Option<String>) -> Option<String> {
-        let name = self.surroundings.hash_of(name.clone()?).await;
+        let name = self.context.hash_of(name.clone()?).await;
         Some(self.of(name).await)
     }
 

@@ -1,4 +1,4 @@
-//! `optrack suite`: making suites of real IR.
+//! `optrack suite` makes suites of real IR.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -6,21 +6,22 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{interruption, name, print, progress_bar};
-use crate::measure::capture::{Capture, Clang, Request, destination};
+use super::flags::parse_name;
+use super::terminal::{interruption, print, progress_bar};
+use crate::measure::capture::{Capture, CaptureRequest, Clang, destination};
 use crate::measure::real;
 use crate::model::DEFAULT_NAME;
 use crate::report::{printable, words};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {
+pub(super) enum SuiteCommand {
     /// Run a build that honours CC and CXX, and collect the IR of what it compiles
-    Capture(CaptureOptions),
+    Capture(CaptureArgs),
     /// Make a suite in the user's cache, unless it is there, and print its folder
     Build {
         suite: Buildable,
         #[command(flatten)]
-        compiler: Compiler,
+        compiler: ClangFlag,
     },
 }
 
@@ -31,14 +32,14 @@ pub(super) enum Buildable {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Compiler {
+pub(super) struct ClangFlag {
     /// The clang to compile with [default: clang-22, or else another on PATH]
     #[arg(long, value_name = "PROGRAM")]
     clang: Option<OsString>,
 }
 
 #[derive(clap::Args)]
-pub(super) struct CaptureOptions {
+pub(super) struct CaptureArgs {
     /// The suite's folder, made if missing
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -49,28 +50,28 @@ pub(super) struct CaptureOptions {
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     ir_flags: Vec<String>,
     #[command(flatten)]
-    compiler: Compiler,
+    compiler: ClangFlag,
     /// The build's program and arguments
     #[arg(last = true, required = true, value_name = "COMMAND")]
     build: Vec<OsString>,
 }
 
 fn benchmark_name(text: &str) -> Result<String, String> {
-    let name = name(text)?;
+    let name = parse_name(text)?;
     if name.starts_with('.') || name.contains('/') {
         return Err("must be a folder's name, without `/` or a leading `.`".into());
     }
     Ok(name)
 }
 
-pub(super) async fn main(command: Command) -> Result<()> {
+pub(super) async fn main(command: SuiteCommand) -> Result<()> {
     match command {
-        Command::Capture(options) => capture(options).await,
-        Command::Build { suite: Buildable::Real, compiler } => build_real(compiler).await,
+        SuiteCommand::Capture(options) => capture(options).await,
+        SuiteCommand::Build { suite: Buildable::Real, compiler } => build_real(compiler).await,
     }
 }
 
-async fn build_real(compiler: Compiler) -> Result<()> {
+async fn build_real(compiler: ClangFlag) -> Result<()> {
     let interrupted = interruption()?;
     let clang = Clang::find(compiler.clang.as_deref())?;
     let bar = progress_bar("Compiling the real suite".into())?;
@@ -86,9 +87,9 @@ async fn build_real(compiler: Compiler) -> Result<()> {
     print([folder.as_os_str().as_encoded_bytes(), b"\n"].concat())
 }
 
-async fn capture(options: CaptureOptions) -> Result<()> {
+async fn capture(options: CaptureArgs) -> Result<()> {
     let interrupted = interruption()?;
-    let mut request = Request::default();
+    let mut request = CaptureRequest::default();
     for flags in &options.ir_flags {
         request.ir_flags.extend(shlex::split(flags).with_context(|| format!("--ir-flags: `{flags}` is cut short"))?);
     }
@@ -108,7 +109,7 @@ async fn capture(options: CaptureOptions) -> Result<()> {
     Ok(())
 }
 
-/// The build keeps the terminal, and so stays in our process group.
+/// The build needs the terminal, so it stays in our process group.
 async fn run_build(command: &[OsString], capture: &Capture, interrupted: impl Future<Output = ()>) -> Result<()> {
     let (program, args) = command.split_first().context("name a build command after `--`")?;
     let build = tokio::process::Command::new(program).args(args).envs(capture.environment.clone()).spawn();

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use super::{Database, print};
-use crate::cli::flags::one_of;
+use super::flags::{DatabaseFlag, one_of};
+use super::terminal::print;
 use crate::model::{Scope, Token};
 use crate::report::printable;
 use crate::service::Principal;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {
+pub(super) enum TokenCommand {
     /// Print a new token for a project, and make the project if it is new
     Create {
         /// The project that the token is for
@@ -25,7 +25,7 @@ pub(super) enum Command {
         #[arg(long)]
         name: Option<String>,
         #[command(flatten)]
-        database: Database,
+        database: DatabaseFlag,
     },
     /// List the tokens, without their secrets
     List {
@@ -33,7 +33,7 @@ pub(super) enum Command {
         #[arg(long, env = "OPTRACK_PROJECT")]
         project: Option<String>,
         #[command(flatten)]
-        database: Database,
+        database: DatabaseFlag,
     },
     /// End a token, at once and on every server
     Revoke {
@@ -41,25 +41,26 @@ pub(super) enum Command {
         #[arg(value_name = "ID")]
         token: String,
         #[command(flatten)]
-        database: Database,
+        database: DatabaseFlag,
     },
 }
 
-pub(super) async fn main(command: Command) -> Result<()> {
-    let (Command::Create { database, .. } | Command::List { database, .. } | Command::Revoke { database, .. }) =
-        &command;
-    if !matches!(command, Command::Create { .. }) {
+pub(super) async fn main(command: TokenCommand) -> Result<()> {
+    let (TokenCommand::Create { database, .. }
+    | TokenCommand::List { database, .. }
+    | TokenCommand::Revoke { database, .. }) = &command;
+    if !matches!(command, TokenCommand::Create { .. }) {
         database.check_exists()?;
     }
     let service = database.open().await?;
     let text = match &command {
-        Command::Create { project, scopes, worker, name, .. } => {
+        TokenCommand::Create { project, scopes, worker, name, .. } => {
             let usual: &[Scope] = if *worker { &[Scope::Work] } else { &Scope::USUAL };
             let scopes = if scopes.is_empty() { usual } else { scopes };
             service.create_token(project.as_deref(), name.as_deref(), scopes).await
         }
-        Command::List { project, .. } => service.tokens(Principal::OPERATOR, project.as_deref()).await.map(table),
-        Command::Revoke { token, .. } => {
+        TokenCommand::List { project, .. } => service.tokens(Principal::OPERATOR, project.as_deref()).await.map(table),
+        TokenCommand::Revoke { token, .. } => {
             let revoked = service.revoke_token(Principal::OPERATOR, None, token.trim()).await;
             revoked.map(|token| format!("Revoked {}.", token.id))
         }

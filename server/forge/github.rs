@@ -1,4 +1,4 @@
-//! What the bot asks of GitHub and tells it.
+//! The bot's calls to GitHub's API.
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -8,11 +8,15 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use url::Url;
 
-use super::patience::Uncertain;
-use super::{Denial, Forge, PullRequest, Session, marker};
+use super::error::has_status;
+use super::marker::marker;
+use super::pull_request::{Forge, PullRequest};
+use super::retry::Idempotent;
+use super::session::ForgeSession;
 use crate::model::{BotCommand, BotReply};
 
-/// In characters.
+pub(crate) const GITHUB_API: &str = "https://api.github.com";
+/// The greatest length of a commit status's description, in characters.
 const DESCRIPTION_LIMIT: usize = 140;
 
 /// The server's account.
@@ -25,50 +29,57 @@ pub(crate) struct Github {
 
 #[derive(Deserialize)]
 pub(crate) struct Pull {
-    pub head: Tip,
-    pub base: Tip,
+    pub head: PullBranch,
+    pub base: PullBranch,
     updated_at: Timestamp,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Tip {
+pub(crate) struct PullBranch {
     pub sha: String,
     #[serde(rename = "ref")]
     pub branch: String,
-    /// `null` for a fork that was deleted.
-    repo: Option<Pushed>,
+    /// The repository is `null` if the fork was deleted.
+    repo: Option<BranchRepository>,
 }
 
 #[derive(Deserialize)]
-struct Pushed {
+struct BranchRepository {
     pushed_at: Option<Timestamp>,
 }
 
 impl Pull {
-    /// A delivery does not name the head. It is still the one that the order's author saw if the pull request has not
-    /// changed since, or nothing has been pushed to its repository.
-    pub(crate) fn is_as_of(&self, order: &BotCommand) -> bool {
+    /// Whether the head is still the commit that the command's author saw. A webhook's event does not name the head.
+    /// The head is the same if the pull request has not changed since the command, or if nothing has been pushed to the
+    /// head's repository since then.
+    pub(crate) fn is_as_of(&self, command: &BotCommand) -> bool {
         let pushed = self.head.repo.as_ref().and_then(|repo| repo.pushed_at);
-        self.updated_at <= order.updated || pushed.is_some_and(|pushed| pushed < order.time)
+        self.updated_at <= command.updated || pushed.is_some_and(|pushed| pushed < command.time)
     }
 }
 
 /// One repository, as the server's account sees it.
-pub(crate) struct Hub<'a> {
+pub(crate) struct GithubRepository<'a> {
     pub account: &'a Github,
     pub repository: &'a str,
 }
 
-impl Hub<'_> {
-    fn place(&self, number: u64) -> PullRequest {
+impl GithubRepository<'_> {
+    fn session(&self) -> Result<ForgeSession> {
+        ForgeSession::open(&self.account.api, &self.account.token)
+    }
+
+    fn url(&self, path: &[&str]) -> Url {
+        Forge::Github.repository_url(&self.account.api, self.repository, path)
+    }
+
+    fn pull_request(&self, number: u64) -> PullRequest {
         let Github { api, token, .. } = self.account.clone();
         PullRequest { forge: Forge::Github, api, token, repository: self.repository.into(), number, author: None }
     }
 
     async fn get<T: DeserializeOwned>(&self, path: &[&str]) -> Result<T> {
-        let place = self.place(0);
-        let mut session = Session::open(&place)?;
-        let response = session.patience.send(session.request(Method::GET, place.in_repository(path))).await?;
+        let response = self.session()?.get(self.url(path)).await?;
         response.json().await.with_context(|| format!("cannot read GitHub's answer about {}", path.join("/")))
     }
 
@@ -76,50 +87,42 @@ impl Hub<'_> {
         self.get(&["pulls", &number.to_string()]).await
     }
 
-    /// The pull request that brought `commit` in, if one did.
+    /// Returns the pull request that first merged `commit`, if there is such a pull request.
     pub(crate) async fn merged_by(&self, commit: &str) -> Result<Option<u64>> {
         #[derive(Deserialize)]
-        struct Listed {
+        struct AssociatedPull {
             number: u64,
             merged_at: Option<Timestamp>,
         }
-        let pulls: Vec<Listed> = self.get(&["commits", commit, "pulls"]).await?;
-        Ok(pulls.into_iter().filter_map(|pull| Some((pull.merged_at?, pull.number))).min().map(|first| first.1))
+        let pulls: Vec<AssociatedPull> = self.get(&["commits", commit, "pulls"]).await?;
+        let merged = pulls.into_iter().filter_map(|pull| Some((pull.merged_at?, pull.number)));
+        Ok(merged.min().map(|(_, number)| number))
     }
 
     pub(crate) async fn may_write(&self, login: &str) -> Result<bool> {
         #[derive(Deserialize)]
         struct Access {
-            /// A maintainer's is `write` too.
+            /// GitHub reports a maintainer's permission as `write` too.
             permission: String,
         }
         match self.get::<Access>(&["collaborators", login, "permission"]).await {
-            Err(error) if error.downcast_ref().is_some_and(|it: &Denial| it.status == StatusCode::NOT_FOUND) => {
-                Ok(false)
-            }
+            Err(error) if has_status(&error, StatusCode::NOT_FOUND) => Ok(false),
             answer => Ok(["admin", "write"].contains(&answer?.permission.as_str())),
         }
     }
 
-    /// Sending one twice does no harm.
+    /// Sending the same reply twice does no harm.
     pub(crate) async fn send(&self, reply: &BotReply) -> Result<()> {
         match reply {
             BotReply::Comment { pull, id, text } => {
                 let marker = marker(id);
-                self.place(*pull).post(&marker, &format!("{marker}{text}"), true).await.map(drop)
+                self.pull_request(*pull).post(&marker, &format!("{marker}{text}"), true).await.map(drop)
             }
             BotReply::Status { commit, state, description, link } => {
-                let (place, description) = (self.place(0), format!("{description:.DESCRIPTION_LIMIT$}"));
+                let description = format!("{description:.DESCRIPTION_LIMIT$}");
                 let status =
                     json!({"context": "optrack", "state": state, "description": description, "target_url": link});
-                let mut session = Session::open(&place)?;
-                loop {
-                    let request = session.request(Method::POST, place.in_repository(&["statuses", commit]));
-                    match session.patience.send(request.json(&status)).await {
-                        Err(error) if error.is::<Uncertain>() => {}
-                        answer => return answer.map(drop),
-                    }
-                }
+                self.session()?.write(Method::POST, self.url(&["statuses", commit]), &status, Idempotent::Yes).await
             }
         }
     }

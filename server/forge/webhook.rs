@@ -1,4 +1,4 @@
-//! GitHub's deliveries: their signatures, and the orders in them.
+//! Checks the signatures of GitHub's webhook events, and reads bot commands from the events.
 
 use anyhow::Result;
 use hmac::{Hmac, KeyInit, Mac};
@@ -6,13 +6,14 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{MARKER_START, User};
+use super::marker::MARKER_START;
+use super::pull_request::User;
 use crate::formats::read_json;
 use crate::model::{BotAction, BotCommand, ErrorCode, limits};
 
 const BOT_NAME: &str = "@optrack";
-/// The HTML that hides text, or shows it as code or a quotation.
-const UNSAID: [(&str, &str); 4] =
+/// The opening and closing tags of the HTML that hides text, or shows text as code or as a quotation.
+const NON_PROSE_ELEMENTS: [(&str, &str); 4] =
     [("<!--", "-->"), ("<pre", "</pre"), ("<code", "</code"), ("<blockquote", "</blockquote")];
 
 /// `signature` is the header `X-Hub-Signature-256`.
@@ -23,11 +24,11 @@ pub(crate) fn is_signed(secret: &str, body: &[u8], signature: &str) -> bool {
 }
 
 #[derive(Deserialize)]
-struct Event {
+struct CommentEvent {
     action: String,
     issue: Issue,
-    comment: Comment,
-    repository: Repository,
+    comment: EventComment,
+    repository: EventRepository,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +39,7 @@ struct Issue {
 }
 
 #[derive(Deserialize)]
-struct Comment {
+struct EventComment {
     id: u64,
     body: String,
     user: Option<User>,
@@ -46,67 +47,108 @@ struct Comment {
 }
 
 #[derive(Deserialize)]
-struct Repository {
+struct EventRepository {
     full_name: String,
 }
 
-/// The order in an `issue_comment` event. An edit is none, since its editor need not be its author.
-pub(crate) fn read_order(body: &[u8], repository: &str) -> Result<Option<BotCommand>> {
+/// Returns the bot command in an `issue_comment` event. An edited comment is never a command, because the person who
+/// edited the comment need not be its author.
+pub(crate) fn read_command(body: &[u8], repository: &str) -> Result<Option<BotCommand>> {
     // A webhook's default content type is a form.
     let field = url::form_urlencoded::parse(body).next().filter(|(key, _)| key == "payload");
-    let event: Event = read_json(field.as_ref().map_or(body, |(_, payload)| payload.as_bytes()))?;
-    let Event { action, issue, comment, repository: Repository { full_name } } = event;
+    let event: CommentEvent = read_json(field.as_ref().map_or(body, |(_, payload)| payload.as_bytes()))?;
+    let CommentEvent { action, issue, comment, repository: EventRepository { full_name } } = event;
     if !full_name.eq_ignore_ascii_case(repository) {
         return Err(
             ErrorCode::Invalid.with_message(format!("repository: the project's is {repository}, not {full_name:.200}"))
         );
     }
-    let (Some(verb), Some(User { login })) = (verb_in(&comment.body), comment.user) else { return Ok(None) };
+    let (Some(verb), Some(User { login })) = (action_in(&comment.body), comment.user) else { return Ok(None) };
     limits::check_name(&login)
         .map_err(|problem| ErrorCode::Invalid.with_message(format!("comment.user.login: {problem}")))?;
     let time = comment.created_at;
-    // The comment itself updates the pull request, perhaps in the next second. Anything later may be a push.
+    // The comment itself updates the pull request, perhaps one second later. Any later update may be a push.
     let updated = issue.updated_at.unwrap_or(time).clamp(time, time.saturating_add(SignedDuration::from_secs(1))?);
-    let order = BotCommand { pull: issue.number, comment: comment.id, login, verb, time, updated };
-    Ok((action == "created" && issue.pull_request.is_some()).then_some(order))
+    let command = BotCommand { pull: issue.number, comment: comment.id, login, verb, time, updated };
+    let is_new_comment_on_pull = action == "created" && issue.pull_request.is_some();
+    Ok(if is_new_comment_on_pull { Some(command) } else { None })
 }
 
-/// The first line that starts with our name decides. What is quoted, shown as code or hidden is not said to us.
-fn verb_in(text: &str) -> Option<BotAction> {
-    let (mut fence, mut end): (Option<&str>, Option<&str>) = (None, None);
-    let mut said = text.lines().filter(|line| {
-        let (was_hidden, trimmed, lower) = (end.is_some(), line.trim(), line.to_lowercase());
-        let mark =
-            ['`', '~'].into_iter().map(|sign| &trimmed[..trimmed.len() - trimmed.trim_start_matches(sign).len()]);
-        match (fence, mark.max_by_key(|mark| mark.len()).filter(|mark| mark.len() >= 3)) {
-            (Some(open), Some(mark)) if mark.starts_with(open) && mark == trimmed => fence = None,
-            (None, mark) => fence = mark,
-            _ => {}
+/// The first line that starts with the bot's name decides. Quoted text, code and hidden text do not address the bot,
+/// and neither do our own comments.
+fn action_in(text: &str) -> Option<BotAction> {
+    if text.starts_with(MARKER_START) {
+        return None;
+    }
+    let mut scanner = MarkdownScanner::default();
+    text.lines().filter(|line| scanner.is_prose(line)).find_map(action_in_line)
+}
+
+fn action_in_line(line: &str) -> Option<BotAction> {
+    let line = line.to_lowercase();
+    let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_end_matches([',', ':', '.', '!'])).collect();
+    match words[..] {
+        [BOT_NAME, "run"] | [BOT_NAME, "run", "please"] => Some(BotAction::Run),
+        [BOT_NAME, "cancel"] | [BOT_NAME, "cancel", "please"] => Some(BotAction::Cancel),
+        [BOT_NAME, ..] => Some(BotAction::Help),
+        _ => None,
+    }
+}
+
+/// Follows the code blocks and HTML elements of a comment from line to line.
+#[derive(Default)]
+struct MarkdownScanner<'a> {
+    /// The fence that opened the current code block.
+    open_fence: Option<&'a str>,
+    /// The tag that will close the current element of [`NON_PROSE_ELEMENTS`].
+    closing_tag: Option<&'static str>,
+}
+
+impl<'a> MarkdownScanner<'a> {
+    /// Takes the next line, and returns whether that line is ordinary visible text.
+    fn is_prose(&mut self, line: &'a str) -> bool {
+        let starts_inside_element = self.closing_tag.is_some();
+        self.follow_fences(line.trim());
+        self.follow_elements(&line.to_lowercase());
+        let is_indented_code = line.starts_with("    ") || line.starts_with('\t');
+        self.open_fence.is_none() && !starts_inside_element && !is_indented_code
+    }
+
+    fn follow_fences(&mut self, line: &'a str) {
+        match (self.open_fence, leading_fence(line)) {
+            (Some(open), Some(fence)) if fence.starts_with(open) && fence == line => self.open_fence = None,
+            (Some(_), _) => {}
+            (None, fence) => self.open_fence = fence,
         }
-        end = end.filter(|end| !lower.contains(end));
-        // What stands between backticks is no tag.
-        let prose = String::from_iter(lower.split('`').step_by(2).filter(|_| fence.is_none()));
-        let is_left_open = |(open, close): &(&str, &str)| {
-            let is_whole = |at: &usize| {
-                !open.ends_with(char::is_alphabetic) || !prose[at + open.len()..].starts_with(char::is_alphabetic)
-            };
-            prose.rmatch_indices(open).map(|found| found.0).find(is_whole) > prose.rfind(close)
-        };
-        end = end.or(UNSAID.into_iter().find(is_left_open).map(|marks| marks.1));
-        fence.is_none() && !was_hidden && !line.starts_with("    ") && !line.starts_with('\t')
-    });
-    let verb = said.find_map(|line| {
-        let line = line.to_lowercase();
-        let words: Vec<&str> =
-            line.split_whitespace().map(|word| word.trim_end_matches([',', ':', '.', '!'])).collect();
-        match words[..] {
-            [BOT_NAME, "run"] | [BOT_NAME, "run", "please"] => Some(BotAction::Run),
-            [BOT_NAME, "cancel"] | [BOT_NAME, "cancel", "please"] => Some(BotAction::Cancel),
-            [BOT_NAME, ..] => Some(BotAction::Help),
-            _ => None,
+    }
+
+    fn follow_elements(&mut self, line: &str) {
+        if self.closing_tag.is_some_and(|tag| line.contains(tag)) {
+            self.closing_tag = None;
         }
-    });
-    verb.filter(|_| !text.starts_with(MARKER_START))
+        if self.closing_tag.is_none() && self.open_fence.is_none() {
+            // Text between backticks is code, so it holds no tags.
+            let prose = String::from_iter(line.split('`').step_by(2));
+            let left_open = NON_PROSE_ELEMENTS
+                .into_iter()
+                .find(|(open, close)| last_opening_tag(&prose, open) > prose.rfind(close));
+            self.closing_tag = left_open.map(|(_, close)| close);
+        }
+    }
+}
+
+/// Returns the three or more backticks or tildes that `line` starts with.
+fn leading_fence(line: &str) -> Option<&str> {
+    let sign = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence))?.chars().next()?;
+    Some(&line[..line.len() - line.trim_start_matches(sign).len()])
+}
+
+/// Returns the position of the last `tag` in `text`. The start of a longer name, as in `<predicate`, does not count.
+fn last_opening_tag(text: &str, tag: &str) -> Option<usize> {
+    let is_longer_name = |position: usize| {
+        tag.ends_with(char::is_alphabetic) && text[position + tag.len()..].starts_with(char::is_alphabetic)
+    };
+    text.rmatch_indices(tag).map(|(position, _)| position).find(|&position| !is_longer_name(position))
 }
 
 #[cfg(test)]
@@ -114,7 +156,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_is_said_to_the_bot_is_an_order() {
+    fn only_prose_addressed_to_the_bot_is_a_command() {
         for (text, verb) in [
             ("@optrack run", Some(BotAction::Run)),
             ("Looks good.\r\n\r\n @Optrack:  RUN!\r\n", Some(BotAction::Run)),
@@ -133,15 +175,15 @@ mod tests {
             ("@optrack-fan run", None),
             ("<!-- optrack:help -->\n@optrack run", None),
         ] {
-            assert_eq!(verb_in(text), verb, "{text}");
+            assert_eq!(action_in(text), verb, "{text}");
         }
     }
 
-    /// The values are those of GitHub's documentation.
+    /// The values come from GitHub's documentation.
     #[test]
-    fn a_signature_is_that_of_the_body() {
-        let (secret, tag) =
-            ("It's a Secret to Everybody", "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17");
+    fn a_signature_must_match_the_body() {
+        let secret = "It's a Secret to Everybody";
+        let tag = "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
         assert!(is_signed(secret, b"Hello, World!", &format!("sha256={tag}")));
         assert!(!is_signed(secret, b"Hello, World?", &format!("sha256={tag}")));
         assert!(!is_signed(secret, b"Hello, World!", "sha256="));

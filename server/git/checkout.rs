@@ -1,12 +1,12 @@
-//! The work tree of a copy, as a plain recursive clone would have it: with its submodules and its large files.
+//! Checks out a commit as a plain recursive clone would, with its submodules and its files in Git LFS.
 
 use anyhow::{Context, Result, ensure};
 
-use super::remote::local;
-use super::{Repository, is_hash};
+use super::remote::local_repository;
+use super::repository::{Repository, is_hash};
 use crate::secrets;
 
-const MOST_NESTING: usize = 16;
+const MAX_SUBMODULE_DEPTH: usize = 16;
 
 struct Submodule {
     name: String,
@@ -15,16 +15,16 @@ struct Submodule {
 }
 
 impl Repository {
-    /// Makes the work tree that of `hash`, which is fetched if need be. Files that git does not track stay, so builds
-    /// are incremental.
+    /// Checks out `hash`, and fetches it first if necessary. Untracked files stay, so that builds are incremental.
     pub(crate) async fn check_out(&self, hash: &str, with_submodules: bool) -> Result<()> {
         self.check_out_own_files(hash).await?;
         if with_submodules { self.check_out_submodules(0).await } else { Ok(()) }
     }
 
-    /// Removes all that git does not track, in submodules too.
+    /// Removes all untracked files, in submodules too.
     pub(crate) async fn clean(&self) -> Result<()> {
-        // Named outright, so that git never takes a repository above a damaged one.
+        // The folders are named explicitly, so that git never cleans an enclosing repository when this repository is
+        // damaged.
         let clean = ["--git-dir=.git", "--work-tree=.", "clean", "--quiet", "-d", "-x", "--force", "--force"];
         self.run(&clean).await?;
         for Submodule { path, .. } in self.submodules().await? {
@@ -42,7 +42,7 @@ impl Repository {
         // A fetch that was cut off may have left the commit without its files.
         if self.run(&checkout).await.is_err() {
             if let Err(error) = self.fetch(remote, hash).await {
-                // Some servers give only what a branch names.
+                // Some servers do not allow fetching by hash, so all branches are fetched instead.
                 let _ = self.fetch_refs(remote, "+refs/heads/*:refs/optrack-heads/*").await;
                 self.resolve(hash).await.or(Err(error)).context("cannot fetch the commit")?;
             }
@@ -51,10 +51,10 @@ impl Repository {
         self.fetch_large_files().await
     }
 
-    /// The remote, and what that is itself a clone of, if it is on this machine.
+    /// Returns the remote. If the remote is on this machine, the remote's own origin follows it.
     async fn origins(&self) -> Vec<String> {
         let mut origins = Vec::from_iter(self.remote.clone());
-        if let Some(source) = self.remote.as_deref().and_then(local) {
+        if let Some(source) = self.remote.as_deref().and_then(local_repository) {
             origins.extend(source.run(&["config", "remote.origin.url"]).await);
         }
         origins
@@ -68,7 +68,7 @@ impl Repository {
         installed.context("the repository has files in Git LFS; install git-lfs")?;
         let mut first_error = None;
         for origin in self.origins().await {
-            let url = local(&origin).map_or(origin, |source| format!("file://{}", source.folder.display()));
+            let url = local_repository(&origin).map_or(origin, |source| format!("file://{}", source.folder.display()));
             self.set_origin(&url).await?;
             match self.run(&["lfs", "pull", "origin"]).await {
                 Ok(_) => return Ok(()),
@@ -95,7 +95,7 @@ impl Repository {
     }
 
     async fn check_out_submodules(&self, depth: usize) -> Result<()> {
-        ensure!(depth < MOST_NESTING, "the submodules are nested more than {MOST_NESTING} deep");
+        ensure!(depth < MAX_SUBMODULE_DEPTH, "the submodules are nested more than {MAX_SUBMODULE_DEPTH} deep");
         for submodule in self.submodules().await? {
             let update =
                 self.run(&["config", "--file=.gitmodules", &format!("submodule.{}.update", submodule.name)]).await;
@@ -126,13 +126,14 @@ impl Repository {
         Err(last_error)
     }
 
-    /// A local repository's own clone of it comes first, since that may have commits which were never pushed.
+    /// Returns the URLs to try for a submodule. If the remote is on this machine, its own clone of the submodule comes
+    /// first, because that clone may have commits that were never pushed.
     async fn urls_of(&self, Submodule { name, path, .. }: &Submodule) -> Result<Vec<String>> {
-        let own = self.remote.as_deref().and_then(local).map(|source| source.folder.join(path));
+        let own = self.remote.as_deref().and_then(local_repository).map(|source| source.folder.join(path));
         let mut urls = Vec::from_iter(own.filter(|own| own.join(".git").exists()).map(|own| own.display().to_string()));
         let key = format!("submodule.{name}.url");
         for origin in self.origins().await {
-            // git works a relative URL out when it registers the submodule.
+            // git resolves a relative URL when it registers the submodule.
             let _ = self.run(&["config", "--unset", &key]).await;
             self.set_origin(&origin).await?;
             self.run(&["--literal-pathspecs", "submodule", "--quiet", "init", "--", path]).await?;

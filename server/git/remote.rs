@@ -1,29 +1,29 @@
-//! A copy of another repository, and fetching into it.
+//! Creates a copy of another repository, and fetches into the copy.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{Repository, is_hash};
+use super::repository::{Repository, is_hash};
 use crate::model::digest;
-use crate::secrets;
+use crate::secrets::{self, LoginPrefix};
 
 const SHA_256_DIGITS: usize = 64;
 
 /// The repository that `remote` names, if it is on this machine.
-pub(super) fn local(remote: &str) -> Option<Repository> {
+pub(super) fn local_repository(remote: &str) -> Option<Repository> {
     let folder = Path::new(remote.strip_prefix("file://").unwrap_or(remote));
-    (folder.is_absolute() && folder.is_dir()).then(|| Repository::at(folder))
+    if folder.is_absolute() && folder.is_dir() { Some(Repository::at(folder)) } else { None }
 }
 
 impl Repository {
-    /// Makes a repository that can fetch from `remote`, or takes over the one that is there.
+    /// Creates a repository that can fetch from `remote`, or takes over an existing repository in `folder`.
     pub(crate) async fn copy_of(remote: &str, folder: &Path) -> Result<Repository> {
         Repository::copy_with_login(remote, folder, secrets::login_prefix(remote)).await
     }
 
-    pub(super) async fn copy_with_login(remote: &str, folder: &Path, login: Option<[String; 2]>) -> Result<Repository> {
-        secrets::remember_those_in(remote);
+    pub(super) async fn copy_with_login(remote: &str, folder: &Path, login: Option<LoginPrefix>) -> Result<Repository> {
+        secrets::remember_url_secrets(remote);
         let copy = Repository { remote: Some(remote.into()), login, ..Repository::init(folder).await? };
         let is_empty = copy.run(&["rev-list", "--all", "--max-count=1"]).await.is_ok_and(|list| list.is_empty());
         if is_empty && copy.uses_sha_256(remote).await? {
@@ -32,7 +32,7 @@ impl Repository {
         }
         copy.set_origin(remote).await?;
         // git does not serve a fetch from a partial clone that lacks some of the objects.
-        if let Some(source) = local(remote)
+        if let Some(source) = local_repository(remote)
             && !source.promisor_urls().await.is_empty()
         {
             copy.borrow_from(&source).await?;
@@ -40,7 +40,7 @@ impl Repository {
         Ok(copy)
     }
 
-    /// What a submodule's relative URL starts from, and where large files come from.
+    /// git resolves a submodule's relative URL against the origin, and Git LFS fetches its files from the origin.
     pub(super) async fn set_origin(&self, remote: &str) -> Result<()> {
         self.run(&["config", "remote.origin.url", &secrets::without_credentials(remote)]).await.map(drop)
     }
@@ -50,7 +50,7 @@ impl Repository {
         Ok(list.split_once('\t').is_some_and(|(hash, _)| hash.len() == SHA_256_DIGITS))
     }
 
-    /// Where a partial clone gets the objects that it lacks.
+    /// Returns the URLs from which a partial clone fetches the objects that it lacks.
     async fn promisor_urls(&self) -> Vec<String> {
         // git fails when there is no such key.
         let flags = self.run(&["config", "--type=bool", "--get-regexp", r"^remote\..*\.promisor$"]).await;
@@ -71,7 +71,7 @@ impl Repository {
             std::fs::copy(shallow, self.git_path("shallow").await?)?;
         }
         for (index, url) in other.promisor_urls().await.iter().enumerate() {
-            secrets::remember_those_in(url);
+            secrets::remember_url_secrets(url);
             for (key, value) in [("url", url.as_str()), ("promisor", "true"), ("partialclonefilter", "blob:none")] {
                 self.run(&["config", &format!("remote.promisor-{index}.{key}"), value]).await?;
             }
@@ -89,7 +89,8 @@ impl Repository {
             !source.starts_with(['-', '+']) && !source.contains([':', '*', '^']),
             "`{source}` cannot name a branch or a tag"
         );
-        // Keeping a ref lets the next fetch ask only for what is new. Hashes share one, as there is no end to them.
+        // Keeping a ref lets the next fetch ask only for new objects. All hashes share one ref, because a ref for each
+        // hash would pile up without limit.
         let kept =
             format!("refs/optrack/{:.16}", if is_hash(source) { "fetched".into() } else { digest([remote, source]) });
         self.fetch_refs(remote, &format!("+{source}:{kept}")).await?;
@@ -109,7 +110,7 @@ impl Repository {
         Ok(branches.map(|(hash, name)| (name.into(), hash.into())).collect())
     }
 
-    /// Whether the remote has `hash` in one of its branches or tags, as against only in a pull request.
+    /// Whether `hash` is in a branch or a tag of the remote. A commit that is only in a pull request is not.
     pub(crate) async fn is_in_a_branch_of(&self, remote: &str, hash: &str) -> Result<bool> {
         let mut refs = Vec::new();
         for kind in ["heads", "tags"] {

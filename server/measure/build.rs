@@ -1,19 +1,19 @@
-//! Building a commit, on top of what an earlier build has left or from a clean checkout.
+//! Builds a commit, either incrementally or from a clean checkout.
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::bench::WAITING;
-use super::host::Turn;
-use super::launcher::Mode;
-use super::process::{Launch, Limits};
-use super::{Bench, remove};
+use super::files::remove;
+use super::harness::{Harness, WAITING};
+use super::host::HostLock;
+use super::launcher::LaunchMode;
+use super::process::{Launch, ProcessLimits};
 use crate::git::Repository;
 use crate::model::{Plan, digest};
 
-/// Holds the digest of what the untracked files of a checkout are good for.
+/// This file holds a digest of the conditions under which the checkout's untracked files may be reused.
 const STAMP: &str = ".git/optrack-builds";
 
 /// The commit does not build.
@@ -27,14 +27,15 @@ pub(crate) struct BuildFailure {
 /// Which earlier builds in its checkout a build may start from.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reuse {
-    /// Those of any commit that were incremental too, or that had `Nothing`.
+    /// The build may start from an earlier build of any commit, if that build used `AnyCommit` or `Nothing`.
     AnyCommit,
     SameCommit,
     Nothing,
 }
 
-impl Bench<'_> {
-    /// Builds the commit `hash`, which `checkout` has checked out. Returns whether nothing of another commit was there.
+impl Harness<'_> {
+    /// Builds the commit `hash`, which `checkout` has checked out. Returns whether the build was clean, which means
+    /// that it reused no file from a build of another commit.
     pub(crate) async fn build_commit(
         &self,
         plan: &Plan,
@@ -47,8 +48,8 @@ impl Bench<'_> {
         let file = checkout.folder().join(STAMP);
         if reuse != Reuse::Nothing && std::fs::read_to_string(&file).is_ok_and(|found| found == stamp()) {
             match self.build(plan, checkout.folder()).await {
-                // An object that is stale, or that a killed build left half written, must not make a commit seem broken.
-                Err(error) if error.downcast_ref().is_some_and(|it: &BuildFailure| !it.has_timed_out) => {
+                // A stale or half-written object must not make a commit seem broken, so a clean build follows.
+                Err(error) if error.downcast_ref::<BuildFailure>().is_some_and(|failure| !failure.has_timed_out) => {
                     checkout.check_out(hash, !plan.skips_submodules).await?
                 }
                 built => return built.map(|()| reuse == Reuse::SameCommit),
@@ -57,7 +58,7 @@ impl Bench<'_> {
         remove(&file)?;
         checkout.clean().await?;
         let built = self.build(plan, checkout.folder()).await;
-        // Only now is it known which tools the build itself writes.
+        // The stamp is computed again, because only the build shows which tools the build itself writes.
         std::fs::write(&file, stamp())?;
         built.map(|()| true)
     }
@@ -65,15 +66,15 @@ impl Bench<'_> {
     pub(crate) async fn build(&self, plan: &Plan, folder: &Path) -> Result<()> {
         let Some(build) = &plan.build else { return Ok(()) };
         (self.progress)(WAITING, 0, 0);
-        let _turn = Turn::to_build().await?;
+        let _host_lock = HostLock::for_build().await?;
         (self.progress)("building", 0, 0);
         self.log.clear();
         let launch = Launch {
             command: &["sh", "-c", &format!("exec >&2; {build}")].map(OsString::from),
             folder,
             environment: None,
-            limits: Limits { seconds: plan.build_timeout_seconds, memory_mib: None },
-            mode: Mode::Plain,
+            limits: ProcessLimits { seconds: plan.build_timeout_seconds, memory_mib: None },
+            mode: LaunchMode::Plain,
             log: Some(self.log),
         };
         let Err(failure) = launch.run().await? else { return Ok(()) };

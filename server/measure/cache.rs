@@ -1,4 +1,4 @@
-//! The folder for what optrack can make again.
+//! The folder for files that optrack can create again.
 
 use std::path::PathBuf;
 

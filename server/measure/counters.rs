@@ -1,4 +1,4 @@
-//! The processor's own counters, through `perf_event_open`.
+//! Reads the processor's performance counters through `perf_event_open`.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,15 +12,15 @@ pub(super) struct Counts {
     pub is_multiplexed: bool,
 }
 
-/// Counts, in user space, the programs that this thread starts from now on, with their children.
+/// Counts the user-space events of the programs that this thread starts from now on, and of their children.
 #[cfg(target_os = "linux")]
-pub(super) struct Counters(Vec<(&'static str, perf_event::Counter)>);
+pub(super) struct PerfCounters(Vec<(&'static str, perf_event::Counter)>);
 
 #[cfg(target_os = "linux")]
-impl Counters {
-    pub(super) fn open() -> io::Result<Counters> {
+impl PerfCounters {
+    pub(super) fn open() -> io::Result<PerfCounters> {
         use perf_event::events::Hardware;
-        Counters::of([
+        PerfCounters::of([
             ("instructions:u", Hardware::INSTRUCTIONS),
             ("cycles", Hardware::CPU_CYCLES),
             ("branches", Hardware::BRANCH_INSTRUCTIONS),
@@ -28,16 +28,19 @@ impl Counters {
         ])
     }
 
-    /// A counter stays off in this process. A child's copy starts at its `exec`, and is added to ours when it ends.
-    /// Only the first event is required, since many processors lack one of the others.
-    fn of<E: perf_event::events::Event>(events: impl IntoIterator<Item = (&'static str, E)>) -> io::Result<Counters> {
+    /// Each counter stays off in this process. A child's copy of the counter starts at the child's `exec`, and is added
+    /// to our counter when the child ends. Only the first event is required, since many processors lack some of the
+    /// others.
+    fn of<E: perf_event::events::Event>(
+        events: impl IntoIterator<Item = (&'static str, E)>,
+    ) -> io::Result<PerfCounters> {
         let open = |(name, event)| {
             let mut builder = perf_event::Builder::new(event);
             Ok((name, builder.exclude_kernel(true).exclude_hv(true).inherit(true).enable_on_exec(true).build()?))
         };
         let mut opened = events.into_iter().map(open);
         let first: Option<io::Result<_>> = opened.next();
-        Ok(Counters(first.transpose()?.into_iter().chain(opened.flatten()).collect()))
+        Ok(PerfCounters(first.transpose()?.into_iter().chain(opened.flatten()).collect()))
     }
 
     pub(super) fn read(self) -> io::Result<Counts> {
@@ -45,7 +48,8 @@ impl Counters {
         for (name, mut counter) in self.0 {
             let data = counter.read_full()?;
             counts.is_multiplexed |= data.time_running() < data.time_enabled();
-            // No program runs without these events, so a zero comes from one that is accepted but not counted.
+            // Every program causes these events, so a zero means that the kernel accepted the event but did not count
+            // it.
             if data.count() > 0 {
                 counts.events.insert(name.into(), data.count());
             }
@@ -55,11 +59,11 @@ impl Counters {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) enum Counters {}
+pub(super) enum PerfCounters {}
 
 #[cfg(not(target_os = "linux"))]
-impl Counters {
-    pub(super) fn open() -> io::Result<Counters> {
+impl PerfCounters {
+    pub(super) fn open() -> io::Result<PerfCounters> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -76,9 +80,10 @@ mod tests {
     #[ignore = "needs perf_event_open"]
     fn an_event_that_the_processor_lacks_costs_only_itself() {
         use perf_event::events::Software;
-        let (faults, missing) = (("faults", Software::PAGE_FAULTS), ("missing", Software(9999)));
-        assert_eq!(Counters::of([faults, missing]).unwrap().0.len(), 1);
-        assert!(Counters::of([missing, faults]).is_err());
+        let faults = ("faults", Software::PAGE_FAULTS);
+        let missing = ("missing", Software(9999));
+        assert_eq!(PerfCounters::of([faults, missing]).unwrap().0.len(), 1);
+        assert!(PerfCounters::of([missing, faults]).is_err());
     }
 
     /// Page faults stand in for instructions, which virtual machines seldom count.
@@ -86,7 +91,7 @@ mod tests {
     #[ignore = "needs perf_event_open"]
     fn grandchildren_are_counted_and_the_launcher_is_not() {
         let faults = |script: Option<&str>| {
-            let counters = Counters::of([("faults", perf_event::events::Software::PAGE_FAULTS)]).unwrap();
+            let counters = PerfCounters::of([("faults", perf_event::events::Software::PAGE_FAULTS)]).unwrap();
             std::hint::black_box(vec![1_u8; 8 << 20]);
             if let Some(script) = script {
                 assert!(std::process::Command::new("sh").args(["-c", script]).status().unwrap().success());
@@ -96,7 +101,8 @@ mod tests {
             counts.events.get("faults").copied().unwrap_or(0)
         };
         assert_eq!(faults(None), 0);
-        let (alone, with_children) = (faults(Some(":")), faults(Some("for i in $(seq 20); do sh -c :; done")));
+        let alone = faults(Some(":"));
+        let with_children = faults(Some("for i in $(seq 20); do sh -c :; done"));
         assert!(alone > 0 && with_children > 10 * alone, "{alone} and {with_children}");
     }
 }

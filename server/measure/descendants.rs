@@ -1,12 +1,12 @@
-//! All the processes below a launcher, whatever groups or sessions they have made. The launcher adopts the orphans
-//! among them, so none gets out from under it.
+//! Finds all the processes below a launcher, even if they have made their own groups or sessions. The launcher adopts
+//! orphans, so every such process remains its descendant.
 
 use std::collections::HashMap;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-/// A process that cannot die at once, as in a stalled read, is not waited for any longer than this many sweeps.
-const SWEEPS: usize = 100;
+/// Some processes cannot die at once, for example in a stalled read. We stop waiting for them after this many sweeps.
+const MAX_SWEEPS: usize = 100;
 
 struct Process {
     id: i32,
@@ -19,7 +19,7 @@ impl Process {
     fn read(id: i32) -> Option<Process> {
         const PARENT_TO_PAGES: usize = 19;
         let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
-        // The program's name may hold anything, so the fields are counted from its end.
+        // The program's name may hold any character, so the fields are counted from the end of the name.
         let mut fields = std::str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?.split_whitespace();
         let is_zombie = fields.next()? == "Z";
         let parent = fields.next()?.parse().ok()?;
@@ -45,7 +45,7 @@ fn below(root: Pid) -> Vec<Process> {
 
 /// Makes this process the parent of each of its descendants whose own parent ends.
 pub(super) fn adopt_orphans() {
-    // Where this is refused, the process group still catches most of them.
+    // If the kernel refuses, killing the process group still catches most orphans.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
@@ -54,12 +54,12 @@ pub(super) fn resident_bytes(root: Pid) -> u64 {
     below(root).iter().map(|process| process.resident_pages).sum::<u64>() * rustix::param::page_size() as u64
 }
 
-/// Sweeps again until none is left, since a process may start another just before it is killed.
+/// Repeats the sweep until no process is left, since a process may start a child just before it is killed.
 pub(super) fn kill_all(root: Pid) {
-    for _ in 0..SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         let processes = below(root);
         for id in processes.iter().filter_map(|process| Pid::from_raw(process.id)) {
-            // It fails only if the process has ended by itself.
+            // The call fails only if the process has already ended.
             let _ = kill_process(id, Signal::KILL);
         }
         if processes.iter().all(|process| process.is_zombie) {

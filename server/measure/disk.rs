@@ -1,11 +1,12 @@
-//! Telling a full disk from a commit's own failure.
+//! Tells a full disk apart from a failure that the commit has caused.
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-/// What the C library says of a full disk. An error of ours says the first, so that it is known in a build's log too.
+/// The C library's messages for a full disk. Our own errors include the first message, so that they are recognized in a
+/// build's log too.
 pub(super) const MESSAGES: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
-/// With less than this free, a command may have failed or cut its output short without a word.
+/// With less free space than this, a command may have failed or truncated its output without any message.
 const FULL_BYTES: u64 = 64 << 10;
 /// A compiler removes its unfinished output, so a disk that it found full may have this much free again.
 const NEARLY_FULL_BYTES: u64 = 512 << 20;
@@ -26,7 +27,7 @@ pub(crate) fn is_nearly_full(folder: &Path) -> bool {
         || trial().is_err_and(|error| [ErrorKind::QuotaExceeded, ErrorKind::StorageFull].contains(&error.kind()))
 }
 
-/// `None` for a file system that does not say.
+/// Returns `None` for a file system that does not report its free space.
 fn free_bytes(folder: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
     if disk.f_files > 0 && disk.f_ffree == 0 {

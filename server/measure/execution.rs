@@ -1,4 +1,4 @@
-//! The executions of one compiler command: the one that is timed, and those that count instructions and time passes.
+//! Measures one compiler command. One execution is timed, and extra executions count instructions and time the passes.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -7,14 +7,16 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::launcher::Mode;
-use super::log::Log;
-use super::process::{Environment, Failure, Launch, Limits, Outcome};
-use super::{fill, remove, valgrind};
+use super::files::remove;
+use super::launcher::LaunchMode;
+use super::log::OutputLog;
+use super::patterns::fill_placeholders;
+use super::process::{CommandFailure, CommandResult, Environment, Launch, ProcessLimits};
+use super::{sizes, valgrind};
 use crate::formats::{read_stats, read_timings};
 use crate::model::{Config, INSTRUCTIONS, Meter, RowName};
 
-pub(super) type Metrics = BTreeMap<String, f64>;
+pub(super) type MetricValues = BTreeMap<String, f64>;
 
 pub(super) const MULTIPLEXED: &str = "the counters are shared with something else, so their counts would be estimates; stop \
      other profilers, run `sysctl kernel.nmi_watchdog=0`, and on a processor with two kinds of cores use `taskset`";
@@ -22,30 +24,30 @@ pub(super) const MULTIPLEXED: &str = "the counters are shared with something els
 const STDERR_BYTES: usize = 8 << 10;
 const STATS_BYTES: u64 = 1 << 20;
 const TIMINGS_BYTES: u64 = 256 << 20;
-/// How often an execution is tried whose counts were multiplexed.
+/// How often an execution is tried when its counts come out multiplexed.
 const COUNTING_TRIES: usize = 3;
 
 /// How each file is measured.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Method {
     pub meter: Meter,
-    pub limits: Limits,
+    pub limits: ProcessLimits,
     /// The arguments for the execution that times the passes.
     pub timings: Vec<String>,
-    /// Whether this is the first round, in which a whole build counts some of its files twice and traces one.
+    /// This is set in the first round, in which a whole build counts some of its files twice and traces one file.
     pub recounts: bool,
-    /// Whether a file that valgrind cannot run is only timed. Otherwise that is an error.
+    /// If this is set, a file that valgrind cannot run is only timed. Otherwise such a file is an error.
     pub may_go_uncounted: bool,
 }
 
 impl Method {
-    /// Counting under valgrind is expensive, so only the first round does it, unless `goes_on_counting`.
-    pub(super) fn of(config: &Config, meter: Meter, round: u64, goes_on_counting: bool) -> Method {
+    /// Counting under valgrind is expensive, so only the first round does it, unless `keeps_counting` is set.
+    pub(super) fn of(config: &Config, meter: Meter, round: u64, keeps_counting: bool) -> Method {
         Method {
-            meter: if meter == Meter::Cachegrind && round > 0 && !goes_on_counting { Meter::Time } else { meter },
+            meter: if meter == Meter::Cachegrind && round > 0 && !keeps_counting { Meter::Time } else { meter },
             recounts: round == 0,
             may_go_uncounted: false,
-            limits: Limits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
+            limits: ProcessLimits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
             timings: config.timings.clone(),
         }
     }
@@ -63,25 +65,25 @@ pub(super) struct Execution<'a> {
     /// Where the timed execution's output is moved to.
     pub kept_output: Option<&'a Path>,
     pub stats: Option<&'a Path>,
-    /// For the files of the further executions.
+    /// The folder for the files that the extra executions write.
     pub scratch: &'a Path,
 }
 
 impl Execution<'_> {
-    pub(super) async fn measure(&self) -> Outcome<Metrics> {
+    pub(super) async fn measure(&self) -> CommandResult<MetricValues> {
         let mut metrics = match self.time(self.is_passed_through).await? {
             Ok(metrics) => metrics,
             failed => return Ok(failed),
         };
         if let Some((output, kept)) = self.output.zip(self.kept_output) {
-            // A missing output is the caller's to report, and one that cannot be kept is no reason to fail.
+            // The caller reports a missing output. An output that cannot be kept must not fail the measurement.
             let _ = std::fs::rename(output, kept);
         }
         if self.method.meter == Meter::Cachegrind {
             match self.count().await {
                 Ok(Ok(instructions)) => _ = metrics.insert(INSTRUCTIONS.into(), instructions),
                 Ok(Err(failure)) => return Ok(Err(failure)),
-                Err(error) if self.method.may_go_uncounted && valgrind::has_given_up(&error) => {
+                Err(error) if self.method.may_go_uncounted && valgrind::cannot_run_compiler(&error) => {
                     tracing::warn!("{} is only timed, since {error:#}", self.name)
                 }
                 Err(error) => return Err(error),
@@ -100,8 +102,8 @@ impl Execution<'_> {
         Ok(Ok(metrics))
     }
 
-    /// Its instructions alone, for a command that has run well before.
-    pub(super) async fn count(&self) -> Outcome<f64> {
+    /// Counts only the instructions. The command must have succeeded before.
+    pub(super) async fn count(&self) -> CommandResult<f64> {
         if self.method.meter == Meter::Cachegrind {
             return valgrind::count(self.launch(self.command, None)?, &self.scratch.join("counts")).await;
         }
@@ -111,20 +113,27 @@ impl Execution<'_> {
         }
     }
 
-    /// What an earlier execution left must not pass for this one's, and LLVM appends to its statistics file.
-    fn launch<'a>(&'a self, command: &'a [OsString], log: Option<&'a Log>) -> Result<Launch<'a>> {
-        for leftover in self.output.filter(|_| !self.is_passed_through).into_iter().chain(self.stats) {
-            remove(leftover)?;
+    /// Removes the files of an earlier execution first. They must not be mistaken for new results, and LLVM appends to
+    /// its statistics file.
+    fn launch<'a>(&'a self, command: &'a [OsString], log: Option<&'a OutputLog>) -> Result<Launch<'a>> {
+        if let Some(output) = self.output
+            && !self.is_passed_through
+        {
+            remove(output)?;
         }
-        let (folder, environment, limits) = (self.folder, self.environment, self.method.limits);
-        Ok(Launch { command, folder, environment, limits, mode: Mode::Steady, log })
+        if let Some(stats) = self.stats {
+            remove(stats)?;
+        }
+        let Execution { folder, environment, .. } = *self;
+        Ok(Launch { command, folder, environment, limits: self.method.limits, mode: LaunchMode::Steady, log })
     }
 
-    async fn time(&self, is_passed_through: bool) -> Outcome<Metrics> {
-        let mode = if self.method.meter == Meter::Hardware { Mode::Counted } else { Mode::Steady };
+    async fn time(&self, is_passed_through: bool) -> CommandResult<MetricValues> {
+        let mode = if self.method.meter == Meter::Hardware { LaunchMode::Counted } else { LaunchMode::Steady };
         for attempt in 0..COUNTING_TRIES {
-            let log = Log::new(STDERR_BYTES);
-            let log = Some(&log).filter(|_| !is_passed_through || attempt > 0);
+            let log = OutputLog::new(STDERR_BYTES);
+            // The build must see the compiler's messages only once, so a repeated execution writes to the log.
+            let log = if is_passed_through && attempt == 0 { None } else { Some(&log) };
             let usage = match (Launch { mode, ..self.launch(self.command, log)? }).run().await? {
                 Ok(usage) => usage,
                 Err(failure) => return Ok(Err(failure)),
@@ -142,31 +151,34 @@ impl Execution<'_> {
             metrics.insert("task-clock".into(), usage.cpu_microseconds as f64 / 1e3);
             metrics.insert("wall-time".into(), usage.wall_microseconds as f64 / 1e6);
             metrics.insert("max-rss".into(), usage.max_rss_kib as f64);
-            metrics.extend(self.output.map(super::sizes::of).unwrap_or_default());
+            metrics.extend(self.output.map(sizes::of).unwrap_or_default());
             return Ok(Ok(metrics));
         }
         bail!(MULTIPLEXED)
     }
 
-    /// The programs, scripts and libraries that the command runs, as far as an execution shows them.
+    /// Returns the programs, scripts and libraries that one execution of the command runs.
     pub(super) async fn trace(&self) -> Result<Vec<String>> {
-        let log = Log::new(STDERR_BYTES);
-        let traced = Launch { mode: Mode::Traced, ..self.launch(self.command, Some(&log))? }.run().await?;
+        let log = OutputLog::new(STDERR_BYTES);
+        let traced = Launch { mode: LaunchMode::Traced, ..self.launch(self.command, Some(&log))? }.run().await?;
         Ok(traced.map(|usage| usage.files).unwrap_or_default())
     }
 
-    /// Runs the command once more as it is, so that the files which it leaves are not those of a further execution.
-    pub(super) async fn restore_outputs(&self) -> Outcome<()> {
-        Ok(self.launch(self.command, Some(&Log::new(STDERR_BYTES)))?.run().await?.map(drop))
+    /// Runs the unchanged command once more, so that the build gets normal outputs and not those of an extra execution.
+    pub(super) async fn restore_outputs(&self) -> CommandResult<()> {
+        Ok(self.launch(self.command, Some(&OutputLog::new(STDERR_BYTES)))?.run().await?.map(drop))
     }
 
-    async fn time_passes(&self) -> Outcome<Metrics> {
+    async fn time_passes(&self) -> CommandResult<MetricValues> {
         let file = self.scratch.join("timings.json");
         remove(&file)?;
-        let arguments =
-            self.method.timings.iter().map(|word| fill(word, &[("{timings}", &file.to_string_lossy())]).into());
+        let arguments = self
+            .method
+            .timings
+            .iter()
+            .map(|word| fill_placeholders(word, &[("{timings}", &file.to_string_lossy())]).into());
         let command: Vec<OsString> = self.command.iter().cloned().chain(arguments).collect();
-        let log = Log::new(STATS_BYTES as usize);
+        let log = OutputLog::new(STATS_BYTES as usize);
         if let Err(failure) = self.launch(&command, Some(&log))?.run().await? {
             return Ok(Err(format!("{:.STDERR_BYTES$}", failure.text).into()));
         }
@@ -180,11 +192,11 @@ impl Execution<'_> {
             }
             bail!("there are none in {{timings}}, {{stats}} or its standard error")
         };
-        Ok(find().map_err(|error| Failure::from(format!("wrote no timings that can be read: {error:#}"))))
+        Ok(find().map_err(|error| CommandFailure::from(format!("wrote no timings that can be read: {error:#}"))))
     }
 }
 
-/// Empty for a missing file, since LLVM writes none when it has nothing to say.
+/// Returns no bytes for a missing file, since LLVM writes no file when it has nothing to report.
 fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let Ok(metadata) = std::fs::metadata(path) else { return Ok(Vec::new()) };
     ensure!(metadata.len() <= limit, "the file is larger than {limit} bytes");

@@ -1,4 +1,4 @@
-//! The digests of files, kept for as long as the files stay as they are. Suites and toolchains take gigabytes.
+//! Caches the digest of a file for as long as the file is unchanged, because suites and toolchains take gigabytes.
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
@@ -7,12 +7,14 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
+use crate::model::digest;
+
 /// A file system's clock may tick this slowly, so a file that has changed more recently may change again unnoticed.
 const CLOCK_TICK_SECONDS: i64 = 2;
-/// With more, everything is forgotten.
-const KEPT_FILES: usize = 500_000;
+/// When the cache holds this many files, it is emptied.
+const MAX_CACHED_FILES: usize = 500_000;
 
-/// What changes whenever a file's contents do.
+/// The metadata that changes whenever a file's content changes.
 #[derive(Clone, Copy, PartialEq)]
 struct Version {
     inode: u64,
@@ -20,10 +22,16 @@ struct Version {
     changed: (i64, i64),
 }
 
-/// By a file's path and the kind of digest.
+/// The key is a file's path and the kind of digest.
 static KNOWN: Mutex<BTreeMap<(PathBuf, String), (Version, String)>> = Mutex::new(BTreeMap::new());
 
-/// What `compute` gives for the file at `path`. Digests of one file that differ have different `kind`s.
+/// Returns a digest that is long enough to tell two setups apart, and short enough to show.
+pub(super) fn short_digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    format!("{:.16}", digest(parts))
+}
+
+/// Returns the result of `compute` for the file at `path`, from the cache if the file has not changed. `kind` tells
+/// apart the different digests of one file.
 pub(super) fn cached(path: &Path, kind: &str, compute: impl FnOnce() -> Result<String>) -> Result<String> {
     let unreadable = || format!("cannot read {}", path.display());
     let now = jiff::Timestamp::now().as_second();
@@ -38,7 +46,7 @@ pub(super) fn cached(path: &Path, kind: &str, compute: impl FnOnce() -> Result<S
     let digest = compute().with_context(unreadable)?;
     if now - metadata.ctime() > CLOCK_TICK_SECONDS {
         let mut known = known();
-        if known.len() >= KEPT_FILES {
+        if known.len() >= MAX_CACHED_FILES {
             known.clear();
         }
         known.insert(key, (version, digest.clone()));
@@ -46,7 +54,7 @@ pub(super) fn cached(path: &Path, kind: &str, compute: impl FnOnce() -> Result<S
     Ok(digest)
 }
 
-/// Enough to notice that a file has been replaced, and quick on a library of hundreds of megabytes.
+/// A CRC is enough to notice that a file has been replaced, and is quick on a library of hundreds of megabytes.
 pub(super) fn checksum(path: &Path) -> Result<String> {
     use std::io::BufRead;
     cached(path, "", || {

@@ -1,7 +1,7 @@
-//! Sharing a host among all the optrack processes on it: any number may build at once, or one may measure.
+//! The host lock, which all optrack processes on a host share. Any number may build at once, or one may measure.
 //!
-//! A turn is a lock on a file, held by a process of its own. That process lets go when its owner falls silent, so a
-//! suspended worker holds up the others no longer than a dead one holds its job.
+//! The lock is a file lock that a helper process holds. The helper releases the lock when its owner stops sending
+//! keepalive bytes. So a suspended worker blocks the others no longer than a dead worker keeps its job.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -16,12 +16,15 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Child;
 use tokio::task::JoinSet;
 
-use super::process::{helper, lifeline, spawn};
+use super::files::remove;
+use super::helper_process::{ERROR_STATUS, helper_command, parent_socket, spawn};
 
 pub(crate) const SUBCOMMAND: &str = "__hold";
-/// Names the folder that the processes of one host share, where that is not `/tmp`.
+/// This variable names the folder that the processes of one host share. The default is `/tmp`.
 const FOLDER_VARIABLE: &str = "OPTRACK_HOST_DIR";
-const SILENCE: Duration = Duration::from_secs(30);
+const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(30);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(3);
+const EXCLUSIVE: &str = "alone";
 const SHARED: &str = "shared";
 
 fn folder() -> Result<PathBuf> {
@@ -32,46 +35,47 @@ fn folder() -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Lasts until it is dropped.
-pub(super) struct Turn {
-    holder: Child,
-    _signs_of_life: JoinSet<()>,
+/// The lock is held until this value is dropped.
+pub(super) struct HostLock {
+    helper: Child,
+    _keepalive: JoinSet<()>,
 }
 
-impl Turn {
-    pub(super) async fn to_build() -> Result<Turn> {
-        Turn::take(SHARED).await
+impl HostLock {
+    pub(super) async fn for_build() -> Result<HostLock> {
+        HostLock::take(SHARED).await
     }
 
-    async fn take(kind: &str) -> Result<Turn> {
+    async fn take(kind: &str) -> Result<HostLock> {
         let file = folder()?.join("optrack-host.lock");
-        let mut command = helper(SUBCOMMAND)?;
+        let mut command = helper_command(SUBCOMMAND)?;
         command.arg(kind).arg(&file).kill_on_drop(true);
-        let (holder, line) = spawn(command)?;
-        let (mut reader, mut writer) = line.into_split();
-        let mut signs = JoinSet::new();
-        signs.spawn(async move {
+        let (helper, socket) = spawn(command)?;
+        let (mut reader, mut writer) = socket.into_split();
+        let mut keepalive = JoinSet::new();
+        keepalive.spawn(async move {
             while writer.write_u8(0).await.is_ok() {
-                tokio::time::sleep(SILENCE / 10).await;
+                tokio::time::sleep(KEEPALIVE_INTERVAL).await;
             }
         });
         reader.read_u8().await.with_context(|| format!("cannot lock {}", file.display()))?;
-        Ok(Turn { holder, _signs_of_life: signs })
+        Ok(HostLock { helper, _keepalive: keepalive })
     }
 }
 
-/// The turn to measure, and with it the paths that every compiler on the host is given. They are links to the
-/// measurer's own folders, so that no output or count depends on where a worker keeps those.
-pub(super) struct Stage {
-    turn: Turn,
+/// The exclusive host lock, which also gives the right to use the fixed paths that every compiler on the host sees. The
+/// fixed paths are links to the owner's folders, so that no output or count depends on where a worker keeps its
+/// folders.
+pub(super) struct MeasurementLock {
+    lock: HostLock,
     folder: PathBuf,
 }
 
-impl Stage {
-    pub(super) async fn take() -> Result<Stage> {
+impl MeasurementLock {
+    pub(super) async fn take() -> Result<MeasurementLock> {
         let user = rustix::process::geteuid().as_raw();
         let folder = folder()?.join(format!("optrack-{user:08x}"));
-        let turn = Turn::take("alone").await?;
+        let lock = HostLock::take(EXCLUSIVE).await?;
         let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder);
         let metadata = made
             .and_then(|()| folder.symlink_metadata())
@@ -81,40 +85,40 @@ impl Stage {
             "{} is not this user's folder; remove it, or set {FOLDER_VARIABLE}",
             folder.display()
         );
-        Ok(Stage { turn, folder })
+        Ok(MeasurementLock { lock, folder })
     }
 
-    /// Fails if others may have used the host since the turn began.
+    /// Fails if the lock was lost, because other processes may then have used the host.
     pub(super) fn check(&mut self) -> Result<()> {
-        ensure!(self.turn.holder.try_wait()?.is_none(), "the measurement was suspended, and lost its turn on the host");
+        ensure!(self.lock.helper.try_wait()?.is_none(), "the measurement was suspended, and lost its turn on the host");
         Ok(())
     }
 
-    /// The fixed path called `name`, which from now on leads to `target`.
+    /// Points the fixed path called `name` at `target`, and returns the fixed path.
     pub(super) fn link(&mut self, name: &str, target: &Path) -> Result<PathBuf> {
         self.check()?;
         let link = self.folder.join(name);
-        let made =
-            super::remove(&link).and_then(|()| Ok(std::os::unix::fs::symlink(std::path::absolute(target)?, &link)?));
+        let made = remove(&link).and_then(|()| Ok(std::os::unix::fs::symlink(std::path::absolute(target)?, &link)?));
         made.with_context(|| format!("cannot make the link {}", link.display()))?;
         Ok(link)
     }
 }
 
-/// The process that holds a turn. `args` are its kind and the file.
+/// Runs the helper process that holds the lock. `args` are the kind of lock and the lock file.
 pub(crate) fn main(args: &[OsString]) -> ExitCode {
-    let [kind, file] = args else { return ExitCode::from(2) };
+    let [kind, file] = args else { return ExitCode::from(ERROR_STATUS) };
     if let Err(error) = hold(kind == SHARED, file.as_ref()) {
         eprintln!("cannot lock {}: {error}", file.display());
     }
-    ExitCode::from(2)
+    ExitCode::from(ERROR_STATUS)
 }
 
 fn hold(is_shared: bool, path: &Path) -> io::Result<()> {
-    // Reading is enough to lock a file, and is all that its maker allows other users.
+    // Read access is enough to lock a file, and other users have only read access to a file that one user has created.
     let file = File::open(path).or_else(|_| File::create(path))?;
-    let (mut reader, mut writer) = (lifeline()?, lifeline()?);
-    reader.set_read_timeout(Some(SILENCE))?;
+    let mut reader = parent_socket()?;
+    let mut writer = parent_socket()?;
+    reader.set_read_timeout(Some(KEEPALIVE_TIMEOUT))?;
     let watch = std::thread::spawn(move || {
         while reader.read_exact(&mut [0]).is_ok() {}
         std::process::exit(0)

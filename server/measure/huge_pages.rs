@@ -1,8 +1,8 @@
-//! Keeps transparent huge pages out of our own processes, and leaves them to what is measured.
+//! Turns transparent huge pages off for our own processes, and leaves them on for the programs that we measure.
 
-/// Makes the allocator turn them off before its first allocation. In lower case, it replaces no setting that a config
-/// has for a compiler with the same allocator.
-pub(super) const OFF_VARIABLE: (&str, &str) = ("mimalloc_allow_thp", "0");
+/// Setting this variable to 0 makes our allocator turn huge pages off before its first allocation. The name is in lower
+/// case so that it does not replace a config's setting for a compiler that uses the same allocator.
+pub(super) const OFF_VARIABLE: &str = "mimalloc_allow_thp";
 
 pub(super) fn are_allowed() -> bool {
     cfg_select! {
@@ -11,7 +11,8 @@ pub(super) fn are_allowed() -> bool {
     }
 }
 
-/// For this process and the children that it starts from now on. A kernel that refuses costs only memory.
+/// Applies to this process and to the children that it starts from now on. If the kernel refuses, only memory is
+/// wasted.
 pub(crate) fn allow(_is_allowed: bool) {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(!_is_allowed);

@@ -13,44 +13,44 @@ use std::time::Instant;
 use rustix::process::{Signal, getpid, kill_process_group};
 use serde::{Deserialize, Serialize};
 
-use super::counters::{Counters, Counts};
-use super::process::lifeline;
+use super::counters::{Counts, PerfCounters};
+use super::helper_process::{ERROR_STATUS, parent_socket};
 use super::trace::{self, Tracer};
 use super::{descendants, huge_pages};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
-/// Set for the launcher alone. It keeps the allocator from taking an arena, which would add some MiB to the least
-/// `max-rss` that can be measured.
+/// This variable is set for the launcher only. It keeps the allocator from reserving an arena, which would add several
+/// MiB to the smallest `max-rss` that can be measured.
 pub(super) const SMALL_HEAP_VARIABLE: &str = "MIMALLOC_DISALLOW_ARENA_ALLOC";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(super) enum LaunchMode {
     Plain,
-    /// Without address randomization, where that is allowed.
+    /// Address randomization is off, if the kernel allows that.
     Steady,
-    /// The same, with the processor's counters.
+    /// Like `Steady`, and the processor's counters are read.
     Counted,
-    /// Followed, to learn what it runs and loads.
+    /// The command is traced, to learn which files it runs and loads.
     Traced,
 }
 
-impl Mode {
+impl LaunchMode {
     pub(super) fn as_str(self) -> &'static str {
         match self {
-            Mode::Plain => "plain",
-            Mode::Steady => "steady",
-            Mode::Counted => "counted",
-            Mode::Traced => "traced",
+            LaunchMode::Plain => "plain",
+            LaunchMode::Steady => "steady",
+            LaunchMode::Counted => "counted",
+            LaunchMode::Traced => "traced",
         }
     }
 }
 
-/// What the launcher sends up its lifeline, as JSON, when the program has ended.
+/// The launcher sends this to its parent as JSON when the program has ended.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Usage {
     pub wait_status: i32,
     pub wall_microseconds: u64,
-    /// User and system time, with that of the children that the program waited for.
+    /// The user and system time of the program and of the children that it waited for.
     pub cpu_microseconds: u64,
     pub max_rss_kib: u64,
     pub counts: Result<Counts, String>,
@@ -59,28 +59,28 @@ pub(super) struct Usage {
 }
 
 pub(crate) fn main(command: &[OsString]) -> ExitCode {
-    let [mode, program, args @ ..] = command else { return ExitCode::from(2) };
-    let mode = [Mode::Steady, Mode::Counted, Mode::Traced]
+    let [mode, program, args @ ..] = command else { return ExitCode::from(ERROR_STATUS) };
+    let mode = [LaunchMode::Steady, LaunchMode::Counted, LaunchMode::Traced]
         .into_iter()
         .find(|known| mode == known.as_str())
-        .unwrap_or(Mode::Plain);
-    match launch(mode, program, args).and_then(|usage| lifeline()?.write_all(&serde_json::to_vec(&usage)?)) {
+        .unwrap_or(LaunchMode::Plain);
+    match launch(mode, program, args).and_then(|usage| parent_socket()?.write_all(&serde_json::to_vec(&usage)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("cannot start {}: {error}", program.display());
-            ExitCode::from(2)
+            ExitCode::from(ERROR_STATUS)
         }
     }
 }
 
-fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage> {
+fn launch(mode: LaunchMode, program: &OsString, args: &[OsString]) -> io::Result<Usage> {
     let mut command = Command::new(program);
-    command.args(args).env_remove(SMALL_HEAP_VARIABLE).env_remove(huge_pages::OFF_VARIABLE.0).stdin(Stdio::null());
-    if mode != Mode::Plain {
+    command.args(args).env_remove(SMALL_HEAP_VARIABLE).env_remove(huge_pages::OFF_VARIABLE).stdin(Stdio::null());
+    if mode != LaunchMode::Plain {
         fix_addresses();
     }
-    // Not in the hook below: the child is charged for the pages of whatever code it runs.
-    if std::env::var_os(huge_pages::OFF_VARIABLE.0).is_some() {
+    // This is not done in the hook below, because the child is charged for the pages of any code that it runs.
+    if std::env::var_os(huge_pages::OFF_VARIABLE).is_some() {
         huge_pages::allow(true);
     }
     descendants::adopt_orphans();
@@ -89,17 +89,17 @@ fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage
     #[allow(unsafe_code)]
     unsafe {
         command.pre_exec(move || {
-            if mode == Mode::Traced {
+            if mode == LaunchMode::Traced {
                 trace::ask_to_be_traced();
             }
             Ok(())
         })
     };
-    let counters = (mode == Mode::Counted).then(Counters::open);
+    let counters = if mode == LaunchMode::Counted { Some(PerfCounters::open()) } else { None };
     let start = Instant::now();
     let pid = command.spawn()?.id() as libc::pid_t;
     std::thread::spawn(|| {
-        // The worker never writes, so this returns when it is gone, even by SIGKILL.
+        // The worker never writes, so this call returns only when the worker is gone, even after SIGKILL.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         descendants::kill_all(getpid());
         let _ = kill_process_group(getpid(), Signal::KILL);
@@ -129,13 +129,14 @@ fn launch(mode: Mode, program: &OsString, args: &[OsString]) -> io::Result<Usage
     })
 }
 
-/// Children inherit this. A container may refuse it, which costs a little steadiness and nothing else.
+/// Turns address randomization off for this process's children. A container may refuse, which only adds a little noise.
 fn fix_addresses() {
-    // SAFETY: the call takes and returns integers only. The inner one reads the present flags.
+    // SAFETY: the call takes and returns integers only. The inner call reads the current flags.
     #[cfg(target_os = "linux")]
     #[allow(unsafe_code)]
     unsafe {
-        libc::personality((libc::personality(0xFFFF_FFFF).max(0) | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
+        const READ_PERSONALITY: libc::c_ulong = 0xFFFF_FFFF;
+        libc::personality((libc::personality(READ_PERSONALITY).max(0) | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The start and the end of an output of any length: the first error, and the last words before a crash.
+//! Keeps the start and the end of an output of any length, which hold the first error and the lines before a crash.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,34 +7,34 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::secrets;
 
-/// It can be read while it is being written.
-pub(crate) struct Log {
+/// A log can be read while it is being written.
+pub(crate) struct OutputLog {
     half: usize,
-    kept: Mutex<Kept>,
+    kept: Mutex<Excerpt>,
 }
 
 #[derive(Default)]
-struct Kept {
+struct Excerpt {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     skipped: usize,
 }
 
-impl Log {
-    pub(super) fn new(bytes: usize) -> Log {
-        Log { half: bytes / 2, kept: Mutex::default() }
+impl OutputLog {
+    pub(super) fn new(bytes: usize) -> OutputLog {
+        OutputLog { half: bytes / 2, kept: Mutex::default() }
     }
 
-    pub(crate) fn for_builds() -> Log {
-        Log::new(64 << 10)
+    pub(crate) fn for_builds() -> OutputLog {
+        OutputLog::new(64 << 10)
     }
 
-    fn kept(&self) -> MutexGuard<'_, Kept> {
+    fn kept(&self) -> MutexGuard<'_, Excerpt> {
         self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn clear(&self) {
-        *self.kept() = Kept::default();
+        *self.kept() = Excerpt::default();
     }
 
     pub(super) async fn read(&self, source: &mut (impl AsyncRead + Unpin)) {

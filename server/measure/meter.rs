@@ -1,10 +1,10 @@
-//! Choosing a meter by trying each on this machine.
+//! Chooses a meter by trying each meter on this machine.
 
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow};
 
-use super::counters::Counters;
+use super::counters::PerfCounters;
 use crate::model::{INSTRUCTIONS, Meter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -22,12 +22,12 @@ pub(crate) enum MeterChoice {
 #[derive(Clone, Copy)]
 pub(crate) struct ChosenMeter {
     pub meter: Meter,
-    /// Whether we chose it, and so may fall back to times where it cannot measure a compiler.
+    /// Whether optrack chose the meter. If so, it may fall back to times when the meter cannot measure a compiler.
     pub is_automatic: bool,
 }
 
 impl MeterChoice {
-    /// The meter, with a sentence on it and on how to get a better one.
+    /// Returns the meter, and a message that describes it and says how to get a better meter.
     pub(crate) fn resolve(self) -> Result<(ChosenMeter, String)> {
         let (meter, advice) = match self {
             MeterChoice::Auto => best(),
@@ -46,7 +46,7 @@ impl MeterChoice {
         Ok((chosen, format!("Meter: {} ({what}).{advice}", meter.as_str())))
     }
 
-    /// The best meter that takes no longer than the compiler does.
+    /// Returns the best meter that does not slow the compiler down.
     pub(crate) fn quick() -> ChosenMeter {
         ChosenMeter { meter: try_hardware().unwrap_or(Meter::Time), is_automatic: true }
     }
@@ -66,7 +66,7 @@ fn best() -> (Meter, String) {
 fn try_hardware() -> Result<Meter, String> {
     const ABSENT: &str =
         "the processor's counters are not available here; use a real machine, or a virtual one that is given them";
-    let counters = Counters::open().map_err(|error| match error.kind() {
+    let counters = PerfCounters::open().map_err(|error| match error.kind() {
         std::io::ErrorKind::PermissionDenied => {
             "perf_event_open is not allowed; run `sysctl kernel.perf_event_paranoid=2`, and give a container CAP_PERFMON"
         }
@@ -83,7 +83,7 @@ fn try_hardware() -> Result<Meter, String> {
 fn try_cachegrind() -> Result<Meter, String> {
     let is_there =
         succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]));
-    is_there.then_some(Meter::Cachegrind).ok_or_else(|| "valgrind does not run; install it".into())
+    if is_there { Ok(Meter::Cachegrind) } else { Err("valgrind does not run; install it".into()) }
 }
 
 fn succeeds(command: &mut Command) -> bool {

@@ -1,5 +1,5 @@
-//! Spelling out `-march=native` and its kin. valgrind shows a program another processor than the real one, so under it
-//! a compiler would generate other code than it did when it was timed.
+//! Replaces `-march=native` and similar flags with explicit flags. valgrind shows a program a different processor from
+//! the real processor, so under valgrind a compiler would generate different code than it did when it was timed.
 
 use std::ffi::OsString;
 use std::process::Stdio;
@@ -13,12 +13,13 @@ use crate::secrets;
 const SUFFIX: &str = "=native";
 const ANSWER_WAIT: Duration = Duration::from_secs(30);
 
-/// The launch's command, with what its compiler says that `native` means here. If it does not say, the word stays.
-pub(super) async fn spelled_out(launch: Launch<'_>) -> Vec<OsString> {
+/// Returns the command with each `native` flag replaced by what the compiler says that the flag means on this machine.
+/// If the compiler does not say, the flag stays.
+pub(super) async fn expand_native_flags(launch: Launch<'_>) -> Vec<OsString> {
     let Some(first_option) = launch.command.iter().position(|word| word.as_encoded_bytes().starts_with(b"-")) else {
         return launch.command.to_vec();
     };
-    // What precedes the options is the compiler, with any launcher before it and any input after it.
+    // The words before the options are the compiler, perhaps with a launcher before it and an input after it.
     let compiler = Launch { command: &launch.command[..first_option], ..launch };
     let mut command = Vec::new();
     for word in launch.command {
@@ -51,7 +52,7 @@ fn between<'a>(text: &'a str, start: &str, end: char) -> Option<&'a str> {
     Some(text.split_once(start)?.1.split_once(end)?.0)
 }
 
-/// From the command that the driver of gcc or clang would run.
+/// Reads the explicit flags from the command that the driver of gcc or clang would run.
 fn of_c_compiler(option: &str, answer: &str) -> Option<Vec<String>> {
     let commands = Vec::from_iter(answer.lines().filter(|line| line.starts_with(' ')).filter_map(shlex::split));
     let words = commands.iter().find(|words| words.iter().any(|word| word.ends_with("cc1")))?;
@@ -70,7 +71,7 @@ fn of_c_compiler(option: &str, answer: &str) -> Option<Vec<String>> {
     Some(spelled)
 }
 
-/// All that the compiler prints.
+/// Runs the compiler with `arguments`, and returns its standard output followed by its standard error.
 async fn ask(compiler: Launch<'_>, arguments: &[&str]) -> Option<String> {
     let (program, own) = compiler.command.split_first()?;
     let mut command = Command::new(program);

@@ -17,11 +17,11 @@ fn name_of_core(core: &str) -> Option<String> {
         let mut fields = core.lines().filter_map(|line| line.split_once(':'));
         fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
     };
-    // An Arm core has numbers, and at most the name of its architecture.
+    // An Arm core is identified by numbers, because its name gives at most the architecture.
     if let Some((implementer, part)) = field("CPU implementer").zip(field("CPU part")) {
         return Some(format!("Arm implementer {implementer} part {part}"));
     }
-    // Those of x86, RISC-V and POWER.
+    // These are the fields for x86, RISC-V and POWER.
     ["model name", "uarch", "cpu"].into_iter().find_map(field).map(String::from)
 }
 

@@ -1,16 +1,16 @@
-//! Which files are counted again, to learn how well a compiler's counts repeat.
+//! Chooses the files that are counted again, to learn how well a compiler's counts repeat.
 
 use std::collections::BTreeMap;
 
 use crate::model::RowName;
 
 /// One file of each of this many benchmarks shows whether a compiler draws random numbers.
-const MOST_SAMPLED: usize = 10;
+const MAX_SAMPLED: usize = 10;
 /// A suite with fewer benchmarks has further files counted again.
-const LEAST_SAMPLED: usize = 3;
+const MIN_SAMPLED: usize = 3;
 
-/// The indices of a few `inputs`, given the first counts of those that have one: of each benchmark the file of middling
-/// cost, since its largest may take as long as all the others.
+/// Returns the indices of a few `inputs`, given the counts so far. From each benchmark it takes the file of median
+/// cost, since the largest file may take as long as all the others together.
 pub(super) fn sample(inputs: &[RowName], counts: &BTreeMap<usize, Vec<f64>>) -> Vec<usize> {
     let counted = Vec::from_iter(counts.keys().copied());
     let by_cost = |steps: &[usize]| {
@@ -20,10 +20,10 @@ pub(super) fn sample(inputs: &[RowName], counts: &BTreeMap<usize, Vec<f64>>) -> 
     };
     let benchmarks = counted.chunk_by(|&a, &b| inputs[a].benchmark == inputs[b].benchmark);
     let middles = Vec::from_iter(benchmarks.map(|steps| by_cost(steps)[(steps.len() - 1) / 2]));
-    let stride = middles.len().div_ceil(MOST_SAMPLED).max(1);
+    let stride = middles.len().div_ceil(MAX_SAMPLED).max(1);
     let mut chosen = Vec::from_iter(middles.into_iter().step_by(stride));
     for step in by_cost(&counted) {
-        if chosen.len() < LEAST_SAMPLED && !chosen.contains(&step) {
+        if chosen.len() < MIN_SAMPLED && !chosen.contains(&step) {
             chosen.push(step);
         }
     }
@@ -44,6 +44,6 @@ mod tests {
         assert_eq!(sampled(&[("a", 9.0), ("a", 1.0), ("a", 5.0), ("b", 7.0), ("c", 2.0), ("c", 8.0)]), [2, 3, 4]);
         assert_eq!(sampled(&[("a", 9.0), ("a", 1.0), ("a", 5.0), ("a", 3.0)]), [3, 1, 2]);
         let names = Vec::from_iter((0..95).map(|index| format!("b{index:02}")));
-        assert_eq!(sampled(&Vec::from_iter(names.iter().map(|name| (name.as_str(), 1.0)))).len(), MOST_SAMPLED);
+        assert_eq!(sampled(&Vec::from_iter(names.iter().map(|name| (name.as_str(), 1.0)))).len(), MAX_SAMPLED);
     }
 }

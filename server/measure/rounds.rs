@@ -1,5 +1,5 @@
-//! Taking one or two compilers through their suites, round after round. Two take turns at every input, so that what the
-//! machine does to one it does to the other.
+//! Takes one or two compilers through their suites, round after round. Two compilers are interleaved at every input, so
+//! that the machine's noise affects both alike.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
@@ -7,55 +7,63 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use super::artifacts::{ArtifactCollector, MeasuredInput};
 use super::execution::Method;
-use super::host::Stage;
-use super::process::Failure;
+use super::files::{recreate_folder, remove};
+use super::fixed_paths::FixedPaths;
+use super::harness::Harness;
+use super::host::MeasurementLock;
+use super::process::CommandFailure;
+use super::setup::initial_setup;
+use super::side::BuiltCompiler;
 use super::suite::Suite;
-use super::{Bench, Keeper, Places, Side, file, recount, renew_folder, whole};
+use super::{file, recount, whole_build};
 use crate::analysis::{self, Goal, Pair};
 use crate::model::{
     COUNTS_IF_VARYING, CompareOptions, INSTRUCTIONS, Meter, Plan, Repeatability, Results, ResultsBuilder, RowName, Run,
     Setup, Stream, are_the_same_count, limits, setup_key,
 };
 
-/// A comparison takes longer with every round, so the goal is checked again only when they have grown by this share.
+/// A comparison takes longer with every round. So the goal is checked again only when the number of rounds has grown by
+/// one part in this many.
 const CHECKED_EVERY: u64 = 16;
 
-/// A side with what has been measured of it so far.
-struct Tally<'a> {
-    side: &'a Side<'a>,
+/// A side, with the values that have been measured for it so far.
+struct SideState<'a> {
+    side: &'a BuiltCompiler<'a>,
     suite: Suite,
     setup: Setup,
     results: ResultsBuilder,
-    /// The steps that are not repeated.
+    /// The steps that have failed, which later rounds skip.
     failed: HashSet<usize>,
-    /// By input, the instructions counted so far.
+    /// The instruction counts so far, by the input's index.
     counts: BTreeMap<usize, Vec<f64>>,
 }
 
-impl Tally<'_> {
+impl SideState<'_> {
     /// A step is one input, or a whole build.
     fn steps(&self) -> usize {
         if self.side.config.build.is_some() { 1 } else { self.suite.inputs.len() }
     }
 
-    fn add(&mut self, step: usize, metric: &str, value: f64) {
+    fn add(&mut self, step: usize, metric_name: &str, value: f64) {
         let row = self.results.row(self.suite.inputs[step].clone());
-        self.results.add(row, metric, &[value]);
-        if metric == INSTRUCTIONS {
+        self.results.add(row, metric_name, &[value]);
+        if metric_name == INSTRUCTIONS {
             self.counts.entry(step).or_default().push(value);
         }
     }
 
-    fn fail(&mut self, step: usize, failure: &Failure) {
+    fn fail(&mut self, step: usize, failure: &CommandFailure) {
         let row = self.results.row(self.suite.inputs[step].clone());
         self.results.fail(row, format!("The compiler {}", failure.text));
         self.failed.insert(step);
     }
 
-    /// The inputs to trace: of each kind of file the smallest that has not failed, since C and C++ start other programs.
+    /// Returns the inputs to trace: for each file extension, the smallest input that has not failed. Each extension is
+    /// traced because compilers start different programs for different languages, such as C and C++.
     fn to_trace(&self) -> Vec<&RowName> {
-        const MOST_KINDS: usize = 4;
+        const MAX_KINDS: usize = 4;
         let mut smallest = BTreeMap::new();
         for (_, name) in self.suite.inputs.iter().enumerate().filter(|(step, _)| !self.failed.contains(step)) {
             let path = self.suite.folder.join(name.to_string());
@@ -63,7 +71,7 @@ impl Tally<'_> {
             let known = smallest.entry(path.extension().map(OsString::from)).or_insert((bytes, name));
             *known = (bytes, name).min(*known);
         }
-        smallest.into_values().take(MOST_KINDS).map(|(_, name)| name).collect()
+        smallest.into_values().take(MAX_KINDS).map(|(_, name)| name).collect()
     }
 
     fn counts_vary(&self) -> bool {
@@ -76,58 +84,76 @@ impl Tally<'_> {
 
 /// The measurement of one config.
 pub(super) struct Rounds<'a> {
-    bench: &'a Bench<'a>,
+    harness: &'a Harness<'a>,
     meter: Meter,
     plan: &'a Plan,
-    /// The base, if there is one, and then the other side.
-    tallies: Vec<Tally<'a>>,
-    /// Names the two runs as a pair.
+    /// The base comes first, if there is a base. The new side comes last.
+    states: Vec<SideState<'a>>,
+    /// A random id that marks the two runs as measured in interleaved rounds.
     interleaved: Option<String>,
     counts_vary: bool,
 }
 
 impl<'a> Rounds<'a> {
     pub(super) async fn prepare(
-        bench: &'a Bench<'a>,
+        harness: &'a Harness<'a>,
         meter: Meter,
         plan: &'a Plan,
-        sides: &'a [Side<'a>],
+        sides: &'a [BuiltCompiler<'a>],
     ) -> Result<Rounds<'a>> {
-        renew_folder(&bench.scratch.join("work/tmp"))?;
-        let mut tallies = Vec::new();
+        recreate_folder(&harness.scratch.join("work/tmp"))?;
+        let mut states = Vec::new();
         for side in sides {
-            let (config, scratch) = (side.config.clone(), bench.scratch.to_owned());
-            let (benchmarks, files) = (bench.benchmarks.to_vec(), bench.files.to_vec());
+            let config = side.config.clone();
+            let scratch = harness.scratch.to_owned();
+            let benchmarks = harness.benchmarks.to_vec();
+            let files = harness.files.to_vec();
             let suite =
                 tokio::task::spawn_blocking(move || Suite::open(&config, &scratch, &benchmarks, &files)).await??;
             let is_expected = side.config.suite_digest.as_ref().is_none_or(|digest| *digest == suite.digest);
             ensure!(is_expected, "this worker's suite differs from the server's");
-            let (results, failed, counts) = Default::default();
-            let setup = Bench::setup(plan, meter, side, &suite);
-            tallies.push(Tally { side, suite, setup, results, failed, counts });
+            let setup = initial_setup(plan, meter, side, &suite);
+            states.push(SideState {
+                side,
+                suite,
+                setup,
+                results: ResultsBuilder::default(),
+                failed: HashSet::new(),
+                counts: BTreeMap::new(),
+            });
         }
         let interleaved = if sides.len() == 2 { Some(format!("{:016x}", getrandom::u64()?)) } else { None };
-        Ok(Rounds { bench, meter, plan, tallies, interleaved, counts_vary: false })
+        Ok(Rounds { harness, meter, plan, states, interleaved, counts_vary: false })
     }
 
-    /// Takes `repeats` rounds. Two sides go on until the `goal` is reached or `time` has passed.
-    pub(super) async fn measure(mut self, goal: &Goal, time: Duration, stage: &mut Stage) -> Result<Vec<Run>> {
+    /// Takes at least `repeats` rounds. With two sides, the rounds continue until the `goal` is reached or `time` has
+    /// passed.
+    pub(super) async fn measure(
+        mut self,
+        goal: &Goal,
+        time: Duration,
+        host_lock: &mut MeasurementLock,
+    ) -> Result<Vec<Run>> {
         let started = Instant::now();
-        let least = self.tallies.iter().map(|tally| tally.side.config.repeats).max().unwrap_or(1);
+        let min_rounds = self.states.iter().map(|state| state.side.config.repeats).max().unwrap_or(1);
         // Counting again may add samples of its own.
-        let most =
-            if self.interleaved.is_some() { (limits::SAMPLES_PER_VALUE - COUNTS_IF_VARYING) as u64 } else { least };
-        let mut next_check = least;
-        // Whole rounds, so that a busy moment of the machine cannot spoil every sample of one file.
-        for done in 1..=most {
-            self.take_round(done - 1, least, stage).await?;
+        let max_rounds = if self.interleaved.is_some() {
+            (limits::SAMPLES_PER_VALUE - COUNTS_IF_VARYING) as u64
+        } else {
+            min_rounds
+        };
+        let mut next_check = min_rounds;
+        // Each round covers the whole suite, so that a busy moment on the machine cannot spoil every sample of one
+        // file.
+        for done in 1..=max_rounds {
+            self.take_round(done - 1, min_rounds, host_lock).await?;
             if done == 1 {
-                self.note_toolchain(stage).await?;
+                self.note_toolchain(host_lock).await?;
             }
             if done == 1 && self.meter.counts_instructions() {
-                self.count_again(stage).await?;
+                self.count_again(host_lock).await?;
             }
-            if done >= least && (done == most || started.elapsed() >= time) {
+            if done >= min_rounds && (done == max_rounds || started.elapsed() >= time) {
                 break;
             }
             if done >= next_check {
@@ -137,85 +163,93 @@ impl<'a> Rounds<'a> {
                 next_check = done + 1 + done / CHECKED_EVERY;
             }
         }
-        if let Some(keeper) = self.bench.keeper {
-            self.gather(keeper, stage).await?;
+        if let Some(collector) = self.harness.collector {
+            self.collect_artifacts(collector, host_lock).await?;
         }
         self.finish().await
     }
 
     fn name(&self) -> &'a str {
-        self.tallies.last().map_or("", |tally| tally.side.name)
+        self.states.last().map_or("", |state| state.side.name)
     }
 
-    async fn take_round(&mut self, round: u64, least: u64, stage: &mut Stage) -> Result<()> {
-        let steps = self.tallies.iter().map(Tally::steps).max().unwrap_or(0);
+    async fn take_round(&mut self, round: u64, min_rounds: u64, host_lock: &mut MeasurementLock) -> Result<()> {
+        let steps = self.states.iter().map(SideState::steps).max().unwrap_or(0);
         for step in 0..steps {
-            if round < least {
-                let doing = format!("measuring {}", self.name());
-                (self.bench.progress)(&doing, round * steps as u64 + step as u64, least * steps as u64);
+            if round < min_rounds {
+                let activity = format!("measuring {}", self.name());
+                (self.harness.progress)(&activity, round * steps as u64 + step as u64, min_rounds * steps as u64);
             } else {
-                let doing = format!("measuring {}, round {}", self.name(), round + 1);
-                (self.bench.progress)(&doing, step as u64, steps as u64);
+                let activity = format!("measuring {}, round {}", self.name(), round + 1);
+                (self.harness.progress)(&activity, step as u64, steps as u64);
             }
-            // Whoever goes second finds the input in the cache, so the sides alternate in that too.
-            for turn in 0..self.tallies.len() {
-                let side = (turn + step + round as usize) % self.tallies.len();
-                if step < self.tallies[side].steps() && !self.tallies[side].failed.contains(&step) {
-                    self.take_step(side, round, step, stage).await?;
+            // The second side finds the input in the cache, so the sides alternate in going first.
+            for offset in 0..self.states.len() {
+                let side = (offset + step + round as usize) % self.states.len();
+                if step < self.states[side].steps() && !self.states[side].failed.contains(&step) {
+                    self.take_step(side, round, step, host_lock).await?;
                 }
             }
         }
         Ok(())
     }
 
-    async fn take_step(&mut self, side: usize, round: u64, step: usize, stage: &mut Stage) -> Result<()> {
-        let places = self.places(side, stage)?;
-        let is_last_side = side + 1 == self.tallies.len();
-        let goes_on_counting = self.counts_vary && self.interleaved.is_some();
-        let tally = &mut self.tallies[side];
-        let method = Method::of(tally.side.config, self.meter, round, goes_on_counting);
-        if tally.side.config.build.is_some() {
-            let results = whole::measure(self.bench, self.plan, tally.side, &places, method).await?;
-            tally.results.add_all(&results);
+    async fn take_step(&mut self, side: usize, round: u64, step: usize, host_lock: &mut MeasurementLock) -> Result<()> {
+        let fixed_paths = self.link_fixed_paths(side, host_lock)?;
+        let is_last_side = side + 1 == self.states.len();
+        let keeps_counting = self.counts_vary && self.interleaved.is_some();
+        let state = &mut self.states[side];
+        let method = Method::of(state.side.config, self.meter, round, keeps_counting);
+        if state.side.config.build.is_some() {
+            let results = whole_build::measure(self.harness, self.plan, state.side, &fixed_paths, method).await?;
+            state.results.add_all(&results);
             if !results.failures.is_empty() {
-                tally.failed.insert(step);
+                state.failed.insert(step);
             }
             return Ok(());
         }
-        let kept = self.bench.keeper.filter(|_| round == 0 && is_last_side).map(|keeper| keeper.waiting(step));
-        match file::measure(tally.side, &places, &method, &tally.suite.inputs[step], kept.as_deref()).await? {
-            Ok(metrics) => metrics.iter().for_each(|(metric, &value)| tally.add(step, metric, value)),
-            Err(failure) => tally.fail(step, &failure),
+        let kept = match self.harness.collector {
+            Some(collector) if round == 0 && is_last_side => Some(collector.pending_output(step)),
+            _ => None,
+        };
+        match file::measure(state.side, &fixed_paths, &method, &state.suite.inputs[step], kept.as_deref()).await? {
+            Ok(metrics) => {
+                for (metric_name, value) in metrics {
+                    state.add(step, &metric_name, value);
+                }
+            }
+            Err(failure) => state.fail(step, &failure),
         }
         Ok(())
     }
 
-    /// Counts a few files a second time, and all of them again if any count differs. A whole build does that itself.
-    async fn count_again(&mut self, stage: &mut Stage) -> Result<()> {
-        let sampled = self.tallies.last().map(|tally| recount::sample(&tally.suite.inputs, &tally.counts));
-        self.count_up_to(&sampled.unwrap_or_default(), 2, stage).await?;
-        self.counts_vary = self.tallies.iter().any(Tally::counts_vary);
+    /// Counts a few files a second time. If any count differs, all files are counted again. A whole build does this in
+    /// `whole_build::step`.
+    async fn count_again(&mut self, host_lock: &mut MeasurementLock) -> Result<()> {
+        let sampled = self.states.last().map(|state| recount::sample(&state.suite.inputs, &state.counts));
+        self.count_up_to(&sampled.unwrap_or_default(), 2, host_lock).await?;
+        self.counts_vary = self.states.iter().any(SideState::counts_vary);
         if self.counts_vary {
-            let all = Vec::from_iter(0..self.tallies.iter().map(Tally::steps).max().unwrap_or(0));
-            self.count_up_to(&all, COUNTS_IF_VARYING, stage).await?;
+            let all = Vec::from_iter(0..self.states.iter().map(SideState::steps).max().unwrap_or(0));
+            self.count_up_to(&all, COUNTS_IF_VARYING, host_lock).await?;
         }
         Ok(())
     }
 
-    /// Counts each of `steps` until it has `times` counts on every side where it has any.
-    async fn count_up_to(&mut self, steps: &[usize], times: usize, stage: &mut Stage) -> Result<()> {
+    /// Counts each of `steps` until it has `times` counts. A side that has no count for a step is skipped.
+    async fn count_up_to(&mut self, steps: &[usize], times: usize, host_lock: &mut MeasurementLock) -> Result<()> {
         for (&step, done) in steps.iter().zip(0..) {
-            (self.bench.progress)(&format!("counting {} again", self.name()), done, steps.len() as u64);
-            for side in 0..self.tallies.len() {
-                let places = self.places(side, stage)?;
-                let tally = &mut self.tallies[side];
-                let method = Method::of(tally.side.config, self.meter, 0, true);
-                while tally.counts.get(&step).is_some_and(|counts| counts.len() < times)
-                    && !tally.failed.contains(&step)
+            (self.harness.progress)(&format!("counting {} again", self.name()), done, steps.len() as u64);
+            for side in 0..self.states.len() {
+                let fixed_paths = self.link_fixed_paths(side, host_lock)?;
+                let state = &mut self.states[side];
+                let method = Method::of(state.side.config, self.meter, 0, true);
+                while state.counts.get(&step).is_some_and(|counts| counts.len() < times)
+                    && !state.failed.contains(&step)
                 {
-                    match file::count(tally.side, &places, &method, &tally.suite.inputs[step]).await? {
-                        Ok(count) => tally.add(step, INSTRUCTIONS, count),
-                        Err(failure) => tally.fail(step, &failure),
+                    match file::count(state.side, &fixed_paths, &method, &state.suite.inputs[step]).await? {
+                        Ok(count) => state.add(step, INSTRUCTIONS, count),
+                        Err(failure) => state.fail(step, &failure),
                     }
                 }
             }
@@ -224,93 +258,105 @@ impl<'a> Rounds<'a> {
     }
 
     /// Adds to each side's setup what its compiler takes from outside the checkout and the suite.
-    async fn note_toolchain(&mut self, stage: &mut Stage) -> Result<()> {
-        for side in 0..self.tallies.len() {
-            let places = self.places(side, stage)?;
-            let tally = &mut self.tallies[side];
-            let method = Method::of(tally.side.config, Meter::Time, 0, false);
-            let mut traced = if tally.side.config.build.is_some() { whole::traced(&places) } else { Vec::new() };
-            for input in tally.to_trace() {
-                traced.extend(file::trace(tally.side, &places, &method, input).await?);
+    async fn note_toolchain(&mut self, host_lock: &mut MeasurementLock) -> Result<()> {
+        for side in 0..self.states.len() {
+            let fixed_paths = self.link_fixed_paths(side, host_lock)?;
+            let state = &mut self.states[side];
+            let method = Method::of(state.side.config, Meter::Time, 0, false);
+            let mut traced =
+                if state.side.config.build.is_some() { whole_build::traced(&fixed_paths) } else { Vec::new() };
+            for input in state.to_trace() {
+                traced.extend(file::trace(state.side, &fixed_paths, &method, input).await?);
             }
-            // It decides which of the C library's routines run.
-            let valgrind = (self.meter == Meter::Cachegrind).then(|| which::which("valgrind").ok()).flatten();
-            traced.extend(valgrind.map(|path| path.display().to_string()));
-            let own = [places.checkout, places.suite, places.scratch];
-            let toolchain = self.bench.toolchain.clone();
-            let config = tally.side.config.clone();
+            // valgrind counts as part of the toolchain, because it decides which of the C library's routines run.
+            if self.meter == Meter::Cachegrind
+                && let Ok(valgrind) = which::which("valgrind")
+            {
+                traced.push(valgrind.display().to_string());
+            }
+            let own = [fixed_paths.checkout, fixed_paths.suite, fixed_paths.scratch];
+            let toolchain = self.harness.toolchain.clone();
+            let config = state.side.config.clone();
             let read = move || {
                 [
                     (setup_key::TOOLCHAIN.into(), toolchain.list_for(&config)),
                     (setup_key::LOADED.into(), toolchain.list_loaded(&traced, &own)),
                 ]
             };
-            tally.setup.extend(tokio::task::spawn_blocking(read).await?);
+            state.setup.extend(tokio::task::spawn_blocking(read).await?);
         }
         Ok(())
     }
 
     fn has_reached(&self, goal: &Goal) -> bool {
-        let [old, new] = &self.tallies[..] else { return true };
+        let [old, new] = &self.states[..] else { return true };
         let new = self.as_run(new, new.results.clone().finish());
-        // Whatever differs between the two sides is what is being judged.
+        // The old run gets the new run's setup, because the differences between the two sides are what is being judged.
         let old = Run { results: self.as_run(old, old.results.clone().finish()).results, ..new.clone() };
         let pair = Pair::without_history((&old).into(), (&new).into());
-        // Runs that cannot be compared are the caller's to report, and more rounds would not mend them.
-        analysis::compare("", "", &[pair], &CompareOptions::default()).map_or(true, |it| goal.is_reached(&it))
+        // The caller reports runs that cannot be compared. More rounds would not make them comparable.
+        analysis::compare("", "", &[pair], &CompareOptions::default())
+            .map_or(true, |comparison| goal.is_reached(&comparison))
     }
 
-    fn as_run(&self, tally: &Tally, results: Results) -> Run {
+    fn as_run(&self, state: &SideState, results: Results) -> Run {
         Run {
-            commit: tally.side.commit.clone(),
-            stream: Stream { config: tally.side.name.into(), machine: self.bench.machine.into() },
-            setup: tally.setup.clone(),
-            results: Results { catalog: self.bench.catalog.clone(), interleaved: self.interleaved.clone(), ..results },
+            commit: state.side.commit.clone(),
+            stream: Stream { config: state.side.name.into(), machine: self.harness.machine.into() },
+            setup: state.setup.clone(),
+            results: Results {
+                catalog: self.harness.catalog.clone(),
+                interleaved: self.interleaved.clone(),
+                ..results
+            },
         }
     }
 
-    async fn gather(&self, keeper: &Keeper, stage: &mut Stage) -> Result<()> {
-        let side = self.tallies.len() - 1;
-        let (places, tally) = (self.places(side, stage)?, &self.tallies[side]);
-        for (step, name) in tally.suite.inputs.iter().enumerate() {
-            (self.bench.progress)("collecting outputs and remarks", step as u64, tally.suite.inputs.len() as u64);
-            if !tally.failed.contains(&step) {
-                keeper.gather(tally.side, &places, step, name).await;
+    async fn collect_artifacts(&self, collector: &ArtifactCollector, host_lock: &mut MeasurementLock) -> Result<()> {
+        let side = self.states.len() - 1;
+        let fixed_paths = self.link_fixed_paths(side, host_lock)?;
+        let state = &self.states[side];
+        for (step, name) in state.suite.inputs.iter().enumerate() {
+            (self.harness.progress)("collecting outputs and remarks", step as u64, state.suite.inputs.len() as u64);
+            if !state.failed.contains(&step) {
+                collector
+                    .collect(&MeasuredInput { side: state.side, fixed_paths: &fixed_paths, index: step, name })
+                    .await;
             }
-            // The next config must not find it, and a measurement must not fail for it.
-            let _ = super::remove(&keeper.waiting(step));
+            // The next config must not find this output. An error is ignored, because it must not fail the measurement.
+            let _ = remove(&collector.pending_output(step));
         }
         Ok(())
     }
 
-    fn places(&self, side: usize, stage: &mut Stage) -> Result<Places> {
-        Ok(Places {
-            checkout: stage.link("checkout", self.tallies[side].side.checkout)?,
-            suite: stage.link("suite", &self.tallies[side].suite.folder)?,
-            scratch: stage.link("scratch", &self.bench.scratch.join("work"))?,
+    fn link_fixed_paths(&self, side: usize, host_lock: &mut MeasurementLock) -> Result<FixedPaths> {
+        Ok(FixedPaths {
+            checkout: host_lock.link("checkout", self.states[side].side.checkout)?,
+            suite: host_lock.link("suite", &self.states[side].suite.folder)?,
+            scratch: host_lock.link("scratch", &self.harness.scratch.join("work"))?,
         })
     }
 
     async fn finish(mut self) -> Result<Vec<Run>> {
         let mut runs = Vec::new();
-        for mut tally in std::mem::take(&mut self.tallies) {
+        for mut state in std::mem::take(&mut self.states) {
             // A size or a counter that was the same in hundreds of rounds need not be stored that often.
-            let count = |metric: &str, samples: &[f64]| {
-                let is_constant =
-                    self.bench.catalog.metric(metric).is_exact() && samples.iter().all(|&it| it == samples[0]);
-                if is_constant { tally.side.config.repeats as usize } else { samples.len() }
+            let count = |metric_name: &str, samples: &[f64]| {
+                let is_constant = self.harness.catalog.metric(metric_name).is_exact()
+                    && samples.iter().all(|&sample| sample == samples[0]);
+                if is_constant { state.side.config.repeats as usize } else { samples.len() }
             };
-            let results = std::mem::take(&mut tally.results).finish().with_first_samples(count);
-            let asks_for_counters = tally.side.config.command.iter().any(|word| word.contains("{stats}"));
+            let results = std::mem::take(&mut state.results).finish().with_first_samples(count);
+            let asks_for_counters = state.side.config.command.iter().any(|word| word.contains("{stats}"));
             if asks_for_counters && !results.columns.is_empty() && !results.has_counters() {
                 tracing::warn!(
                     "in config {}, {{stats}} stayed empty for every file. LLVM writes counters only with both -stats \
                      and -stats-json, and in a release build only with LLVM_FORCE_ENABLE_STATS",
-                    tally.side.name
+                    state.side.name
                 );
             }
-            runs.push(self.as_run(&tally, results));
-            tokio::task::spawn_blocking(move || tally.suite.check_is_unchanged()).await??;
+            runs.push(self.as_run(&state, results));
+            tokio::task::spawn_blocking(move || state.suite.check_is_unchanged()).await??;
         }
         Ok(runs)
     }

@@ -1,22 +1,21 @@
 //! The size of an output and, for an object file, of its sections.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
 use object::{Object, ObjectSection, ReadCache, SectionKind};
 
-use super::execution::Metrics;
-
-/// Nothing for an output that is missing.
-pub(super) fn of(path: &Path) -> Metrics {
-    let mut sizes = Metrics::new();
+/// Returns the sizes by metric name. The map is empty if the output is missing.
+pub(super) fn of(path: &Path) -> BTreeMap<String, f64> {
+    let mut sizes = BTreeMap::new();
     let Some(metadata) = std::fs::metadata(path).ok().filter(|metadata| metadata.is_file()) else { return sizes };
     sizes.insert("size-file".into(), metadata.len() as f64);
     let Ok(file) = File::open(path).map(ReadCache::new) else { return sizes };
     if let Ok(object) = object::File::parse(&file) {
         sizes.extend(["size-text", "size-data", "size-bss"].map(|name| (name.to_owned(), 0.0)));
         for section in object.sections() {
-            if let Some(name) = metric(section.kind(), section.name().unwrap_or_default()) {
+            if let Some(name) = metric_name(section.kind(), section.name().unwrap_or_default()) {
                 *sizes.entry(name.into()).or_default() += section.size() as f64;
             }
         }
@@ -24,8 +23,8 @@ pub(super) fn of(path: &Path) -> Metrics {
     sizes
 }
 
-/// As `size` sorts sections, with what is read-only under text.
-fn metric(kind: SectionKind, name: &str) -> Option<&'static str> {
+/// Classifies a section as the tool `size` does, which counts read-only data as text.
+fn metric_name(kind: SectionKind, name: &str) -> Option<&'static str> {
     match kind {
         _ if name.starts_with(".debug") => Some("size-debug"),
         _ if name == ".eh_frame" => Some("size-text"),

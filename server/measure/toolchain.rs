@@ -1,4 +1,5 @@
-//! What a measurement takes from outside the checkout and the suite. A commit is not blamed across a change in that.
+//! Identifies the tools and files that a measurement takes from outside the checkout and the suite. A commit is not
+//! blamed for a difference if the toolchain changed too.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
@@ -9,8 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use jiff::Timestamp;
 
-use super::file_digests::checksum;
-use super::short_digest;
+use super::file_digests::{checksum, short_digest};
 use super::trace::is_script;
 use crate::model::{Config, FileList, Plan};
 
@@ -20,53 +20,56 @@ const USUAL_TOOLS: [&str; 16] = [
     "ld.lld", "mold",
 ];
 const TOOL_VARIABLES: [&str; 3] = ["CC", "CXX", "RUSTC"];
-/// These take a compiler's name, and pass its work on to the next one on `PATH`.
+/// These programs are installed under a compiler's name, and pass the work on to the next such compiler on `PATH`.
 const COMPILER_CACHES: [&str; 5] = ["ccache", "sccache", "buildcache", "distcc", "icecc"];
-/// What is written here during a job has been upgraded, and not built.
+/// A file in these folders that changes during a job has been upgraded. It is not a product of the build.
 const SYSTEM_FOLDERS: [&str; 6] = ["/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"];
 const DIGEST_DIGITS: usize = 8;
 
 /// The tools that are the same for every commit.
 #[derive(Clone)]
 pub(crate) struct Toolchain {
-    /// By name, the programs that were found, each with its real path and its digest.
+    /// The real path and the digest of each program that was found, by the program's name.
     programs: BTreeMap<String, (PathBuf, String)>,
-    /// The digests of what the settings name.
+    /// The digests of the programs and paths that the setting `toolchain` names.
     named: BTreeMap<String, String>,
-    /// When they were first looked for, which is before anything was built.
+    /// When the tools were first looked for, which is before anything was built.
     since: Timestamp,
-    /// The user's own, whose compiler may be on `PATH`.
+    /// The user's working tree. The compiler that is built in it may be on `PATH`, but is not part of the toolchain.
     working_tree: Option<PathBuf>,
 }
 
 /// The files that a build or a compiler has been seen to write, such as a compiler installed outside its checkout.
-static PRODUCTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static BUILT_FILES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 impl Toolchain {
-    /// The usual tools on `PATH`, those that the plan's build or this process's variables name, and its `toolchain`.
+    /// Finds the usual tools on `PATH`, the tools that the build command or `CC`, `CXX` and `RUSTC` name, and the
+    /// entries of the setting `toolchain`.
     pub(crate) async fn find(plan: &Plan, working_tree: Option<&Path>) -> Result<Toolchain> {
         let working_tree = working_tree.and_then(|folder| folder.canonicalize().ok());
-        let (programs, named) = Default::default();
-        Toolchain { programs, named, since: Timestamp::now(), working_tree }.find_again(plan).await
+        let empty =
+            Toolchain { programs: BTreeMap::new(), named: BTreeMap::new(), since: Timestamp::now(), working_tree };
+        empty.find_again(plan).await
     }
 
     pub(super) async fn find_again(&self, plan: &Plan) -> Result<Toolchain> {
         let mut names = Vec::from(USUAL_TOOLS.map(String::from));
         let scripts = TOOL_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).chain(plan.build.clone());
         names.extend(scripts.flat_map(|script| tools_named_in(&script)));
-        let (further, earlier) = (plan.toolchain.clone(), self.clone());
+        let configured = plan.toolchain.clone();
+        let earlier = self.clone();
         let find = move || {
             let programs = names.into_iter().filter_map(|name| Some((name.clone(), find_program(&name)?))).collect();
             let digest_of = |name: &str| {
                 if name.contains('/') { digest_of_path(Path::new(name)) } else { Some(find_program(name)?.1) }
             };
-            let named = further.into_iter().map(|name| (name.clone(), digest_of(&name).unwrap_or("missing".into())));
+            let named = configured.into_iter().map(|name| (name.clone(), digest_of(&name).unwrap_or("missing".into())));
             Toolchain { programs, named: named.collect(), ..earlier }
         };
         Ok(tokio::task::spawn_blocking(find).await?)
     }
 
-    /// Without the programs that have turned out to be built.
+    /// Leaves out the programs that have turned out to be products of the build.
     fn digests(&self) -> BTreeMap<String, String> {
         let programs = self.programs.iter().filter(|(_, (path, _))| self.is_dependency(path));
         programs.map(|(name, (_, digest))| (name.clone(), digest.clone())).chain(self.named.clone()).collect()
@@ -83,7 +86,7 @@ impl Toolchain {
             );
         }
         for word in config.command.iter().chain(config.env.values()).filter(|word| !word.contains('{')) {
-            // As in `-fplugin=/opt/plugin.so` and `@/etc/flags`.
+            // A path may be part of a word, as in `-fplugin=/opt/plugin.so` and `@/etc/flags`.
             let paths = word.split(['=', ',', '@']).map(Path::new).filter(|path| path.is_absolute());
             for path in paths.filter(|path| self.is_dependency(path)) {
                 tools.extend(digest_of_file(path).map(|digest| (path.display().to_string(), digest)));
@@ -101,7 +104,8 @@ impl Toolchain {
         let own = Vec::from_iter(own.iter().filter_map(|folder| folder.canonicalize().ok()));
         let outside = traced.iter().map(Path::new).filter(|path| !own.iter().any(|folder| path.starts_with(folder)));
         let entries = outside.filter(|path| self.is_dependency(path)).filter_map(|path| {
-            // The folder tells two versions apart that a commit may choose between, and its digest is short.
+            // The folder tells apart two versions that a commit may choose between. A digest of the folder keeps the
+            // name short.
             let folder = short_digest([path.parent()?.as_os_str().as_encoded_bytes()]);
             let name = without_minor_version(path.file_name()?.to_str()?);
             Some((format!("{name}@{folder:.4}"), checksum(path).ok()?))
@@ -109,7 +113,7 @@ impl Toolchain {
         FileList::write(&entries.collect())
     }
 
-    /// optrack itself is none, so that its upgrade does not cut a history in two.
+    /// optrack itself is not a dependency, so that an upgrade of optrack does not split a history in two.
     fn is_dependency(&self, path: &Path) -> bool {
         let is_in = |folders: &[&str]| folders.iter().any(|folder| path.starts_with(folder));
         let Ok(file) = path.metadata() else { return false };
@@ -117,23 +121,24 @@ impl Toolchain {
         if !file.is_file() || is_in_working_tree || is_in(&["/dev", "/proc", "/sys"]) || is_optrack(path) {
             return false;
         }
-        let mut products = PRODUCTS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut built_files = BUILT_FILES.lock().unwrap_or_else(PoisonError::into_inner);
         let is_new = Timestamp::new(file.ctime(), file.ctime_nsec() as i32).is_ok_and(|changed| changed >= self.since);
         if is_new && !is_in(&SYSTEM_FOLDERS) {
-            products.insert(path.into());
+            built_files.insert(path.into());
         }
-        !products.contains(path)
+        !built_files.contains(path)
     }
 }
 
-/// An upgrade from `libz.so.1.2` to `libz.so.1.3` replaces `libz.so.1`.
+/// Shortens `libz.so.1.2` to `libz.so.1`, so that an upgrade to `libz.so.1.3` shows as a change of the same library.
 fn without_minor_version(name: &str) -> &str {
     let Some((_, version)) = name.split_once(".so.") else { return name };
     version.find('.').map_or(name, |dot| &name[..name.len() - version.len() + dot])
 }
 
 fn is_optrack(path: &Path) -> bool {
-    path.ends_with("optrack") || std::env::current_exe().is_ok_and(|own| path.canonicalize().is_ok_and(|it| it == own))
+    path.ends_with("optrack")
+        || std::env::current_exe().is_ok_and(|own| path.canonicalize().is_ok_and(|real| real == own))
 }
 
 /// The words of a shell script that are usual tools, as `gcc-14` and `/opt/llvm/bin/clang++` are.
@@ -148,16 +153,16 @@ fn tools_named_in(script: &str) -> Vec<String> {
     words.filter(|word| word.starts_with('/') || !word.contains('/')).filter(is_tool).map(String::from).collect()
 }
 
-/// Its real path, and its digest.
+/// Returns the program's real path and its digest.
 fn find_program(name: &str) -> Option<(PathBuf, String)> {
     let is_cache =
-        |path: &Path| path.canonicalize().is_ok_and(|it| COMPILER_CACHES.iter().any(|name| it.ends_with(name)));
+        |path: &Path| path.canonicalize().is_ok_and(|real| COMPILER_CACHES.iter().any(|name| real.ends_with(name)));
     let program = which::which_all(name).ok()?.find(|program| !is_cache(program))?;
     let is_rustup = name.ends_with("rustc");
     let mut own = digest_of_file(&program)?;
     let is_tool = !tools_named_in(name).is_empty();
     if is_tool && (is_rustup || is_script(&program)) {
-        // It starts another program, which may change while it does not.
+        // This program only starts another program, which may change while this file stays the same.
         own = format!("{:.DIGEST_DIGITS$}", short_digest([own, version_of(&program)]));
     }
     Some((program.canonicalize().ok()?, own))
@@ -177,7 +182,7 @@ fn digest_of_file(path: &Path) -> Option<String> {
     checksum(path).ok()
 }
 
-/// Of a file, or of all the files in a folder.
+/// Returns the digest of a file, or of all the files in a folder.
 fn digest_of_path(path: &Path) -> Option<String> {
     let entries = walkdir::WalkDir::new(path.canonicalize().ok()?).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.path().is_file());

@@ -1,18 +1,18 @@
-//! Following a command with `ptrace`, to learn which programs, scripts and libraries it runs. Nothing is measured of
-//! such an execution. Where the kernel refuses, the command just runs and nothing is learned.
+//! Traces a command with `ptrace`, to learn which programs, scripts and libraries it runs. A traced execution is never
+//! measured. If the kernel refuses to trace, the command just runs and nothing is learned.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// An interpreter has its script among this many first arguments.
+/// An interpreter's script is expected among this many leading arguments.
 const SCRIPT_ARGUMENTS: usize = 3;
 const SCRIPT_EXTENSIONS: [&str; 5] = ["sh", "py", "pl", "js", "jar"];
 
 #[derive(Default)]
 pub(super) struct Tracer {
-    /// Real paths.
+    /// The real paths of the files that were seen.
     pub files: BTreeSet<String>,
     has_started: bool,
 }
@@ -20,7 +20,7 @@ pub(super) struct Tracer {
 #[cfg(target_os = "linux")]
 macro_rules! ptrace {
     ($request:ident, $process:expr, $data:expr) => {{
-        // SAFETY: none of our requests takes a pointer. One that fails has met a process that is gone.
+        // SAFETY: none of our requests takes a pointer. A request fails only if its process is gone.
         #[allow(unsafe_code)]
         unsafe {
             libc::ptrace(libc::$request, $process, 0_usize, $data as usize)
@@ -28,7 +28,7 @@ macro_rules! ptrace {
     }};
 }
 
-/// For the child, between `fork` and `exec`.
+/// The child calls this between `fork` and `exec`.
 pub(super) fn ask_to_be_traced() {
     #[cfg(target_os = "linux")]
     ptrace!(PTRACE_TRACEME, 0, 0);
@@ -45,7 +45,9 @@ impl Tracer {
             | libc::PTRACE_O_TRACEEXIT
             | libc::PTRACE_O_EXITKILL;
         let folder = PathBuf::from(format!("/proc/{process}"));
-        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+        let signal = libc::WSTOPSIG(status);
+        // ptrace(2) puts the event above the 16 bits of an ordinary wait status.
+        let event = status >> 16;
         if !self.has_started {
             self.has_started = true;
             ptrace!(PTRACE_SETOPTIONS, process, OPTIONS);
@@ -77,7 +79,7 @@ impl Tracer {
         let maps = std::fs::read_to_string(folder.join("maps")).unwrap_or_default();
         for line in maps.lines() {
             let is_code = line.split(' ').nth(1).is_some_and(|permissions| permissions.contains('x'));
-            if let Some(start) = line.find('/').filter(|_| is_code) {
+            if is_code && let Some(start) = line.find('/') {
                 self.note(Path::new(&line[start..]));
             }
         }

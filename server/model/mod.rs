@@ -1,5 +1,6 @@
 //! The plain types that every other layer speaks in.
 
+mod artifact;
 mod bot;
 mod built_in;
 mod catalog;
@@ -13,7 +14,6 @@ mod job;
 pub(crate) mod limits;
 mod metric;
 mod named;
-mod output;
 mod plan;
 mod repeatability;
 mod results;
@@ -22,6 +22,7 @@ mod setup;
 mod token;
 mod triage;
 
+pub(crate) use artifact::*;
 pub(crate) use bot::*;
 pub(crate) use catalog::*;
 pub(crate) use change::*;
@@ -32,7 +33,6 @@ pub(crate) use graph::*;
 pub(crate) use job::*;
 pub(crate) use metric::*;
 pub(crate) use named::*;
-pub(crate) use output::*;
 pub(crate) use plan::*;
 pub(crate) use repeatability::*;
 pub(crate) use results::*;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::FileOutputs;
+use crate::model::FileArtifacts;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -11,7 +11,7 @@ pub(crate) struct OutputOffer {
     pub config: String,
     /// That of the run which will be reported.
     pub setup: std::collections::BTreeMap<String, String>,
-    pub files: Vec<FileOutputs>,
+    pub files: Vec<FileArtifacts>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -1,25 +1,27 @@
-//! The credentials in a repository's or a database's URL.
+//! Finds the credentials in the URL of a repository or a database.
 //!
-//! A URL parser will not do: people write `@` and `/` in a password without encoding them, and git then takes a part of
-//! the password for the host and prints it.
+//! A URL parser cannot do this, because people write `@` and `/` in a password without encoding them. git then takes a
+//! part of the password for the host, and prints that part.
 
 use percent_encoding::percent_decode_str;
 
-use super::mask_all;
+use super::masking::mask_all;
 
-/// A query parameter holds a secret if its name has one of these in it.
+/// A query parameter holds a secret if its name contains one of these words.
 const SECRET_NAMES: [&str; 6] = ["token", "password", "secret", "key", "auth", "sig"];
+/// A shorter piece of a secret is not masked.
+const MIN_PIECE_BYTES: usize = 3;
 
-struct Parts<'a> {
+struct UrlParts<'a> {
     scheme: &'a str,
-    /// What stands before the `@`.
+    /// The user's name and the password, which stand before the `@`.
     login: Option<&'a str>,
     /// The host and the path.
     address: &'a str,
     query: Option<&'a str>,
 }
 
-fn split(url: &str) -> Option<Parts<'_>> {
+fn split(url: &str) -> Option<UrlParts<'_>> {
     let (scheme, rest) = url.split_once("://")?;
     let is_login = |login: &str| login.split('/').next().is_some_and(|start| start == login || has_password(start));
     let (login, rest) = match rest.rsplit_once('@') {
@@ -27,32 +29,37 @@ fn split(url: &str) -> Option<Parts<'_>> {
         _ => (None, rest),
     };
     let (address, query) = rest.split_once('?').map_or((rest, None), |(address, query)| (address, Some(query)));
-    Some(Parts { scheme, login, address, query })
+    Some(UrlParts { scheme, login, address, query })
 }
 
-/// As against a host with its port.
+/// Whether `start` is a user's name with a password, and not a host with a port.
 fn has_password(start: &str) -> bool {
     start.contains('@') || start.split_once(':').is_some_and(|(_, rest)| rest.parse::<u16>().is_err())
 }
 
-impl Parts<'_> {
-    /// Over HTTP, a token may stand in place of the user's name. Elsewhere that name is no secret, and is needed.
+impl UrlParts<'_> {
+    /// Over HTTP, a token may take the place of the user's name. With other schemes, the name is needed and is not
+    /// secret.
     fn is_http(&self) -> bool {
         self.scheme.starts_with("http")
     }
 
     fn password(&self) -> Option<&str> {
         let login = self.login?;
-        login.split_once(':').map(|(_, password)| password).or(self.is_http().then_some(login))
+        match login.split_once(':') {
+            Some((_, password)) => Some(password),
+            None if self.is_http() => Some(login),
+            None => None,
+        }
     }
 }
 
-/// Each as it is written, and decoded.
+/// Returns each secret twice: as the URL spells it, and percent-decoded.
 pub(super) fn secrets_in(url: &str) -> Vec<String> {
     let Some(parts) = split(url) else { return Vec::new() };
     let mut secrets = Vec::from_iter(parts.password());
-    for (name, value) in parts.query.into_iter().flat_map(|query| query.split('&')).filter_map(|it| it.split_once('='))
-    {
+    let parameters = parts.query.unwrap_or_default().split('&');
+    for (name, value) in parameters.filter_map(|parameter| parameter.split_once('=')) {
         if SECRET_NAMES.iter().any(|word| name.to_lowercase().contains(word)) {
             secrets.push(value);
         }
@@ -67,30 +74,42 @@ pub(super) fn remove_from(text: &str, url: &str) -> String {
     if let Some(query) = parts.query {
         text = text.replace(&format!("?{query}"), "");
     }
-    if let Some(login) = parts.login.filter(|_| parts.password().is_some()) {
-        // git leaves out a login up to its first `@`, so any later part may remain.
+    if let Some(login) = parts.login
+        && parts.password().is_some()
+    {
+        // git removes a login only up to its first `@`, so any later part of the login may remain in the text.
         for start in [0].into_iter().chain(login.match_indices('@').map(|(at, _)| at + 1)) {
             text = text.replace(&format!("{}@", &login[start..]), "");
         }
     }
     let secrets = secrets_in(url);
     let pieces = secrets.iter().flat_map(|secret| secret.split(['@', '/', ':', '?', '#']).chain([secret.as_str()]));
-    mask_all(&text, pieces.filter(|piece| piece.len() > 2))
+    mask_all(&text, pieces.filter(|piece| piece.len() >= MIN_PIECE_BYTES))
 }
 
-/// The URL as it may be written to disk.
+/// Returns a form of the URL that is safe to write to disk.
 pub(crate) fn without_credentials(url: &str) -> String {
-    match split(url).filter(Parts::is_http) {
-        Some(Parts { scheme, address, .. }) => format!("{scheme}://{address}"),
+    match split(url).filter(UrlParts::is_http) {
+        Some(UrlParts { scheme, address, .. }) => format!("{scheme}://{address}"),
         None => url.into(),
     }
 }
 
-/// For a URL with a login: its start up to the path, with the login and without.
-pub(crate) fn login_prefix(url: &str) -> Option<[String; 2]> {
-    let Parts { scheme, login, address, .. } = split(url).filter(Parts::is_http)?;
+/// The start of an HTTP URL, up to its path.
+#[derive(Clone)]
+pub(crate) struct LoginPrefix {
+    pub with_login: String,
+    pub without_login: String,
+}
+
+/// Returns `None` unless `url` is an HTTP URL with a login.
+pub(crate) fn login_prefix(url: &str) -> Option<LoginPrefix> {
+    let UrlParts { scheme, login, address, .. } = split(url).filter(UrlParts::is_http)?;
     let host = address.split('/').next()?;
-    Some([format!("{scheme}://{}@{host}/", login?), format!("{scheme}://{host}/")])
+    Some(LoginPrefix {
+        with_login: format!("{scheme}://{}@{host}/", login?),
+        without_login: format!("{scheme}://{host}/"),
+    })
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Overwriting the secrets in `/proc/PID/environ` and `/proc/PID/cmdline`, where any build could read them.
+//! Overwrites the secrets in `/proc/PID/environ` and `/proc/PID/cmdline`, where any build could read them.
 //!
 //! Those files show the memory that the process started with, so removing a variable does not change them.
 
@@ -8,23 +8,25 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result};
 
-use super::{VARIABLES, in_urls, remember, remember_those_in};
+use super::in_urls;
+use super::known::{VARIABLES, remember, remember_url_secrets};
 
-const OPTIONS: [&str; 3] = ["--token", "--worker-token", "--database"];
+const SECRET_FLAGS: [&str; 3] = ["--token", "--worker-token", "--database"];
 /// In `/proc/self/stat`, how many fields after the program's name precede the addresses of the arguments.
 const FIELDS_BEFORE_ADDRESSES: usize = 45;
 
-/// To be called once the arguments are parsed, and before any thread starts. The process itself can still read the
-/// variables.
+/// Call this after the arguments are parsed and before any thread starts. The process itself can still read the
+/// variables afterwards.
 pub(crate) fn scrub_process() -> Result<()> {
     for name in VARIABLES {
         if let Some(value) = std::env::var_os(name) {
-            // SAFETY: no other thread exists yet. Setting it again moves it out of the memory that others can see.
+            // SAFETY: no other thread exists yet. Setting the variable again copies it out of the memory that others
+            // can see.
             #[allow(unsafe_code)]
             unsafe {
                 std::env::set_var(name, &value)
             };
-            note(&value.to_string_lossy());
+            remember_if_secret(&value.to_string_lossy());
         }
     }
     if !cfg!(target_os = "linux") {
@@ -38,7 +40,9 @@ pub(crate) fn scrub_process() -> Result<()> {
     let mut previous = String::new();
     for entry in bytes.split(|&byte| byte == 0) {
         let text = String::from_utf8_lossy(entry);
-        if let Some(start) = start_of_value(&previous, &text).filter(|&start| note(&text[start..])) {
+        if let Some(start) = start_of_value(&previous, &text)
+            && remember_if_secret(&text[start..])
+        {
             memory.write_all_at(&vec![b'*'; entry.len() - start], address + start as u64)?;
         }
         address += entry.len() as u64 + 1;
@@ -47,19 +51,20 @@ pub(crate) fn scrub_process() -> Result<()> {
     Ok(())
 }
 
-/// Where a value that may be secret starts in an argument or a variable.
+/// Returns the offset in an argument or a variable at which a value starts that may be secret.
 fn start_of_value(previous: &str, entry: &str) -> Option<usize> {
-    if OPTIONS.contains(&previous) {
+    if SECRET_FLAGS.contains(&previous) {
         return Some(0);
     }
     let (name, _) = entry.split_once('=')?;
-    (OPTIONS.contains(&name) || VARIABLES.contains(&name)).then_some(name.len() + 1)
+    if SECRET_FLAGS.contains(&name) || VARIABLES.contains(&name) { Some(name.len() + 1) } else { None }
 }
 
-/// Remembers what is secret in `value`, and returns whether anything is. Of a database's URL only the password is.
-fn note(value: &str) -> bool {
+/// Remembers the secrets in `value`, and returns whether there are any. In a database's URL, only the password is
+/// secret.
+fn remember_if_secret(value: &str) -> bool {
     if value.contains("://") {
-        remember_those_in(value);
+        remember_url_secrets(value);
         return !in_urls::secrets_in(value).is_empty();
     }
     remember(value);

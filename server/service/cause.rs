@@ -12,7 +12,7 @@ use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, Listin
 use crate::analysis::metric_names_of;
 use crate::formats::read_remarks;
 use crate::model::{
-    Catalog, Commit, CompareOptions, Delta, ErrorCode, FileOutputs, Remark, Results, RowName, Setup, Stream,
+    Catalog, Commit, CompareOptions, Delta, ErrorCode, FileArtifacts, Remark, Results, RowName, Setup, Stream,
     moved_remarks, short_hash,
 };
 use crate::store::{Part, RunHeader};
@@ -152,7 +152,7 @@ impl Service {
         &self,
         pair: &RunPair,
         benchmark: &str,
-    ) -> Result<Result<[HashMap<String, FileOutputs>; 2], String>> {
+    ) -> Result<Result<[HashMap<String, FileArtifacts>; 2], String>> {
         let mut sides = [HashMap::new(), HashMap::new()];
         for (side, (run, commit)) in sides.iter_mut().zip(pair.runs.iter().zip(&pair.commits)) {
             let hash = short_hash(&commit.hash);
@@ -177,7 +177,7 @@ impl Service {
     /// The benchmark's files whose outputs are known to differ.
     pub(crate) async fn rewritten_files(&self, pair: &RunPair, benchmark: &str) -> Result<HashSet<String>> {
         let Ok([old, new]) = self.kept_files(pair, benchmark).await? else { return Ok(HashSet::new()) };
-        let output = |side: &HashMap<String, FileOutputs>, file: &String| side.get(file)?.output.clone();
+        let output = |side: &HashMap<String, FileArtifacts>, file: &String| side.get(file)?.output.clone();
         let differs = |file: &&String| output(&old, file).zip(output(&new, file)).is_some_and(|(old, new)| old != new);
         Ok(new.keys().filter(differs).cloned().collect())
     }
@@ -187,7 +187,7 @@ impl Service {
             Ok(sides) => sides.map(|mut files| name.file.as_ref().and_then(|file| files.remove(file))),
             Err(reason) => return Ok(Written { outputs: Err(reason.clone()), remarks: Err(reason) }),
         };
-        let both = |part: fn(&FileOutputs) -> &Option<String>, advice: &str| {
+        let both = |part: fn(&FileArtifacts) -> &Option<String>, advice: &str| {
             let [old, new] = [0, 1].map(|side| {
                 let hash = short_hash(&pair.commits[side].hash);
                 let file = sides[side].as_ref().ok_or_else(|| format!("{hash} wrote nothing for this file."))?;

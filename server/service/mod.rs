@@ -105,7 +105,7 @@ impl Service {
             store.declare(store.ensure_project(name).await?, catalog).await?;
         }
         for (name, project) in &settings.projects {
-            project.forks.values().chain([&project.plan.repository]).for_each(|url| secrets::remember_those_in(url));
+            project.forks.values().chain([&project.plan.repository]).for_each(|url| secrets::remember_url_secrets(url));
             store.adopt_plan(store.ensure_project(name).await?, project, options.alive_since()).await?;
         }
         let mirror_turns = settings.projects.keys().map(|name| (name.clone(), tokio::sync::Mutex::default())).collect();

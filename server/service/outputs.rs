@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Principal, Service, check_name, check_text, compute};
 use crate::formats::read_json;
-use crate::model::{Attempt, ErrorCode, FileOutputs, content_digest, is_content_digest, limits};
+use crate::model::{Attempt, ErrorCode, FileArtifacts, content_digest, is_content_digest, limits};
 use crate::protocol::{OutputOffer, WantedOutputs};
 use crate::store::{Content, RunHeader};
 
@@ -17,7 +17,7 @@ const DAY_SECONDS: i64 = 24 * 3600;
 pub(super) enum Manifest {
     Never,
     Expired,
-    Files(Vec<FileOutputs>),
+    Files(Vec<FileArtifacts>),
 }
 
 /// Stops at the limit, however small the compressed form is.
@@ -59,7 +59,7 @@ fn read_offer(body: &[u8]) -> Result<(OutputOffer, Content, Vec<String>)> {
         return Err(ErrorCode::TooLarge.with_message(format!("files: a run has at most {}", limits::RESULTS_PER_RUN)));
     }
     offer.files.iter().try_for_each(|file| check_text("problem", file.problem.as_ref()))?;
-    let digests = BTreeSet::from_iter(offer.files.iter().flat_map(FileOutputs::digests).cloned());
+    let digests = BTreeSet::from_iter(offer.files.iter().flat_map(FileArtifacts::digests).cloned());
     digests.iter().try_for_each(|digest| check_digest(digest))?;
     let bytes = serde_json::to_vec(&offer.files)?;
     let packed = zstd::bulk::compress(&bytes, zstd::DEFAULT_COMPRESSION_LEVEL)?;

@@ -1,12 +1,13 @@
-//! Results on their way to the server. They are on disk until it has answered, so they outlast its absence and a
-//! restart of the worker.
+//! Holds results on their way to the server. A result stays on disk until the server has answered, so it survives an
+//! outage of the server and a restart of the worker.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use reqwest::StatusCode;
 
-use crate::client::{Client, Rejection};
+use super::retry;
+use crate::client::{Client, RequestRejected};
 use crate::formats::write_compact_runs;
 use crate::measure::remove;
 use crate::model::{Attempt, Run};
@@ -20,26 +21,26 @@ pub(super) struct Outbox {
     folder: PathBuf,
 }
 
-/// What a part's file is named after. Parts are sent in this order.
+/// The fields that make up the name of a part's file. Parts are sent in the order of their labels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Label {
+struct PartLabel {
     job: i64,
     attempt: i64,
-    /// How many parts follow it. The last one ends the job.
+    /// How many parts follow this part. The last part ends the job.
     following: std::cmp::Reverse<usize>,
     is_clean: bool,
 }
 
-impl Label {
+impl PartLabel {
     fn file_name(self) -> String {
         let build = if self.is_clean { "clean" } else { "incremental" };
         format!("{}-{}-{}-{build}.json", self.job, self.attempt, self.following.0)
     }
 
-    /// The last two fields may be missing.
-    fn of(file: &Path) -> Option<Label> {
+    /// Parses a file's name, in which the last two fields may be missing.
+    fn of(file: &Path) -> Option<PartLabel> {
         let mut fields = file.file_name()?.to_str()?.strip_suffix(".json")?.split('-');
-        Some(Label {
+        Some(PartLabel {
             job: fields.next()?.parse().ok()?,
             attempt: fields.next()?.parse().ok()?,
             following: std::cmp::Reverse(fields.next().unwrap_or("0").parse().ok()?),
@@ -48,26 +49,29 @@ impl Label {
     }
 }
 
-/// Some of a job's runs, ready to go.
-pub(super) struct Part {
-    label: Label,
+/// Some of a job's runs, which are sent in one request.
+pub(super) struct ReportPart {
+    label: PartLabel,
     file: PathBuf,
-    /// Set if the file could not be written.
+    /// The part's content, if its file could not be written.
     body: Option<Vec<u8>>,
 }
 
-/// The runs of one config stay together.
+/// Splits `runs` into parts. The runs of one config stay in the same part.
 fn split(runs: &[Run]) -> Vec<&[Run]> {
-    let (mut parts, mut rest) = (Vec::new(), runs);
-    let (mut length, mut values) = (0, 0);
+    let mut parts = Vec::new();
+    let mut rest = runs;
+    let mut length = 0;
+    let mut values = 0;
     for config in runs.chunk_by(|a, b| a.stream == b.stream) {
-        let own: usize = config.iter().map(|run| run.results.value_count()).sum();
-        if length > 0 && values + own > VALUES_PER_PART {
+        let config_values: usize = config.iter().map(|run| run.results.value_count()).sum();
+        if length > 0 && values + config_values > VALUES_PER_PART {
             parts.extend(rest.split_off(..length));
-            (length, values) = (0, 0);
+            length = 0;
+            values = 0;
         }
         length += config.len();
-        values += own;
+        values += config_values;
     }
     parts.push(rest);
     parts
@@ -78,31 +82,39 @@ impl Outbox {
         Outbox { folder }
     }
 
-    pub(super) fn keep(&self, attempt: Attempt, runs: &[Run], is_clean: bool) -> Result<Vec<Part>> {
+    pub(super) fn keep(&self, attempt: Attempt, runs: &[Run], is_clean: bool) -> Result<Vec<ReportPart>> {
         let mut parts = Vec::new();
         let groups = split(runs);
         for (runs, following) in groups.iter().zip((0..groups.len()).rev()) {
-            let label =
-                Label { job: attempt.job, attempt: attempt.number, following: std::cmp::Reverse(following), is_clean };
-            let (body, file) = (write_compact_runs(runs)?, self.folder.join(label.file_name()));
+            let label = PartLabel {
+                job: attempt.job,
+                attempt: attempt.number,
+                following: std::cmp::Reverse(following),
+                is_clean,
+            };
+            let body = write_compact_runs(runs)?;
+            let file = self.folder.join(label.file_name());
             let unfinished = self.folder.join("unfinished");
             let saved = std::fs::create_dir_all(&self.folder)
                 .and_then(|()| std::fs::write(&unfinished, &body))
                 .and_then(|()| std::fs::rename(&unfinished, &file));
-            if let Err(error) = &saved {
-                tracing::warn!("cannot keep the result in {}: {error}", self.folder.display());
+            match saved {
+                Ok(()) => parts.push(ReportPart { label, file, body: None }),
+                Err(error) => {
+                    tracing::warn!("cannot keep the result in {}: {error}", self.folder.display());
+                    parts.push(ReportPart { label, file, body: Some(body) });
+                }
             }
-            parts.push(Part { label, file, body: saved.err().map(|_| body) });
         }
         Ok(parts)
     }
 
-    /// Sends what earlier jobs have left.
+    /// Sends the parts that earlier jobs have left on disk.
     pub(super) async fn flush(&self, client: &Client) {
-        let labelled = self.files().into_iter().filter_map(|file| Some((Label::of(&file)?, file)));
-        let mut parts = Vec::from_iter(labelled.map(|(label, file)| Part { label, file, body: None }));
+        let labelled = self.files().into_iter().filter_map(|file| Some((PartLabel::of(&file)?, file)));
+        let mut parts = Vec::from_iter(labelled.map(|(label, file)| ReportPart { label, file, body: None }));
         parts.sort_by_key(|part| part.label);
-        while let Some(&Part { label: Label { job, attempt, .. }, .. }) = parts.first() {
+        while let Some(&ReportPart { label: PartLabel { job, attempt, .. }, .. }) = parts.first() {
             let of_job = parts.extract_if(.., |part| (part.label.job, part.label.attempt) == (job, attempt)).collect();
             if let Err(error) = self.send(client, of_job).await {
                 tracing::warn!("cannot deliver the result of job {job}: {error:#}");
@@ -110,32 +122,38 @@ impl Outbox {
         }
     }
 
-    /// Sends the parts of one job, and returns when the server has answered for the last or has refused one.
-    pub(super) async fn send(&self, client: &Client, parts: Vec<Part>) -> Result<()> {
+    /// Sends the parts of one job. Returns when the server has accepted the last part or has rejected any part.
+    pub(super) async fn send(&self, client: &Client, parts: Vec<ReportPart>) -> Result<()> {
         for (index, part) in parts.iter().enumerate() {
             if let Err(error) = deliver(client, part).await {
                 self.give_up(&parts[index..], &error);
                 return Err(error);
             }
-            warn_if_stuck(remove(&part.file));
+            warn_if_not_cleared(remove(&part.file));
         }
         Ok(())
     }
 
-    /// A result that another attempt has made needless is dropped, and one that waits for a valid token stays. The
-    /// last one that was refused for what it holds is renamed, for its owner to look at.
-    fn give_up(&self, parts: &[Part], error: &anyhow::Error) {
-        let status = error.downcast_ref::<Rejection>().map(|rejection| rejection.status);
+    /// Handles the parts that remain after an error. If the token was refused, the parts stay until the worker has a
+    /// valid token. If another attempt has taken over the job, they are deleted. If the server rejected a part's
+    /// content, that part is renamed for the operator to inspect, and replaces the part that was rejected before.
+    fn give_up(&self, parts: &[ReportPart], error: &anyhow::Error) {
+        let status = error.downcast_ref::<RequestRejected>().map(|rejection| rejection.status);
         if status == Some(StatusCode::UNAUTHORIZED) {
             return;
         }
         if status.is_some_and(|status| status != StatusCode::CONFLICT) {
-            let earlier = self.files().into_iter().filter(|file| file.extension().is_some_and(|it| it == REFUSED));
-            earlier.for_each(|file| warn_if_stuck(remove(&file)));
+            for file in self.files() {
+                if file.extension().is_some_and(|extension| extension == REFUSED) {
+                    warn_if_not_cleared(remove(&file));
+                }
+            }
             let refused = &parts[0].file;
-            warn_if_stuck(std::fs::rename(refused, refused.with_extension(REFUSED)).map_err(Into::into));
+            warn_if_not_cleared(std::fs::rename(refused, refused.with_extension(REFUSED)).map_err(Into::into));
         }
-        parts.iter().for_each(|part| warn_if_stuck(remove(&part.file)));
+        for part in parts {
+            warn_if_not_cleared(remove(&part.file));
+        }
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -143,15 +161,18 @@ impl Outbox {
     }
 }
 
-fn warn_if_stuck(outcome: Result<()>) {
+fn warn_if_not_cleared(outcome: Result<()>) {
     if let Err(error) = outcome {
         tracing::warn!("cannot clear a result out of the outbox: {error:#}");
     }
 }
 
-async fn deliver(client: &Client, Part { label, file, body }: &Part) -> Result<()> {
-    let body = body.clone().map_or_else(|| std::fs::read(file), Ok)?;
+async fn deliver(client: &Client, ReportPart { label, file, body }: &ReportPart) -> Result<()> {
+    let body = match body {
+        Some(body) => body.clone(),
+        None => std::fs::read(file)?,
+    };
     let attempt = Attempt { job: label.job, number: label.attempt };
     let flags = ReportFlags { more: label.following.0 > 0, clean: label.is_clean };
-    client.insist(|| client.report_runs(attempt, flags, &body)).await
+    retry::report_until_answered(|| client.report_runs(attempt, flags, &body)).await
 }

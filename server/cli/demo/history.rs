@@ -9,58 +9,58 @@ use crate::git::Repository;
 pub(super) const ARGUMENTS_FILE: &str = "optimizer.args";
 const BASE_ARGUMENTS: &str = "-S -passes=dfa-jump-threading";
 
-struct Step {
+struct DemoCommit {
     subject: &'static str,
-    /// All the flags in force from this commit on; `None` keeps those of the commit before.
+    /// All the flags that apply from this commit on. `None` keeps the flags of the previous commit.
     flags: Option<&'static str>,
 }
 
-/// Oldest first. Add to the end only: a folder from an earlier demo then gets just the new commits.
-const STEPS: &[Step] = &[
-    Step { subject: "Run DFA jump threading with its defaults", flags: Some("") },
-    Step { subject: "Reword a comment (NFC)", flags: None },
-    Step { subject: "Turn the early-exit heuristic off", flags: Some("-dfa-early-exit-heuristic=false") },
-    Step { subject: "Fix a typo (NFC)", flags: None },
-    Step { subject: "Turn the early-exit heuristic back on", flags: Some("") },
-    Step { subject: "Lower the path length limit to 4", flags: Some("-dfa-max-path-length=4") },
-    Step { subject: "Restore the path length limit", flags: Some("") },
-    Step { subject: "Reflow a comment (NFC)", flags: None },
-    Step { subject: "Raise the cost threshold to 500", flags: Some("-dfa-cost-threshold=500") },
-    Step { subject: "Tidy up (NFC)", flags: None },
-    Step {
+/// The oldest commit comes first. Add only at the end, so that a folder from an earlier demo just gets the new commits.
+const HISTORY: &[DemoCommit] = &[
+    DemoCommit { subject: "Run DFA jump threading with its defaults", flags: Some("") },
+    DemoCommit { subject: "Reword a comment (NFC)", flags: None },
+    DemoCommit { subject: "Turn the early-exit heuristic off", flags: Some("-dfa-early-exit-heuristic=false") },
+    DemoCommit { subject: "Fix a typo (NFC)", flags: None },
+    DemoCommit { subject: "Turn the early-exit heuristic back on", flags: Some("") },
+    DemoCommit { subject: "Lower the path length limit to 4", flags: Some("-dfa-max-path-length=4") },
+    DemoCommit { subject: "Restore the path length limit", flags: Some("") },
+    DemoCommit { subject: "Reflow a comment (NFC)", flags: None },
+    DemoCommit { subject: "Raise the cost threshold to 500", flags: Some("-dfa-cost-threshold=500") },
+    DemoCommit { subject: "Tidy up (NFC)", flags: None },
+    DemoCommit {
         subject: "Stop hoisting out of else sides",
         flags: Some("-dfa-cost-threshold=500 -structurizecfg-hoist=false"),
     },
-    Step {
+    DemoCommit {
         subject: "Order an if-else's sides by heuristic",
         flags: Some("-dfa-cost-threshold=500 -structurizecfg-hoist=false -structurizecfg-order=heuristic"),
     },
-    Step { subject: "Hoist free else-side values instead", flags: Some("-dfa-cost-threshold=500") },
-    Step {
+    DemoCommit { subject: "Hoist free else-side values instead", flags: Some("-dfa-cost-threshold=500") },
+    DemoCommit {
         subject: "Switch the SLP vectorizer on",
         flags: Some(
             "-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer -slp-spill-cost=none -slp-interchange=false",
         ),
     },
-    Step {
+    DemoCommit {
         subject: "Let lanes interchange their opcodes",
         flags: Some("-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer -slp-spill-cost=none"),
     },
-    Step {
+    DemoCommit {
         subject: "Charge for spills on all paths",
         flags: Some("-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer"),
     },
 ];
 
-pub(super) const COMMITS: usize = STEPS.len();
+pub(super) const COMMITS: usize = HISTORY.len();
 
-/// Makes the repository, or the commits that it still lacks.
+/// Creates the repository, or adds the commits that it still lacks.
 pub(super) async fn write(folder: &Path) -> Result<()> {
     let repository = Repository::init(folder).await?;
     let present: usize = repository.run(&["rev-list", "--all", "--count"]).await?.parse()?;
     let mut flags = "";
-    for (index, step) in STEPS.iter().enumerate() {
-        flags = step.flags.unwrap_or(flags);
+    for (index, commit) in HISTORY.iter().enumerate() {
+        flags = commit.flags.unwrap_or(flags);
         if index < present {
             continue;
         }
@@ -69,7 +69,9 @@ pub(super) async fn write(folder: &Path) -> Result<()> {
         std::fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
         repository.run(&["add", "--force", ARGUMENTS_FILE]).await?;
         let identity = ["-c", "user.name=optrack demo", "-c", "user.email=demo@example.org"];
-        repository.run(&[&identity[..], &["commit", "--quiet", "--no-gpg-sign", "-m", step.subject]].concat()).await?;
+        repository
+            .run(&[&identity[..], &["commit", "--quiet", "--no-gpg-sign", "-m", commit.subject]].concat())
+            .await?;
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
-//! `optrack demo`: measures a small history of the built-in optimizer the way any compiler is measured, through
-//! poller, queue, worker and store, and then serves it.
+//! `optrack demo` measures a small history of the built-in optimizer and then serves it. The history goes through the
+//! poller, the queue, a worker and the database, like the history of any other compiler.
 
 mod history;
 
@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::server::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
-use super::{interruption, print, progress_bar};
+use super::running_server::{DEFAULT_ADDRESS, LocalWorkers, Server, listen, lock_folder};
+use super::terminal::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
 use crate::model::{Comparison, DEFAULT_NAME, Scope, Table, short_hash};
 use crate::report::{grid, words};
@@ -32,7 +32,7 @@ const METRICS: [&str; 6] = [
 ];
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(super) struct DemoArgs {
     /// The address to listen on; port 0 takes a free one
     #[arg(long, value_name = "ADDR", default_value = DEFAULT_ADDRESS)]
     listen: String,
@@ -41,13 +41,13 @@ pub(super) struct Options {
     dir: Option<PathBuf>,
 }
 
-pub(super) async fn main(options: Options) -> Result<()> {
+pub(super) async fn main(options: DemoArgs) -> Result<()> {
     let interrupted = interruption()?;
     let listener = listen(&options.listen).await?;
     let temporary = tempfile::Builder::new().prefix("optrack-demo-").tempdir()?;
     let folder = std::path::absolute(options.dir.as_deref().unwrap_or(temporary.path()))?;
     let work = folder.join("demo-work");
-    let _claim = claim(&work)?;
+    let _lock = lock_folder(&work)?;
     history::write(&folder.join(REPOSITORY)).await?;
     let settings = Settings::load(&write_settings(&folder)?)?;
     let database = format!("sqlite://{}", folder.join("demo.db").display());
@@ -56,14 +56,19 @@ pub(super) async fn main(options: Options) -> Result<()> {
     // The background poller would only log a failure, and the demo would wait for ever.
     service.poll(PROJECT).await?;
 
-    let crew = Crew { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
-    eprintln!("Meter: {}. The demo leaves out cachegrind, which would take minutes.", crew.meter.meter.as_str());
-    let server = Server::start(service.clone(), listener, &work, Some(crew), crate::web::Options::DEFAULT).await?;
+    let local_workers = LocalWorkers { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
+    eprintln!(
+        "Meter: {}. The demo leaves out cachegrind, which would take minutes.",
+        local_workers.meter.meter.as_str()
+    );
+    let server =
+        Server::start(service.clone(), listener, &work, Some(local_workers), crate::web::Options::DEFAULT).await?;
     let token = service.create_token(Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
     let show = async {
         wait_for_jobs(&service).await?;
         print(summary(&service, &server.url).await?)?;
-        let (url, folder) = (&server.url, folder.display());
+        let url = &server.url;
+        let folder = folder.display();
         print(format!(
             "Changes:    {url}/{PROJECT}/changes\nToken:      {token}\n\n\
              Sign in with the token to triage changes. The commands on a file's page run in {folder}.\n\
@@ -82,7 +87,8 @@ pub(super) async fn main(options: Options) -> Result<()> {
 fn write_settings(folder: &Path) -> Result<PathBuf> {
     const FILES: &str = r#""{input}", "-o", "{output}", "-stats-json", "-info-output-file={stats}""#;
     let program = toml::Value::from(std::env::current_exe()?.to_string_lossy().into_owned());
-    let (commits, arguments) = (history::COMMITS, history::ARGUMENTS_FILE);
+    let commits = history::COMMITS;
+    let arguments = history::ARGUMENTS_FILE;
     let text = format!(
         r#"# Written anew by each `optrack demo`.
 [projects.{PROJECT}]
@@ -141,7 +147,8 @@ async fn wait_for_jobs(service: &Service) -> Result<()> {
     }
 }
 
-/// A row for each commit after the first, and a link to the comparison in which [`LINKED_METRIC`] moved most.
+/// Returns a table with a row for each commit after the first, and a link to the comparison in which [`LINKED_METRIC`]
+/// changed in the most rows.
 async fn summary(service: &Service, url: &str) -> Result<String> {
     let headings = METRICS.map(|metric_name| metric_name.rsplit('.').next().unwrap_or(metric_name));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
@@ -153,7 +160,8 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
             bail!("{}\n{}", words::failure_title(failure), failure.error);
         }
 
-        let (from, to) = (short_hash(&comparison.from), short_hash(&comparison.to));
+        let from = short_hash(&comparison.from);
+        let to = short_hash(&comparison.to);
         let cells = METRICS.map(|metric_name| table(&comparison, metric_name).map_or("n/a".into(), cell));
         rows.push([to.into(), commit.subject.unwrap_or_default()].into_iter().chain(cells).collect());
         let moved = table(&comparison, LINKED_METRIC)
@@ -170,7 +178,7 @@ async fn summary(service: &Service, url: &str) -> Result<String> {
     ))
 }
 
-/// That of the config `opt`, if it has the metric.
+/// Returns the metric's table, and prefers the table of the config `opt`.
 fn table<'a>(comparison: &'a Comparison, metric_name: &str) -> Option<&'a Table> {
     comparison.tables.iter().filter(|table| table.metric_name == metric_name).min_by_key(|table| table.config != "opt")
 }

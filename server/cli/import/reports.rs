@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Reader, run_place};
+use super::reader::{ImportReader, run_key};
 use crate::formats::{Contents, Reading, Tool, is_unrelated_json, join_repeats, write_records};
-use crate::measure::contents_up_to;
+use crate::measure::read_with_limit;
 use crate::model::{Commit, Run, limits};
 use crate::protocol::{CommitRecord, Record};
 
@@ -15,20 +15,21 @@ const EXTENSIONS: [&str; 4] = ["json", "csv", "tsv", "stats"];
 /// A table of a whole history is read at once.
 const TABLE_BYTES: usize = 16 * limits::BODY_BYTES;
 
-fn runs(reader: &mut Reader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
+fn runs(reader: &mut ImportReader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
     let reading = Reading { overrides: &reader.overrides, columns: &reader.columns, unnamed };
     let Contents { runs, tool, omissions } = reading.file(bytes)?;
     reader.omissions.add_all(omissions);
     Ok((join_repeats(runs)?, tool))
 }
 
-pub(super) fn read(reader: &mut Reader, source: &Path) -> Result<()> {
+pub(super) fn read(reader: &mut ImportReader, source: &Path) -> Result<()> {
     if source.is_dir() {
         return read_folder(reader, source);
     }
-    let (mut runs, _) = runs(reader, &contents_up_to(source, TABLE_BYTES)?, None)?;
+    let (mut runs, _) = runs(reader, &read_with_limit(source, TABLE_BYTES)?, None)?;
     if runs.iter().all(|run| run.commit.time.is_some()) {
-        // Oldest first, each commit extends the history at its end. Those of one date keep the table's direction.
+        // The oldest run goes first, so that each commit extends the history at its end. Runs with the same time keep
+        // the table's order, which is reversed if the table lists the newest run first.
         if runs.first().map(|run| run.commit.time) > runs.last().map(|run| run.commit.time) {
             runs.reverse();
         }
@@ -37,14 +38,14 @@ pub(super) fn read(reader: &mut Reader, source: &Path) -> Result<()> {
     reader.progress.set_length(runs.len() as u64);
     for run in runs {
         let line = write_records([Record::Run(run.clone())])?;
-        reader.piece(&[&line], |reader| reader.records(vec![run]))?;
+        reader.add_piece(&[&line], |reader| reader.encode_runs(vec![run]))?;
         reader.progress.inc(1);
     }
     Ok(())
 }
 
-/// A file that names no commit is of the one that it is named after.
-fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
+/// If a file names no commit, the file's stem is taken as the commit.
+fn read_folder(reader: &mut ImportReader, folder: &Path) -> Result<()> {
     let is_hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes()[0] == b'.';
     let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|entry| !is_hidden(entry));
     let mut files: Vec<PathBuf> = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<_>>()?;
@@ -53,10 +54,13 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
     ensure!(!files.is_empty(), "the folder holds no file that ends in .{}", EXTENSIONS.join(", ."));
     files.sort_by_cached_key(|file| natural_order(&file.to_string_lossy()));
     reader.progress.set_length(files.len() as u64);
-    let (mut revisions, mut namers, mut skipped) = (BTreeMap::new(), BTreeMap::new(), HashSet::new());
+    let mut revisions = BTreeMap::new();
+    let mut first_files = BTreeMap::new();
+    let mut skipped = HashSet::new();
     for file in &files {
         let mut read = || {
-            let (bytes, stem) = (contents_up_to(file, limits::BODY_BYTES)?, file.file_stem().unwrap_or_default());
+            let bytes = read_with_limit(file, limits::BODY_BYTES)?;
+            let stem = file.file_stem().unwrap_or_default();
             let name = file.strip_prefix(folder)?;
             if is_unrelated_json(&bytes) {
                 reader.omissions.add("JSON that holds no results", name.display());
@@ -64,7 +68,7 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
             }
             let (runs, tool) = runs(reader, &bytes, Some(&stem.to_string_lossy()))?;
             for run in runs.iter().filter(|run| *run.commit.hash == *stem) {
-                let first = *namers.entry((stem, run.stream.clone())).or_insert(file);
+                let first = *first_files.entry((stem, run.stream.clone())).or_insert(file);
                 ensure!(
                     first.parent() == file.parent(),
                     "{} would be of the commit `{}` too; name each file after its own, or import the folders one by one",
@@ -75,15 +79,17 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
             if matches!(tool, Tool::Lnt1 | Tool::Lnt2) {
                 revisions.extend(runs.iter().map(|run| (natural_order(&run.commit.hash), run.commit.hash.clone())));
             }
-            // A new file adds to the runs of those that were imported before, but one that was edited must not.
+            // A new file adds samples to the runs of the files that were imported before, but an edited file must not.
             let name = name.as_os_str().as_encoded_bytes();
-            let places = Vec::from_iter(runs.iter().map(run_place));
-            if !reader.has(&[name]) {
-                reader.sent.extend(places.iter().filter(|place| skipped.contains(*place)).cloned());
+            let keys = Vec::from_iter(runs.iter().map(run_key));
+            if !reader.is_stored(&[name]) {
+                reader.sent.extend(keys.iter().filter(|key| skipped.contains(*key)).cloned());
             }
             let piece = [&bytes, stem.as_encoded_bytes()];
-            skipped.extend(places.into_iter().filter(|_| reader.has(&piece)));
-            reader.piece(&piece, |reader| Ok([reader.records(runs)?, reader.note(&[name])?].concat()))
+            if reader.is_stored(&piece) {
+                skipped.extend(keys);
+            }
+            reader.add_piece(&piece, |reader| Ok([reader.encode_runs(runs)?, reader.stored_marker(&[name])?].concat()))
         };
         read().with_context(|| file.strip_prefix(folder).unwrap_or(file).display().to_string())?;
         reader.progress.inc(1);
@@ -91,15 +97,16 @@ fn read_folder(reader: &mut Reader, folder: &Path) -> Result<()> {
     chain(reader, &Vec::from_iter(revisions.into_values()))
 }
 
-/// LNT orders its history by the revisions' numbers, whenever they were measured.
-fn chain(reader: &mut Reader, revisions: &[String]) -> Result<()> {
+/// Makes each revision the parent of the next. LNT orders its history by revision number, and not by time of
+/// measurement.
+fn chain(reader: &mut ImportReader, revisions: &[String]) -> Result<()> {
     if !revisions.iter().all(|revision| revision.chars().all(|c| c.is_ascii_digit() || c == '.')) {
         return Ok(());
     }
     for pair in revisions.windows(2) {
         let commit = Commit { hash: pair[1].clone(), parent: Some(pair[0].clone()), ..Commit::default() };
         let record = Record::Commit(CommitRecord { commit: (&commit).into(), arrived: None, fork: None });
-        reader.piece(&[pair[0].as_bytes(), pair[1].as_bytes()], |_| write_records([record]))?;
+        reader.add_piece(&[pair[0].as_bytes(), pair[1].as_bytes()], |_| write_records([record]))?;
     }
     Ok(())
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Reader;
+use super::reader::ImportReader;
 use crate::formats::{tracker, write_records};
-use crate::measure::contents_up_to;
+use crate::measure::read_with_limit;
 use crate::model::{Commit, limits, short_hash};
 use crate::protocol::{CommitRecord, Record};
 
@@ -19,7 +19,7 @@ const STATS: &str = "stats.msgpack.gz";
 /// The list holds some 200 bytes for each commit.
 const LIST_BYTES: usize = 16 * limits::BODY_BYTES;
 
-/// Each measured commit's folder, by its hash.
+/// Returns the folder of each measured commit, by the commit's hash.
 fn experiments(data: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let root = data.join(EXPERIMENTS);
     let mut folders = BTreeMap::new();
@@ -32,9 +32,9 @@ fn experiments(data: &Path) -> Result<BTreeMap<String, PathBuf>> {
     Ok(folders)
 }
 
-pub(super) fn read(reader: &mut Reader, data: &Path) -> Result<()> {
+pub(super) fn read(reader: &mut ImportReader, data: &Path) -> Result<()> {
     ensure!(reader.overrides.config.is_none(), "the tracker's data keeps its configs");
-    let list = contents_up_to(&data.join("commits.json"), LIST_BYTES).and_then(|bytes| tracker::read_commits(&bytes));
+    let list = read_with_limit(&data.join("commits.json"), LIST_BYTES).and_then(|bytes| tracker::read_commits(&bytes));
     let mut folders = experiments(data)?;
     let listed = list.context("commits.json")?.into_iter().map(|commit| (folders.remove(&commit.hash), commit));
     let mut commits: Vec<(Option<PathBuf>, Commit)> = listed.collect();
@@ -44,9 +44,10 @@ pub(super) fn read(reader: &mut Reader, data: &Path) -> Result<()> {
     for (folder, commit) in commits {
         let file = |name: &str| {
             let path = folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
-            path.map(|path| contents_up_to(&path, limits::BODY_BYTES).with_context(|| path.display().to_string()))
+            path.map(|path| read_with_limit(&path, limits::BODY_BYTES).with_context(|| path.display().to_string()))
         };
-        let (summary, stats) = (file(SUMMARY).transpose()?, file(STATS).transpose()?);
+        let summary = file(SUMMARY).transpose()?;
+        let stats = file(STATS).transpose()?;
         if let Some(folder) = &folder {
             if summary.is_none() {
                 reader.omissions.add("without a summary.json", format!("the results of {}", short_hash(&commit.hash)));
@@ -61,14 +62,14 @@ pub(super) fn read(reader: &mut Reader, data: &Path) -> Result<()> {
         let record = Record::Commit(CommitRecord { commit: (&commit).into(), arrived: None, fork: None });
         let described = write_records([record])?;
         let parts = [&described, summary.as_deref().unwrap_or_default(), stats.as_deref().unwrap_or_default()];
-        let read = |reader: &mut Reader| {
+        let read = |reader: &mut ImportReader| {
             let runs = summary.as_ref().map(|summary| {
                 tracker::read_runs(&commit, summary, stats.as_deref(), &reader.overrides, &mut reader.omissions)
             });
             let runs = runs.transpose().with_context(|| format!("commit {}", commit.hash))?.unwrap_or_default();
-            Ok([described.clone(), reader.records(runs)?].concat())
+            Ok([described.clone(), reader.encode_runs(runs)?].concat())
         };
-        reader.piece(&parts, read)?;
+        reader.add_piece(&parts, read)?;
         reader.progress.inc(1);
     }
     Ok(())

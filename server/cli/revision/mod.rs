@@ -1,41 +1,41 @@
-//! What git and a CI job's variables say of the commit that was measured.
+//! Describes the measured commit, using git and the variables of a CI job.
 
-mod job;
+mod ci_job;
 
 use std::path::Path;
 
 use tokio::sync::OnceCell;
 
-use self::job::{Job, pull_branch};
-use super::variable;
+use self::ci_job::{CiJob, pull_branch};
+use super::environment::env_variable;
 use crate::git::{Repository, is_hash};
 use crate::model::{Commit, DETACHED_PREFIX, short_hash};
 
-/// How far back from a CI job's commit its branch is searched for another.
+/// This many ancestors of a CI job's commit are searched to learn whether another commit is on the job's branch.
 const JOB_ANCESTORS: usize = 10_000;
 /// The length of a SHA-1 hash in hex.
 const FULL_HASH: usize = 40;
 /// The fewest digits that git expands.
 const SHORTEST_HASH: usize = 4;
 
-pub(super) struct Surroundings {
+pub(super) struct CommitContext {
     repository: Repository,
-    job: Job,
+    job: CiJob,
     job_ancestors: OnceCell<Vec<String>>,
     /// The commit that is checked out, or else the CI job's.
     pub head: Option<String>,
 }
 
-impl Surroundings {
-    pub async fn here() -> Surroundings {
+impl CommitContext {
+    pub async fn here() -> CommitContext {
         let repository = Repository::at(Path::new("."));
         let remotes = repository.run(&["remote"]).await.unwrap_or_default();
-        let job = Job::here(&Vec::from_iter(remotes.lines()));
+        let job = CiJob::here(&Vec::from_iter(remotes.lines()));
         let head = repository.resolve("HEAD").await.ok().or(job.hash.clone());
-        Surroundings { repository, job, job_ancestors: OnceCell::new(), head }
+        CommitContext { repository, job, job_ancestors: OnceCell::new(), head }
     }
 
-    /// The hash of `HEAD` and the like. Any other name of a revision stays as it is, since it need not be git's.
+    /// Resolves names such as `HEAD` and `HEAD~1`. Any other name stays unchanged, since it need not be a name in git.
     pub async fn hash_of(&self, name: String) -> String {
         if name.starts_with("HEAD") { self.repository.resolve(&name).await.unwrap_or(name) } else { name }
     }
@@ -48,7 +48,7 @@ impl Surroundings {
         found.into_iter().chain(self.job.hash.clone()).find(|hash| hash.starts_with(&short))
     }
 
-    /// Fills in what is unknown of `commit`.
+    /// Fills in the fields of `commit` that are not set.
     pub async fn describe(&self, commit: &mut Commit) {
         if commit.branch.is_none() {
             commit.branch = self.branch_of(&commit.hash).await;
@@ -59,8 +59,8 @@ impl Surroundings {
         let known = self.repository.commit(&commit.hash).await.ok();
         let mut known = known.filter(|known| known.hash.starts_with(&commit.hash)).unwrap_or_default();
         if self.job.is_for(&commit.hash) {
-            known.time = known.time.or_else(|| variable("CI_COMMIT_TIMESTAMP")?.parse().ok());
-            known.subject = self.job.pull_title().or(known.subject).or(variable("CI_COMMIT_TITLE"));
+            known.time = known.time.or_else(|| env_variable("CI_COMMIT_TIMESTAMP")?.parse().ok());
+            known.subject = self.job.pull_title().or(known.subject).or(env_variable("CI_COMMIT_TITLE"));
         }
         commit.parent = commit.parent.take().or(known.parent);
         commit.time = commit.time.or(known.time);
@@ -102,7 +102,7 @@ impl Surroundings {
         ancestors.iter().any(|ancestor| ancestor == hash)
     }
 
-    /// Whether git knows that `base` is no ancestor of `commit`. A shallow clone cannot.
+    /// Whether git knows that `base` is not an ancestor of `commit`. A shallow clone cannot know that.
     pub async fn rules_out(&self, base: &str, commit: &str) -> bool {
         let git = async |args: &[&str]| self.repository.run(args).await;
         is_hash(base)
@@ -115,7 +115,8 @@ impl Surroundings {
         self.repository.run(&["status", "--porcelain", "--untracked-files=no"]).await.is_ok_and(|list| !list.is_empty())
     }
 
-    /// Up to `count` first parents of `hash`, nearest first. A shallow clone knows one more than it holds.
+    /// Returns up to `count` first parents of `hash`, nearest first. A shallow clone knows the hash of one more
+    /// ancestor than it holds.
     pub async fn ancestors(&self, hash: &str, count: usize) -> Vec<String> {
         let Ok(log) = self.repository.first_parents(hash, count).await else { return Vec::new() };
         let Some(oldest) = log.last() else { return Vec::new() };
@@ -132,5 +133,5 @@ pub(super) fn is_short_hash(name: &str) -> bool {
 }
 
 pub(super) fn pull_number() -> Option<u64> {
-    Job::here(&[]).related_pull()
+    CiJob::here(&[]).related_pull()
 }

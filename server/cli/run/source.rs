@@ -1,64 +1,66 @@
-//! The clone that `optrack run` measures: naming its revisions, and keeping checkouts of them between runs.
+//! Describes the revisions of the clone that `optrack run` measures, and caches their checkouts between runs.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::twin;
+use super::same_length;
 use crate::git::Repository;
-use crate::measure::{Bench, Reuse, cache, remove};
+use crate::measure::{Harness, Reuse, cache, remove};
 use crate::model::{Commit, Plan, abridged_list, digest, short_hash};
 use crate::report::printable;
 use crate::settings::ProjectSettings;
 
-/// The branch of a run that is not on the tracked one, which keeps it out of the history.
+/// A run that is not on the tracked branch gets this branch, which keeps the run out of the history.
 const SIDE_BRANCH: &str = "local";
-/// Names the commit and the build command, once a kept checkout is built.
+/// Once a cached checkout is built, this file names the commit and the build command.
 const BUILT: &str = ".git/optrack-built";
+const LOCK_POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(200);
 
-pub(super) struct Source {
+pub(super) struct LocalClone {
     pub repository: Repository,
     branch: String,
 }
 
-/// A checkout in the user's cache, which no other run uses while this lives.
-pub(super) struct Kept {
+/// A checkout in the user's cache. No other `optrack run` uses the checkout while this value lives.
+pub(super) struct CachedCheckout {
     pub folder: PathBuf,
-    _claim: File,
+    _lock: File,
 }
 
-/// What a revision is built for. A side of a comparison must not hold anything stale from another commit.
+/// What a revision is built for. A side of a comparison must not contain stale files from another commit.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum CheckoutRole {
     Alone,
     New,
     Base,
     BaseOfWorkingTree,
 }
 
-impl Source {
-    /// The clone that the command is run in. A project's local repository comes first, unless this is a worktree of it.
-    pub(super) async fn find(project: &ProjectSettings) -> Result<Source> {
-        let (here, local) = (Repository::at(Path::new(".")), Repository::at(Path::new(&project.plan.repository)));
+impl LocalClone {
+    /// Returns the project's repository if it is on this machine. If it is remote, or if the current folder is one of
+    /// its worktrees, returns the clone in the current folder.
+    pub(super) async fn find(project: &ProjectSettings) -> Result<LocalClone> {
+        let here = Repository::at(Path::new("."));
+        let local = Repository::at(Path::new(&project.plan.repository));
         let store = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
-        let is_worktree =
-            matches!((here.run(&store).await, local.run(&store).await), (Ok(ours), Ok(its)) if ours == its);
+        let is_worktree = matches!((here.run(&store).await, local.run(&store).await), (Ok(current), Ok(configured)) if current == configured);
         let branch = project.branch.clone();
         if local.folder().is_absolute() && !is_worktree {
-            return Ok(Source { repository: local, branch });
+            return Ok(LocalClone { repository: local, branch });
         }
         let top = here.run(&["rev-parse", "--show-toplevel"]).await;
         let top = top.context("the project's repository is remote, so run this inside a clone of it")?;
-        Ok(Source { repository: Repository::at(Path::new(&top)), branch })
+        Ok(LocalClone { repository: Repository::at(Path::new(&top)), branch })
     }
 
     pub(super) async fn describe(&self, revision: &str) -> Result<Commit> {
         let hash = self.repository.resolve(revision).await?;
         let mut commit = self.repository.first_parents(&hash, 1).await?.pop().context("git log printed nothing")?;
         let mut branch = SIDE_BRANCH;
-        for place in ["refs/heads", "refs/remotes/origin"] {
-            let tracked = format!("{place}/{}", self.branch);
+        for prefix in ["refs/heads", "refs/remotes/origin"] {
+            let tracked = format!("{prefix}/{}", self.branch);
             if self.repository.run(&["merge-base", "--is-ancestor", &hash, &tracked]).await.is_ok() {
                 branch = &self.branch;
             }
@@ -67,7 +69,7 @@ impl Source {
         Ok(commit)
     }
 
-    /// Edits get a name of their own, so that their values never pass for the commit's.
+    /// Uncommitted edits get a name of their own, so that their values are never mistaken for the commit's values.
     pub(super) async fn describe_working_tree(&self) -> Result<Commit> {
         let head = self.describe("HEAD").await?;
         let edits =
@@ -94,33 +96,34 @@ impl Source {
         })
     }
 
-    /// Builds `commit` in one of the kept checkouts. With `may_skip`, a build of it that is there already will do.
+    /// Builds `commit` in one of the cached checkouts. With `may_skip`, an existing build of the commit is used as it
+    /// is.
     pub(super) async fn build(
         &self,
-        bench: &Bench<'_>,
+        harness: &Harness<'_>,
         plan: &Plan,
-        role: Role,
+        role: CheckoutRole,
         commit: &Commit,
         may_skip: bool,
-    ) -> Result<Kept> {
+    ) -> Result<CachedCheckout> {
         let clone = self.repository.folder().canonicalize()?;
         let origin = clone.to_string_lossy();
         let home = cache::folder()?.join(format!("run-{:.12}", digest([&*origin])));
         let (name, reuse) = match role {
-            Role::Alone => ("tree", Reuse::AnyCommit),
-            Role::New => ("tree", Reuse::SameCommit),
-            Role::Base => ("base", Reuse::SameCommit),
-            Role::BaseOfWorkingTree => ("twin", Reuse::SameCommit),
+            CheckoutRole::Alone => ("tree", Reuse::AnyCommit),
+            CheckoutRole::New => ("tree", Reuse::SameCommit),
+            CheckoutRole::Base => ("base", Reuse::SameCommit),
+            CheckoutRole::BaseOfWorkingTree => ("twin", Reuse::SameCommit),
         };
-        let claim = std::fs::create_dir_all(&home).and_then(|()| File::create(home.join(format!("{name}.lock"))));
-        let claim = claim.with_context(|| format!("cannot write in {}", home.display()))?;
-        while matches!(claim.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            (bench.progress)("waiting for another `optrack run`", 0, 0);
-            tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        let lock = std::fs::create_dir_all(&home).and_then(|()| File::create(home.join(format!("{name}.lock"))));
+        let lock = lock.with_context(|| format!("cannot write in {}", home.display()))?;
+        while matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            (harness.progress)("waiting for another `optrack run`", 0, 0);
+            tokio::time::sleep(LOCK_POLL_INTERVAL).await;
         }
         let mut folder = home.join(name);
-        if role == Role::BaseOfWorkingTree {
-            folder = twin::folder(&folder, &clone)?;
+        if role == CheckoutRole::BaseOfWorkingTree {
+            folder = same_length::folder(&folder, &clone)?;
         }
         let stamp = folder.join(BUILT);
         let built = format!("{} {:?} {}", commit.hash, plan.build, reuse == Reuse::SameCommit);
@@ -129,10 +132,10 @@ impl Source {
             let checkout = Repository::copy_of(&origin, &folder).await?;
             checkout.borrow_from(&self.repository).await?;
             checkout.check_out(&commit.hash, !plan.skips_submodules).await?;
-            let outcome = bench.build_commit(plan, &checkout, &commit.hash, reuse).await;
+            let outcome = harness.build_commit(plan, &checkout, &commit.hash, reuse).await;
             outcome.with_context(|| format!("cannot build {}", short_hash(&commit.hash)))?;
             std::fs::write(stamp, built)?;
         }
-        Ok(Kept { folder, _claim: claim })
+        Ok(CachedCheckout { folder, _lock: lock })
     }
 }

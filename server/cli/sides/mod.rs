@@ -1,5 +1,7 @@
 //! The two sides that `compare` and `comment` are given, and their comparison.
 
+mod args;
+mod compared;
 mod remote;
 
 use std::collections::HashMap;
@@ -8,82 +10,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use url::Url;
 
-use self::remote::ask;
-use super::request::Wait;
-use super::{GATE_FAILED, results};
+pub(super) use self::args::SidesArgs;
+pub(super) use self::compared::Compared;
+use self::remote::compare_on_server;
+use super::results;
+use super::terminal::GATE_FAILED;
 use crate::analysis::{self, Pair, Pairing};
-use crate::cli::flags::{GateFlags, one_of};
-use crate::formats::{Columns, Reading, Tool, join_repeats, pair_changed_parameters};
-use crate::model::{Aggregate, Catalog, CompareOptions, Comparison, NamedDeclaration, Run};
+use crate::formats::{Reading, Tool, join_repeats, pair_changed_parameters};
+use crate::model::{Catalog, CompareOptions, Comparison, Run};
 use crate::protocol::Overrides;
 use crate::report::{printable, words};
-
-#[derive(clap::Args)]
-pub(super) struct Sides {
-    /// OLD NEW, or OLD… vs NEW…: result files or folders. With --server, two commits, or one to compare with its
-    /// nearest measured ancestor
-    #[arg(required = true, num_args = 1.., value_name = "SIDES")]
-    sides: Vec<String>,
-    /// A metric, or a prefix that ends in `*`; may be repeated
-    #[arg(long = "stat", short = 'm', alias = "metric", value_name = "METRIC")]
-    metric_names: Vec<String>,
-    /// Says what a metric is, as in latency.p99=lower,unit=ms; the words are lower, higher, neither, exact, noisy, sum,
-    /// max and unit=UNIT. May be repeated
-    #[arg(long = "declare", value_name = "METRIC=WORDS")]
-    declarations: Vec<NamedDeclaration>,
-    /// Only the benchmarks in whose names this regular expression is found
-    #[arg(long, value_name = "REGEX")]
-    filter: Option<regex_lite::Regex>,
-    /// Leave out of tables of times the benchmarks that take less than this on both sides [default: 1]
-    #[arg(long, value_name = "SECONDS", value_parser = CompareOptions::seconds)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
-    filter_short: Option<f64>,
-    /// Show each benchmark's files
-    #[arg(long)]
-    details: bool,
-    /// What to compare where there are several samples
-    #[arg(long, visible_alias = "merge", value_parser = one_of::<Aggregate>(), default_value = "best")]
-    aggregate: Aggregate,
-    /// Only this config
-    #[arg(long, value_name = "NAME")]
-    config: Option<String>,
-    /// The old side's config, to compare two configs; the sides may then be the same
-    #[arg(long, value_name = "NAME", requires = "to_config", conflicts_with = "config")]
-    from_config: Option<String>,
-    /// The new side's config
-    #[arg(long, value_name = "NAME", requires = "from_config")]
-    to_config: Option<String>,
-    /// Only this machine
-    #[arg(long, value_name = "NAME")]
-    machine: Option<String>,
-    /// The server to ask, unless all sides are files
-    #[arg(long, env = "OPTRACK_SERVER", value_name = "URL")]
-    server: Option<String>,
-    /// The project on the server
-    #[arg(long, env = "OPTRACK_PROJECT")]
-    project: Option<String>,
-    /// A token, for a private project
-    #[arg(long, env = "OPTRACK_TOKEN", hide_env_values = true)]
-    token: Option<String>,
-    #[command(flatten)]
-    wait: Wait,
-    #[command(flatten)]
-    gate_flags: GateFlags,
-    #[command(flatten)]
-    columns: Columns,
-}
-
-pub(super) struct Compared {
-    pub comparison: Comparison,
-    /// Whether it is of another tool's files, and no metric was named.
-    pub is_unselected: bool,
-    /// Its page, if a server made it.
-    pub page: Option<Url>,
-    /// The metrics that a comment shows only if they are named: see [`parts_of_a_time`].
-    pub parts: Vec<String>,
-}
 
 /// A trace's phases and hyperfine's two means only break down a time that is there as a whole. They are often tiny,
 /// and differ by tens of percent between two runs of the same program.
@@ -98,29 +35,32 @@ fn parts_of_a_time(comparison: &Comparison, tool: Tool) -> Vec<String> {
     metric_names().filter(is_part).cloned().collect()
 }
 
-impl Sides {
+impl SidesArgs {
     pub async fn compare(&self) -> Result<Compared> {
         if let (Some(server), [to]) = (&self.server, &self.sides[..])
             && !is_result(to)
         {
-            return ask(server, None, to, self).await;
+            return compare_on_server(server, None, to, self).await;
         }
         let sides = split(&self.sides)?;
         // A CI job that sets OPTRACK_SERVER to submit must still be able to compare files.
         if let (Some(server), [[from], [to]]) = (&self.server, sides)
             && !(is_result(from) && is_result(to))
         {
-            return ask(server, Some(from), to, self).await;
+            return compare_on_server(server, Some(from), to, self).await;
         }
         let (mut old, tool) = read_side(sides[0], &self.from_config, self)?;
         let (mut new, _) = read_side(sides[1], &self.to_config, self)?;
         if tool == Tool::Hyperfine {
             pair_changed_parameters(&mut old[0], &mut new[0]);
         }
-        let Sides { details, aggregate, filter_short: shortest, .. } = *self;
+        let SidesArgs { details, aggregate, filter_short: shortest, .. } = *self;
         let mut declared = Catalog::default();
-        self.declarations.iter().for_each(|flag| declared.declare(&flag.name, &flag.declaration));
-        let (metric_names, filter) = (self.metric_names.clone(), self.filter.clone());
+        for flag in &self.declarations {
+            declared.declare(&flag.name, &flag.declaration);
+        }
+        let metric_names = self.metric_names.clone();
+        let filter = self.filter.clone();
         let wanted = CompareOptions { metric_names, details, aggregate, filter, shortest, declared, most_rows: None };
         let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
         let is_unselected = tool != Tool::Optrack && self.metric_names.is_empty();
@@ -128,19 +68,23 @@ impl Sides {
         Ok(Compared { comparison, is_unselected, page: None, parts })
     }
 
-    /// The gate's reasons to fail.
+    /// Returns the reasons why the gate fails. The list is empty if the gate passes.
     pub fn judge(&self, Compared { comparison, .. }: &Compared) -> Result<Vec<String>> {
-        if let Some(warning) = words::unmeasured_between(comparison).filter(|_| self.gate_flags.gate().is_set()) {
+        if self.gate_flags.gate().is_set()
+            && let Some(warning) = words::unmeasured_between(comparison)
+        {
             eprintln!("{}", printable(&warning));
         }
         self.gate_flags.gate().judge(comparison)
     }
 }
 
-/// The exit status for the gate's reasons, which are printed.
-pub(super) fn status(reasons: Result<Vec<String>>) -> Result<ExitCode> {
+/// Prints the reasons why the gate fails, and returns the exit status.
+pub(super) fn gate_exit_code(reasons: Result<Vec<String>>) -> Result<ExitCode> {
     let reasons = reasons?;
-    reasons.iter().for_each(|reason| eprintln!("gate failed: {}", printable(reason)));
+    for reason in &reasons {
+        eprintln!("gate failed: {}", printable(reason));
+    }
     Ok(if reasons.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(GATE_FAILED) })
 }
 
@@ -152,18 +96,21 @@ fn split(words: &[String]) -> Result<[&[String]; 2]> {
     }
 }
 
-/// A branch may well have the name of a folder, so other folders than ours must be written as no branch can be.
+/// Whether `side` names a file or a folder, and not a commit. A branch may have the same name as a folder. So a folder
+/// that `optrack measure` did not write must be spelled as a path, such as `./results` or `results/`.
 fn is_result(side: &str) -> bool {
-    let (path, is_spelled_as_path) = (Path::new(side), side.starts_with(['.', '/']) || side.ends_with('/'));
+    let path = Path::new(side);
+    let is_spelled_as_path = side.starts_with(['.', '/']) || side.ends_with('/');
     path.is_file() || results::is_measured_build(path) || (path.is_dir() && is_spelled_as_path)
 }
 
-/// The files of a side are repeats of one measurement. Also returns the tool that wrote the first.
-fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Result<(Vec<Run>, Tool)> {
+/// The files of a side are repeats of one measurement. Returns their runs, and the tool that wrote the first file.
+fn read_side(files: &[String], config: &Option<String>, options: &SidesArgs) -> Result<(Vec<Run>, Tool)> {
     let reading = Reading { overrides: &Overrides::default(), columns: &options.columns, unnamed: Some(&files[0]) };
     let (runs, tools): (Vec<_>, Vec<_>) =
         files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
-    let (mut runs, files) = (join_repeats(runs.into_iter().flatten().collect())?, files.join(", "));
+    let mut runs = join_repeats(runs.into_iter().flatten().collect())?;
+    let files = files.join(", ");
     anyhow::ensure!(!runs.is_empty(), "{files} holds no measurements");
     runs.retain(|run| run.stream.is_selected(&config.clone().or(options.config.clone()), &options.machine));
     let first = runs.first().with_context(|| format!("{files} has no run of that config and machine"))?;
@@ -173,7 +120,8 @@ fn read_side(files: &[String], config: &Option<String>, options: &Sides) -> Resu
     Ok((runs, tools[0]))
 }
 
-/// What `runs` declare, where a later one overrules an earlier one. Values in different units cannot be compared.
+/// Merges the declarations of `runs`, in which a later run overrides an earlier run. Fails if a metric has two units,
+/// because such values cannot be compared.
 fn declared_by<'a>(runs: impl Iterator<Item = &'a Run>) -> Result<Catalog> {
     let mut all = Catalog::default();
     let mut units = HashMap::new();
@@ -189,7 +137,7 @@ fn declared_by<'a>(runs: impl Iterator<Item = &'a Run>) -> Result<Catalog> {
     Ok(all)
 }
 
-/// Compares the runs of two commits, of which there is no history. Neither side may be empty.
+/// Compares the runs of two commits without any history. Neither side may be empty.
 pub(super) fn of_runs(
     mut old: Vec<Run>,
     mut new: Vec<Run>,
@@ -197,10 +145,14 @@ pub(super) fn of_runs(
     options: &CompareOptions,
 ) -> Result<Comparison> {
     let catalog = Arc::new(declared_by(old.iter().chain(&new))?.under(&options.declared));
-    old.iter_mut().chain(&mut new).for_each(|run| run.results.catalog = catalog.clone());
-    let (old, new) = (old.as_slice(), new.as_slice());
+    for run in old.iter_mut().chain(&mut new) {
+        run.results.catalog = catalog.clone();
+    }
+    let old = old.as_slice();
+    let new = new.as_slice();
     let pairing = match (old, new) {
-        // Whoever names two single runs means them to be compared; a difference in machine still shows.
+        // A user who names two single runs wants them compared, even across streams. A difference in machine is still
+        // shown.
         ([_], [_]) => Pairing { pairs: vec![(0, 0)], ..Pairing::default() },
         _ => {
             let [old, new] = [old, new].map(|runs| Vec::from_iter(runs.iter().map(|run| &run.stream)));

@@ -1,4 +1,4 @@
-//! Finding a clang.
+//! Finds a clang.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 
 use crate::model::digest;
 
-/// The optimizer reads LLVM 22's text, so that comes first.
+/// The optimizer reads LLVM 22's text, so clang 22 is tried first.
 const NAMES: [&str; 9] =
     ["clang-22", "clang", "clang-21", "clang-20", "clang-19", "clang-18", "clang-17", "clang-16", "clang-15"];
 
 pub(crate) struct Clang {
     pub path: PathBuf,
-    /// Such as `clang-22.1.8-1a2b3c4d`. The digest tells vendors' builds and targets apart.
+    /// An example is `clang-22.1.8-1a2b3c4d`. The digest tells vendors' builds and targets apart.
     pub identity: String,
 }
 

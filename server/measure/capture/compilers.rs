@@ -1,7 +1,7 @@
 //! The executables that `CC` and `CXX` name.
 //!
-//! They are scripts in the cache, not in a temporary folder, because CMake and `configure` remember their compiler:
-//! a later capture finds it in place, and outside a capture it is plain clang.
+//! They are scripts in the cache, and not in a temporary folder, because CMake and `configure` remember their compiler.
+//! A later capture finds the script still there. Outside a capture, the script runs plain clang.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -11,9 +11,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::clang::Clang;
+use super::request::INBOX_VARIABLE;
 use super::wrapper::SUBCOMMAND;
-use super::{Clang, INBOX_VARIABLE};
-use crate::measure::{cache, short_digest};
+use crate::measure::cache;
+use crate::measure::file_digests::short_digest;
 
 /// The variable, the script's name, and its first argument to clang.
 const DRIVERS: [(&str, &str, &str); 2] = [("CC", "optrack-cc", ""), ("CXX", "optrack-c++", " --driver-mode=g++")];
@@ -21,9 +23,11 @@ const DRIVERS: [(&str, &str, &str); 2] = [("CC", "optrack-cc", ""), ("CXX", "opt
 /// Writes the scripts, and returns the variables that lead a build to them.
 pub(super) fn install(clang: &Clang) -> Result<Vec<(&'static str, OsString)>> {
     let optrack = std::env::current_exe()?;
-    let (optrack, clang) = (optrack.as_os_str().as_bytes(), clang.path.as_os_str().as_bytes());
+    let optrack = optrack.as_os_str().as_bytes();
+    let clang = clang.path.as_os_str().as_bytes();
     let folder = cache::folder()?.join("compilers").join(short_digest([optrack, clang]));
-    let (optrack, clang) = (shlex::bytes::try_quote(optrack)?, shlex::bytes::try_quote(clang)?);
+    let optrack = shlex::bytes::try_quote(optrack)?;
+    let clang = shlex::bytes::try_quote(clang)?;
     // Makefiles expand `$(CC)` unquoted, so a path with a space or the like has to be found through `PATH`.
     let is_plain = folder.as_os_str().as_bytes().iter().all(|c| c.is_ascii_alphanumeric() || b"/._-+".contains(c));
     let mut variables = Vec::new();

@@ -1,16 +1,16 @@
-//! Putting captured benchmarks into a suite folder.
+//! Puts captured benchmarks into a suite's folder.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Benchmarks;
+use super::collector::Benchmarks;
 
-/// Marks a benchmark's folder as a capture's, which a later one may replace.
+/// This file marks a benchmark's folder as the result of a capture, so a later capture may replace the folder.
 const MARK: &str = ".captured";
 
-/// Says before a long build what would keep `suite`, or its folder `benchmark`, from being written.
+/// Checks before a long build that `suite`, and its folder `benchmark`, can be written.
 pub(crate) fn check(suite: &Path, benchmark: Option<&str>) -> Result<()> {
     let suite = std::path::absolute(suite)?;
     let existing = suite.ancestors().find(|folder| folder.exists()).unwrap_or(&suite);
@@ -28,14 +28,17 @@ fn ensure_replaceable(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Each benchmark appears whole, in place of its earlier capture. The suite's other benchmarks stay.
+/// Each benchmark appears in one step and replaces its earlier capture. The suite's other benchmarks stay.
 pub(crate) fn store(benchmarks: &Benchmarks, suite: &Path) -> Result<()> {
-    benchmarks.keys().try_for_each(|name| ensure_replaceable(&suite.join(name)))?;
+    for name in benchmarks.keys() {
+        ensure_replaceable(&suite.join(name))?;
+    }
     let write = || -> Result<()> {
         fs::create_dir_all(suite)?;
-        // Hidden, so no part of the suite.
+        // The staging folder is hidden, so it is not part of the suite.
         let staging = tempfile::Builder::new().prefix(".capture-").tempdir_in(suite)?;
-        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        let new = staging.path().join("new");
+        let old = staging.path().join("old");
         fs::create_dir(&old)?;
         for (benchmark, files) in benchmarks {
             let folder = new.join(benchmark);

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Request;
+use super::request::CaptureRequest;
 
 const REQUEST: &str = "request";
 const CALLED: &str = "called";
 const FAILURE: &str = "failure";
 const IR: &str = "unit.ll";
-/// Written after the IR, so it marks a unit as whole.
+/// This file is written after the IR, so it marks a unit as complete.
 const DESCRIPTION: &str = "unit";
 
 /// One source, compiled once.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Unit {
+pub(super) struct CapturedUnit {
     /// The cargo package whose build script compiled it.
     pub package: Option<String>,
     pub source: String,
@@ -32,11 +32,11 @@ impl Inbox {
         Inbox(folder.into())
     }
 
-    pub(super) fn write_request(&self, request: &Request) -> Result<()> {
+    pub(super) fn write_request(&self, request: &CaptureRequest) -> Result<()> {
         Ok(fs::write(self.0.join(REQUEST), serde_json::to_vec(request)?)?)
     }
 
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self) -> Result<CaptureRequest> {
         let bytes = fs::read(self.0.join(REQUEST));
         Ok(serde_json::from_slice(&bytes.with_context(|| format!("the capture in {} is over", self.0.display()))?)?)
     }
@@ -58,7 +58,7 @@ impl Inbox {
         fs::read_to_string(self.0.join(FAILURE)).ok()
     }
 
-    pub(super) fn add(&self, unit: &Unit, write_ir: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    pub(super) fn add(&self, unit: &CapturedUnit, write_ir: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let folder = tempfile::tempdir_in(&self.0)?.keep();
         write_ir(&folder.join(IR))?;
         Ok(fs::write(folder.join(DESCRIPTION), serde_json::to_vec(unit)?)?)
@@ -73,8 +73,8 @@ impl Inbox {
         self.whole_units().map_or(0, Iterator::count)
     }
 
-    /// Each with the path of its IR.
-    pub(super) fn units(&self) -> Result<Vec<(Unit, PathBuf)>> {
+    /// Returns each complete unit with the path of its IR.
+    pub(super) fn units(&self) -> Result<Vec<(CapturedUnit, PathBuf)>> {
         let read =
             |folder: PathBuf| Ok((serde_json::from_slice(&fs::read(folder.join(DESCRIPTION))?)?, folder.join(IR)));
         self.whole_units()?.map(read).collect()

@@ -1,9 +1,9 @@
-//! What a compiler's command line asks for. No I/O.
+//! Parses a compiler's command line. This file does no I/O.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// Options whose value is the next word, which is therefore no input.
+/// The value of each of these options is the next word, so that word is not an input.
 const WITH_VALUE: &str = "-A -B -D -F -G -I -L -T -U -e -l -u -z --config --define-macro --gcc-toolchain --include \
     --include-directory --imacros --param --std --sysroot --undefine-macro -arch -bundle_loader \
     -compatibility_version -current_version -cxx-isystem -exported_symbols_list -fdebug-compilation-dir -filelist \
@@ -11,20 +11,20 @@ const WITH_VALUE: &str = "-A -B -D -F -G -I -L -T -U -e -l -u -z --config --defi
     -install_name -iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay -iwithprefix -iwithprefixbefore \
     -iwithsysroot -meabi -mllvm -mthread-model -resource-dir -rpath -stdlib++-isystem -target -undefined \
     -weak_framework -working-directory";
-/// Options that name a file of the build's, or what goes into one, in the next word.
+/// The word after each of these options names a file that the build writes, or text that goes into such a file.
 const SIDE_OUTPUTS: &str = "-MF -MJ -MQ -MT --serialize-diagnostics -serialize-diagnostics -dependency-file -dumpdir";
-/// The beginnings of single words that choose what is written, and where.
+/// An option with one of these prefixes is a single word that chooses what is written, and where.
 const OUTPUT_PREFIXES: &str = "-M -Wp,-M --write-dependencies --write-user-dependencies -save-temps --save-temps \
     -save-stats -ftime-trace -fmodule-output -foptimization-record-file -fproc-stat-report";
-/// With one of these, no code is made.
+/// With any of these options, the compiler generates no code.
 const NOT_COMPILING: &str = "-E -M -MM -### -fsyntax-only -fdriver-only -emit-ast --analyze --precompile \
     --preprocess --dependencies --user-dependencies --version --help -help -dumpversion -dumpmachine";
 const EXTENSIONS: &str = "c i C cc CC cp cpp CPP cxx CXX c++ C++ ii cppm";
 const LANGUAGES: &str = "c c++ cpp-output c++-cpp-output c++-module";
 
-/// How the files that autoconf, cc-rs and CMake test a compiler with end, without their extension.
+/// autoconf, cc-rs and CMake test a compiler with files whose stems end in these words.
 const PROBE_STEMS: &str = "conftest flag_check CMakeCCompilerId CMakeCXXCompilerId";
-/// How the folders that CMake and Meson do so in begin.
+/// CMake and Meson test a compiler in folders whose names start with these words.
 const PROBE_FOLDERS: &str = "CMakeScratch CMakeTmp cmTC_ _CMakeLTOTest meson-private";
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -35,13 +35,13 @@ fn starts_with_any(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| word.starts_with(item))
 }
 
-pub(crate) struct Source {
+pub(crate) struct SourceFile {
     pub path: PathBuf,
-    /// From `-x`.
+    /// The language that `-x` has set for this file.
     pub language: Option<String>,
 }
 
-impl Source {
+impl SourceFile {
     fn is_c_or_cxx(&self) -> bool {
         match &self.language {
             Some(language) => is_among(LANGUAGES, language),
@@ -51,33 +51,34 @@ impl Source {
 }
 
 #[derive(Default)]
-pub(crate) struct Invocation {
+pub(crate) struct CompilerInvocation {
     /// The C and C++ files that become code.
-    pub sources: Vec<Source>,
-    /// All else but inputs and the options that write files.
+    pub sources: Vec<SourceFile>,
+    /// All arguments except the inputs and the options that write files.
     pub flags: Vec<OsString>,
     pub output: PathBuf,
-    /// It makes no code, and nothing else is known of it.
+    /// The command generates no code. The other fields are then empty.
     pub is_query: bool,
 }
 
-impl Invocation {
-    /// `args` holds no response files.
-    pub(crate) fn parse(args: Vec<OsString>) -> Invocation {
-        let mut invocation = Invocation::default();
-        let (mut language, mut options_ended) = (None, false);
+impl CompilerInvocation {
+    /// The response files in `args` must have been expanded already.
+    pub(crate) fn parse(args: Vec<OsString>) -> CompilerInvocation {
+        let mut invocation = CompilerInvocation::default();
+        let mut language = None;
+        let mut options_ended = false;
         let mut args = args.into_iter();
         while let Some(arg) = args.next() {
             match &*arg.to_string_lossy() {
                 word if options_ended || !word.starts_with('-') => {
-                    invocation.sources.push(Source { path: PathBuf::from(&arg), language: language.clone() });
+                    invocation.sources.push(SourceFile { path: PathBuf::from(&arg), language: language.clone() });
                 }
                 "--" => options_ended = true,
                 "-" | "-c" | "-S" | "--compile" | "--assemble" => {}
                 "-o" | "--output" => invocation.output = args.next().unwrap_or_default().into(),
                 "-x" | "--language" => language = named_language(&args.next().unwrap_or_default().to_string_lossy()),
                 word if is_among(NOT_COMPILING, word) || starts_with_any("-print- --print-", word) => {
-                    return Invocation { is_query: true, ..Invocation::default() };
+                    return CompilerInvocation { is_query: true, ..CompilerInvocation::default() };
                 }
                 word if is_among(SIDE_OUTPUTS, word) => drop(args.next()),
                 word if starts_with_any(OUTPUT_PREFIXES, word) => {}
@@ -95,7 +96,7 @@ impl Invocation {
                 }
             }
         }
-        invocation.sources.retain(Source::is_c_or_cxx);
+        invocation.sources.retain(SourceFile::is_c_or_cxx);
         invocation
     }
 
@@ -109,5 +110,5 @@ impl Invocation {
 }
 
 fn named_language(name: &str) -> Option<String> {
-    (name != "none").then(|| name.into())
+    if name == "none" { None } else { Some(name.into()) }
 }

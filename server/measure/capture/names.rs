@@ -1,4 +1,4 @@
-//! The names of a benchmark's files. They follow from the sources' paths, never from the order of a parallel build.
+//! Names a benchmark's files. A name depends on the sources' paths, and never on the order of a parallel build.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -7,18 +7,19 @@ use std::path::Path;
 /// Names that still clash, such as those of one source under two sets of flags, are numbered: `util.2.ll`.
 pub(super) fn file_names(sources: &[&str]) -> Vec<String> {
     let stems: Vec<_> = sources.iter().map(|source| Path::new(source).with_extension("")).collect();
-    let mut namesakes = HashMap::<_, Vec<&Path>>::new();
+    let mut stems_by_file_name = HashMap::<_, Vec<&Path>>::new();
     for stem in &stems {
-        namesakes.entry(stem.file_name()).or_default().push(stem);
+        stems_by_file_name.entry(stem.file_name()).or_default().push(stem);
     }
     let mut taken = HashSet::new();
     let name = |stem: &std::path::PathBuf| {
         let shared = |other: &&Path| stem.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
-        let others = namesakes[&stem.file_name()].iter().filter(|other| **other != stem);
+        let others = stems_by_file_name[&stem.file_name()].iter().filter(|other| **other != stem);
         let length = others.map(shared).max().unwrap_or(0) + 1;
         let parts: Vec<_> = stem.iter().map(|part| part.to_string_lossy()).filter(|part| part != "/").collect();
         let base = visible(&parts[parts.len().saturating_sub(length)..].join("-"));
-        let (mut name, mut number) = (format!("{base}.ll"), 1);
+        let mut name = format!("{base}.ll");
+        let mut number = 1;
         // Some file systems ignore case.
         while !taken.insert(name.to_lowercase()) {
             number += 1;
@@ -29,7 +30,7 @@ pub(super) fn file_names(sources: &[&str]) -> Vec<String> {
     stems.iter().map(name).collect()
 }
 
-/// `name` as a suite takes it: not hidden, and without control characters.
+/// Makes `name` fit for a suite: it must not be hidden, and must have no control characters.
 pub(super) fn visible(name: &str) -> String {
     let name = name.replace(|c: char| c.is_control() || c == '/', "_");
     name.strip_prefix('.').map_or(name.clone(), |rest| format!("_{rest}"))

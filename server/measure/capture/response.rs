@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-const NESTING: usize = 32;
+const MAX_NESTING: usize = 32;
 
-/// As in clang, a word that names no file stays as it is: `-install_name @rpath/x.dylib`.
+/// As in clang, a word that names no file stays unchanged. An example is `-install_name @rpath/x.dylib`.
 pub(crate) fn expand(args: &[OsString]) -> Result<Vec<OsString>> {
     let mut expanded = Vec::new();
     let mut pending: Vec<_> = args.iter().rev().map(|word| (word.clone(), 0)).collect();
@@ -18,16 +18,19 @@ pub(crate) fn expand(args: &[OsString]) -> Result<Vec<OsString>> {
             expanded.push(word);
             continue;
         };
-        ensure!(depth < NESTING, "response files nest more than {NESTING} deep at {}", file.display());
+        ensure!(depth < MAX_NESTING, "response files nest more than {MAX_NESTING} deep at {}", file.display());
         let text = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
         pending.extend(split(&text).into_iter().rev().map(|word| (word, depth + 1)));
     }
     Ok(expanded)
 }
 
-/// GCC's rules, which are not a shell's: there are no comments, and a backslash escapes within any quotes.
+/// Splits by GCC's rules, which differ from a shell's: there are no comments, and a backslash escapes within any
+/// quotes.
 fn split(text: &[u8]) -> Vec<OsString> {
-    let (mut words, mut word, mut open_quote) = (Vec::new(), Vec::new(), None);
+    let mut words = Vec::new();
+    let mut word = Vec::new();
+    let mut open_quote = None;
     let mut bytes = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text).iter().copied();
     while let Some(byte) = bytes.next() {
         match (byte, open_quote) {

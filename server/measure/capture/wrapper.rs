@@ -2,27 +2,29 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::inbox::{Inbox, Unit};
-use super::invocation::{Invocation, Source};
-use super::{PACKAGE_VARIABLE, Request, response};
+use super::inbox::{CapturedUnit, Inbox};
+use super::invocation::{CompilerInvocation, SourceFile};
+use super::request::{CaptureRequest, PACKAGE_VARIABLE};
+use super::response;
+use crate::measure::helper_process::{ERROR_STATUS, shell_exit_code};
 
 pub(crate) const SUBCOMMAND: &str = "__capture";
 
 /// `args` are the inbox, the clang, and clang's arguments.
 pub(crate) fn main(args: &[OsString]) -> ExitCode {
-    let [inbox, clang, args @ ..] = args else { return ExitCode::from(2) };
+    let [inbox, clang, args @ ..] = args else { return ExitCode::from(ERROR_STATUS) };
     let inbox = Inbox::at(inbox.as_ref());
     compile(&inbox, clang, args).unwrap_or_else(|error| {
         eprintln!("optrack: {error:#}");
-        // The build may carry on regardless. If this fails too, the status is all that is left to tell it.
+        // The build may ignore the error, so the inbox records it. If that fails too, only the exit status reports the
+        // error.
         let _ = inbox.note_failure(&format!("{error:#}"));
-        ExitCode::from(2)
+        ExitCode::from(ERROR_STATUS)
     })
 }
 
@@ -32,16 +34,16 @@ fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> 
     let status = Command::new(clang).args(args).args(&request.object_flags).status();
     let status = status.with_context(|| format!("cannot start {}", clang.display()))?;
     if !status.success() {
-        return Ok(ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(2) as u8));
+        return Ok(ExitCode::from(shell_exit_code(status)));
     }
     let folder = std::env::current_dir()?;
-    let invocation = Invocation::parse(response::expand(args)?);
-    // `/dev/null` and pipes are no sources.
+    let invocation = CompilerInvocation::parse(response::expand(args)?);
+    // `/dev/null` and pipes are not source files.
     for source in invocation.sources.iter().filter(|source| source.path.is_file()) {
         if invocation.is_probe(&source.path, &folder) {
             continue;
         }
-        let unit = Unit {
+        let unit = CapturedUnit {
             package: std::env::var(PACKAGE_VARIABLE).ok(),
             source: source.path.canonicalize()?.to_string_lossy().into(),
             object: folder.join(&invocation.output).to_string_lossy().into(),
@@ -53,7 +55,12 @@ fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> 
     Ok(ExitCode::SUCCESS)
 }
 
-fn ir_arguments(request: &Request, invocation: &Invocation, source: &Source, folder: &Path) -> Vec<OsString> {
+fn ir_arguments(
+    request: &CaptureRequest,
+    invocation: &CompilerInvocation,
+    source: &SourceFile,
+    folder: &Path,
+) -> Vec<OsString> {
     let mut args = invocation.flags.clone();
     args.retain(|flag| !(request.no_debug_flags && flag.as_bytes().starts_with(b"-g")));
     args.extend(request.ir_flags.iter().map(OsString::from));
@@ -62,7 +69,9 @@ fn ir_arguments(request: &Request, invocation: &Invocation, source: &Source, fol
     args.extend(source.language.iter().flat_map(|language| ["-x".into(), language.into()]));
     let is_like_option = source.path.as_os_str().as_bytes().starts_with(b"-");
     args.push(Path::new(if is_like_option { "." } else { "" }).join(&source.path).into());
-    if let Some(parent) = folder.parent().filter(|_| request.relative_paths) {
+    if request.relative_paths
+        && let Some(parent) = folder.parent()
+    {
         for arg in &mut args {
             if let Ok(rest) = Path::new(arg).strip_prefix(parent) {
                 *arg = PathBuf::from("..").join(rest).into();

@@ -1,7 +1,7 @@
 //! The real suite: the C libraries that some pinned crates carry, captured into the user's cache.
 //!
-//! Each recipe has a folder there, and in it each clang has its own suite. The link `current` leads to the one that
-//! was last asked for, so measuring needs no clang.
+//! The cache has a folder for each recipe, and that folder has a suite for each clang. The link `current` leads to the
+//! suite that was last asked for, so measuring needs no clang.
 
 use std::ffi::OsString;
 use std::fs;
@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::capture::{Capture, Clang, Request, destination};
-use super::host::Turn;
-use super::launcher::Mode;
-use super::process::Launch;
-use super::{Limits, Log, cache};
+use super::cache;
+use super::capture::{Capture, CaptureRequest, Clang, destination};
+use super::host::HostLock;
+use super::launcher::LaunchMode;
+use super::log::OutputLog;
+use super::process::{Launch, ProcessLimits};
 use crate::model::digest;
 
 const MANIFEST: &str = include_str!("crates.toml");
@@ -30,14 +31,14 @@ const BENCHMARKS: [(&str, &str); 9] = [
     ("tree-sitter-c", "tree-sitter-c"),
     ("zstd-sys", "zstd"),
 ];
-/// On x86-64. Only the progress bar relies on it.
+/// The number of files on x86-64. Only the progress bar uses this number.
 const FILES: u64 = 319;
 const IR_FLAGS: &str = if cfg!(target_arch = "x86_64") {
     "-O2 -fno-slp-vectorize -fno-vectorize -march=x86-64-v3"
 } else {
     "-O2 -fno-slp-vectorize -fno-vectorize"
 };
-/// The crates choose their C flags by the profile, so these outrank the user's configuration of cargo.
+/// The crates choose their C flags by cargo's profile, so these variables override the user's configuration of cargo.
 const VARIABLES: [&str; 7] = [
     "PCRE2_SYS_STATIC=1",
     "CARGO_PROFILE_DEV_DEBUG=true",
@@ -47,9 +48,9 @@ const VARIABLES: [&str; 7] = [
     "CARGO_TARGET_DIR=target",
     "CARGO_BUILD_BUILD_DIR=target",
 ];
-/// The beginnings of the user's variables that would change what is compiled, or by what.
-const DISTURBING: &str = "CC_ CFLAGS HOST_C TARGET_C CRATE_CC_ CARGO_BUILD_TARGET CARGO_PROFILE_ LIBSQLITE3_ SQLITE_ \
-    LIBZ_ PCRE2_ ZSTD_";
+/// The user's variables with these prefixes would change what is compiled, or which compiler is used.
+const REMOVED_VARIABLE_PREFIXES: &str = "CC_ CFLAGS HOST_C TARGET_C CRATE_CC_ CARGO_BUILD_TARGET CARGO_PROFILE_ \
+    LIBSQLITE3_ SQLITE_ LIBZ_ PCRE2_ ZSTD_";
 const CURRENT: &str = "current";
 const TIME_LIMIT: Duration = Duration::from_secs(4 * 3600);
 const TICK: Duration = Duration::from_millis(250);
@@ -67,8 +68,8 @@ pub(crate) fn folder() -> Result<PathBuf> {
     suite.context("the real suite has not been built on this machine; run `optrack suite build real`")
 }
 
-/// Makes the suite unless it is there. `progress` is told the files done, and their number. Dropping the future
-/// kills the build and removes its files.
+/// Builds the suite unless it exists. `progress` is called with the number of finished files and the total. Dropping
+/// the future kills the build and removes its files.
 pub(crate) async fn build(clang: &Clang, progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
     let recipe = recipe_folder()?;
     let suite = recipe.join(&clang.identity);
@@ -89,7 +90,7 @@ pub(crate) async fn build(clang: &Clang, progress: &dyn Fn(u64, u64)) -> Result<
     Ok(suite)
 }
 
-/// The system releases the lock with the file, however the process ends.
+/// The system releases the lock when the file is closed, however the process ends.
 async fn lock(recipe: &Path) -> Result<fs::File> {
     fs::create_dir_all(recipe)?;
     let file = fs::File::create(recipe.join("lock"))?;
@@ -107,7 +108,8 @@ async fn lock(recipe: &Path) -> Result<fs::File> {
     }
 }
 
-/// A folder of the lock's holder. Its name is fixed, so that the next build removes what a killed one left.
+/// A temporary folder for the process that holds the lock. Its name is fixed, so that the next build removes what a
+/// killed build has left.
 struct Scratch(PathBuf);
 
 impl Scratch {
@@ -136,7 +138,7 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
     }
     let words = |flags: &str| flags.split(' ').map(String::from).collect();
     // Nothing runs the objects, so they are made the quickest way.
-    let request = Request {
+    let request = CaptureRequest {
         ir_flags: words(IR_FLAGS),
         object_flags: words("-g0 -O0"),
         no_debug_flags: true,
@@ -144,10 +146,17 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
     };
     let capture = Capture::new(clang, &request, scratch)?;
     let command = cargo_command(&capture);
-    let (limits, log) = (Limits { seconds: TIME_LIMIT.as_secs(), memory_mib: None }, Log::for_builds());
-    let launch =
-        Launch { command: &command, folder: scratch, environment: None, limits, mode: Mode::Plain, log: Some(&log) };
-    let _turn = Turn::to_build().await?;
+    let limits = ProcessLimits { seconds: TIME_LIMIT.as_secs(), memory_mib: None };
+    let log = OutputLog::for_builds();
+    let launch = Launch {
+        command: &command,
+        folder: scratch,
+        environment: None,
+        limits,
+        mode: LaunchMode::Plain,
+        log: Some(&log),
+    };
+    let _host_lock = HostLock::for_build().await?;
     let report = async {
         loop {
             progress(capture.files_so_far() as u64, FILES);
@@ -171,7 +180,7 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
 fn cargo_command(capture: &Capture) -> Vec<OsString> {
     let mut command = vec![OsString::from("env")];
     for (name, _) in std::env::vars_os() {
-        if DISTURBING.split(' ').any(|start| name.to_string_lossy().starts_with(start)) {
+        if REMOVED_VARIABLE_PREFIXES.split(' ').any(|start| name.to_string_lossy().starts_with(start)) {
             command.extend(["-u".into(), name]);
         }
     }

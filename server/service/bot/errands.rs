@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::Setbacks;
 use crate::analysis::Gate;
-use crate::forge::{Denial, Forge, MARKER_ROOM};
+use crate::forge::{Forge, ForgeError, MARKER_ROOM};
 use crate::git::is_hash;
 use crate::model::{ApiError, BotAction, BotCommand, BotReply, BotTask, JobState, PULL_PREFIX};
 use crate::report::bot::{self, Outcome};
@@ -25,7 +25,7 @@ type Progress = (Option<BotTask>, Vec<BotReply>);
 fn is_hopeless(errand: &BotTask, error: &anyhow::Error, age: i64) -> bool {
     const WEEK_SECONDS: i64 = 7 * 24 * 3600;
     matches!(errand, BotTask::Announcing { .. })
-        && (error.downcast_ref().is_some_and(Denial::is_final) || age > WEEK_SECONDS)
+        && (error.downcast_ref().is_some_and(ForgeError::is_final) || age > WEEK_SECONDS)
 }
 
 impl Service {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Service;
-use crate::forge::{Hub, is_signed, read_order};
+use crate::forge::{GithubRepository, is_signed, read_command};
 use crate::model::{BotTask, ErrorCode};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(5);
@@ -36,9 +36,14 @@ impl Setbacks {
 }
 
 impl Service {
-    fn hub(&self, project: &str) -> Result<Hub<'_>> {
+    fn hub(&self, project: &str) -> Result<GithubRepository<'_>> {
         let repository = self.settings.projects.get(project).and_then(|settings| settings.github.as_deref());
-        let hub = self.options.github.as_ref().zip(repository).map(|(account, repository)| Hub { account, repository });
+        let hub = self
+            .options
+            .github
+            .as_ref()
+            .zip(repository)
+            .map(|(account, repository)| GithubRepository { account, repository });
         hub.ok_or_else(|| {
             ErrorCode::NotFound.with_message(format!("{project} has no bot; `github` in its settings gives it one"))
         })
@@ -51,7 +56,7 @@ impl Service {
             return Err(ErrorCode::Unauthorized
                 .with_message("X-Hub-Signature-256: is not that of the body; give the webhook the server's secret"));
         }
-        let order = if event == "issue_comment" { read_order(body, hub.repository)? } else { None };
+        let order = if event == "issue_comment" { read_command(body, hub.repository)? } else { None };
         let Some(order) = order else { return Ok(false) };
         // The signature covers the comment's id, unlike the delivery's, so a replay under a new one is known too.
         self.store.add_errand(id, &format!("comment {:020}", order.comment), &BotTask::Received(order)).await

@@ -6,7 +6,7 @@ use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Setbacks;
-use crate::forge::Denial;
+use crate::forge::ForgeError;
 use crate::service::Service;
 
 /// GitHub asks for this much between writes.
@@ -26,7 +26,7 @@ impl Service {
             {
                 let outcome = hub.send(&reply).await;
                 let is_hopeless = Timestamp::now().duration_since(Timestamp::from_microsecond(created)?) > PATIENCE
-                    || outcome.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(Denial::is_final));
+                    || outcome.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(ForgeError::is_final));
                 match &outcome {
                     Err(error) if is_hopeless => tracing::error!("the bot gives up `{}`: {error:#}", reply.name()),
                     _ => setbacks.note(&reply.name(), &outcome),

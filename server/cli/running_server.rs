@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use super::interruption;
+use super::terminal::interruption;
 use crate::client::Client;
 use crate::measure::ChosenMeter;
 use crate::model::Scope;
@@ -21,7 +21,7 @@ use crate::web;
 use crate::worker::Worker;
 
 pub(super) const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
-/// How long the requests under way may hold up a stop: more than an upload may take.
+/// Running requests may delay a stop for this long, which is longer than an upload may take.
 const DRAIN_TIME: Duration = Duration::from_secs(150);
 
 pub(super) async fn listen(address: &str) -> Result<TcpListener> {
@@ -30,8 +30,8 @@ pub(super) async fn listen(address: &str) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on {address} (choose another address with --listen)"))
 }
 
-/// Makes `folder`, and keeps other servers out of it while the returned file is open.
-pub(super) fn claim(folder: &Path) -> Result<File> {
+/// Creates `folder`, and keeps other servers out of it while the returned file is open.
+pub(super) fn lock_folder(folder: &Path) -> Result<File> {
     let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("optrack.lock")));
     let file = file.with_context(|| format!("cannot write in {}", folder.display()))?;
     file.try_lock().with_context(|| format!("another optrack is working in {}", folder.display()))?;
@@ -39,7 +39,7 @@ pub(super) fn claim(folder: &Path) -> Result<File> {
 }
 
 /// The workers inside a server.
-pub(super) struct Crew<'a> {
+pub(super) struct LocalWorkers<'a> {
     pub size: u8,
     pub machine: &'a str,
     pub meter: ChosenMeter,
@@ -61,7 +61,7 @@ impl Server {
         service: Arc<Service>,
         listener: TcpListener,
         folder: &Path,
-        crew: Option<Crew<'_>>,
+        local_workers: Option<LocalWorkers<'_>>,
         options: web::Options,
     ) -> Result<Server> {
         let url = format!("http://{}", reachable(listener.local_addr()?));
@@ -76,7 +76,7 @@ impl Server {
             worker_token: None,
             service,
         };
-        if let Some(Crew { size, machine, meter }) = crew {
+        if let Some(LocalWorkers { size, machine, meter }) = local_workers {
             server.worker_token = Some(server.service.create_token(None, Some("local workers"), &[Scope::Work]).await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
@@ -92,7 +92,8 @@ impl Server {
         Ok(server)
     }
 
-    /// The workers go first, because they hand their jobs back over HTTP. A second signal cuts the requests off.
+    /// The workers stop first, because they hand their jobs back over HTTP. A second signal aborts the running
+    /// requests.
     pub(super) async fn stop(mut self) -> Result<()> {
         self.stop_workers.cancel();
         self.workers.join_all().await;
@@ -114,7 +115,7 @@ impl Server {
     }
 }
 
-/// An address to connect to, where `address` may stand for all of the machine's.
+/// Returns an address that a client can connect to. `address` may be a wildcard such as `0.0.0.0`.
 fn reachable(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });

@@ -1,15 +1,15 @@
-//! Which benchmark and file a build's compiler command stands for.
+//! Finds the benchmark and the file that a build's compiler command belongs to.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::measure::capture::invocation::Invocation;
+use crate::measure::capture::invocation::CompilerInvocation;
 use crate::measure::capture::response;
 use crate::model::RowName;
 
-pub(super) struct Unit {
+pub(super) struct BuildUnit {
     pub name: RowName,
     /// Tells apart the compilations that share a name.
     pub identity: String,
@@ -18,9 +18,9 @@ pub(super) struct Unit {
     pub stats: Option<PathBuf>,
 }
 
-impl Unit {
-    /// Nothing for a command that only asks about the compiler, tests it, or reads a pipe.
-    pub(super) fn of(arguments: &[OsString], folder: &Path) -> Result<Option<Unit>> {
+impl BuildUnit {
+    /// Returns `None` for a command that only queries the compiler, tests it, or reads a pipe.
+    pub(super) fn of(arguments: &[OsString], folder: &Path) -> Result<Option<BuildUnit>> {
         let arguments = response::expand(arguments)?;
         let words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
         if words.iter().any(|word| word == "-" || word == "-vV") {
@@ -29,7 +29,7 @@ impl Unit {
         if words.iter().any(|word| word == "--crate-name") {
             return Ok(of_rustc(&words, folder));
         }
-        let invocation = Invocation::parse(arguments);
+        let invocation = CompilerInvocation::parse(arguments);
         let output = Some(invocation.output.clone()).filter(|output| !output.as_os_str().is_empty());
         let source = invocation.sources.first().map(|source| source.path.clone());
         let last_word = || words.iter().rfind(|word| !word.starts_with('-')).map(PathBuf::from);
@@ -41,12 +41,15 @@ impl Unit {
         if invocation.is_query || invocation.is_probe(source.as_ref().unwrap_or(&path), folder) {
             return Ok(None);
         }
-        let stats = output.as_ref().filter(|_| words.iter().any(|word| word == "-save-stats=obj"));
-        let stats = stats.zip(source).map(|(output, source)| {
-            output.with_file_name(source.file_name().unwrap_or_default()).with_extension("stats")
-        });
+        let saves_stats = words.iter().any(|word| word == "-save-stats=obj");
+        let stats = match (&output, source) {
+            (Some(output), Some(source)) if saves_stats => {
+                Some(output.with_file_name(source.file_name().unwrap_or_default()).with_extension("stats"))
+            }
+            _ => None,
+        };
         let identity = folder.join(&path).to_string_lossy().into_owned();
-        Ok(Some(Unit { name: name_of(&path, folder), identity, output, stats }))
+        Ok(Some(BuildUnit { name: name_of(&path, folder), identity, output, stats }))
     }
 }
 
@@ -65,7 +68,7 @@ fn folder_name(folder: &Path) -> String {
     folder.file_name().map_or("build".into(), |name| name.to_string_lossy().into_owned())
 }
 
-fn of_rustc(words: &[String], folder: &Path) -> Option<Unit> {
+fn of_rustc(words: &[String], folder: &Path) -> Option<BuildUnit> {
     let value = |option: &str| words.iter().skip_while(|word| *word != option).nth(1).map(String::as_str);
     let source = Path::new(words.iter().find(|word| word.ends_with(".rs"))?);
     // Only build scripts have `NUM_JOBS`, and they try the compiler on snippets of their own.
@@ -83,14 +86,14 @@ fn of_rustc(words: &[String], folder: &Path) -> Option<Unit> {
     let file = source.strip_prefix(package).unwrap_or(&source).to_string_lossy().into_owned();
     let suffix = words.iter().find_map(|word| word.strip_prefix("extra-filename=")).unwrap_or_default();
     let stem = format!("{}{suffix}", value("--crate-name")?);
-    let place = folder.join(value("--out-dir").unwrap_or_default());
+    let out_dir = folder.join(value("--out-dir").unwrap_or_default());
     let name = match value("--crate-type") {
         Some("lib" | "rlib") => format!("lib{stem}.rlib"),
         Some("proc-macro" | "dylib" | "cdylib") => format!("lib{stem}{}", std::env::consts::DLL_SUFFIX),
         _ => stem,
     };
-    let output = value("-o").map_or(place.join(name), PathBuf::from);
-    Some(Unit {
+    let output = value("-o").map_or(out_dir.join(name), PathBuf::from);
+    Some(BuildUnit {
         name: RowName { benchmark, file: Some(file) },
         identity: output.to_string_lossy().into_owned(),
         output: Some(output),

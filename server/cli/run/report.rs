@@ -1,17 +1,18 @@
-//! What `optrack run` writes, prints and exits with.
+//! Writes the runs of `optrack run`, prints their comparison, and chooses the exit status.
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::Options;
-use crate::cli::{print, sides};
+use super::args::RunArgs;
+use crate::cli::sides;
+use crate::cli::terminal::print;
 use crate::formats::write_runs;
 use crate::model::{CompareOptions, Comparison, Run, setup_key};
 use crate::report::printable;
 
 /// `old` is empty if there is no base.
-pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result<ExitCode> {
+pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &RunArgs) -> Result<ExitCode> {
     for Run { stream, results, .. } in old.iter().chain(&new) {
         for (&row, error) in &results.failures {
             eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
@@ -25,7 +26,7 @@ pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result
     let has_only_failures = new.iter().all(|run| run.results.failures.len() == run.results.names.len());
     let mut reasons = Ok(Vec::new());
     if !old.is_empty() {
-        // Arguments that differ are what is being judged, and no reason to withhold a verdict.
+        // The user wants to compare different arguments, so different commands must not count as mismatched setups.
         for (old, new) in old.iter_mut().zip(&new) {
             old.setup
                 .extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
@@ -38,14 +39,14 @@ pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &Options) -> Result
     } else if options.output.is_none() {
         print(write_runs(&new)?)?;
     }
-    // Files that the base compiles and that now fail are the gate's answer.
+    // If the gate has failed because the base compiled these files, the gate's answer is reported instead of an error.
     if has_only_failures && !reasons.as_ref().is_ok_and(|reasons| !reasons.is_empty()) {
         bail!("every file failed, so nothing was measured");
     }
-    sides::status(reasons)
+    sides::gate_exit_code(reasons)
 }
 
-fn warn_of_imprecision(comparison: &Comparison, options: &Options) {
+fn warn_of_imprecision(comparison: &Comparison, options: &RunArgs) {
     let goal = options.goal();
     for table in comparison.tables.iter().filter(|table| !goal.is_reached_in(table)) {
         let known = table.precision().map_or("its noise is not known".into(), |precision| {

@@ -1,8 +1,8 @@
-//! What a CI job's variables say of the commit that it was started for.
+//! Reads from a CI job's variables which commit the job was started for.
 
 use serde_json::Value;
 
-use crate::cli::variable;
+use crate::cli::environment::env_variable;
 use crate::git::is_hash;
 use crate::model::{PULL_PREFIX, TAG_PREFIX};
 
@@ -13,8 +13,8 @@ const PULL: [&str; 5] =
 const BRANCH: [&str; 5] = ["GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BUILDKITE_BRANCH", "CIRCLE_BRANCH", "BRANCH_NAME"];
 const TAG: [&str; 4] = ["CI_COMMIT_TAG", "BUILDKITE_TAG", "CIRCLE_TAG", "TAG_NAME"];
 
-/// Outside a CI job, it is empty.
-pub(super) struct Job {
+/// Outside a CI job, all the fields are empty.
+pub(super) struct CiJob {
     /// The commit that the job was started for. The job may have checked out another.
     pub hash: Option<String>,
     /// The branch of that commit, or `tags/NAME`.
@@ -25,15 +25,15 @@ pub(super) struct Job {
     event: Value,
 }
 
-impl Job {
+impl CiJob {
     /// `remotes` are the names of the repository's remotes, since Jenkins writes a branch as `REMOTE/BRANCH`.
-    pub fn here(remotes: &[&str]) -> Job {
-        let event = variable("GITHUB_EVENT_PATH").and_then(|path| std::fs::read(path).ok());
+    pub fn here(remotes: &[&str]) -> CiJob {
+        let event = env_variable("GITHUB_EVENT_PATH").and_then(|path| std::fs::read(path).ok());
         let pull_of_github = || github_ref("refs/pull/")?.split('/').next()?.parse().ok();
-        let pull_of_others = || PULL.iter().find_map(|name| variable(name)?.rsplit('/').next()?.parse().ok());
+        let pull_of_others = || PULL.iter().find_map(|name| env_variable(name)?.rsplit('/').next()?.parse().ok());
         let tag = first_of(&TAG).or_else(|| github_ref("refs/tags/")).map(|tag| format!("{TAG_PREFIX}{tag}"));
         let branch = first_of(&BRANCH).or_else(|| github_ref("refs/heads/")).or_else(|| jenkins_branch(remotes));
-        Job {
+        CiJob {
             hash: first_of(&HASH).filter(|hash| is_hash(hash)),
             branch: tag.or(branch),
             pull: pull_of_github().or_else(pull_of_others),
@@ -45,16 +45,16 @@ impl Job {
         self.hash.as_ref().is_some_and(|own| own.starts_with(hash))
     }
 
-    /// The pull request that the job is about. After a comment, a merge or `pull_request_target`, the job's own
-    /// commit is not of that pull request, but of the base branch.
+    /// Returns the pull request that the job is about. After a comment, a merge or `pull_request_target`, the job's own
+    /// commit belongs to the base branch, and not to that pull request.
     pub fn related_pull(&self) -> Option<u64> {
         let issue = &self.event["issue"];
         let commented = issue.get("pull_request").and(issue["number"].as_u64());
         self.pull.or(self.event["pull_request"]["number"].as_u64()).or(commented)
     }
 
-    /// The branch of `hash`, if GitHub's event tells it: the commit is the result of a merged pull request, or that
-    /// of the workflow which this one follows.
+    /// Returns the branch of `hash`, if GitHub's event gives it. The event does so if `hash` is the result of a merged
+    /// pull request, or the commit of the workflow that triggered this workflow.
     pub fn branch_in_event(&self, hash: &str) -> Option<String> {
         let pull = &self.event["pull_request"];
         if pull["merged"] == true && pull["merge_commit_sha"] == hash {
@@ -75,31 +75,31 @@ impl Job {
         self.event["workflow_run"]["event"].as_str().is_some_and(|event| event.starts_with("pull_request"))
     }
 
-    /// The subject of a pull request's throwaway merge says nothing, so the title takes its place.
+    /// A pull request's temporary merge commit has no useful subject, so the pull request's title replaces the subject.
     pub fn pull_title(&self) -> Option<String> {
         if github_ref("refs/pull/").is_some_and(|name| name.ends_with("/merge")) {
             return self.event["pull_request"]["title"].as_str().map(String::from);
         }
-        variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").and(variable("CI_MERGE_REQUEST_TITLE"))
+        env_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").and(env_variable("CI_MERGE_REQUEST_TITLE"))
     }
 }
 
-/// A fork's branch may have the tracked one's name, so a pull request goes by its number.
+/// A fork's branch may have the same name as the tracked branch, so a pull request is named by its number.
 pub(super) fn pull_branch(number: u64) -> String {
     format!("{PULL_PREFIX}{number}")
 }
 
 fn first_of(names: &[&str]) -> Option<String> {
-    names.iter().find_map(|name| variable(name))
+    names.iter().find_map(|name| env_variable(name))
 }
 
 fn github_ref(prefix: &str) -> Option<String> {
-    variable("GITHUB_REF")?.strip_prefix(prefix).map(String::from)
+    env_variable("GITHUB_REF")?.strip_prefix(prefix).map(String::from)
 }
 
 /// Jenkins's git plugin writes `origin/main`, or a whole ref if the job's settings name one.
 fn jenkins_branch(remotes: &[&str]) -> Option<String> {
-    let name = variable("GIT_BRANCH")?;
+    let name = env_variable("GIT_BRANCH")?;
     if let Some(branch) = name.strip_prefix("refs/heads/") {
         return Some(branch.into());
     }

@@ -1,42 +1,44 @@
-//! One compiler command of a build, run so that the build notices nothing but the time it takes.
+//! Measures one compiler command of a build. The build notices nothing except that the command takes longer.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::unit::Unit;
+use super::unit::BuildUnit;
 use crate::formats::write_runs;
-use crate::measure::execution::{Execution, Method, Metrics};
-use crate::measure::process::{Failure, Outcome};
-use crate::measure::{processor, selection};
+use crate::measure::execution::{Execution, Method, MetricValues};
+use crate::measure::helper_process::{ERROR_STATUS, shell_exit_code};
+use crate::measure::patterns::glob_matcher;
+use crate::measure::process::{CommandFailure, CommandResult};
+use crate::measure::processor;
 use crate::model::{
     COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream,
     are_the_same_count, digest, limits, setup_key,
 };
 
-/// Is in every folder of results.
+/// Every folder of results has this file.
 pub(crate) const LOCK_FILE: &str = ".optrack-measure";
-/// Holds what went wrong with the machine, which the build would otherwise blame on the compiler.
+/// This file describes a fault of the machine, which the build would otherwise blame on the compiler.
 pub(super) const FAULT_FILE: &str = ".fault";
-/// Takes what the compiler runs and loads for the first file.
+/// This file lists what the compiler ran and loaded for the first file.
 pub(super) const TRACE_FILE: &str = ".traced";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recipe {
     pub method: Method,
-    /// Added to each command that is measured.
+    /// These arguments are appended to each measured command.
     pub arguments: Vec<String>,
-    /// Globs; the other benchmarks are only compiled.
+    /// Globs for the benchmarks to measure. The other benchmarks are only compiled.
     pub benchmarks: Vec<String>,
     /// Globs for further benchmarks that are only compiled.
     pub exclude: Vec<String>,
 }
 
-/// Returns the status to exit with. The recipe is asked for only if the command is one to measure.
+/// Returns the status to exit with. `recipe` is called only if the command is to be measured.
 pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnce() -> Result<Recipe>) -> Result<u8> {
     let (program, arguments) = command.split_first().context("name the compiler after `--`")?;
     let become_compiler = || {
@@ -44,27 +46,27 @@ pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnc
         Err(error).with_context(|| format!("cannot start {}", program.display()))
     };
     let folder = std::env::current_dir()?;
-    let Some(unit) = Unit::of(arguments, &folder)? else { return become_compiler() };
+    let Some(unit) = BuildUnit::of(arguments, &folder)? else { return become_compiler() };
     let recipe = recipe()?;
     std::fs::create_dir_all(results).with_context(|| format!("cannot make {}", results.display()))?;
-    // One compiler at a time, however parallel the build is.
-    let turn =
+    // The lock lets only one compiler run at a time, however parallel the build is.
+    let lock =
         File::create(results.join(LOCK_FILE)).with_context(|| format!("cannot write in {}", results.display()))?;
-    turn.lock()?;
-    let is_excluded = !recipe.exclude.is_empty() && selection(&recipe.exclude)?(&unit.name.benchmark);
-    if is_excluded || !selection(&recipe.benchmarks)?(&unit.name.benchmark) {
+    lock.lock()?;
+    let is_excluded = !recipe.exclude.is_empty() && glob_matcher(&recipe.exclude)?(&unit.name.benchmark);
+    if is_excluded || !glob_matcher(&recipe.benchmarks)?(&unit.name.benchmark) {
         let status = std::process::Command::new(program).args(arguments).status()?;
-        return Ok(exit_code(Some(status)));
+        return Ok(shell_exit_code(status));
     }
     let outcome = measure(results, command, &folder, &unit, &recipe).await;
     if let Err(error) = &outcome {
-        // If this fails too, the status is all that is left to tell of it.
+        // If this write fails too, only the exit status reports the error.
         let _ = std::fs::write(results.join(FAULT_FILE), format!("{error:#}"));
     }
     outcome
 }
 
-async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Unit, recipe: &Recipe) -> Result<u8> {
+async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &BuildUnit, recipe: &Recipe) -> Result<u8> {
     let scratch = std::path::absolute(results.join(".scratch"))?;
     std::fs::create_dir_all(&scratch)?;
     let command: Vec<OsString> = command.iter().cloned().chain(recipe.arguments.iter().map(OsString::from)).collect();
@@ -97,24 +99,31 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Uni
     {
         outcome = Err(failure);
     }
-    // By a rename, so that a reader never finds half a file.
+    // The file is renamed into place, so that a reader never finds half a file.
     let unfinished = scratch.join("result");
     std::fs::write(&unfinished, write_runs(&[as_run(results, unit, &recipe.method, &outcome, &counts)?])?)?;
     std::fs::rename(unfinished, results.join(format!("{:.24}.json", digest([&unit.identity]))))?;
-    let Err(Failure { text, status }) = outcome else { return Ok(0) };
+    let Err(CommandFailure { text, status }) = outcome else { return Ok(0) };
     if status.is_none() {
         eprintln!("optrack: the compiler {text}");
     }
-    Ok(exit_code(status))
+    Ok(status.map_or(ERROR_STATUS, shell_exit_code))
 }
 
-/// Adds to the one count of a file that has any: for the first few files of a build, for one in several after them, and
-/// for all once any two counts have differed. No process sees the whole build, so the folder keeps the tally.
-async fn count_again(results: &Path, unit: &Unit, execution: &Execution<'_>, counts: &mut Vec<f64>) -> Outcome<()> {
+/// Adds more counts to a file that has been counted once. This is done for the first few files of a build, for a sample
+/// of the later files, and for all files once any two counts have differed. No process sees the whole build, so that
+/// state is kept in files in the folder of results.
+async fn count_again(
+    results: &Path,
+    unit: &BuildUnit,
+    execution: &Execution<'_>,
+    counts: &mut Vec<f64>,
+) -> CommandResult<()> {
     const SAMPLED_FIRST: usize = 3;
     const SAMPLED_ONE_IN: u32 = 16;
-    let (tally, varying) = (results.join(".recounted"), results.join(".varying"));
-    let recounted = std::fs::read(&tally).unwrap_or_default().len();
+    let recount_file = results.join(".recounted");
+    let varying = results.join(".varying");
+    let recounted = std::fs::read(&recount_file).unwrap_or_default().len();
     let is_sampled =
         recounted < SAMPLED_FIRST || crc32fast::hash(unit.name.to_string().as_bytes()).is_multiple_of(SAMPLED_ONE_IN);
     if counts.is_empty() || !(is_sampled || varying.exists()) {
@@ -129,11 +138,11 @@ async fn count_again(results: &Path, unit: &Unit, execution: &Execution<'_>, cou
             std::fs::write(&varying, "")?;
         }
     }
-    std::fs::write(tally, "+".repeat(SAMPLED_FIRST.min(recounted + 1)))?;
+    std::fs::write(recount_file, "+".repeat(SAMPLED_FIRST.min(recounted + 1)))?;
     Ok(Ok(()))
 }
 
-/// Only where the folder's maker has asked for it, by leaving the file empty.
+/// Traces the command only if the trace file exists and is empty, which is how the folder's creator asks for a trace.
 async fn trace_once(results: &Path, execution: &Execution<'_>) -> Result<()> {
     let file = results.join(TRACE_FILE);
     if file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
@@ -142,16 +151,12 @@ async fn trace_once(results: &Path, execution: &Execution<'_>) -> Result<()> {
     Ok(())
 }
 
-fn exit_code(status: Option<std::process::ExitStatus>) -> u8 {
-    status.and_then(|status| status.code().or(status.signal().map(|signal| 128 + signal))).unwrap_or(2) as u8
-}
-
-/// The folder's name stands for the commit, until `submit` is told a better one.
+/// The folder's name serves as the commit's hash, until the user gives `submit` the real hash.
 fn as_run(
     results: &Path,
-    unit: &Unit,
+    unit: &BuildUnit,
     method: &Method,
-    outcome: &Result<Metrics, Failure>,
+    outcome: &Result<MetricValues, CommandFailure>,
     counts: &[f64],
 ) -> Result<Run> {
     let name = unit.name.to_string();
@@ -159,7 +164,11 @@ fn as_run(
     let mut builder = ResultsBuilder::default();
     let row = builder.row(unit.name.clone());
     match outcome {
-        Ok(metrics) => metrics.iter().for_each(|(metric, value)| builder.add(row, metric, &[*value])),
+        Ok(metrics) => {
+            for (metric, value) in metrics {
+                builder.add(row, metric, &[*value]);
+            }
+        }
         Err(failure) => builder.fail(row, format!("The compiler {}", failure.text)),
     }
     if outcome.is_ok() && !counts.is_empty() {

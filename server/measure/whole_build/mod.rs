@@ -1,4 +1,4 @@
-//! Measuring the files of a whole build, which starts the compiler for each through `optrack measure`.
+//! Measures the files of a whole build. The build starts the compiler for each file through `optrack measure`.
 //!
 //! Each of those processes is a [`step`], and leaves a result file in a folder, named after its [`unit`].
 
@@ -12,16 +12,22 @@ use anyhow::{Context, Result, ensure};
 use step::Recipe;
 
 use super::execution::Method;
-use super::launcher::Mode;
-use super::process::{Launch, Limits};
-use super::{Bench, Places, Side, contents_up_to, fill, renew_folder, valgrind};
+use super::files::{read_with_limit, recreate_folder};
+use super::fixed_paths::FixedPaths;
+use super::harness::Harness;
+use super::launcher::LaunchMode;
+use super::patterns::fill_placeholders;
+use super::process::{Launch, ProcessLimits};
+use super::side::BuiltCompiler;
+use super::valgrind;
 use crate::formats::read_runs;
 use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
 use crate::protocol::Overrides;
 
-/// CMake reads the first two when it sets a folder up, and cargo the third.
+/// CMake reads the first two variables when it configures a folder, and cargo reads the third.
 const LAUNCHER_VARIABLES: [&str; 3] = ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "RUSTC_WRAPPER"];
-/// The file that fails in every benchmark of a build that did not finish, so that no part passes for the whole.
+/// If a build does not finish, each benchmark gets a failed row with this name, so that partial totals are not mistaken
+/// for complete totals.
 const BUILD_ROW: &str = "(build)";
 
 /// The runs that `optrack measure` has left in `folder`, one for each file.
@@ -31,7 +37,7 @@ pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Ru
     paths.sort();
     let mut runs = Vec::new();
     for path in paths {
-        let read = || read_runs(&contents_up_to(&path, limits::BODY_BYTES)?, overrides);
+        let read = || read_runs(&read_with_limit(&path, limits::BODY_BYTES)?, overrides);
         runs.extend(read().with_context(|| format!("cannot read {}", path.display()))?);
     }
     Ok(runs)
@@ -39,39 +45,39 @@ pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Ru
 
 /// Runs `build` once, in an empty folder.
 pub(super) async fn measure(
-    bench: &Bench<'_>,
+    harness: &Harness<'_>,
     plan: &Plan,
-    side: &Side<'_>,
-    places: &Places,
+    side: &BuiltCompiler<'_>,
+    fixed_paths: &FixedPaths,
     method: Method,
 ) -> Result<Results> {
-    let [folder, results] = ["build", "results"].map(|name| places.scratch.join(name));
-    renew_folder(&folder)?;
-    renew_folder(&results)?;
+    let [folder, results] = ["build", "results"].map(|name| fixed_paths.scratch.join(name));
+    recreate_folder(&folder)?;
+    recreate_folder(&results)?;
     std::fs::write(results.join(step::TRACE_FILE), "")?;
     let slowdown = if method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
     let recipe = Recipe {
         method,
         arguments: side.arguments.to_vec(),
-        benchmarks: bench.benchmarks.to_vec(),
+        benchmarks: harness.benchmarks.to_vec(),
         exclude: side.config.exclude.clone(),
     };
-    let launcher = write_launcher(&places.scratch, &results, &recipe)?;
+    let launcher = write_launcher(&fixed_paths.scratch, &results, &recipe)?;
 
-    let mut environment = places.environment(side.config, &folder)?;
+    let mut environment = fixed_paths.environment(side.config, &folder)?;
     environment.extend(LAUNCHER_VARIABLES.map(|name| (name.into(), launcher.clone().into())));
     environment.entry("CARGO_INCREMENTAL".into()).or_insert("0".into());
-    let [checkout, suite, launcher] = [quote(&places.checkout)?, quote(&places.suite)?, quote(&launcher)?];
+    let [checkout, suite, launcher] = [quote(&fixed_paths.checkout)?, quote(&fixed_paths.suite)?, quote(&launcher)?];
     let fills = [("{checkout}", checkout.as_str()), ("{suite}", &suite), ("{launcher}", &launcher)];
-    let script = fill(side.config.build.as_deref().unwrap_or_default(), &fills);
-    bench.log.clear();
+    let script = fill_placeholders(side.config.build.as_deref().unwrap_or_default(), &fills);
+    harness.log.clear();
     let launch = Launch {
         command: &["sh", "-c", &format!("exec >&2; {script}")].map(OsString::from),
         folder: &folder,
         environment: Some(&environment),
-        limits: Limits { seconds: plan.build_timeout_seconds * slowdown, memory_mib: None },
-        mode: Mode::Plain,
-        log: Some(bench.log),
+        limits: ProcessLimits { seconds: plan.build_timeout_seconds * slowdown, memory_mib: None },
+        mode: LaunchMode::Plain,
+        log: Some(harness.log),
     };
     let ended = launch.run().await?;
     if let Ok(fault) = std::fs::read_to_string(results.join(step::FAULT_FILE)) {
@@ -80,16 +86,18 @@ pub(super) async fn measure(
     collect(&results, ended.err().map(|failure| format!("The suite's build {}", failure.text)))
 }
 
-/// What the compiler ran and loaded for the first file of the last build.
-pub(super) fn traced(places: &Places) -> Vec<String> {
-    let bytes = std::fs::read(places.scratch.join("results").join(step::TRACE_FILE)).unwrap_or_default();
+/// Returns the files that the compiler ran and loaded for the first file of the last build.
+pub(super) fn traced(fixed_paths: &FixedPaths) -> Vec<String> {
+    let bytes = std::fs::read(fixed_paths.scratch.join("results").join(step::TRACE_FILE)).unwrap_or_default();
     serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
 fn collect(folder: &Path, failure: Option<String>) -> Result<Results> {
     let runs = read_folder(folder, &Overrides::default())?;
     let mut builder = ResultsBuilder::default();
-    runs.iter().for_each(|run| builder.add_all(&run.results));
+    for run in &runs {
+        builder.add_all(&run.results);
+    }
     ensure!(
         !runs.is_empty() || failure.is_some(),
         "the suite's build measured no file; it must start each compiler through {{launcher}}, as CMake and cargo do"
@@ -97,7 +105,9 @@ fn collect(folder: &Path, failure: Option<String>) -> Result<Results> {
     if let Some(failure) = failure {
         let mut benchmarks: Vec<&str> =
             runs.iter().flat_map(|run| run.results.names.iter()).map(|name| name.benchmark.as_str()).collect();
-        benchmarks.extend(benchmarks.is_empty().then_some(BUILD_ROW));
+        if benchmarks.is_empty() {
+            benchmarks.push(BUILD_ROW);
+        }
         benchmarks.sort_unstable();
         benchmarks.dedup();
         for (index, benchmark) in benchmarks.into_iter().enumerate() {
@@ -108,15 +118,17 @@ fn collect(folder: &Path, failure: Option<String>) -> Result<Results> {
     Ok(builder.finish())
 }
 
-/// A program without arguments of its own, which is all that `RUSTC_WRAPPER` can name.
+/// Writes a script that needs no arguments of its own, because `RUSTC_WRAPPER` can name only a program.
 fn write_launcher(folder: &Path, results: &Path, recipe: &Recipe) -> Result<PathBuf> {
     use std::os::unix::fs::PermissionsExt;
-    let (launcher, recipe_file) = (folder.join("launcher"), folder.join("recipe.json"));
+    let launcher = folder.join("launcher");
+    let recipe_file = folder.join("recipe.json");
     std::fs::write(&recipe_file, serde_json::to_vec(recipe)?)?;
-    // This name stays good when the file is replaced by an upgrade.
-    let program = Some(PathBuf::from(format!("/proc/{}/exe", std::process::id()))).filter(|program| program.exists());
-    let program = quote(&program.map_or_else(std::env::current_exe, Ok)?)?;
-    let (results, recipe_file) = (quote(results)?, quote(&recipe_file)?);
+    // This path stays valid when an upgrade replaces the executable.
+    let running = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+    let program = quote(&if running.exists() { running } else { std::env::current_exe()? })?;
+    let results = quote(results)?;
+    let recipe_file = quote(&recipe_file)?;
     std::fs::write(
         &launcher,
         format!("#!/bin/sh\nexec {program} measure --out {results} --recipe {recipe_file} -- \"$@\"\n"),

@@ -3,17 +3,23 @@
 //! Arguments choose among the meters `time` and `cachegrind`; none means both. `OPTRACK_BENCH_RUNS` sets the number of
 //! runs for each row.
 
+#[expect(dead_code, reason = "this benchmark only runs commands to their end")]
+#[path = "../tests/service/deadline.rs"]
+mod deadline;
+
 use std::hint::black_box;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use deadline::output_within;
 use serde_json::Value;
 
 const RUNS: usize = 20;
 const FILES: usize = 5;
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(1200);
 const SETTINGS: &str = "
 [projects.p]
 repository = '.'
@@ -26,16 +32,17 @@ command = ['{checkout}/cc', '{input}', '{output}']
 
 struct Trial {
     meter: &'static str,
-    stat: &'static str,
-    /// The stand-in compiler's passes on the old side.
+    metric_name: &'static str,
+    /// How many passes the stand-in compiler makes on the old side.
     passes: f64,
     /// The share of passes that the new side adds.
     slowdown: f64,
     threshold: &'static str,
 }
 
-const TIME: Trial = Trial { meter: "time", stat: "task-clock", passes: 20_000.0, slowdown: 0.0, threshold: "1%" };
-const COUNT: Trial = Trial { meter: "cachegrind", stat: "instructions:u", passes: 2000.0, ..TIME };
+const TIME: Trial =
+    Trial { meter: "time", metric_name: "task-clock", passes: 20_000.0, slowdown: 0.0, threshold: "1%" };
+const COUNT: Trial = Trial { meter: "cachegrind", metric_name: "instructions:u", passes: 2000.0, ..TIME };
 const TRIALS: [Trial; 5] = [
     TIME,
     Trial { slowdown: 0.03, ..TIME },
@@ -55,8 +62,11 @@ fn prepare(folder: &Path) -> Result<()> {
     let commit =
         ["git", "-c", "user.name=bench", "-c", "user.email=bench@localhost", "commit", "-qm.", "--allow-empty"];
     for command in [&["cc", "-O1", source, "-o", "cc"][..], &["git", "init", "-q", "--initial-branch=main"], &commit] {
-        let status = Command::new(command[0]).args(&command[1..]).current_dir(folder).status();
-        ensure!(status.with_context(|| format!("cannot run {}", command[0]))?.success(), "{command:?} failed");
+        let mut process = Command::new(command[0]);
+        process.args(&command[1..]).current_dir(folder);
+        let output = output_within(&mut process, Stdio::null(), COMMAND_TIMEOUT)
+            .with_context(|| format!("cannot run {}", command[0]))?;
+        ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     }
     Ok(())
 }
@@ -68,24 +78,24 @@ fn load(is_done: &AtomicBool) {
         let end = Instant::now() + Duration::from_millis(fastrand::u64(..500));
         while Instant::now() < end {
             for _ in 0..1000 {
-                let at = fastrand::usize(..memory.len());
-                memory[at] = black_box(memory[at].wrapping_add(1));
+                let position = fastrand::usize(..memory.len());
+                memory[position] = black_box(memory[position].wrapping_add(1));
             }
         }
         std::thread::sleep(Duration::from_millis(fastrand::u64(..500)));
     }
 }
 
-/// The exit status, and the geomean's difference.
+/// Returns the exit status and the geomean's difference.
 fn run_once(folder: &Path, trial: &Trial) -> Result<(usize, f64)> {
     let [old, new] = [0.0, trial.slowdown].map(|more| format!("{:.0} random", trial.passes * (1.0 + more)));
     let mut optrack = Command::new(env!("CARGO_BIN_EXE_optrack"));
     optrack.current_dir(folder).env("OPTRACK_HOST_DIR", folder.join("host"));
     optrack.args(["run", "--format", "json", "--meter", trial.meter, "--fail-above", trial.threshold]);
-    let output = optrack.args(["--base-args", &old, "--args", &new]).output()?;
+    let output = output_within(optrack.args(["--base-args", &old, "--args", &new]), Stdio::null(), COMMAND_TIMEOUT)?;
     let comparison: Value =
         serde_json::from_slice(&output.stdout).with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
-    let table = comparison["tables"].as_array().into_iter().flatten().find(|table| table["stat"] == trial.stat);
+    let table = comparison["tables"].as_array().into_iter().flatten().find(|table| table["stat"] == trial.metric_name);
     let change = table.and_then(|table| table["geomean"]["change"].as_f64()).context("the metric is missing")?;
     Ok((output.status.code().context("optrack was killed")? as usize, change))
 }
@@ -109,7 +119,8 @@ fn measure(folder: &Path, trial: &Trial, runs: usize) -> Result<bool> {
         trial.threshold,
         start.elapsed().as_secs_f64() / runs as f64
     );
-    Ok(20 * if trial.slowdown > 0.0 { failed } else { passed } >= 19 * runs)
+    let right = if trial.slowdown > 0.0 { failed } else { passed };
+    Ok(20 * right >= 19 * runs)
 }
 
 fn main() -> Result<()> {

@@ -1,7 +1,11 @@
 // Conveniences for forms and tables. Every page works without them.
 
+/** How long a copy button shows whether it has worked. */
+const FEEDBACK_MILLISECONDS = 3000;
+
 /**
- * Hides the rows whose names lack the text. A benchmark and its files stand in for each other.
+ * Hides the rows whose names lack the text. A matching benchmark keeps its files visible, and a matching file keeps
+ * its benchmark visible.
  * @param {string} text
  */
 function filterRows(text) {
@@ -23,7 +27,7 @@ function filterRows(text) {
 }
 
 /**
- * A button that puts a text on the clipboard.
+ * Makes a button that puts a text on the clipboard.
  * @param {string} label
  * @param {() => Promise<string>} read
  */
@@ -42,7 +46,7 @@ function copyButton(label, read) {
     }
     setTimeout(() => {
       button.textContent = label;
-    }, 3000);
+    }, FEEDBACK_MILLISECONDS);
   });
   return button;
 }

@@ -1,10 +1,14 @@
 // Hover for the commit, drag to zoom, click to compare. From the keyboard: the arrow keys, and Enter.
 
-/** @typedef {[x: number, y: number, place: number, value: number]} Point */
+/** @typedef {[x: number, y: number, position: number, value: number]} Point */
 /** @typedef {[hash: string, subject: string, date: string]} Commit */
 
-/** A pointer that has moved fewer pixels than this has clicked. */
-const LEAST_DRAG = 6;
+/** A pointer that has moved fewer pixels than this has clicked, and not dragged. */
+const MIN_DRAG_PIXELS = 6;
+/** In the search for the nearest point, a vertical distance counts this much less than a horizontal distance. */
+const VERTICAL_DISCOUNT = 20;
+const TOOLTIP_GAP_PIXELS = 12;
+const SHORT_HASH_LENGTH = 10;
 
 const page = document.getElementById("graphs");
 /** @type {Record<number, Commit>} */
@@ -26,7 +30,7 @@ function overlay(parent, className) {
  * @param {"here" | "compare"} key
  * @param {Record<string, Point>} ends
  */
-function go(key, ends) {
+function navigate(key, ends) {
   const url = new URL(page?.dataset[key] ?? "", location.href);
   for (const [name, point] of Object.entries(ends)) url.searchParams.set(name, commits[point[2]]?.[0] ?? "");
   location.assign(url);
@@ -36,11 +40,11 @@ function go(key, ends) {
  * @param {Point} point
  * @param {string} unit
  */
-function describe([, , place, value], unit) {
-  const [hash, subject, date] = commits[place] ?? ["", "", ""];
+function describe([, , position, value], unit) {
+  const [hash, subject, date] = commits[position] ?? ["", "", ""];
   const digits = { maximumSignificantDigits: Number.isInteger(value) ? 16 : 5 };
   const figure = unit === "%" ? `${(value * 100).toFixed(2)}%` : `${value.toLocaleString("en", digits)} ${unit}`;
-  return `${figure}\n${hash.slice(0, 10)} ${date}\n${subject}`;
+  return `${figure}\n${hash.slice(0, SHORT_HASH_LENGTH)} ${date}\n${subject}`;
 }
 
 class Graph {
@@ -61,19 +65,20 @@ class Graph {
     this.start = undefined;
   }
 
-  /** Pixels on the screen for each of the drawing's own. */
+  /** How many pixels on the screen one pixel of the drawing takes. */
   get scale() {
     return this.svg.getBoundingClientRect().width / this.svg.viewBox.baseVal.width;
   }
 
   /**
-   * Height counts a little, so that a spike can be picked from among its neighbours.
+   * Returns the index of the nearest point. The height counts a little, so that a spike can be picked.
    * @param {PointerEvent} event
    */
   nearest(event) {
-    const [box, scale] = [this.svg.getBoundingClientRect(), this.scale];
-    const [x, y] = [(event.clientX - box.left) / scale, (event.clientY - box.top) / scale];
-    const distances = this.points.map((point) => Math.abs(point[0] - x) + Math.abs(point[1] - y) / 20);
+    const box = this.svg.getBoundingClientRect();
+    const x = (event.clientX - box.left) / this.scale;
+    const y = (event.clientY - box.top) / this.scale;
+    const distances = this.points.map(([left, top]) => Math.abs(left - x) + Math.abs(top - y) / VERTICAL_DISCOUNT);
     return distances.indexOf(Math.min(...distances));
   }
 
@@ -87,7 +92,8 @@ class Graph {
     this.tip.textContent = describe(point, this.figure.dataset.unit ?? "");
     const width = this.figure.clientWidth;
     const isLeft = x < width / 2;
-    Object.assign(this.tip.style, { left: isLeft ? `${x + 12}px` : "", right: isLeft ? "" : `${width - x + 12}px` });
+    this.tip.style.left = isLeft ? `${x + TOOLTIP_GAP_PIXELS}px` : "";
+    this.tip.style.right = isLeft ? "" : `${width - x + TOOLTIP_GAP_PIXELS}px`;
     this.dot.hidden = this.tip.hidden = false;
     const from = this.start && this.points[this.start.index];
     this.selection.hidden = !from;
@@ -104,7 +110,7 @@ class Graph {
 
   compare() {
     const to = this.points[this.index];
-    if (to) go("compare", { to });
+    if (to) navigate("compare", { to });
   }
 
   /** @param {PointerEvent} event */
@@ -119,14 +125,15 @@ class Graph {
     const start = this.start;
     if (!start) return;
     this.start = undefined;
-    // A finger cannot hover, so its first tap on a point only shows it.
+    // A finger cannot hover, so the first tap on a point only shows the point's tooltip.
     const wasShown = event.pointerType !== "touch" || (!this.tip.hidden && this.index === start.index);
     this.show(this.nearest(event));
-    const [from, to] = [Math.min, Math.max].map((pick) => this.points[pick(start.index, this.index)]);
-    if (Math.abs(event.clientX - start.x) < LEAST_DRAG) {
+    const from = this.points[Math.min(start.index, this.index)];
+    const to = this.points[Math.max(start.index, this.index)];
+    if (Math.abs(event.clientX - start.x) < MIN_DRAG_PIXELS) {
       if (wasShown) this.compare();
     } else if (from && to && from !== to) {
-      go("here", { from, to });
+      navigate("here", { from, to });
     }
   }
 
@@ -136,7 +143,9 @@ class Graph {
     figure.addEventListener("pointerdown", (event) => this.press(event));
     figure.addEventListener("pointermove", (event) => this.show(this.nearest(event)));
     figure.addEventListener("pointerup", (event) => this.release(event));
-    figure.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.hide());
+    figure.addEventListener("pointerleave", (event) => {
+      if (event.pointerType !== "touch") this.hide();
+    });
     figure.addEventListener("pointercancel", () => this.hide());
     figure.addEventListener("blur", () => this.hide());
     figure.addEventListener("keydown", (event) => {

@@ -1,17 +1,17 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <id>urn:optrack:{{ frame.project }}:changes:{{ query|urlencode_strict }}</id>
-  <title>Changes in {{ frame.project }}</title>
+  <id>urn:optrack:{{ context.project }}:changes:{{ query|urlencode_strict }}</id>
+  <title>Changes in {{ context.project }}</title>
   <author><name>optrack</name></author>
   <updated>{{ updated }}</updated>
-  <link rel="self" href="{{ frame.base }}/changes.atom{{ query }}"/>
-  <link rel="alternate" type="text/html" href="{{ frame.base }}/changes{{ query }}"/>
+  <link rel="self" href="{{ context.base }}/changes.atom{{ query }}"/>
+  <link rel="alternate" type="text/html" href="{{ context.base }}/changes{{ query }}"/>
   {%- for commit in commits %}
   <entry>
-    <id>urn:optrack:{{ frame.project }}:commit:{{ commit.triage.commit|urlencode_strict }}</id>
+    <id>urn:optrack:{{ context.project }}:commit:{{ commit.triage.commit|urlencode_strict }}</id>
     <title type="text">{{ self::entry_title(commit) }}</title>
     <updated>{{ commit.triage.time }}</updated>
-    <link rel="alternate" type="text/html" href="{{ frame.base }}{{ self::comparison(commit.lead()) }}"/>
+    <link rel="alternate" type="text/html" href="{{ context.base }}{{ self::comparison_link(commit.lead()) }}"/>
     <category term="{{ commit.triage.state.as_str() }}"/>
     <content type="text">{{ self::entry_text(commit) }}</content>
   </entry>

@@ -2,29 +2,30 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::history::{FULL, History, Values};
-use crate::server::{Database, Server};
+use crate::server::{Database, Server, execute, with_deadline};
 
 const WORKERS: usize = 100;
 const COMMITS: usize = 300;
-/// A real worker's, between asking for work and between the heartbeats of a default lease.
+/// A real worker pauses this long when there is no job.
 const IDLE_PAUSE: Duration = Duration::from_millis(500);
+/// A real worker pauses this long between the heartbeats of a default lease.
 const HEARTBEAT_PAUSE: Duration = Duration::from_secs(5);
 const IDLE_TIME: Duration = Duration::from_secs(10);
 
 struct Fleet {
     server: Server,
     history: History,
-    /// By hash, for the commits that nobody has taken yet.
+    /// The values of the commits that no worker has taken yet, by hash.
     values: RefCell<HashMap<String, Values>>,
     slowest_heartbeat: Cell<Duration>,
 }
@@ -32,12 +33,10 @@ struct Fleet {
 /// Makes the repository and its settings, and gives its commits, oldest first.
 fn project(folder: &Path) -> Result<Vec<String>> {
     let git = |args: &[&str], input: &str| {
-        let mut git = Command::new("git");
-        let mut git = git.args(args).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        git.stdin.take().context("no input")?.write_all(input.as_bytes())?;
-        let output = git.wait_with_output()?;
-        ensure!(output.status.success(), "git {args:?} failed");
-        Ok(String::from_utf8(output.stdout)?)
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        execute(Command::new("git").args(args).current_dir(folder), stdin.into())
     };
     let commit = |number| format!("commit refs/heads/main\ncommitter A <a@example.org> {number} +0000\ndata 0\n");
     git(&["init", "--quiet"], "")?;
@@ -53,7 +52,7 @@ fn project(folder: &Path) -> Result<Vec<String>> {
 
 impl Fleet {
     /// Does a job, if there is one.
-    async fn take_turn(&self, worker: usize) -> Result<()> {
+    async fn do_next_job(&self, worker: usize) -> Result<()> {
         let request = json!({"machine": "default", "worker": format!("worker{worker}")});
         let lease = self.server.post("leases", request.to_string()).await?;
         if lease.is_empty() {
@@ -65,7 +64,8 @@ impl Fleet {
         let values = self.values.borrow_mut().remove(lease["commit"].as_str().context("no commit")?);
         let commit = json!({"hash": lease["commit"]}).to_string();
         let body = format!("[{}]", self.history.runs(&commit, &values.context("a job was handed out twice")?));
-        let (runs, heartbeat) = (format!("{attempt}/runs"), format!("{attempt}/heartbeat"));
+        let runs = format!("{attempt}/runs");
+        let heartbeat = format!("{attempt}/heartbeat");
         let beat = async {
             loop {
                 let start = Instant::now();
@@ -84,33 +84,36 @@ impl Fleet {
     }
 }
 
-/// Has all workers take turns for as long as `goes_on`.
-async fn work(fleet: &Rc<Fleet>, goes_on: impl Fn(&Fleet) -> bool + Copy + 'static) -> Result<()> {
+/// Keeps all workers asking for jobs while `should_continue` holds.
+async fn work(fleet: &Rc<Fleet>, should_continue: impl Fn(&Fleet) -> bool + Copy + 'static) -> Result<()> {
     let mut workers = tokio::task::JoinSet::new();
     for (worker, fleet) in std::iter::repeat_n(fleet.clone(), WORKERS).enumerate() {
         workers.spawn_local(async move {
-            while goes_on(&fleet) {
-                fleet.take_turn(worker).await?;
+            while should_continue(&fleet) {
+                fleet.do_next_job(worker).await?;
             }
             Ok(())
         });
     }
-    workers.join_all().await.into_iter().collect()
+    with_deadline("the workers", async { workers.join_all().await.into_iter().collect() }).await
 }
 
 pub async fn run(database: &Database) -> Result<()> {
-    let (folder, mut history) = (tempfile::tempdir()?, History::new(FULL));
+    let folder = tempfile::tempdir()?;
+    let mut history = History::new(FULL);
     let values = RefCell::new(project(folder.path())?.into_iter().map(|hash| (hash, history.advance())).collect());
     let server = Server::start_in(folder.path(), database)?;
-    let (fleet, start) =
-        (Rc::new(Fleet { server, history, values, slowest_heartbeat: Cell::default() }), Instant::now());
+    let fleet = Rc::new(Fleet { server, history, values, slowest_heartbeat: Cell::default() });
+    let start = Instant::now();
     work(&fleet, |fleet| !fleet.values.borrow().is_empty()).await?;
     fleet.server.wait_for_analysis().await?;
-    let (rate, slowest) = (COMMITS as f64 / start.elapsed().as_secs_f64(), fleet.slowest_heartbeat.get().as_millis());
+    let rate = COMMITS as f64 / start.elapsed().as_secs_f64();
+    let slowest = fleet.slowest_heartbeat.get().as_millis();
     let memory = fleet.server.peak_mib()?;
     crate::report("all busy", format!("{rate:.1} jobs/s, {memory} MiB; the slowest heartbeat took {slowest} ms"));
 
-    let (start, used) = (Instant::now(), fleet.server.processor_seconds()?);
+    let start = Instant::now();
+    let used = fleet.server.processor_seconds()?;
     work(&fleet, move |_| start.elapsed() < IDLE_TIME).await?;
     let share = (fleet.server.processor_seconds()? - used) / start.elapsed().as_secs_f64();
     crate::report("all idle", format!("{:.0}% of a core", share * 100.0));

@@ -4,22 +4,30 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-/// Each with a typical file's value, its decimals, and the relative noise of a benchmark's total. The noise is about
-/// what the tracker sees on sqlite3.
-pub const METRICS: [(&str, f64, usize, f64); 13] = [
-    ("instructions", 8e8, 0, 0.00025),
-    ("instructions:u", 7.5e8, 0, 0.00025),
-    ("cycles", 7e8, 0, 0.004),
-    ("task-clock", 200.0, 2, 0.004),
-    ("branches", 1.5e8, 0, 0.00025),
-    ("branch-misses", 4e6, 0, 0.003),
-    ("max-rss", 9e4, 0, 0.002),
-    ("wall-time", 0.2, 2, 0.004),
-    ("size-file", 4e4, 0, 0.0),
-    ("size-text", 1.5e4, 0, 0.0),
-    ("size-data", 400.0, 0, 0.0),
-    ("size-bss", 100.0, 0, 0.0),
-    ("size-total", 1.6e4, 0, 0.0),
+pub struct SeededMetric {
+    pub name: &'static str,
+    /// A typical file's value.
+    typical: f64,
+    decimals: usize,
+    /// The relative noise of a benchmark's total, which is about what the tracker sees on sqlite3.
+    noise: f64,
+}
+
+pub const METRIC_COUNT: usize = 13;
+pub const METRICS: [SeededMetric; METRIC_COUNT] = [
+    SeededMetric { name: "instructions", typical: 8e8, decimals: 0, noise: 0.00025 },
+    SeededMetric { name: "instructions:u", typical: 7.5e8, decimals: 0, noise: 0.00025 },
+    SeededMetric { name: "cycles", typical: 7e8, decimals: 0, noise: 0.004 },
+    SeededMetric { name: "task-clock", typical: 200.0, decimals: 2, noise: 0.004 },
+    SeededMetric { name: "branches", typical: 1.5e8, decimals: 0, noise: 0.00025 },
+    SeededMetric { name: "branch-misses", typical: 4e6, decimals: 0, noise: 0.003 },
+    SeededMetric { name: "max-rss", typical: 9e4, decimals: 0, noise: 0.002 },
+    SeededMetric { name: "wall-time", typical: 0.2, decimals: 2, noise: 0.004 },
+    SeededMetric { name: "size-file", typical: 4e4, decimals: 0, noise: 0.0 },
+    SeededMetric { name: "size-text", typical: 1.5e4, decimals: 0, noise: 0.0 },
+    SeededMetric { name: "size-data", typical: 400.0, decimals: 0, noise: 0.0 },
+    SeededMetric { name: "size-bss", typical: 100.0, decimals: 0, noise: 0.0 },
+    SeededMetric { name: "size-total", typical: 1.6e4, decimals: 0, noise: 0.0 },
 ];
 /// How many files each benchmark has.
 const FILES: [usize; 10] = [214, 122, 98, 56, 52, 52, 27, 15, 3, 3];
@@ -36,15 +44,15 @@ pub struct Shape {
 pub const FULL: Shape = Shape { configs: 8, has_files: true };
 pub const TOTALS: Shape = Shape { configs: 1, has_files: false };
 
-/// A commit's, by config, row and metric.
-pub type Values = Vec<Vec<[f64; 13]>>;
+/// A commit's values, indexed by config, row and metric.
+pub type Values = Vec<Vec<[f64; METRIC_COUNT]>>;
 
 pub struct History {
     shape: Shape,
     random: Rng,
     /// Each result's benchmark and file.
     pub rows: Vec<(usize, usize)>,
-    /// Without the noise.
+    /// The current values, without their noise.
     levels: Values,
     pub commits: usize,
 }
@@ -54,7 +62,7 @@ pub fn hash(commit: usize) -> String {
     format!("{:032x}{:08x}", random.u128(..), random.u32(..))
 }
 
-/// Nearly normal, with a deviation of 1.
+/// Draws from a nearly normal distribution with a standard deviation of 1.
 fn normal(random: &mut Rng) -> f64 {
     (random.f64() + random.f64() + random.f64() - 1.5) * 2.0
 }
@@ -63,10 +71,12 @@ impl History {
     pub fn new(shape: Shape) -> History {
         let mut random = Rng::with_seed(1);
         let files = |benchmark| if shape.has_files { FILES[benchmark] } else { 1 };
-        let rows = Vec::from_iter((0..FILES.len()).flat_map(|it| (0..files(it)).map(move |file| (it, file))));
+        let rows = Vec::from_iter(
+            (0..FILES.len()).flat_map(|benchmark| (0..files(benchmark)).map(move |file| (benchmark, file))),
+        );
         let mut level = |_| {
             let size = (1.3 * normal(&mut random)).exp() * if shape.has_files { 1.0 } else { 64.0 };
-            METRICS.map(|(_, typical, ..)| typical * size * (0.2 * normal(&mut random)).exp())
+            METRICS.map(|metric| metric.typical * size * (0.2 * normal(&mut random)).exp())
         };
         let levels = (0..shape.configs).map(|_| rows.iter().map(&mut level).collect()).collect();
         History { shape, random, rows, levels, commits: 0 }
@@ -81,13 +91,20 @@ impl History {
         let random = &mut self.random;
         self.commits += 1;
         let slowing = if random.f64() < SLOWING { 1.0 + 0.003 * normal(random) } else { 1.0 };
-        let resized = (random.f64() < RESIZING).then(|| (random.usize(..self.rows.len()), 1.0 + 0.01 * normal(random)));
-        let mut measure = |levels: &mut Vec<[f64; 13]>| {
-            let shared: [[f64; 13]; 10] = FILES.map(|_| METRICS.map(|_| normal(random)));
+        let resized = if random.f64() < RESIZING {
+            Some((random.usize(..self.rows.len()), 1.0 + 0.01 * normal(random)))
+        } else {
+            None
+        };
+        let mut measure = |levels: &mut Vec<[f64; METRIC_COUNT]>| {
+            let shared: [[f64; METRIC_COUNT]; FILES.len()] = FILES.map(|_| METRICS.map(|_| normal(random)));
             let rows = levels.iter_mut().zip(&self.rows).enumerate().map(|(row, (levels, &(benchmark, _)))| {
-                let resizing = resized.filter(|resized| resized.0 == row).map_or(1.0, |resized| resized.1);
+                let resizing = match resized {
+                    Some((resized_row, factor)) if resized_row == row => factor,
+                    _ => 1.0,
+                };
                 std::array::from_fn(|metric| {
-                    let noise = METRICS[metric].3;
+                    let noise = METRICS[metric].noise;
                     levels[metric] *= if noise == 0.0 { resizing } else { slowing };
                     let own = if self.shape.has_files { 2.0 * normal(random) } else { 0.0 };
                     levels[metric] * (1.0 + noise * (shared[benchmark][metric] + own))
@@ -101,8 +118,8 @@ impl History {
     /// The runs of the next `count` commits, as the body of a submission.
     pub fn submission(&mut self, count: usize) -> String {
         let runs = (0..count).map(|_| {
-            let (number, time) =
-                (self.commits + 1, jiff::Timestamp::from_second(1_500_000_000 + 800 * self.commits as i64));
+            let number = self.commits + 1;
+            let time = jiff::Timestamp::from_second(1_500_000_000 + 800 * self.commits as i64);
             let commit = format!(
                 r#"{{"hash":"{}","parent":"{}","time":"{}","author":"Author {}","subject":"[Pass] Change number {number} of the seeded history"}}"#,
                 hash(number),
@@ -116,12 +133,14 @@ impl History {
         format!("[{}]", Vec::from_iter(runs).join(","))
     }
 
-    /// One for each config, with commas between them. `commit` is JSON.
+    /// Returns the JSON of one run for each config, with commas between the runs. `commit` is JSON too.
     pub fn runs(&self, commit: &str, values: &Values) -> String {
         let mut body = String::new();
         for (config, rows) in values.iter().enumerate() {
             write!(body, r#"{{"commit":{commit},"config":"config{config}","results":["#).unwrap();
-            rows.iter().zip(&self.rows).for_each(|(values, &row)| self.write_result(&mut body, row, values));
+            for (values, &(benchmark, file)) in rows.iter().zip(&self.rows) {
+                self.write_result(&mut body, benchmark, file, values);
+            }
             body.pop();
             body.push_str("]},");
         }
@@ -129,7 +148,7 @@ impl History {
         body
     }
 
-    fn write_result(&self, body: &mut String, (benchmark, file): (usize, usize), values: &[f64; 13]) {
+    fn write_result(&self, body: &mut String, benchmark: usize, file: usize, values: &[f64; METRIC_COUNT]) {
         write!(body, r#"{{"benchmark":"benchmark{benchmark}","#).unwrap();
         if self.shape.has_files {
             write!(body, r#""file":"CMakeFiles/benchmark.dir/source{file}.cpp.o","#).unwrap();
@@ -140,9 +159,10 @@ impl History {
     }
 }
 
-pub fn write_metrics(body: &mut String, values: &[f64; 13], spell: impl Fn(&str) -> std::borrow::Cow<str>) {
-    for ((name, _, decimals, _), value) in METRICS.iter().zip(values) {
-        let (name, hundredths) = (spell(name), (value * 100.0) as u64);
+pub fn write_metrics(body: &mut String, values: &[f64; METRIC_COUNT], spell: impl Fn(&str) -> std::borrow::Cow<str>) {
+    for (SeededMetric { name, decimals, .. }, value) in METRICS.iter().zip(values) {
+        let name = spell(name);
+        let hundredths = (value * 100.0) as u64;
         match decimals {
             0 => write!(body, r#""{name}":{},"#, hundredths / 100),
             _ => write!(body, r#""{name}":{}.{:02},"#, hundredths / 100, hundredths % 100),

@@ -1,6 +1,5 @@
 //! The release binary on a database of its own, and requests to it.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -8,6 +7,30 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tokio::time::timeout;
+
+use crate::deadline::{OutputLines, output_within, wait_within};
+
+/// The limit on one request, query or command.
+pub const STEP_TIMEOUT: Duration = Duration::from_secs(600);
+/// The limit on waiting for a whole phase, such as the analysis of a long history.
+const PHASE_TIMEOUT: Duration = Duration::from_secs(3600);
+
+/// Fails if a phase of the benchmark does not end in time.
+pub async fn with_deadline<T>(what: &str, phase: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(PHASE_TIMEOUT, phase).await.with_context(|| format!("gave up waiting for {what}"))?
+}
+
+/// Runs a command that must succeed, and returns what it has printed.
+pub fn execute(command: &mut Command, stdin: Stdio) -> Result<String> {
+    let output = output_within(command, stdin, STEP_TIMEOUT)?;
+    ensure!(output.status.success(), "{:?} failed: {}", command.get_program(), String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+async fn connect_to_postgres(url: &str) -> Result<PgConnection> {
+    Ok(timeout(STEP_TIMEOUT, PgConnection::connect(url)).await??)
+}
 
 pub struct Database(pub String);
 
@@ -20,26 +43,26 @@ impl Database {
     pub async fn postgres(server: &str, name: &str, kept: bool) -> Result<Database> {
         let emptying = if kept { String::new() } else { format!("DROP SCHEMA IF EXISTS scale_{name} CASCADE;") };
         let sql = AssertSqlSafe(format!("{emptying} CREATE SCHEMA IF NOT EXISTS scale_{name}"));
-        sqlx::raw_sql(sql).execute(&mut PgConnection::connect(server).await?).await?;
+        timeout(STEP_TIMEOUT, sqlx::raw_sql(sql).execute(&mut connect_to_postgres(server).await?)).await??;
         let mut url = url::Url::parse(server)?;
         url.query_pairs_mut().append_pair("options[search_path]", &format!("scale_{name}"));
         Ok(Database(url.into()))
     }
 
-    /// With indexes, and for SQLite with its log.
+    /// Returns the size on disk, including the indexes and SQLite's log.
     pub async fn bytes(&self) -> Result<u64> {
         if let Some(file) = self.0.strip_prefix("sqlite://") {
             return Ok(["", "-wal"]
                 .iter()
                 .flat_map(|end| std::fs::metadata(format!("{file}{end}")))
-                .map(|it| it.len())
+                .map(|metadata| metadata.len())
                 .sum());
         }
         let sum = sqlx::query_scalar::<_, i64>(
             "SELECT CAST(SUM(pg_total_relation_size(oid)) AS BIGINT) FROM pg_class
              WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace",
         );
-        Ok(sum.fetch_one(&mut PgConnection::connect(&self.0).await?).await? as u64)
+        Ok(timeout(STEP_TIMEOUT, sum.fetch_one(&mut connect_to_postgres(&self.0).await?)).await?? as u64)
     }
 }
 
@@ -48,7 +71,8 @@ pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
+        _ = self.0.kill();
+        _ = wait_within(&mut self.0, STEP_TIMEOUT);
     }
 }
 
@@ -59,7 +83,7 @@ pub fn optrack(folder: &Path) -> Command {
 }
 
 pub fn http() -> Result<reqwest::Client> {
-    Ok(reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?)
+    Ok(reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(STEP_TIMEOUT).build()?)
 }
 
 pub struct Server {
@@ -74,20 +98,20 @@ impl Server {
         Server::start_in(Path::new("/"), database)
     }
 
-    /// With the settings that `folder` holds.
+    /// The server uses the settings in `folder`.
     pub fn start_in(folder: &Path, database: &Database) -> Result<Server> {
         let optrack = |args: &[&str]| {
             let mut command = optrack(folder);
             command.args(args).args(["--database", &database.0]).stdout(Stdio::piped());
             command
         };
-        let token = String::from_utf8(
-            optrack(&["token", "create", "--project", "p", "--scope", "submit,queue,triage,work"]).output()?.stdout,
-        )?;
+        let mut create_token = optrack(&["token", "create", "--project", "p", "--scope", "submit,queue,triage,work"]);
+        let token = execute(&mut create_token, Stdio::null())?;
         let mut process =
             Process(optrack(&["serve", "--listen", "127.0.0.1:0", "--log-level", "warn", "--workers", "0"]).spawn()?);
-        let line = BufReader::new(process.0.stdout.take().context("no output")?).lines().next();
-        let url = line.context("the server did not start")??.trim_start_matches("Listening on ").into();
+        let line = OutputLines::new(process.0.stdout.take().context("no output")?)
+            .next_before(Instant::now() + STEP_TIMEOUT)?;
+        let url = line.context("the server did not start")?.trim_start_matches("Listening on ").into();
         Ok(Server { process, url, token: token.trim().into(), http: http()? })
     }
 
@@ -95,10 +119,12 @@ impl Server {
         self.post("projects/p/runs", body).await.map(drop)
     }
 
-    /// Like our own clients, it tries again while the server is busy, which may hang up on a body that it refuses.
+    /// Tries again while the server is busy, as optrack's own clients do. A busy server may also hang up on a body.
     pub async fn post(&self, route: &str, body: String) -> Result<String> {
         let request = self.http.post(format!("{}/api/v1/{route}", self.url)).bearer_auth(&self.token).body(body);
+        let start = Instant::now();
         loop {
+            ensure!(start.elapsed() < STEP_TIMEOUT, "the server never accepted {route}");
             let response = match request.try_clone().context("a streamed body")?.send().await {
                 Err(error) if !error.is_connect() => continue,
                 response => response?,
@@ -110,20 +136,22 @@ impl Server {
         }
     }
 
-    /// The time until the last byte, and the reply. As a browser does, it accepts gzip.
+    /// Returns the time until the last byte, and the reply. The request accepts gzip, as a browser does.
     pub async fn get(&self, path: &str) -> Result<(Duration, Vec<u8>)> {
         let start = Instant::now();
         let response = self.http.get(format!("{}{path}", self.url)).send().await?;
-        let (status, body) = (response.status(), response.bytes().await?);
+        let status = response.status();
+        let body = response.bytes().await?;
         ensure!(status == 200, "{path} got {status}: {:.300}", String::from_utf8_lossy(&body));
         Ok((start.elapsed(), body.into()))
     }
 
-    /// The status, the time until the last byte, and the reply's length.
+    /// Returns the status, the time until the last byte, and the reply's length.
     pub async fn try_get(&self, path: &str) -> Result<(u16, Duration, usize)> {
         let start = Instant::now();
         let response = self.http.get(format!("{}{path}", self.url)).send().await?;
-        let (status, bytes) = (response.status().as_u16(), response.bytes().await?.len());
+        let status = response.status().as_u16();
+        let bytes = response.bytes().await?.len();
         Ok((status, start.elapsed(), bytes))
     }
 
@@ -132,16 +160,21 @@ impl Server {
     }
 
     pub async fn wait_for_analysis(&self) -> Result<()> {
-        while self.json("changes?limit=0").await?["pending"] != 0 {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-        Ok(())
+        let analysis = async {
+            while self.json("changes?limit=0").await?["pending"] != 0 {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+            Ok(())
+        };
+        with_deadline("the analysis", analysis).await
     }
 
     pub fn processor_seconds(&self) -> Result<f64> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id()))?;
-        // In user mode, and in the kernel.
-        let ticks: u64 = stat.split(' ').skip(13).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
+        let fields = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id()))?;
+        // The ticks in user mode are followed by the ticks in the kernel.
+        const USER_TICKS_FIELD: usize = 13;
+        let ticks: u64 =
+            fields.split(' ').skip(USER_TICKS_FIELD).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
         Ok(ticks as f64 / rustix::param::clock_ticks_per_second() as f64)
     }
 

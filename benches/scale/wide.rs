@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 use std::path::Path;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::history::hash;
 use crate::report;
-use crate::server::{Database, Server, optrack};
+use crate::server::{Database, Server, execute, optrack, with_deadline};
 
 const FILES: usize = 642;
 const COUNTERS: usize = 1500;
@@ -19,7 +20,7 @@ fn run(commit: usize, config: usize, results: &[String]) -> String {
     format!(r#"{{"commit":{about},"config":"config{config}","results":[{}]}}"#, results.join(","))
 }
 
-/// Every file has every counter, and each commit moves five of those.
+/// Every file has every counter, and each commit moves five counters.
 fn with_counters(commit: usize, name: impl Fn(usize) -> String) -> Vec<String> {
     let result = |file: usize| {
         let mut metrics = format!(r#""instructions:u":{}"#, 1_000_000 + file);
@@ -32,7 +33,7 @@ fn with_counters(commit: usize, name: impl Fn(usize) -> String) -> Vec<String> {
     (0..FILES).map(result).collect()
 }
 
-/// The time and the peak memory of a newly started server for one request.
+/// Reports the time and the peak memory that a newly started server needs for one request.
 async fn one_request(database: &Database, what: &str, path: &str) -> Result<()> {
     let server = Server::start(database)?;
     let (status, time, bytes) = server.try_get(path).await?;
@@ -65,13 +66,13 @@ pub async fn counters(database: &Database, copy: &Database, folder: &Path) -> Re
     ] {
         one_request(database, what, path).await?;
     }
-    let (file, start) = (folder.join("export").display().to_string(), Instant::now());
+    let file = folder.join("export").display().to_string();
+    let start = Instant::now();
     let [from, to] = [Server::start(database)?, Server::start(copy)?];
     for (server, arguments) in [(&from, ["export", "-o", &file]), (&to, ["import", "--", &file])] {
         let mut command = optrack(folder);
         command.env("OPTRACK_SERVER", &server.url).env("OPTRACK_TOKEN", &server.token).env("OPTRACK_PROJECT", "p");
-        let output = command.args(arguments).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        execute(command.args(arguments), Stdio::null())?;
     }
     let peaks = [from.peak_mib()?, to.peak_mib()?];
     report("export and import through the API", format!("{:.1} s, {peaks:?} MiB", start.elapsed().as_secs_f64()));
@@ -91,16 +92,21 @@ async fn last_commit(
     }
     server.wait_for_analysis().await?;
     drop(server);
-    let (server, body) = (Server::start(database)?, run(commits, 0, &results(commits)));
+    let server = Server::start(database)?;
+    let body = run(commits, 0, &results(commits));
     let processor = server.processor_seconds()?;
     server.submit(body).await?;
-    let mut longest = Duration::ZERO;
-    while server.json("changes?limit=0").await?["pending"] != 0 {
-        let start = Instant::now();
-        server.post("projects/p/triage", json!({"commits": [hash(1)], "note": "n"}).to_string()).await?;
-        longest = longest.max(start.elapsed());
-        tokio::time::sleep(Duration::from_millis(200)).await;
-    }
+    let longest_write = async {
+        let mut longest = Duration::ZERO;
+        while server.json("changes?limit=0").await?["pending"] != 0 {
+            let start = Instant::now();
+            server.post("projects/p/triage", json!({"commits": [hash(1)], "note": "n"}).to_string()).await?;
+            longest = longest.max(start.elapsed());
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        Ok(longest)
+    };
+    let longest = with_deadline("the analysis", longest_write).await?;
     let seconds = server.processor_seconds()? - processor;
     report(
         what,
@@ -109,7 +115,7 @@ async fn last_commit(
     Ok(())
 }
 
-pub async fn shifting_names([folders, new_names, own_counters]: [&Database; 3]) -> Result<()> {
+pub async fn changing_names(folders: &Database, new_names: &Database, own_counters: &Database) -> Result<()> {
     let folder = |commit| with_counters(commit, |file| format!(r#""benchmark":"f{file}.c""#));
     last_commit(folders, "642 files of statistics, at 16 commits", 16, folder).await?;
     let of_new_names = |commit: usize| {

@@ -22,6 +22,7 @@ mod sides;
 mod submit;
 mod suite;
 mod token;
+mod web_flags;
 mod worker;
 
 use std::ffi::OsString;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::comment::api_url;
 use super::logging::Logging;
 use super::server::{Crew, DEFAULT_ADDRESS, Server, claim, listen};
+use super::web_flags::WebFlags;
 use super::{Database, MeterOption, interruption, name, print, variable};
 use crate::forge::{GITHUB_API, Github};
 use crate::measure::{huge_pages, suite_digest};
@@ -16,7 +17,6 @@ use crate::model::DEFAULT_NAME;
 use crate::schedule::LEASE_SECONDS;
 use crate::service::{self, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
-use crate::web;
 
 const SERVERS_PER_FOLDER: usize = 100;
 
@@ -53,7 +53,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "TOKEN", env = "OPTRACK_WORKER_TOKEN", hide_env_values = true)]
     worker_token: Option<String>,
     #[command(flatten)]
-    web: web::Options,
+    web: WebFlags,
     #[command(flatten)]
     pub logging: Logging,
 }
@@ -86,7 +86,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
     }
-    let server = Server::start(Arc::new(service), listener, &work_dir, crew, options.web).await?;
+    let server = Server::start(Arc::new(service), listener, &work_dir, crew, options.web.into()).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await

@@ -62,7 +62,7 @@ impl Server {
         listener: TcpListener,
         folder: &Path,
         crew: Option<Crew<'_>>,
-        options: web::Options,
+        options: web::HttpOptions,
     ) -> Result<Server> {
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let stop_http = CancellationToken::new();

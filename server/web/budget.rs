@@ -1,5 +1,7 @@
-//! The memory of replies that wait for slow clients. A reader's turn ends when its reply is made, so this is what bounds
-//! them from then on.
+//! Bounds the memory of replies that wait for slow clients.
+//!
+//! The concurrency limit covers a reply only while the server builds it. From then on, the reply counts against a
+//! budget.
 
 use std::sync::Arc;
 
@@ -10,57 +12,67 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::App;
 use super::error::HttpError;
 use crate::model::ErrorCode;
 
-const REPLY_BYTES: usize = 128 << 20;
-const DOWNLOAD_BYTES: usize = 96 << 20;
-/// A socket takes a smaller reply at once.
-const SMALL_BYTES: u64 = 128 << 10;
+const REPLY_BUDGET_BYTES: usize = 128 << 20;
+const DOWNLOAD_BUDGET_BYTES: usize = 96 << 20;
+/// A reply up to this size fits in the socket's buffer at once, so it is not counted.
+const SMALL_REPLY_BYTES: u64 = 128 << 10;
 
-pub(super) struct Budget {
+pub(super) struct MemoryBudget {
+    /// Each permit stands for one byte.
     free: Arc<Semaphore>,
-    bytes: usize,
+    total_bytes: usize,
 }
 
-impl Budget {
-    pub(super) fn for_replies() -> Budget {
-        Budget { free: Semaphore::new(REPLY_BYTES).into(), bytes: REPLY_BYTES }
+impl MemoryBudget {
+    fn new(total_bytes: usize) -> MemoryBudget {
+        MemoryBudget { free: Arc::new(Semaphore::new(total_bytes)), total_bytes }
     }
 
-    /// Apart from that of the replies, so that downloads cannot keep pages from being served.
-    pub(super) fn for_downloads() -> Budget {
-        Budget { free: Semaphore::new(DOWNLOAD_BYTES).into(), bytes: DOWNLOAD_BYTES }
+    pub(super) fn for_replies() -> MemoryBudget {
+        MemoryBudget::new(REPLY_BUDGET_BYTES)
     }
 
-    /// What is larger than the whole budget may go alone.
-    pub(super) fn take(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
-        let permit = self.free.clone().try_acquire_many_owned(bytes.min(self.bytes) as u32);
+    /// Downloads have a budget of their own, so that they cannot keep pages from being served.
+    pub(super) fn for_downloads() -> MemoryBudget {
+        MemoryBudget::new(DOWNLOAD_BUDGET_BYTES)
+    }
+
+    /// Reserves `bytes` until the permit is dropped. More than the whole budget is granted if nothing else is reserved.
+    pub(super) fn reserve(&self, bytes: usize) -> Result<OwnedSemaphorePermit> {
+        let permit = self.free.clone().try_acquire_many_owned(bytes.min(self.total_bytes) as u32);
         permit.map_err(|_| ErrorCode::Busy.with_message("too many large replies are under way; ask again later"))
     }
 }
 
-/// Gives its part of the budget back when the last of its bytes has been sent or compressed.
-struct Counted {
+/// A reply's body, which returns its share of the budget when its last byte has been sent or compressed.
+struct BudgetedBytes {
     bytes: Bytes,
     _permit: OwnedSemaphorePermit,
 }
 
-impl AsRef<[u8]> for Counted {
+impl AsRef<[u8]> for BudgetedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-pub(super) async fn count_reply(State(app): State<App>, request: Request, next: Next) -> Result<Response, HttpError> {
-    let is_reading = request.method().is_safe();
+/// Counts a large reply to a read against the budget.
+pub(super) async fn charge_reply(
+    State(budget): State<Arc<MemoryBudget>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, HttpError> {
+    let is_read = request.method().is_safe();
     let response = next.run(request).await;
-    let Some(length) = response.body().size_hint().exact().filter(|&length| is_reading && length > SMALL_BYTES) else {
+    let Some(length) = response.body().size_hint().exact() else { return Ok(response) };
+    if !is_read || length <= SMALL_REPLY_BYTES {
         return Ok(response);
-    };
-    let permit = app.replies.take(length as usize)?;
+    }
+    let permit = budget.reserve(length as usize)?;
     let (head, body) = response.into_parts();
     let bytes = to_bytes(body, usize::MAX).await.map_err(anyhow::Error::from)?;
-    Ok(Response::from_parts(head, Bytes::from_owner(Counted { bytes, _permit: permit }).into()))
+    Ok(Response::from_parts(head, Bytes::from_owner(BudgetedBytes { bytes, _permit: permit }).into()))
 }

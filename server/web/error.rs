@@ -8,6 +8,8 @@ use crate::model::{ApiError, ErrorCode};
 use crate::protocol::ErrorReply;
 use crate::service::outage;
 
+const RETRY_AFTER_SECONDS: u32 = 5;
+
 pub(super) struct HttpError {
     pub status: StatusCode,
     code: &'static str,
@@ -16,7 +18,10 @@ pub(super) struct HttpError {
 
 impl From<anyhow::Error> for HttpError {
     fn from(error: anyhow::Error) -> HttpError {
-        let outage = outage(&error).inspect(|_| tracing::error!("{error:#}"));
+        let outage = outage(&error);
+        if outage.is_some() {
+            tracing::error!("{error:#}");
+        }
         let Some(ApiError { code, message }) = error.downcast_ref().or(outage.as_ref()) else {
             tracing::error!("{error:#}");
             let message = "the server could not do this; its log says why, under the X-Request-Id of this reply".into();
@@ -44,14 +49,16 @@ impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response =
             (self.status, Json(ErrorReply { error: self.code.into(), message: self.message })).into_response();
-        let advice = match self.status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-                Some((header::RETRY_AFTER, HeaderValue::from_static("5")))
+        let headers = response.headers_mut();
+        match self.status {
+            StatusCode::UNAUTHORIZED => {
+                headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             }
-            _ => None,
-        };
-        response.headers_mut().extend(advice);
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                headers.insert(header::RETRY_AFTER, HeaderValue::from(RETRY_AFTER_SECONDS));
+            }
+            _ => {}
+        }
         response
     }
 }

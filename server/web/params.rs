@@ -1,20 +1,20 @@
 //! The parameters of a query or a form.
 
 use std::convert::Infallible;
+use std::fmt::Display;
 
-use crate::model::Named;
 use anyhow::Result;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 
-use super::App;
-use crate::model::{Catalog, CompareOptions, ErrorCode, NamedDeclaration, abridged_list, limits};
+use super::app::App;
+use crate::model::{Catalog, CompareOptions, ErrorCode, Named, NamedDeclaration, abridged_list, limits};
 use crate::service::{ChangesQuery, CompareQuery};
 
 /// How long a list is, unless `limit` is given.
 const DEFAULT_LIMIT: usize = 100;
 
-/// The query's parameters. An empty one, as a form sends for a blank field, counts as left out.
+/// A parameter with an empty value counts as absent, because a form sends one for each blank field.
 #[derive(Clone, Default)]
 pub(super) struct Params(Vec<(String, String)>);
 
@@ -27,45 +27,50 @@ impl FromRequestParts<App> for Params {
 }
 
 impl Params {
-    /// From a query, or from the body of a form.
+    /// Parses a query string, or the body of a form.
     pub(super) fn parse(bytes: &[u8]) -> Params {
         let pairs = url::form_urlencoded::parse(bytes).map(|(key, value)| (key.into_owned(), value.trim().to_owned()));
         Params(pairs.filter(|(_, value)| !value.is_empty()).collect())
     }
 
     pub(super) fn changes_query(&self) -> Result<ChangesQuery> {
-        let limit = self.limit()?;
-        let (metric_name, config, machine) = (self.get("stat")?, self.get("config")?, self.get("machine")?);
-        Ok(ChangesQuery { metric_name, config, machine, until: None, limit })
+        Ok(ChangesQuery {
+            limit: self.limit()?,
+            metric_name: self.get("stat")?,
+            config: self.get("config")?,
+            machine: self.get("machine")?,
+            until: None,
+        })
     }
 
+    /// Returns every value of `key`. Each value must be a valid name.
     pub(super) fn all(&self, key: &str) -> Result<Vec<String>> {
-        let values = self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| {
-            limits::check_name(value)
-                .map_err(|problem| ErrorCode::Invalid.with_message(format!("{key}: {problem}")))?;
-            Ok(value.clone())
-        });
-        values.collect()
+        let mut values = Vec::new();
+        for (_, value) in self.0.iter().filter(|(name, _)| name == key) {
+            limits::check_name(value).map_err(|problem| invalid(key, problem))?;
+            values.push(value.clone());
+        }
+        Ok(values)
     }
 
+    /// Returns the last value of `key`.
     pub(super) fn get(&self, key: &str) -> Result<Option<String>> {
         Ok(self.all(key)?.pop())
     }
 
-    /// A value of any length, which no message repeats.
-    pub(super) fn text(&self, key: &str) -> Option<&str> {
+    /// Returns the last value of `key`, whatever its length. No error message repeats the value, so it may be a secret.
+    pub(super) fn unchecked(&self, key: &str) -> Option<&str> {
         self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
     pub(super) fn required(&self, key: &str) -> Result<String> {
-        self.get(key)?.ok_or_else(|| ErrorCode::Invalid.with_message(format!("{key}: is missing from the query")))
+        self.get(key)?.ok_or_else(|| invalid(key, "is missing from the query"))
     }
 
     pub(super) fn count(&self, key: &str) -> Result<Option<usize>> {
-        let parse = |text: String| {
-            text.parse().map_err(|_| ErrorCode::Invalid.with_message(format!("{key}: `{text}` is not a count")))
-        };
-        self.get(key)?.map(parse).transpose()
+        let Some(text) = self.get(key)? else { return Ok(None) };
+        let count = text.parse().map_err(|_| invalid(key, format!("`{text}` is not a count")))?;
+        Ok(Some(count))
     }
 
     pub(super) fn limit(&self) -> Result<usize> {
@@ -77,48 +82,22 @@ impl Params {
     }
 
     pub(super) fn choice<T: Named>(&self, key: &str) -> Result<Option<T>> {
-        let parse = |text: String| {
-            T::from_name(&text).ok_or_else(|| {
-                let choices = abridged_list(T::VARIANTS.iter().map(|choice| choice.name()));
-                ErrorCode::Invalid.with_message(format!("{key}: `{text}` is not one of {choices}"))
-            })
+        let Some(text) = self.get(key)? else { return Ok(None) };
+        let Some(choice) = T::from_name(&text) else {
+            let choices = abridged_list(T::VARIANTS.iter().map(|choice| choice.name()));
+            return Err(invalid(key, format!("`{text}` is not one of {choices}")));
         };
-        self.get(key)?.map(parse).transpose()
+        Ok(Some(choice))
     }
 
     pub(super) fn compare_query(&self) -> Result<CompareQuery> {
         let config = self.get("config")?;
-        let [from_config, to_config] =
-            [self.get("from_config")?, self.get("to_config")?].map(|own| own.or(config.clone()));
+        let from_config = self.get("from_config")?.or(config.clone());
+        let to_config = self.get("to_config")?.or(config);
         if from_config.is_some() != to_config.is_some() {
-            return Err(ErrorCode::Invalid.with_message("from_config, to_config: give both, or neither"));
+            return Err(invalid("from_config, to_config", "give both, or neither"));
         }
-        let details = self.flag("details")?;
-        let aggregate = self.choice("aggregate")?.unwrap_or_default();
-        let invalid = |key: &str, problem: String| ErrorCode::Invalid.with_message(format!("{key}: {problem}"));
-        let filter = self
-            .get("filter")?
-            .map(|filter| filter.parse().map_err(|error| invalid("filter", format!("{error}"))))
-            .transpose()?;
-        let shortest = self
-            .get("filter_short")?
-            .map(|seconds| CompareOptions::seconds(&seconds).map_err(|problem| invalid("filter_short", problem)))
-            .transpose()?;
-        let mut declared = Catalog::default();
-        for text in self.all("declare")? {
-            let NamedDeclaration { name, declaration, .. } =
-                text.parse().map_err(|problem| invalid("declare", problem))?;
-            declared.declare(&name, &declaration);
-        }
-        let options = CompareOptions {
-            metric_names: self.all("stat")?,
-            details,
-            aggregate,
-            filter,
-            shortest,
-            declared,
-            most_rows: None,
-        };
+        let options = self.compare_options()?;
         Ok(CompareQuery {
             from: self.get("from")?,
             to: self.get("to")?,
@@ -129,19 +108,66 @@ impl Params {
         })
     }
 
+    fn compare_options(&self) -> Result<CompareOptions> {
+        let details = self.flag("details")?;
+        let aggregate = self.choice("aggregate")?.unwrap_or_default();
+        let filter = match self.get("filter")? {
+            Some(pattern) => Some(pattern.parse().map_err(|error| invalid("filter", error))?),
+            None => None,
+        };
+        let shortest = match self.get("filter_short")? {
+            Some(seconds) => Some(CompareOptions::seconds(&seconds).map_err(|error| invalid("filter_short", error))?),
+            None => None,
+        };
+        let mut declared = Catalog::default();
+        for text in self.all("declare")? {
+            let NamedDeclaration { name, declaration, .. } = text.parse().map_err(|error| invalid("declare", error))?;
+            declared.declare(&name, &declaration);
+        }
+        let metric_names = self.all("stat")?;
+        Ok(CompareOptions { metric_names, details, aggregate, filter, shortest, declared, most_rows: None })
+    }
+
+    pub(super) fn into_pairs(self) -> Vec<(String, String)> {
+        self.0
+    }
+
+    pub(super) fn without_any(mut self, keys: &[&str]) -> Params {
+        self.0.retain(|(name, _)| !keys.contains(&name.as_str()));
+        self
+    }
+
     pub(super) fn without(mut self, key: &str) -> Params {
         self.0.retain(|(name, _)| name != key);
         self
     }
 
+    /// Replaces all values of `key` with `value`.
     pub(super) fn with(self, key: &str, value: &str) -> Params {
         let mut params = self.without(key);
         params.0.push((key.into(), value.into()));
         params
     }
 
-    /// The query, with its `?`.
-    pub(super) fn encode(&self) -> String {
-        url::form_urlencoded::Serializer::for_suffix("?".to_owned(), 1).extend_pairs(&self.0).finish()
+    /// Like [`Params::with`], but changes nothing if there is no value.
+    pub(super) fn with_optional(self, key: &str, value: Option<&str>) -> Params {
+        match value {
+            Some(value) => self.with(key, value),
+            None => self,
+        }
     }
+
+    /// Returns the query string, including its `?`.
+    pub(super) fn encode(&self) -> String {
+        url::form_urlencoded::Serializer::for_suffix("?".to_owned(), "?".len()).extend_pairs(&self.0).finish()
+    }
+}
+
+/// Percent-encodes one value of a query string. The result is also safe in HTML.
+pub(super) fn encode_value(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
+fn invalid(key: &str, problem: impl Display) -> anyhow::Error {
+    ErrorCode::Invalid.with_message(format!("{key}: {problem}"))
 }

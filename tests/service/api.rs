@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, column, create_token, fetch, run, with};
+use crate::harness::{Server, create_token, expire_task_leases, fetch, pluck, run, with_field};
 
 on_both_databases!(
     a_malformed_run_is_refused_by_field_and_stores_nothing,
@@ -18,7 +18,9 @@ async fn a_malformed_run_is_refused_by_field_and_stores_nothing(database: &Datab
     let server = Server::start(database);
     let good = r#"{"commit": {"hash": "a", "time": "2024-06-20T09:00:00Z"}, "config": "O3", "setup": {"k": "v"},
         "results": [{"benchmark": "x", "metrics": {"size": 1}}, {"benchmark": "y", "metrics": {"task-clock": [2, 3]}}]}"#;
-    let (long, many, deep) = (format!("\"{}\"", "n".repeat(1001)), format!("{:?}", [1; 1001]), "[".repeat(100_000));
+    let long = format!("\"{}\"", "n".repeat(1001));
+    let many = format!("{:?}", [1; 1001]);
+    let deep = "[".repeat(100_000);
     for (right, wrong, status, field) in [
         (r#""hash": "a","#, "", 422, "[1].commit.hash"),
         (r#""a""#, "17", 422, "[1].commit.hash"),
@@ -49,9 +51,9 @@ async fn a_malformed_run_is_refused_by_field_and_stores_nothing(database: &Datab
         let (got, reply) = server.post(body).await;
         assert!(got == status && reply["message"].as_str().unwrap().contains(field), "{wrong:.40}: {got} {reply}");
     }
-    let host = |index: u32| with(run(json!("a"), json!({"size": 1})), "machine", json!(format!("host-{index}")));
+    let host = |index: u32| with_field(run(json!("a"), json!({"size": 1})), "machine", json!(format!("host-{index}")));
     assert_eq!(server.post(Value::from_iter((0..501).map(host))).await.0, 422);
-    // These end in the middle, so only a refusal at the limit can name it.
+    // These bodies are cut short. So the error names the limit only if the server stops reading at the limit.
     for (start, entry, limit) in
         [("[", r#"{"results":[]},"#, 10_000), (r#"{"results":["#, r#"{"benchmark":"b"},"#, 200_000)]
     {
@@ -83,10 +85,10 @@ async fn a_retry_changes_nothing_and_other_values_add_or_replace(database: &Data
     assert_eq!([server.post(timed(10.0)).await.0, server.post(timed(20.0)).await.0], [201, 201]);
     assert_eq!([server.post(timed(10.0)).await.0, server.post(timed(20.0)).await.0], [200, 200]);
     assert_eq!(mean().await, 15.0);
-    // The conflict comes after a good run has been written, so this is the transaction's rollback.
-    let unlike = with(timed(30.0), "setup", json!({"cpu": "another"}));
-    assert_eq!(server.post(json!([run(json!("z"), json!({"size": 1})), unlike])).await.0, 409);
-    assert_eq!(column(&server.get("commits").await["commits"], "hash"), json!(["a"]));
+    // The conflict comes after a good run has been written, so this tests the transaction's rollback.
+    let mismatched = with_field(timed(30.0), "setup", json!({"cpu": "another"}));
+    assert_eq!(server.post(json!([run(json!("z"), json!({"size": 1})), mismatched])).await.0, 409);
+    assert_eq!(pluck(&server.get("commits").await["commits"], "hash"), json!(["a"]));
     assert_eq!([replace(timed(20.0)).await, replace(timed(20.0)).await], [201, 200]);
     assert_eq!(mean().await, 20.0);
     assert_eq!(replace(json!([timed(1.0), timed(2.0)])).await, 201);
@@ -106,10 +108,11 @@ async fn concurrent_submissions_are_all_kept_and_survive_a_kill(database: &Datab
     }
     clients.join_all().await;
     drop(server);
+    expire_task_leases(database).await;
 
     let server = Server::start(database);
     let series = server.get("series?stat=cycles&benchmark=b").await;
-    assert_eq!(column(&series["points"], "value"), Value::from_iter((0..24).map(value)));
+    assert_eq!(pluck(&series["points"], "value"), Value::from_iter((0..24).map(value)));
     let comparison = server.get("compare?from=shared&to=shared&aggregate=mean").await;
     assert_eq!(comparison["tables"][0]["rows"][0]["to"], 11.5);
 }
@@ -123,7 +126,7 @@ async fn history_follows_parents_and_leaves_out_other_branches(database: &Databa
     server.submit(json!([commit("aaa", "root", "trunk", 1), commit("abc", "bbb", "fix", 9)])).await;
     server.submit(commit("bbb", "aaa", "trunk", 2)).await;
     let series = server.get("series?stat=size&benchmark=b").await;
-    assert_eq!(column(&series["points"], "commit"), json!(["aaa", "bbb", "ccc"]));
+    assert_eq!(pluck(&series["points"], "commit"), json!(["aaa", "bbb", "ccc"]));
     for (to, expected) in
         [("trunk", ["bbb", "ccc"]), ("fix", ["bbb", "abc"]), ("BB", ["aaa", "bbb"]), ("", ["bbb", "ccc"])]
     {
@@ -131,10 +134,10 @@ async fn history_follows_parents_and_leaves_out_other_branches(database: &Databa
         assert_eq!([&comparison["from"], &comparison["to"]], expected, "{to}");
     }
 
-    server.submit(with(commit("ccc", "bbb", "trunk", 6), "config", json!("O3"))).await;
+    server.submit(with_field(commit("ccc", "bbb", "trunk", 6), "config", json!("O3"))).await;
     let commits = server.get("commits?limit=2").await;
-    assert_eq!(column(&commits["commits"], "hash"), json!(["ccc", "bbb"]));
-    assert_eq!(column(&commits["commits"], "measured"), json!([true, false]));
+    assert_eq!(pluck(&commits["commits"], "hash"), json!(["ccc", "bbb"]));
+    assert_eq!(pluck(&commits["commits"], "measured"), json!([true, false]));
     let experiment = server.get("compare?to=ccc&from_config=default&to_config=O3").await;
     assert_eq!(experiment["tables"][0]["rows"][0]["change"], 1.0);
 }
@@ -142,7 +145,7 @@ async fn history_follows_parents_and_leaves_out_other_branches(database: &Databa
 async fn a_bad_request_is_told_what_is_wrong(database: &Database) {
     let server = Server::start(database);
     server.submit(json!([run(json!("a1"), json!({"size": 1})), run(json!("a2"), json!({"size": 1}))])).await;
-    server.submit(with(run(json!("a2"), json!({"size": 1})), "machine", json!("m2"))).await;
+    server.submit(with_field(run(json!("a2"), json!({"size": 1})), "machine", json!("m2"))).await;
     for (route, status, expected) in [
         ("compare?to=a", 422, "several hashes, such as a1, a2"),
         ("compare?to=%25", 404, "names no commit"),

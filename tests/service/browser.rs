@@ -2,7 +2,6 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::time::Duration;
 
 use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
 use fantoccini::elements::Element;
@@ -12,14 +11,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::demo::Demo;
-use crate::harness::{Running, eventually, finish, optrack};
+use crate::harness::{COMMAND_TIMEOUT, ChildProcess, WAIT_TIMEOUT, eventually, execute, optrack};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
      --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,1200";
 
 struct Browser {
     client: Client,
-    driver: Running,
+    driver: ChildProcess,
     _profile: TempDir,
 }
 
@@ -32,12 +31,14 @@ impl Drop for Browser {
 
 impl Browser {
     async fn start() -> Browser {
-        let mut driver = Running::start(Command::new("chromedriver").arg("--port=0").process_group(0));
+        let mut driver = ChildProcess::start(Command::new("chromedriver").arg("--port=0").process_group(0));
         let port = driver.read_until("ChromeDriver was started successfully on port").1;
         let profile = TempDir::new().unwrap();
         let mut args = Vec::from_iter(FLAGS.split_whitespace().map(String::from));
         args.push(format!("--user-data-dir={}", profile.path().display()));
-        args.extend(rustix::process::geteuid().is_root().then(|| "--no-sandbox".into()));
+        if rustix::process::geteuid().is_root() {
+            args.push("--no-sandbox".into());
+        }
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities([("goog:chromeOptions".into(), json!({"args": args}))].into_iter().collect());
         let client = builder.connect(&format!("http://127.0.0.1:{}", port.trim_end_matches('.'))).await.unwrap();
@@ -45,7 +46,7 @@ impl Browser {
     }
 
     async fn wait_for(&self, locator: Locator<'_>) -> Element {
-        self.client.wait().at_most(Duration::from_secs(120)).for_element(locator).await.unwrap()
+        self.client.wait().at_most(WAIT_TIMEOUT).for_element(locator).await.unwrap()
     }
 
     async fn find(&self, selector: &str) -> Element {
@@ -60,7 +61,7 @@ impl Browser {
         self.wait_for(Locator::LinkText(text)).await.click().await.unwrap();
     }
 
-    /// Of the visible elements, once the page's scripts have run.
+    /// Returns the texts of the visible elements, or nothing until the page's scripts have run.
     async fn texts(&self, selector: &str) -> Vec<String> {
         const SCRIPT: &str =
             "return document.readyState !== 'complete' ? [] : [...document.querySelectorAll(arguments[0])]
@@ -75,7 +76,8 @@ impl Browser {
 
     /// Moves the mouse to each of these distances from the first graph's middle, with its button down if `is_pressed`.
     async fn point(&self, offsets: &[f64], is_pressed: bool) {
-        let (figure, button) = (self.find("figure[tabindex]").await, MOUSE_BUTTON_LEFT);
+        let figure = self.find("figure[tabindex]").await;
+        let button = MOUSE_BUTTON_LEFT;
         let to = |&x: &f64| PointerAction::MoveToElement { element: figure.clone(), duration: None, x, y: 0.0 };
         let mut actions = Vec::from_iter(offsets.iter().map(to));
         if is_pressed {
@@ -112,7 +114,7 @@ async fn walk_to_a_diff(browser: &Browser, demo: &Demo) {
     let command = browser.texts("#extract").await.remove(0);
     let mut extract = optrack(&demo.folder);
     extract.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benchsuite")).args(command.split(' ').skip(1));
-    let module = finish(&mut extract).success();
+    let module = execute(&mut extract).success();
     let defined = Vec::from_iter(module.lines().filter(|line| line.starts_with("define")));
     assert!(matches!(defined[..], [only] if only.contains("@term_write(")), "{defined:?}");
 }
@@ -123,7 +125,7 @@ async fn zoom_a_graph(browser: &Browser) {
     browser.expect("#graphs h2 a", &["vm"]).await;
     browser.expect("#span", &["16 commits"]).await;
     // The plot is 1,028 pixels wide, and its middle 26 pixels to the right of the figure's.
-    let commit = |place: f64| 26.0 + (place / 15.0 - 0.5) * 1028.0;
+    let commit = |position: f64| 26.0 + (position / 15.0 - 0.5) * 1028.0;
     browser.point(&[commit(1.0), commit(3.0), commit(5.0)], true).await;
     browser.expect("#span", &["5 commits"]).await;
     let second = 26.0 - 1028.0 / 4.0;
@@ -158,12 +160,18 @@ async fn triage(browser: &Browser, token: &str) {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn a_newcomer_walks_to_a_diff_zooms_a_graph_and_triages_a_change() {
-    let (demo, browser) = (Demo::kept(), Browser::start().await);
+    let demo = Demo::kept();
     let mut running = demo.start();
-    let (history, token) = (running.read_until("History:").1, running.read_until("Token:").1);
-    browser.client.goto(history.trim_end_matches("demo")).await.unwrap();
-    walk_to_a_diff(&browser, &demo).await;
-    zoom_a_graph(&browser).await;
-    triage(&browser, &token).await;
+    let history = running.read_until("History:").1;
+    let token = running.read_until("Token:").1;
+    // The WebDriver client has no timeout of its own.
+    let session = async {
+        let browser = Browser::start().await;
+        browser.client.goto(history.trim_end_matches("demo")).await.unwrap();
+        walk_to_a_diff(&browser, &demo).await;
+        zoom_a_graph(&browser).await;
+        triage(&browser, &token).await;
+    };
+    tokio::time::timeout(COMMAND_TIMEOUT, session).await.unwrap();
     running.interrupt();
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
 use crate::harness::{Page, Server, run};
-use crate::toy_compiler::Toy;
+use crate::toy_compiler::ToyProject;
 
 on_both_databases!(the_history_is_searched_and_shows_branches, a_long_graph_keeps_its_spike_and_marks_its_change);
 
@@ -17,10 +17,10 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
         run(commit, json!({"size": index}))
     };
     server.submit((1..=90).map(commit).collect()).await;
-    let aside = |hash, parent, size: u32| {
+    let on_branch = |hash, parent, size: u32| {
         run(json!({"hash": hash, "parent": parent, "branch": "perf/x"}), json!({"size": size}))
     };
-    server.submit(json!([aside("x1", "c050", 100), aside("x2", "x1", 110)])).await;
+    server.submit(json!([on_branch("x1", "c050", 100), on_branch("x2", "x1", 110)])).await;
 
     let found = server.page("/p?q=0%25+of+selects").await;
     assert_eq!(found.texts("a.hash"), ["c081", "c041", "c001"]);
@@ -50,11 +50,12 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
 
 #[tokio::test]
 async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
-    toy.set("web_url = 'https://gitlab.example.org/team/cc'", "");
+    let toy = ToyProject::new();
+    let database = Database::sqlite();
+    toy.add_settings("web_url = 'https://gitlab.example.org/team/cc'", "");
     let hashes = toy.history([1, 1, 1]);
     let server = Server::start_in(toy.folder(), &database, &["--workers", "0"]);
-    server.wait_for_tip(&hashes[2]).await;
+    server.wait_for_head(&hashes[2]).await;
     let side = |hash: &str, sizes: [u32; 4]| {
         let result = |(name, size)| json!({"benchmark": name, "file": format!("{name}.c"), "metrics": {"size": size, "task-clock": size}});
         json!({"commit": {"hash": hash}, "results": Vec::from_iter(["ash", "birch", "cedar", "oak"].into_iter().zip(sizes).map(result))})
@@ -84,7 +85,8 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
     );
 
     let forge = |path: String| format!("https://gitlab.example.org/team/cc/-/{path}");
-    let (old, new) = (&hashes[0], &hashes[2]);
+    let old = &hashes[0];
+    let new = &hashes[2];
     assert_eq!(
         page.links("a[rel=noreferrer]"),
         [format!("commit/{old}"), format!("commit/{new}"), format!("compare/{old}...{new}")].map(forge)
@@ -109,29 +111,29 @@ async fn a_long_graph_keeps_its_spike_and_marks_its_change(database: &Database) 
     server.submit(runs.collect()).await;
     let values = |page: &Page, graph: usize| {
         let points: Vec<[f64; 4]> = serde_json::from_str(&page.values("figure", "data-points")[graph]).unwrap();
-        Vec::from_iter(points.into_iter().map(|[_, _, place, value]| (place as usize, value)))
+        Vec::from_iter(points.into_iter().map(|[_, _, position, value]| (position as usize, value)))
     };
-    let unfolded = values(&server.page("/p/graphs?benchmark=a&from=c330&to=c335").await, 0);
-    server.settle("c599").await;
+    let before_analysis = values(&server.page("/p/graphs?benchmark=a&from=c330&to=c335").await, 0);
+    server.wait_until_idle("c599").await;
 
     let page = server.page("/p/graphs").await;
     assert_eq!(page.texts("h2"), ["Geomean against the first commit", "a ms", "b ms"]);
     let points = values(&page, 1);
-    assert!(points.len() < 420 && points.iter().any(|&(place, value)| place == 333 && value > 150.0));
+    assert!(points.len() < 420 && points.iter().any(|&(position, value)| position == 333 && value > 150.0));
     let commits: Value = serde_json::from_str(&page.values("#graphs", "data-commits")[0]).unwrap();
-    assert!(points.iter().all(|(place, _)| commits[place.to_string()][0] == format!("c{place:03}")));
+    assert!(points.iter().all(|(position, _)| commits[position.to_string()][0] == format!("c{position:03}")));
     assert!((values(&page, 0).last().unwrap().1 - (1.2_f64.sqrt() - 1.0)).abs() < 0.01);
     assert_eq!(page.texts("section:nth-child(2) .marks .hash, section:nth-child(3) .marks .hash"), ["c450"]);
     assert!(!page.texts("section:nth-child(2) polygon[fill='#9AA3AD']").is_empty());
     let marked = server.follow(&page, ".marks a", &page.texts(".marks a")[0]).await;
     assert_eq!(marked.texts(".sides a"), ["c449", "c450"]);
 
-    assert_eq!(values(&server.page("/p/graphs?benchmark=a&from=c335&to=c330").await, 0), unfolded);
+    assert_eq!(values(&server.page("/p/graphs?benchmark=a&from=c335&to=c330").await, 0), before_analysis);
     let relative = values(&server.page("/p/graphs?benchmark=a&from=c330&to=c335&relative=1").await, 0);
     assert!(
         relative.len() == 6
             && relative[0].1 == 0.0
-            && (relative[3].1 - (unfolded[3].1 / unfolded[0].1 - 1.0)).abs() < 1e-5
+            && (relative[3].1 - (before_analysis[3].1 / before_analysis[0].1 - 1.0)).abs() < 1e-5
     );
     assert_eq!(server.page("/p/graphs?last=1").await.texts("#span"), ["1 commit"]);
     assert!(server.page("/p/graphs?stat=none").await.texts(".notice")[0].contains("Choose another metric"));

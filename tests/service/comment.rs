@@ -5,24 +5,33 @@ use std::process::Command;
 use std::time::Duration;
 
 use axum::http::Method;
+use pulldown_cmark::{Event, Parser, Tag};
 use tempfile::TempDir;
 
-use crate::harness::{Finished, finish, optrack};
+use crate::harness::{CommandOutput, execute, optrack};
 use crate::mock_forge::{ACTIONS, Fault, MockForge, TOKEN};
-use crate::toy_compiler::Toy;
+use crate::toy_compiler::ToyProject;
 
-/// Each forge, with the user of its token.
-const FORGES: [(&str, &str); 3] = [("github", ACTIONS), ("github", "maintainer"), ("gitlab", "project_bot")];
+/// A kind of forge, and the user that the token belongs to.
+#[derive(Clone, Copy)]
+struct Account {
+    forge: &'static str,
+    user: &'static str,
+}
 
-struct Job {
+const GITHUB_ACTIONS: Account = Account { forge: "github", user: ACTIONS };
+const GITHUB_USER: Account = Account { forge: "github", user: "maintainer" };
+const GITLAB_BOT: Account = Account { forge: "gitlab", user: "project_bot" };
+
+struct CiJob {
     folder: TempDir,
     forge: MockForge,
     kind: &'static str,
 }
 
-impl Job {
-    fn new((kind, user): (&'static str, &str)) -> Job {
-        let job = Job { folder: TempDir::new().unwrap(), forge: MockForge::start(user), kind };
+impl CiJob {
+    fn new(account: Account) -> CiJob {
+        let job = CiJob { folder: TempDir::new().unwrap(), forge: MockForge::start(account.user), kind: account.forge };
         job.write("old", "benchmark,size,p.N\n/close @all | x,100,3\nsame,50,1\n");
         job.write("worse", "benchmark,size,p.N\n/close @all | x,121,0\nsame,50,1\n");
         job
@@ -32,27 +41,27 @@ impl Job {
         std::fs::write(self.folder.path().join(file), text).unwrap();
     }
 
-    fn comment(&self, args: &str) -> Finished {
+    fn comment(&self, args: &str) -> CommandOutput {
         let mut command = optrack(self.folder.path());
         command.args(["comment", "--repo", "group/cc", "--pr", "7", "--forge", self.kind]).args(args.split(' '));
         command
             .env("GITHUB_API_URL", format!("{}/api/v3", self.forge.origin))
             .env("CI_API_V4_URL", format!("{}/api/v4/", self.forge.origin));
-        finish(command.env("GITHUB_TOKEN", TOKEN).env("GITLAB_TOKEN", TOKEN).env("GITHUB_STEP_SUMMARY", "summary.md"))
+        execute(command.env("GITHUB_TOKEN", TOKEN).env("GITLAB_TOKEN", TOKEN).env("GITHUB_STEP_SUMMARY", "summary.md"))
     }
 
     fn bodies(&self) -> Vec<String> {
-        self.forge.thread().comments.iter().map(|comment| comment.1.clone()).collect()
+        self.forge.state().comments.iter().map(|comment| comment.1.clone()).collect()
     }
 
     fn fail(&self, method: Method, status: u16, headers: &[(&'static str, String)], takes_effect: bool) {
-        self.forge.thread().faults.push_back(Fault { method, status, headers: headers.into(), takes_effect });
+        self.forge.state().faults.push_back(Fault { method, status, headers: headers.into(), takes_effect });
     }
 }
 
 #[test]
-fn it_gives_a_verdict_the_geomeans_and_the_rows_that_matter() {
-    let job = Job::new(FORGES[0]);
+fn a_comment_gives_a_verdict_the_geomeans_and_the_rows_that_matter() {
+    let job = CiJob::new(GITHUB_ACTIONS);
     let expected = r#"<!-- optrack:default -->
 **The geomean of size regressed: +10.0%.**
 
@@ -81,7 +90,7 @@ Comparing old with worse.
 
 #[test]
 fn the_verdict_hides_neither_the_gate_nor_a_loss() {
-    let job = Job::new(FORGES[0]);
+    let job = CiJob::new(GITHUB_ACTIONS);
     job.write("a", "benchmark,size,score,exec_time,compile_time\nx,100,5,10,10\n@y,100,5,10,10\n");
     job.write("b", "benchmark,size,score,exec_time,compile_time\nx,90,5,13,5\n@y,,0,13,5\n");
     for (args, said) in [
@@ -96,13 +105,13 @@ fn the_verdict_hides_neither_the_gate_nor_a_loss() {
 }
 
 #[test]
-fn it_updates_its_own_comment_however_far_back_and_keeps_one_for_each_id() {
-    for job in FORGES.map(Job::new) {
+fn the_own_comment_is_updated_however_far_back_and_each_id_has_its_own() {
+    for job in [GITHUB_ACTIONS, GITHUB_USER, GITLAB_BOT].map(CiJob::new) {
         let copied = ("reviewer".to_owned(), "<!-- optrack:default -->\nIs this real?".to_owned());
-        job.forge.thread().comments.extend(vec![copied.clone(); 250]);
+        job.forge.state().comments.extend(vec![copied.clone(); 250]);
         assert!(job.comment("old worse").success().starts_with("Commented on group/cc"));
         job.comment("old worse --id arm-->").success();
-        job.forge.thread().comments.extend(vec![copied.clone(); 120]);
+        job.forge.state().comments.extend(vec![copied.clone(); 120]);
         assert!(job.comment("worse old").success().starts_with("Updated"));
         let bodies = job.bodies();
         assert_eq!(bodies.iter().filter(|body| **body == copied.1).count(), bodies.len() - 2);
@@ -115,7 +124,7 @@ fn it_updates_its_own_comment_however_far_back_and_keeps_one_for_each_id() {
 
 #[test]
 fn only_a_regression_starts_a_comment_but_its_repair_updates_it() {
-    let job = Job::new(FORGES[0]);
+    let job = CiJob::new(GITHUB_ACTIONS);
     job.comment("old old --only-on-regression").success();
     assert!(job.bodies().is_empty());
     job.comment("old worse --only-on-regression").success();
@@ -125,8 +134,8 @@ fn only_a_regression_starts_a_comment_but_its_repair_updates_it() {
 
 #[test]
 fn twenty_thousand_rows_fit_and_the_worst_are_kept() {
-    for (forge, limit) in [(FORGES[0], 65_536), (FORGES[2], 1_000_000)] {
-        let job = Job::new(forge);
+    for (forge, limit) in [(GITHUB_ACTIONS, 65_536), (GITLAB_BOT, 1_000_000)] {
+        let job = CiJob::new(forge);
         let table = |size: fn(u32) -> u32| {
             (0..20_000).fold("benchmark,size\n".to_owned(), |text, row| {
                 text + &format!("größe-of-benchmark-{row},{}\n", size(row))
@@ -136,7 +145,8 @@ fn twenty_thousand_rows_fit_and_the_worst_are_kept() {
         job.write("new", &table(|row| 90_000 + row));
         job.comment("old new").success();
         let body = &job.bodies()[0];
-        let (shown, open) = (body.matches("| größe").count(), body.split("<details>").next().unwrap());
+        let shown = body.matches("| größe").count();
+        let open = body.split("<details>").next().unwrap();
         assert!(
             body.len() > limit * 9 / 10 && body.contains(&format!("the {} least important rows", 20_000 - shown)),
             "{shown}"
@@ -149,12 +159,12 @@ fn twenty_thousand_rows_fit_and_the_worst_are_kept() {
 
 #[test]
 fn rate_limits_are_waited_out() {
-    let job = Job::new(FORGES[0]);
+    let job = CiJob::new(GITHUB_ACTIONS);
     job.fail(Method::GET, 429, &[("retry-after", "1".into())], false);
     job.fail(Method::POST, 403, &[("retry-after", "2".into())], false);
     job.fail(Method::POST, 403, &[("x-ratelimit-remaining", "0".into()), ("x-ratelimit-reset", "1".into())], false);
     job.comment("old worse").success();
-    let writes = job.forge.thread().writes.clone();
+    let writes = job.forge.state().writes.clone();
     assert!(writes[1] - writes[0] >= Duration::from_secs(2) && writes[2] - writes[1] >= Duration::from_secs(1));
     assert_eq!(job.bodies().len(), 1);
     let in_an_hour = (jiff::Timestamp::now().as_second() + 3600).to_string();
@@ -164,8 +174,8 @@ fn rate_limits_are_waited_out() {
 
 #[test]
 fn a_fault_of_the_forge_is_retried_and_makes_no_second_comment() {
-    for (forge, takes_effect) in [(FORGES[1], true), (FORGES[2], false)] {
-        let job = Job::new(forge);
+    for (forge, takes_effect) in [(GITHUB_USER, true), (GITLAB_BOT, false)] {
+        let job = CiJob::new(forge);
         job.fail(Method::GET, 503, &[], false);
         job.fail(Method::POST, 502, &[], takes_effect);
         job.comment("old worse").success();
@@ -174,13 +184,13 @@ fn a_fault_of_the_forge_is_retried_and_makes_no_second_comment() {
 }
 
 #[test]
-fn a_read_only_token_writes_the_job_summary_and_other_refusals_are_errors() {
-    let job = Job::new(FORGES[0]);
-    job.forge.thread().is_read_only = true;
+fn a_read_only_token_writes_the_job_summary_and_other_rejections_are_errors() {
+    let job = CiJob::new(GITHUB_ACTIONS);
+    job.forge.state().is_read_only = true;
     assert!(job.comment("old worse").success().contains("read-only"));
     let summary = std::fs::read_to_string(job.folder.path().join("summary.md")).unwrap();
     assert!(
-        summary.contains("size regressed") && summary.contains("from a fork") && job.forge.thread().writes.len() == 1
+        summary.contains("size regressed") && summary.contains("from a fork") && job.forge.state().writes.len() == 1
     );
     job.fail(Method::POST, 403, &[], false);
     job.comment("old worse").assert_error("cannot comment on group/cc#7: the forge answered HTTP 403");
@@ -192,7 +202,8 @@ fn a_read_only_token_writes_the_job_summary_and_other_refusals_are_errors() {
 
 #[test]
 fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
-    let (toy, forge) = (Toy::new(), MockForge::start(ACTIONS));
+    let toy = ToyProject::new();
+    let forge = MockForge::start(ACTIONS);
     toy.commit(1, "");
     toy.git(&["checkout", "-b", "pull"]);
     toy.commit(3, "");
@@ -207,19 +218,19 @@ fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
         &toy.read("optrack.toml").replace("\"repo\"", "\".\"").replace("\"suite\"", "\"../suite\""),
     );
     let step = |name: &str, arguments: &str| {
-        let (template, mut step) =
-            (optrack(toy.folder()), Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/action.sh")));
+        let template = optrack(toy.folder());
+        let mut step = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/action.sh"));
         let binaries = Path::new(template.get_program()).parent().unwrap().display();
         step.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
         step.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap())).env_remove("GITLAB_CI");
         step.envs([("GITHUB_REPOSITORY", "group/cc"), ("GITHUB_REF", "refs/pull/7/merge"), ("GITHUB_TOKEN", TOKEN)]);
         step.env("GITHUB_API_URL", format!("{}/api/v3", forge.origin))
             .envs([("RESULTS", "results"), ("ARGUMENTS", arguments)]);
-        finish(step.arg(name).current_dir(toy.path("job")))
+        execute(step.arg(name).current_dir(toy.path("job")))
     };
     step("measure", "--seconds 1").success();
     assert_eq!(step("comment", "--stat size-file\n--fail-above 1%").status, 1);
-    let body = forge.thread().comments[0].1.clone();
+    let body = forge.state().comments[0].1.clone();
     assert!(
         body.contains("size-file regressed: +200.0%") && body.contains(&format!("Comparing {base:.10} with")),
         "{body}"
@@ -228,17 +239,33 @@ fn the_action_measures_a_shallow_merge_against_its_base_and_comments() {
 
 #[test]
 fn an_apps_token_finds_its_own_comment_beside_those_of_others() {
-    let job = Job::new(("github", "tracker[bot]"));
+    let job = CiJob::new(Account { forge: "github", user: "tracker[bot]" });
     let quoted = "<!-- optrack:default -->\nquoted";
-    job.forge.thread().comments.extend(["reader", "other[bot]"].map(|author| (author.into(), quoted.into())));
+    job.forge.state().comments.extend(["reader", "other[bot]"].map(|author| (author.into(), quoted.into())));
     assert!(job.comment("old worse").success().starts_with("Commented"));
     assert!(job.comment("old old").success().starts_with("Updated"));
     assert_eq!((job.bodies().len(), &job.bodies()[..2]), (3, &[quoted.to_owned(), quoted.to_owned()][..]));
 }
 
+/// Returns the text of each code block in a Markdown document.
+fn code_blocks(markdown: &str) -> Vec<String> {
+    let mut blocks = Vec::new();
+    let mut events = Parser::new(markdown);
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::CodeBlock(_)) = event {
+            let mut block = String::new();
+            while let Some(Event::Text(text)) = events.next() {
+                block += &text;
+            }
+            blocks.push(block);
+        }
+    }
+    blocks
+}
+
 #[test]
 fn the_gitlab_recipe_does_not_blame_a_merge_request_for_the_target_branch() {
-    let toy = Toy::new();
+    let toy = ToyProject::new();
     let fork_point = toy.commit(1, "");
     let target = toy.commit(2, "");
     toy.git(&["commit", "--allow-empty", "-m", "The merged result"]);
@@ -247,11 +274,13 @@ fn the_gitlab_recipe_does_not_blame_a_merge_request_for_the_target_branch() {
         "repo/optrack.toml",
         &toy.read("optrack.toml").replace("\"repo\"", "\".\"").replace("\"suite\"", "\"../suite\""),
     );
-    let recipe = include_str!("../../docs/ci.md").split("  script:\n").nth(1).unwrap().split("```").next().unwrap();
+    let blocks = code_blocks(include_str!("../../docs/ci.md"));
+    let recipe = blocks.iter().find_map(|block| block.split_once("  script:\n")).unwrap().1;
     let script = recipe.replace("    - ", "").replace("run --base", "run --seconds 0 --base");
     let script = script.replace("--fail-above", "--dry-run --stat size-file --fail-above");
     let status = |target: &str| {
-        let (template, mut shell) = (optrack(toy.folder()), Command::new("sh"));
+        let template = optrack(toy.folder());
+        let mut shell = Command::new("sh");
         let binaries = Path::new(template.get_program()).parent().unwrap().display();
         shell.envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
         shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
@@ -259,7 +288,7 @@ fn the_gitlab_recipe_does_not_blame_a_merge_request_for_the_target_branch() {
             ("CI_MERGE_REQUEST_DIFF_BASE_SHA", &fork_point[..]),
             ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", target),
         ]);
-        finish(shell.args(["-ec", &script]).current_dir(toy.path("repo"))).status
+        execute(shell.args(["-ec", &script]).current_dir(toy.path("repo"))).status
     };
     // In a plain pipeline the second variable is empty, and both commits are the merge request's.
     assert_eq!([status(&target), status("")], [0, 1]);
@@ -267,12 +296,12 @@ fn the_gitlab_recipe_does_not_blame_a_merge_request_for_the_target_branch() {
 
 #[test]
 fn the_action_builds_optrack_with_its_own_rust_version() {
-    let toy = Toy::new();
+    let toy = ToyProject::new();
     toy.script("bin/rustup", "");
     toy.script("bin/cargo", r#"echo "$1 $PWD $RUSTFLAGS""#);
     let mut step = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/action.sh"));
     step.arg("install").current_dir(toy.folder()).env("PATH", toy.search_path()).env("RUSTFLAGS", "-Znightly");
     step.env("GITHUB_ACTION_PATH", env!("CARGO_MANIFEST_DIR")).env("RUNNER_TEMP", toy.folder());
     let expected = concat!("+", env!("CARGO_PKG_RUST_VERSION"), " ", env!("CARGO_MANIFEST_DIR"), " \n");
-    assert_eq!(finish(&mut step).success(), expected);
+    assert_eq!(execute(&mut step).success(), expected);
 }

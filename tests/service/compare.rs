@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::database::Database;
-use crate::harness::{Finished, Server, finish, optrack, run, with};
+use crate::harness::{CommandOutput, Server, execute, optrack, run, with_field};
 
 struct Files(TempDir);
 
@@ -16,8 +16,8 @@ impl Files {
         Files(folder)
     }
 
-    fn optrack(&self, args: &str) -> Finished {
-        finish(optrack(self.0.path()).args(args.split(' ')))
+    fn optrack(&self, args: &str) -> CommandOutput {
+        execute(optrack(self.0.path()).args(args.split(' ')))
     }
 }
 
@@ -83,7 +83,7 @@ fn the_exit_status_tells_a_pass_from_a_regression_and_an_error() {
 
 #[test]
 fn the_gate_misses_no_config() {
-    let in_config = |hash, config| with(run(json!(hash), json!({"size": 1})), "config", json!(config));
+    let in_config = |hash, config| with_field(run(json!(hash), json!({"size": 1})), "config", json!(config));
     let files = Files::new(json!([in_config("a", "O2"), in_config("a", "O3")]), in_config("b", "O2"));
     files.optrack("compare old.json new.json --fail-above 1%").assert_error("the new side lacks: O3");
     files.optrack("compare old.json new.json --fail-above 1% --allow-missing").success();

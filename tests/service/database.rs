@@ -1,6 +1,11 @@
-//! An empty database for each test. The store's own tests use this file too.
+//! An empty database for each test. The server's unit tests use this file too.
+
+use std::time::Duration;
 
 use tempfile::TempDir;
+use tokio::time::timeout;
+
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Database {
     pub url: String,
@@ -8,12 +13,19 @@ pub struct Database {
 }
 
 impl Database {
-    /// For a look behind the API.
+    /// Opens a connection that bypasses the server. A query that waits for a lock fails in the end: SQLite has its busy
+    /// timeout, and PostgreSQL gets a statement timeout here.
     pub async fn connect(&self) -> sqlx::AnyConnection {
         sqlx::any::install_default_drivers();
         let file = self.url.strip_prefix("sqlite://").map(|file| url::Url::from_file_path(file).unwrap());
         let url = file.map_or(self.url.clone(), |file| format!("sqlite://{}?mode=rwc", file.path()));
-        <sqlx::AnyConnection as sqlx::Connection>::connect(&url).await.unwrap()
+        let connecting = <sqlx::AnyConnection as sqlx::Connection>::connect(&url);
+        let mut connection = timeout(TIMEOUT, connecting).await.unwrap().unwrap();
+        if url.starts_with("postgres") {
+            let sql = sqlx::AssertSqlSafe(format!("SET statement_timeout = {}", TIMEOUT.as_millis()));
+            sqlx::query(sql).execute(&mut connection).await.unwrap();
+        }
+        connection
     }
 
     pub fn at(url: String) -> Database {
@@ -29,7 +41,7 @@ impl Database {
     pub async fn postgres() -> Database {
         let server = std::env::var("OPTRACK_TEST_POSTGRES").expect("OPTRACK_TEST_POSTGRES must be a postgres:// URL");
         let schema = format!("test_{:x}", getrandom::u64().unwrap());
-        let mut connection = <sqlx::PgConnection as sqlx::Connection>::connect(&server).await.unwrap();
+        let mut connection = Database::at(server.clone()).connect().await;
         sqlx::query(sqlx::AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).execute(&mut connection).await.unwrap();
         let mut url = url::Url::parse(&server).unwrap();
         url.query_pairs_mut().append_pair("options[search_path]", &schema);
@@ -37,7 +49,7 @@ impl Database {
     }
 }
 
-/// Makes a test for each database of every `async fn name(&Database)`.
+/// Turns each `async fn name(&Database)` into two tests, one for SQLite and one for PostgreSQL.
 macro_rules! on_both_databases {
     ($($name:ident),+ $(,)?) => {
         mod sqlite {$(

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, column, finish, optrack, with};
-use crate::result_files::Folder;
+use crate::harness::{Server, execute, optrack, pluck, with_field};
+use crate::result_files::ResultFolder;
 
 on_both_databases!(a_changed_declaration_rebuilds_series_and_changes, a_runs_declarations_are_kept_and_exported);
 
@@ -16,11 +16,11 @@ fn run(index: usize, first_file: u32) -> Value {
 
 async fn series(server: &Server) -> Value {
     server.changes("").await;
-    column(&server.get("series?stat=depth&benchmark=b").await["points"], "value")
+    pluck(&server.get("series?stat=depth&benchmark=b").await["points"], "value")
 }
 
 async fn a_changed_declaration_rebuilds_series_and_changes(database: &Database) {
-    let folder = Folder::with(&[("optrack.toml", "")]);
+    let folder = ResultFolder::with(&[("optrack.toml", "")]);
     let mut server = Server::start_in(&folder.path(""), database, &[]);
     server.submit(json!([run(0, 10), run(1, 10), run(2, 11)])).await;
     assert_eq!(series(&server).await, json!([15.0, 15.0, 16.0]));
@@ -35,18 +35,18 @@ async fn a_changed_declaration_rebuilds_series_and_changes(database: &Database) 
         folder.write("optrack.toml", &format!("[projects.p.metrics]\ndepth = {{ {declaration} }}"));
         server.restart(&folder.path(""), database, &[]);
         assert_eq!(series(&server).await, values, "{declaration}");
-        assert_eq!(column(&server.changes("").await["changes"], "verdict"), verdicts, "{declaration}");
+        assert_eq!(pluck(&server.changes("").await["changes"], "verdict"), verdicts, "{declaration}");
     }
 }
 
 async fn a_runs_declarations_are_kept_and_exported(database: &Database) {
     let server = Server::start(database);
-    let declaring = |run: Value, declaration: Value| with(run, "metrics", json!({"depth": declaration}));
+    let declaring = |run: Value, declaration: Value| with_field(run, "metrics", json!({"depth": declaration}));
     server.submit(run(0, 10)).await;
     server.submit(declaring(run(1, 11), json!({"exact": true, "better": "lower", "unit": "frames"}))).await;
     let outline = async |server: &Server, query: &str| {
         let table = server.get(&format!("compare?from=c0&to=c1{query}")).await["tables"][0].take();
-        json!([table["unit"], table["geomean"]["verdict"], column(&server.changes("").await["changes"], "to")])
+        json!([table["unit"], table["geomean"]["verdict"], pluck(&server.changes("").await["changes"], "to")])
     };
     let declared = json!(["frames", "regressed", ["c1"]]);
     assert_eq!(outline(&server, "").await, declared);
@@ -59,18 +59,20 @@ async fn a_runs_declarations_are_kept_and_exported(database: &Database) {
     server.submit(of_pull_request).await;
     assert_eq!(outline(&server, "").await, declared);
 
-    let (folder, other_database) = (Folder::with(&[]), Database::sqlite());
+    let folder = ResultFolder::with(&[]);
+    let other_database = Database::sqlite();
     let other = Server::start(&other_database);
     for (command, server) in [(["export", "-o", "all"].as_slice(), &server), (&["import", "all"], &other)] {
-        let place = ["--server", &server.url, "--project", "p", "--token", &server.token];
-        finish(optrack(&folder.path("")).args(command).args(place)).success();
+        let remote = ["--server", &server.url, "--project", "p", "--token", &server.token];
+        execute(optrack(&folder.path("")).args(command).args(remote)).success();
     }
     assert_eq!(outline(&other, "").await, declared);
 }
 
 #[test]
-fn a_wrong_declaration_is_refused_with_its_place() {
-    let folder = Folder::with(&[("optrack.toml", "[projects.p.metrics]\ndepth = { better = 'less' }"), ("a", "")]);
+fn a_wrong_declaration_is_refused_with_its_location() {
+    let folder =
+        ResultFolder::with(&[("optrack.toml", "[projects.p.metrics]\ndepth = { better = 'less' }"), ("a", "")]);
     folder.optrack("serve --listen 127.0.0.1:0").assert_error("line 2");
     folder.optrack("compare a a --declare depth=less").assert_error("\"less\" is none of lower, higher");
 }

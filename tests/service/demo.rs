@@ -1,17 +1,22 @@
 //! `optrack demo`, with the real optimizer on the bundled suite.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::harness::{Page, Running, fetch, finish, optrack, optrack_at};
+use crate::harness::{ChildProcess, Page, execute, fetch, optrack, optrack_at};
 
-/// The demo is slow in a debug build, so the tests of one build share what it has measured, one at a time.
+/// The test that holds the lock may have to run the whole demo first.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3600);
+
+/// The demo is slow in a debug build, so the tests of one build share its measurements. A lock lets in one test at a
+/// time.
 pub struct Demo {
     program: PathBuf,
     pub folder: PathBuf,
-    _turn: File,
+    _lock: File,
 }
 
 impl Demo {
@@ -20,21 +25,29 @@ impl Demo {
             Some(root) => (root.join("bin/optrack"), root.join("demo")),
             None => (env!("CARGO_BIN_EXE_optrack").into(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo")),
         };
-        let turn = File::create(folder.with_extension("lock")).unwrap();
-        turn.lock().unwrap();
-        let (stamp, build) = (folder.with_extension("build"), format!("{:?}", program.metadata().unwrap().modified()));
+        let lock = File::create(folder.with_extension("lock")).unwrap();
+        let deadline = Instant::now() + LOCK_TIMEOUT;
+        while let Err(error) = lock.try_lock() {
+            assert!(
+                matches!(error, TryLockError::WouldBlock) && Instant::now() < deadline,
+                "cannot lock the demo: {error}"
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        let stamp = folder.with_extension("build");
+        let build = format!("{:?}", program.metadata().unwrap().modified());
         if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&build) {
             std::fs::create_dir_all(&folder).unwrap();
             std::fs::remove_dir_all(&folder).unwrap();
             std::fs::create_dir(&folder).unwrap();
             std::fs::write(stamp, build).unwrap();
         }
-        Demo { program, folder, _turn: turn }
+        Demo { program, folder, _lock: lock }
     }
 
-    pub fn start(&self) -> Running {
+    pub fn start(&self) -> ChildProcess {
         let mut command = optrack_at(&self.program, &self.folder);
-        Running::start(command.args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]))
+        ChildProcess::start(command.args(["demo", "--listen", "127.0.0.1:0", "--dir", "kept"]))
     }
 }
 
@@ -55,7 +68,9 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     for commit in get("/commits".into()).await["commits"].as_array().unwrap().iter().rev().skip(1) {
         let comparison = get(format!("/compare?to={}", commit["hash"].as_str().unwrap())).await;
         // A counter of any pass will do: reordering blocks leaves the size as it is.
-        let is_exact = |stat: &str| stat == "size-file" || (stat.contains('.') && !stat.starts_with("time."));
+        let is_exact = |metric_name: &str| {
+            metric_name == "size-file" || (metric_name.contains('.') && !metric_name.starts_with("time."))
+        };
         let mut tables = comparison["tables"].as_array().unwrap().iter();
         let has_moved =
             tables.any(|table| is_exact(table["stat"].as_str().unwrap()) && table["geomean"]["verdict"] != "unchanged");
@@ -64,26 +79,26 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
 
     let copies = get("/series?stat=structurizecfg.NumCopies&benchmark=gpu&config=structurize".into()).await;
     let mut copies: Vec<f64> =
-        copies["points"].as_array().unwrap().iter().map(|it| it["value"].as_f64().unwrap()).collect();
+        copies["points"].as_array().unwrap().iter().map(|point| point["value"].as_f64().unwrap()).collect();
     copies.dedup();
     assert!(
         matches!(copies[..], [hoisted, source, heuristic, again] if hoisted < heuristic && heuristic < source && again == hoisted),
         "{copies:?}"
     );
 
-    let last_three = async |stat: &str, config: &str| {
-        let series = get(format!("/series?stat=SLP.{stat}&benchmark=pixel&config={config}")).await;
+    let last_three = async |metric_name: &str, config: &str| {
+        let series = get(format!("/series?stat=SLP.{metric_name}&benchmark=pixel&config={config}")).await;
         let points = series["points"].as_array().unwrap();
         [3, 2, 1].map(|back| points[points.len() - back]["value"].as_f64().unwrap())
     };
-    let ([off, neon, _], [_, avx2, _]) =
-        (last_three("NumInterchanged", "aarch64").await, last_three("NumInterchanged", "opt").await);
+    let [off, neon, _] = last_three("NumInterchanged", "aarch64").await;
+    let [_, avx2, _] = last_three("NumInterchanged", "opt").await;
     assert!(off == 0.0 && neon > avx2, "{off}, {neon}, {avx2}");
     let [_, free, charged] = last_three("NumTrees", "opt").await;
     assert!(charged < free, "{free}, {charged}");
 
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
-    finish(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
+    execute(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
     demo.interrupt();
     // The same timings, to the last digit, show that nothing was measured again.
     assert_eq!(kept.start().read_until("History:").0, table);
@@ -92,8 +107,9 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
 #[test]
 fn a_taken_port_is_reported_before_any_work() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let (address, folder) = (taken.local_addr().unwrap().to_string(), TempDir::new().unwrap());
-    let demo = finish(optrack(folder.path()).args(["demo", "--listen", &address, "--dir", "kept"]));
+    let address = taken.local_addr().unwrap().to_string();
+    let folder = TempDir::new().unwrap();
+    let demo = execute(optrack(folder.path()).args(["demo", "--listen", &address, "--dir", "kept"]));
     demo.assert_error(&format!("cannot listen on {address} (choose another address with --listen)"));
     assert!(!folder.path().join("kept").exists());
 }

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::database::Database;
-use crate::harness::{Finished, Server, fold};
-use crate::result_files::Folder;
+use crate::harness::{CommandOutput, Server, collapse_whitespace};
+use crate::result_files::ResultFolder;
 
 fn lit(tests: &[(&str, &str, f64)]) -> String {
     let test = |&(name, code, time): &(&str, &str, f64)| {
@@ -14,9 +14,9 @@ fn lit(tests: &[(&str, &str, f64)]) -> String {
     json!({"tests": Vec::from_iter(tests.iter().map(test))}).to_string()
 }
 
-fn lit_sides() -> Folder {
+fn lit_sides() -> ResultFolder {
     let side = |slow, quick| lit(&[("slow", "PASS", slow), ("quick", "PASS", quick), ("absent", "UNSUPPORTED", 0.0)]);
-    Folder::with(&[
+    ResultFolder::with(&[
         ("a1", &side(10.0, 0.2)),
         ("a2", &side(12.0, 0.1)),
         ("b1", &side(16.0, 0.1)),
@@ -28,7 +28,9 @@ fn lit_sides() -> Folder {
 fn several_files_of_a_side_are_samples_and_one_metric_is_shown() {
     let files = lit_sides();
     let lines = |args: &str| {
-        Vec::from_iter(files.optrack(&format!("compare a1 a2 vs b1 b2{args}")).success().lines().map(fold))
+        Vec::from_iter(
+            files.optrack(&format!("compare a1 a2 vs b1 b2{args}")).success().lines().map(collapse_whitespace),
+        )
     };
     let usual = lines(" --lhs-name before --rhs-name after");
     assert_eq!(usual[..3], ["before: a1", "after: b1", "Not shown without -m or --all: compile_time, p.A, p.B."]);
@@ -53,7 +55,7 @@ fn several_files_of_a_side_are_samples_and_one_metric_is_shown() {
 fn the_gate_names_the_rows_that_trip_it_in_any_metric() {
     let old = "benchmark,size,exec_time\nx,100,1\ny,100,1\nz,0,1\n";
     let broken = lit(&[("slow", "FAIL", 1.0), ("quick", "PASS", 0.2)]);
-    let files = Folder::with(&[
+    let files = ResultFolder::with(&[
         ("old", old),
         ("new", "benchmark,size,exec_time\nx,110,1\ny,90,1\nz,1,1\n"),
         ("broken", &broken),
@@ -75,7 +77,7 @@ fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
         json!({"traceEvents": [{"name": "Total ExecuteCompiler", "dur": 900}, {"name": "Total P", "dur": phase}]})
             .to_string()
     };
-    let files = Folder::with(&[
+    let files = ResultFolder::with(&[
         ("h1", &timed(0.001)),
         ("h2", &timed(0.002)),
         ("t1", &trace(1)),
@@ -88,7 +90,7 @@ fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
         files.optrack(&format!("comment {sides} --fail-above 5% --dry-run")).success();
         assert_eq!(files.optrack(&format!("compare {sides} --fail-above 5% -m {part}")).status, 1);
     }
-    let Finished { status, stderr, .. } = files.optrack("compare old new --fail-above-each 5%");
+    let CommandOutput { status, stderr, .. } = files.optrack("compare old new --fail-above-each 5%");
     assert!(status == 1 && stderr.contains("rose from 0 for x"), "{stderr}");
     files.optrack("compare old new --fail-above-each 5% -m widgets").assert_error("--declare 'widgets=lower'");
 }
@@ -96,7 +98,7 @@ fn the_gate_spares_the_parts_of_a_time_and_says_what_it_cannot_judge() {
 #[test]
 fn a_table_reports_its_failures_and_no_others() {
     let table = "title\n".repeat(50) + "benchmark,size,error,status\na,1,NA,PASS\nb,2,ok,\nc,3,-,FAIL\n";
-    assert_eq!(Folder::with(&[("t", &table)]).values("t"), ["size a 1.0", "size b 2.0", "c: FAIL"]);
+    assert_eq!(ResultFolder::with(&[("t", &table)]).values("t"), ["size a 1.0", "size b 2.0", "c: FAIL"]);
 }
 
 #[test]
@@ -115,14 +117,14 @@ fn tables_are_read_as_spreadsheets_save_them() {
         "sep=;\nbenchmark;compile_time;SLP.NumTrees;error;\na;1.234,5;7;;\nb, c;0,125;0;;\nd;;;crashed;\n",
         "\tbenchmark\tcompile_time\tSLP.NumTrees\terror\n0\ta\t1,234.5\t7\n1\tb, c\t0.125\t0\n2\td\t\t\tcrashed\n",
     ] {
-        assert_eq!(Folder::with(&[("t", table)]).values("t"), expected, "{table}");
+        assert_eq!(ResultFolder::with(&[("t", table)]).values("t"), expected, "{table}");
     }
-    let named = Folder::with(&[("t", "Test,Unit,size,note\na,x.c,1,fine\na,y.c,2,fine\n")]);
+    let named = ResultFolder::with(&[("t", "Test,Unit,size,note\na,x.c,1,fine\na,y.c,2,fine\n")]);
     assert_eq!(named.values("t --benchmark-column test --file-column unit --ignore-column note"), ["size a 3.0"]);
 }
 
 #[test]
-fn a_file_that_cannot_be_read_for_certain_is_refused_with_its_place() {
+fn a_file_that_cannot_be_read_for_certain_is_refused_with_its_location() {
     for (text, message) in [
         (
             "benchmark;size\na;1.234\n",
@@ -144,14 +146,14 @@ fn a_file_that_cannot_be_read_for_certain_is_refused_with_its_place() {
         (r#"{"name": "x"}"#, "this JSON is no run"),
         ("{}", "LLVM_FORCE_ENABLE_STATS"),
     ] {
-        Folder::with(&[("t", text)]).optrack("compare t t").assert_error(message);
+        ResultFolder::with(&[("t", text)]).optrack("compare t t").assert_error(message);
     }
 }
 
 #[test]
 fn statistics_and_traces_are_named_by_their_paths() {
     let trace = r#"{"traceEvents": [{"name": "Total Frontend", "dur": 500000}, {"name": "Frontend", "dur": 1}]}"#;
-    let files = Folder::with(&[
+    let files = ResultFolder::with(&[
         ("out/lib/a.c.stats", r#"{"p.N": 2, "p.N": 1}"#),
         ("out/lib/a.c.json", trace),
         ("out/idle.stats", "{}"),
@@ -170,7 +172,8 @@ fn failures_and_many_samples_come_through_from_lnt_and_hyperfine() {
     let times = Vec::from_iter((1..=5001).rev().map(f64::from));
     let timed =
         json!({"results": [{"command": "x", "times": times}, {"command": "y", "times": [1], "exit_codes": [0, 3]}]});
-    let files = Folder::with(&[("1", &lnt1.to_string()), ("2", &lnt2.to_string()), ("timed", &timed.to_string())]);
+    let files =
+        ResultFolder::with(&[("1", &lnt1.to_string()), ("2", &lnt2.to_string()), ("timed", &timed.to_string())]);
     assert_eq!(files.values("1"), ["execution_time a.b 1.0", "c: compile_status reports a failure"]);
     assert_eq!(files.values("2"), ["c: execution_status reports a failure"]);
     assert_eq!(files.values("timed"), ["wall-time x 1.0", "y: it exited with status 3"]);
@@ -179,7 +182,7 @@ fn failures_and_many_samples_come_through_from_lnt_and_hyperfine() {
 
 #[test]
 fn a_folders_other_json_is_passed_over_but_a_damaged_result_is_not() {
-    let files = Folder::of_cases();
+    let files = ResultFolder::of_cases();
     assert_eq!(files.values("junk-old"), ["time.trace.ExecuteCompiler a.cpp 0.05"]);
     let compared = files.optrack("compare junk-old junk-new --fail-above 1%");
     let note = "Left out of junk-new (4), being neither statistics nor traces: \
@@ -194,13 +197,13 @@ fn a_folders_other_json_is_passed_over_but_a_damaged_result_is_not() {
         files.write("junk-old/b.cpp.json", cut_short);
         files.optrack("compare junk-old junk-new").assert_error("b.cpp.json: not valid JSON");
     }
-    let statistics = Folder::with(&[("out/a.json", r#"{"p.N": 2}"#), ("out/idle.json", "{\n}\n")]);
+    let statistics = ResultFolder::with(&[("out/a.json", r#"{"p.N": 2}"#), ("out/idle.json", "{\n}\n")]);
     assert_eq!(statistics.values("out"), ["p.N a 2.0", "p.N idle 0.0"]);
 }
 
 #[test]
 fn hyperfines_parameters_tell_the_results_of_one_command_apart() {
-    let files = Folder::of_cases();
+    let files = ResultFolder::of_cases();
     let sides = "hyperfine-parameters-old.json hyperfine-parameters-new.json";
     let rows = files.json(&format!("{sides} -m wall-time"))["tables"][0]["rows"].clone();
     let row = |name: &str| {
@@ -221,7 +224,7 @@ fn hyperfines_parameters_tell_the_results_of_one_command_apart() {
 
 #[test]
 fn hyperfines_peak_memory_is_not_put_down_to_later_commands() {
-    let files = Folder::of_cases();
+    let files = ResultFolder::of_cases();
     let memory = |file: &str| files.values(&format!("{file} -m max-rss"));
     assert_eq!(memory("hyperfine-memory-old.json"), ["max-rss heavy 103500.0"]);
     let compared = files.optrack("compare hyperfine-memory-old.json hyperfine-memory-new.json -m max-rss");
@@ -236,8 +239,9 @@ fn hyperfines_peak_memory_is_not_put_down_to_later_commands() {
 }
 
 #[test]
-fn a_server_takes_them_and_filters_alike() {
-    let (database, files) = (Database::sqlite(), lit_sides());
+fn a_server_takes_these_files_and_filters_as_compare_does() {
+    let database = Database::sqlite();
+    let files = lit_sides();
     let server = Server::start(&database);
     let remote = format!("--server {} --project p", server.url);
     let submit = |args: &str| files.optrack(&format!("submit {args} {remote} --token {}", server.token));
@@ -246,8 +250,8 @@ fn a_server_takes_them_and_filters_alike() {
     submit("b1 b2 --commit b1").success();
     for filter in ["--all", "--filter-short", "--filter slow"] {
         let local = files.json(&format!("a1 a2 vs b1 b2 {filter}"));
-        let away = Folder::with(&[]).json(&format!("a1 b1 {filter} {remote}"));
-        assert_eq!(away, local, "{filter}");
+        let on_server = ResultFolder::with(&[]).json(&format!("a1 b1 {filter} {remote}"));
+        assert_eq!(on_server, local, "{filter}");
     }
 }
 
@@ -255,7 +259,7 @@ fn a_server_takes_them_and_filters_alike() {
 #[ignore = "needs shared data"]
 fn the_public_samples_give_their_values() {
     let data = crate::harness::data().display().to_string();
-    let values = |name: &str| Folder::with(&[]).values(&format!("{data}/formats/{name}.json"));
+    let values = |name: &str| ResultFolder::with(&[]).values(&format!("{data}/formats/{name}.json"));
     let lit = ["compile_time test-suite :: foo 1.3", "exec_time test-suite :: foo 1.4", "score test-suite :: foo 1.5"];
     assert_eq!(values("lit-with-failure"), [&lit[..], &["test-suite :: bar: lit reports NOEXE"]].concat());
     let lnt1 = [
@@ -266,7 +270,7 @@ fn the_public_samples_give_their_values() {
     ];
     assert_eq!(
         values("lnt-v1"),
-        lnt1.map(|(stat, end)| format!("{stat} SingleSource/Benchmarks/Adobe-C++/functionobjects{end}"))
+        lnt1.map(|(metric_name, end)| format!("{metric_name} SingleSource/Benchmarks/Adobe-C++/functionobjects{end}"))
     );
     let builds = [
         ("sys", "Debug", 6.008406),

@@ -1,8 +1,10 @@
 //! Starts the binary and talks to it.
+//!
+//! Every wait has a deadline. The deadlines are generous, because they only keep a broken build from hanging.
 
-use std::io::{BufRead, BufReader};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -10,8 +12,17 @@ use scraper::{Html, Selector};
 use serde_json::{Value, json};
 
 use crate::database::Database;
+use crate::deadline::{OutputLines, output_within, wait_within};
 
-/// Each folder is a host of its own, so that tests do not wait for each other's turns.
+/// How long a command may run, or take to print an expected line. The demo takes minutes in a debug build.
+pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(1200);
+/// How long an HTTP request, or a read from a socket, may take.
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
+/// How long a test polls for a condition, or waits for a process that it has told to stop.
+pub const WAIT_TIMEOUT: Duration = Duration::from_secs(120);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Each folder has a host lock of its own, so that tests do not wait for each other.
 pub fn optrack(folder: &Path) -> Command {
     optrack_at(Path::new(env!("CARGO_BIN_EXE_optrack")), folder)
 }
@@ -36,13 +47,13 @@ pub fn data() -> PathBuf {
     std::env::var_os("OPTRACK_TEST_DATA").expect("OPTRACK_TEST_DATA must name the folder of public files").into()
 }
 
-pub struct Finished {
+pub struct CommandOutput {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Finished {
+impl CommandOutput {
     #[track_caller]
     pub fn success(self) -> String {
         assert_eq!(self.status, 0, "{}", self.stderr);
@@ -55,28 +66,34 @@ impl Finished {
     }
 }
 
-pub fn finish(command: &mut Command) -> Finished {
-    let output = command.output().unwrap();
+/// Runs the command to its end, with nothing on its standard input.
+pub fn execute(command: &mut Command) -> CommandOutput {
+    execute_with(command, Stdio::null(), COMMAND_TIMEOUT)
+}
+
+pub fn execute_with(command: &mut Command, stdin: impl Into<Stdio>, timeout: Duration) -> CommandOutput {
+    let output = output_within(command, stdin.into(), timeout).unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Finished { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    CommandOutput { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
 /// A process that is killed when the test ends.
-pub struct Running {
+pub struct ChildProcess {
     child: Child,
-    stdout: BufReader<ChildStdout>,
+    stdout: OutputLines,
 }
 
-impl Running {
-    pub fn start(command: &mut Command) -> Running {
+impl ChildProcess {
+    pub fn start(command: &mut Command) -> ChildProcess {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        Running { stdout: BufReader::new(child.stdout.take().unwrap()), child }
+        ChildProcess { stdout: OutputLines::new(child.stdout.take().unwrap()), child }
     }
 
-    /// Reads up to the line that starts with `prefix`. Returns the lines before it, and the rest of that one.
+    /// Reads up to the line that starts with `prefix`. Returns the lines before it, and the rest of the matching line.
     pub fn read_until(&mut self, prefix: &str) -> (String, String) {
         let mut before = String::new();
-        for line in (&mut self.stdout).lines().map(Result::unwrap) {
+        let deadline = Instant::now() + COMMAND_TIMEOUT;
+        while let Some(line) = self.stdout.next_before(deadline).expect(prefix) {
             match line.strip_prefix(prefix) {
                 Some(rest) => return (before, rest.trim().into()),
                 None => before += &(line + "\n"),
@@ -97,32 +114,63 @@ impl Running {
 
     pub fn interrupt(&mut self) {
         self.signal(Signal::INT);
-        self.ends_well();
+        self.wait_for_success();
     }
 
-    pub fn ends_well(&mut self) {
-        assert!(self.child.wait().unwrap().success());
+    pub fn wait_for_success(&mut self) {
+        assert!(wait_within(&mut self.child, WAIT_TIMEOUT).unwrap().success());
     }
 
-    /// For a process that leads a group.
+    /// The process must be the leader of its process group.
     pub fn kill_group(&self) {
         let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
     }
 
     pub fn kill(&mut self) {
         let _ = self.child.kill();
-        let _ = self.child.wait();
+        let _ = wait_within(&mut self.child, WAIT_TIMEOUT);
     }
 }
 
-impl Drop for Running {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
         self.kill();
     }
 }
 
+pub fn http_builder() -> reqwest::ClientBuilder {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(REQUEST_TIMEOUT)
+}
+
 pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+    http_builder().build().unwrap()
+}
+
+pub fn http_without_redirects() -> reqwest::Client {
+    http_builder().redirect(reqwest::redirect::Policy::none()).build().unwrap()
+}
+
+/// Returns the cookie that the response sets, as a browser would send it back.
+pub fn cookie_from(response: &reqwest::Response) -> String {
+    cookie::Cookie::parse(response.headers()["set-cookie"].to_str().unwrap()).unwrap().stripped().to_string()
+}
+
+/// Opens a plain connection to the server at `url`.
+pub fn connect(url: &str) -> std::io::Result<TcpStream> {
+    let address = url::Url::parse(url).unwrap().socket_addrs(|| None)?[0];
+    let stream = TcpStream::connect_timeout(&address, REQUEST_TIMEOUT)?;
+    set_timeouts(&stream);
+    Ok(stream)
+}
+
+pub fn set_timeouts(stream: &TcpStream) {
+    stream.set_read_timeout(Some(REQUEST_TIMEOUT)).unwrap();
+    stream.set_write_timeout(Some(REQUEST_TIMEOUT)).unwrap();
+}
+
+/// A server that is killed keeps its task leases. This function ends them, so that the next server need not wait.
+pub async fn expire_task_leases(database: &Database) {
+    sqlx::query("UPDATE tasks SET held_until = 0").execute(&mut database.connect().await).await.unwrap();
 }
 
 pub async fn fetch(url: &str) -> (u16, String) {
@@ -134,7 +182,7 @@ pub async fn fetch(url: &str) -> (u16, String) {
 pub struct Server {
     pub url: String,
     pub token: String,
-    pub process: Running,
+    pub process: ChildProcess,
 }
 
 impl Server {
@@ -150,15 +198,21 @@ impl Server {
         Server::start_at("127.0.0.1:0", command, database, args)
     }
 
-    /// Starts a server that has been stopped again, where its workers expect it.
+    /// Starts a stopped server again at the same address, where its workers expect it.
     pub fn restart(&mut self, folder: &Path, database: &Database, args: &[&str]) {
         *self = Server::start_at(self.url.trim_start_matches("http://"), optrack(folder), database, args);
     }
 
+    /// Kills the server, and ends its task leases.
+    pub async fn kill(&mut self, database: &Database) {
+        self.process.kill();
+        expire_task_leases(database).await;
+    }
+
     fn start_at(address: &str, mut command: Command, database: &Database, args: &[&str]) -> Server {
         let serve = ["serve", "--listen", address, "--database", &database.url];
-        // Both start at once on the empty database, as they may from a script.
-        let mut process = Running::start(command.args(serve).args(args));
+        // The server and `token create` open the empty database at the same time, as they may in a script.
+        let mut process = ChildProcess::start(command.args(serve).args(args));
         let token = create_token(database, "p");
         Server { url: process.read_until("Listening on").1, token, process }
     }
@@ -190,7 +244,7 @@ impl Server {
     }
 
     /// `route` starts after the project's name.
-    pub async fn ask(&self, route: &str, body: Value) -> (u16, Value) {
+    pub async fn post_to(&self, route: &str, body: Value) -> (u16, Value) {
         self.post_as(&self.token, &format!("projects/p/{route}"), body).await
     }
 
@@ -200,26 +254,26 @@ impl Server {
         command
     }
 
-    /// Those in `state`, in the queue's order.
+    /// Returns the jobs in `state`, in the queue's order.
     pub async fn jobs(&self, state: &str) -> Vec<Value> {
         let list = self.get("jobs?limit=1000").await;
         list["jobs"].as_array().unwrap().iter().filter(|job| job["state"] == state).cloned().collect()
     }
 
-    pub async fn wait_for_tip(&self, hash: &str) {
+    pub async fn wait_for_head(&self, hash: &str) {
         eventually("the commit is seen", async || self.get("commits?limit=1").await["commits"][0]["hash"] == hash)
             .await;
     }
 
-    /// The list of changes, once all runs are analysed.
+    /// Waits until all runs are analysed, and returns the list of changes.
     pub async fn changes(&self, query: &str) -> Value {
         eventually("all is analysed", async || self.get("changes").await["pending"] == 0).await;
         self.get(&format!("changes?{query}")).await
     }
 
     /// Waits until the branch ends in `hash`, and nothing is left to measure or to analyse.
-    pub async fn settle(&self, hash: &str) {
-        self.wait_for_tip(hash).await;
+    pub async fn wait_until_idle(&self, hash: &str) {
+        self.wait_for_head(hash).await;
         let is_idle = async || {
             let queue = self.get("jobs?limit=0").await;
             queue["jobs"] == json!([]) && queue["backlog"] == 0
@@ -230,13 +284,13 @@ impl Server {
         .await;
     }
 
-    /// The page of the project that the link with this text leads to.
+    /// Fetches the page that the link with this text leads to.
     pub async fn follow(&self, page: &Page, selector: &str, text: &str) -> Page {
         let texts = page.texts(selector);
-        let place =
+        let position =
             texts.iter().position(|other| other == text).unwrap_or_else(|| panic!("{text} is not in {texts:?}"));
         let here = url::Url::parse(&format!("{}/p/compare", self.url)).unwrap();
-        Page::fetch(here.join(&page.links(selector)[place]).unwrap().as_str()).await
+        Page::fetch(here.join(&page.links(selector)[position]).unwrap().as_str()).await
     }
 
     pub async fn page(&self, path: &str) -> Page {
@@ -247,7 +301,7 @@ impl Server {
 pub fn create_token(database: &Database, project: &str) -> String {
     const SCOPES: &str = "read,submit,queue,triage,work";
     let create = ["token", "create", "--project", project, "--scope", SCOPES, "--database", &database.url];
-    finish(optrack(Path::new("/")).args(create)).success().trim_end().into()
+    execute(optrack(Path::new("/")).args(create)).success().trim_end().into()
 }
 
 pub struct Page {
@@ -265,20 +319,20 @@ impl Page {
         Page { status, html: Html::parse_document(text) }
     }
 
-    pub async fn of(response: reqwest::Response) -> Page {
+    pub async fn from_response(response: reqwest::Response) -> Page {
         Page { status: response.status().as_u16(), html: Html::parse_document(&response.text().await.unwrap()) }
     }
 
-    /// The page that posting a form leads to.
+    /// Posts a form, and returns the page that the form leads to.
     pub async fn post(url: &str, fields: &[(&str, &str)]) -> Page {
         let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        Page::of(http().post(url).body(body).send().await.unwrap()).await
+        Page::from_response(http().post(url).body(body).send().await.unwrap()).await
     }
 
-    /// The text of each element that `selector` matches, with its white space folded.
+    /// The text of each element that `selector` matches, with its white space collapsed.
     pub fn texts(&self, selector: &str) -> Vec<String> {
         let selector = Selector::parse(selector).unwrap();
-        self.html.select(&selector).map(|element| fold(&element.text().collect::<String>())).collect()
+        self.html.select(&selector).map(|element| collapse_whitespace(&element.text().collect::<String>())).collect()
     }
 
     pub fn links(&self, selector: &str) -> Vec<String> {
@@ -291,12 +345,12 @@ impl Page {
     }
 }
 
-pub fn fold(text: &str) -> String {
+pub fn collapse_whitespace(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The value of `key` in each object of `list`.
-pub fn column(list: &Value, key: &str) -> Value {
+pub fn pluck(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
@@ -306,16 +360,16 @@ pub fn run(commit: Value, metrics: Value) -> Value {
     json!({"commit": commit, "results": [{"benchmark": "b", "metrics": metrics}]})
 }
 
-pub fn with(mut object: Value, key: &str, value: Value) -> Value {
+pub fn with_field(mut object: Value, key: &str, value: Value) -> Value {
     object[key] = value;
     object
 }
 
-/// The limit only keeps a broken build from hanging.
-pub async fn eventually(what: &str, is_so: impl AsyncFn() -> bool) {
+/// Polls until the condition holds. The test fails if that takes longer than [`WAIT_TIMEOUT`].
+pub async fn eventually(what: &str, condition: impl AsyncFn() -> bool) {
     let start = Instant::now();
-    while !is_so().await {
-        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
-        tokio::time::sleep(Duration::from_millis(100)).await;
+    while !condition().await {
+        assert!(start.elapsed() < WAIT_TIMEOUT, "never happened: {what}");
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
 }

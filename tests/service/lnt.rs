@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::database::Database;
-use crate::harness::{Finished, Server, column};
-use crate::result_files::Folder;
+use crate::harness::{CommandOutput, Server, pluck};
+use crate::result_files::ResultFolder;
 
-/// Each case with a run: its file, its revision and the metrics of its one test.
+/// Returns the cases that hold a run. Each case has a file, a revision, and the metrics of its only test.
 fn cases() -> [(&'static str, &'static str, Value); 3] {
     [
         ("lnt-server-export.json", "154331", json!({"compile_time": 0.5, "execution_time": 1.5})),
@@ -25,7 +25,7 @@ async fn post(server: &Server, report: &str) -> (u16, Value) {
     server.post_as(&server.token, "projects/p/lnt", form).await
 }
 
-fn send(files: &Folder, server: &Server, args: &str) -> Finished {
+fn send(files: &ResultFolder, server: &Server, args: &str) -> CommandOutput {
     files.optrack(&format!("{args} --server {} --project p --token {}", server.url, server.token))
 }
 
@@ -35,7 +35,7 @@ async fn stored(server: &Server, revision: &str) -> Value {
 
 async fn assert_has_the_cases(server: &Server) {
     for (_, revision, metrics) in cases() {
-        assert_eq!(column(&stored(server, revision).await["results"], "metrics"), json!([metrics]), "{revision}");
+        assert_eq!(pluck(&stored(server, revision).await["results"], "metrics"), json!([metrics]), "{revision}");
     }
     assert_eq!(stored(server, "154331").await["setup"], json!({"hardware": "x86_64"}));
     assert_eq!(server.get("commits").await["commits"].as_array().unwrap().len(), cases().len());
@@ -43,7 +43,8 @@ async fn assert_has_the_cases(server: &Server) {
 
 #[tokio::test]
 async fn the_reports_of_other_schemas_and_of_a_server_are_posted() {
-    let (files, database) = (Folder::of_cases(), Database::sqlite());
+    let files = ResultFolder::of_cases();
+    let database = Database::sqlite();
     let server = Server::start(&database);
     let post_file = async |file| post(&server, &std::fs::read_to_string(files.path(file)).unwrap()).await;
     for (file, ..) in cases() {
@@ -57,8 +58,9 @@ async fn the_reports_of_other_schemas_and_of_a_server_are_posted() {
 }
 
 #[tokio::test]
-async fn they_are_submitted() {
-    let (files, database) = (Folder::of_cases(), Database::sqlite());
+async fn reports_are_submitted() {
+    let files = ResultFolder::of_cases();
+    let database = Database::sqlite();
     let server = Server::start(&database);
     assert!(send(&files, &server, "submit lnt-empty.json").success().starts_with("Runs stored: 0;"));
     let all = cases().map(|(file, ..)| file).join(" ");
@@ -68,8 +70,9 @@ async fn they_are_submitted() {
 }
 
 #[tokio::test]
-async fn a_folder_of_them_is_imported_without_its_other_json() {
-    let (files, database) = (Folder::of_cases(), Database::sqlite());
+async fn a_folder_of_reports_is_imported_without_its_other_json() {
+    let files = ResultFolder::of_cases();
+    let database = Database::sqlite();
     let server = Server::start(&database);
     files.write("reports/settings.json", r#"{"width": 80}"#);
     files.write("reports/compile_commands.json", r#"[{"file": "a.c"}]"#);
@@ -103,7 +106,7 @@ async fn the_revision_is_never_guessed_among_several_fields() {
 #[test]
 fn text_is_left_out_only_where_the_field_is_no_metric() {
     let with_tests = |tests: Value| {
-        Folder::with(&[("t", &json!({"machine": {"name": "m"}, "run": {}, "tests": tests}).to_string())])
+        ResultFolder::with(&[("t", &json!({"machine": {"name": "m"}, "run": {}, "tests": tests}).to_string())])
     };
     let tests = json!([{"name": "a", "score": "2", "key": "1e5", "md5": "12"}, {"name": "b", "score": 3, "key": "ff"}]);
     assert_eq!(with_tests(tests).values("t"), ["score a 2.0", "score b 3.0"]);
@@ -115,9 +118,12 @@ fn text_is_left_out_only_where_the_field_is_no_metric() {
 
 #[test]
 fn runs_on_another_os_or_hardware_get_no_verdict() {
-    let files = Folder::of_cases();
-    let unlike = files.json("os-old.json os-new.json")["tables"][0]["unlike"].to_string();
-    assert!(["x86_64", "aarch64", "Linux 5.4", "Linux 6.8"].iter().all(|part| unlike.contains(part)), "{unlike}");
+    let files = ResultFolder::of_cases();
+    let mismatched = files.json("os-old.json os-new.json")["tables"][0]["unlike"].to_string();
+    assert!(
+        ["x86_64", "aarch64", "Linux 5.4", "Linux 6.8"].iter().all(|part| mismatched.contains(part)),
+        "{mismatched}"
+    );
     assert_eq!(files.optrack("compare os-old.json os-new.json --fail-above 1%").status, 2);
 }
 

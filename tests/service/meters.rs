@@ -4,23 +4,23 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::harness::{finish, optrack};
-use crate::toy_compiler::Toy;
+use crate::harness::{execute, optrack};
+use crate::toy_compiler::ToyProject;
 
 fn results(command: &mut Command) -> Vec<Value> {
-    let run: Value = serde_json::from_str(&finish(command).success()).unwrap();
+    let run: Value = serde_json::from_str(&execute(command).success()).unwrap();
     run["results"].as_array().unwrap().clone()
 }
 
-fn run(toy: &Toy) -> Command {
+fn run(toy: &ToyProject) -> Command {
     let mut command = optrack(toy.folder());
     command.arg("run");
     command
 }
 
 /// A toy whose one config runs `command` over `suite`.
-fn with_command(suite: &str, command: &str) -> Toy {
-    let toy = Toy::new();
+fn with_command(suite: &str, command: &str) -> ToyProject {
+    let toy = ToyProject::new();
     toy.commit(1, "");
     toy.write(
         "optrack.toml",
@@ -31,10 +31,10 @@ fn with_command(suite: &str, command: &str) -> Toy {
 
 #[test]
 fn a_compiler_sees_the_same_wherever_it_is_checked_out() {
-    let toy = Toy::new();
-    toy.set("", "env = { TOOLS = '{checkout}/tools' }");
+    let toy = ToyProject::new();
+    toy.add_settings("", "env = { TOOLS = '{checkout}/tools' }");
     let seen = toy.path("seen");
-    // Where the kernel allows it, as `setarch` tells, addresses are the same too.
+    // Addresses are the same too, if the kernel lets a process turn off their randomization. `setarch` tests that.
     let addresses = "setarch -R true 2>/dev/null && grep stack /proc/self/maps";
     toy.commit(1, &format!(r#"{{ echo "$0 $@"; pwd; env; {addresses}; }} > '{}'"#, seen.display()));
     results(run(&toy).env("LANG", "de_DE"));
@@ -49,8 +49,8 @@ fn a_compiler_sees_the_same_wherever_it_is_checked_out() {
 
 #[test]
 fn passing_the_memory_limit_ends_the_whole_group() {
-    let toy = Toy::new();
-    toy.set("", "memory_mib = 48");
+    let toy = ToyProject::new();
+    toy.add_settings("", "memory_mib = 48");
     let hold = "dd if=/dev/zero bs=30M count=1 | sleep 600";
     let at_once = "dd if=/dev/zero of=/dev/null bs=60M count=1";
     toy.commit(1, &format!("case $1 in *main.c) {hold} & {hold} & {};; *lib.c) {at_once};; esac", toy.hang()));
@@ -62,10 +62,10 @@ fn passing_the_memory_limit_ends_the_whole_group() {
 }
 
 #[test]
-fn auto_says_what_it_took_and_a_missing_meter_says_how_to_get_it() {
-    let toy = Toy::new();
+fn auto_says_which_meter_it_chose_and_a_missing_meter_says_how_to_get_it() {
+    let toy = ToyProject::new();
     toy.commit(1, "");
-    let without_valgrind = |meter| finish(run(&toy).env("PATH", "/nowhere").args(["--meter", meter]));
+    let without_valgrind = |meter| execute(run(&toy).env("PATH", "/nowhere").args(["--meter", meter]));
     without_valgrind("cachegrind").assert_error("valgrind does not run; install it");
     let said = without_valgrind("auto").stderr;
     let has_counters = !without_valgrind("hardware").stderr.contains("--meter hardware: ");
@@ -113,10 +113,10 @@ fn passes_are_timed_in_an_execution_of_their_own() {
         let metrics = &results(&mut run(&toy))[0]["metrics"];
         assert_eq!(metrics["time.pass.dfa-jump-threading.wall"].as_array().unwrap().len(), 2, "{metrics}");
     }
-    let toy = Toy::new();
-    toy.set("", "timings = ['2']");
+    let toy = ToyProject::new();
+    toy.add_settings("", "timings = ['2']");
     toy.commit(1, "");
-    let untimed = finish(&mut run(&toy));
+    let untimed = execute(&mut run(&toy));
     assert!(untimed.stderr.contains("wrote no timings"), "{}", untimed.stderr);
     assert_eq!(serde_json::from_str::<Value>(&untimed.success()).unwrap()["results"][0]["metrics"]["size-file"], 10);
 }
@@ -137,15 +137,15 @@ fn llvms_own_timings_are_read() {
 
 #[test]
 fn the_quick_loop_interleaves_filters_and_skips_builds() {
-    let toy = Toy::new();
+    let toy = ToyProject::new();
     let note = |what: &str| format!("printf {what} >> '{}'", toy.path("events").display());
     toy.write("repo/build.sh", &format!("{}; cp cc.sh built.sh", note("B")));
     toy.commit(2, &note("o"));
     toy.edit(3, &note("n"));
     let compare = |args: &[&str]| {
         toy.write("events", "");
-        let text = finish(run(&toy).args(["--stat", "size-file"]).args(args)).success();
-        (crate::harness::fold(text.rsplit("difference").next().unwrap()), toy.read("events"))
+        let text = execute(run(&toy).args(["--stat", "size-file"]).args(args)).success();
+        (crate::harness::collapse_whitespace(text.rsplit("difference").next().unwrap()), toy.read("events"))
     };
     // At the end, each side runs once more to show what it loads.
     for (args, change, events) in [
@@ -156,13 +156,13 @@ fn the_quick_loop_interleaves_filters_and_skips_builds() {
     ] {
         assert_eq!(compare(args), (change.into(), events.into()), "{args:?}");
     }
-    finish(run(&toy).args(["--benchmark", "ap"])).assert_error("no benchmark matches ap; the suite has app, lib");
+    execute(run(&toy).args(["--benchmark", "ap"])).assert_error("no benchmark matches ap; the suite has app, lib");
 }
 
 #[test]
 fn a_config_can_inherit_further_variables_but_no_secret() {
-    let toy = Toy::new();
-    toy.set("", "inherit = ['MYCC_*', 'OPTRACK_*', 'PGPASSWORD']");
+    let toy = ToyProject::new();
+    toy.add_settings("", "inherit = ['MYCC_*', 'OPTRACK_*', 'PGPASSWORD']");
     toy.commit(1, &format!("env > '{}'", toy.path("seen").display()));
     let variables =
         [("MYCC_LICENCE", "kept"), ("OTHER", "hidden"), ("OPTRACK_TOKEN", "hidden"), ("PGPASSWORD", "hidden")];

@@ -10,7 +10,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 pub const TOKEN: &str = "secret-token";
-/// May write to the repository. `reader` may read it, and nobody else is known.
+/// This user may write to the repository. The user `reader` may only read, and the forge knows no other user.
 pub const WRITER: &str = "maintainer";
 pub const ACTIONS: &str = "github-actions[bot]";
 
@@ -24,13 +24,13 @@ pub struct Fault {
 }
 
 #[derive(Default)]
-pub struct Thread {
-    /// Each comment's author and body. Its index is its id.
+pub struct ForgeState {
+    /// Each comment's author and body. A comment's index is its id.
     pub comments: Vec<(String, String)>,
     pub user: String,
     pub is_read_only: bool,
     pub pull: Value,
-    /// Each with its commit.
+    /// Each status comes with its commit's hash.
     pub statuses: Vec<(String, Value)>,
     pub faults: VecDeque<Fault>,
     pub writes: Vec<std::time::Instant>,
@@ -39,15 +39,15 @@ pub struct Thread {
 #[derive(Clone)]
 pub struct MockForge {
     pub origin: String,
-    thread: Arc<Mutex<Thread>>,
+    state: Arc<Mutex<ForgeState>>,
 }
 
 impl MockForge {
     pub fn start(user: &str) -> MockForge {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let thread = Arc::new(Mutex::new(Thread { user: user.into(), ..Thread::default() }));
-        let forge = MockForge { origin: format!("http://{}", listener.local_addr().unwrap()), thread };
+        let state = Arc::new(Mutex::new(ForgeState { user: user.into(), ..ForgeState::default() }));
+        let forge = MockForge { origin: format!("http://{}", listener.local_addr().unwrap()), state };
         let router = Router::new().fallback(answer).with_state(forge.clone());
         let serve = async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await.unwrap() };
         std::thread::spawn(|| {
@@ -56,12 +56,12 @@ impl MockForge {
         forge
     }
 
-    pub fn thread(&self) -> MutexGuard<'_, Thread> {
-        self.thread.lock().unwrap()
+    pub fn state(&self) -> MutexGuard<'_, ForgeState> {
+        self.state.lock().unwrap()
     }
 }
 
-fn refusal(status: u16, message: &str) -> Response {
+fn error_reply(status: u16, message: &str) -> Response {
     (StatusCode::from_u16(status).unwrap(), Json(json!({"message": message}))).into_response()
 }
 
@@ -72,38 +72,64 @@ async fn answer(
     headers: HeaderMap,
     body: String,
 ) -> Response {
-    let mut thread = forge.thread();
+    let mut state = forge.state();
     if headers["authorization"] != format!("Bearer {TOKEN}") || !headers.contains_key("user-agent") {
-        return refusal(401, "Bad credentials");
+        return error_reply(401, "Bad credentials");
     }
-    thread.writes.extend((method != Method::GET).then(std::time::Instant::now));
-    let Some(fault) = thread.faults.pop_front_if(|fault| fault.method == method) else {
-        return route(&mut thread, &forge.origin, &method, &uri, &body);
+    if method != Method::GET {
+        state.writes.push(std::time::Instant::now());
+    }
+    let Some(fault) = state.faults.pop_front_if(|fault| fault.method == method) else {
+        return route(&mut state, &forge.origin, &method, &uri, &body);
     };
     if fault.takes_effect {
-        route(&mut thread, &forge.origin, &method, &uri, &body);
+        route(&mut state, &forge.origin, &method, &uri, &body);
     }
-    (AppendHeaders(fault.headers), refusal(fault.status, "not now")).into_response()
+    (AppendHeaders(fault.headers), error_reply(fault.status, "not now")).into_response()
 }
 
-fn look_up(thread: &Thread, path: &str) -> Option<Response> {
+fn look_up(state: &ForgeState, path: &str) -> Option<Response> {
     Some(match Vec::from_iter(path.strip_prefix("repos/group/cc/")?.split('/'))[..] {
         ["commits", _, "pulls"] => {
             Json(json!([{"number": 6, "merged_at": null}, {"number": 7, "merged_at": "2024-06-20T09:00:00Z"}]))
                 .into_response()
         }
-        ["pulls", "7"] => Json(&thread.pull).into_response(),
+        ["pulls", "7"] => Json(&state.pull).into_response(),
         ["collaborators", WRITER, "permission"] => {
             Json(json!({"permission": "write", "role_name": "maintain"})).into_response()
         }
         ["collaborators", "reader", "permission"] => {
             Json(json!({"permission": "read", "role_name": "triage"})).into_response()
         }
-        _ => refusal(404, "Not Found"),
+        _ => error_reply(404, "Not Found"),
     })
 }
 
-fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &str) -> Response {
+fn user_json(name: &str, is_github: bool) -> Value {
+    let key = if is_github { "login" } else { "username" };
+    json!({key: name, "id": 1})
+}
+
+fn list_comments(state: &ForgeState, origin: &str, uri: &Uri, is_github: bool) -> Response {
+    const DEFAULT_PAGE_SIZE: usize = 20;
+    const MAX_PAGE_SIZE: usize = 100;
+    let query: HashMap<String, usize> = Query::try_from_uri(uri).unwrap().0;
+    let size = query.get("per_page").map_or(DEFAULT_PAGE_SIZE, |&size| size.min(MAX_PAGE_SIZE));
+    let page = *query.get("page").unwrap_or(&1);
+    let author_key = if is_github { "user" } else { "author" };
+    let mut comments = Vec::new();
+    for (id, (author, body)) in state.comments.iter().enumerate().skip((page - 1) * size).take(size) {
+        comments.push(json!({"id": id, "body": body, author_key: user_json(author, is_github)}));
+    }
+    let link = |page, relation| format!("<{origin}{}?per_page={size}&page={page}>; rel=\"{relation}\"", uri.path());
+    let mut links = vec![link(1, "first")];
+    if page * size < state.comments.len() {
+        links.push(link(page + 1, "next"));
+    }
+    ([("link", links.join(", "))], Json(comments)).into_response()
+}
+
+fn route(state: &mut ForgeState, origin: &str, method: &Method, uri: &Uri, body: &str) -> Response {
     let is_github = uri.path().starts_with("/api/v3/");
     let (list, item, update, limit) = if is_github {
         ("repos/group/cc/issues/7/comments", "repos/group/cc/issues/comments/", Method::PATCH, 65_536)
@@ -111,38 +137,32 @@ fn route(thread: &mut Thread, origin: &str, method: &Method, uri: &Uri, body: &s
         let notes = "projects/group%2Fcc/merge_requests/7/notes/";
         (notes.trim_end_matches('/'), notes, Method::PUT, 1_000_000)
     };
-    let user = |name: &str| json!({if is_github { "login" } else { "username" }: name, "id": 1});
     let path = &uri.path()["/api/v3/".len()..];
     if method == Method::GET && path == list {
-        let query: HashMap<String, usize> = Query::try_from_uri(uri).unwrap().0;
-        let (size, page) = (query.get("per_page").map_or(20, |&size| size.min(100)), *query.get("page").unwrap_or(&1));
-        let shown = thread.comments.iter().enumerate().skip((page - 1) * size).take(size);
-        let shown = shown.map(|(id, (author, body))| json!({"id": id, "body": body, if is_github { "user" } else { "author" }: user(author)}));
-        let link = |page, relation| format!("<{origin}{}?per_page={size}&page={page}>; rel=\"{relation}\"", uri.path());
-        let links =
-            [link(1, "first")].into_iter().chain((page * size < thread.comments.len()).then(|| link(page + 1, "next")));
-        return ([("link", Vec::from_iter(links).join(", "))], Json(Value::from_iter(shown))).into_response();
-    } else if method == Method::GET && path == "user" && !thread.user.ends_with("[bot]") {
-        return Json(user(&thread.user)).into_response();
-    } else if let Some(response) = look_up(thread, path).filter(|_| method == Method::GET) {
+        return list_comments(state, origin, uri, is_github);
+    } else if method == Method::GET && path == "user" && !state.user.ends_with("[bot]") {
+        return Json(user_json(&state.user, is_github)).into_response();
+    } else if method == Method::GET
+        && let Some(response) = look_up(state, path)
+    {
         return response;
-    } else if path == "user" || thread.is_read_only {
-        return refusal(403, "Resource not accessible by integration");
+    } else if path == "user" || state.is_read_only {
+        return error_reply(403, "Resource not accessible by integration");
     } else if let Some(commit) = path.strip_prefix("repos/group/cc/statuses/") {
         let status: Value = serde_json::from_str(body).unwrap();
         if status["description"].as_str().unwrap().chars().count() > 140 {
-            return refusal(422, "description is too long");
+            return error_reply(422, "description is too long");
         }
-        thread.statuses.push((commit.into(), status));
+        state.statuses.push((commit.into(), status));
         return (StatusCode::CREATED, "{}").into_response();
     }
     let text = serde_json::from_str::<Value>(body).unwrap_or_default()["body"].as_str().unwrap_or_default().to_owned();
-    match path.strip_prefix(item).and_then(|id| thread.comments.get_mut(id.parse::<usize>().ok()?)) {
-        _ if text.chars().count() > limit => return refusal(422, "Body is too long"),
-        Some(comment) if comment.0 != thread.user => return refusal(403, "Resource not accessible by integration"),
+    match path.strip_prefix(item).and_then(|id| state.comments.get_mut(id.parse::<usize>().ok()?)) {
+        _ if text.chars().count() > limit => return error_reply(422, "Body is too long"),
+        Some(comment) if comment.0 != state.user => return error_reply(403, "Resource not accessible by integration"),
         Some(comment) if method == update => comment.1 = text,
-        None if method == Method::POST && path == list => thread.comments.push((thread.user.clone(), text)),
-        _ => return refusal(404, "Not Found"),
+        None if method == Method::POST && path == list => state.comments.push((state.user.clone(), text)),
+        _ => return error_reply(404, "Not Found"),
     }
-    Json(json!({"id": thread.comments.len()})).into_response()
+    Json(json!({"id": state.comments.len()})).into_response()
 }

@@ -14,7 +14,7 @@ use crate::harness::{Page, Server, create_token, run};
 async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     let database = Database::sqlite();
     let server = Server::start(&database);
-    let markup = |place: &str| format!("\"'><b>{place}</b>&amp;#?");
+    let markup = |field: &str| format!("\"'><b>{field}</b>&amp;#?");
     let side = |hash: &str, size: u32| {
         json!({"commit": {"hash": markup(hash), "subject": markup("subject"), "author": markup("author")},
                "config": markup("config"), "setup": {markup("key"): markup("value")},
@@ -22,20 +22,24 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
                            {"benchmark": "other", "error": markup("stderr")}]})
     };
     server.submit(json!([side("old", 1), side("new", 2)])).await;
-    server.settle(&markup("new")).await;
-    assert_eq!(server.ask("triage", json!({"commits": [markup("new")], "note": markup("note")})).await.0, 200);
+    server.wait_until_idle(&markup("new")).await;
+    assert_eq!(server.post_to("triage", json!({"commits": [markup("new")], "note": markup("note")})).await.0, 200);
 
-    let (mut due, mut seen, mut texts) = (vec![Url::parse(&server.url).unwrap()], BTreeSet::new(), BTreeMap::new());
+    let mut due = vec![Url::parse(&server.url).unwrap()];
+    let mut seen = BTreeSet::new();
+    let mut texts = BTreeMap::new();
     while let Some(url) = due.pop() {
         let page = Page::fetch(url.as_str()).await;
         assert_eq!((page.status, page.texts("b, script:not([src]), style, [style]").len()), (200, 0), "{url}");
         *texts.entry(url.path().to_owned()).or_insert(String::new()) += &page.texts("body").concat();
         for link in page.links("body a").iter().map(|link| url.join(link).unwrap()) {
             let keys = BTreeSet::from_iter(link.query_pairs().map(|(key, _)| key.into_owned()));
-            due.extend((!keys.contains("format") && seen.insert((link.path().to_owned(), keys))).then_some(link));
+            if !keys.contains("format") && seen.insert((link.path().to_owned(), keys)) {
+                due.push(link);
+            }
         }
     }
-    for (path, places) in [
+    for (path, fields) in [
         ("", "subject author config p.N"),
         ("/commit", "stderr key value"),
         ("/compare", "n stderr subject"),
@@ -44,9 +48,9 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
         ("/graphs", "n p.N"),
         ("/changes", "subject note n"),
     ] {
-        places
-            .split(' ')
-            .for_each(|place| assert!(texts[&format!("/p{path}")].contains(&markup(place)), "{place} in {path}"));
+        for field in fields.split(' ') {
+            assert!(texts[&format!("/p{path}")].contains(&markup(field)), "{field} in {path}");
+        }
     }
     let comparison = server.page("/p/compare?details=1").await;
     assert_eq!(comparison.texts("tr.file th"), [markup("file")]);
@@ -56,7 +60,7 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     assert_eq!(error.links("main p a"), ["/p", "/p/queue"]);
 }
 
-/// Else the site could not be served under a prefix.
+/// Such a link would break when the site is served under a prefix.
 #[test]
 fn no_template_or_script_starts_a_link_at_the_servers_root() {
     let folders = ["templates", "static"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Page, Running, Server, column, create_token, eventually, finish, http, optrack, run, with};
-use crate::toy_compiler::Toy;
+use crate::harness::{
+    ChildProcess, Page, Server, create_token, eventually, execute, http, optrack, pluck, run, with_field,
+};
+use crate::toy_compiler::ToyProject;
 
 on_both_databases!(
     requests_go_first_and_can_be_cancelled_and_retried,
@@ -20,7 +22,7 @@ const NO_WORKER: [&str; 2] = ["--workers", "0"];
 async fn do_a_job(server: &Server) -> Value {
     let lease = server.post_as(&server.token, "leases", json!({"machine": "default"})).await.1;
     let route = format!("leases/{}/{}/runs", lease["attempt"]["job"], lease["attempt"]["number"]);
-    let runs = with(run(lease["commit"].clone(), json!({"size": 1})), "config", json!("O2"));
+    let runs = with_field(run(lease["commit"].clone(), json!({"size": 1})), "config", json!("O2"));
     assert_eq!(server.post_as(&server.token, &route, runs).await.0, 201);
     lease["commit"].clone()
 }
@@ -31,15 +33,15 @@ async fn cancel(server: &Server, token: &str, job: &Value) -> u16 {
 }
 
 async fn requests_go_first_and_can_be_cancelled_and_retried(database: &Database) {
-    let toy = Toy::new();
-    toy.set("measure_every = 4", "");
+    let toy = ToyProject::new();
+    toy.add_settings("measure_every = 4", "");
     let commits = toy.history([1; 7]);
     let server = Server::start_in(toy.folder(), database, &NO_WORKER);
-    server.wait_for_tip(&commits[6]).await;
-    let (status, job) = server.ask("jobs", json!({"commit": &commits[2][..8]})).await;
+    server.wait_for_head(&commits[6]).await;
+    let (status, job) = server.post_to("jobs", json!({"commit": &commits[2][..8]})).await;
     assert_eq!((status, &job["position"], &job["base"]), (201, &json!(1), &json!(commits[1])));
-    assert_eq!(server.ask("jobs", json!({"commit": commits[2]})).await.0, 200);
-    let purposes = async || column(&server.jobs("queued").await.into(), "purpose");
+    assert_eq!(server.post_to("jobs", json!({"commit": commits[2]})).await.0, 200);
+    let purposes = async || pluck(&server.jobs("queued").await.into(), "purpose");
     assert_eq!(purposes().await, json!(["request", "base", "head", "gap", "gap"]));
     for (body, status) in [
         (json!({"commit": "nowhere"}), 404),
@@ -47,13 +49,14 @@ async fn requests_go_first_and_can_be_cancelled_and_retried(database: &Database)
         (json!({"commit": "main", "config": "O9"}), 422),
         (json!({"commit": "main", "build": "id"}), 422),
     ] {
-        assert_eq!(server.ask("jobs", body).await.0, status);
+        assert_eq!(server.post_to("jobs", body).await.0, status);
     }
 
     assert_eq!(cancel(&server, &create_token(database, "other"), &job).await, 401);
     assert_eq!(cancel(&server, &server.token, &job).await, 200);
     assert_eq!(purposes().await, json!(["head", "gap", "gap"]));
-    let (queue, id) = (format!("{}/p/queue", server.url), job["id"].to_string());
+    let queue = format!("{}/p/queue", server.url);
+    let id = job["id"].to_string();
     assert_eq!(Page::post(&queue, &[("token", "wrong"), ("retry", &id)]).await.status, 401);
     let page = Page::post(&queue, &[("token", &server.token), ("retry", &id)]).await;
     assert_eq!(page.texts("#jobs .state")[..2], ["queued, place 1", "queued, place 2"]);
@@ -65,7 +68,7 @@ async fn requests_go_first_and_can_be_cancelled_and_retried(database: &Database)
     assert!([1, 2].iter().all(|&index| first_two.contains(&json!(commits[index]))));
     assert_eq!(server.page(job["link"].as_str().unwrap()).await.status, 200);
     assert_eq!(
-        (cancel(&server, &server.token, &job).await, server.ask(&format!("jobs/{id}/retry"), Value::Null).await.0),
+        (cancel(&server, &server.token, &job).await, server.post_to(&format!("jobs/{id}/retry"), Value::Null).await.0),
         (409, 409)
     );
     let head = server.jobs("queued").await.remove(0);
@@ -73,19 +76,19 @@ async fn requests_go_first_and_can_be_cancelled_and_retried(database: &Database)
     cancel(&server, &server.token, &head).await;
     assert_eq!(do_a_job(&server).await, commits[0]);
     assert_eq!(
-        column(&server.get("commits?limit=3").await["commits"], "reason"),
+        pluck(&server.get("commits?limit=3").await["commits"], "reason"),
         json!(["cancelled", "skipped: measure_every = 4", "queued"])
     );
 }
 
 async fn under_overload_the_queue_is_bounded_and_the_head_fresh(database: &Database) {
-    let toy = Toy::new();
-    toy.set("backfill = 40\nhorizon = 30", "");
+    let toy = ToyProject::new();
+    toy.add_settings("backfill = 40\nhorizon = 30", "");
     toy.history([1; 40]);
     let server = Server::start_in(toy.folder(), database, &NO_WORKER);
     for _ in 0..3 {
         let [_, head] = [1, 1].map(|copies| toy.commit(copies, ""));
-        server.wait_for_tip(&head).await;
+        server.wait_for_head(&head).await;
         assert!(server.jobs("queued").await.len() == 11 && server.get("jobs").await["backlog"].as_u64() <= Some(30));
         assert_eq!(do_a_job(&server).await, head);
     }
@@ -96,12 +99,12 @@ async fn under_overload_the_queue_is_bounded_and_the_head_fresh(database: &Datab
 }
 
 async fn branches_and_forks_are_measured_against_their_base(database: &Database) {
-    let toy = Toy::new();
-    toy.set("measure_every = 100\nbranches = ['perf/*']\nforks = { alice = 'fork', gone = 'nowhere' }", "");
+    let toy = ToyProject::new();
+    toy.add_settings("measure_every = 100\nbranches = ['perf/*']\nforks = { alice = 'fork', gone = 'nowhere' }", "");
     let commits = toy.history([1, 2, 4]);
     toy.git(&["clone", ".", "../fork"]);
     let server = Server::start_in(toy.folder(), database, &[]);
-    server.settle(&commits[2]).await;
+    server.wait_until_idle(&commits[2]).await;
 
     let expect = async |branch: &str, hash: &str, change: &str| {
         let is_done = async || server.get(&format!("compare?to={branch}&stat=size-file")).await;
@@ -109,11 +112,11 @@ async fn branches_and_forks_are_measured_against_their_base(database: &Database)
             server.jobs("done").await.iter().any(|job| job["commit"] == hash)
         })
         .await;
-        server.settle(&commits[2]).await;
+        server.wait_until_idle(&commits[2]).await;
         assert_eq!([&is_done().await["from"], &is_done().await["to"]], [commits[1].as_str(), hash]);
         let queue = server.page("/p/queue").await;
-        let place = queue.texts("#branches a").iter().position(|name| name == branch).unwrap();
-        let link = queue.links("#branches a").remove(place) + "&stat=size-file";
+        let position = queue.texts("#branches a").iter().position(|name| name == branch).unwrap();
+        let link = queue.links("#branches a").remove(position) + "&stat=size-file";
         assert_eq!(server.page(&link).await.texts(".result tfoot .number"), [change]);
     };
     toy.git(&["checkout", "-b", "perf/x", &commits[1]]);
@@ -122,20 +125,20 @@ async fn branches_and_forks_are_measured_against_their_base(database: &Database)
     toy.git(&["checkout", "-b", "other", &commits[1]]);
     let unfollowed = toy.commit(5, "");
     toy.git(&["-C", "../fork", "checkout", "-b", "perf/x", &commits[1]]);
-    let _worker = crate::harness::Running::start(&mut server.worker(toy.folder()));
+    let _worker = crate::harness::ChildProcess::start(&mut server.worker(toy.folder()));
     toy.write("fork/cc.sh", r#"cat "$1" > "$2""#);
     toy.git(&["-C", "../fork", "commit", "-am", "Copy once"]);
     expect("alice:perf/x", &toy.git(&["-C", "../fork", "rev-parse", "HEAD"]), "-50.0%").await;
     assert!(server.get("jobs").await["poll_error"].as_str().unwrap().starts_with("cannot follow the branches of gone"));
 
     assert_eq!(server.api(&format!("compare?to={unfollowed}")).await.0, 404);
-    let job = server.ask("jobs", json!({"commit": "other"})).await.1;
+    let job = server.post_to("jobs", json!({"commit": "other"})).await.1;
     assert_eq!([&job["commit"], &job["base"]], [&unfollowed, &commits[1]]);
     toy.git(&["branch", "-D", "perf/x"]);
-    eventually("it is gone", async || column(&server.get("jobs").await["branches"], "name") == json!(["alice:perf/x"]))
+    eventually("it is gone", async || pluck(&server.get("jobs").await["branches"], "name") == json!(["alice:perf/x"]))
         .await;
     assert_eq!(
-        column(&server.get("series?stat=cc.NumCopies&benchmark=lib").await["points"], "value"),
+        pluck(&server.get("series?stat=cc.NumCopies&benchmark=lib").await["points"], "value"),
         json!([1.0, 2.0, 4.0])
     );
 }
@@ -148,17 +151,17 @@ command = ["sh", "{checkout}/built.sh", "{input}", "{output}", "{stats}", "3"]
 "#;
 
 async fn a_config_on_request_is_an_experiment(database: &Database) {
-    let toy = Toy::new();
-    toy.set("", &format!("{SECOND_CONFIG}on_request = true"));
+    let toy = ToyProject::new();
+    toy.add_settings("", &format!("{SECOND_CONFIG}on_request = true"));
     let hash = toy.commit(2, "");
     let server = Server::start_in(toy.folder(), database, &[]);
-    server.settle(&hash).await;
+    server.wait_until_idle(&hash).await;
     assert_eq!(server.get("commits").await["commits"][0]["measured"], true);
     assert_eq!(server.api("compare?from_config=O2&to_config=thrice").await.0, 404);
 
-    let job = server.ask("jobs", json!({"commit": "main", "config": "thrice"})).await.1;
+    let job = server.post_to("jobs", json!({"commit": "main", "config": "thrice"})).await.1;
     assert_eq!(job["configs"], json!(["thrice"]));
-    server.settle(&hash).await;
+    server.wait_until_idle(&hash).await;
     let page = server.page(&format!("{}&stat=size-file", job["link"].as_str().unwrap())).await;
     assert_eq!(page.texts(".result tfoot tr"), ["Geomean difference 50.0% regressed"]);
     assert_eq!(page.texts("select[name$=config] option[selected]"), ["O2", "thrice"]);
@@ -176,32 +179,33 @@ async fn a_config_on_request_is_an_experiment(database: &Database) {
         "thrice",
     ];
     for command in [&on_server[..], &["run", "--config", "thrice", "--base-config", "O2", "--seconds", "0"]] {
-        let text = finish(optrack(toy.folder()).args(command).args(["--stat", "size-file"])).success();
+        let text = execute(optrack(toy.folder()).args(command).args(["--stat", "size-file"])).success();
         assert!(text.contains("O2 → thrice") && text.ends_with("50.0%  regressed\n"), "{text}");
     }
 }
 
 async fn each_pool_and_a_new_config_catch_up(database: &Database) {
-    let toy = Toy::new();
+    let toy = ToyProject::new();
     let commits = toy.history([1, 1, 1]);
     let mut server = Server::start_in(toy.folder(), database, &[]);
-    server.settle(&commits[2]).await;
+    server.wait_until_idle(&commits[2]).await;
     server.process.interrupt();
-    toy.set("", SECOND_CONFIG);
+    toy.add_settings("", SECOND_CONFIG);
     let server = Server::start_in(toy.folder(), database, &[]);
-    let _worker = Running::start(server.worker(toy.folder()).args(["--machine", "arm"]));
+    let _worker = ChildProcess::start(server.worker(toy.folder()).args(["--machine", "arm"]));
     eventually("the pool is known", async || server.get("jobs").await["workers"][0]["machine"] == "arm").await;
-    server.settle(&commits[2]).await;
+    server.wait_until_idle(&commits[2]).await;
     for stream in ["config=thrice&machine=default", "config=thrice&machine=arm", "config=O2&machine=arm"] {
         let series = server.get(&format!("series?stat=size-file&benchmark=lib&{stream}")).await;
-        assert_eq!(column(&series["points"], "commit"), json!(commits));
+        assert_eq!(pluck(&series["points"], "commit"), json!(commits));
     }
-    assert_eq!(server.ask("jobs", json!({"commit": "main", "machine": "mips"})).await.0, 422);
+    assert_eq!(server.post_to("jobs", json!({"commit": "main", "machine": "mips"})).await.0, 422);
 }
 
 #[tokio::test]
 async fn an_unreachable_repository_is_shown_and_outlasted() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
+    let toy = ToyProject::new();
+    let database = Database::sqlite();
     let hash = toy.commit(1, "");
     std::fs::rename(toy.path("repo"), toy.path("away")).unwrap();
     let server = Server::start_in(toy.folder(), &database, &[]);
@@ -211,6 +215,6 @@ async fn an_unreachable_repository_is_shown_and_outlasted() {
     })
     .await;
     std::fs::rename(toy.path("away"), toy.path("repo")).unwrap();
-    server.settle(&hash).await;
+    server.wait_until_idle(&hash).await;
     eventually("it is forgotten", async || notices().await.is_empty()).await;
 }

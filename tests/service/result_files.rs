@@ -5,21 +5,23 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{Finished, finish, optrack};
+use crate::harness::{CommandOutput, execute, optrack};
 
-pub struct Folder(TempDir);
+pub struct ResultFolder(TempDir);
 
-impl Folder {
-    pub fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+impl ResultFolder {
+    pub fn with(files: &[(&str, &str)]) -> ResultFolder {
+        let folder = ResultFolder(TempDir::new().unwrap());
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 
     /// A copy of `tests/cases/results`.
-    pub fn of_cases() -> Folder {
+    pub fn of_cases() -> ResultFolder {
         let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/results");
-        let folder = Folder::with(&[]);
+        let folder = ResultFolder::with(&[]);
         for entry in walkdir::WalkDir::new(&cases).into_iter().map(Result::unwrap) {
             if entry.file_type().is_file() {
                 let name = entry.path().strip_prefix(&cases).unwrap().to_str().unwrap();
@@ -38,8 +40,8 @@ impl Folder {
         std::fs::write(self.path(name), text).unwrap();
     }
 
-    pub fn optrack(&self, args: &str) -> Finished {
-        finish(optrack(self.0.path()).args(args.split(' ')))
+    pub fn optrack(&self, args: &str) -> CommandOutput {
+        execute(optrack(self.0.path()).args(args.split(' ')))
     }
 
     pub fn json(&self, args: &str) -> Value {
@@ -61,7 +63,7 @@ impl Folder {
         values.extend(
             list(&comparison["failures"])
                 .iter()
-                .map(|it| format!("{}: {}", text(&it["benchmark"]), text(&it["error"]))),
+                .map(|failure| format!("{}: {}", text(&failure["benchmark"]), text(&failure["error"]))),
         );
         values
     }

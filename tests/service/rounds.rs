@@ -1,21 +1,21 @@
-//! Counting twice to learn the noise, and two sides that take turns until their difference is known well enough.
+//! Counting twice to learn the noise, and interleaved rounds that go on until a difference is known well enough.
 
 use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Finished, Server, finish, optrack};
-use crate::toy_compiler::Toy;
+use crate::harness::{CommandOutput, Server, execute, optrack};
+use crate::toy_compiler::ToyProject;
 
-on_both_databases!(a_request_takes_turns_with_its_base_and_leaves_the_history_alone);
+on_both_databases!(a_request_is_interleaved_with_its_base_and_leaves_the_history_alone);
 
 /// A toy whose compiler is `tests/cases/hashing-compiler.c`, with three files of 3,000 words.
-fn hashing_toy() -> Toy {
-    let toy = Toy::new();
+fn hashing_toy() -> ToyProject {
+    let toy = ToyProject::new();
     toy.commit(1, "");
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/hashing-compiler.c");
-    finish(Command::new("cc").args(["-O1", source, "-o"]).arg(toy.path("repo/cc"))).success();
+    execute(Command::new("cc").args(["-O1", source, "-o"]).arg(toy.path("repo/cc"))).success();
     for name in ["a", "b", "c"] {
         toy.write(&format!("words/{name}/in.c"), &(0..3000).map(|index| format!("{name}{index} ")).collect::<String>());
     }
@@ -24,18 +24,23 @@ fn hashing_toy() -> Toy {
     toy
 }
 
-fn run(toy: &Toy, args: &[&str]) -> Finished {
-    finish(optrack(toy.folder()).arg("run").args(args))
+fn run(toy: &ToyProject, args: &[&str]) -> CommandOutput {
+    execute(optrack(toy.folder()).arg("run").args(args))
 }
 
-fn table(outcome: &Finished, stat: &str) -> Value {
+fn table(outcome: &CommandOutput, metric_name: &str) -> Value {
     let comparison: Value = serde_json::from_str(&outcome.stdout).expect(&outcome.stderr);
-    comparison["tables"].as_array().unwrap().iter().find(|table| table["stat"] == stat).unwrap().clone()
+    comparison["tables"].as_array().unwrap().iter().find(|table| table["stat"] == metric_name).unwrap().clone()
 }
 
-fn sample_counts(run: &str, stat: &str) -> Vec<usize> {
+fn sample_counts(run: &str, metric_name: &str) -> Vec<usize> {
     let run: Value = serde_json::from_str(run).unwrap();
-    run["results"].as_array().unwrap().iter().map(|it| it["metrics"][stat].as_array().map_or(1, Vec::len)).collect()
+    run["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["metrics"][metric_name].as_array().map_or(1, Vec::len))
+        .collect()
 }
 
 #[test]
@@ -58,19 +63,19 @@ fn rounds_go_on_from_repeats_until_the_precision_is_reached_or_the_time_is_up() 
 }
 
 #[test]
-fn the_files_of_both_sides_remember_that_they_took_turns() {
+fn the_files_of_both_sides_remember_that_their_rounds_were_interleaved() {
     let toy = hashing_toy();
     let files = ["--base", "main", "--base-output", "old", "-o", "new", "--precision", "20%"];
     toy.git(&["add", "."]);
     toy.git(&["commit", "-m", "Add the compiler"]);
     let printed = run(&toy, &[&files[..], &["--base-args", "2000", "--args", "2000"]].concat()).success();
-    let again = finish(optrack(toy.folder()).args(["compare", "old", "new"])).success();
+    let again = execute(optrack(toy.folder()).args(["compare", "old", "new"])).success();
     assert!(printed.contains(" interleaved rounds)") && again == printed, "{printed}\n{again}");
 }
 
 #[test]
 fn a_run_in_which_every_file_failed_is_an_error() {
-    let toy = Toy::new();
+    let toy = ToyProject::new();
     toy.commit(1, "");
     toy.edit(1, "exit 3");
     run(&toy, &[]).assert_error("every file failed");
@@ -101,26 +106,26 @@ fn a_randomly_seeded_compiler_has_its_noise_measured_and_kept_with_the_run() {
         run(&toy, &["--meter", "cachegrind", "--args", "1000 random", "-o", file]).success();
         assert_eq!(sample_counts(&toy.read(file), "instructions:u"), [3; 3]);
     }
-    let compared = finish(optrack(toy.folder()).args(["compare", "old", "new", "--format", "json"]));
+    let compared = execute(optrack(toy.folder()).args(["compare", "old", "new", "--format", "json"]));
     let geomean = &table(&compared, "instructions:u")["geomean"];
     assert!(geomean["basis"] == "samples" && geomean["verdict"] != "regressed", "{geomean}");
 }
 
-async fn a_request_takes_turns_with_its_base_and_leaves_the_history_alone(database: &Database) {
-    let toy = Toy::new();
-    toy.set("backfill = 1", "repeats = 2");
+async fn a_request_is_interleaved_with_its_base_and_leaves_the_history_alone(database: &Database) {
+    let toy = ToyProject::new();
+    toy.add_settings("backfill = 1", "repeats = 2");
     let note = |what: &str| format!("printf {what} >> '{}'", toy.path("events").display());
     let base = toy.commit(1, &note("o"));
     toy.git(&["checkout", "-b", "patch"]);
     let head = toy.commit(2, &note("n"));
     toy.git(&["checkout", "main"]);
     let server = Server::start_in(toy.folder(), database, &[]);
-    server.settle(&base).await;
+    server.wait_until_idle(&base).await;
     let series = server.get("series?stat=task-clock&benchmark=app").await;
 
     toy.write("events", "");
-    let place = ["--server", &server.url, "--project", "p", "--token", &server.token];
-    finish(optrack(toy.folder()).args(["request", &head, "--wait"]).args(place)).success();
+    let remote = ["--server", &server.url, "--project", "p", "--token", &server.token];
+    execute(optrack(toy.folder()).args(["request", &head, "--wait"]).args(remote)).success();
     // A round, the tracing of each side, and another round.
     assert!(toy.read("events").starts_with(&["onnoon", "on", "noonno"].concat()), "{}", toy.read("events"));
     let table = &server.get(&format!("compare?to={head}&stat=task-clock")).await["tables"][0];

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::harness::finish;
+use crate::harness::{COMMAND_TIMEOUT, execute, execute_with};
 
 const SETTINGS: &str = r#"
 [projects.p]
@@ -27,19 +27,22 @@ const INPUTS: [(&str, &str); 4] = [
     ("lib/notes.txt", "no input"),
 ];
 
-/// It runs `prologue`, writes its input `copies` times or as often as a fourth argument says, and counts them.
+/// Returns the compiler's script. The script runs `prologue`, writes its input `copies` times, and reports that number
+/// as a counter. A fourth argument overrides `copies`.
 fn compiler(copies: u32, prologue: &str) -> String {
     let work = r#"for i in $(seq $n); do cat "$1"; done > "$2"; echo "{\"cc.NumCopies\": $n}" >> "$3""#;
     format!("{prologue}\nn=${{4:-{copies}}}; {work}\n")
 }
 
-pub struct Toy(TempDir);
+pub struct ToyProject(TempDir);
 
-impl Toy {
-    pub fn new() -> Toy {
-        let toy = Toy(tempfile::Builder::new().prefix("toy $HOME ").tempdir().unwrap());
+impl ToyProject {
+    pub fn new() -> ToyProject {
+        let toy = ToyProject(tempfile::Builder::new().prefix("toy $HOME ").tempdir().unwrap());
         toy.write("optrack.toml", SETTINGS);
-        INPUTS.iter().for_each(|(name, text)| toy.write(&format!("suite/{name}"), text));
+        for (name, text) in INPUTS {
+            toy.write(&format!("suite/{name}"), text);
+        }
         toy.write("repo/build.sh", "cp cc.sh built.sh");
         toy.write("repo/.gitignore", "built.sh");
         toy.git(&["init", "--initial-branch=main"]);
@@ -62,8 +65,9 @@ impl Toy {
     /// Writes an executable shell script.
     pub fn script(&self, name: &str, text: &str) {
         self.write(&format!("{name}.text"), &format!("#!/bin/sh\n{text}\n"));
-        // Written by a child: a file that this process had open could leak into another test's fork, and be busy.
-        finish(Command::new("install").arg(self.path(&format!("{name}.text"))).arg(self.path(name))).success();
+        // A child process writes the script. If this process had the file open, another test's fork could inherit it,
+        // and running the script would fail with "text file busy".
+        execute(Command::new("install").arg(self.path(&format!("{name}.text"))).arg(self.path(name))).success();
         std::fs::remove_file(self.path(&format!("{name}.text"))).unwrap();
     }
 
@@ -82,20 +86,21 @@ impl Toy {
     }
 
     /// Adds lines to the settings of the project, and to those of its config.
-    pub fn set(&self, project: &str, config: &str) {
+    pub fn add_settings(&self, project: &str, config: &str) {
         let settings = self.read("optrack.toml").replace("poll_seconds = 1", &format!("poll_seconds = 1\n{project}"));
         self.write("optrack.toml", &format!("{settings}{config}\n"));
     }
 
-    /// Shell code that waits while the file `gate` exists, after making the file `waiting`.
-    pub fn gate(&self) -> String {
-        self.write("gate", "");
-        let [gate, waiting] = ["gate", "waiting"].map(|name| self.path(name));
-        format!("touch '{}'; while [ -e '{}' ]; do sleep 0.1; done", waiting.display(), gate.display())
+    /// Returns shell code that creates the file `waiting`, and then waits until the test calls [`Self::resume`]. The
+    /// code gives up after ten minutes, or when the test's folder is removed.
+    pub fn pause(&self) -> String {
+        self.write("paused", "");
+        let [paused, waiting] = ["paused", "waiting"].map(|name| self.path(name).display().to_string());
+        format!("touch '{waiting}'; for tenth in $(seq 6000); do [ -e '{paused}' ] || break; sleep 0.1; done")
     }
 
-    pub fn open_gate(&self) {
-        std::fs::remove_file(self.path("gate")).unwrap();
+    pub fn resume(&self) {
+        std::fs::remove_file(self.path("paused")).unwrap();
     }
 
     /// Makes a whole history at once, oldest first. A commit of no copies does not build.
@@ -113,7 +118,8 @@ impl Toy {
         }
         self.write("history", &stream);
         let input = std::fs::File::open(self.path("history")).unwrap();
-        finish(Command::new("git").current_dir(self.path("repo")).args(["fast-import", "--quiet"]).stdin(input))
+        let mut git = Command::new("git");
+        execute_with(git.current_dir(self.path("repo")).args(["fast-import", "--quiet"]), input, COMMAND_TIMEOUT)
             .success();
         self.git(&["reset", "--hard"]);
         self.git(&["rev-list", "--reverse", "main"]).lines().map(String::from).collect()
@@ -122,7 +128,10 @@ impl Toy {
     pub fn git(&self, args: &[&str]) -> String {
         let mut git = Command::new("git");
         git.current_dir(self.path("repo")).env("GIT_CONFIG_GLOBAL", "/dev/null");
-        finish(git.args(["-c", "user.name=Ann", "-c", "user.email=ann@example.org"]).args(args)).success().trim().into()
+        execute(git.args(["-c", "user.name=Ann", "-c", "user.email=ann@example.org"]).args(args))
+            .success()
+            .trim()
+            .into()
     }
 
     pub fn edit(&self, copies: u32, prologue: &str) {
@@ -136,12 +145,12 @@ impl Toy {
         self.git(&["rev-parse", "HEAD"])
     }
 
-    /// Shell code that starts a grandchild, notes its id, and waits for it.
+    /// Returns shell code that starts a sleeping process, writes its id to the file `pid`, and waits for that process.
     pub fn hang(&self) -> String {
         format!("echo stuck >&2; sleep 600 & echo $! > '{0}.new'; mv '{0}.new' '{0}'; wait", self.path("pid").display())
     }
 
-    /// Whether the process that [`Toy::hang`] started is running. A zombie has no command line.
+    /// Whether the process that [`ToyProject::hang`] started is running. A zombie has no command line.
     pub fn is_hanging(&self) -> bool {
         let pid = std::fs::read_to_string(self.path("pid")).unwrap_or("none".into());
         std::fs::read(format!("/proc/{}/cmdline", pid.trim())).is_ok_and(|line| line.starts_with(b"sleep"))

@@ -6,17 +6,19 @@ use reqwest::Response;
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Page, Server, column, create_token, fetch, finish, optrack, run};
-use crate::toy_compiler::Toy;
+use crate::harness::{
+    Page, Server, cookie_from, create_token, execute, fetch, http_without_redirects, optrack, pluck, run,
+};
+use crate::toy_compiler::ToyProject;
 
-on_both_databases!(triage_is_set_by_api_and_outlasts_the_changes, a_form_needs_a_session_and_its_proof);
+on_both_databases!(triage_is_set_by_api_and_outlasts_the_changes, a_form_needs_a_session_and_its_csrf_token);
 
 async fn with_changes(database: &Database) -> Server {
     let server = Server::start(database);
     let runs = [("c1", 10), ("c2", 20), ("c3", 20), ("c4", 10), ("c5", 15)]
         .map(|(hash, size)| run(json!({"hash": hash, "subject": "<b>&\u{1}"}), json!({"size": size, "p.N": size})));
     server.submit(json!(runs)).await;
-    server.settle("c5").await;
+    server.wait_until_idle("c5").await;
     server
 }
 
@@ -29,10 +31,10 @@ async fn triage_is_set_by_api_and_outlasts_the_changes(database: &Database) {
     let page = server.page("/p/changes").await;
     assert_eq!(states(&page), ["c5 new", "c4 new", "c2 new"]);
     assert_eq!(page.texts("#changes .commit .tag"), ["reverts c2", "reverted by c4"]);
-    let set = async |body: Value| server.ask("triage", body).await;
+    let set = async |body: Value| server.post_to("triage", body).await;
     assert_eq!(set(json!({"commits": ["c5", "c2"], "state": "expected", "note": " Inlines more "})).await.0, 200);
     assert_eq!(
-        column(&set(json!({"commits": ["c2"], "state": "fixed"})).await.1["triage"], "note"),
+        pluck(&set(json!({"commits": ["c2"], "state": "fixed"})).await.1["triage"], "note"),
         json!(["Inlines more"])
     );
     assert_eq!(set(json!({"commits": ["c5"], "note": ""})).await.1["triage"][0]["state"], "expected");
@@ -48,32 +50,36 @@ async fn triage_is_set_by_api_and_outlasts_the_changes(database: &Database) {
 
     let rebuild = sqlx::raw_sql("DELETE FROM changes; UPDATE runs SET unexamined = 1");
     rebuild.execute(&mut database.connect().await).await.unwrap();
-    server.settle("c5").await;
+    server.wait_until_idle("c5").await;
     assert_eq!(states(&server.page("/p/changes").await), ["c4 new", "c5 expected", "c2 fixed Inlines more"]);
     assert_eq!(states(&server.page("/p/changes?state=fixed&limit=1").await), ["c2 fixed Inlines more"]);
     let older = server.page("/p/changes?limit=2").await.links("a[rel=next]").remove(0);
     assert_eq!(states(&server.page(&format!("/p/changes{older}")).await), ["c2 fixed Inlines more"]);
 
-    let (feed, text) = (server.page("/p/changes.atom").await, fetch(&format!("{}/p/changes.atom", server.url)).await.1);
+    let feed = server.page("/p/changes.atom").await;
+    let text = fetch(&format!("{}/p/changes.atom", server.url)).await.1;
     assert_eq!(feed.texts("entry > title")[0], "size regressed 50.0% at c5 <b>&");
     assert_eq!(feed.values("category", "term"), ["expected", "new", "fixed"]);
     assert_eq!(feed.links("entry link")[0], "/p/compare?from=c4&to=c5&stat=size");
     assert!(text.starts_with("<?xml") && !text.contains("<b>") && !text.contains('\u{1}'));
 
-    let (folder, other) = (tempfile::TempDir::new().unwrap(), Database::sqlite());
+    let folder = tempfile::TempDir::new().unwrap();
+    let other = Database::sqlite();
     for (args, database) in [(&["export", "-o", "p.jsonl"][..], database), (&["import", "p.jsonl"], &other)] {
-        finish(optrack(folder.path()).args(args).args(["--project", "p", "--database", &database.url])).success();
+        execute(optrack(folder.path()).args(args).args(["--project", "p", "--database", &database.url])).success();
     }
     assert_eq!(Server::start(&other).get("triage").await, server.get("triage").await);
 }
 
 async fn post(url: &str, headers: &[(&str, &str)], form: &str) -> Response {
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
-    let request = client.build().unwrap().post(url).body(form.to_owned());
-    headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).send().await.unwrap()
+    let mut request = http_without_redirects().post(url).body(form.to_owned());
+    for &(name, value) in headers {
+        request = request.header(name, value);
+    }
+    request.send().await.unwrap()
 }
 
-async fn a_form_needs_a_session_and_its_proof(database: &Database) {
+async fn a_form_needs_a_session_and_its_csrf_token(database: &Database) {
     let server = with_changes(database).await;
     let [sign_in, changes, sign_out] =
         ["sign-in", "changes", "sign-out"].map(|page| format!("{}/p/{page}", server.url));
@@ -87,34 +93,38 @@ async fn a_form_needs_a_session_and_its_proof(database: &Database) {
         let cookie = response.headers()["set-cookie"].to_str().unwrap();
         assert!(cookie.contains("; Path=/p; ") && cookie.contains("HttpOnly") && !cookie.contains(&server.token));
         assert_eq!(response.headers()["location"], "/p");
-        let cookie = cookie.split(';').next().unwrap().to_owned();
-        let page = Page::of(crate::harness::http().get(&changes).header("cookie", &cookie).send().await.unwrap()).await;
+        let cookie = cookie_from(&response);
+        let page =
+            Page::from_response(crate::harness::http().get(&changes).header("cookie", &cookie).send().await.unwrap())
+                .await;
         (cookie, format!("csrf={}", page.values("#triage [name=csrf]", "value")[0]))
     };
-    let ((cookie, proof), (second, second_proof)) = (begin().await, begin().await);
-    let mark = async |cookie: &str, proof: &str| {
-        post(&changes, &[("cookie", cookie)], &format!("{proof}&commit=c2&commit=c4&state=fixed&note=Reverted"))
+    let (cookie, csrf) = begin().await;
+    let (second, second_csrf) = begin().await;
+    let mark = async |cookie: &str, csrf: &str| {
+        post(&changes, &[("cookie", cookie)], &format!("{csrf}&commit=c2&commit=c4&state=fixed&note=Reverted"))
             .await
             .status()
     };
-    assert_eq!([mark(&cookie, "").await, mark(&cookie, &second_proof).await, mark("a=b", &proof).await], [401; 3]);
+    assert_eq!([mark(&cookie, "").await, mark(&cookie, &second_csrf).await, mark("a=b", &csrf).await], [401; 3]);
     assert_eq!(server.get("triage").await["triage"], json!([]));
-    assert_eq!(mark(&cookie, &proof).await, 303);
+    assert_eq!(mark(&cookie, &csrf).await, 303);
     assert_eq!(states(&server.page("/p/changes").await), ["c5 new", "c4 fixed Reverted", "c2 fixed Reverted"]);
 
-    assert_eq!(post(&sign_out, &[("cookie", &cookie)], &proof).await.status(), 303);
-    assert_eq!([mark(&cookie, &proof).await, mark(&second, &second_proof).await], [401, 303]);
-    finish(optrack(Path::new("/")).args(["token", "revoke", &server.token, "--database", &database.url])).success();
-    assert_eq!(mark(&second, &second_proof).await, 401);
+    assert_eq!(post(&sign_out, &[("cookie", &cookie)], &csrf).await.status(), 303);
+    assert_eq!([mark(&cookie, &csrf).await, mark(&second, &second_csrf).await], [401, 303]);
+    execute(optrack(Path::new("/")).args(["token", "revoke", &server.token, "--database", &database.url])).success();
+    assert_eq!(mark(&second, &second_csrf).await, 401);
 }
 
 #[tokio::test]
 async fn watched_regressions_come_first_the_largest_ahead() {
-    let (toy, database) = (Toy::new(), Database::sqlite());
-    toy.set("watch = { size-text = '1%' }", "");
+    let toy = ToyProject::new();
+    let database = Database::sqlite();
+    toy.add_settings("watch = { size-text = '1%' }", "");
     let hashes = toy.history([1; 5]);
     let server = Server::start_in(toy.folder(), &database, &["--workers", "0"]);
-    server.wait_for_tip(&hashes[4]).await;
+    server.wait_for_head(&hashes[4]).await;
     let sizes = [(100, 1), (150, 2), (160, 2), (40, 2), (40, 9)];
     let runs =
         hashes.iter().zip(sizes).map(|(hash, (text, size))| run(json!(hash), json!({"size-text": text, "size": size})));
@@ -134,9 +144,9 @@ async fn a_drift_keeps_its_triage_as_it_grows() {
         let time = 100.0 + f64::from(index.saturating_sub(100)) / 100.0 + random.f64();
         run(json!(format!("c{index:03}")), json!({"task-clock": time}))
     });
-    let mut grow = async |count: usize, tip: &str| {
+    let mut grow = async |count: usize, head: &str| {
         server.submit(runs.by_ref().take(count).collect()).await;
-        server.settle(tip).await;
+        server.wait_until_idle(head).await;
         server.get("changes").await["changes"]
             .as_array()
             .unwrap()
@@ -146,7 +156,7 @@ async fn a_drift_keeps_its_triage_as_it_grows() {
             .clone()
     };
     let end = grow(380, "c379").await;
-    server.ask("triage", json!({"commits": [end], "state": "expected"})).await;
+    server.post_to("triage", json!({"commits": [end], "state": "expected"})).await;
     let later = grow(140, "c519").await;
     assert_ne!(later, end);
     assert_eq!(

@@ -4,11 +4,11 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{column, finish, optrack};
-use crate::toy_compiler::Toy;
+use crate::harness::{execute, optrack, pluck};
+use crate::toy_compiler::ToyProject;
 
-fn with_project(build: &str) -> Toy {
-    let toy = Toy::new();
+fn with_project(build: &str) -> ToyProject {
+    let toy = ToyProject::new();
     toy.commit(1, "");
     toy.write(
         "optrack.toml",
@@ -21,16 +21,17 @@ fn with_project(build: &str) -> Toy {
     toy
 }
 
-fn results(toy: &Toy, args: &[&str]) -> Value {
-    serde_json::from_str::<Value>(&finish(optrack(toy.folder()).arg("run").args(args)).success()).unwrap()["results"]
+fn results(toy: &ToyProject, args: &[&str]) -> Value {
+    serde_json::from_str::<Value>(&execute(optrack(toy.folder()).arg("run").args(args)).success()).unwrap()["results"]
         .take()
 }
 
 #[test]
 fn the_build_notices_nothing_and_its_folder_is_a_run() {
     let toy = with_project("");
-    let measure =
-        |out: &str, command: &[&str]| finish(optrack(toy.folder()).args(["measure", "--out", out, "--"]).args(command));
+    let measure = |out: &str, command: &[&str]| {
+        execute(optrack(toy.folder()).args(["measure", "--out", out, "--"]).args(command))
+    };
     let failed = measure("failed", &["sh", "-c", "echo out; echo err >&2; exit 7", "x.c"]);
     assert_eq!((failed.status, failed.stdout.as_str(), failed.stderr.as_str()), (7, "out\n", "err\n"));
     measure("asked", &["cc", "--version"]).success();
@@ -41,24 +42,24 @@ fn the_build_notices_nothing_and_its_folder_is_a_run() {
             measure(out, &["cc", level, "-c", source, "-o", object]).success();
         }
     }
-    finish(Command::new("cc").current_dir(toy.folder()).args(["util.o", "main.o"])).success();
+    execute(Command::new("cc").current_dir(toy.folder()).args(["util.o", "main.o"])).success();
     let compare = ["compare", "old", "new", "--stat", "size-text", "--details", "--format", "json"];
-    let comparison: Value = serde_json::from_str(&finish(optrack(toy.folder()).args(compare)).success()).unwrap();
-    assert_eq!(column(&comparison["tables"][0]["rows"][0]["files"], "verdict"), json!(["regressed", "regressed"]));
+    let comparison: Value = serde_json::from_str(&execute(optrack(toy.folder()).args(compare)).success()).unwrap();
+    assert_eq!(pluck(&comparison["tables"][0]["rows"][0]["files"], "verdict"), json!(["regressed", "regressed"]));
 }
 
 #[test]
 fn a_build_that_stops_half_way_is_no_speed_up() {
     let toy =
         with_project("{launcher} cc -c {suite}/util.c -o util.o && {launcher} cc -c {suite}/src/main.c -o main.o");
-    assert_eq!(column(&results(&toy, &[]), "file"), json!(["main.o", "util.o"]));
+    assert_eq!(pluck(&results(&toy, &[]), "file"), json!(["main.o", "util.o"]));
     toy.write("project/util.c", "syntax error");
-    let failed = finish(optrack(toy.folder()).arg("run"));
+    let failed = execute(optrack(toy.folder()).arg("run"));
     failed.assert_error("every file failed");
     let results = serde_json::from_str::<Value>(&failed.stdout).unwrap()["results"].take();
-    assert_eq!(column(&results, "file"), json!(["(build)", "util.o"]));
+    assert_eq!(pluck(&results, "file"), json!(["(build)", "util.o"]));
     assert!(results[0]["error"].as_str().unwrap().contains("syntax error") && results[1]["error"].is_string());
-    finish(optrack(with_project("true").folder()).arg("run")).assert_error("measured no file");
+    execute(optrack(with_project("true").folder()).arg("run")).assert_error("measured no file");
 }
 
 #[test]
@@ -69,15 +70,15 @@ fn cargo_takes_it_as_its_wrapper() {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(toy.path("project")).args(["build", "--offline", "--target-dir", "../target"]);
     cargo.env("RUSTC_WRAPPER", env!("CARGO_BIN_EXE_optrack")).env("OPTRACK_MEASURE_OUT", toy.path("out"));
-    finish(cargo.env("OPTRACK_METER", "time")).success();
+    execute(cargo.env("OPTRACK_METER", "time")).success();
     assert!(
-        finish(optrack(toy.folder()).args(["compare", "out", "out", "--stat", "size-file"]))
+        execute(optrack(toy.folder()).args(["compare", "out", "out", "--stat", "size-file"]))
             .success()
             .contains("little")
     );
 
     let results = results(&toy, &[]);
-    assert_eq!([column(&results, "benchmark"), column(&results, "file")], [json!(["little"]), json!(["src/lib.rs"])]);
+    assert_eq!([pluck(&results, "benchmark"), pluck(&results, "file")], [json!(["little"]), json!(["src/lib.rs"])]);
     assert!(results[0]["metrics"]["size-file"].as_u64() > Some(0));
 }
 
@@ -85,12 +86,12 @@ fn cargo_takes_it_as_its_wrapper() {
 #[ignore = "needs LLVM 22 and CMake"]
 fn a_cmake_projects_targets_are_its_benchmarks() {
     let toy = with_project("cmake -S {suite} -DCMAKE_C_COMPILER=clang-22 -DCMAKE_C_FLAGS=-g && make -j2");
-    toy.set("", "timings = ['-ftime-trace={timings}']");
+    toy.add_settings("", "timings = ['-ftime-trace={timings}']");
     let lists = "add_library(util util.c)\nadd_executable(app src/main.c)\ntarget_link_libraries(app util)";
     toy.write("project/CMakeLists.txt", &format!("cmake_minimum_required(VERSION 3.17)\nproject(p C)\n{lists}"));
     let all = results(&toy, &[]);
     assert_eq!(
-        [column(&all, "benchmark"), column(&all, "file")],
+        [pluck(&all, "benchmark"), pluck(&all, "file")],
         [json!(["app", "util"]), json!(["src/main.c", "util.c"])]
     );
     assert!(
@@ -98,10 +99,10 @@ fn a_cmake_projects_targets_are_its_benchmarks() {
             && all[1]["metrics"]["size-debug"].as_u64() > Some(0)
     );
     let settings = toy.read("optrack.toml");
-    toy.set("", "exclude = ['a*']");
-    assert_eq!(column(&results(&toy, &[]), "benchmark"), json!(["util"]));
+    toy.add_settings("", "exclude = ['a*']");
+    assert_eq!(pluck(&results(&toy, &[]), "benchmark"), json!(["util"]));
     toy.write("optrack.toml", &settings);
     let optimized = results(&toy, &["--benchmark", "util", "--args=-O2"]);
-    assert_eq!(column(&optimized, "file"), json!(["util.c"]));
+    assert_eq!(pluck(&optimized, "file"), json!(["util.c"]));
     assert!(optimized[0]["metrics"]["size-text"].as_u64() < all[1]["metrics"]["size-text"].as_u64());
 }

@@ -58,7 +58,7 @@ pub(super) async fn main(options: Options) -> Result<()> {
 
     let crew = Crew { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
     eprintln!("Meter: {}. The demo leaves out cachegrind, which would take minutes.", crew.meter.meter.as_str());
-    let server = Server::start(service.clone(), listener, &work, Some(crew), crate::web::Options::DEFAULT).await?;
+    let server = Server::start(service.clone(), listener, &work, Some(crew), crate::web::HttpOptions::DEFAULT).await?;
     let token = service.create_token(Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
     let show = async {
         wait_for_jobs(&service).await?;

@@ -6,14 +6,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 
-use super::{ApiResult, paged};
+use super::reply::{ApiResult, paginated};
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::{Segments, message};
+use crate::web::app::App;
+use crate::web::extract::{PathParams, read_json_body};
 use crate::web::params::Params;
 
-type JobPath = Segments<(String, i64)>;
+type JobPath = PathParams<(String, i64)>;
 
 /// List the queue
 ///
@@ -29,15 +29,16 @@ type JobPath = Segments<(String, i64)>;
 )]
 pub(super) async fn list(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Response> {
-    let (limit, cursor) = (params.limit()?, params.get("cursor")?);
+    let limit = params.limit()?;
+    let cursor = params.get("cursor")?;
     let list = match params.get("for")? {
         Some(revision) => app.service.jobs_for(&project, &revision).await?,
         None => app.service.jobs_after(&project, limit, cursor.as_deref()).await?,
     };
-    Ok(paged(&list, list.next.as_deref(), params))
+    Ok(paginated(Json(&list), list.next.as_deref(), params))
 }
 
 /// Read a job
@@ -45,7 +46,7 @@ pub(super) async fn list(
     get, path = "/api/v1/projects/{project}/jobs/{id}", operation_id = "job",
     responses((status = 200, description = "With its whole log.", body = ListedJob))
 )]
-pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPath) -> ApiResult<Json<ListedJob>> {
+pub(super) async fn show(State(app): State<App>, PathParams((project, id)): JobPath) -> ApiResult<Json<ListedJob>> {
     Ok(Json(app.service.job(&project, id).await?))
 }
 
@@ -62,11 +63,12 @@ pub(super) async fn show(State(app): State<App>, Segments((project, id)): JobPat
 pub(super) async fn request(
     State(app): State<App>,
     principal: Principal,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<ListedJob>)> {
-    let (job, is_new) = app.service.request(principal, &project, message(body).await?).await?;
-    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(job)))
+    let (job, is_new) = app.service.request(principal, &project, read_json_body(body).await?).await?;
+    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, Json(job)))
 }
 
 /// Cancel a job
@@ -79,7 +81,7 @@ pub(super) async fn request(
 pub(super) async fn cancel(
     State(app): State<App>,
     principal: Principal,
-    Segments((project, id)): JobPath,
+    PathParams((project, id)): JobPath,
 ) -> ApiResult<Json<ListedJob>> {
     Ok(Json(app.service.cancel(principal, &project, id).await?))
 }
@@ -94,7 +96,7 @@ pub(super) async fn cancel(
 pub(super) async fn retry(
     State(app): State<App>,
     principal: Principal,
-    Segments((project, id)): JobPath,
+    PathParams((project, id)): JobPath,
 ) -> ApiResult<Json<ListedJob>> {
     Ok(Json(app.service.retry(principal, &project, id).await?))
 }

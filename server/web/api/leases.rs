@@ -6,14 +6,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use super::ApiResult;
-use super::runs::acknowledge;
+use super::reply::{ApiResult, acknowledge};
 use crate::formats::read_json;
 use crate::model::{Attempt, AttemptFailure};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, ReportFlags, Submission};
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Segments, message, read_body, upload};
+use crate::web::app::App;
+use crate::web::extract::{PathParams, SMALL_BODY_BYTES, read_body, read_json_body, upload};
 use crate::web::params::Params;
 
 /// Take the next job of the projects that the token covers
@@ -25,7 +24,7 @@ use crate::web::params::Params;
     )
 )]
 pub(super) async fn take(State(app): State<App>, principal: Principal, body: Body) -> ApiResult<Response> {
-    let request: LeaseRequest = message(body).await?;
+    let request: LeaseRequest = read_json_body(body).await?;
     Ok(match app.service.lease(principal, request).await? {
         Some(lease) => Json(lease).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
@@ -42,12 +41,12 @@ pub(super) async fn take(State(app): State<App>, principal: Principal, body: Bod
 pub(super) async fn heartbeat(
     State(app): State<App>,
     principal: Principal,
-    Segments(attempt): Segments<Attempt>,
+    PathParams(attempt): PathParams<Attempt>,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    let body = read_body(body, MESSAGE_BYTES).await?;
-    let news: Option<Heartbeat> = if body.trim_ascii().is_empty() { None } else { read_json(&body)? };
-    app.service.heartbeat(principal, attempt, news.unwrap_or_default()).await?;
+    let body = read_body(body, SMALL_BODY_BYTES).await?;
+    let heartbeat: Option<Heartbeat> = if body.trim_ascii().is_empty() { None } else { read_json(&body)? };
+    app.service.heartbeat(principal, attempt, heartbeat.unwrap_or_default()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -69,7 +68,7 @@ pub(super) async fn heartbeat(
 pub(super) async fn runs(
     State(app): State<App>,
     principal: Principal,
-    Segments(attempt): Segments<Attempt>,
+    PathParams(attempt): PathParams<Attempt>,
     params: Params,
     body: Body,
 ) -> ApiResult<impl IntoResponse> {
@@ -80,15 +79,15 @@ pub(super) async fn runs(
 
 /// Report that an attempt gave no runs
 #[utoipa::path(
-    post, path = "/api/v1/leases/{job}/{number}/setback", security(("token" = ["work"])),
+    post, path = "/api/v1/leases/{job}/{number}/setback", operation_id = "setback", security(("token" = ["work"])),
     request_body = AttemptFailure, responses((status = 204, description = "It is noted, unless the lease has passed on."))
 )]
-pub(super) async fn setback(
+pub(super) async fn report_failure(
     State(app): State<App>,
     principal: Principal,
-    Segments(attempt): Segments<Attempt>,
+    PathParams(attempt): PathParams<Attempt>,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    app.service.report_setback(principal, attempt, message(body).await?).await?;
+    app.service.report_setback(principal, attempt, read_json_body(body).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

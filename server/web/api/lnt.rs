@@ -1,4 +1,4 @@
-//! The address that `lnt submit` is given.
+//! The route that LNT's own client, `lnt submit`, posts its reports to.
 
 use axum::Json;
 use axum::body::Body;
@@ -7,12 +7,12 @@ use axum::http::{HeaderMap, header};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ApiResult;
+use super::reply::ApiResult;
 use crate::model::{ErrorCode, Merge, Scope};
 use crate::protocol::Overrides;
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::{Segments, upload};
+use crate::web::app::App;
+use crate::web::extract::{PathParams, upload};
 use crate::web::params::Params;
 
 #[derive(ToSchema)]
@@ -49,21 +49,22 @@ pub(super) struct LntReply {
 pub(super) async fn submit(
     State(app): State<App>,
     principal: Option<Principal>,
-    Segments(project): Segments<String>,
-    (params, headers): (Params, HeaderMap),
+    PathParams(project): PathParams<String>,
+    params: Params,
+    headers: HeaderMap,
     body: Body,
 ) -> ApiResult<Json<LntReply>> {
-    let missing = || ErrorCode::Unauthorized.with_message("token: add ?token=TOKEN to the address");
-    let principal = match params.text("token") {
+    let missing_token = || ErrorCode::Unauthorized.with_message("token: add ?token=TOKEN to the address");
+    let principal = match params.unchecked("token") {
         Some(token) => app.service.authenticate(Some(token)).await?,
-        None => principal.ok_or_else(missing)?,
+        None => principal.ok_or_else(missing_token)?,
     };
     let writer = app.service.writer(principal, &project, Scope::Submit).await?;
     let overrides = Overrides { commit: None, config: params.get("config")?, machine: params.get("machine")? };
     let (body, _permit) = upload(&app, body).await?;
     let form = Params::parse(&body);
     let report = form
-        .text("input_data")
+        .unchecked("input_data")
         .ok_or_else(|| ErrorCode::Invalid.with_message("input_data: is missing from the form"))?;
     let merge = form.choice("merge")?.unwrap_or(Merge::Replace);
     let (hash, omissions) = app.service.submit_report(writer, report.into(), overrides, merge).await?;

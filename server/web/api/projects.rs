@@ -5,13 +5,13 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::{ApiResult, paged};
+use super::reply::{ApiResult, paginated};
 use crate::model::{Aggregate, Comparison, RowName};
 use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
 use crate::service::{SeriesQuery, compute};
-use crate::web::App;
-use crate::web::extract::Segments;
+use crate::web::app::App;
+use crate::web::extract::PathParams;
 use crate::web::params::Params;
 
 /// List the projects that are not private
@@ -31,12 +31,13 @@ pub(super) async fn list(State(app): State<App>) -> ApiResult<Json<ProjectList>>
 )]
 pub(super) async fn commits(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Response> {
-    let (limit, cursor) = (params.limit()?, params.get("cursor")?);
+    let limit = params.limit()?;
+    let cursor = params.get("cursor")?;
     let list = app.service.commits(&project, limit, cursor.as_deref()).await?;
-    Ok(paged(&list, list.next.as_deref(), params))
+    Ok(paginated(Json(&list), list.next.as_deref(), params))
 }
 
 /// Compare two commits, or two configs
@@ -65,7 +66,7 @@ pub(super) async fn commits(
 )]
 pub(super) async fn compare(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<impl IntoResponse> {
     let format = params.choice("format")?.unwrap_or(Format::Json);
@@ -88,7 +89,7 @@ pub(super) async fn compare(
 )]
 pub(super) async fn series(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Json<Series>> {
     let query = SeriesQuery {
@@ -112,9 +113,9 @@ pub(super) async fn series(
 )]
 pub(super) async fn changes(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Response> {
     let list = app.service.changes_after(&project, &params.changes_query()?, params.get("cursor")?.as_deref()).await?;
-    Ok(paged(&list, list.next.as_deref(), params))
+    Ok(paginated(Json(&list), list.next.as_deref(), params))
 }

@@ -6,12 +6,12 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
-use super::ApiResult;
+use super::reply::{ApiResult, acknowledge};
 use crate::model::{Merge, Scope};
 use crate::protocol::{Invalidation, Receipt, Remeasuring, RunDocument, Submission};
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::{Segments, message, upload};
+use crate::web::app::App;
+use crate::web::extract::{PathParams, read_json_body, upload};
 use crate::web::params::Params;
 
 /// Store runs, all of them or none
@@ -29,7 +29,7 @@ use crate::web::params::Params;
 pub(super) async fn submit(
     State(app): State<App>,
     principal: Principal,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<Receipt>)> {
@@ -37,10 +37,6 @@ pub(super) async fn submit(
     let merge = params.choice("merge")?.unwrap_or_default();
     let (body, _permit) = upload(&app, body).await?;
     Ok(acknowledge(app.service.submit(writer, body, merge).await?))
-}
-
-pub(super) fn acknowledge(receipt: Receipt) -> (StatusCode, Json<Receipt>) {
-    (if receipt.stored > 0 { StatusCode::CREATED } else { StatusCode::OK }, Json(receipt))
 }
 
 /// Read a commit's runs, with every sample
@@ -54,10 +50,11 @@ pub(super) fn acknowledge(receipt: Receipt) -> (StatusCode, Json<Receipt>) {
 )]
 pub(super) async fn read(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<impl IntoResponse> {
-    let (config, machine) = (params.get("config")?, params.get("machine")?);
+    let config = params.get("config")?;
+    let machine = params.get("machine")?;
     let runs = app.service.runs(&project, &params.required("commit")?, &config, &machine).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], runs))
 }
@@ -72,9 +69,9 @@ pub(super) async fn read(
 pub(super) async fn invalidate(
     State(app): State<App>,
     principal: Principal,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<Json<Remeasuring>> {
-    let jobs = app.service.invalidate(principal, &project, message(body).await?).await?;
+    let jobs = app.service.invalidate(principal, &project, read_json_body(body).await?).await?;
     Ok(Json(Remeasuring { jobs }))
 }

@@ -3,12 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 
-use super::ApiResult;
+use super::reply::ApiResult;
 use crate::model::Token;
 use crate::protocol::TokenList;
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::Segments;
+use crate::web::app::App;
+use crate::web::extract::PathParams;
 
 /// List the project's tokens, without their secrets
 #[utoipa::path(
@@ -18,7 +18,7 @@ use crate::web::extract::Segments;
 pub(super) async fn list(
     State(app): State<App>,
     principal: Principal,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
 ) -> ApiResult<Json<TokenList>> {
     Ok(Json(TokenList { tokens: app.service.tokens(principal, Some(&project)).await? }))
 }
@@ -31,7 +31,7 @@ pub(super) async fn list(
 pub(super) async fn revoke(
     State(app): State<App>,
     principal: Principal,
-    Segments((project, id)): Segments<(String, String)>,
+    PathParams((project, id)): PathParams<(String, String)>,
 ) -> ApiResult<Json<Token>> {
     Ok(Json(app.service.revoke_token(principal, Some(&project), &id).await?))
 }

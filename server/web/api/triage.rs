@@ -4,19 +4,22 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 
-use super::ApiResult;
+use super::reply::ApiResult;
 use crate::model::Scope;
 use crate::protocol::{TriageList, TriageRequest};
 use crate::service::Principal;
-use crate::web::App;
-use crate::web::extract::{Segments, message};
+use crate::web::app::App;
+use crate::web::extract::{PathParams, read_json_body};
 
 /// List the commits whose changes have been triaged
 #[utoipa::path(
     get, path = "/api/v1/projects/{project}/triage", operation_id = "triage",
     responses((status = 200, description = "All of them, the latest first.", body = TriageList))
 )]
-pub(super) async fn list(State(app): State<App>, Segments(project): Segments<String>) -> ApiResult<Json<TriageList>> {
+pub(super) async fn list(
+    State(app): State<App>,
+    PathParams(project): PathParams<String>,
+) -> ApiResult<Json<TriageList>> {
     Ok(Json(TriageList { triage: app.service.triage(&project).await? }))
 }
 
@@ -28,10 +31,10 @@ pub(super) async fn list(State(app): State<App>, Segments(project): Segments<Str
 pub(super) async fn set(
     State(app): State<App>,
     principal: Principal,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<Json<TriageList>> {
     app.service.writer(principal, &project, Scope::Triage).await?;
-    let request = message(body).await?;
+    let request = read_json_body(body).await?;
     Ok(Json(TriageList { triage: app.service.set_triage(principal, &project, request).await? }))
 }

@@ -1,12 +1,12 @@
-//! The address that GitHub's webhook is given.
+//! The route that GitHub's webhook posts to.
 
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 
-use super::ApiResult;
-use crate::web::App;
-use crate::web::extract::{MESSAGE_BYTES, Segments, read_body};
+use super::reply::ApiResult;
+use crate::web::app::App;
+use crate::web::extract::{PathParams, SMALL_BODY_BYTES, read_body};
 
 /// Take a delivery of GitHub's webhook
 ///
@@ -18,18 +18,19 @@ use crate::web::extract::{MESSAGE_BYTES, Segments, read_body};
         ("X-Hub-Signature-256" = String, Header, description = "Made with `GITHUB_WEBHOOK_SECRET`."),
     ),
     responses(
-        (status = 202, description = "It holds an order, which is stored and will be answered."),
+        (status = 202, description = "It holds a bot command, which is stored and will be answered."),
         (status = 204, description = "It holds none, or was delivered before."),
     )
 )]
 pub(super) async fn deliver(
     State(app): State<App>,
-    Segments(project): Segments<String>,
+    PathParams(project): PathParams<String>,
     headers: HeaderMap,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    let [event, signature] = ["x-github-event", "x-hub-signature-256"]
-        .map(|name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default());
-    let is_new = app.service.deliver(&project, event, signature, &read_body(body, MESSAGE_BYTES).await?).await?;
+    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let event = header("x-github-event");
+    let signature = header("x-hub-signature-256");
+    let is_new = app.service.deliver(&project, event, signature, &read_body(body, SMALL_BODY_BYTES).await?).await?;
     Ok(if is_new { StatusCode::ACCEPTED } else { StatusCode::NO_CONTENT })
 }

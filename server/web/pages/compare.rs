@@ -1,4 +1,4 @@
-//! `/{project}/compare`: two commits, with every metric at a glance and one of them in full.
+//! `/{project}/compare`: two commits, with a summary of every metric and the full tables of the chosen metrics.
 
 use std::collections::HashSet;
 
@@ -9,80 +9,102 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use rayon::prelude::*;
 
-use super::glance::Glance;
-use super::table::{Naming, ROWS_PER_PAGE, Section, View, encode};
-use super::{Frame, Page, commit, render};
+use super::commit;
+use super::context::PageContext;
+use super::response::{PageResult, render};
+use super::summary_table::SummaryTable;
+use super::table::{ROWS_PER_PAGE, TableLabels, TableTemplate};
+use super::table_view::TableView;
 use crate::model::{
     ApiError, BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, ErrorCode, FailureState, Table, Verdict,
     short_hash,
 };
 use crate::report::{Format, summary, words};
 use crate::service::{CommitRange, CompareQuery, Unmeasured, compute};
-use crate::web::App;
-use crate::web::params::Params;
+use crate::web::app::App;
+use crate::web::params::{Params, encode_value};
 
-/// The parameters that the form has no field for, and must carry along.
-const CARRIED: [&str; 5] = ["machine", "aggregate", "filter", "filter_short", "sort"];
-const NAMING: Naming = Naming { rows: "Benchmark", total: words::GEOMEAN, bar: "Geomean" };
+/// The form has no visible field for these parameters, so it keeps them in hidden fields.
+const HIDDEN_FIELDS: [&str; 5] = ["machine", "aggregate", "filter", "filter_short", "sort"];
+const LABELS: TableLabels = TableLabels { rows: "Benchmark", total: words::GEOMEAN, bar: "Geomean" };
+/// A table's heading and chart count as this many rows of the page.
+const TABLE_OVERHEAD_ROWS: usize = 30;
 
 #[derive(Template)]
 #[template(path = "compare.html")]
-struct Compare {
-    loaded: Loaded,
-    frame: Frame,
+struct CompareTemplate {
+    loaded: LoadedComparison,
+    context: PageContext,
     headline: (Verdict, String),
+    /// A sentence about the metrics that were not chosen.
     others: Option<String>,
-    glance: Glance,
-    shown: HashSet<String>,
-    /// As HTML.
-    sections: Vec<String>,
-    /// How many tables are left for further pages, and the link to the next.
-    rest: Option<(usize, String)>,
+    summary_table: SummaryTable,
+    chosen_metric_names: HashSet<String>,
+    tables_html: Vec<String>,
+    /// How many tables are left for further pages, and the link to the next page.
+    next_page: Option<(usize, String)>,
 }
 
-struct Loaded {
-    /// The request's, with both commits pinned, so that every link stays on this comparison.
+struct LoadedComparison {
+    /// The request's parameters, with both commits' hashes filled in, so that every link stays on this comparison.
     params: Params,
-    carried: Vec<(&'static str, String)>,
-    view: View,
+    hidden_fields: Vec<(&'static str, String)>,
+    view: TableView,
     commits: [Commit; 2],
     range: Option<CommitRange>,
     configs: Vec<String>,
     query: CompareQuery,
     metric_names: Vec<String>,
+    /// The comparison of the chosen metrics.
     comparison: Comparison,
-    everything: Vec<Table>,
+    /// The tables of all metrics, for the summary.
+    all_tables: Vec<Table>,
 }
 
-impl Compare {
-    fn of(frame: Frame, mut loaded: Loaded) -> Result<Compare> {
-        let (headline, others) =
-            (summary::headline(&loaded.comparison), summary::of_others(&loaded.comparison, &loaded.everything));
+impl CompareTemplate {
+    fn new(context: PageContext, mut loaded: LoadedComparison) -> Result<CompareTemplate> {
+        let headline = summary::headline(&loaded.comparison);
+        let others = summary::of_others(&loaded.comparison, &loaded.all_tables);
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
-        let shown = HashSet::from_iter(tables.iter().map(|table| table.metric_name.clone()));
+        let chosen_metric_names = HashSet::from_iter(tables.iter().map(|table| table.metric_name.clone()));
         tables.sort_by_key(|table| !summary::has_moved(table));
+
         let skipped = loaded.params.count("skip")?.unwrap_or(0).min(tables.len());
         tables.drain(..skipped);
-        let fitting = fitting(&tables);
-        let rest = (fitting < tables.len()).then(|| {
-            (tables.len() - fitting, loaded.params.clone().with("skip", &(skipped + fitting).to_string()).encode())
-        });
-        tables.truncate(fitting);
-        let least = if loaded.query.options.details { 1 } else { usize::MAX };
-        let sections = tables
+        let shown = tables_on_page(&tables);
+        let mut next_page = None;
+        if shown < tables.len() {
+            let link = loaded.params.clone().with("skip", &(skipped + shown).to_string()).encode();
+            next_page = Some((tables.len() - shown, link));
+        }
+        tables.truncate(shown);
+
+        // Only tables with files are large enough to be worth rendering on several threads.
+        let min_tables_per_thread = if loaded.query.options.details { 1 } else { usize::MAX };
+        let tables_html = tables
             .into_par_iter()
-            .with_min_len(least)
-            .map(|table| Ok(section(&frame, &loaded, table)?.render()?))
+            .with_min_len(min_tables_per_thread)
+            .map(|table| render_table(&context, &loaded, table))
             .collect::<Result<_>>()?;
-        Ok(Compare { glance: Glance::of(&loaded.everything), frame, loaded, headline, others, shown, sections, rest })
+        let summary_table = SummaryTable::new(&loaded.all_tables);
+        Ok(CompareTemplate {
+            context,
+            loaded,
+            headline,
+            others,
+            summary_table,
+            chosen_metric_names,
+            tables_html,
+            next_page,
+        })
     }
 
     fn link(&self, key: &str, value: &str) -> String {
         self.loaded.params.clone().without("skip").with(key, value).encode()
     }
 
-    fn swapped(&self) -> String {
-        let Loaded { params, comparison, query, .. } = &self.loaded;
+    fn swap_link(&self) -> String {
+        let LoadedComparison { params, comparison, query, .. } = &self.loaded;
         let mut params = params.clone().with("from", &comparison.to).with("to", &comparison.from);
         if let Some((old, new)) = query.from_config.as_ref().zip(query.to_config.as_ref()) {
             params = params.with("from_config", new).with("to_config", old);
@@ -92,114 +114,146 @@ impl Compare {
 
     fn forge_range(&self, range: &CommitRange) -> Option<String> {
         let [from, to] = self.loaded.commits.each_ref().map(|commit| commit.hash.as_str());
-        if range.is_reversed { self.frame.forge_range(to, from) } else { self.frame.forge_range(from, to) }
+        if range.is_reversed { self.context.forge_range(to, from) } else { self.context.forge_range(from, to) }
     }
 
     fn chosen_configs(&self) -> [Option<&str>; 2] {
         [self.loaded.query.from_config.as_deref(), self.loaded.query.to_config.as_deref()]
     }
 
-    fn is_shown(&self, metric_name: &str) -> bool {
-        self.shown.contains(metric_name)
+    fn is_chosen(&self, metric_name: &str) -> bool {
+        self.chosen_metric_names.contains(metric_name)
     }
 }
 
-/// How many of the first `tables` go on one page.
-fn fitting(tables: &[Table]) -> usize {
-    // What a table's heading and chart take, in rows.
-    const FRAME_ROWS: usize = 30;
+/// Returns how many of the first `tables` fit on one page. The first table is shown even if it is too long.
+fn tables_on_page(tables: &[Table]) -> usize {
     let mut rows = 0;
-    let fits = |table: &&Table| {
-        rows += FRAME_ROWS + table.rows.iter().map(|row| 1 + row.files.as_ref().map_or(0, Vec::len)).sum::<usize>();
-        rows <= ROWS_PER_PAGE
-    };
-    tables.iter().take_while(fits).count().max(1).min(tables.len())
-}
-
-fn section(frame: &Frame, loaded: &Loaded, table: Table) -> Result<Section> {
-    let mut stream = Params::default().with("stat", &table.metric_name).with("config", &table.config);
-    if table.machine != DEFAULT_NAME || loaded.everything.iter().any(|other| other.machine != DEFAULT_NAME) {
-        stream = stream.with("machine", &table.machine);
+    for (position, table) in tables.iter().enumerate() {
+        let file_rows: usize = table.rows.iter().map(|row| row.files.as_ref().map_or(0, Vec::len)).sum();
+        rows += TABLE_OVERHEAD_ROWS + table.rows.len() + file_rows;
+        if rows > ROWS_PER_PAGE {
+            return position.max(1);
+        }
     }
-    let graph_link = format!("{}/graphs{}", frame.base, stream.encode());
-    let sides = stream.with("from", &loaded.comparison.from).with("to", &loaded.comparison.to);
-    let further = [("from_config", table.from_config.clone()), ("aggregate", loaded.params.get("aggregate")?)];
-    let sides = further
-        .iter()
-        .fold(sides, |sides, (key, value)| value.iter().fold(sides, |sides, value| sides.with(key, value)))
-        .encode();
-    let sides = sides.replace('&', "&amp;");
-    let link = |benchmark: &str, file: Option<&str>| match file {
-        Some(file) => ["file", &sides, "&amp;benchmark=", &encode(benchmark), "&amp;file=", &encode(file)].concat(),
-        None => ["benchmark", &sides, "&amp;benchmark=", &encode(benchmark)].concat(),
-    };
-    let mut section = Section::of(table, &loaded.view, NAMING, link)?;
-    section.graph_link = Some(graph_link);
-    Ok(section)
+    tables.len()
 }
 
-pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    // Here and not only in the API, which a session does not reach.
+fn render_table(context: &PageContext, loaded: &LoadedComparison, table: Table) -> Result<String> {
+    let mut params = Params::default().with("stat", &table.metric_name).with("config", &table.config);
+    if table.machine != DEFAULT_NAME || loaded.all_tables.iter().any(|other| other.machine != DEFAULT_NAME) {
+        params = params.with("machine", &table.machine);
+    }
+    let graph_link = format!("{}/graphs{}", context.base, params.encode());
+    // A table can have thousands of links, so their common part is encoded and escaped only once.
+    let query = params
+        .with("from", &loaded.comparison.from)
+        .with("to", &loaded.comparison.to)
+        .with_optional("from_config", table.from_config.as_deref())
+        .with_optional("aggregate", loaded.params.get("aggregate")?.as_deref())
+        .encode()
+        .replace('&', "&amp;");
+    let link = |benchmark: &str, file: Option<&str>| {
+        let benchmark = encode_value(benchmark);
+        match file {
+            Some(file) => ["file", &query, "&amp;benchmark=", &benchmark, "&amp;file=", &encode_value(file)].concat(),
+            None => ["benchmark", &query, "&amp;benchmark=", &benchmark].concat(),
+        }
+    };
+    let mut template = TableTemplate::new(table, &loaded.view, LABELS, link)?;
+    template.graph_link = Some(graph_link);
+    Ok(template.render()?)
+}
+
+pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+    // The API offers these formats too, but it does not accept a browser's session.
     if let Some(format) = params.choice::<Format>("format")? {
-        let comparison = app.service.compare(&frame.project, &params.compare_query()?).await?;
+        let comparison = app.service.compare(&context.project, &params.compare_query()?).await?;
         let text = compute(move || format.render(&comparison)).await?;
         return Ok(([(header::CONTENT_TYPE, format.media_type())], text).into_response());
     }
-    match load(&app, &frame.project, params).await {
-        Ok(loaded) => render(StatusCode::OK, || Compare::of(frame, loaded)).await,
+    match load(&app, &context.project, params).await {
+        Ok(loaded) => render(StatusCode::OK, || CompareTemplate::new(context, loaded)).await,
         Err(error) => match error.downcast_ref() {
-            Some(Unmeasured { hash }) => commit::show(&app, frame, hash, StatusCode::NOT_FOUND).await,
+            Some(Unmeasured { hash }) => commit::show(&app, context, hash, StatusCode::NOT_FOUND).await,
             None => Err(error.into()),
         },
     }
 }
 
-async fn load(app: &App, project: &str, params: Params) -> Result<Loaded> {
+async fn load(app: &App, project: &str, params: Params) -> Result<LoadedComparison> {
     let mut query = params.compare_query()?;
     let sides = app.service.sides(project, &query, &[]).await?;
-    let (metric_names, all) =
-        (sides.metric_names(), CompareOptions { metric_names: Vec::new(), details: false, ..query.options.clone() });
-    if query.options.metric_names.is_empty() {
-        query
-            .options
-            .metric_names
-            .extend(app.service.default_metric(project, &sides.steadiest_first()).map(String::from));
+    let metric_names = sides.metric_names();
+    let all = CompareOptions { metric_names: Vec::new(), details: false, ..query.options.clone() };
+    if query.options.metric_names.is_empty()
+        && let Some(default) = app.service.default_metric(project, &sides.steadiest_first())
+    {
+        query.options.metric_names.push(String::from(default));
     }
-    // A verdict depends on how many rows it is one of. The chosen metric is judged alone, as in the API and in
-    // Markdown, and the glance repeats that.
+    // A verdict depends on how many rows are judged together. So the chosen metrics are judged separately, as they are
+    // in the API and in Markdown.
     let (everything, comparison, range, configs) = tokio::join!(
         app.service.judge(sides.clone(), all),
         app.service.judge(sides.clone(), query.options.clone()),
         app.service.range(&sides),
         app.service.configs(project)
     );
-    let (comparison, (commits, range), configs) = (comparison?, range?, configs?);
-    let mut tables = match everything {
-        // One metric may fit where all of them do not.
+    let comparison = comparison?;
+    let (commits, range) = range?;
+    let configs = configs?;
+    let mut all_tables = match everything {
+        Ok(everything) => everything.tables,
+        // The chosen metrics may fit within the limit even if all metrics together do not.
         Err(error) if is_too_large(&error) => Vec::new(),
-        everything => everything?.tables,
+        Err(error) => return Err(error),
     };
-    let stats_chosen: HashSet<&String> = comparison.tables.iter().map(|own| &own.metric_name).collect();
-    let chosen = tables.iter_mut().filter(|table| stats_chosen.contains(&table.metric_name));
-    for (table, own) in chosen.zip(&comparison.tables) {
-        table.geomean = own.geomean;
-        table.rows =
-            own.rows.iter().map(|row| BenchmarkRow { benchmark: row.benchmark.clone(), files: None, ..*row }).collect();
-    }
+    copy_verdicts(&comparison.tables, &mut all_tables);
 
-    let mut carried = Vec::new();
-    for key in CARRIED {
-        carried.extend(params.get(key)?.map(|value| (key, value)));
-    }
-    carried.extend(params.all("declare")?.into_iter().map(|value| ("declare", value)));
+    let hidden_fields = hidden_fields(&params)?;
     let mut params = params.with("from", &comparison.from).with("to", &comparison.to);
     if let [metric_name] = &query.options.metric_names[..] {
         params = params.with("stat", metric_name);
     }
-    let view = View::of(&params)?;
-    Ok(Loaded { params, carried, view, commits, range, configs, query, metric_names, comparison, everything: tables })
+    let view = TableView::from_params(&params)?;
+    Ok(LoadedComparison {
+        params,
+        hidden_fields,
+        view,
+        commits,
+        range,
+        configs,
+        query,
+        metric_names,
+        comparison,
+        all_tables,
+    })
+}
+
+/// Makes the summary agree with the full tables of the chosen metrics. Both lists have their tables in the same order.
+fn copy_verdicts(chosen_tables: &[Table], all_tables: &mut [Table]) {
+    let chosen_names: HashSet<&String> = chosen_tables.iter().map(|table| &table.metric_name).collect();
+    let targets = all_tables.iter_mut().filter(|table| chosen_names.contains(&table.metric_name));
+    for (target, chosen) in targets.zip(chosen_tables) {
+        let without_files = |row: &BenchmarkRow| BenchmarkRow { benchmark: row.benchmark.clone(), files: None, ..*row };
+        target.geomean = chosen.geomean;
+        target.rows = chosen.rows.iter().map(without_files).collect();
+    }
+}
+
+fn hidden_fields(params: &Params) -> Result<Vec<(&'static str, String)>> {
+    let mut fields = Vec::new();
+    for key in HIDDEN_FIELDS {
+        if let Some(value) = params.get(key)? {
+            fields.push((key, value));
+        }
+    }
+    for value in params.all("declare")? {
+        fields.push(("declare", value));
+    }
+    Ok(fields)
 }
 
 fn is_too_large(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<ApiError>().is_some_and(|refusal| refusal.code == ErrorCode::TooLarge)
+    error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ErrorCode::TooLarge)
 }

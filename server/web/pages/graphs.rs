@@ -7,68 +7,83 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Frame, Page, render};
+use super::context::PageContext;
+use super::response::{PageResult, render};
 use crate::model::{ChangeKind, Graph, Mark, short_hash};
 use crate::report::words::count;
 use crate::report::{self, words};
 use crate::service::{GRAPHS_PER_PAGE, GraphQuery, Graphs};
-use crate::web::App;
+use crate::web::app::App;
 use crate::web::params::Params;
 
 const DEFAULT_COMMITS: usize = 1000;
+/// The value and the label of each choice of how many commits to show.
 const RANGES: [(&str, &str); 4] =
     [("100", "last 100"), ("1000", "last 1,000"), ("10000", "last 10,000"), ("all", "all")];
-/// How many of its changes are listed under a graph among others, and under one that is alone.
-const LISTED_MARKS: [usize; 2] = [3, 30];
+/// How many changes are listed under a graph, if the page has several graphs.
+const LISTED_MARKS: usize = 3;
+/// How many changes are listed under a graph that has the page to itself.
+const LISTED_MARKS_ALONE: usize = 30;
+const TOOLTIP_SUBJECT_CHARS: usize = 80;
+/// Relative values are sent with six decimals, which keeps the page small.
+const RELATIVE_SCALE: f64 = 1e6;
 
 #[derive(Template)]
 #[template(path = "graphs.html")]
-struct GraphsPage {
-    frame: Frame,
+struct GraphsTemplate {
+    context: PageContext,
     query: GraphQuery,
-    /// The request's, with the metric and the stream pinned.
+    /// The request's parameters, with the metric and the stream filled in.
     params: Params,
     graphs: Option<Graphs>,
-    figures: Vec<Figure>,
-    /// For the script: by place, a commit's hash, subject and date.
+    figures: Vec<GraphFigure>,
+    /// JSON for the script, which maps a position in the mainline to the commit's hash, subject and date.
     commits: String,
 }
 
-struct Figure {
+struct GraphFigure {
     graph: Graph,
     svg: String,
-    /// For the script: each point's pixel, place and value.
+    /// JSON for the script, which holds each point's pixel, position in the mainline and value.
     points: String,
 }
 
-impl Figure {
-    fn of(graph: Graph, graphs: &Graphs, is_alone: bool) -> Result<Figure> {
+impl GraphFigure {
+    fn new(graph: Graph, graphs: &Graphs, is_alone: bool) -> Result<GraphFigure> {
         let drawing = report::graph(&graph, graphs.length, &graphs.commits, is_alone)?;
         let points = graph.points.iter().zip(&drawing.pixels);
-        let round = |value: f64| if graph.is_relative { (value * 1e6).round() / 1e6 } else { value };
+        let round =
+            |value: f64| if graph.is_relative { (value * RELATIVE_SCALE).round() / RELATIVE_SCALE } else { value };
         let points = Vec::from_iter(points.map(|(point, (x, y))| (x, y, point.place, round(point.value))));
-        Ok(Figure { points: serde_json::to_string(&points)?, svg: drawing.svg, graph })
+        Ok(GraphFigure { points: serde_json::to_string(&points)?, svg: drawing.svg, graph })
     }
 }
 
-impl GraphsPage {
-    fn of(frame: Frame, query: GraphQuery, mut params: Params, mut graphs: Option<Graphs>) -> Result<GraphsPage> {
-        let (mut figures, mut commits) = (Vec::new(), BTreeMap::new());
+impl GraphsTemplate {
+    fn new(
+        context: PageContext,
+        query: GraphQuery,
+        mut params: Params,
+        mut graphs: Option<Graphs>,
+    ) -> Result<GraphsTemplate> {
+        let mut figures = Vec::new();
+        let mut commits = BTreeMap::new();
         if let Some(graphs) = &mut graphs {
             let is_alone = graphs.graphs.len() == 1;
             for graph in std::mem::take(&mut graphs.graphs) {
-                figures.push(Figure::of(graph, graphs, is_alone)?);
+                figures.push(GraphFigure::new(graph, graphs, is_alone)?);
             }
-            commits.extend(graphs.commits.iter().map(|(&place, commit)| {
+            for (&position, commit) in graphs.commits.iter() {
+                let subject = format!("{:.TOOLTIP_SUBJECT_CHARS$}", commit.subject.as_deref().unwrap_or_default());
                 let date = commit.time.map(|time| time.strftime("%Y-%m-%d").to_string()).unwrap_or_default();
-                (place, [commit.hash.clone(), format!("{:.80}", commit.subject.as_deref().unwrap_or_default()), date])
-            }));
+                commits.insert(position, [commit.hash.clone(), subject, date]);
+            }
             params = params
                 .with("stat", &graphs.metric_name)
                 .with("config", &graphs.stream.config)
                 .with("machine", &graphs.stream.machine);
         }
-        Ok(GraphsPage { frame, query, params, graphs, figures, commits: serde_json::to_string(&commits)? })
+        Ok(GraphsTemplate { context, query, params, graphs, figures, commits: serde_json::to_string(&commits)? })
     }
 
     fn is_alone(&self) -> bool {
@@ -80,7 +95,7 @@ impl GraphsPage {
     }
 
     fn link_without(&self, keys: &[&str]) -> String {
-        keys.iter().fold(self.params.clone(), |params, key| params.without(key)).encode()
+        self.params.clone().without_any(keys).encode()
     }
 
     fn zoomed_out(&self) -> String {
@@ -91,32 +106,40 @@ impl GraphsPage {
         if self.query.last == usize::MAX { "all".into() } else { self.query.last.to_string() }
     }
 
-    /// The comparison that a point or a mark leads to, without its commits.
-    fn comparison(&self) -> String {
+    /// Returns the address of the comparison page. A point or a mark adds its own commits to this address.
+    fn comparison_link(&self) -> String {
         format!("compare{}", self.link_without(&["from", "to", "last", "skip", "benchmark", "relative"]))
     }
 
-    fn pages(&self, graphs: &Graphs) -> Vec<(&'static str, String)> {
-        let (skip, next) = (self.query.skip, self.query.skip.saturating_add(GRAPHS_PER_PAGE));
-        let pages = [
-            ("Earlier benchmarks", skip > 0, skip.saturating_sub(GRAPHS_PER_PAGE)),
-            ("More benchmarks", next < graphs.benchmarks.len(), next),
-        ];
-        let pages = pages.into_iter().filter(|page| page.1 && self.query.benchmark.is_none());
-        pages.map(|(name, _, skip)| (name, self.link("skip", &skip.to_string()))).collect()
+    /// Returns the label and the address of the previous and the next page, where those exist.
+    fn page_links(&self, graphs: &Graphs) -> Vec<(&'static str, String)> {
+        let mut links = Vec::new();
+        if self.query.benchmark.is_some() {
+            return links;
+        }
+        if self.query.skip > 0 {
+            let previous = self.query.skip.saturating_sub(GRAPHS_PER_PAGE);
+            links.push(("Earlier benchmarks", self.link("skip", &previous.to_string())));
+        }
+        let next = self.query.skip.saturating_add(GRAPHS_PER_PAGE);
+        if next < graphs.benchmarks.len() {
+            links.push(("More benchmarks", self.link("skip", &next.to_string())));
+        }
+        links
     }
 
-    fn listed<'a>(&self, graph: &'a Graph) -> &'a [Mark] {
-        &graph.marks[..graph.marks.len().min(LISTED_MARKS[usize::from(self.is_alone())])]
+    fn listed_marks<'a>(&self, graph: &'a Graph) -> &'a [Mark] {
+        let limit = if self.is_alone() { LISTED_MARKS_ALONE } else { LISTED_MARKS };
+        &graph.marks[..graph.marks.len().min(limit)]
     }
 }
 
-fn names(graphs: &Graphs) -> [BTreeSet<&str>; 2] {
-    let streams = || graphs.streams.iter();
-    [
-        streams().map(|stream| stream.config.as_str()).collect(),
-        streams().map(|stream| stream.machine.as_str()).collect(),
-    ]
+fn config_names(graphs: &Graphs) -> BTreeSet<&str> {
+    graphs.streams.iter().map(|stream| stream.config.as_str()).collect()
+}
+
+fn machine_names(graphs: &Graphs) -> BTreeSet<&str> {
+    graphs.streams.iter().map(|stream| stream.machine.as_str()).collect()
 }
 
 fn mark_text(metric_name: &str, mark: &Mark) -> String {
@@ -130,7 +153,7 @@ fn mark_text(metric_name: &str, mark: &Mark) -> String {
     }
 }
 
-pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let query = GraphQuery {
         metric_name: params.get("stat")?,
         config: params.get("config")?,
@@ -145,6 +168,6 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
         skip: params.count("skip")?.unwrap_or(0),
         is_relative: params.flag("relative")?,
     };
-    let graphs = app.service.graphs(&frame.project, &query).await?;
-    render(StatusCode::OK, || GraphsPage::of(frame, query, params, graphs)).await
+    let graphs = app.service.graphs(&context.project, &query).await?;
+    render(StatusCode::OK, || GraphsTemplate::new(context, query, params, graphs)).await
 }

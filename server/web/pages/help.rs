@@ -4,20 +4,22 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Frame, Page, render};
-use crate::web::App;
+use super::context::PageContext;
+use super::response::{PageResult, render};
+use crate::web::app::App;
 
 #[derive(Template)]
 #[template(path = "help.html")]
-struct Help {
-    frame: Frame,
-    /// Each metric with its least change, in percent.
+struct HelpTemplate {
+    context: PageContext,
+    /// Each watched metric, with the smallest change that counts, in percent.
     watched: Vec<(String, f32)>,
 }
 
-pub(super) async fn page(State(app): State<App>, frame: Frame) -> Page {
-    app.service.configs(&frame.project).await?;
-    let watch = app.service.settings.projects.get(&frame.project).into_iter().flat_map(|settings| &settings.watch);
-    let watched = watch.map(|(metric_name, least)| (metric_name.clone(), (least.0 * 100.0) as f32)).collect();
-    render(StatusCode::OK, || Ok(Help { frame, watched })).await
+pub(super) async fn page(State(app): State<App>, context: PageContext) -> PageResult {
+    // This call fails if there is no such project.
+    app.service.configs(&context.project).await?;
+    let watch = app.service.settings.projects.get(&context.project).into_iter().flat_map(|settings| &settings.watch);
+    let watched = watch.map(|(metric_name, minimum)| (metric_name.clone(), (minimum.0 * 100.0) as f32)).collect();
+    render(StatusCode::OK, || Ok(HelpTemplate { context, watched })).await
 }

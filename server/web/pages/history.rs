@@ -4,66 +4,79 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::table::encode;
-use super::{Frame, Page, render};
+use super::context::PageContext;
+use super::response::{PageResult, render};
 use crate::model::{Geomean, JobState, Stream, Verdict, short_hash};
 use crate::report::words;
 use crate::service::{HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
-use crate::web::App;
-use crate::web::params::Params;
+use crate::web::app::App;
+use crate::web::params::{Params, encode_value};
 
 #[derive(Template)]
 #[template(path = "history.html")]
-struct History {
-    frame: Frame,
+struct HistoryTemplate {
+    context: PageContext,
     params: Params,
     query: HistoryQuery,
     metric_name: String,
     page: HistoryPage,
 }
 
-impl History {
+impl HistoryTemplate {
+    /// A change that rounds to zero is shown without its minus sign.
     fn percent(&self, geomean: &Geomean) -> String {
         let text = words::percent(&self.metric_name, geomean.change, geomean.verdict);
         if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
     }
 
-    /// Encoded once for all the cells of a row: the hash, and the address of its comparison, which needs no escaping.
+    /// Returns the percent-encoded hash and the address of the commit's comparison. All cells of a row share these two
+    /// texts, which are already safe in HTML.
     fn links(&self, hash: &str) -> (String, String) {
-        let hash = encode(hash);
-        let link = format!("{}/compare?to={hash}&amp;stat={}", self.frame.base, encode(&self.metric_name));
+        let hash = encode_value(hash);
+        let link = format!("{}/compare?to={hash}&amp;stat={}", self.context.base, encode_value(&self.metric_name));
         (hash, link)
     }
 
-    /// A comparison of a branch's commit starts where the branch did, unless it is told the run before.
-    fn base(&self, row: &usize, column: &usize) -> Option<&str> {
-        let is_needed = !self.page.is_tracked && self.query.search.is_none();
-        let mut older = self.page.rows[row + 1..].iter().take_while(|_| is_needed);
-        older.find(|older| older.cells[*column].is_some()).map(|older| older.commit.hash.as_str())
+    /// Returns the base that a cell's link must name. By default, a commit outside the mainline is compared with the
+    /// commit where its branch began, but the cell shows the difference from the previous run.
+    fn explicit_base(&self, row: &usize, column: &usize) -> Option<&str> {
+        if self.page.is_tracked || self.query.search.is_some() {
+            return None;
+        }
+        let previous = self.page.rows[row + 1..].iter().find(|older| older.cells[*column].is_some())?;
+        Some(previous.commit.hash.as_str())
     }
 
-    /// Where the commit before has other runs but not this one, a comparison finds this one's base only if it is alone.
-    fn stream(&self, row: &usize, column: &usize) -> String {
-        let is_skipped = |cells: &[Option<_>]| cells[*column].is_none() && cells.iter().any(Option::is_some);
-        if !self.page.rows.get(row + 1).is_some_and(|older| is_skipped(&older.cells)) {
+    /// Returns the parameters that limit a cell's link to the cell's stream. They are needed if the previous commit has
+    /// runs only in other streams, because a comparison of all streams would take that commit as its base.
+    fn stream_params(&self, row: &usize, column: &usize) -> String {
+        let has_only_other_streams =
+            |cells: &[Option<_>]| cells[*column].is_none() && cells.iter().any(Option::is_some);
+        if !self.page.rows.get(row + 1).is_some_and(|older| has_only_other_streams(&older.cells)) {
             return String::new();
         }
         let Stream { config, machine } = &self.page.streams[*column];
-        format!("&config={}&machine={}", encode(config), encode(machine))
+        format!("&config={}&machine={}", encode_value(config), encode_value(machine))
     }
 
     fn newer(&self) -> Option<String> {
+        if self.query.skip == 0 {
+            return None;
+        }
         let skip = self.query.skip.saturating_sub(self.query.limit).to_string();
-        (self.query.skip > 0).then(|| self.params.clone().with("skip", &skip).encode())
+        Some(self.params.clone().with("skip", &skip).encode())
     }
 
     fn older(&self) -> Option<String> {
+        if !self.page.has_older {
+            return None;
+        }
         let skip = self.query.skip.saturating_add(self.query.limit).to_string();
-        self.page.has_older.then(|| self.params.clone().with("stat", &self.metric_name).with("skip", &skip).encode())
+        Some(self.params.clone().with("stat", &self.metric_name).with("skip", &skip).encode())
     }
 }
 
-pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let query = HistoryQuery {
         metric_name: params.get("stat")?,
         branch: params.get("branch")?,
@@ -71,9 +84,9 @@ pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -
         skip: params.count("skip")?.unwrap_or(0),
         limit: params.limit()?.clamp(1, MOST_PAGE_COMMITS),
     };
-    let page = app.service.history(&frame.project, &query).await?;
+    let page = app.service.history(&context.project, &query).await?;
     render(StatusCode::OK, || {
-        Ok(History { frame, params, query, metric_name: page.metric_name.clone().unwrap_or_default(), page })
+        Ok(HistoryTemplate { context, params, query, metric_name: page.metric_name.clone().unwrap_or_default(), page })
     })
     .await
 }

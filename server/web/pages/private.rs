@@ -1,30 +1,34 @@
-//! Keeps every page of a private project from those without a token.
+//! Keeps visitors without a token from reading any page of a private project.
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 
-use super::Page;
-use super::session::Session;
-use crate::web::App;
-use crate::web::extract::{NamedProject, bearer};
+use super::response::PageResult;
+use super::session::BrowserSession;
+use crate::web::app::App;
+use crate::web::extract::{ProjectInPath, bearer_token};
 use crate::web::params::Params;
 
-const OPEN: [&str; 2] = ["/{project}/sign-in", "/{project}/sign-out"];
-/// A feed reader can neither sign in nor send a header.
-const FEED: &str = "/{project}/changes.atom";
+const PUBLIC_ROUTES: [&str; 2] = ["/{project}/sign-in", "/{project}/sign-out"];
+/// A feed reader can neither sign in nor send a header, so this route also takes a token in the query.
+const FEED_ROUTE: &str = "/{project}/changes.atom";
 
 pub(super) async fn guard(
     State(app): State<App>,
-    (route, NamedProject(project), params): (MatchedPath, NamedProject, Params),
+    route: MatchedPath,
+    ProjectInPath(project): ProjectInPath,
+    params: Params,
     request: Request,
     next: Next,
-) -> Page {
-    if let Some(project) = project.filter(|_| !OPEN.contains(&route.as_str()))
+) -> PageResult {
+    if !PUBLIC_ROUTES.contains(&route.as_str())
+        && let Some(project) = project
         && app.service.is_private(&project).await?
     {
-        let principal = match bearer(request.headers()).or(params.text("token").filter(|_| route.as_str() == FEED)) {
+        let token_in_query = if route.as_str() == FEED_ROUTE { params.unchecked("token") } else { None };
+        let principal = match bearer_token(request.headers()).or(token_in_query) {
             Some(token) => Some(app.service.authenticate(Some(token)).await?),
-            None => Session::of(&app, request.headers()).await?.map(|session| session.principal),
+            None => BrowserSession::from_headers(&app, request.headers()).await?.map(|session| session.principal),
         };
         app.service.admit_reader(principal, &project).await?;
     }

@@ -8,27 +8,29 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 
-use super::session::read_form;
-use super::{Frame, Page, render};
+use super::context::PageContext;
+use super::form::read_form;
+use super::response::{PageResult, render};
 use crate::model::{ErrorCode, JobState, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
-use crate::web::App;
+use crate::web::app::App;
 use crate::web::params::Params;
 
+/// How many finished jobs are listed, unless `limit` is given.
 const ENDED_JOBS: usize = 30;
 
 #[derive(Template)]
 #[template(path = "queue.html")]
-struct Queue {
-    frame: Frame,
+struct QueueTemplate {
+    context: PageContext,
     list: JobList,
-    /// For each of the list's workers.
+    /// Says for each worker in `list` whether that worker is answering.
     are_alive: Vec<bool>,
-    /// None if the server only takes submissions for the project.
+    /// This list is empty if the server only takes submissions for the project.
     configs: Vec<String>,
 }
 
-impl Queue {
+impl QueueTemplate {
     /// The pools that have jobs waiting and no worker to take them.
     fn silent_pools(&self) -> BTreeSet<&str> {
         let workers = || self.list.workers.iter().zip(&self.are_alive);
@@ -40,17 +42,25 @@ impl Queue {
 
 #[derive(Template)]
 #[template(path = "job.html")]
-struct JobPage {
-    frame: Frame,
+struct JobTemplate {
+    context: PageContext,
     listed: ListedJob,
 }
 
 fn duration(seconds: &i64) -> String {
-    match (*seconds).max(0) {
-        seconds @ ..100 => format!("{seconds} s"),
-        seconds @ ..6000 => format!("{} min", (seconds + 30) / 60),
-        seconds @ ..172_800 => format!("{} h", (seconds + 1800) / 3600),
-        seconds => format!("{} days", seconds / 86_400),
+    const MINUTE: i64 = 60;
+    const HOUR: i64 = 60 * MINUTE;
+    const DAY: i64 = 24 * HOUR;
+    let seconds = (*seconds).max(0);
+    let rounded_to = |unit: i64| (seconds + unit / 2) / unit;
+    if seconds < 100 {
+        format!("{seconds} s")
+    } else if seconds < 100 * MINUTE {
+        format!("{} min", rounded_to(MINUTE))
+    } else if seconds < 2 * DAY {
+        format!("{} h", rounded_to(HOUR))
+    } else {
+        format!("{} days", seconds / DAY)
     }
 }
 
@@ -58,7 +68,7 @@ fn ago(time: &Timestamp) -> String {
     format!("{} ago", duration(&Timestamp::now().duration_since(*time).as_secs()))
 }
 
-/// The state, with what is known of it.
+/// Describes the job's state. For a queued job, `progress` says what keeps the job from starting.
 fn status(ListedJob { job, position, .. }: &ListedJob) -> String {
     let tries =
         if job.state.is_pending() && job.tries > 0 { format!(", try {}", job.tries + 1) } else { String::new() };
@@ -77,27 +87,27 @@ fn timing(listed: &ListedJob) -> String {
     }
 }
 
-pub(super) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let list = app.service.jobs(&frame.project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
+pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+    let list = app.service.jobs(&context.project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
     let are_alive = list.workers.iter().map(|worker| app.service.is_alive(worker)).collect();
-    let settings = app.service.settings.projects.get(&frame.project);
+    let settings = app.service.settings.projects.get(&context.project);
     let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();
-    render(StatusCode::OK, || Ok(Queue { frame, list, are_alive, configs })).await
+    render(StatusCode::OK, || Ok(QueueTemplate { context, list, are_alive, configs })).await
 }
 
-pub(super) async fn job_page(State(app): State<App>, frame: Frame, params: Params) -> Page {
+pub(super) async fn job_page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let id = params.count("id")?.ok_or_else(|| ErrorCode::Invalid.with_message("id: is missing from the query"))?;
-    let listed = app.service.job(&frame.project, id as i64).await?;
-    render(StatusCode::OK, || Ok(JobPage { frame, listed })).await
+    let listed = app.service.job(&context.project, id as i64).await?;
+    render(StatusCode::OK, || Ok(JobTemplate { context, listed })).await
 }
 
-/// Does what the pressed button says.
-pub(super) async fn act(State(app): State<App>, frame: Frame, body: Body) -> Page {
-    let (principal, form) = read_form(&app, &frame, body).await?;
+/// Cancels, retries or requests a job, depending on which button was pressed.
+pub(super) async fn submit_form(State(app): State<App>, context: PageContext, body: Body) -> PageResult {
+    let (principal, form) = read_form(&app, &context, body).await?;
     if let Some(id) = form.count("cancel")? {
-        app.service.cancel(principal, &frame.project, id as i64).await?;
+        app.service.cancel(principal, &context.project, id as i64).await?;
     } else if let Some(id) = form.count("retry")? {
-        app.service.retry(principal, &frame.project, id as i64).await?;
+        app.service.retry(principal, &context.project, id as i64).await?;
     } else {
         let commit = form
             .get("commit")?
@@ -105,10 +115,10 @@ pub(super) async fn act(State(app): State<App>, frame: Frame, body: Body) -> Pag
         app.service
             .request(
                 principal,
-                &frame.project,
+                &context.project,
                 JobRequest { commit, base: None, config: form.get("config")?, machine: None },
             )
             .await?;
     }
-    frame.redirect("/queue")
+    context.redirect("/queue")
 }

@@ -5,50 +5,47 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde_json::Value;
 
-use super::{Frame, Page, render};
-use crate::web::App;
+use super::context::PageContext;
+use super::prose::{Inline, split_code};
+use super::response::{PageResult, render};
 use crate::web::api::SPEC;
+use crate::web::app::App;
+
+type RichText = Vec<Inline<'static>>;
 
 #[derive(Template)]
 #[template(path = "reference.html")]
-struct Reference {
-    frame: Frame,
-    introduction: Vec<Piece>,
-    routes: Vec<Route>,
-    objects: Vec<Object>,
+struct ReferenceTemplate {
+    context: PageContext,
+    introduction: RichText,
+    routes: Vec<RouteDoc>,
+    schemas: Vec<SchemaDoc>,
 }
 
-struct Route {
+struct RouteDoc {
     id: &'static str,
     method: String,
     path: &'static str,
     summary: &'static str,
-    description: Vec<Piece>,
+    description: RichText,
     scope: Option<&'static str>,
-    /// Parameters, then the body, then the replies.
-    fields: Vec<Field>,
+    /// The parameters come first, then the body, then the replies.
+    fields: Vec<FieldDoc>,
 }
 
-struct Object {
+struct SchemaDoc {
     name: &'static str,
-    description: Vec<Piece>,
-    /// For a schema without fields of its own.
-    kind: Vec<Piece>,
-    fields: Vec<Field>,
+    description: RichText,
+    /// The page shows the type only if the schema has no fields.
+    type_name: RichText,
+    fields: Vec<FieldDoc>,
 }
 
-struct Field {
+struct FieldDoc {
     name: String,
     is_required: bool,
-    kind: Vec<Piece>,
-    description: Vec<Piece>,
-}
-
-enum Piece {
-    Text(&'static str),
-    Code(&'static str),
-    /// The name of an object.
-    Link(&'static str),
+    type_name: RichText,
+    description: RichText,
 }
 
 fn text(value: &'static Value) -> &'static str {
@@ -63,93 +60,106 @@ fn entries(value: &'static Value) -> impl Iterator<Item = (&'static str, &'stati
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
 
-/// The only Markdown in the descriptions is code in backticks.
-fn prose(value: &'static Value) -> Vec<Piece> {
-    let alternative = || items(&value["oneOf"]).iter().find_map(|choice| choice["description"].as_str());
-    let parts = value["description"].as_str().or_else(alternative).unwrap_or_default().split('`');
-    parts.zip([Piece::Text, Piece::Code].into_iter().cycle()).map(|(part, piece)| piece(part)).collect()
+/// An optional reference to another schema has its description inside one of its `oneOf` alternatives.
+fn description(value: &'static Value) -> RichText {
+    let in_alternative = || items(&value["oneOf"]).iter().find_map(|choice| choice["description"].as_str());
+    split_code(value["description"].as_str().or_else(in_alternative).unwrap_or_default())
 }
 
-fn either(choices: impl Iterator<Item = Vec<Piece>>) -> Vec<Piece> {
-    choices.flat_map(|choice| [Piece::Text(" or ")].into_iter().chain(choice)).skip(1).collect()
+fn join_with_or(choices: impl Iterator<Item = RichText>) -> RichText {
+    let mut joined = Vec::new();
+    for choice in choices {
+        if !joined.is_empty() {
+            joined.push(Inline::Text(" or "));
+        }
+        joined.extend(choice);
+    }
+    joined
 }
 
-fn kind(schema: &'static Value) -> Vec<Piece> {
-    let of = |container, inner| [Piece::Text(container)].into_iter().chain(kind(inner)).collect();
+fn type_name(schema: &'static Value) -> RichText {
+    let container = |prefix, element| std::iter::once(Inline::Text(prefix)).chain(type_name(element)).collect();
     if let Some((_, name)) = text(&schema["$ref"]).rsplit_once('/') {
-        vec![Piece::Link(name)]
+        vec![Inline::Link(name)]
     } else if schema["oneOf"].is_array() {
-        either(items(&schema["oneOf"]).iter().map(kind))
+        join_with_or(items(&schema["oneOf"]).iter().map(type_name))
     } else if schema["enum"].is_array() {
-        either(items(&schema["enum"]).iter().map(|word| vec![Piece::Code(text(word))]))
+        join_with_or(items(&schema["enum"]).iter().map(|word| vec![Inline::Code(text(word).into())]))
     } else if schema["items"].is_object() {
-        of("list of ", &schema["items"])
+        container("list of ", &schema["items"])
     } else if schema["additionalProperties"].is_object() {
-        of("map to ", &schema["additionalProperties"])
+        container("map to ", &schema["additionalProperties"])
     } else if schema["type"].is_array() {
-        either(items(&schema["type"]).iter().map(|name| vec![Piece::Text(text(name))]))
+        join_with_or(items(&schema["type"]).iter().map(|name| vec![Inline::Text(text(name))]))
     } else {
-        vec![Piece::Text(text(&schema["type"]))]
+        vec![Inline::Text(text(&schema["type"]))]
     }
 }
 
-/// With those of the schemas that it is made of.
-fn fields(schema: &'static Value) -> Vec<Field> {
-    let own = entries(&schema["properties"]).map(|(name, property)| Field {
+/// Returns the fields of the schemas that `schema` is composed of, and then its own fields.
+fn fields(schema: &'static Value) -> Vec<FieldDoc> {
+    let own = entries(&schema["properties"]).map(|(name, property)| FieldDoc {
         name: name.into(),
         is_required: items(&schema["required"]).iter().any(|required| required == name),
-        kind: kind(property),
-        description: prose(property),
+        type_name: type_name(property),
+        description: description(property),
     });
-    let parts = items(&schema["allOf"]).iter().map(|part| {
-        SPEC.pointer(text(&part["$ref"]).trim_start_matches('#')).filter(|_| part["$ref"].is_string()).unwrap_or(part)
-    });
+    let parts = items(&schema["allOf"]).iter().map(resolve_reference);
     parts.chain(items(&schema["oneOf"])).flat_map(fields).chain(own).collect()
 }
 
-fn route(path: &'static str, method: &str, operation: &'static Value) -> Route {
+/// Returns the schema that `schema` refers to, or else `schema` itself.
+fn resolve_reference(schema: &'static Value) -> &'static Value {
+    let target = schema["$ref"].as_str().and_then(|reference| SPEC.pointer(reference.trim_start_matches('#')));
+    target.unwrap_or(schema)
+}
+
+fn route(path: &'static str, method: &str, operation: &'static Value) -> RouteDoc {
     let parameters = items(&operation["parameters"]).iter().filter(|parameter| parameter["in"] != "path");
-    let parameters = parameters.map(|parameter| Field {
+    let parameters = parameters.map(|parameter| FieldDoc {
         name: text(&parameter["name"]).into(),
         is_required: parameter["required"] == true,
-        kind: kind(&parameter["schema"]),
-        description: prose(parameter),
+        type_name: type_name(&parameter["schema"]),
+        description: description(parameter),
     });
-    let message = |name: String, message: &'static Value| Field {
+    let message = |name: String, message: &'static Value| FieldDoc {
         name,
         is_required: false,
-        kind: entries(&message["content"]).next().map(|(_, media)| kind(&media["schema"])).unwrap_or_default(),
-        description: prose(message),
+        type_name: entries(&message["content"])
+            .next()
+            .map(|(_, media)| type_name(&media["schema"]))
+            .unwrap_or_default(),
+        description: description(message),
     };
     let body = operation.get("requestBody").map(|body| message("(body)".into(), body));
     let replies = entries(&operation["responses"]).filter(|(status, _)| *status != "default");
     let replies = replies.map(|(status, reply)| message(format!("→ {status}"), reply));
-    Route {
+    RouteDoc {
         id: text(&operation["operationId"]),
         method: method.to_uppercase(),
         path,
         summary: text(&operation["summary"]),
-        description: prose(operation),
+        description: description(operation),
         scope: operation["security"][0]["token"][0].as_str(),
         fields: parameters.chain(body).chain(replies).collect(),
     }
 }
 
-pub(super) async fn page(State(app): State<App>) -> Page {
-    let frame = Frame::of_site(&app);
+pub(super) async fn page(State(app): State<App>) -> PageResult {
+    let context = PageContext::for_site(&app);
     render(StatusCode::OK, || {
         let routes = entries(&SPEC["paths"]).flat_map(|(path, operations)| {
             entries(operations).map(move |(method, operation)| route(path, method, operation))
         });
-        let objects = entries(&SPEC["components"]["schemas"]).map(|(name, schema)| Object {
+        let schemas = entries(&SPEC["components"]["schemas"]).map(|(name, schema)| SchemaDoc {
             name,
-            description: prose(schema),
-            kind: kind(schema),
+            description: description(schema),
+            type_name: type_name(schema),
             fields: fields(schema),
         });
-        let mut routes: Vec<Route> = routes.collect();
+        let mut routes: Vec<RouteDoc> = routes.collect();
         routes.sort_by_key(|route| !route.path.contains("/projects"));
-        Ok(Reference { frame, introduction: prose(&SPEC["info"]), routes, objects: objects.collect() })
+        Ok(ReferenceTemplate { context, introduction: description(&SPEC["info"]), routes, schemas: schemas.collect() })
     })
     .await
 }

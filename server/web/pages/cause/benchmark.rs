@@ -4,69 +4,79 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::Trail;
+use super::drilldown::Drilldown;
 use crate::model::{BenchmarkRow, CompareOptions, ErrorCode, FileRow, GROWTH, Table, short_hash};
-use crate::web::App;
-use crate::web::pages::table::{Naming, Section, View, encode};
-use crate::web::pages::{Frame, Page, render};
-use crate::web::params::Params;
+use crate::web::app::App;
+use crate::web::pages::context::PageContext;
+use crate::web::pages::response::{PageResult, render};
+use crate::web::pages::table::{TableLabels, TableTemplate};
+use crate::web::pages::table_view::TableView;
+use crate::web::params::{Params, encode_value};
 
-const NAMING: Naming = Naming { rows: "File", total: "Whole benchmark", bar: "Whole" };
+const LABELS: TableLabels = TableLabels { rows: "File", total: "Whole benchmark", bar: "Whole" };
 
 #[derive(Template)]
 #[template(path = "benchmark.html")]
-struct Benchmark {
-    frame: Frame,
-    trail: Trail,
-    view: View,
-    /// What the form must carry along.
-    carried: Vec<(String, String)>,
-    section: Section,
+struct BenchmarkTemplate {
+    context: PageContext,
+    drilldown: Drilldown,
+    view: TableView,
+    hidden_fields: Vec<(String, String)>,
+    table: TableTemplate,
 }
 
-/// The benchmark's files as the rows, and its own difference in place of the geomean. None if it has no files.
-fn of_files(mut table: Table, mut row: BenchmarkRow) -> Option<Table> {
+/// Makes a table whose rows are the benchmark's files, with the benchmark's own difference in place of the geomean.
+/// Returns `None` if the benchmark has no files.
+fn table_of_files(mut table: Table, mut row: BenchmarkRow) -> Option<Table> {
     let files = row.files.take().filter(|files| !files.is_empty())?;
-    let of_file = |FileRow { file, delta, failed, .. }| BenchmarkRow { benchmark: file, delta, failed, ..row.clone() };
-    (table.rows, table.totals, table.too_short) = (files.into_iter().map(of_file).collect(), None, 0);
-    let geomean = &mut table.geomean;
-    (geomean.change, geomean.verdict, geomean.excluded, geomean.interval) =
-        (row.delta.change, row.delta.verdict, 0, None);
+    let to_row = |FileRow { file, delta, failed, .. }| BenchmarkRow { benchmark: file, delta, failed, ..row.clone() };
+    table.rows = files.into_iter().map(to_row).collect();
+    table.totals = None;
+    table.too_short = 0;
+    table.geomean.change = row.delta.change;
+    table.geomean.verdict = row.delta.verdict;
+    table.geomean.excluded = 0;
+    table.geomean.interval = None;
     Some(table)
 }
 
-pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let (trail, view) = (Trail::of(&app, &frame, &params).await?, View::of(&params)?);
-    // An exponent belongs to the whole probe, and comes from its files' values of the metric itself.
+pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+    let drilldown = Drilldown::load(&app, &context, &params).await?;
+    let view = TableView::from_params(&params)?;
+    // A single file has no growth exponent, so the page shows the metric from which the exponent is computed.
     let metric_name = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
-    let options = CompareOptions { metric_names: vec![metric_name], details: true, ..trail.options.clone() };
-    let comparison = app.service.compare(&frame.project, &trail.pair.query(options)).await?;
+    let options = CompareOptions { metric_names: vec![metric_name], details: true, ..drilldown.options.clone() };
+    let comparison = app.service.compare(&context.project, &drilldown.pair.query(options)).await?;
     let found = comparison.tables.into_iter().find_map(|mut table| {
-        let at = table.rows.iter().position(|row| row.benchmark == trail.name.benchmark)?;
-        Some((table.rows.swap_remove(at), table))
+        let position = table.rows.iter().position(|row| row.benchmark == drilldown.name.benchmark)?;
+        Some((table.rows.swap_remove(position), table))
     });
     let (row, table) = found.ok_or_else(|| {
-        ErrorCode::NotFound.with_message(format!("benchmark: neither run has values for `{}`", trail.name))
+        ErrorCode::NotFound.with_message(format!("benchmark: neither run has values for `{}`", drilldown.name))
     })?;
-    let Some(table) = of_files(table, row) else { return super::file::show(&app, frame, trail).await };
-    let rewritten = app.service.rewritten_files(&trail.pair, &trail.name.benchmark).await?;
+    let Some(table) = table_of_files(table, row) else { return super::file::show(&app, context, drilldown).await };
+    let rewritten = app.service.rewritten_files(&drilldown.pair, &drilldown.name.benchmark).await?;
     render(StatusCode::OK, move || {
-        let (query, stream) = (trail.of_file().without("file").encode(), trail.pair.streams()[1]);
-        let graph = Params::default()
+        let [_, new_stream] = drilldown.pair.streams();
+        let graph_params = Params::default()
             .with("stat", &table.metric_name)
-            .with("config", &stream.config)
-            .with("machine", &stream.machine);
-        let (is_unlike, escaped) = (!table.mismatched.is_empty(), query.replace('&', "&amp;"));
-        let mut section =
-            Section::of(table, &view, NAMING, |file, _| format!("file{escaped}&amp;file={}", encode(file)))?;
-        section.graph_link = Some(format!("graphs{}", graph.with("benchmark", &trail.name.benchmark).encode()));
-        section.notes.truncate(usize::from(is_unlike));
-        section
-            .rows
-            .iter_mut()
-            .for_each(|row| row.tag = rewritten.contains(&row.line.name).then_some("output differs"));
-        let carried = url::form_urlencoded::parse(&query.as_bytes()[1..]).into_owned().collect();
-        Ok(Benchmark { frame, trail, view, carried, section })
+            .with("config", &new_stream.config)
+            .with("machine", &new_stream.machine)
+            .with("benchmark", &drilldown.name.benchmark);
+        let has_mismatched_setups = !table.mismatched.is_empty();
+        let query = drilldown.benchmark_params().encode().replace('&', "&amp;");
+        let file_link = |file: &str, _: Option<&str>| format!("file{query}&amp;file={}", encode_value(file));
+        let mut table = TableTemplate::new(table, &view, LABELS, file_link)?;
+        table.graph_link = Some(format!("graphs{}", graph_params.encode()));
+        // Only the note on mismatched setups, which comes first, also applies to a table of files.
+        table.notes.truncate(if has_mismatched_setups { 1 } else { 0 });
+        for row in &mut table.rows {
+            if rewritten.contains(&row.line.name) {
+                row.tag = Some("output differs");
+            }
+        }
+        let hidden_fields = drilldown.benchmark_params().into_pairs();
+        Ok(BenchmarkTemplate { context, drilldown, view, hidden_fields, table })
     })
     .await
 }

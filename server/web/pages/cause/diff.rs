@@ -4,75 +4,98 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::Trail;
+use super::drilldown::Drilldown;
 use crate::analysis::ir::{DiffRow, OUTSIDE};
 use crate::model::{ErrorCode, short_hash};
 use crate::report::words::count;
 use crate::service::Comparable;
-use crate::web::App;
-use crate::web::pages::{Frame, Page, render};
+use crate::web::app::App;
+use crate::web::pages::context::PageContext;
+use crate::web::pages::response::{PageResult, render};
 use crate::web::params::Params;
 
-/// The unchanged lines that are shown around a change.
-const CONTEXT: usize = 3;
-const MOST_ROWS: usize = 10_000;
+/// How many unchanged lines are shown before and after a change.
+const CONTEXT_LINES: usize = 3;
+const MAX_ROWS: usize = 10_000;
 
 #[derive(Template)]
 #[template(path = "diff.html")]
-struct Diff {
-    frame: Frame,
-    trail: Trail,
+struct DiffTemplate {
+    context: PageContext,
+    drilldown: Drilldown,
     function: String,
-    /// Each row, after how many lines that are folded away.
-    rows: Vec<(usize, DiffRow)>,
-    /// The lines after the last row.
-    rest: usize,
-    is_cut: bool,
-    /// How many of each side's lines differ.
+    shown: ShownRows,
+    /// How many lines differ on the old side and on the new side.
     changed: [usize; 2],
+    /// Whether the page shows the whole function, or only the changes.
     is_full: bool,
-    /// The link to the other of the two views.
+    /// The link that switches `is_full`.
     other_view: String,
+    /// The command that makes a test case of the function, and the folder to run the command in.
     extraction: Option<(String, &'static str)>,
 }
 
-/// The rows to show, each with the number of those left out before it, and that number for the end.
-fn fold(rows: Vec<DiffRow>, context: usize) -> (Vec<(usize, DiffRow)>, usize) {
-    let changed = Vec::from_iter((0..rows.len()).filter(|&at| rows[at].is_changed));
-    let is_near = |at: usize| {
-        let next = changed.get(changed.partition_point(|&other| other < at.saturating_sub(context)));
-        context == usize::MAX || next.is_some_and(|&next| next <= at + context)
-    };
-    let (mut shown, mut folded) = (Vec::new(), 0);
-    for (at, row) in rows.into_iter().enumerate() {
-        if shown.len() < MOST_ROWS && (at == 0 || is_near(at) || (is_near(at - 1) && is_near(at + 1))) {
-            shown.push((std::mem::take(&mut folded), row));
-        } else {
-            folded += 1;
-        }
-    }
-    (shown, folded)
+struct ShownRows {
+    /// Each row comes with the number of rows that are hidden just before it.
+    rows: Vec<(usize, DiffRow)>,
+    hidden_at_end: usize,
 }
 
-pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let (trail, key) = (Trail::of(&app, &frame, &params).await?, params.required("function")?);
-    let written = app.service.written(&trail.pair, &trail.name).await?;
-    let (function, rows) = match app.service.function_diff(&trail.pair, &written, key.clone()).await? {
+impl ShownRows {
+    /// Unless `is_full` is set, hides the rows that are far from any change.
+    fn select(all_rows: Vec<DiffRow>, is_full: bool) -> ShownRows {
+        let changes = Vec::from_iter((0..all_rows.len()).filter(|&position| all_rows[position].is_changed));
+        let is_near_change = |position: usize| {
+            let first_in_reach = changes.partition_point(|&change| change + CONTEXT_LINES < position);
+            changes.get(first_in_reach).is_some_and(|&change| change <= position + CONTEXT_LINES)
+        };
+        let mut rows = Vec::new();
+        let mut hidden = 0;
+        for (position, row) in all_rows.into_iter().enumerate() {
+            // The first row names the function. A single row between two shown rows is shown too, since the note that
+            // would replace it takes a row as well.
+            let is_wanted = is_full
+                || position == 0
+                || is_near_change(position)
+                || (is_near_change(position - 1) && is_near_change(position + 1));
+            if is_wanted && rows.len() < MAX_ROWS {
+                rows.push((hidden, row));
+                hidden = 0;
+            } else {
+                hidden += 1;
+            }
+        }
+        ShownRows { rows, hidden_at_end: hidden }
+    }
+
+    fn is_truncated(&self) -> bool {
+        self.rows.len() == MAX_ROWS
+    }
+}
+
+pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+    let drilldown = Drilldown::load(&app, &context, &params).await?;
+    let key = params.required("function")?;
+    let written = app.service.written(&drilldown.pair, &drilldown.name).await?;
+    let (function, rows) = match app.service.function_diff(&drilldown.pair, &written, key.clone()).await? {
         Comparable::Differs(Some(found)) => Ok(found),
         Comparable::Differs(None) => Err(format!("function: neither output has `{key}`")),
         Comparable::Identical => Err("the two outputs are identical, so no function differs".into()),
         Comparable::Unavailable(reason) => Err(format!("The outputs cannot be shown. {reason}")),
     }
     .map_err(|reason| ErrorCode::NotFound.with_message(reason))?;
-    let extraction =
-        app.service.extraction(&frame.project, &trail.pair, &trail.name, &function).filter(|_| function != OUTSIDE);
+    // `OUTSIDE` stands for the text between the functions, which cannot be extracted.
+    let extraction = if function == OUTSIDE {
+        None
+    } else {
+        app.service.extraction(&context.project, &drilldown.pair, &drilldown.name, &function)
+    };
     let is_full = params.flag("full")?;
     let other_view = if is_full { params.without("full") } else { params.with("full", "1") }.encode();
     render(StatusCode::OK, move || {
         let changed = [0, 1].map(|side| rows.iter().filter(|row| row.is_changed && row.sides[side].is_some()).count());
-        let (rows, rest) = fold(rows, if is_full { usize::MAX } else { CONTEXT });
-        let is_cut = rows.len() == MOST_ROWS;
-        Ok(Diff { frame, trail, function, rows, rest, is_cut, changed, is_full, other_view, extraction })
+        let shown = ShownRows::select(rows, is_full);
+        Ok(DiffTemplate { context, drilldown, function, shown, changed, is_full, other_view, extraction })
     })
     .await
 }

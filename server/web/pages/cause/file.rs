@@ -4,28 +4,29 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::Trail;
+use super::drilldown::Drilldown;
 use crate::analysis::ir::{ChangedFunction, function_key};
 use crate::model::{Catalog, Delta, Remark, Verdict, short_hash};
 use crate::report::words;
 use crate::report::words::count;
 use crate::service::{Comparable, FileMetrics, Functions, Written};
-use crate::web::App;
-use crate::web::pages::table::noise;
-use crate::web::pages::{Frame, Page, render};
+use crate::web::app::App;
+use crate::web::pages::context::PageContext;
+use crate::web::pages::prose::{Inline, split_code};
+use crate::web::pages::response::{PageResult, render};
+use crate::web::pages::table::format_noise;
 use crate::web::params::Params;
 
-/// How many functions are listed, and how many remarks.
-const LISTED: usize = 1000;
+/// The page lists at most this many functions, and this many remarks.
+const MAX_LISTED: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "file.html")]
-struct File {
-    frame: Frame,
-    trail: Trail,
+struct FileTemplate {
+    context: PageContext,
+    drilldown: Drilldown,
     metrics: FileMetrics,
-    /// Those of the whole process, the passes' that moved, and the passes' others.
-    groups: [Vec<MetricRow>; 3],
+    groups: MetricGroups,
     written: Written,
     functions: Comparable<Functions>,
     remarks: Comparable<Vec<(Remark, i64)>>,
@@ -43,7 +44,7 @@ struct MetricRow {
 }
 
 impl MetricRow {
-    fn of(metric_name: &str, delta: &Delta, catalog: &Catalog) -> MetricRow {
+    fn new(metric_name: &str, delta: &Delta, catalog: &Catalog) -> MetricRow {
         let decimals = words::decimals_for(&Vec::from_iter([delta.from, delta.to].into_iter().flatten()));
         MetricRow {
             metric_name: metric_name.into(),
@@ -54,7 +55,7 @@ impl MetricRow {
                 None if delta.verdict.moved() => "from 0".into(),
                 change => words::percent(metric_name, change, delta.verdict),
             },
-            noise: noise(metric_name, delta),
+            noise: format_noise(metric_name, delta),
             verdict: delta.verdict,
             remark: match delta.verdict {
                 Verdict::Unknown => "no verdict",
@@ -69,32 +70,47 @@ fn has_noise(rows: &[MetricRow]) -> bool {
     rows.iter().any(|row| !row.noise.is_empty())
 }
 
-fn groups(metrics: &FileMetrics) -> [Vec<MetricRow>; 3] {
-    let mut deltas = Vec::from_iter(&metrics.deltas);
-    // Pass times go by how much time they gained or lost, so that a large share of nothing does not lead.
-    let gain = |(metric_name, delta): &(String, Delta)| {
-        metric_name.starts_with("time.").then(|| (delta.to.unwrap_or(0.0) - delta.from.unwrap_or(0.0)).abs())
-    };
-    deltas.sort_by(|a, b| gain(b).unwrap_or(-1.0).total_cmp(&gain(a).unwrap_or(-1.0)));
-    let mut groups: [Vec<MetricRow>; 3] = Default::default();
-    for (metric_name, delta) in deltas {
-        let is_counter = metrics.catalog.metric(metric_name).is_counter();
-        let has_moved = delta.verdict.moved() || (is_counter && delta.from != delta.to);
-        groups[if !metrics.catalog.metric(metric_name).is_of_a_pass(metric_name) {
-            0
-        } else if has_moved {
-            1
-        } else {
-            2
-        }]
-        .push(MetricRow::of(metric_name, delta, &metrics.catalog));
-    }
-    groups
+#[derive(Default)]
+struct MetricGroups {
+    whole_compilation: Vec<MetricRow>,
+    moved_passes: Vec<MetricRow>,
+    other_passes: Vec<MetricRow>,
 }
 
-impl File {
-    fn diff(&self, function: &str) -> String {
-        format!("diff{}", self.trail.of_file().with("function", &function_key(function)).encode())
+impl MetricGroups {
+    fn new(metrics: &FileMetrics) -> MetricGroups {
+        let mut deltas = Vec::from_iter(&metrics.deltas);
+        deltas.sort_by(|(a_name, a), (b_name, b)| sort_weight(b_name, b).total_cmp(&sort_weight(a_name, a)));
+        let mut groups = MetricGroups::default();
+        for (metric_name, delta) in deltas {
+            let metric = metrics.catalog.metric(metric_name);
+            let has_moved = delta.verdict.moved() || (metric.is_counter() && delta.from != delta.to);
+            let group = if !metric.is_of_a_pass(metric_name) {
+                &mut groups.whole_compilation
+            } else if has_moved {
+                &mut groups.moved_passes
+            } else {
+                &mut groups.other_passes
+            };
+            group.push(MetricRow::new(metric_name, delta, &metrics.catalog));
+        }
+        groups
+    }
+}
+
+/// Pass times are sorted by the seconds gained or lost, so that a large ratio of a tiny time does not come first. All
+/// other metrics follow, and keep their order.
+fn sort_weight(metric_name: &str, delta: &Delta) -> f64 {
+    if metric_name.starts_with("time.") {
+        (delta.to.unwrap_or(0.0) - delta.from.unwrap_or(0.0)).abs()
+    } else {
+        f64::NEG_INFINITY
+    }
+}
+
+impl FileTemplate {
+    fn diff_link(&self, function: &str) -> String {
+        format!("diff{}", self.drilldown.file_params().with("function", &function_key(function)).encode())
     }
 
     fn size(&self, function: &ChangedFunction) -> String {
@@ -106,20 +122,29 @@ impl File {
     }
 }
 
-pub(in crate::web::pages) async fn page(State(app): State<App>, frame: Frame, params: Params) -> Page {
-    let trail = Trail::of(&app, &frame, &params).await?;
-    show(&app, frame, trail).await
+pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+    let drilldown = Drilldown::load(&app, &context, &params).await?;
+    show(&app, context, drilldown).await
 }
 
-pub(super) async fn show(app: &App, frame: Frame, trail: Trail) -> Page {
-    let (service, Trail { pair, name, options, .. }) = (&app.service, &trail);
-    let metrics = service.file_metrics(pair, name, options.clone()).await?;
-    let written = service.written(pair, name).await?;
-    let functions = service.changed_functions(pair, &written).await?;
-    let remarks = service.moved_remarks(pair, &written).await?;
-    let command = service.reproduction(&frame.project, pair, name);
+pub(super) async fn show(app: &App, context: PageContext, drilldown: Drilldown) -> PageResult {
+    let Drilldown { pair, name, options, .. } = &drilldown;
+    let metrics = app.service.file_metrics(pair, name, options.clone()).await?;
+    let written = app.service.written(pair, name).await?;
+    let functions = app.service.changed_functions(pair, &written).await?;
+    let remarks = app.service.moved_remarks(pair, &written).await?;
+    let command = app.service.reproduction(&context.project, pair, name);
     render(StatusCode::OK, || {
-        Ok(File { groups: groups(&metrics), frame, trail, metrics, written, functions, remarks, command })
+        Ok(FileTemplate {
+            groups: MetricGroups::new(&metrics),
+            context,
+            drilldown,
+            metrics,
+            written,
+            functions,
+            remarks,
+            command,
+        })
     })
     .await
 }

@@ -25,6 +25,7 @@ mod submit;
 mod suite;
 mod terminal;
 mod token;
+mod web_flags;
 mod worker;
 
 use std::ffi::OsString;

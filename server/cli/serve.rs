@@ -11,13 +11,13 @@ use super::flags::{DatabaseFlag, MeterFlag, parse_name};
 use super::logging::LogFlags;
 use super::running_server::{DEFAULT_ADDRESS, LocalWorkers, Server, listen, lock_folder};
 use super::terminal::{interruption, print};
+use super::web_flags::WebFlags;
 use crate::forge::{GITHUB_API, Github};
 use crate::measure::{huge_pages, suite_digest};
 use crate::model::DEFAULT_NAME;
 use crate::schedule::LEASE_SECONDS;
 use crate::service::{self, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
-use crate::web;
 
 const SERVERS_PER_FOLDER: usize = 100;
 
@@ -54,7 +54,7 @@ pub(super) struct ServeArgs {
     #[arg(long, value_name = "TOKEN", env = "OPTRACK_WORKER_TOKEN", hide_env_values = true)]
     worker_token: Option<String>,
     #[command(flatten)]
-    web: web::Options,
+    web: WebFlags,
     #[command(flatten)]
     pub logging: LogFlags,
 }
@@ -92,7 +92,7 @@ pub(super) async fn main(options: ServeArgs) -> Result<()> {
     if let Some(token) = &options.worker_token {
         service.accept_worker_token(token).await.context("--worker-token")?;
     }
-    let server = Server::start(Arc::new(service), listener, &work_dir, local_workers, options.web).await?;
+    let server = Server::start(Arc::new(service), listener, &work_dir, local_workers, options.web.into()).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await

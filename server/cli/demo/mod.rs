@@ -62,7 +62,7 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
         local_workers.meter.meter.as_str()
     );
     let server =
-        Server::start(service.clone(), listener, &work, Some(local_workers), crate::web::Options::DEFAULT).await?;
+        Server::start(service.clone(), listener, &work, Some(local_workers), crate::web::HttpOptions::DEFAULT).await?;
     let token = service.create_token(Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
     let show = async {
         wait_for_jobs(&service).await?;

@@ -3,6 +3,7 @@
 mod analysis;
 mod cli;
 mod client;
+mod db;
 mod forge;
 mod formats;
 mod git;
@@ -10,12 +11,9 @@ mod measure;
 mod model;
 mod protocol;
 mod report;
-mod schedule;
 mod secrets;
-mod service;
 mod settings;
-mod store;
-mod tasks;
+mod tracker;
 mod web;
 mod worker;
 

@@ -83,6 +83,9 @@ pub fn optrack(folder: &Path) -> Command {
 }
 
 pub fn http() -> Result<reqwest::Client> {
+    #[expect(deprecated, reason = "the program uses this provider too")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
     Ok(reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(STEP_TIMEOUT).build()?)
 }
 

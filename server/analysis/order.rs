@@ -3,17 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+use crate::model::CommitId;
+
 /// What the order of commits needs to know about one commit.
 pub(crate) struct Placement {
     /// Ids ascend in the order of arrival, and break ties.
-    pub id: i64,
+    pub id: CommitId,
     pub hash: String,
     pub parent: Option<String>,
     pub time: i64,
 }
 
 /// The ids of `commits`, oldest first.
-pub(crate) fn order(commits: &[Placement]) -> Vec<i64> {
+pub(crate) fn order(commits: &[Placement]) -> Vec<CommitId> {
     let index_of: HashMap<&str, usize> = commits.iter().map(|commit| commit.hash.as_str()).zip(0..).collect();
     let entry = |index: usize| Reverse((commits[index].time, commits[index].id, index));
     let mut children = vec![Vec::new(); commits.len()];

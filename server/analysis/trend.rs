@@ -42,7 +42,7 @@ pub(crate) fn with_bands(metric: Metric, values: &PositionedValues, new_setups: 
     for (&(position, value), band) in values.iter().zip(bands) {
         let band = band.filter(|band| band.sigma > 0.0);
         let band = band.map(|band| [-1.0, 1.0].map(|sign| band.level + sign * BAND_SIGMAS * band.sigma));
-        points.push(GraphPoint { place: position, value, band });
+        points.push(GraphPoint { position, value, band });
     }
     points
 }
@@ -51,14 +51,14 @@ pub(crate) fn with_bands(metric: Metric, values: &PositionedValues, new_setups: 
 /// and so do the points at the positions in `wanted`.
 pub(crate) fn thin(points: &[GraphPoint], stride: usize, wanted: &[usize]) -> Vec<GraphPoint> {
     let mut kept = Vec::from_iter(points.first().into_iter().chain(points.last()).copied());
-    for bucket in points.chunk_by(|a, b| a.place / stride == b.place / stride) {
+    for bucket in points.chunk_by(|a, b| a.position / stride == b.position / stride) {
         let order = |a: &&GraphPoint, b: &&GraphPoint| a.value.total_cmp(&b.value);
         kept.extend(bucket.iter().min_by(order).into_iter().chain(bucket.iter().max_by(order)));
     }
-    let found = wanted.iter().filter_map(|position| points.binary_search_by_key(position, |point| point.place).ok());
+    let found = wanted.iter().filter_map(|position| points.binary_search_by_key(position, |point| point.position).ok());
     kept.extend(found.map(|index| points[index]));
-    kept.sort_by_key(|point| point.place);
-    kept.dedup_by_key(|point| point.place);
+    kept.sort_by_key(|point| point.position);
+    kept.dedup_by_key(|point| point.position);
     kept
 }
 
@@ -69,16 +69,13 @@ mod tests {
     #[test]
     fn thinning_keeps_every_spike() {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut points = Vec::from_iter((0..100_000).map(|position| GraphPoint {
-            place: position,
-            value: random.f64(),
-            band: None,
-        }));
+        let mut points =
+            Vec::from_iter((0..100_000).map(|position| GraphPoint { position, value: random.f64(), band: None }));
         let spikes = [(777, 9.0), (778, -9.0), (99_998, 2.0)];
         for (position, value) in spikes {
             points[position].value = value;
         }
-        let kept = Vec::from_iter(thin(&points, 250, &[5]).iter().map(|point| point.place));
+        let kept = Vec::from_iter(thin(&points, 250, &[5]).iter().map(|point| point.position));
         assert!(kept.len() <= 803 && kept.is_sorted());
         assert!([0, 5, 777, 778, 99_998, 99_999].iter().all(|position| kept.contains(position)));
     }

@@ -6,7 +6,8 @@ use super::environment::env_variable;
 use super::flags::DatabaseFlag;
 use crate::client::Client;
 use crate::protocol::{ExportPage, Receipt};
-use crate::service::{Principal, Service};
+use crate::tracker::auth::Principal;
+use crate::tracker::{Tracker, projects, transfer};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The project")]
@@ -27,7 +28,7 @@ pub(super) struct BackendFlags {
 
 pub(super) enum Backend {
     Server(Client),
-    Database(Box<Service>),
+    Database(Box<Tracker>),
 }
 
 #[derive(PartialEq)]
@@ -58,9 +59,9 @@ impl Backend {
     pub async fn begin_import(&self, project: &str) -> Result<Vec<String>> {
         match self {
             Backend::Server(client) => client.pieces(project).await,
-            Backend::Database(service) => {
-                service.make_project(project).await?;
-                service.pieces(Principal::OPERATOR, project).await
+            Backend::Database(tracker) => {
+                projects::create_if_new(&tracker, project).await?;
+                transfer::imported_pieces(&tracker, Principal::OPERATOR, project).await
             }
         }
     }
@@ -68,20 +69,20 @@ impl Backend {
     pub async fn import(&self, project: &str, lines: Vec<u8>) -> Result<Receipt> {
         match self {
             Backend::Server(client) => client.import(project, &lines).await,
-            Backend::Database(service) => service.import(Principal::OPERATOR, project, lines).await,
+            Backend::Database(tracker) => transfer::import(&tracker, Principal::OPERATOR, project, lines).await,
         }
     }
 
     pub async fn export(&self, project: &str, cursor: Option<&str>) -> Result<ExportPage> {
         match self {
             Backend::Server(client) => client.export(project, cursor).await,
-            Backend::Database(service) => service.export(Some(Principal::OPERATOR), project, cursor).await,
+            Backend::Database(tracker) => transfer::export(&tracker, Some(Principal::OPERATOR), project, cursor).await,
         }
     }
 
     pub async fn close(self) {
-        if let Backend::Database(service) = self {
-            service.close().await;
+        if let Backend::Database(tracker) = self {
+            tracker.close().await;
         }
     }
 }

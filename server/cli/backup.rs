@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::flags::DatabaseFlag;
 use super::terminal::print;
-use crate::service::back_up;
+use crate::tracker::operation::back_up;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("target").required(true)))]

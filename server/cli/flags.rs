@@ -9,8 +9,8 @@ use strum::EnumMessage;
 use crate::analysis::Gate;
 use crate::measure::{ChosenMeter, MeterChoice};
 use crate::model::{Named, Percent, limits};
-use crate::service::{self, Service};
 use crate::settings::Settings;
+use crate::tracker::{Tracker, TrackerOptions, operation};
 
 /// Parses the name of one of `T`'s variants. Their doc comments appear in `--help`.
 pub(super) fn one_of<T: Named + EnumMessage + Send + Sync>() -> impl TypedValueParser<Value = T> {
@@ -61,8 +61,8 @@ impl DatabaseFlag {
     }
 
     /// Opens the database without settings, for a command that works only on the stored data.
-    pub(super) async fn open(&self) -> Result<Service> {
-        Service::open(&self.url, Settings::default(), service::Options::default()).await
+    pub(super) async fn open(&self) -> Result<Tracker> {
+        operation::open(&self.url, Settings::default(), TrackerOptions::default()).await
     }
 }
 

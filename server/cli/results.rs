@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::{Contents, Folder, Omissions, Reading, Tool, join_repeats};
+use crate::formats::{FileContents, Omissions, ResultFormat, ResultReader, StatisticsFolder, join_repeats};
 use crate::measure::{read_with_limit, whole_build};
 use crate::model::{Run, limits};
 use crate::report::printable;
@@ -14,7 +14,7 @@ use crate::report::printable;
 const START_BYTES: u64 = 4096;
 
 /// Returns the runs, and the tool that wrote them. Anything that is left out is listed on standard error.
-pub(super) fn read(path: &Path, reading: &Reading) -> Result<(Vec<Run>, Tool)> {
+pub(super) fn read(path: &Path, reading: &ResultReader) -> Result<(Vec<Run>, ResultFormat)> {
     let read = || {
         if !path.is_dir() {
             return reading.file(&read_with_limit(path, limits::FILE_BYTES)?);

@@ -15,8 +15,9 @@ use super::terminal::interruption;
 use crate::client::Client;
 use crate::measure::ChosenMeter;
 use crate::model::Scope;
-use crate::service::{Principal, Service};
-use crate::tasks::{keep_running, spawn as spawn_tasks};
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::operation::{keep_running, spawn_background_tasks};
+use crate::tracker::{Tracker, task_leases};
 use crate::web;
 use crate::worker::Worker;
 
@@ -47,7 +48,7 @@ pub(super) struct LocalWorkers<'a> {
 
 pub(super) struct Server {
     pub url: String,
-    service: Arc<Service>,
+    tracker: Arc<Tracker>,
     http: JoinHandle<()>,
     stop_http: CancellationToken,
     tasks: JoinSet<()>,
@@ -58,7 +59,7 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) async fn start(
-        service: Arc<Service>,
+        tracker: Arc<Tracker>,
         listener: TcpListener,
         folder: &Path,
         local_workers: Option<LocalWorkers<'_>>,
@@ -68,16 +69,17 @@ impl Server {
         let stop_http = CancellationToken::new();
         let mut server = Server {
             url,
-            http: tokio::spawn(web::serve(listener, service.clone(), options, stop_http.clone())),
+            http: tokio::spawn(web::serve(listener, tracker.clone(), options, stop_http.clone())),
             stop_http,
-            tasks: spawn_tasks(&service),
+            tasks: spawn_background_tasks(&tracker),
             workers: JoinSet::new(),
             stop_workers: CancellationToken::new(),
             worker_token: None,
-            service,
+            tracker,
         };
         if let Some(LocalWorkers { size, machine, meter }) = local_workers {
-            server.worker_token = Some(server.service.create_token(None, Some("local workers"), &[Scope::Work]).await?);
+            server.worker_token =
+                Some(auth::create_token(&server.tracker, None, Some("local workers"), &[Scope::Work]).await?);
             let client = Client::new(&server.url, server.worker_token.clone())?;
             for _ in 0..size {
                 let worker = Arc::new(Worker::new(client.clone(), machine, meter, folder)?.in_server());
@@ -103,13 +105,13 @@ impl Server {
             served = tokio::time::timeout(DRAIN_TIME, self.http) => served.is_ok(),
             () = interruption()? => false,
         };
-        self.service.leave_duties().await?;
+        task_leases::release_all(&self.tracker).await?;
         if let Some(token) = &self.worker_token {
             // Somebody may have revoked it already.
-            _ = self.service.revoke_token(Principal::OPERATOR, None, token).await;
+            _ = auth::revoke_token(&self.tracker, Principal::OPERATOR, None, token).await;
         }
         if is_drained {
-            self.service.close().await;
+            self.tracker.close().await;
         }
         Ok(())
     }

@@ -15,9 +15,8 @@ use super::web_flags::WebFlags;
 use crate::forge::{GITHUB_API, Github};
 use crate::measure::{huge_pages, suite_digest};
 use crate::model::DEFAULT_NAME;
-use crate::schedule::LEASE_SECONDS;
-use crate::service::{self, Service};
 use crate::settings::{DEFAULT_FILE, Settings};
+use crate::tracker::{TrackerOptions, auth, operation};
 
 const SERVERS_PER_FOLDER: usize = 100;
 
@@ -43,7 +42,7 @@ pub(super) struct ServeArgs {
     #[command(flatten)]
     meter: MeterFlag,
     /// How long a worker or another server may be silent before its work is given to others
-    #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = LEASE_SECONDS)]
+    #[arg(long, value_name = "N", env = "OPTRACK_LEASE_SECONDS", default_value_t = TrackerOptions::DEFAULT_LEASE_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     lease_seconds: u64,
     /// The address at which readers reach this server, for links in comments. Pages are served under its path
@@ -87,12 +86,12 @@ pub(super) async fn main(options: ServeArgs) -> Result<()> {
     let lease_seconds = options.lease_seconds;
     let (mirrors, _lock) =
         if settings.projects.is_empty() { (work_dir.clone(), None) } else { lock_mirrors(&work_dir)? };
-    let own = service::Options { mirrors, lease_seconds, public_url: options.public_url, github };
-    let service = Service::open(&options.database.url, settings, own).await?;
+    let own = TrackerOptions { mirrors, lease_seconds, public_url: options.public_url, github, ..TrackerOptions::default() };
+    let tracker = operation::open(&options.database.url, settings, own).await?;
     if let Some(token) = &options.worker_token {
-        service.accept_worker_token(token).await.context("--worker-token")?;
+        auth::accept_worker_token(&tracker, token).await.context("--worker-token")?;
     }
-    let server = Server::start(Arc::new(service), listener, &work_dir, local_workers, options.web.into()).await?;
+    let server = Server::start(Arc::new(tracker), listener, &work_dir, local_workers, options.web.into()).await?;
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await

@@ -10,8 +10,9 @@ use super::request::{RemoteFlags, WaitFlag};
 use super::results;
 use super::revision::{CommitContext, is_short_hash};
 use super::terminal::print;
+use crate::cli::column_flags::ColumnFlags;
 use crate::client::DEFAULT_RETRIES;
-use crate::formats::{Columns, Reading, Tool};
+use crate::formats::{ResultFormat, ResultReader};
 use crate::model::{Commit, DETACHED_PREFIX, Merge, Run, abridged_list, short_hash};
 use crate::protocol::{Overrides, Receipt};
 use crate::report::printable;
@@ -71,14 +72,15 @@ async fn read(options: &SubmitArgs) -> Result<Vec<Run>> {
     let commit = hashes.of_option(&options.commit).await;
     let parent = hashes.of_option(&options.parent).await;
     let overrides = Overrides { commit, config: options.config.clone(), machine: options.machine.clone() };
-    let reading = Reading { overrides: &overrides, columns: &options.columns, unnamed: context.head.as_deref() };
+    let columns = options.columns.clone().into();
+    let reading = ResultReader { overrides: &overrides, columns: &columns, unnamed: context.head.as_deref() };
     let mut runs = Vec::new();
     for file in &options.files {
         let (file_runs, tool) = results::read(file, &reading)?;
         for mut run in file_runs {
             // LNT's revisions are numbers that count commits, so such a number matches the start of a hash only by
             // chance.
-            let is_numbered = matches!(tool, Tool::Lnt1 | Tool::Lnt2) && is_number(&run.commit.hash);
+            let is_numbered = matches!(tool, ResultFormat::Lnt1 | ResultFormat::Lnt2) && is_number(&run.commit.hash);
             if !is_numbered {
                 run.commit.hash = hashes.of(run.commit.hash).await;
             }

@@ -6,7 +6,7 @@ use super::flags::{DatabaseFlag, one_of};
 use super::terminal::print;
 use crate::model::{Scope, Token};
 use crate::report::printable;
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
 
 #[derive(clap::Subcommand)]
 pub(super) enum TokenCommand {
@@ -52,20 +52,22 @@ pub(super) async fn main(command: TokenCommand) -> Result<()> {
     if !matches!(command, TokenCommand::Create { .. }) {
         database.check_exists()?;
     }
-    let service = database.open().await?;
+    let tracker = database.open().await?;
     let text = match &command {
         TokenCommand::Create { project, scopes, worker, name, .. } => {
             let usual: &[Scope] = if *worker { &[Scope::Work] } else { &Scope::USUAL };
             let scopes = if scopes.is_empty() { usual } else { scopes };
-            service.create_token(project.as_deref(), name.as_deref(), scopes).await
+            auth::create_token(&tracker, project.as_deref(), name.as_deref(), scopes).await
         }
-        TokenCommand::List { project, .. } => service.tokens(Principal::OPERATOR, project.as_deref()).await.map(table),
+        TokenCommand::List { project, .. } => {
+            auth::list_tokens(&tracker, Principal::OPERATOR, project.as_deref()).await.map(table)
+        }
         TokenCommand::Revoke { token, .. } => {
-            let revoked = service.revoke_token(Principal::OPERATOR, None, token.trim()).await;
+            let revoked = auth::revoke_token(&tracker, Principal::OPERATOR, None, token.trim()).await;
             revoked.map(|token| format!("Revoked {}.", token.id))
         }
     };
-    service.close().await;
+    tracker.close().await;
     print(text? + "\n")
 }
 

@@ -79,6 +79,10 @@ impl Client {
 
 /// An HTTP client for these servers.
 pub(crate) fn http_for(servers: &[Url]) -> reqwest::ClientBuilder {
+    // ring builds in a fraction of the time of aws-lc, which is reqwest's default. Installing it again does nothing.
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, which the changelog says")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
     let mut http = reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).timeout(REQUEST_TIMEOUT);
     if servers.iter().all(|server| server.scheme() == "http") {
         // Plain HTTP must work on a machine that has no certificates to load.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::connection::{Client, next_link, parse, with_body};
 use super::retry::{is_transient, project_request_policy};
 use crate::formats::write_compact_runs;
-use crate::model::{Comparison, Merge, Named, Run, limits};
+use crate::model::{Comparison, JobId, Merge, Named, Run, limits};
 use crate::protocol::{ExportPage, JobOutline, JobRequest, PieceList, Receipt};
 
 impl Client {
@@ -47,7 +47,7 @@ impl Client {
         self.send_with_retries(self.project_request(Method::POST, project, &["jobs"]).json(request), parse).await
     }
 
-    pub(crate) async fn job(&self, project: &str, id: i64) -> Result<JobOutline> {
+    pub(crate) async fn job(&self, project: &str, id: JobId) -> Result<JobOutline> {
         self.send_with_retries(self.project_request(Method::GET, project, &["jobs", &id.to_string()]), parse).await
     }
 

@@ -37,7 +37,8 @@ impl<const N: usize> BulkInsert<N> {
         let mut returned = Vec::new();
         while let Some(size) = STATEMENT_SIZES.into_iter().find(|&size| size <= rows.len()) {
             let tuples = Vec::from_iter((0..size).map(|row| format!("({})", placeholders(1 + row * N, N))));
-            let insert = composed_query(format!("INSERT INTO {} VALUES {} {}", self.table, tuples.join(","), self.ending));
+            let insert =
+                composed_query(format!("INSERT INTO {} VALUES {} {}", self.table, tuples.join(","), self.ending));
             let insert = insert.bind_values(rows.by_ref().take(size).flatten());
             returned.extend(insert.fetch_all::<T>(db).await?);
         }

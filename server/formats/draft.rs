@@ -50,7 +50,7 @@ impl Draft {
     pub fn add(&mut self, benchmark: &str, file: Option<&str>, metric_name: &str, value: f64) -> Result<(), Problem> {
         let row = self.row(benchmark, file)?;
         let metric_name = checked_name("metric's name", metric_name)?;
-        limits::check_value(&metric_name, value).map_err(|problem| format!("{metric_name} {problem}"))?;
+        crate::model::check_value(&metric_name, value).map_err(|problem| format!("{metric_name} {problem}"))?;
         self.results.add(row, &metric_name, &[value]);
         let count = self.counts.entry(metric_name).or_default().entry(row).or_default();
         *count += 1;

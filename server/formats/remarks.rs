@@ -82,9 +82,9 @@ fn fill(remark: &mut Remark, path: &[&str], value: &str) {
         ["Pass"] => remark.pass = value.into(),
         ["Name"] => remark.name = value.into(),
         ["Function"] => remark.function = value.into(),
-        ["DebugLoc", "File"] => remark.place.0 = value.rsplit('/').next().unwrap_or(value).into(),
-        ["DebugLoc", "Line"] => remark.place.1 = value.parse().unwrap_or(0),
-        ["DebugLoc", "Column"] => remark.place.2 = value.parse().unwrap_or(0),
+        ["DebugLoc", "File"] => remark.location.file = value.rsplit('/').next().unwrap_or(value).into(),
+        ["DebugLoc", "Line"] => remark.location.line = value.parse().unwrap_or(0),
+        ["DebugLoc", "Column"] => remark.location.column = value.parse().unwrap_or(0),
         ["Args", _] => remark.message += value,
         _ => {}
     }
@@ -104,7 +104,8 @@ mod tests {
             [first.kind, first.pass, first.function, first.message],
             ["Missed", "inline", "main", "puts isn't here"]
         );
-        assert_eq!((first.place, second.kind), (("a b.c".into(), 3, 9), "Passed".into()));
+        assert_eq!(first.location, crate::model::SourceLocation { file: "a b.c".into(), line: 3, column: 9 });
+        assert_eq!(second.kind, "Passed");
         assert!(read_remarks(b"").unwrap().is_empty());
     }
 

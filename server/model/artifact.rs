@@ -73,13 +73,20 @@ impl FileArtifacts {
     }
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SourceLocation {
+    /// The file's name without its folders.
+    pub file: String,
+    pub line: u64,
+    pub column: u64,
+}
+
 /// What a pass said that it did, or did not do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Remark {
     pub function: String,
     pub pass: String,
-    /// The file's name without its folders, the line and the column.
-    pub place: (String, u64, u64),
+    pub location: SourceLocation,
     /// `Passed`, `Missed` or `Analysis`.
     pub kind: String,
     pub name: String,

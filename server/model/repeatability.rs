@@ -74,7 +74,11 @@ pub(crate) enum Repeatability {
 
 impl Repeatability {
     /// Returns `None` if no file was counted twice. `column` has the counts for the rows called `rows`.
-    pub(super) fn of_counts(rows: &[RowName], column: &Column, failures: &BTreeMap<u32, String>) -> Option<Repeatability> {
+    pub(super) fn of_counts(
+        rows: &[RowName],
+        column: &Column,
+        failures: &BTreeMap<u32, String>,
+    ) -> Option<Repeatability> {
         let is_repeated = |(row, samples): &(u32, &[f64])| samples.len() > 1 && !failures.contains_key(row);
         let repeated = || column.cells().filter(is_repeated);
         repeated().next()?;

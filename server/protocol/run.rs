@@ -221,7 +221,9 @@ impl RunDocument {
     /// Returns the document of the run without its results.
     pub(super) fn head_of(Run { commit, stream, setup, results }: &Run) -> RunDocument {
         let declared = results.catalog.of_metrics(results.columns.keys());
-        let declared = BTreeMap::from_iter(declared.declarations().map(|(name, declaration)| (Name(name.clone()), declaration.clone())));
+        let declared = BTreeMap::from_iter(
+            declared.declarations().map(|(name, declaration)| (Name(name.clone()), declaration.clone())),
+        );
         RunDocument {
             metrics: Some(declared).filter(|declared| !declared.is_empty()),
             interleaved: results.interleaved.clone().map(Name),

@@ -100,7 +100,11 @@ impl<R: Borrow<Run>> Serialize for WrittenRun<R> {
         let document = Document {
             head: RunDocument::head_of(run),
             results: List(|| written_results(&run.results, !self.is_by_column)),
-            columns: if self.is_by_column { Some(List(|| run.results.columns.iter().map(written_column))) } else { None },
+            columns: if self.is_by_column {
+                Some(List(|| run.results.columns.iter().map(written_column)))
+            } else {
+                None
+            },
         };
         document.serialize(serializer)
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::markdown::escape;
 use super::{comment, words};
-use crate::model::{BotCommand, BotReply, CheckState, Comparison, JobState, short_hash};
+use crate::model::{BotCommand, BotReply, CheckState, Comparison, JobId, JobState, short_hash};
 use crate::protocol::{ListedChange, ListedJob, StreamBenchmarkChange};
 
 const ANNOUNCED_METRICS: usize = 10;
@@ -94,7 +94,7 @@ pub(crate) fn cancelled(head: &str) -> BotReply {
 /// A job that has ended. Its result goes into a new comment, because an edit notifies nobody.
 pub(crate) struct FinishedJob<'a> {
     pub pull: u64,
-    pub job: i64,
+    pub job: JobId,
     pub head: &'a str,
     /// The comparison's page, or the job's.
     pub link: Option<String>,

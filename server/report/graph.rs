@@ -101,7 +101,7 @@ impl Scale {
 /// position.
 pub(crate) fn graph(graph: &Graph, length: usize, commits: &HashMap<usize, Commit>, is_alone: bool) -> Result<Drawing> {
     let scale = Scale::of(graph, length, if is_alone { LARGE_SIZE } else { SMALL_SIZE });
-    let pixels = Vec::from_iter(graph.points.iter().map(|point| (scale.x(point.place), scale.y(point.value))));
+    let pixels = Vec::from_iter(graph.points.iter().map(|point| (scale.x(point.position), scale.y(point.value))));
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, (scale.size.0 as u32, scale.size.1 as u32)).into_drawing_area();
@@ -128,11 +128,11 @@ fn draw_axes(area: &Area, scale: &Scale, graph: &Graph, commits: &HashMap<usize,
         area.draw(&PathElement::new([(LEFT, y), (scale.size.0 - RIGHT, y)], RULE))?;
         area.draw_text(&label, &style(HPos::Right), (LEFT - 6, y))?;
     }
-    let commit = |point: &GraphPoint| commits.get(&point.place);
+    let commit = |point: &GraphPoint| commits.get(&point.position);
     let [start, end] = [graph.points.first(), graph.points.last()].map(|point| commit(point?)?.time);
     let spans_days = start.zip(end).is_some_and(|(start, end)| end.as_second() - start.as_second() > WEEK_SECONDS);
     let mut next = 0;
-    for (x, commit) in graph.points.iter().filter_map(|point| Some((scale.x(point.place), commit(point)?))) {
+    for (x, commit) in graph.points.iter().filter_map(|point| Some((scale.x(point.position), commit(point)?))) {
         if x >= next && x + LABEL_ROOM / 2 <= scale.size.0 {
             let label = match commit.time {
                 Some(time) if spans_days => time.strftime("%Y-%m-%d").to_string(),
@@ -150,7 +150,7 @@ fn draw_band(area: &Area, scale: &Scale, points: &[GraphPoint]) -> Result<()> {
     for stretch in points.split(|point| point.band.is_none()).filter(|stretch| stretch.len() > 1) {
         let edge = |side: usize| {
             let corners =
-                stretch.iter().filter_map(move |point| Some((scale.x(point.place), scale.y(point.band?[side]))));
+                stretch.iter().filter_map(move |point| Some((scale.x(point.position), scale.y(point.band?[side]))));
             // The band is mostly level, and a level edge needs only its two ends.
             let corners = Vec::from_iter(corners);
             Vec::from_iter(corners.chunk_by(|a, b| a.1 == b.1).flat_map(|level| [level[0], level[level.len() - 1]]))
@@ -164,7 +164,7 @@ fn draw_band(area: &Area, scale: &Scale, points: &[GraphPoint]) -> Result<()> {
 /// A triangle that points the way the value went, a bar for a drift, or a square for a new setup.
 fn draw_mark(area: &Area, scale: &Scale, mark: &Mark) -> Result<()> {
     let colour = palette::of_verdict(mark.verdict);
-    let [start, x] = mark.places.map(|position| scale.x(position));
+    let [start, x] = mark.positions.map(|position| scale.x(position));
     area.draw(&PathElement::new([(x, TOP - 4), (x, scale.floor())], colour.mix(0.45)))?;
     if mark.kind == ChangeKind::Setup {
         return Ok(area.draw(&Rectangle::new([(x - 4, 4), (x + 4, 12)], colour.filled()))?);

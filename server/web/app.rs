@@ -6,14 +6,14 @@ use tokio::sync::Semaphore;
 
 use super::budget::MemoryBudget;
 use super::request_log::HttpTelemetry;
-use crate::service::Service;
+use crate::tracker::Tracker;
 
 /// Together with the limit on a body's size, this number bounds the memory that uploads take.
 const CONCURRENT_UPLOADS: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct App {
-    pub service: Arc<Service>,
+    pub tracker: Arc<Tracker>,
     pub upload_permits: Arc<Semaphore>,
     pub download_budget: Arc<MemoryBudget>,
     pub telemetry: Arc<HttpTelemetry>,
@@ -22,9 +22,9 @@ pub(super) struct App {
 }
 
 impl App {
-    pub(super) fn new(service: Arc<Service>, root: Arc<str>) -> App {
+    pub(super) fn new(tracker: Arc<Tracker>, root: Arc<str>) -> App {
         App {
-            service,
+            tracker,
             upload_permits: Arc::new(Semaphore::new(CONCURRENT_UPLOADS)),
             download_budget: Arc::new(MemoryBudget::for_downloads()),
             telemetry: Arc::default(),

@@ -18,7 +18,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, Semaphore};
 
 use crate::model::ErrorCode;
-use crate::service::{compute, holding};
+use crate::tracker::{compute, with_permit};
 
 /// A client that has waited this long for a permit is told to try again later.
 const PERMIT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -98,7 +98,7 @@ impl ConcurrencyLimit {
             return self.run_coalesced(RequestKey::new(&request), || handler(request)).await;
         }
         let permit = self.acquire_permit().await?;
-        Ok(holding(permit, handler(request)).await)
+        Ok(with_permit(permit, handler(request)).await)
     }
 
     /// One request of the group at a time tries to build the reply. If that request fails, or its client hangs up, the
@@ -111,7 +111,7 @@ impl ConcurrencyLimit {
         let build_reply = || async {
             let permit = self.acquire_permit().await.map_err(NotShared::Failed)?;
             self.open_groups().remove(&key);
-            let response = holding(permit, handler()).await;
+            let response = with_permit(permit, handler()).await;
             if Arc::strong_count(&shared_reply) == 1 {
                 return Err(NotShared::OnlyRequest(response));
             }

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use super::app::App;
 use super::error::HttpError;
 use crate::model::{ErrorCode, limits};
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
 
 /// The limit on a body that holds no runs.
 pub(super) const SMALL_BODY_BYTES: usize = 2 << 20;
@@ -26,7 +26,7 @@ impl FromRequestParts<App> for Principal {
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Principal, HttpError> {
-        Ok(app.service.authenticate(bearer_token(&parts.headers)).await?)
+        Ok(auth::authenticate(&app.tracker, bearer_token(&parts.headers)).await?)
     }
 }
 
@@ -36,7 +36,7 @@ impl axum::extract::OptionalFromRequestParts<App> for Principal {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Principal>, HttpError> {
         match bearer_token(&parts.headers) {
-            Some(token) => Ok(Some(app.service.authenticate(Some(token)).await?)),
+            Some(token) => Ok(Some(auth::authenticate(&app.tracker, Some(token)).await?)),
             None => Ok(None),
         }
     }

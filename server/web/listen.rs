@@ -19,7 +19,7 @@ use super::app::App;
 use super::options::HttpOptions;
 use super::router::router;
 use super::throttle::ClientAddress;
-use crate::service::Service;
+use crate::tracker::Tracker;
 
 /// Further connections wait in the operating system's queue.
 const MAX_CONNECTIONS: u32 = 10_000;
@@ -30,11 +30,11 @@ const ACCEPT_RETRY_PAUSE: Duration = Duration::from_millis(200);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Serves until `stop` is cancelled, and then until the requests in progress are answered.
-pub(crate) async fn serve(listener: TcpListener, service: Arc<Service>, options: HttpOptions, stop: CancellationToken) {
-    let root: Arc<str> = service.options.public_url.as_ref().map_or("", |url| url.path().trim_end_matches('/')).into();
+pub(crate) async fn serve(listener: TcpListener, tracker: Arc<Tracker>, options: HttpOptions, stop: CancellationToken) {
+    let root: Arc<str> = tracker.options.public_url.as_ref().map_or("", |url| url.path().trim_end_matches('/')).into();
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(options.client_timeout).max_buf_size(MAX_HEAD_BYTES);
-    let router = router(App::new(service, root.clone()), options);
+    let router = router(App::new(tracker, root.clone()), options);
     let handler = ConnectionHandler { http, router, root, stop: stop.clone() };
 
     let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));

@@ -11,12 +11,12 @@ use prometheus_client::registry::Registry;
 use super::app::App;
 use super::error::HttpError;
 use super::request_log::PrometheusLabels;
-use crate::service::Load;
+use crate::tracker::operation::{self, ProjectLoad};
 
 const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(super) async fn health(State(app): State<App>) -> Result<&'static str, HttpError> {
-    app.service.check_health().await?;
+    operation::check_health(&app.tracker).await?;
     Ok("ok\n")
 }
 
@@ -27,13 +27,13 @@ pub(super) async fn metrics(State(app): State<App>) -> Result<impl IntoResponse,
     registry.register("http_request_duration_seconds", "The time until a reply's head", telemetry.durations.clone());
 
     // A database error does not fail this route, because the figures above matter most during an outage.
-    let loads = app.service.loads().await;
+    let loads = operation::project_loads(&app.tracker).await;
     let database_up = Gauge::<i64>::default();
     database_up.set(loads.is_ok().into());
     registry.register("database_up", "Whether the database answers", database_up);
 
     let loads = loads.unwrap_or_default();
-    let mut project_gauge = |name, help, read: fn(&Load) -> i64| {
+    let mut project_gauge = |name, help, read: fn(&ProjectLoad) -> i64| {
         let family = Family::<PrometheusLabels<1>, Gauge>::default();
         for load in &loads {
             family.get_or_create(&[("project", load.project.clone())]).set(read(load));

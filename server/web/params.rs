@@ -9,7 +9,8 @@ use axum::http::request::Parts;
 
 use super::app::App;
 use crate::model::{Catalog, CompareOptions, ErrorCode, Named, NamedDeclaration, abridged_list, limits};
-use crate::service::{ChangesQuery, CompareQuery};
+use crate::tracker::changes::ChangesQuery;
+use crate::tracker::comparisons::CompareQuery;
 
 /// How long a list is, unless `limit` is given.
 const DEFAULT_LIMIT: usize = 100;

@@ -10,7 +10,7 @@ use super::retry;
 use crate::client::{Client, RequestRejected};
 use crate::formats::write_compact_runs;
 use crate::measure::remove;
-use crate::model::{Attempt, Run};
+use crate::model::{Attempt, JobId, Run};
 use crate::protocol::ReportFlags;
 
 /// Configs go into one request until it has about this many values.
@@ -24,7 +24,7 @@ pub(super) struct Outbox {
 /// The fields that make up the name of a part's file. Parts are sent in the order of their labels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct PartLabel {
-    job: i64,
+    job: JobId,
     attempt: i64,
     /// How many parts follow this part. The last part ends the job.
     following: std::cmp::Reverse<usize>,
@@ -41,7 +41,7 @@ impl PartLabel {
     fn of(file: &Path) -> Option<PartLabel> {
         let mut fields = file.file_name()?.to_str()?.strip_suffix(".json")?.split('-');
         Some(PartLabel {
-            job: fields.next()?.parse().ok()?,
+            job: JobId(fields.next()?.parse().ok()?),
             attempt: fields.next()?.parse().ok()?,
             following: std::cmp::Reverse(fields.next().unwrap_or("0").parse().ok()?),
             is_clean: fields.next() == Some("clean"),

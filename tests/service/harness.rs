@@ -139,6 +139,9 @@ impl Drop for ChildProcess {
 }
 
 pub fn http_builder() -> reqwest::ClientBuilder {
+    #[expect(deprecated, reason = "the program uses this provider too")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
     reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(REQUEST_TIMEOUT)
 }
 

@@ -8,7 +8,7 @@ use super::steps::{self, Split, WIDEST};
 use super::tracks::BenchmarkSeries;
 use super::types::{DetectedChange, Observation};
 use crate::analysis::judge::verdict;
-use crate::model::{BenchmarkChange, Change, ChangeKind, Delta, Metric, MetricKind, RowName, Verdict};
+use crate::model::{BenchmarkChange, Change, ChangeKind, CommitId, Delta, Metric, MetricKind, RowName, Verdict};
 
 /// Where one series is known to have moved, another series has moved too if it differs by this many standard errors.
 const MOVED_TOO: f64 = 3.5;
@@ -87,7 +87,7 @@ impl<'a> ChangeMerger<'a> {
     /// The changes at one position. There is only one, unless the series have different runs on the two sides of the
     /// position.
     fn at(&self, position: &StepPosition, steps: &[Vec<usize>]) -> Vec<LocatedChange> {
-        let mut by_commits: BTreeMap<[i64; 2], Vec<SeriesShift>> = BTreeMap::new();
+        let mut by_commits: BTreeMap<[CommitId; 2], Vec<SeriesShift>> = BTreeMap::new();
         for (series, steps) in self.series.iter().zip(steps) {
             let Some(at) = series.index_at(position.run) else { continue };
             let runs = [series.runs[at - 1], series.runs[at]];

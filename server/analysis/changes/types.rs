@@ -1,11 +1,11 @@
 //! The input and the output of change detection.
 
-use crate::model::{Change, Results, RowName, Setup};
+use crate::model::{Change, CommitId, Results, RowName, Setup};
 
 /// One run of a history. A history has its runs in the order of their commits. If a commit has several runs, the
 /// current run comes last.
 pub(crate) struct Observation<'a> {
-    pub commit: i64,
+    pub commit: CommitId,
     pub setup: &'a Setup,
     pub totals: &'a Results,
     /// The benchmarks and files behind the totals.
@@ -16,14 +16,14 @@ pub(crate) struct Observation<'a> {
 
 pub(crate) struct DetectedChange {
     /// The commits before and after the change.
-    pub from: i64,
-    pub to: i64,
+    pub from: CommitId,
+    pub to: CommitId,
     pub change: Change,
 }
 
 /// A value that is far worse than its neighbours. It is no change unless a second measurement agrees.
 pub(crate) struct Outlier {
-    pub commit: i64,
+    pub commit: CommitId,
     pub metric_name: String,
     /// The value's relative distance from its neighbours.
     pub size: f64,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::formats::read_runs;
 use crate::model::{
-    Aggregate, Catalog, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict,
+    CommitId,    Aggregate, Catalog, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict,
 };
 use crate::protocol::Overrides;
 
@@ -198,13 +198,13 @@ fn the_gate_passes_nothing_that_it_cannot_see() {
 fn commits_follow_their_parents_then_their_times() {
     let mainline = |commits: &[(&str, Option<&str>, i64)]| {
         let placement = |(&(hash, parent, time), id): (&(&str, Option<&str>, i64), i64)| Placement {
-            id,
+            id: CommitId(id),
             hash: hash.into(),
             parent: parent.map(String::from),
             time,
         };
         let placements: Vec<Placement> = commits.iter().zip(0..).map(placement).collect();
-        order(&placements).iter().map(|&id| commits[id as usize].0).collect::<String>()
+        order(&placements).iter().map(|&id| commits[id.0 as usize].0).collect::<String>()
     };
     assert_eq!(mainline(&[("c", Some("b"), 1), ("a", None, 3), ("b", Some("a"), 2)]), "abc");
     assert_eq!(mainline(&[("a", None, 1), ("c", Some("a"), 5), ("b", Some("lost"), 3)]), "abc");

@@ -14,8 +14,11 @@ use super::terminal::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
 use crate::model::{Comparison, DEFAULT_NAME, Scope, Table, short_hash};
 use crate::report::{grid, words};
-use crate::service::{self, CompareQuery, Principal, Service};
 use crate::settings::Settings;
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::comparisons::{self, CompareQuery};
+use crate::tracker::history::list_commits;
+use crate::tracker::{Tracker, TrackerOptions, operation, queue};
 
 const PROJECT: &str = "demo";
 const REPOSITORY: &str = "demo-compiler";
@@ -51,10 +54,10 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
     history::write(&folder.join(REPOSITORY)).await?;
     let settings = Settings::load(&write_settings(&folder)?)?;
     let database = format!("sqlite://{}", folder.join("demo.db").display());
-    let service_options = service::Options { mirrors: work.join("mirrors"), ..service::Options::default() };
-    let service = Arc::new(Service::open(&database, settings, service_options).await?);
+    let tracker_options = TrackerOptions { mirrors: work.join("mirrors"), ..TrackerOptions::default() };
+    let tracker = Arc::new(operation::open(&database, settings, tracker_options).await?);
     // The background poller would only log a failure, and the demo would wait for ever.
-    service.poll(PROJECT).await?;
+    queue::poll(&tracker, PROJECT).await?;
 
     let local_workers = LocalWorkers { size: 1, machine: DEFAULT_NAME, meter: MeterChoice::quick() };
     eprintln!(
@@ -62,11 +65,11 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
         local_workers.meter.meter.as_str()
     );
     let server =
-        Server::start(service.clone(), listener, &work, Some(local_workers), crate::web::HttpOptions::DEFAULT).await?;
-    let token = service.create_token(Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
+        Server::start(tracker.clone(), listener, &work, Some(local_workers), crate::web::HttpOptions::DEFAULT).await?;
+    let token = auth::create_token(&tracker, Some(PROJECT), Some("demo"), &[Scope::Triage, Scope::Queue]).await?;
     let show = async {
-        wait_for_jobs(&service).await?;
-        print(summary(&service, &server.url).await?)?;
+        wait_for_jobs(&tracker).await?;
+        print(summary(&tracker, &server.url).await?)?;
         let url = &server.url;
         let folder = folder.display();
         print(format!(
@@ -80,7 +83,7 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
         outcome = show => outcome,
         () = interrupted => Ok(()),
     };
-    let revoked = service.revoke_token(Principal::OPERATOR, None, &token).await;
+    let revoked = auth::revoke_token(&tracker, Principal::OPERATOR, None, &token).await;
     outcome.and(server.stop().await).and(revoked.map(drop))
 }
 
@@ -129,13 +132,13 @@ command = [{program}, "opt", "-run-pass=si-fix-sgpr-copies", {FILES}]
     Ok(file)
 }
 
-async fn wait_for_jobs(service: &Service) -> Result<()> {
+async fn wait_for_jobs(tracker: &Tracker) -> Result<()> {
     let bar = progress_bar("Measuring commits".into())?;
     if bar.is_hidden() {
         eprintln!("Measuring {} commits…", history::COMMITS);
     }
     loop {
-        let queue = service.jobs(PROJECT, 0).await?;
+        let queue = queue::list_jobs(&tracker, PROJECT, 0, None).await?;
         let running = queue.jobs.iter().filter(|listed| listed.position.is_none()).count() as u64;
         bar.set_length(history::COMMITS as u64);
         bar.set_position((history::COMMITS as u64).saturating_sub(queue.backlog as u64 + running));
@@ -149,13 +152,15 @@ async fn wait_for_jobs(service: &Service) -> Result<()> {
 
 /// Returns a table with a row for each commit after the first, and a link to the comparison in which [`LINKED_METRIC`]
 /// changed in the most rows.
-async fn summary(service: &Service, url: &str) -> Result<String> {
+async fn summary(tracker: &Tracker, url: &str) -> Result<String> {
     let headings = METRICS.map(|metric_name| metric_name.rsplit('.').next().unwrap_or(metric_name));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
-    for commit in service.commits(PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
+    for commit in
+        list_commits(&tracker, PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1)
+    {
         let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
-        let comparison = service.compare(PROJECT, &query).await?;
+        let comparison = comparisons::compare(&tracker, PROJECT, &query).await?;
         if let Some(failure) = comparison.failures.first() {
             bail!("{}\n{}", words::failure_title(failure), failure.error);
         }

@@ -19,7 +19,8 @@ use super::backend::{Backend, BackendFlags, BackendUse};
 use super::flags::{one_of, parse_name};
 use super::results::name_omissions;
 use super::terminal::{print, progress_bar};
-use crate::formats::{Columns, Omissions};
+use crate::cli::column_flags::ColumnFlags;
+use crate::formats::Omissions;
 use crate::model::Merge;
 use crate::protocol::{Overrides, Receipt};
 

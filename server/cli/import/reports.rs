@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::reader::{ImportReader, run_key};
-use crate::formats::{Contents, Reading, Tool, is_unrelated_json, join_repeats, write_records};
+use crate::formats::{FileContents, ResultFormat, ResultReader, is_unrelated_json, join_repeats, write_records};
 use crate::measure::read_with_limit;
 use crate::model::{Commit, Run, limits};
 use crate::protocol::{CommitRecord, Record};
@@ -15,9 +15,9 @@ const EXTENSIONS: [&str; 4] = ["json", "csv", "tsv", "stats"];
 /// A table of a whole history is read at once.
 const TABLE_BYTES: usize = 16 * limits::BODY_BYTES;
 
-fn runs(reader: &mut ImportReader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, Tool)> {
-    let reading = Reading { overrides: &reader.overrides, columns: &reader.columns, unnamed };
-    let Contents { runs, tool, omissions } = reading.file(bytes)?;
+fn runs(reader: &mut ImportReader, bytes: &[u8], unnamed: Option<&str>) -> Result<(Vec<Run>, ResultFormat)> {
+    let reading = ResultReader { overrides: &reader.overrides, columns: &reader.columns, unnamed };
+    let FileContents { runs, tool, omissions } = reading.file(bytes)?;
     reader.omissions.add_all(omissions);
     Ok((join_repeats(runs)?, tool))
 }

@@ -1,8 +1,8 @@
 //! The flags that `compare` and `comment` share.
 
+use crate::cli::column_flags::ColumnFlags;
 use crate::cli::flags::{GateFlags, one_of};
 use crate::cli::request::WaitFlag;
-use crate::formats::Columns;
 use crate::model::{Aggregate, CompareOptions, NamedDeclaration};
 
 #[derive(clap::Args)]
@@ -57,5 +57,5 @@ pub(crate) struct SidesArgs {
     #[command(flatten)]
     pub gate_flags: GateFlags,
     #[command(flatten)]
-    pub columns: Columns,
+    pub columns: ColumnFlags,
 }

@@ -17,7 +17,7 @@ use self::remote::compare_on_server;
 use super::results;
 use super::terminal::GATE_FAILED;
 use crate::analysis::{self, Pair, Pairing};
-use crate::formats::{Reading, Tool, join_repeats, pair_changed_parameters};
+use crate::formats::{ResultFormat, ResultReader, join_repeats, pair_changed_parameters};
 use crate::model::{Catalog, CompareOptions, Comparison, Run};
 use crate::protocol::Overrides;
 use crate::report::{printable, words};
@@ -105,8 +105,9 @@ fn is_result(side: &str) -> bool {
 }
 
 /// The files of a side are repeats of one measurement. Returns their runs, and the tool that wrote the first file.
-fn read_side(files: &[String], config: &Option<String>, options: &SidesArgs) -> Result<(Vec<Run>, Tool)> {
-    let reading = Reading { overrides: &Overrides::default(), columns: &options.columns, unnamed: Some(&files[0]) };
+fn read_side(files: &[String], config: &Option<String>, options: &SidesArgs) -> Result<(Vec<Run>, ResultFormat)> {
+    let reading =
+        ResultReader { overrides: &Overrides::default(), columns: &options.columns.clone().into(), unnamed: Some(&files[0]) };
     let (runs, tools): (Vec<_>, Vec<_>) =
         files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
     let mut runs = join_repeats(runs.into_iter().flatten().collect())?;

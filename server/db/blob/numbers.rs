@@ -100,7 +100,9 @@ mod tests {
             |_| 0.0,
         ];
         let mut random = fastrand::Rng::with_seed(1);
-        for (kind, length) in kinds.iter().flat_map(|kind| (0..2 * LONGEST_PLAIN_LIST).map(move |length| (kind, length))) {
+        for (kind, length) in
+            kinds.iter().flat_map(|kind| (0..2 * LONGEST_PLAIN_LIST).map(move |length| (kind, length)))
+        {
             let values = Vec::from_iter((0..length).map(|_| kind(&mut random)));
             let back = unpack_values(&pack_values(&values).unwrap()).unwrap();
             assert_eq!(format!("{back:?}"), format!("{values:?}"));

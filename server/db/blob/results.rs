@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{container, numbers};
-use crate::analysis::{Earlier, is_selected};
+use crate::analysis::{EarlierRun, is_selected};
 use crate::model::{Column, Metric, Repeatability, Results, RowName};
 
 pub(crate) struct Shape {
@@ -134,7 +134,7 @@ impl PackedTotals {
     }
 }
 
-impl Earlier for PackedTotals {
+impl EarlierRun for PackedTotals {
     fn names(&self) -> &[RowName] {
         &self.shape.rows
     }

@@ -40,7 +40,8 @@ impl ArtifactPair {
         let digest_of = |side: usize| {
             let hash = &self.short_hashes[side];
             let file = sides[side].as_ref().ok_or_else(|| format!("{hash} wrote nothing for this file."))?;
-            file.digest(kind).ok_or_else(|| format!("There is nothing of {hash}. {}", file.problem.as_deref().unwrap_or(advice)))
+            file.digest(kind)
+                .ok_or_else(|| format!("There is nothing of {hash}. {}", file.problem.as_deref().unwrap_or(advice)))
         };
         Ok([digest_of(0)?, digest_of(1)?])
     }
@@ -49,16 +50,25 @@ impl ArtifactPair {
 type ArtifactsByFile = HashMap<String, FileArtifacts>;
 
 /// Returns what each side kept of the benchmark's files. The inner error says why a side kept nothing.
-async fn kept_files(tracker: &Tracker, pair: &RunPair, benchmark: &str) -> Result<Result<[ArtifactsByFile; 2], String>> {
+async fn kept_files(
+    tracker: &Tracker,
+    pair: &RunPair,
+    benchmark: &str,
+) -> Result<Result<[ArtifactsByFile; 2], String>> {
     let mut sides = [HashMap::new(), HashMap::new()];
     for (index, side) in sides.iter_mut().enumerate() {
         let hash = short_hash(&pair.commits[index].hash);
         match read_manifest(tracker, pair.project.id, &pair.runs[index]).await? {
             Manifest::Files(files) => {
-                side.extend(files.into_iter().filter(|file| file.benchmark == benchmark).map(|file| (file.file.clone(), file)));
+                side.extend(
+                    files.into_iter().filter(|file| file.benchmark == benchmark).map(|file| (file.file.clone(), file)),
+                );
             }
             Manifest::Expired => {
-                return Ok(Err(format!("The outputs of {hash} have expired. {}", explain_retention(tracker, &pair.project.name))));
+                return Ok(Err(format!(
+                    "The outputs of {hash} have expired. {}",
+                    explain_retention(tracker, &pair.project.name)
+                )));
             }
             Manifest::NeverUploaded => {
                 return Ok(Err(format!(
@@ -72,7 +82,11 @@ async fn kept_files(tracker: &Tracker, pair: &RunPair, benchmark: &str) -> Resul
 }
 
 /// Returns the benchmark's files whose outputs are known to differ.
-pub(crate) async fn files_with_changed_output(tracker: &Tracker, pair: &RunPair, benchmark: &str) -> Result<HashSet<String>> {
+pub(crate) async fn files_with_changed_output(
+    tracker: &Tracker,
+    pair: &RunPair,
+    benchmark: &str,
+) -> Result<HashSet<String>> {
     let Ok([old, new]) = kept_files(tracker, pair, benchmark).await? else { return Ok(HashSet::new()) };
     let mut changed = HashSet::new();
     for (file, new_artifacts) in new {
@@ -111,13 +125,17 @@ async fn difference<T: Send + 'static>(
     let new = read_content(tracker, pair.project.id, new_digest).await?;
     let (Some(old), Some(new)) = (old, new) else {
         let retention = explain_retention(tracker, &pair.project.name);
-        return Ok(ArtifactDifference::Unavailable(format!("They differ, but one has expired or its upload failed. {retention}")));
+        return Ok(ArtifactDifference::Unavailable(format!(
+            "They differ, but one has expired or its upload failed. {retention}"
+        )));
     };
     compute(move || {
         let _permit = permit;
         Ok(match compare(&old, &new) {
             Ok(difference) => ArtifactDifference::Differs(difference),
-            Err(error) => ArtifactDifference::Unavailable(format!("They differ, but cannot be compared here: {error:#}.")),
+            Err(error) => {
+                ArtifactDifference::Unavailable(format!("They differ, but cannot be compared here: {error:#}."))
+            }
         })
     })
     .await

@@ -24,13 +24,26 @@ pub(super) async fn count_upload(db: &Connection, attempt: Attempt, bytes: usize
 }
 
 /// Does nothing if the content is stored already.
-pub(crate) async fn insert_content(db: &Connection, project: ProjectId, digest: &str, compressed: &[u8], used: Timestamp) -> Result<()> {
-    let insert = query("INSERT INTO contents (project, digest, used, packed) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+pub(crate) async fn insert_content(
+    db: &Connection,
+    project: ProjectId,
+    digest: &str,
+    compressed: &[u8],
+    used: Timestamp,
+) -> Result<()> {
+    let insert =
+        query("INSERT INTO contents (project, digest, used, packed) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
     insert.bind(project).bind(digest).bind(used).bind(compressed).execute(db).await
 }
 
 /// Sets the time of last use to `now` for those of `digests` that were last used before `cutoff`.
-pub(super) async fn mark_used(db: &Connection, project: ProjectId, digests: &[String], now: Timestamp, cutoff: Timestamp) -> Result<()> {
+pub(super) async fn mark_used(
+    db: &Connection,
+    project: ProjectId,
+    digests: &[String],
+    now: Timestamp,
+    cutoff: Timestamp,
+) -> Result<()> {
     for batch in digests.chunks(IDS_PER_QUERY) {
         let update = query("UPDATE contents SET used = $2 WHERE project = $1 AND used < $3 AND digest IN ({digests})");
         update.bind(project).bind(now).bind(cutoff).bind_list("{digests}", batch).execute(db).await?;
@@ -49,20 +62,38 @@ pub(super) async fn stored_digests(db: &Connection, project: ProjectId, digests:
 }
 
 pub(super) async fn compressed_content(db: &Connection, project: ProjectId, digest: &str) -> Result<Option<Vec<u8>>> {
-    query("SELECT packed FROM contents WHERE project = $1 AND digest = $2").bind(project).bind(digest).fetch_optional(db).await
+    query("SELECT packed FROM contents WHERE project = $1 AND digest = $2")
+        .bind(project)
+        .bind(digest)
+        .fetch_optional(db)
+        .await
 }
 
 /// Returns the digest, the time of last use and the compressed bytes of the first content after the digest `after`.
-pub(crate) async fn next_content(db: &Connection, project: ProjectId, after: &str) -> Result<Option<(String, Timestamp, Vec<u8>)>> {
-    let select = query("SELECT digest, used, packed FROM contents WHERE project = $1 AND digest > $2 ORDER BY digest LIMIT 1");
+pub(crate) async fn next_content(
+    db: &Connection,
+    project: ProjectId,
+    after: &str,
+) -> Result<Option<(String, Timestamp, Vec<u8>)>> {
+    let select =
+        query("SELECT digest, used, packed FROM contents WHERE project = $1 AND digest > $2 ORDER BY digest LIMIT 1");
     select.bind(project).bind(after).fetch_optional(db).await
 }
 
 pub(super) async fn has_content_used_before(db: &Connection, project: ProjectId, cutoff: Timestamp) -> Result<bool> {
-    query("SELECT digest FROM contents WHERE project = $1 AND used < $2 LIMIT 1").bind(project).bind(cutoff).exists(db).await
+    query("SELECT digest FROM contents WHERE project = $1 AND used < $2 LIMIT 1")
+        .bind(project)
+        .bind(cutoff)
+        .exists(db)
+        .await
 }
 
-pub(super) async fn delete_content_used_before(db: &Connection, project: ProjectId, cutoff: Timestamp, limit: usize) -> Result<()> {
+pub(super) async fn delete_content_used_before(
+    db: &Connection,
+    project: ProjectId,
+    cutoff: Timestamp,
+    limit: usize,
+) -> Result<()> {
     let delete = query(
         "DELETE FROM contents WHERE project = $1
              AND digest IN (SELECT digest FROM contents WHERE project = $1 AND used < $2 LIMIT $3)",
@@ -98,14 +129,16 @@ pub(super) async fn upsert_manifest(db: &Connection, key: &ManifestKey, digest: 
 }
 
 pub(crate) async fn insert_manifest_if_new(db: &Connection, key: &ManifestKey, digest: &str) -> Result<()> {
-    let insert =
-        query("INSERT INTO manifests (commit_id, config, machine, setup, digest) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING");
+    let insert = query(
+        "INSERT INTO manifests (commit_id, config, machine, setup, digest) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+    );
     key.bind_to(insert).bind(digest).execute(db).await
 }
 
 /// The digest stays when the manifest's content has expired.
 pub(super) async fn manifest_digest(db: &Connection, key: &ManifestKey) -> Result<Option<String>> {
-    let select = query("SELECT digest FROM manifests WHERE commit_id = $1 AND config = $2 AND machine = $3 AND setup = $4");
+    let select =
+        query("SELECT digest FROM manifests WHERE commit_id = $1 AND config = $2 AND machine = $3 AND setup = $4");
     key.bind_to(select).fetch_optional(db).await
 }
 

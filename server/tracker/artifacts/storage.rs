@@ -22,10 +22,18 @@ const LAST_USE_SLACK: Duration = Duration::from_secs(3600);
 const EXPIRED_PER_BATCH: usize = 200;
 
 /// Stores `content` and counts it against the job's allowance. The attempt must still hold the job.
-async fn store_upload(tracker: &Tracker, db: &Connection, project: ProjectId, attempt: Attempt, content: &Content) -> Result<JobUploads> {
-    let uploads = sql::count_upload(db, attempt, content.compressed.len()).await?.ok_or_else(|| jobs::superseded(attempt))?;
+async fn store_upload(
+    tracker: &Tracker,
+    db: &Connection,
+    project: ProjectId,
+    attempt: Attempt,
+    content: &Content,
+) -> Result<JobUploads> {
+    let uploads =
+        sql::count_upload(db, attempt, content.compressed.len()).await?.ok_or_else(|| jobs::superseded(attempt))?;
     if uploads.bytes as u64 > limits::UPLOADED_BYTES_PER_JOB {
-        let message = format!("job {} has uploaded its {} bytes of outputs", attempt.job, limits::UPLOADED_BYTES_PER_JOB);
+        let message =
+            format!("job {} has uploaded its {} bytes of outputs", attempt.job, limits::UPLOADED_BYTES_PER_JOB);
         return Err(ErrorCode::TooLarge.with_message(message));
     }
     sql::insert_content(db, project, &content.digest, &content.compressed, tracker.now()).await?;
@@ -33,13 +41,20 @@ async fn store_upload(tracker: &Tracker, db: &Connection, project: ProjectId, at
 }
 
 /// Stores the manifest of a run, and answers which of its artifacts the worker must upload.
-pub(crate) async fn offer_artifacts(tracker: &Tracker, principal: Principal, attempt: Attempt, body: Vec<u8>) -> Result<WantedOutputs> {
+pub(crate) async fn offer_artifacts(
+    tracker: &Tracker,
+    principal: Principal,
+    attempt: Attempt,
+    body: Vec<u8>,
+) -> Result<WantedOutputs> {
     let project = jobs::authorize_attempt(tracker, principal, attempt).await?.id;
     let offer = compute(move || read_offer(&body)).await?;
 
     let (transaction, _) = projects::lock(tracker, project).await?;
-    let JobUploads { commit, machine, .. } = store_upload(tracker, &transaction, project, attempt, &offer.manifest).await?;
-    let key = ManifestKey { commit, stream: Stream { config: offer.config, machine }, setup_digest: offer.setup_digest };
+    let JobUploads { commit, machine, .. } =
+        store_upload(tracker, &transaction, project, attempt, &offer.manifest).await?;
+    let key =
+        ManifestKey { commit, stream: Stream { config: offer.config, machine }, setup_digest: offer.setup_digest };
     sql::upsert_manifest(&transaction, &key, &offer.manifest.digest).await?;
     let mut digests = offer.artifact_digests;
     digests.push(offer.manifest.digest);
@@ -88,7 +103,8 @@ pub(super) fn explain_retention(tracker: &Tracker, project: &str) -> String {
 pub(super) async fn read_content(tracker: &Tracker, project: ProjectId, digest: &str) -> Result<Option<Vec<u8>>> {
     let Some(compressed) = sql::compressed_content(tracker.reader(), project, digest).await? else { return Ok(None) };
     // Damage in the database is not the request's fault, so the error must not stay an API error.
-    compute(move || decompress(&compressed).map(Some).map_err(|error| anyhow!("a stored output is damaged: {error}"))).await
+    compute(move || decompress(&compressed).map(Some).map_err(|error| anyhow!("a stored output is damaged: {error}")))
+        .await
 }
 
 pub(super) enum Manifest {
@@ -98,7 +114,8 @@ pub(super) enum Manifest {
 }
 
 pub(super) async fn read_manifest(tracker: &Tracker, project: ProjectId, run: &RunHeader) -> Result<Manifest> {
-    let key = ManifestKey { commit: run.commit, stream: Stream::clone(&run.stream), setup_digest: setup_digest(&run.setup)? };
+    let key =
+        ManifestKey { commit: run.commit, stream: Stream::clone(&run.stream), setup_digest: setup_digest(&run.setup)? };
     let Some(digest) = sql::manifest_digest(tracker.reader(), &key).await? else { return Ok(Manifest::NeverUploaded) };
     let Some(bytes) = read_content(tracker, project, &digest).await? else { return Ok(Manifest::Expired) };
     compute(move || serde_json::from_slice(&bytes).map(Manifest::Files).context("a stored manifest is damaged")).await

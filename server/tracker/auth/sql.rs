@@ -95,14 +95,23 @@ pub(crate) async fn tokens(db: &Connection, project: Option<ProjectId>) -> Resul
     select.bind(project).fetch_all(db).await
 }
 
-pub(super) async fn insert_session(db: &Connection, digest: &str, token_digest: &str, expires: Timestamp) -> Result<()> {
+pub(super) async fn insert_session(
+    db: &Connection,
+    digest: &str,
+    token_digest: &str,
+    expires: Timestamp,
+) -> Result<()> {
     let insert = query("INSERT INTO sessions (digest, token, expires) VALUES ($1, $2, $3)");
     insert.bind(digest).bind(token_digest).bind(expires).execute(db).await
 }
 
 /// Returns the digest of the session's token, unless the session has expired.
 pub(super) async fn token_of_session(db: &Connection, digest: &str, now: Timestamp) -> Result<Option<String>> {
-    query("SELECT token FROM sessions WHERE digest = $1 AND expires >= $2").bind(digest).bind(now).fetch_optional(db).await
+    query("SELECT token FROM sessions WHERE digest = $1 AND expires >= $2")
+        .bind(digest)
+        .bind(now)
+        .fetch_optional(db)
+        .await
 }
 
 pub(super) async fn delete_session(db: &Connection, digest: &str) -> Result<()> {

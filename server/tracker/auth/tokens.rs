@@ -62,7 +62,11 @@ pub(crate) async fn list_tokens(tracker: &Tracker, principal: Principal, project
     Ok(tokens_with_digests(tracker, principal, project).await?.into_iter().map(|listed| listed.token).collect())
 }
 
-async fn tokens_with_digests(tracker: &Tracker, principal: Principal, project: Option<&str>) -> Result<Vec<ListedToken>> {
+async fn tokens_with_digests(
+    tracker: &Tracker,
+    principal: Principal,
+    project: Option<&str>,
+) -> Result<Vec<ListedToken>> {
     let project = match project {
         Some(project) => Some(authorize(tracker, principal, project, Scope::Admin).await?.id),
         None if principal.covers_every_project() && principal.has(Scope::Admin) => None,
@@ -92,7 +96,9 @@ pub(crate) async fn authenticate(tracker: &Tracker, token: Option<&str>) -> Resu
         return Err(ErrorCode::Unauthorized.with_message("send a token as `Authorization: Bearer TOKEN`"));
     };
     let Some(grant) = sql::grant(tracker.reader(), &digest([token])).await? else {
-        return Err(ErrorCode::Unauthorized.with_message("the token is not valid; make one with `optrack token create`"));
+        return Err(
+            ErrorCode::Unauthorized.with_message("the token is not valid; make one with `optrack token create`")
+        );
     };
     Ok(match grant.scopes {
         Some(scopes) => Principal::new(grant.project, scopes),

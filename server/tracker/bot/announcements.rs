@@ -33,7 +33,9 @@ fn announcement_name(hash: &str) -> String {
 
 pub(crate) async fn find_announcements(tracker: &Tracker, name: &str) -> Result<()> {
     let project = projects::get(tracker, name).await?;
-    let list = history::list_changes(tracker, &project, &ChangesQuery { limit: CHANGES_READ, ..ChangesQuery::default() }).await?;
+    let list =
+        history::list_changes(tracker, &project, &ChangesQuery { limit: CHANGES_READ, ..ChangesQuery::default() })
+            .await?;
     // The changes in the commit's other configs may be yet to come.
     if queue::sql::pending_work(tracker.reader(), project.id).await?.new_runs > 0 {
         return Ok(());
@@ -42,9 +44,11 @@ pub(crate) async fn find_announcements(tracker: &Tracker, name: &str) -> Result<
     for change in list.changes.iter().filter(|change| is_to_blame(change)) {
         by_commit.entry(&change.to).or_default().push(change);
     }
-    let triage = triage::sql::by_hashes(tracker.reader(), project.id, &Vec::from_iter(by_commit.keys().copied())).await?;
+    let triage =
+        triage::sql::by_hashes(tracker.reader(), project.id, &Vec::from_iter(by_commit.keys().copied())).await?;
     for (hash, changes) in by_commit {
-        let time = commits::sql::by_hash(tracker.reader(), project.id, hash).await?.and_then(|stored| stored.commit.time);
+        let time =
+            commits::sql::by_hash(tracker.reader(), project.id, hash).await?.and_then(|stored| stored.commit.time);
         let is_recent = time.is_some_and(|time| tracker.now().duration_since(time) < OLDEST_ANNOUNCED);
         if is_recent && triage.get(hash).is_some_and(|triage| triage.state == TriageState::New) {
             let link = tracker.public_link(&format!("/{name}/compare?from={}&to={hash}", changes[0].from));

@@ -35,7 +35,12 @@ impl StepOutcome {
 }
 
 /// Does nothing if the task has ended meanwhile.
-pub(super) async fn store_outcome(tracker: &Tracker, project: ProjectId, task_name: &str, outcome: StepOutcome) -> Result<()> {
+pub(super) async fn store_outcome(
+    tracker: &Tracker,
+    project: ProjectId,
+    task_name: &str,
+    outcome: StepOutcome,
+) -> Result<()> {
     let transaction = tracker.db.begin().await?;
     if sql::set_step(&transaction, project, task_name, outcome.next.as_ref()).await? {
         sql::upsert_replies(&transaction, project, &outcome.replies, tracker.now()).await?;
@@ -54,7 +59,8 @@ pub(super) async fn consider(tracker: &Tracker, project: &Project, command: &Bot
             let pull = github.pull(command.pull).await?;
             if pull.is_as_of(command) {
                 ensure!(is_hash(&pull.head.sha), "GitHub gives no hash for the head");
-                let granted = BotTask::Granted { command: command.clone(), head: pull.head.sha, onto: pull.base.branch };
+                let granted =
+                    BotTask::Granted { command: command.clone(), head: pull.head.sha, onto: pull.base.branch };
                 return Ok(StepOutcome::go_on(granted, Vec::new()));
             }
             texts::answer(command, HEAD_MAY_HAVE_MOVED)
@@ -69,7 +75,9 @@ async fn cancel_earlier_runs(tracker: &Tracker, project: ProjectId, cancel: &Bot
     for task in sql::open_tasks(tracker.reader(), project).await? {
         let replies = match &task.step {
             BotTask::Received(command) | BotTask::Granted { command, .. }
-                if command.pull == cancel.pull && command.verb == BotAction::Run && command.comment < cancel.comment =>
+                if command.pull == cancel.pull
+                    && command.verb == BotAction::Run
+                    && command.comment < cancel.comment =>
             {
                 Vec::new()
             }
@@ -86,7 +94,13 @@ async fn cancel_earlier_runs(tracker: &Tracker, project: ProjectId, cancel: &Bot
 }
 
 /// Fetches the `head` of the pull request, which is for the branch `onto`, and queues it.
-pub(super) async fn start_measuring(tracker: &Tracker, project: &Project, command: &BotCommand, head: &str, onto: &str) -> Result<StepOutcome> {
+pub(super) async fn start_measuring(
+    tracker: &Tracker,
+    project: &Project,
+    command: &BotCommand,
+    head: &str,
+    onto: &str,
+) -> Result<StepOutcome> {
     let mirror = commits::open_mirror(tracker, &project.name).await?;
     let regular_configs = &mirror.settings.plan.regular_configs();
     let fetched = mirror.fetch_pull_request(head, &format!("{PULL_PREFIX}{}", command.pull), onto).await?;
@@ -102,20 +116,37 @@ pub(super) async fn start_measuring(tracker: &Tracker, project: &Project, comman
 }
 
 /// Reports on a job that has ended, unless its `base` must first be measured from a clean build.
-pub(super) async fn report_result(tracker: &Tracker, project: &Project, mut finished: FinishedJob<'_>, base: Option<&str>) -> Result<StepOutcome> {
+pub(super) async fn report_result(
+    tracker: &Tracker,
+    project: &Project,
+    mut finished: FinishedJob<'_>,
+    base: Option<&str>,
+) -> Result<StepOutcome> {
     let job = queue::get_job(tracker, &project.name, finished.job).await?.job;
     finished.link = tracker.public_link(&format!("/{}/job?id={}", project.name, job.id));
     if job.state != JobState::Done {
         return Ok(StepOutcome::end(finished.unmeasured(job.state)));
     }
-    let Some(base) = base else { return Ok(StepOutcome::end(finished.uncompared("the pull request has no merge base"))) };
-    let query = CompareQuery { from: Some(base.into()), to: Some(job.commit.clone()), machine: job.machine, ..CompareQuery::default() };
+    let Some(base) = base else {
+        return Ok(StepOutcome::end(finished.uncompared("the pull request has no merge base")));
+    };
+    let query = CompareQuery {
+        from: Some(base.into()),
+        to: Some(job.commit.clone()),
+        machine: job.machine,
+        ..CompareQuery::default()
+    };
     let comparison = match comparisons::compare(tracker, &project.name, &query).await {
         Ok(comparison) => comparison,
         Err(error) => return Ok(StepOutcome::end(finished.uncompared(&error.downcast::<ApiError>()?.message))),
     };
     if queue::verify_base(tracker, project, &comparison).await? {
-        let waiting = BotTask::Measuring { pull: finished.pull, job: job.id, head: finished.head.into(), base: Some(base.into()) };
+        let waiting = BotTask::Measuring {
+            pull: finished.pull,
+            job: job.id,
+            head: finished.head.into(),
+            base: Some(base.into()),
+        };
         return Ok(StepOutcome::go_on(waiting, Vec::new()));
     }
     finished.link = tracker.public_link(&format!("/{}/compare?from={base}&to={}", project.name, job.commit));

@@ -13,14 +13,22 @@ pub(super) struct OpenTask {
 }
 
 /// Returns false, and stores nothing, if there has been a task of this name.
-pub(super) async fn insert_task(db: &Connection, project: ProjectId, name: &str, task: &BotTask, now: Timestamp) -> Result<bool> {
-    let insert = query("INSERT INTO errands (project, name, created, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
+pub(super) async fn insert_task(
+    db: &Connection,
+    project: ProjectId,
+    name: &str,
+    task: &BotTask,
+    now: Timestamp,
+) -> Result<bool> {
+    let insert =
+        query("INSERT INTO errands (project, name, created, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING");
     insert.bind(project).bind(name).bind(now).bind(serde_json::to_string(task)?).changes_any_row(db).await
 }
 
 /// The oldest task comes first.
 pub(super) async fn open_tasks(db: &Connection, project: ProjectId) -> Result<Vec<OpenTask>> {
-    let select = query("SELECT name, created, body FROM errands WHERE project = $1 AND body IS NOT NULL ORDER BY created, name");
+    let select =
+        query("SELECT name, created, body FROM errands WHERE project = $1 AND body IS NOT NULL ORDER BY created, name");
     let rows = select.bind(project).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(name, created, Json(step))| OpenTask { name, created, step }).collect())
 }
@@ -38,7 +46,12 @@ pub(crate) struct UnsentReply {
 }
 
 /// Each reply replaces an unsent reply of the same name.
-pub(super) async fn upsert_replies(db: &Connection, project: ProjectId, replies: &[BotReply], now: Timestamp) -> Result<()> {
+pub(super) async fn upsert_replies(
+    db: &Connection,
+    project: ProjectId,
+    replies: &[BotReply],
+    now: Timestamp,
+) -> Result<()> {
     for (reply, created) in replies.iter().zip(now.as_microsecond()..) {
         let upsert = query(
             "INSERT INTO replies (project, name, created, body) VALUES ($1, $2, $3, $4)
@@ -51,7 +64,10 @@ pub(super) async fn upsert_replies(db: &Connection, project: ProjectId, replies:
 
 /// The oldest reply comes first.
 pub(crate) async fn unsent_replies(db: &Connection, project: ProjectId) -> Result<Vec<UnsentReply>> {
-    let rows = query("SELECT created, body FROM replies WHERE project = $1 ORDER BY created").bind(project).fetch_all(db).await?;
+    let rows = query("SELECT created, body FROM replies WHERE project = $1 ORDER BY created")
+        .bind(project)
+        .fetch_all(db)
+        .await?;
     Ok(rows.into_iter().map(|(created, Json(reply))| UnsentReply { created, reply }).collect())
 }
 

@@ -61,7 +61,8 @@ async fn do_step(tracker: &Tracker, project: &Project, task: &OpenTask) -> Resul
         BotTask::Received(command) => consider(tracker, project, command).await,
         BotTask::Granted { command, head, onto } => start_measuring(tracker, project, command, head, onto).await,
         BotTask::Measuring { pull, job, head, base } => {
-            report_result(tracker, project, FinishedJob { pull: *pull, job: *job, head, link: None }, base.as_deref()).await
+            report_result(tracker, project, FinishedJob { pull: *pull, job: *job, head, link: None }, base.as_deref())
+                .await
         }
         BotTask::Announcing { commit, text } => announce(tracker, &project.name, commit, text).await,
     };

@@ -12,12 +12,21 @@ pub(super) fn github_repository<'a>(tracker: &'a Tracker, project: &str) -> Resu
     let repository = tracker.settings.projects.get(project).and_then(|settings| settings.github.as_deref());
     match (&tracker.options.github, repository) {
         (Some(account), Some(repository)) => Ok(GithubRepository { account, repository }),
-        _ => Err(ErrorCode::NotFound.with_message(format!("{project} has no bot; `github` in its settings gives it one"))),
+        _ => {
+            Err(ErrorCode::NotFound
+                .with_message(format!("{project} has no bot; `github` in its settings gives it one")))
+        }
     }
 }
 
 /// Returns whether the delivery held a command that is new.
-pub(crate) async fn receive_delivery(tracker: &Tracker, project: &str, event: &str, signature: &str, body: &[u8]) -> Result<bool> {
+pub(crate) async fn receive_delivery(
+    tracker: &Tracker,
+    project: &str,
+    event: &str,
+    signature: &str,
+    body: &[u8],
+) -> Result<bool> {
     let id = projects::get(tracker, project).await?.id;
     let github = github_repository(tracker, project)?;
     if !is_signed(&github.account.webhook_secret, body, signature) {

@@ -16,11 +16,17 @@ use crate::tracker::jobs::{self, JobSummary, NewJob};
 use crate::tracker::projects;
 
 fn confirms_in(job: &JobSummary, stream: &Stream) -> bool {
-    job.purpose == Purpose::Confirm && job.is_in_pool(Some(&stream.machine)) && job.payload.configs.contains(&stream.config)
+    job.purpose == Purpose::Confirm
+        && job.is_in_pool(Some(&stream.machine))
+        && job.payload.configs.contains(&stream.config)
 }
 
 /// Returns the state of the latest confirming job, for those of `commits` that have had one in the stream.
-pub(super) async fn confirmations(db: &Connection, commits: &[CommitId], stream: &Stream) -> Result<HashMap<CommitId, JobState>> {
+pub(super) async fn confirmations(
+    db: &Connection,
+    commits: &[CommitId],
+    stream: &Stream,
+) -> Result<HashMap<CommitId, JobState>> {
     let jobs = jobs::sql::summaries(db, commits).await?;
     Ok(jobs.into_iter().filter(|job| confirms_in(job, stream)).map(|job| (job.commit, job.state)).collect())
 }
@@ -33,9 +39,11 @@ pub(super) async fn confirm_outliers(
     outliers: &[Outlier],
 ) -> Result<()> {
     let Some(settings) = tracker.settings.projects.get(&pending.project_name) else { return Ok(()) };
-    let is_watched = |outlier: &&Outlier| projects::is_watched(tracker, &pending.project_name, &outlier.metric_name, outlier.size);
+    let is_watched =
+        |outlier: &&Outlier| projects::is_watched(tracker, &pending.project_name, &outlier.metric_name, outlier.size);
     let watched = BTreeSet::from_iter(outliers.iter().filter(is_watched).map(|outlier| outlier.commit));
-    let commits = Vec::from_iter(mainline.newest(settings.horizon).iter().rev().copied().filter(|id| watched.contains(id)));
+    let commits =
+        Vec::from_iter(mainline.newest(settings.horizon).iter().rev().copied().filter(|id| watched.contains(id)));
     let Stream { config, machine } = &pending.stream;
     if commits.is_empty() || !settings.plan.configs.contains_key(config) {
         return Ok(());

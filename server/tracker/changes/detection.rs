@@ -27,7 +27,11 @@ const BYTES_PER_WINDOW: usize = 16 << 20;
 const BENCHMARKS_PER_WIDE_CHANGE: usize = 20;
 
 /// Searches up to `most_windows` windows in each stream that has new runs, in one project or in all.
-pub(crate) async fn detect_changes(tracker: &Tracker, project: Option<ProjectId>, most_windows: usize) -> Result<Progress> {
+pub(crate) async fn detect_changes(
+    tracker: &Tracker,
+    project: Option<ProjectId>,
+    most_windows: usize,
+) -> Result<Progress> {
     let mut progress = Progress::default();
     for pending in sql::pending_streams(tracker.reader(), project).await? {
         let name = format!("{} of {}", pending.stream, pending.project_name);
@@ -66,7 +70,12 @@ async fn detect_in_stream(tracker: &Tracker, mut pending: PendingStream, most_wi
         }
         let detection = detect_in_window(tracker, &pending, &history, &window, &metrics).await?;
         confirm_outliers(tracker, &pending, &mainline, &detection.outliers).await?;
-        let result = WindowResult { commits: &history[window.judged], metrics: &metrics, changes: &detection.changes, searched_runs };
+        let result = WindowResult {
+            commits: &history[window.judged],
+            metrics: &metrics,
+            changes: &detection.changes,
+            searched_runs,
+        };
         if !store_window(tracker, &mut pending, result).await? || runs_left.is_empty() {
             break;
         }
@@ -137,7 +146,8 @@ async fn detect_in_wide_counters(
         for detected in &mut changes {
             detected.change.benchmarks.truncate(BENCHMARKS_PER_WIDE_CHANGE);
         }
-        let result = WindowResult { commits: &history[window.judged], metrics: counters, changes: &changes, searched_runs: &[] };
+        let result =
+            WindowResult { commits: &history[window.judged], metrics: counters, changes: &changes, searched_runs: &[] };
         if !store_window(tracker, pending, result).await? {
             return Ok(false);
         }
@@ -154,12 +164,14 @@ async fn detect_in_window(
 ) -> Result<Detection> {
     let db = tracker.reader();
     let commits = &history[window.evidence.clone()];
-    let headers = runs::headers_with_status(db, commits, &[RunStatus::Aside, RunStatus::Current], Some(pending.id)).await?;
+    let headers =
+        runs::headers_with_status(db, commits, &[RunStatus::Aside, RunStatus::Current], Some(pending.id)).await?;
     let confirmations = confirmations(db, commits, &pending.stream).await?;
     let catalog = Arc::new(projects::catalog(tracker, pending.project).await?);
     let selection = metrics.clone();
     let is_wanted = Arc::new(move |name: &str| selection.contains(name));
-    let mut totals = runs::load_selected_metrics(tracker, &runs::ids_of(&headers), Detail::Totals, catalog, is_wanted).await?;
+    let mut totals =
+        runs::load_selected_metrics(tracker, &runs::ids_of(&headers), Detail::Totals, catalog, is_wanted).await?;
 
     let mut runs = Vec::new();
     for header in headers {
@@ -181,7 +193,9 @@ async fn detect_in_window(
     });
     let mut detection = detection.await?;
     let judged = FxHashSet::from_iter(&history[window.judged.clone()]);
-    detection.changes.retain(|detected| judged.contains(&detected.to) && metrics.contains(&detected.change.metric_name));
+    detection
+        .changes
+        .retain(|detected| judged.contains(&detected.to) && metrics.contains(&detected.change.metric_name));
     detection.outliers.retain(|outlier| judged.contains(&outlier.commit));
     Ok(detection)
 }
@@ -195,7 +209,11 @@ pub(crate) struct WindowResult<'a> {
 }
 
 /// Returns false, and stores nothing, if another server has stored its findings for the stream meanwhile.
-pub(crate) async fn store_window(tracker: &Tracker, pending: &mut PendingStream, result: WindowResult<'_>) -> Result<bool> {
+pub(crate) async fn store_window(
+    tracker: &Tracker,
+    pending: &mut PendingStream,
+    result: WindowResult<'_>,
+) -> Result<bool> {
     let (transaction, _) = projects::lock_and_replan(tracker, pending.project).await?;
     if !sql::increase_version(&transaction, pending).await? {
         return Ok(false);

@@ -35,7 +35,8 @@ impl ChangeEntry {
         let is_near = if own.kind == ChangeKind::Drift {
             self.from < other.to && other.from < self.to
         } else {
-            other.uncertainty() <= self.uncertainty() && self.to.abs_diff(other.to) <= self.uncertainty() + other.uncertainty()
+            other.uncertainty() <= self.uncertainty()
+                && self.to.abs_diff(other.to) <= self.uncertainty() + other.uncertainty()
         };
         is_near && !self.changes.iter().any(|a| other.changes.iter().any(|b| a.stream == b.stream))
     }
@@ -61,7 +62,10 @@ pub(super) struct ChangeEntries(BTreeMap<EntryKey, ChangeEntry>);
 
 impl ChangeEntries {
     pub(super) fn add(&mut self, from: usize, to: usize, stored: StoredChange, catalog: &Catalog) {
-        let key = EntryKey { metric_order: catalog.listing_order(&stored.change.metric_name), ..EntryKey::first_at(from, to) };
+        let key = EntryKey {
+            metric_order: catalog.listing_order(&stored.change.metric_name),
+            ..EntryKey::first_at(from, to)
+        };
         self.0.entry(key).or_insert(ChangeEntry { from, to, changes: Vec::new() }).changes.push(stored);
     }
 

@@ -30,7 +30,12 @@ pub(crate) struct ChangesQuery {
 }
 
 /// `pending` is the count of unfinished work, which the list passes on.
-pub(crate) async fn list_changes(tracker: &Tracker, project: &Project, query: &ChangesQuery, pending: i64) -> Result<ChangeList> {
+pub(crate) async fn list_changes(
+    tracker: &Tracker,
+    project: &Project,
+    query: &ChangesQuery,
+    pending: i64,
+) -> Result<ChangeList> {
     let mainline = commits::cached_mainline(tracker, project.id).await?;
     let end = match &query.until {
         Some(hash) => commits::position_of_cursor(tracker, project.id, &mainline, hash).await? + 1,
@@ -41,7 +46,8 @@ pub(crate) async fn list_changes(tracker: &Tracker, project: &Project, query: &C
 
     let mut named_commits = BTreeSet::new();
     for stored in changes.iter().chain(&setups).flat_map(|entry| &entry.changes) {
-        named_commits.extend([stored.from, stored.to].into_iter().chain(stored.change.reverts).chain(stored.change.reverted_by));
+        named_commits
+            .extend([stored.from, stored.to].into_iter().chain(stored.change.reverts).chain(stored.change.reverted_by));
     }
     let named_commits = commits::commits_by_id(tracker.reader(), &Vec::from_iter(named_commits)).await?;
     let describer = EntryDescriber {
@@ -116,7 +122,11 @@ fn is_watched(tracker: &Tracker, project: &str, change: &Change) -> bool {
 }
 
 /// Returns the runs at the ends of watched changes that were measured on incremental builds.
-async fn incremental_runs_at_ends(tracker: &Tracker, project: &str, entries: &[ChangeEntry]) -> Result<HashSet<(CommitId, Stream)>> {
+async fn incremental_runs_at_ends(
+    tracker: &Tracker,
+    project: &str,
+    entries: &[ChangeEntry],
+) -> Result<HashSet<(CommitId, Stream)>> {
     if !projects::has_build(tracker, project) {
         return Ok(HashSet::new());
     }
@@ -158,7 +168,9 @@ impl EntryDescriber<'_> {
             change: largest.change.change,
             verdict: largest.change.verdict,
             watched,
-            unverified: watched && largest.change.can_be_verified() && (is_incremental(largest.from) || is_incremental(largest.to)),
+            unverified: watched
+                && largest.change.can_be_verified()
+                && (is_incremental(largest.from) || is_incremental(largest.to)),
             kind: largest.change.kind,
             uncertainty,
             reverts: changes.iter().find_map(|stored| stored.change.reverts).map(hash),

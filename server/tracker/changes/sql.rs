@@ -32,12 +32,20 @@ pub(crate) async fn ending_at(db: &Connection, commits: &[CommitId], pattern: &s
          WHERE to_commit IN ({{ids}}) AND (metric = '' OR (metric >= $1 AND metric <= $2))",
         CHANGES.aggregate()
     ));
-    let select = if crate::db::plain("changes") { query("SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2))") } else { select }; // EXPERIMENT
+    let select = if crate::db::plain("changes") {
+        query(
+            "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2))",
+        )
+    } else {
+        select
+    }; // EXPERIMENT
     let select = match pattern.strip_suffix('*') {
         Some(prefix) => select.bind(prefix).bind(format!("{prefix}{}", char::MAX)),
         None => select.bind(pattern).bind(pattern),
     };
-    if crate::db::plain("changes") { return select.fetch_for_ids(db, commits).await; } // EXPERIMENT
+    if crate::db::plain("changes") {
+        return select.fetch_for_ids(db, commits).await;
+    } // EXPERIMENT
     unpack_changes(select.fetch_for_ids(db, commits).await?).await
 }
 
@@ -57,7 +65,9 @@ pub(crate) async fn within(
     metric_name: &str,
     commits: RangeInclusive<CommitId>,
 ) -> Result<Vec<StoredChange>> {
-    if crate::db::plain("changes") { return query("SELECT config, machine, from_commit, to_commit, body FROM changes CROSS JOIN streams WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')").bind(commits.start()).bind(commits.end()).bind(stream).bind(metric_name).fetch_all(db).await; } // EXPERIMENT
+    if crate::db::plain("changes") {
+        return query("SELECT config, machine, from_commit, to_commit, body FROM changes CROSS JOIN streams WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')").bind(commits.start()).bind(commits.end()).bind(stream).bind(metric_name).fetch_all(db).await;
+    } // EXPERIMENT
     let select = composed_query(format!(
         "SELECT {} FROM changes CROSS JOIN streams
          WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')",
@@ -89,8 +99,9 @@ pub(crate) async fn pending_streams(db: &Connection, project: Option<ProjectId>)
 }
 
 pub(crate) async fn unsearched_runs(db: &Connection, stream: StreamId, limit: usize) -> Result<Vec<UnsearchedRun>> {
-    let select =
-        query("SELECT id, commit_id, unexamined, LENGTH(totals) FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2");
+    let select = query(
+        "SELECT id, commit_id, unexamined, LENGTH(totals) FROM runs WHERE stream = $1 AND unexamined > 0 ORDER BY id LIMIT $2",
+    );
     let rows = select.bind(stream).bind(limit).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(id, commit, writes, bytes)| UnsearchedRun { id, commit, writes, bytes }).collect())
 }
@@ -106,7 +117,11 @@ pub(super) async fn shapes_around_new_runs(db: &Connection, stream: StreamId) ->
 }
 
 /// Returns those of `commits` that have values in the stream.
-pub(super) async fn commits_with_values(db: &Connection, stream: StreamId, commits: &[CommitId]) -> Result<Vec<CommitId>> {
+pub(super) async fn commits_with_values(
+    db: &Connection,
+    stream: StreamId,
+    commits: &[CommitId],
+) -> Result<Vec<CommitId>> {
     let select = query(
         "SELECT commit_id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing IN ('current', 'aside') AND has_values = 1",
     );
@@ -140,7 +155,8 @@ pub(super) async fn bodies(
     commits: &[CommitId],
     metrics: &MetricSelection,
 ) -> Result<HashMap<ChangeKey, String>> {
-    const SELECT: &str = "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
+    const SELECT: &str =
+        "SELECT from_commit, to_commit, metric, body FROM changes WHERE to_commit IN ({ids}) AND stream = $1";
     let mut bodies: Vec<(ChangeKey, String)> = Vec::new();
     match metrics {
         MetricSelection::All => bodies = query(SELECT).bind(stream).fetch_for_ids(db, commits).await?,

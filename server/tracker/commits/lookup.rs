@@ -44,7 +44,9 @@ pub(crate) async fn resolve(
         matches = sql::by_prefix(db, project.id, &revision.to_ascii_lowercase()).await?;
     }
     match matches.len() {
-        0 => Err(ErrorCode::NotFound.with_message(format!("`{revision}` names no commit or branch of {}", project.name))),
+        0 => {
+            Err(ErrorCode::NotFound.with_message(format!("`{revision}` names no commit or branch of {}", project.name)))
+        }
         1 => Ok(matches.swap_remove(0)),
         _ => {
             let hashes = abridged_list(matches.iter().map(|found| &found.commit.hash));
@@ -54,7 +56,12 @@ pub(crate) async fn resolve(
     }
 }
 
-async fn head_of_branch(db: &Connection, project: &Project, mainline: &Mainline, name: &str) -> Result<Option<StoredCommit>> {
+async fn head_of_branch(
+    db: &Connection,
+    project: &Project,
+    mainline: &Mainline,
+    name: &str,
+) -> Result<Option<StoredCommit>> {
     if project.branch.as_deref() == Some(name)
         && let Some(&tip) = mainline.last()
     {
@@ -77,7 +84,11 @@ pub(crate) async fn position_of_cursor(
     found.and_then(|found| mainline.position(found.id)).ok_or_else(stale_cursor)
 }
 
-pub(crate) async fn parent_of(tracker: &Tracker, project: ProjectId, child: &StoredCommit) -> Result<Option<StoredCommit>> {
+pub(crate) async fn parent_of(
+    tracker: &Tracker,
+    project: ProjectId,
+    child: &StoredCommit,
+) -> Result<Option<StoredCommit>> {
     match &child.commit.parent {
         Some(hash) => sql::by_hash(tracker.reader(), project, hash).await,
         None => Ok(None),

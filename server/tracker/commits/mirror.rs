@@ -59,7 +59,13 @@ impl Mirror<'_> {
     }
 
     /// Fetches the `branch` of `remote`, which this server calls `name`.
-    pub(crate) async fn fetch_branch(&self, remote: &str, branch: &str, name: &str, fork: Option<&str>) -> Result<BranchHead> {
+    pub(crate) async fn fetch_branch(
+        &self,
+        remote: &str,
+        branch: &str,
+        name: &str,
+        fork: Option<&str>,
+    ) -> Result<BranchHead> {
         let hash = self.repository.fetch(remote, &format!("refs/heads/{branch}")).await?;
         self.describe(&hash, name, fork, self.tracked_branch()).await
     }
@@ -102,7 +108,13 @@ impl Mirror<'_> {
     }
 
     /// The base of the commit `hash` is where it left the `target` branch, or its parent if it is part of that branch.
-    async fn describe(&self, hash: &str, branch: &str, fork: Option<&str>, target: TargetBranch<'_>) -> Result<BranchHead> {
+    async fn describe(
+        &self,
+        hash: &str,
+        branch: &str,
+        fork: Option<&str>,
+        target: TargetBranch<'_>,
+    ) -> Result<BranchHead> {
         // Unrelated histories have no merge base.
         let merge_base = self.repository.run(&["merge-base", target.tip, hash]).await.ok();
         if merge_base.as_deref() == Some(hash) {

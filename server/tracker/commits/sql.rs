@@ -41,7 +41,9 @@ pub(super) async fn by_ids(db: &Connection, ids: &[CommitId]) -> Result<Vec<Stor
         Escaped("author"),
         Escaped("subject"),
     ]);
-    if crate::db::plain("commits") { return composed_query(format!("{SELECT} WHERE id IN ({{ids}})")).fetch_for_ids(db, ids).await; } // EXPERIMENT
+    if crate::db::plain("commits") {
+        return composed_query(format!("{SELECT} WHERE id IN ({{ids}})")).fetch_for_ids(db, ids).await;
+    } // EXPERIMENT
     let select = composed_query(format!("SELECT {} FROM commits WHERE id IN ({{ids}})", ROWS.aggregate()));
     ROWS.unpack(&select.fetch_for_ids::<String, _>(db, ids).await?.concat())
 }
@@ -49,7 +51,9 @@ pub(super) async fn by_ids(db: &Connection, ids: &[CommitId]) -> Result<Vec<Stor
 /// Returns the id and the hash of every commit of the project.
 pub(crate) async fn all_hashes(db: &Connection, project: ProjectId) -> Result<Vec<(CommitId, String)>> {
     const ROWS: PackedRows = PackedRows(&[Plain("id"), Plain("hash")]);
-    if crate::db::plain("hashes") { return query("SELECT id, hash FROM commits WHERE project = $1").bind(project).fetch_all(db).await; } // EXPERIMENT
+    if crate::db::plain("hashes") {
+        return query("SELECT id, hash FROM commits WHERE project = $1").bind(project).fetch_all(db).await;
+    } // EXPERIMENT
     let select = composed_query(format!("SELECT {} FROM commits WHERE project = $1", ROWS.aggregate()));
     ROWS.unpack(&select.bind(project).fetch_one::<String>(db).await?)
 }
@@ -59,7 +63,12 @@ pub(crate) async fn by_hash(db: &Connection, project: ProjectId, hash: &str) -> 
     select.bind(project).bind(hash).fetch_optional(db).await
 }
 
-async fn with_column_in(db: &Connection, project: ProjectId, column: &str, hashes: &[&str]) -> Result<Vec<StoredCommit>> {
+async fn with_column_in(
+    db: &Connection,
+    project: ProjectId,
+    column: &str,
+    hashes: &[&str],
+) -> Result<Vec<StoredCommit>> {
     let mut commits = Vec::new();
     for batch in hashes.chunks(HASHES_PER_QUERY) {
         let select = composed_query(format!("{SELECT} WHERE project = $1 AND {column} IN ({{hashes}})"));
@@ -82,11 +91,16 @@ pub(super) async fn children_of(db: &Connection, project: ProjectId, hashes: &[&
 
 /// Returns the first few commits whose hash starts with `prefix`. An exact match comes first.
 pub(super) async fn by_prefix(db: &Connection, project: ProjectId, prefix: &str) -> Result<Vec<StoredCommit>> {
-    let select = composed_query(format!("{SELECT} WHERE project = $1 AND hash >= $2 AND hash < $3 ORDER BY hash LIMIT 5"));
+    let select =
+        composed_query(format!("{SELECT} WHERE project = $1 AND hash >= $2 AND hash < $3 ORDER BY hash LIMIT 5"));
     select.bind(project).bind(prefix).bind(format!("{prefix}{}", char::MAX)).fetch_all(db).await
 }
 
-pub(super) async fn latest_on_branch(db: &Connection, project: ProjectId, branch: &str) -> Result<Option<StoredCommit>> {
+pub(super) async fn latest_on_branch(
+    db: &Connection,
+    project: ProjectId,
+    branch: &str,
+) -> Result<Option<StoredCommit>> {
     let select =
         composed_query(format!("{SELECT} WHERE project = $1 AND branch = $2 ORDER BY sort_time DESC, id DESC LIMIT 1"));
     select.bind(project).bind(branch).fetch_optional(db).await
@@ -113,7 +127,12 @@ pub(crate) async fn search(db: &Connection, project: ProjectId, text: &str) -> R
 }
 
 /// Lists the branches besides `tracked` that commits are on, the latest first.
-pub(crate) async fn other_branches(db: &Connection, project: ProjectId, tracked: &str, limit: usize) -> Result<Vec<String>> {
+pub(crate) async fn other_branches(
+    db: &Connection,
+    project: ProjectId,
+    tracked: &str,
+    limit: usize,
+) -> Result<Vec<String>> {
     // The index can serve these two ranges, but could not serve `branch <> $2`.
     let select = query(
         "SELECT branch FROM (SELECT branch, sort_time FROM commits WHERE project = $1 AND branch < $2
@@ -124,8 +143,9 @@ pub(crate) async fn other_branches(db: &Connection, project: ProjectId, tracked:
 }
 
 pub(crate) async fn hashes_with_runs(db: &Connection, project: ProjectId) -> Result<Vec<String>> {
-    let select =
-        query("SELECT hash FROM commits WHERE project = $1 AND EXISTS (SELECT 1 FROM runs WHERE commit_id = commits.id)");
+    let select = query(
+        "SELECT hash FROM commits WHERE project = $1 AND EXISTS (SELECT 1 FROM runs WHERE commit_id = commits.id)",
+    );
     select.bind(project).fetch_all(db).await
 }
 
@@ -140,8 +160,10 @@ pub(super) async fn insert_all(
     tracked: &str,
     new: &[IncomingCommit<'_>],
 ) -> Result<Vec<(String, CommitId)>> {
-    let mut insert =
-        BulkInsert::new("commits (project, hash, parent, branch, time, sort_time, author, subject)", "RETURNING hash, id");
+    let mut insert = BulkInsert::new(
+        "commits (project, hash, parent, branch, time, sort_time, author, subject)",
+        "RETURNING hash, id",
+    );
     for incoming in new {
         let commit = incoming.commit;
         insert.add([
@@ -199,7 +221,12 @@ impl FromRow for ExportedCommit {
 }
 
 /// Returns the commits in the order of their arrival, which settles ties on a mainline that has no repository.
-pub(crate) async fn page(db: &Connection, project: ProjectId, after: CommitId, limit: usize) -> Result<Vec<ExportedCommit>> {
+pub(crate) async fn page(
+    db: &Connection,
+    project: ProjectId,
+    after: CommitId,
+    limit: usize,
+) -> Result<Vec<ExportedCommit>> {
     let select = query(
         "SELECT id, hash, parent, branch, time, author, subject, sort_time, fork FROM commits
          WHERE project = $1 AND id > $2 ORDER BY id LIMIT $3",
@@ -207,7 +234,12 @@ pub(crate) async fn page(db: &Connection, project: ProjectId, after: CommitId, l
     select.bind(project).bind(after).bind(limit).fetch_all(db).await
 }
 
-pub(super) async fn branch_end(db: &Connection, project: ProjectId, branch: &str, tip: Option<CommitId>) -> Result<BranchEnd> {
+pub(super) async fn branch_end(
+    db: &Connection,
+    project: ProjectId,
+    branch: &str,
+    tip: Option<CommitId>,
+) -> Result<BranchEnd> {
     let select = query(
         "SELECT (SELECT hash FROM commits WHERE id = $2), (SELECT MAX(sort_time) FROM commits WHERE project = $1 AND branch = $3)",
     );
@@ -257,15 +289,21 @@ pub(super) async fn request_change_detection(db: &Connection, commits: &[CommitI
     query("UPDATE runs SET unexamined = unexamined + 1 WHERE commit_id IN ({ids})").execute_for_ids(db, commits).await
 }
 
-pub(super) async fn head_of_followed_branch(db: &Connection, project: ProjectId, name: &str) -> Result<Option<StoredCommit>> {
-    let select =
-        composed_query(format!("{SELECT} WHERE id = (SELECT commit_id FROM branches WHERE project = $1 AND name = $2)"));
+pub(super) async fn head_of_followed_branch(
+    db: &Connection,
+    project: ProjectId,
+    name: &str,
+) -> Result<Option<StoredCommit>> {
+    let select = composed_query(format!(
+        "{SELECT} WHERE id = (SELECT commit_id FROM branches WHERE project = $1 AND name = $2)"
+    ));
     select.bind(project).bind(name).fetch_optional(db).await
 }
 
 /// Returns the hash at the head of each followed branch, by the name of the branch.
 pub(crate) async fn followed_branches(db: &Connection, project: ProjectId) -> Result<BTreeMap<String, String>> {
-    let select = query("SELECT name, hash FROM branches JOIN commits ON commits.id = commit_id WHERE branches.project = $1");
+    let select =
+        query("SELECT name, hash FROM branches JOIN commits ON commits.id = commit_id WHERE branches.project = $1");
     Ok(BTreeMap::from_iter(select.bind(project).fetch_all::<(String, String)>(db).await?))
 }
 

@@ -51,9 +51,11 @@ impl LoadedComparison {
     /// Whether the files of the two runs must be read, or their stored totals are enough.
     fn needs_files(&self, pair: &[RunHeader; 2], options: &CompareOptions) -> bool {
         let project = &self.selected.project;
-        let needs_samples =
-            options.details || options.aggregate != Aggregate::Best || pair.iter().any(|run| run.status == RunStatus::Paired);
-        let are_totals_outdated = self.catalog != project.catalog || pair.iter().any(|run| run.id <= project.outdated_through);
+        let needs_samples = options.details
+            || options.aggregate != Aggregate::Best
+            || pair.iter().any(|run| run.status == RunStatus::Paired);
+        let are_totals_outdated =
+            self.catalog != project.catalog || pair.iter().any(|run| run.id <= project.outdated_through);
         let [old, new] = pair.each_ref().map(|run| RunLayout::of(run.shape, &self.totals[&run.id]));
         needs_samples || are_totals_outdated || !runs::totals_suffice(old, new, false)
     }
@@ -108,7 +110,11 @@ pub(crate) async fn load_comparison(
     Ok(Arc::new(LoadedComparison { selected, hashes_between, totals, noise_windows, earlier_totals, steps, catalog }))
 }
 
-pub(crate) async fn judge(tracker: &Tracker, loaded: Arc<LoadedComparison>, options: CompareOptions) -> Result<Comparison> {
+pub(crate) async fn judge(
+    tracker: &Tracker,
+    loaded: Arc<LoadedComparison>,
+    options: CompareOptions,
+) -> Result<Comparison> {
     let options = CompareOptions { most_rows: Some(limits::SERVED_ROWS), ..options };
     let mut detailed_metrics = Vec::new();
     if options.details {
@@ -116,7 +122,8 @@ pub(crate) async fn judge(tracker: &Tracker, loaded: Arc<LoadedComparison>, opti
         detailed_metrics.retain(|name| analysis::is_selected(&options.metric_names, name));
         check_size_of_details(tracker, &loaded, detailed_metrics.len(), &options).await?;
     }
-    let with_files = runs::ids_of(loaded.selected.pairs.iter().filter(|pair| loaded.needs_files(pair, &options)).flatten());
+    let with_files =
+        runs::ids_of(loaded.selected.pairs.iter().filter(|pair| loaded.needs_files(pair, &options)).flatten());
     let (mut files, earlier_files) = tokio::try_join!(
         runs::load_all(tracker, &with_files, Detail::Files, &options.metric_names),
         load_earlier_files(tracker, &loaded, detailed_metrics)

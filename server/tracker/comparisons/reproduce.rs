@@ -53,7 +53,12 @@ pub(crate) fn reproduce_command(tracker: &Tracker, pair: &RunPair, name: &RowNam
 }
 
 /// Returns the command that cuts a function out of its input, and a description of the folder to run it in.
-pub(crate) fn extract_command(tracker: &Tracker, pair: &RunPair, name: &RowName, function: &str) -> Option<(String, &'static str)> {
+pub(crate) fn extract_command(
+    tracker: &Tracker,
+    pair: &RunPair,
+    name: &RowName,
+    function: &str,
+) -> Option<(String, &'static str)> {
     let [_, new] = pair.streams();
     let folder = match tracker.settings.projects.get(&pair.project.name)?.plan.configs.get(&new.config)?.suite {
         SuiteSource::Bundled => "the folder benchsuite of optrack's source",
@@ -65,6 +70,7 @@ pub(crate) fn extract_command(tracker: &Tracker, pair: &RunPair, name: &RowName,
     if !input.ends_with(".ll") {
         return None;
     }
-    let command = format!("optrack opt -S -extract={} {}", shlex::try_quote(function).ok()?, shlex::try_quote(&input).ok()?);
+    let command =
+        format!("optrack opt -S -extract={} {}", shlex::try_quote(function).ok()?, shlex::try_quote(&input).ok()?);
     Some((command, folder))
 }

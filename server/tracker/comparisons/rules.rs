@@ -48,10 +48,13 @@ pub(crate) fn prefer_comparable_runs(old: &mut [RunHeader], new: &mut [RunHeader
 
 fn adapt_side(side: &mut [RunHeader], other_side: &[RunHeader], aside: &[RunHeader]) {
     for run in side {
-        let is_mismatched = |other: &&RunHeader| other.stream == run.stream && !share_a_series(&other.setup, &run.setup);
+        let is_mismatched =
+            |other: &&RunHeader| other.stream == run.stream && !share_a_series(&other.setup, &run.setup);
         let Some(partner) = other_side.iter().find(is_mismatched) else { continue };
         let fits_partner = |candidate: &&RunHeader| {
-            candidate.commit == run.commit && share_a_series(&candidate.setup, &partner.setup) && candidate.can_be_base_of(partner)
+            candidate.commit == run.commit
+                && share_a_series(&candidate.setup, &partner.setup)
+                && candidate.can_be_base_of(partner)
         };
         if let Some(comparable) = aside.iter().rfind(fits_partner) {
             *run = comparable.clone();
@@ -79,7 +82,11 @@ mod tests {
     /// The mainline is 1, 2, 3, 4.
     fn candidates(path: &[i64], last_parent: Option<i64>, requested_base: Option<i64>) -> Vec<i64> {
         let path = Vec::from_iter(path.iter().copied().map(CommitId));
-        let ancestry = Ancestry { path: &path, last_parent: last_parent.map(CommitId), requested_base: requested_base.map(CommitId) };
+        let ancestry = Ancestry {
+            path: &path,
+            last_parent: last_parent.map(CommitId),
+            requested_base: requested_base.map(CommitId),
+        };
         base_candidates(&ancestry, &Mainline([1, 2, 3, 4].map(CommitId).into())).into_iter().map(i64::from).collect()
     }
 
@@ -110,7 +117,8 @@ mod tests {
 
     #[test]
     fn only_rounds_with_the_same_note_form_a_pair() {
-        let rounds = |id, commit, note: &str| RunHeader { note: Some(note.into()), ..RunHeader::example(id, commit, "cpu") };
+        let rounds =
+            |id, commit, note: &str| RunHeader { note: Some(note.into()), ..RunHeader::example(id, commit, "cpu") };
         let paired = [rounds(5, 1, "a"), rounds(6, 2, "a"), rounds(7, 2, "with another base")];
         let found = latest_rounds(&RunHeader::example(1, 1, "cpu"), &RunHeader::example(2, 2, "cpu"), &paired);
         assert_eq!(found.unwrap().map(|run| run.id), [RunId(5), RunId(6)]);

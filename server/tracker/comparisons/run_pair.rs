@@ -75,7 +75,12 @@ fn metrics_to_judge(runs: [&Results; 2], name: &RowName) -> (Vec<String>, usize)
 }
 
 /// Compares every metric of a file, or of a benchmark's own result.
-pub(crate) async fn file_metrics(tracker: &Tracker, pair: &RunPair, name: &RowName, options: CompareOptions) -> Result<FileMetrics> {
+pub(crate) async fn file_metrics(
+    tracker: &Tracker,
+    pair: &RunPair,
+    name: &RowName,
+    options: CompareOptions,
+) -> Result<FileMetrics> {
     let loaded = runs::load_all(tracker, &runs::ids_of(&pair.runs), Detail::Files, &[]).await?;
     let runs = pair.runs.each_ref().map(|run| &loaded[&run.id]);
     if runs.iter().all(|run| run.row(name).is_none()) {

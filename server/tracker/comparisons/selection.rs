@@ -64,7 +64,8 @@ pub(super) async fn select_runs(tracker: &Tracker, project: &str, query: &Compar
     }
     let [old_streams, new_streams] = [&old, &new].map(|runs| Vec::from_iter(runs.iter().map(|run| &*run.stream)));
     let pairing = analysis::pair_up(&old_streams, &new_streams, is_across_configs)?;
-    let pairs = pairing.pairs.iter().map(|&(old_index, new_index)| [old[old_index].clone(), new[new_index].clone()]).collect();
+    let pairs =
+        pairing.pairs.iter().map(|&(old_index, new_index)| [old[old_index].clone(), new[new_index].clone()]).collect();
     Ok(SelectedRuns { project, mainline, from, to, pairs, pairing })
 }
 
@@ -116,7 +117,9 @@ async fn runs_of(
     let hash = short_hash(&commit.commit.hash);
     if !others.is_empty() {
         let streams = abridged_list(others.iter().map(|run| &run.stream));
-        return Err(ErrorCode::NotFound.with_message(format!("{hash} has no run of that config and machine; it has {streams}")));
+        return Err(
+            ErrorCode::NotFound.with_message(format!("{hash} has no run of that config and machine; it has {streams}"))
+        );
     }
     let job = jobs::most_telling_jobs(jobs::sql::of_commits(tracker.reader(), &[commit.id]).await?).remove(&commit.id);
     let reason = match job {

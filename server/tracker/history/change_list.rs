@@ -21,7 +21,12 @@ fn parse_cursor(cursor: &str) -> Option<(usize, Option<String>)> {
     Some((count.parse().ok()?, Some(hash.to_owned())))
 }
 
-pub(crate) async fn page_of_changes(tracker: &Tracker, project: &str, query: &ChangesQuery, cursor: Option<&str>) -> Result<ChangeList> {
+pub(crate) async fn page_of_changes(
+    tracker: &Tracker,
+    project: &str,
+    query: &ChangesQuery,
+    cursor: Option<&str>,
+) -> Result<ChangeList> {
     let (already_listed, until) = match cursor {
         Some(cursor) => parse_cursor(cursor).ok_or_else(stale_cursor)?,
         None => (0, None),

@@ -52,7 +52,12 @@ pub(super) fn reason_for_no_job(tracker: &Tracker, project: &str, position: usiz
 }
 
 /// Lists the newest `limit` commits of the mainline that are older than `cursor`.
-pub(crate) async fn list_commits(tracker: &Tracker, project: &str, limit: usize, cursor: Option<&str>) -> Result<CommitList> {
+pub(crate) async fn list_commits(
+    tracker: &Tracker,
+    project: &str,
+    limit: usize,
+    cursor: Option<&str>,
+) -> Result<CommitList> {
     let project = projects::get(tracker, project).await?;
     queue::plan_if_stale(tracker, &project).await?;
     let mainline = commits::cached_mainline(tracker, project.id).await?;
@@ -64,11 +69,16 @@ pub(crate) async fn list_commits(tracker: &Tracker, project: &str, limit: usize,
 
     let configs: BTreeSet<String> = match tracker.settings.projects.get(&project.name) {
         Some(settings) => settings.plan.regular_configs().into_iter().collect(),
-        None => runs::sql::streams(tracker.reader(), project.id).await?.into_iter().map(|(stream, _)| stream.config).collect(),
+        None => runs::sql::streams(tracker.reader(), project.id)
+            .await?
+            .into_iter()
+            .map(|(stream, _)| stream.config)
+            .collect(),
     };
     let headers = runs::current_headers(tracker, &ids).await?;
     let measured: HashSet<(CommitId, &String)> = headers.iter().map(|run| (run.commit, &run.stream.config)).collect();
-    let is_measured = |id: CommitId| !configs.is_empty() && configs.iter().all(|config| measured.contains(&(id, config)));
+    let is_measured =
+        |id: CommitId| !configs.is_empty() && configs.iter().all(|config| measured.contains(&(id, config)));
     let jobs = jobs_to_show(tracker, &Vec::from_iter(ids.iter().copied().filter(|&id| !is_measured(id)))).await?;
 
     let mut listed = Vec::new();
@@ -104,13 +114,16 @@ pub(crate) async fn commit_detail(tracker: &Tracker, project: &str, revision: &s
     let headers = runs::current_headers(tracker, &[stored.id]).await?;
     let job = jobs_to_show(tracker, &[stored.id]).await?.remove(&stored.id);
     let reason = match mainline.position(stored.id) {
-        Some(position) if headers.is_empty() && job.is_none() => reason_for_no_job(tracker, &project.name, position, mainline.len()),
+        Some(position) if headers.is_empty() && job.is_none() => {
+            reason_for_no_job(tracker, &project.name, position, mainline.len())
+        }
         _ => None,
     };
     let mut others = runs::headers_with_status(db, &[stored.id], &[RunStatus::Aside], None).await?;
     others.extend(runs::headers_with_status(db, &[stored.id], &[RunStatus::Invalid], None).await?);
 
-    let mut loaded = HashMap::<_, _>::from_iter(runs::load(tracker, db, &runs::ids_of(&headers), Detail::Files, &[]).await?);
+    let mut loaded =
+        HashMap::<_, _>::from_iter(runs::load(tracker, db, &runs::ids_of(&headers), Detail::Files, &[]).await?);
     let mut runs = Vec::new();
     for RunHeader { id, stream, setup, .. } in headers {
         let outcome = loaded.remove(&id).unwrap_or(Ok(Results::default()));

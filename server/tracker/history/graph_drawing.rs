@@ -86,7 +86,12 @@ pub(super) struct GraphDrawer {
 
 impl GraphDrawer {
     /// Draws a benchmark, or the geomean. Returns `None` if no shown value differs from zero.
-    pub(super) fn draw(&self, benchmark: Option<&str>, values: &PositionedValues, is_relative: bool) -> Option<DrawnGraph> {
+    pub(super) fn draw(
+        &self,
+        benchmark: Option<&str>,
+        values: &PositionedValues,
+        is_relative: bool,
+    ) -> Option<DrawnGraph> {
         let new_setups = self.changes.iter().filter(|stored| stored.change.kind == ChangeKind::Setup);
         let setup_starts = BTreeSet::from_iter(new_setups.filter_map(|stored| self.commits.index_of(stored.to)));
         let mut points = with_bands(self.metric, values, &Vec::from_iter(setup_starts));
@@ -99,14 +104,20 @@ impl GraphDrawer {
             point.band = point.band.map(|band| band.map(scale));
         }
 
-        let mut marks = Vec::from_iter(self.changes.iter().filter_map(|stored| Some((self.mark(stored, benchmark)?, [stored.from, stored.to]))));
+        let mut marks = Vec::from_iter(
+            self.changes.iter().filter_map(|stored| Some((self.mark(stored, benchmark)?, [stored.from, stored.to]))),
+        );
         let size = |mark: &Mark| mark.change.map_or(f64::INFINITY, f64::abs);
         marks.sort_by(|(a, _), (b, _)| size(b).total_cmp(&size(a)));
         marks.truncate(MOST_MARKS);
         let (marks, marked_commits): (Vec<Mark>, _) = marks.into_iter().unzip();
 
-        let points = thin(&points, self.commits_per_bucket, &Vec::from_iter(marks.iter().flat_map(|mark| mark.positions)));
-        Some(DrawnGraph { graph: Graph { benchmark: benchmark.map(String::from), is_relative, points, marks }, marked_commits })
+        let points =
+            thin(&points, self.commits_per_bucket, &Vec::from_iter(marks.iter().flat_map(|mark| mark.positions)));
+        Some(DrawnGraph {
+            graph: Graph { benchmark: benchmark.map(String::from), is_relative, points, marks },
+            marked_commits,
+        })
     }
 
     /// Returns `None` if the change is not shown, or did not move the benchmark.

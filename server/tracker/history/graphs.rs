@@ -63,7 +63,8 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     let mainline = commits::cached_mainline(tracker, project.id).await?;
     let shown = shown_range(tracker, &project, &mainline, query).await?;
     let latest = latest_names(tracker, &mainline[..shown.end], query).await?;
-    let mut metric_names = Vec::from_iter(metric_names_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
+    let mut metric_names =
+        Vec::from_iter(metric_names_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
     let default_metric = projects::default_metric(tracker, &project.name, &metric_names);
     let Some(metric_name) = query.metric_name.as_deref().or(default_metric).map(String::from) else { return Ok(None) };
     if !metric_names.contains(&metric_name) {
@@ -73,7 +74,8 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     // Among the selected streams, the best one has the metric and the most benchmarks. A tie goes to the first.
     let streams = runs::sql::streams(tracker.reader(), project.id).await?;
     let names_of = |stream: &Stream| latest.iter().rfind(|(other, _)| other == stream).map(|(_, names)| names);
-    let merit = |stream: &Stream| names_of(stream).map(|names| (names.columns.contains_key(&metric_name), names.names.len()));
+    let merit =
+        |stream: &Stream| names_of(stream).map(|names| (names.columns.contains_key(&metric_name), names.names.len()));
     let selected = streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine));
     let Some((stream, stream_id)) = selected.rev().max_by_key(|(stream, _)| merit(stream)).cloned() else {
         let known = abridged_list(streams.iter().map(|(stream, _)| stream));
@@ -83,8 +85,10 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     let benchmarks = Vec::from_iter(rows.map(|row| row.benchmark.clone()));
 
     let length = shown.len();
-    let source = SeriesSource { stream: stream_id, metric_name: &metric_name, metric: project.catalog.metric(&metric_name) };
-    let (drawn, graphed) = draw_graphs(tracker, source, &benchmarks, GraphedCommits::around(&mainline, shown), length, query).await?;
+    let source =
+        SeriesSource { stream: stream_id, metric_name: &metric_name, metric: project.catalog.metric(&metric_name) };
+    let (drawn, graphed) =
+        draw_graphs(tracker, source, &benchmarks, GraphedCommits::around(&mainline, shown), length, query).await?;
     let (graphs, commits) = add_commits(tracker, drawn, &graphed, length).await?;
     Ok(Some(Graphs {
         unit: project.catalog.unit(&metric_name).map(String::from),
@@ -99,7 +103,12 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     }))
 }
 
-async fn shown_range(tracker: &Tracker, project: &Project, mainline: &Mainline, query: &GraphQuery) -> Result<Range<usize>> {
+async fn shown_range(
+    tracker: &Tracker,
+    project: &Project,
+    mainline: &Mainline,
+    query: &GraphQuery,
+) -> Result<Range<usize>> {
     let from = position_of(tracker, project, mainline, "from", query.from.as_deref()).await?;
     let to = position_of(tracker, project, mainline, "to", query.to.as_deref()).await?;
     let end = to.map_or(mainline.len(), |to| to + 1);
@@ -110,7 +119,13 @@ async fn shown_range(tracker: &Tracker, project: &Project, mainline: &Mainline, 
     })
 }
 
-async fn position_of(tracker: &Tracker, project: &Project, mainline: &Mainline, field: &str, revision: Option<&str>) -> Result<Option<usize>> {
+async fn position_of(
+    tracker: &Tracker,
+    project: &Project,
+    mainline: &Mainline,
+    field: &str,
+    revision: Option<&str>,
+) -> Result<Option<usize>> {
     let Some(revision) = revision else { return Ok(None) };
     let stored = commits::resolve(tracker, project, mainline, revision).await?;
     mainline.position(stored.id).map(Some).ok_or_else(|| {
@@ -135,7 +150,8 @@ async fn latest_names(tracker: &Tracker, commits: &[CommitId], query: &GraphQuer
         }
     }
     let names = names_by_shape(tracker, &latest).await?;
-    let last_index_of_each = HashMap::<_, usize>::from_iter(latest.iter().map(|run| (&*run.stream, run.shape)).zip(0..));
+    let last_index_of_each =
+        HashMap::<_, usize>::from_iter(latest.iter().map(|run| (&*run.stream, run.shape)).zip(0..));
     let distinct = BTreeSet::from_iter(last_index_of_each.into_values()).into_iter().map(|index| &latest[index]);
     Ok(distinct.map(|run| (Stream::clone(&run.stream), names[&run.shape].clone())).collect())
 }
@@ -160,7 +176,8 @@ async fn draw_graphs(
         changes::sql::within(tracker.reader(), source.stream, source.metric_name, commits.id_range.clone())
     )?;
     let buckets = if benchmarks.len() > 1 { BUCKETS_AMONG_MANY } else { BUCKETS_IF_ALONE };
-    let drawer = GraphDrawer { metric: source.metric, commits, changes, commits_per_bucket: length.div_ceil(buckets).max(1) };
+    let drawer =
+        GraphDrawer { metric: source.metric, commits, changes, commits_per_bucket: length.div_ceil(buckets).max(1) };
     let is_relative = query.is_relative;
     compute(move || {
         let values = series.iter().map(|series| drawer.commits.values_of(series)).collect::<Result<Vec<_>>>()?;
@@ -200,6 +217,7 @@ async fn add_commits(
         }
         graphs.push(graph);
     }
-    let by_position = positions.into_iter().filter_map(|position| Some((position, by_id.remove(&graphed.id_at(position)?)?)));
+    let by_position =
+        positions.into_iter().filter_map(|position| Some((position, by_id.remove(&graphed.id_at(position)?)?)));
     Ok((graphs, by_position.collect()))
 }

@@ -53,12 +53,14 @@ pub(crate) async fn history_page(tracker: &Tracker, project: &str, query: &Histo
     let representatives = representative_runs(tracker, &segments).await?;
     let names = names_by_shape(tracker, &representatives).await?;
     let metric_names = Vec::from_iter(analysis::metric_names_of(names.values()).into_iter().map(String::from));
-    let metric_name = query.metric_name.as_deref().or_else(|| projects::default_metric(tracker, &project.name, &metric_names));
+    let metric_name =
+        query.metric_name.as_deref().or_else(|| projects::default_metric(tracker, &project.name, &metric_names));
 
     let fill_table = async {
         let name = metric_name.unwrap_or_default();
         let metric = project.catalog.metric(name);
-        let (mut table, incomplete) = fill_from_series(tracker, segments, &representatives, &positions, name, metric).await?;
+        let (mut table, incomplete) =
+            fill_from_series(tracker, segments, &representatives, &positions, name, metric).await?;
         fill_from_runs(tracker, &mut table, &history, &incomplete, name).await?;
         anyhow::Ok(table)
     };
@@ -71,7 +73,8 @@ pub(crate) async fn history_page(tracker: &Tracker, project: &str, query: &Histo
         let job = jobs.remove(&stored.id);
         let cells = Vec::from_iter(table.values_mut().map(|column| column.remove(&position)));
         let needs_reason = is_tracked && job.is_none() && cells.iter().all(Option::is_none);
-        let reason = if needs_reason { reason_for_no_job(tracker, &project.name, position, history.len()) } else { None };
+        let reason =
+            if needs_reason { reason_for_no_job(tracker, &project.name, position, history.len()) } else { None };
         rows.push(HistoryRow { commit: stored.commit, job, reason, cells });
     }
     Ok(HistoryPage {

@@ -31,7 +31,12 @@ struct Lineage<'a> {
     own: Vec<CommitId>,
 }
 
-async fn lineage<'a>(tracker: &Tracker, project: ProjectId, mainline: &'a Mainline, tip: &StoredCommit) -> Result<Lineage<'a>> {
+async fn lineage<'a>(
+    tracker: &Tracker,
+    project: ProjectId,
+    mainline: &'a Mainline,
+    tip: &StoredCommit,
+) -> Result<Lineage<'a>> {
     let mut lineage = Lineage { shared: &[], own: Vec::new() };
     let mut next = Some(tip.clone());
     while let Some(current) = next
@@ -77,7 +82,9 @@ pub(super) async fn select_commits(tracker: &Tracker, project: &Project, query: 
         None => (mainline.to_vec(), 0),
     };
     let matches = match &query.search {
-        Some(text) => Some(HashSet::<CommitId>::from_iter(commits::sql::search(tracker.reader(), project.id, text).await?)),
+        Some(text) => {
+            Some(HashSet::<CommitId>::from_iter(commits::sql::search(tracker.reader(), project.id, text).await?))
+        }
         None => None,
     };
     let is_match = |&position: &usize| matches.as_ref().is_none_or(|matches| matches.contains(&history[position]));
@@ -109,7 +116,10 @@ pub(crate) struct CommitRange {
 }
 
 /// Returns the two commits of a comparison, and the range between them if one descends from the other.
-pub(crate) async fn commit_range(tracker: &Tracker, comparison: &LoadedComparison) -> Result<([Commit; 2], Option<CommitRange>)> {
+pub(crate) async fn commit_range(
+    tracker: &Tracker,
+    comparison: &LoadedComparison,
+) -> Result<([Commit; 2], Option<CommitRange>)> {
     let selected = &comparison.selected;
     let both = [selected.from.commit.clone(), selected.to.commit.clone()];
     for (older, newer, is_reversed) in [(&selected.from, &selected.to, false), (&selected.to, &selected.from, true)] {
@@ -117,7 +127,8 @@ pub(crate) async fn commit_range(tracker: &Tracker, comparison: &LoadedCompariso
         let newest_first = || own.iter().rev().chain(shared.iter().rev()).copied();
         let Some(count) = newest_first().position(|id| id == older.id) else { continue };
         let listed = Vec::from_iter(newest_first().take(count.min(LISTED_IN_RANGE)));
-        let commits = commits::commits_by_id(tracker.reader(), &listed).await?.into_iter().map(|stored| stored.commit).collect();
+        let commits =
+            commits::commits_by_id(tracker.reader(), &listed).await?.into_iter().map(|stored| stored.commit).collect();
         return Ok((both, Some(CommitRange { count, commits, is_reversed })));
     }
     Ok((both, None))

@@ -47,25 +47,39 @@ async fn compare_runs(
 ) -> Result<Vec<(RunHeader, HistoryCell)>> {
     let shown_runs = runs::current_headers(tracker, shown).await?;
     let oldest_of_each_stream = BTreeMap::from_iter(shown_runs.iter().rev().map(|run| (&*run.stream, run)));
-    let mut all_runs = runs::recent_headers(tracker, earlier, &Vec::from_iter(oldest_of_each_stream.into_values())).await?;
+    let mut all_runs =
+        runs::recent_headers(tracker, earlier, &Vec::from_iter(oldest_of_each_stream.into_values())).await?;
     let first_shown = all_runs.len();
     all_runs.extend(shown_runs.iter().cloned());
     let commits = Vec::from_iter(BTreeSet::from_iter(all_runs.iter().map(|run| run.commit)));
     let aside = runs::headers_with_status(tracker.reader(), &commits, &[RunStatus::Aside], None).await?;
 
     let patterns = [metric_name.to_owned()];
-    let totals = runs::load_readable(tracker, &runs::ids_of(all_runs.iter().chain(&aside)), Detail::Totals, &patterns).await?;
-    let comparisons =
-        Vec::from_iter((first_shown..all_runs.len()).map(|index| plan_cell(&all_runs[..index], &all_runs[index], &aside, &totals)));
-    let with_files = comparisons.iter().flatten().filter(|cell| cell.needs_files).flat_map(|cell| [cell.old.id, cell.new.id]);
-    let files = runs::load_readable(tracker, &Vec::from_iter(BTreeSet::from_iter(with_files)), Detail::Files, &patterns).await?;
+    let totals =
+        runs::load_readable(tracker, &runs::ids_of(all_runs.iter().chain(&aside)), Detail::Totals, &patterns).await?;
+    let comparisons = Vec::from_iter(
+        (first_shown..all_runs.len()).map(|index| plan_cell(&all_runs[..index], &all_runs[index], &aside, &totals)),
+    );
+    let with_files =
+        comparisons.iter().flatten().filter(|cell| cell.needs_files).flat_map(|cell| [cell.old.id, cell.new.id]);
+    let files =
+        runs::load_readable(tracker, &Vec::from_iter(BTreeSet::from_iter(with_files)), Detail::Files, &patterns)
+            .await?;
 
     let [metric_name] = patterns;
     compute(move || {
         let geomean_of = |cell: &CellComparison| {
             let results = if cell.needs_files { &files } else { &totals };
-            let history = NoiseHistory { totals: cell.noise_window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
-            let pair = Pair { from: cell.old.with_results(results), to: cell.new.with_results(results), history, listed: Vec::new() };
+            let history = NoiseHistory {
+                totals: cell.noise_window.iter().map(|id| &totals[id] as _).collect(),
+                files: Vec::new(),
+            };
+            let pair = Pair {
+                from: cell.old.with_results(results),
+                to: cell.new.with_results(results),
+                history,
+                listed: Vec::new(),
+            };
             analysis::geomean(&metric_name, &pair)
         };
         let cells = shown_runs.into_iter().zip(&comparisons).map(|(run, comparison)| {
@@ -82,7 +96,12 @@ async fn compare_runs(
 }
 
 /// Returns `None` if none of the `earlier` runs can be the base of `run`.
-fn plan_cell(earlier: &[RunHeader], run: &RunHeader, aside: &[RunHeader], totals: &HashMap<RunId, Results>) -> Option<CellComparison> {
+fn plan_cell(
+    earlier: &[RunHeader],
+    run: &RunHeader,
+    aside: &[RunHeader],
+    totals: &HashMap<RunId, Results>,
+) -> Option<CellComparison> {
     let mut old = [earlier.iter().rfind(|candidate| candidate.can_be_base_of(run))?.clone()];
     let mut new = [run.clone()];
     prefer_comparable_runs(&mut old, &mut new, aside);

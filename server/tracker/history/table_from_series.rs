@@ -46,9 +46,10 @@ pub(super) async fn find_segments(
         let start = shown.start().saturating_sub(NOISE_LOOKBACK_COMMITS);
         let fingerprints = series::fingerprints(tracker, &ids, &history[start..=*shown.end()]).await?;
         for ((stream, id), fingerprints) in streams.iter().zip(fingerprints) {
-            let mut runs = Vec::from_iter(fingerprints.into_iter().zip(start..).filter_map(|(fingerprint, position)| {
-                Some(FingerprintedRun { position, commit: history[position], fingerprint: fingerprint? })
-            }));
+            let mut runs =
+                Vec::from_iter(fingerprints.into_iter().zip(start..).filter_map(|(fingerprint, position)| {
+                    Some(FingerprintedRun { position, commit: history[position], fingerprint: fingerprint? })
+                }));
             let earlier_runs = runs.partition_point(|run| run.position < *shown.start());
             if earlier_runs < runs.len() {
                 let first_shown = earlier_runs.min(HISTORY_RUNS);
@@ -89,7 +90,8 @@ impl StreamSegment {
             // From here on, indices count from the start of the group.
             let first_shown = self.first_shown.saturating_sub(group_start).min(group.len());
             // The noise of a group's first runs may rest on runs of an earlier group, which only a whole comparison reads.
-            let first_judged = if group_start == 0 { first_shown } else { first_shown.max(HISTORY_RUNS).min(group.len()) };
+            let first_judged =
+                if group_start == 0 { first_shown } else { first_shown.max(HISTORY_RUNS).min(group.len()) };
             let last = &group[group.len() - 1];
             let mut judged = Vec::new();
             if last.fingerprint.series_suffice()
@@ -124,7 +126,9 @@ pub(super) async fn fill_from_series(
     let mut inputs = Vec::new();
     for segment in segments {
         let commits = Vec::from_iter(segment.runs.iter().map(|run| run.commit));
-        let series = series::load_all_benchmarks(tracker, SeriesSource { stream: segment.id, metric_name, metric }, commits).await?;
+        let series =
+            series::load_all_benchmarks(tracker, SeriesSource { stream: segment.id, metric_name, metric }, commits)
+                .await?;
         let of_stream = representatives.iter().filter(|run| *run.stream == segment.stream);
         let setups = HashMap::from_iter(of_stream.map(|run| (run.commit, Setup::clone(&run.setup))));
         inputs.push((segment, series, setups));

@@ -12,7 +12,12 @@ use crate::db::Connection;
 use crate::model::{CommitId, JobId};
 
 /// Returns the job as it is after `event`, or `None` if the event does not apply to the job.
-pub(crate) async fn apply(db: &Connection, id: JobId, event: JobEvent<'_>, now: Timestamp) -> Result<Option<StoredJob>> {
+pub(crate) async fn apply(
+    db: &Connection,
+    id: JobId,
+    event: JobEvent<'_>,
+    now: Timestamp,
+) -> Result<Option<StoredJob>> {
     // A heartbeat extends a lease without the project's lock, so the job's own row is locked too.
     let Some(job) = transition(&sql::lock(db, id).await?, event, now) else { return Ok(None) };
     sql::update(db, id, &job).await?;
@@ -27,7 +32,12 @@ pub(crate) async fn apply_to_each(db: &Connection, ids: &[JobId], event: JobEven
 }
 
 /// Queues `job` in place of the `reused` job, or else as a new job.
-pub(crate) async fn insert_or_requeue(db: &Connection, job: NewJob, reused: Option<JobId>, now: Timestamp) -> Result<JobId> {
+pub(crate) async fn insert_or_requeue(
+    db: &Connection,
+    job: NewJob,
+    reused: Option<JobId>,
+    now: Timestamp,
+) -> Result<JobId> {
     let Some(id) = reused else { return sql::insert(db, &job.into_queued(now)).await };
     apply(db, id, JobEvent::Requeued(&job), now).await?;
     Ok(id)
@@ -48,7 +58,10 @@ pub(crate) async fn enqueue(db: &Connection, mut job: NewJob, now: Timestamp) ->
 }
 
 /// Returns the jobs that measure each of `commits`, oldest first.
-pub(crate) async fn summaries_by_commit(db: &Connection, commits: &[CommitId]) -> Result<HashMap<CommitId, Vec<JobSummary>>> {
+pub(crate) async fn summaries_by_commit(
+    db: &Connection,
+    commits: &[CommitId],
+) -> Result<HashMap<CommitId, Vec<JobSummary>>> {
     let mut by_commit: HashMap<CommitId, Vec<JobSummary>> = HashMap::new();
     for job in sql::summaries(db, commits).await? {
         by_commit.entry(job.commit).or_default().push(job);

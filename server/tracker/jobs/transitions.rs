@@ -17,22 +17,37 @@ pub(crate) enum JobEvent<'a> {
     /// The schedule no longer wants the job.
     Skipped,
     /// A worker takes the job.
-    Leased { worker: &'a str, until: Timestamp },
+    Leased {
+        worker: &'a str,
+        until: Timestamp,
+    },
     /// The worker of an attempt is heard from, perhaps after its lease has expired.
-    HeardFrom { attempt: i64, until: Timestamp, heartbeat: &'a Heartbeat },
+    HeardFrom {
+        attempt: i64,
+        until: Timestamp,
+        heartbeat: &'a Heartbeat,
+    },
     /// The time has come to check the job's lease.
     LeaseChecked,
     /// An attempt has ended without a result.
-    AttemptFailed { attempt: i64, failure: &'a AttemptFailure },
+    AttemptFailed {
+        attempt: i64,
+        failure: &'a AttemptFailure,
+    },
     /// An attempt's result is stored.
-    Completed { attempt: i64, log: Option<&'a str> },
+    Completed {
+        attempt: i64,
+        log: Option<&'a str>,
+    },
     Cancelled,
     /// A user asks for a job again that has ended without a result.
     Retried,
     /// The project's plan has changed. An attempt under way could still fail because of the old plan.
     PlanChanged,
     /// The old plan may have been why the job gave no values.
-    GivenAnotherChance { priority: i64 },
+    GivenAnotherChance {
+        priority: i64,
+    },
 }
 
 /// Returns the job as it is after `event`, or `None` if the event does not apply to the job as it is now.

@@ -67,12 +67,17 @@ pub(crate) async fn record_worker(tracker: &Tracker, project: ProjectId, worker:
 }
 
 /// Checks that the principal may work for the project of the attempt's job.
-pub(crate) async fn authorize_attempt(tracker: &Tracker, principal: Principal, attempt: Attempt) -> Result<AuthorizedProject> {
+pub(crate) async fn authorize_attempt(
+    tracker: &Tracker,
+    principal: Principal,
+    attempt: Attempt,
+) -> Result<AuthorizedProject> {
     match sql::project_of(tracker.reader(), attempt.job).await? {
         // A job that nobody has leased has the attempt number 0, which therefore gives no right to report.
         Some(project) if attempt.number > 0 => principal.authorize(project, Scope::Work),
         _ => {
-            Err(ErrorCode::NotFound.with_message(format!("there is no attempt {} of job {}", attempt.number, attempt.job)))
+            Err(ErrorCode::NotFound
+                .with_message(format!("there is no attempt {} of job {}", attempt.number, attempt.job)))
         }
     }
 }

@@ -94,7 +94,8 @@ async fn run_bot_tasks(tracker: Arc<Tracker>, project: String) {
 async fn send_bot_replies(tracker: Arc<Tracker>, project: String) {
     let mut backoffs = Backoffs::default();
     loop {
-        pause_after(bot::send_replies(&tracker, &project, &mut backoffs).await, "send the bot's replies", BOT_PAUSE).await;
+        pause_after(bot::send_replies(&tracker, &project, &mut backoffs).await, "send the bot's replies", BOT_PAUSE)
+            .await;
     }
 }
 

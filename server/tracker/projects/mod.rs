@@ -80,7 +80,10 @@ pub(super) async fn declare_metrics(tracker: &Tracker, id: ProjectId, declared: 
 /// Whether the project watches the metric, and a relative change of `size` is above the minimum that it has set.
 pub(super) fn is_watched(tracker: &Tracker, project: &str, metric_name: &str, size: f64) -> bool {
     let Some(settings) = tracker.settings.projects.get(project) else { return false };
-    settings.watch.iter().any(|(pattern, minimum)| is_selected(std::slice::from_ref(pattern), metric_name) && size > minimum.0)
+    settings
+        .watch
+        .iter()
+        .any(|(pattern, minimum)| is_selected(std::slice::from_ref(pattern), metric_name) && size > minimum.0)
 }
 
 /// Returns the first of `metric_names` that the project watches, or else the first of all.

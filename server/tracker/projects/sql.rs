@@ -61,7 +61,11 @@ pub(super) async fn insert_if_new(db: &Connection, name: &str) -> Result<Project
 }
 
 pub(crate) async fn set_private(db: &Connection, id: ProjectId, is_private: bool) -> Result<()> {
-    query("UPDATE projects SET private = $2 WHERE id = $1 AND private <> $2").bind(id).bind(is_private).execute(db).await
+    query("UPDATE projects SET private = $2 WHERE id = $1 AND private <> $2")
+        .bind(id)
+        .bind(is_private)
+        .execute(db)
+        .await
 }
 
 pub(crate) async fn set_branch(db: &Connection, id: ProjectId, branch: Option<&str>, is_polled: bool) -> Result<()> {

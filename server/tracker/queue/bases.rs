@@ -9,12 +9,12 @@ use jiff::Timestamp;
 use super::{policy, sql};
 use crate::db::Connection;
 use crate::model::{ApiError, CommitId, Comparison, JobId, ProjectId, Purpose, Setup, Stream, Table};
+use crate::tracker::commits;
 use crate::tracker::comparisons::{self, CompareQuery};
 use crate::tracker::context::Tracker;
 use crate::tracker::jobs::{self, NewJob};
 use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, EncodedRun};
-use crate::tracker::commits;
 
 /// How far back on the mainline the last measured commit is looked for, and in what steps.
 pub(super) const LOOKBACK_COMMITS: usize = 4096;
@@ -48,17 +48,23 @@ pub(super) async fn enqueue_base_of_same_setup(
     let Some((base, base_setups)) = last_with_values(db, earlier, &new.stream).await? else { return Ok(()) };
     if policy::needs_run_of_setup(&base_setups, &serde_json::from_str(&new.setup)?) {
         let Stream { config, machine } = &new.stream;
-        jobs::enqueue(db, NewJob::measuring(project, base, Purpose::Setup, Some(machine), vec![config.clone()]), now).await?;
+        jobs::enqueue(db, NewJob::measuring(project, base, Purpose::Setup, Some(machine), vec![config.clone()]), now)
+            .await?;
     }
     Ok(())
 }
 
 /// Returns the last of `commits` that has values in `stream`, and the setups in which it has them.
-async fn last_with_values(db: &Connection, commits: &[CommitId], stream: &Stream) -> Result<Option<(CommitId, Vec<Setup>)>> {
+async fn last_with_values(
+    db: &Connection,
+    commits: &[CommitId],
+    stream: &Stream,
+) -> Result<Option<(CommitId, Vec<Setup>)>> {
     for batch in commits.rchunks(COMMITS_PER_STEP).take(LOOKBACK_COMMITS / COMMITS_PER_STEP) {
         let runs = sql::setups_with_values(db, batch, stream).await?;
         if let Some(&last) = batch.iter().rfind(|&commit| runs.iter().any(|(measured, _)| measured == commit)) {
-            let setups = runs.iter().filter(|(commit, _)| *commit == last).map(|(_, setup)| serde_json::from_str(setup));
+            let setups =
+                runs.iter().filter(|(commit, _)| *commit == last).map(|(_, setup)| serde_json::from_str(setup));
             return Ok(Some((last, setups.collect::<Result<_, _>>()?)));
         }
     }
@@ -112,7 +118,8 @@ pub(crate) async fn verify_base(tracker: &Tracker, project: &Project, comparison
         return Ok(false);
     }
     let configs = streams.iter().map(|stream| stream.config.clone()).collect();
-    jobs::enqueue(&transaction, NewJob::measuring(project.id, base, Purpose::Base, Some(pool), configs), tracker.now()).await?;
+    jobs::enqueue(&transaction, NewJob::measuring(project.id, base, Purpose::Base, Some(pool), configs), tracker.now())
+        .await?;
     transaction.commit().await?;
     Ok(true)
 }

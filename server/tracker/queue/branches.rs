@@ -27,7 +27,12 @@ async fn enqueue_head(
     if missing.is_empty() {
         return Ok(());
     }
-    jobs::enqueue(db, NewJob::measuring(project, head.commit, Purpose::Branch, pool, missing).with_base(head.base), now).await?;
+    jobs::enqueue(
+        db,
+        NewJob::measuring(project, head.commit, Purpose::Branch, pool, missing).with_base(head.base),
+        now,
+    )
+    .await?;
     if let Some(base) = head.base {
         enqueue_base(db, project, base, pool, configs, now).await?;
     }
@@ -49,7 +54,13 @@ async fn unfollow(db: &Connection, project: ProjectId, name: &str, now: Timestam
 }
 
 /// Moves a followed branch to a new head, which every pool then measures in these `configs`.
-pub(super) async fn move_branch(tracker: &Tracker, project: ProjectId, name: &str, head: &BranchHead, configs: &[String]) -> Result<()> {
+pub(super) async fn move_branch(
+    tracker: &Tracker,
+    project: ProjectId,
+    name: &str,
+    head: &BranchHead,
+    configs: &[String],
+) -> Result<()> {
     let (transaction, project) = projects::lock_and_replan(tracker, project).await?;
     let now = tracker.now();
     let head = commits::save_branch_head(&transaction, &project, head, now).await?;

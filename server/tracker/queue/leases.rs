@@ -70,7 +70,12 @@ async fn next_job(tracker: &Tracker, projects: &[Project], worker: &WorkerStatus
 }
 
 /// Returns `None` if the job is no longer queued.
-async fn try_to_lease(tracker: &Tracker, project: &Project, queued: &QueuedJob, worker: &WorkerStatus) -> Result<Option<Lease>> {
+async fn try_to_lease(
+    tracker: &Tracker,
+    project: &Project,
+    queued: &QueuedJob,
+    worker: &WorkerStatus,
+) -> Result<Option<Lease>> {
     let settings = tracker.settings_of(&project.name)?;
     // The first digest of a large suite takes long, so this is done before the lease's time starts to run.
     let plan = with_suite_digests(settings.plan.clone()).await?;
@@ -131,7 +136,12 @@ struct CommitSource {
     repository: String,
 }
 
-async fn commit_source(db: &Connection, project: &Project, settings: &ProjectSettings, id: CommitId) -> Result<CommitSource> {
+async fn commit_source(
+    db: &Connection,
+    project: &Project,
+    settings: &ProjectSettings,
+    id: CommitId,
+) -> Result<CommitSource> {
     let commit = commits::commit_by_id(db, id).await?.commit;
     let mut repository = &settings.plan.repository;
     if commit.branch != project.branch
@@ -166,7 +176,12 @@ async fn base_to_interleave(
 }
 
 /// Extends a lease. Even a lease that has expired is extended, as long as no other worker has taken the job.
-pub(crate) async fn heartbeat(tracker: &Tracker, principal: Principal, attempt: Attempt, mut heartbeat: Heartbeat) -> Result<()> {
+pub(crate) async fn heartbeat(
+    tracker: &Tracker,
+    principal: Principal,
+    attempt: Attempt,
+    mut heartbeat: Heartbeat,
+) -> Result<()> {
     let project = jobs::authorize_attempt(tracker, principal, attempt).await?.id;
     check_text("progress", heartbeat.progress.as_deref())?;
     check_text("output", heartbeat.output.as_deref())?;
@@ -189,7 +204,12 @@ pub(crate) async fn heartbeat(tracker: &Tracker, principal: Principal, attempt: 
 }
 
 /// Ends an attempt without a result. This does nothing for an attempt that is already over, so a retry is safe.
-pub(crate) async fn report_failure(tracker: &Tracker, principal: Principal, attempt: Attempt, mut failure: AttemptFailure) -> Result<()> {
+pub(crate) async fn report_failure(
+    tracker: &Tracker,
+    principal: Principal,
+    attempt: Attempt,
+    mut failure: AttemptFailure,
+) -> Result<()> {
     let project = jobs::authorize_attempt(tracker, principal, attempt).await?.id;
     let log = match &mut failure {
         AttemptFailure::BuildFailed { log } | AttemptFailure::Error { log } => Some(log),

@@ -49,7 +49,8 @@ pub(crate) async fn list_jobs_for(tracker: &Tracker, project: &str, revision: &s
     let project = projects::get(tracker, project).await?;
     let mainline = commits::cached_mainline(tracker, project.id).await?;
     let commit = commits::resolve(tracker, &project, &mainline, revision).await?;
-    let base = jobs::sql::requested_base(tracker.reader(), commit.id).await?.or_else(|| mainline.predecessor(commit.id));
+    let base =
+        jobs::sql::requested_base(tracker.reader(), commit.id).await?.or_else(|| mainline.predecessor(commit.id));
     let mut awaited = commits::commits_by_id(tracker.reader(), base.as_slice()).await?;
     awaited.push(commit);
     list.jobs.retain(|listed| awaited.iter().any(|stored| stored.commit.hash == listed.job.commit));
@@ -69,7 +70,12 @@ pub(crate) async fn get_job(tracker: &Tracker, project: &str, id: JobId) -> Resu
 }
 
 /// `jobs` are in the order of the queue, with the running jobs first.
-async fn describe_jobs(tracker: &Tracker, project: &Project, jobs: Vec<Job>, workers: &[WorkerStatus]) -> Result<Vec<ListedJob>> {
+async fn describe_jobs(
+    tracker: &Tracker,
+    project: &Project,
+    jobs: Vec<Job>,
+    workers: &[WorkerStatus],
+) -> Result<Vec<ListedJob>> {
     let mut positions = HashMap::new();
     let mut expected_seconds = HashMap::new();
     for pool in BTreeSet::from_iter(jobs.iter().filter(|job| job.state.is_pending()).map(|job| &job.machine)) {
@@ -82,7 +88,8 @@ async fn describe_jobs(tracker: &Tracker, project: &Project, jobs: Vec<Job>, wor
         let mut durations = jobs::sql::recent_durations(tracker.reader(), project.id, machine).await?;
         durations.sort_unstable();
         let Some(&median) = durations.get(durations.len() / 2) else { continue };
-        let elapsed = running.iter().map(|job| job.started.map_or(0, |start| tracker.now().duration_since(start).as_secs()));
+        let elapsed =
+            running.iter().map(|job| job.started.map_or(0, |start| tracker.now().duration_since(start).as_secs()));
         let worker_count = answering_workers(tracker, workers, machine).len();
         let ends = forecast(median, worker_count, &Vec::from_iter(elapsed), queued.len());
         expected_seconds.extend(running.iter().chain(&queued).map(|job| job.id).zip(ends));
@@ -108,7 +115,12 @@ fn answering_workers<'a>(tracker: &Tracker, workers: &'a [WorkerStatus], machine
 }
 
 /// Explains why a job for untrusted code does not start, if all the workers of its pool are inside a server.
-async fn reason_for_waiting(tracker: &Tracker, project: &Project, job: &Job, workers: &[WorkerStatus]) -> Result<Option<String>> {
+async fn reason_for_waiting(
+    tracker: &Tracker,
+    project: &Project,
+    job: &Job,
+    workers: &[WorkerStatus],
+) -> Result<Option<String>> {
     let (true, JobState::Queued, Some(machine)) = (job.is_untrusted, job.state, &job.machine) else { return Ok(None) };
     let pool = answering_workers(tracker, workers, machine);
     if pool.is_empty() || !pool.iter().all(|worker| worker.in_server) {
@@ -118,7 +130,9 @@ async fn reason_for_waiting(tracker: &Tracker, project: &Project, job: &Job, wor
     if mainline.includes(commits::resolve(tracker, project, &mainline, &job.commit).await?.id) {
         return Ok(None);
     }
-    Ok(Some(format!("waiting for `optrack worker --machine {machine}`, since the server builds no pull request or fork itself")))
+    Ok(Some(format!(
+        "waiting for `optrack worker --machine {machine}`, since the server builds no pull request or fork itself"
+    )))
 }
 
 /// An experiment is compared with a regular config at its own commit. Any other job is compared with its base.

@@ -24,11 +24,9 @@ pub(crate) use leases::{heartbeat, lease, report_failure};
 pub(crate) use listing::{get_job, list_jobs, list_jobs_for};
 pub(super) use plan_change::adopt_plan;
 pub(super) use planning::{pending_work, plan_if_stale};
-pub(super) use polling::{poll_error, poll_if_due};
 pub(crate) use polling::poll;
+pub(super) use polling::{poll_error, poll_if_due};
 pub(super) use requests::{MeasurementRequest, cancel, enqueue_request, save_head};
 pub(crate) use requests::{cancel_job, invalidate_runs, request_job, retry_job};
 pub(crate) use results::report_runs;
-#[cfg(test)]
-pub(super) use results::{JobResult, store_result};
 pub(super) use schedule::is_due;

@@ -46,7 +46,13 @@ pub(crate) async fn adopt_plan(tracker: &Tracker, project: ProjectId, settings: 
 
 /// This covers the `recent` commits of the mainline, and the heads of the followed branches. Apart from the tip's, the jobs
 /// wait until there is nothing else to do.
-async fn give_another_chance(db: &Connection, project: ProjectId, recent: &[CommitId], change: PlanChange, now: Timestamp) -> Result<()> {
+async fn give_another_chance(
+    db: &Connection,
+    project: ProjectId,
+    recent: &[CommitId],
+    change: PlanChange,
+    now: Timestamp,
+) -> Result<()> {
     let mut commits = BTreeSet::from_iter(commits::sql::followed_heads(db, project).await?);
     commits.extend(recent);
     let commits = Vec::from_iter(commits);

@@ -114,7 +114,12 @@ async fn take_survey(db: &Connection, project: &Project, settings: &ProjectSetti
 }
 
 /// Returns the steps within the horizon that are larger than the minimum of a watched metric.
-async fn watched_steps(db: &Connection, project: &Project, settings: &ProjectSettings, mainline: &Mainline) -> Result<Vec<WatchedStep>> {
+async fn watched_steps(
+    db: &Connection,
+    project: &Project,
+    settings: &ProjectSettings,
+    mainline: &Mainline,
+) -> Result<Vec<WatchedStep>> {
     let mut steps = Vec::new();
     for (pattern, &minimum) in &settings.watch {
         let mut changes = changes::sql::ending_at(db, mainline.newest(settings.horizon), pattern).await?;

@@ -87,7 +87,10 @@ pub(super) fn deserves_another_chance(job: &JobSummary, change: PlanChange, has_
 }
 
 /// Returns for each pool the last of `commits` that it has measured.
-pub(super) fn last_measured_by_pool(commits: &[CommitId], jobs: &HashMap<CommitId, Vec<JobSummary>>) -> BTreeMap<String, CommitId> {
+pub(super) fn last_measured_by_pool(
+    commits: &[CommitId],
+    jobs: &HashMap<CommitId, Vec<JobSummary>>,
+) -> BTreeMap<String, CommitId> {
     let jobs = commits.iter().filter_map(|commit| jobs.get(commit)).flatten();
     jobs.filter(|job| job.state == JobState::Done).filter_map(|job| Some((job.machine.clone()?, job.commit))).collect()
 }
@@ -131,7 +134,10 @@ mod tests {
 
     #[test]
     fn a_failed_build_gets_another_chance_only_if_the_build_has_changed() {
-        assert_eq!(["a x", "b x", "b y"].map(|new| plan_change("a x", new)), [PlanChange::None, PlanChange::Configs, PlanChange::Build]);
+        assert_eq!(
+            ["a x", "b x", "b y"].map(|new| plan_change("a x", new)),
+            [PlanChange::None, PlanChange::Configs, PlanChange::Build]
+        );
         let job = JobSummary::example(1, Purpose::Gap, JobState::BuildFailed, &[]);
         assert!(deserves_another_chance(&job, PlanChange::Build, false));
         assert!(!deserves_another_chance(&job, PlanChange::Configs, false));

@@ -41,7 +41,8 @@ pub(crate) async fn poll(tracker: &Tracker, name: &str) -> Result<()> {
     let (transaction, _) = projects::lock_and_replan(tracker, project.id).await?;
     transaction.commit().await?;
     // A mainline that was made of submissions may differ from the repository's, so the first poll replaces it.
-    let mainline = if project.is_polled { commits::cached_mainline(tracker, project.id).await? } else { Mainline::default() };
+    let mainline =
+        if project.is_polled { commits::cached_mainline(tracker, project.id).await? } else { Mainline::default() };
     let mirror = commits::open_mirror(tracker, name).await?;
     follow_tracked_branch(tracker, project.id, &mainline, &mirror).await?;
     place_imported_commits(tracker, project.id, &mirror).await?;
@@ -67,7 +68,12 @@ fn as_tracked_commits(log: Vec<Commit>, mirror: &Mirror) -> Vec<Commit> {
     log.into_iter().rev().map(|commit| Commit { branch: Some(mirror.settings.branch.clone()), ..commit }).collect()
 }
 
-async fn follow_tracked_branch(tracker: &Tracker, project: ProjectId, mainline: &Mainline, mirror: &Mirror<'_>) -> Result<()> {
+async fn follow_tracked_branch(
+    tracker: &Tracker,
+    project: ProjectId,
+    mainline: &Mainline,
+    mirror: &Mirror<'_>,
+) -> Result<()> {
     let old_tip = commits::commits_by_id(tracker.reader(), mainline.newest(1)).await?.pop();
     if old_tip.as_ref().is_some_and(|tip| tip.commit.hash == mirror.tip) {
         return Ok(());
@@ -84,12 +90,16 @@ async fn follow_tracked_branch(tracker: &Tracker, project: ProjectId, mainline: 
         }
     };
     let added = &as_tracked_commits(log, mirror);
-    let update = MainlineUpdate { branch: &mirror.settings.branch, old_tip: mainline.last().copied(), last_kept, added };
+    let update =
+        MainlineUpdate { branch: &mirror.settings.branch, old_tip: mainline.last().copied(), last_kept, added };
     commits::advance_mainline(tracker, project, update).await
 }
 
 /// Follows first parents from the tip to a `known` commit. Returns that commit, and the commits after it, newest first.
-async fn log_since_known(mirror: &Mirror<'_>, known: &HashMap<String, CommitId>) -> Result<Option<(CommitId, Vec<Commit>)>> {
+async fn log_since_known(
+    mirror: &Mirror<'_>,
+    known: &HashMap<String, CommitId>,
+) -> Result<Option<(CommitId, Vec<Commit>)>> {
     if known.is_empty() {
         return Ok(None);
     }
@@ -124,7 +134,13 @@ async fn place_imported_commits(tracker: &Tracker, project: ProjectId, mirror: &
 }
 
 /// Follows the matching branches of the repository, or of one `fork`, whose branches are called `FORK:BRANCH` here.
-async fn follow_branches(tracker: &Tracker, project: ProjectId, mirror: &Mirror<'_>, fork: Option<&str>, remote: &str) -> Result<()> {
+async fn follow_branches(
+    tracker: &Tracker,
+    project: ProjectId,
+    mirror: &Mirror<'_>,
+    fork: Option<&str>,
+    remote: &str,
+) -> Result<()> {
     let settings = mirror.settings;
     let mut not_seen_again = commits::sql::followed_branches(tracker.reader(), project).await?;
     not_seen_again.retain(|name, _| name.split_once(':').map(|(fork, _)| fork) == fork);
@@ -134,7 +150,8 @@ async fn follow_branches(tracker: &Tracker, project: ProjectId, mirror: &Mirror<
     let mut outcome = Ok(());
     for (branch, hash) in mirror.repository.remote_branches(remote).await? {
         let name = fork.map_or(branch.clone(), |fork| format!("{fork}:{branch}"));
-        let is_followed = settings.branches.is_match(&branch) && name != settings.branch && limits::check_name(&name).is_ok();
+        let is_followed =
+            settings.branches.is_match(&branch) && name != settings.branch && limits::check_name(&name).is_ok();
         if !is_followed || not_seen_again.remove(&name) == Some(hash) {
             continue;
         }

@@ -22,7 +22,12 @@ use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, sql::RunSlot};
 
 /// Returns the job, and whether it is a new job.
-pub(crate) async fn request_job(tracker: &Tracker, principal: Principal, project: &str, request: JobRequest) -> Result<(ListedJob, bool)> {
+pub(crate) async fn request_job(
+    tracker: &Tracker,
+    principal: Principal,
+    project: &str,
+    request: JobRequest,
+) -> Result<(ListedJob, bool)> {
     let project = projects::get(tracker, project).await?;
     principal.authorize(project.id, Scope::Queue)?;
     check_name("commit", Some(&request.commit))?;
@@ -37,7 +42,9 @@ pub(crate) async fn request_job(tracker: &Tracker, principal: Principal, project
         None => !regular_configs.is_empty(),
     };
     if !has_valid_config {
-        return Err(ErrorCode::Invalid.with_message(format!("config: choose one of {}", abridged_list(plan.configs.keys()))));
+        return Err(
+            ErrorCode::Invalid.with_message(format!("config: choose one of {}", abridged_list(plan.configs.keys())))
+        );
     }
 
     let mut head = locate(tracker, &project, "commit", request.commit.trim()).await?;
@@ -98,7 +105,11 @@ pub(crate) struct MeasurementRequest<'a> {
 }
 
 /// Queues the commit, and whatever the pool lacks of its base.
-pub(crate) async fn enqueue_request(tracker: &Tracker, project: ProjectId, request: MeasurementRequest<'_>) -> Result<Enqueued> {
+pub(crate) async fn enqueue_request(
+    tracker: &Tracker,
+    project: ProjectId,
+    request: MeasurementRequest<'_>,
+) -> Result<Enqueued> {
     let MeasurementRequest { head, regular_configs, .. } = request;
     let (transaction, _) = projects::lock_and_replan(tracker, project).await?;
     let pool = choose_pool(tracker, &transaction, project, &request).await?;
@@ -120,11 +131,18 @@ pub(crate) async fn enqueue_request(tracker: &Tracker, project: ProjectId, reque
 }
 
 /// Returns `None` if the request names no machine and the project has not seen a worker yet.
-async fn choose_pool(tracker: &Tracker, db: &Connection, project: ProjectId, request: &MeasurementRequest<'_>) -> Result<Option<String>> {
+async fn choose_pool(
+    tracker: &Tracker,
+    db: &Connection,
+    project: ProjectId,
+    request: &MeasurementRequest<'_>,
+) -> Result<Option<String>> {
     if let Some(machine) = request.machine {
         let known = jobs::known_pools(db, project).await?;
         if !known.is_empty() && !known.iter().any(|pool| pool == machine) {
-            return Err(ErrorCode::Invalid.with_message(format!("machine: the project's pools are {}", abridged_list(known))));
+            return Err(
+                ErrorCode::Invalid.with_message(format!("machine: the project's pools are {}", abridged_list(known)))
+            );
         }
         return Ok(Some(machine.into()));
     }
@@ -177,7 +195,8 @@ pub(crate) async fn retry_job(tracker: &Tracker, principal: Principal, project: 
     if let Some(job) = jobs::apply(&transaction, id, JobEvent::Retried, tracker.now()).await? {
         let JobPayload::Measure(payload) = job.payload;
         if let Some(base) = payload.base {
-            enqueue_base(&transaction, job.project, base, job.machine.as_deref(), &regular_configs, tracker.now()).await?;
+            enqueue_base(&transaction, job.project, base, job.machine.as_deref(), &regular_configs, tracker.now())
+                .await?;
         }
     }
     transaction.commit().await?;
@@ -185,7 +204,11 @@ pub(crate) async fn retry_job(tracker: &Tracker, principal: Principal, project: 
 }
 
 fn has_ended(job: &Job, action: &str) -> anyhow::Error {
-    ErrorCode::Conflict.with_message(format!("job {} has ended as `{}`, so it cannot be {action}", job.id, job.state.as_str()))
+    ErrorCode::Conflict.with_message(format!(
+        "job {} has ended as `{}`, so it cannot be {action}",
+        job.id,
+        job.state.as_str()
+    ))
 }
 
 /// Returns the job without what the principal may not read.
@@ -198,7 +221,12 @@ async fn job_as_seen_by(tracker: &Tracker, principal: Principal, project: &str, 
 }
 
 /// Marks a commit's runs invalid, and returns the jobs that will measure the commit again.
-pub(crate) async fn invalidate_runs(tracker: &Tracker, principal: Principal, project: &str, request: Invalidation) -> Result<Vec<ListedJob>> {
+pub(crate) async fn invalidate_runs(
+    tracker: &Tracker,
+    principal: Principal,
+    project: &str,
+    request: Invalidation,
+) -> Result<Vec<ListedJob>> {
     let project = projects::get(tracker, project).await?;
     principal.authorize(project.id, Scope::Queue)?;
     check_name("commit", Some(&request.commit))?;
@@ -225,11 +253,13 @@ pub(crate) async fn invalidate_runs(tracker: &Tracker, principal: Principal, pro
     let mut job_ids = BTreeSet::new();
     for (stream, id) in streams {
         let statuses = [RunStatus::Current, RunStatus::Aside, RunStatus::Paired];
-        let were_by_job = runs::sql::invalidate(&transaction, RunSlot { commit: stored.id, stream: id }, &statuses, note).await?;
+        let were_by_job =
+            runs::sql::invalidate(&transaction, RunSlot { commit: stored.id, stream: id }, &statuses, note).await?;
         let has_pool = were_by_job.contains(&true) || (!were_by_job.is_empty() && pools.contains(&stream.machine));
         let has_config = settings.is_some_and(|settings| settings.plan.configs.contains_key(&stream.config));
         if has_pool && has_config && is_hash(&stored.commit.hash) {
-            let job = NewJob::measuring(project.id, stored.id, Purpose::Request, Some(&stream.machine), vec![stream.config]);
+            let job =
+                NewJob::measuring(project.id, stored.id, Purpose::Request, Some(&stream.machine), vec![stream.config]);
             job_ids.insert(jobs::enqueue(&transaction, job, tracker.now()).await?.job);
         }
     }

@@ -54,7 +54,12 @@ pub(crate) async fn report_runs(
 }
 
 /// Once the job has ended, no result changes anything.
-pub(crate) async fn store_result(tracker: &Tracker, project: ProjectId, attempt: Attempt, result: JobResult<'_>) -> Result<Receipt> {
+pub(crate) async fn store_result(
+    tracker: &Tracker,
+    project: ProjectId,
+    attempt: Attempt,
+    result: JobResult<'_>,
+) -> Result<Receipt> {
     let (transaction, project) = projects::lock_and_replan(tracker, project).await?;
     let job = jobs::sql::lock(&transaction, attempt.job).await?;
     if job.attempt != attempt.number || job.state == JobState::Cancelled {
@@ -106,7 +111,8 @@ async fn store_runs(
         commits::save_commit(db, project.id, tracked, IncomingCommit { commit: &run.commit, arrived: now }).await?;
     }
     let was_for_clean_build = matches!(job.purpose, Purpose::Verify | Purpose::Base);
-    let job_runs = JobRuns { commit: job.commit, runs, base: payload.base, base_runs, is_clean: flags.clean, was_for_clean_build };
+    let job_runs =
+        JobRuns { commit: job.commit, runs, base: payload.base, base_runs, is_clean: flags.clean, was_for_clean_build };
     let (receipt, stored_aside) = runs::save_job_runs(db, project, &job_runs).await?;
     // A job that makes a base gets no base itself. Otherwise one change of setup would have the whole history measured
     // again, one commit at a time.
@@ -114,7 +120,9 @@ async fn store_runs(
         enqueue_bases(db, project.id, &job_runs, now).await?;
     }
 
-    let notes = stored_aside.iter().map(|stream| format!("The run in {stream} was set aside: one of another setup was submitted."));
+    let notes = stored_aside
+        .iter()
+        .map(|stream| format!("The run in {stream} was set aside: one of another setup was submitted."));
     let log = if stored_aside.is_empty() { None } else { Some(Vec::from_iter(notes).join("\n")) };
     Ok(StoredResult { receipt, ends_job: !flags.more, log })
 }

@@ -50,7 +50,11 @@ pub(super) async fn run_summaries(db: &Connection, commits: &[CommitId]) -> Resu
     let rows: Vec<(CommitId, Stream, RunStatus, bool)> = select.fetch_for_ids(db, commits).await?;
     let mut runs: HashMap<CommitId, Vec<RunSummary>> = HashMap::new();
     for (commit, stream, status, is_unsearched) in rows {
-        runs.entry(commit).or_default().push(RunSummary { stream, is_current: status == RunStatus::Current, is_unsearched });
+        runs.entry(commit).or_default().push(RunSummary {
+            stream,
+            is_current: status == RunStatus::Current,
+            is_unsearched,
+        });
     }
     Ok(runs)
 }
@@ -67,7 +71,11 @@ pub(super) async fn latest_setups(db: &Connection, project: ProjectId) -> Result
 }
 
 /// Returns the setups of the runs with values that `commits` have in `stream`.
-pub(super) async fn setups_with_values(db: &Connection, commits: &[CommitId], stream: &Stream) -> Result<Vec<(CommitId, String)>> {
+pub(super) async fn setups_with_values(
+    db: &Connection,
+    commits: &[CommitId],
+    stream: &Stream,
+) -> Result<Vec<(CommitId, String)>> {
     let select = query(
         "SELECT commit_id, setup FROM runs JOIN streams ON streams.id = stream
          WHERE commit_id IN ({ids}) AND config = $1 AND machine = $2 AND standing IN ('current', 'aside') AND has_values = 1",
@@ -76,7 +84,10 @@ pub(super) async fn setups_with_values(db: &Connection, commits: &[CommitId], st
 }
 
 /// Returns the commits and machines with a current run in which every file failed.
-pub(super) async fn runs_without_values(db: &Connection, commits: &[CommitId]) -> Result<HashSet<(CommitId, Option<String>)>> {
+pub(super) async fn runs_without_values(
+    db: &Connection,
+    commits: &[CommitId],
+) -> Result<HashSet<(CommitId, Option<String>)>> {
     let select = query(
         "SELECT commit_id, machine FROM runs JOIN streams ON streams.id = stream
          WHERE commit_id IN ({ids}) AND has_values = 0 AND standing = 'current'",

@@ -38,7 +38,8 @@ pub(super) fn locate_steps(
     let positions: HashMap<CommitId, usize> = mainline.iter().copied().zip(0..).collect();
     let mut located = HashSet::new();
     for StoredChange { stream, from, to, change } in steps {
-        if let (Some(&from), Some(&to), Some(setup)) = (positions.get(&from), positions.get(&to), latest_setups.get(&stream))
+        if let (Some(&from), Some(&to), Some(setup)) =
+            (positions.get(&from), positions.get(&to), latest_setups.get(&stream))
             && from < to
             && are_comparable(catalog.metric(&change.metric_name), &change.setup, setup)
         {
@@ -87,8 +88,9 @@ impl Survey {
 
     fn missing_configs(&self, position: usize, pool: Option<&str>) -> Vec<String> {
         let has_run = |config: &str| {
-            self.runs_at(position)
-                .any(|run| run.is_current && run.stream.config == config && pool.is_none_or(|pool| pool == run.stream.machine))
+            self.runs_at(position).any(|run| {
+                run.is_current && run.stream.config == config && pool.is_none_or(|pool| pool == run.stream.machine)
+            })
         };
         schedule::missing_configs(&self.jobs_at(position, pool), &self.regular_configs, has_run)
     }
@@ -98,7 +100,8 @@ impl Survey {
     }
 
     pub(super) fn choose(&self, pool: Option<&str>) -> Choice {
-        let coverage_at = |position| schedule::coverage(&self.jobs_at(position, pool), &self.missing_configs(position, pool));
+        let coverage_at =
+            |position| schedule::coverage(&self.jobs_at(position, pool), &self.missing_configs(position, pool));
         let coverage = Vec::from_iter((self.first..self.mainline.len()).map(coverage_at));
         let mut suspects = Vec::new();
         let mut unverified = BTreeSet::new();
@@ -131,18 +134,29 @@ impl Survey {
         for (&(position, purpose), rank) in choice.jobs.iter().zip(0..) {
             let mut configs = self.missing_configs(position, pool);
             if purpose == Purpose::Verify {
-                let stream_of = |config: &str| Stream { config: config.into(), machine: pool.unwrap_or_default().into() };
-                configs.extend(self.regular_configs.iter().filter(|config| self.is_incremental(position, stream_of(config))).cloned());
+                let stream_of =
+                    |config: &str| Stream { config: config.into(), machine: pool.unwrap_or_default().into() };
+                configs.extend(
+                    self.regular_configs
+                        .iter()
+                        .filter(|config| self.is_incremental(position, stream_of(config)))
+                        .cloned(),
+                );
             }
             let priority = purpose.priority() + rank;
             let earlier = self.jobs_at(position, pool).into_iter();
             let reusable = earlier.filter(|job| matches!(job.state, JobState::Queued | JobState::Skipped));
             planned.push(match reusable.max_by_key(|job| job.state == JobState::Queued) {
-                Some(job) if job.state == JobState::Queued && job.priority == priority && job.payload.configs == configs => {
+                Some(job)
+                    if job.state == JobState::Queued && job.priority == priority && job.payload.configs == configs =>
+                {
                     PlannedJob::Keep(job.id)
                 }
                 reused => PlannedJob::Write {
-                    job: NewJob { priority, ..NewJob::measuring(self.project, self.mainline[position], purpose, pool, configs) },
+                    job: NewJob {
+                        priority,
+                        ..NewJob::measuring(self.project, self.mainline[position], purpose, pool, configs)
+                    },
                     reused: reused.map(|job| job.id),
                 },
             });
@@ -180,7 +194,12 @@ mod tests {
 
     #[test]
     fn a_job_measures_only_the_missing_configs_and_is_not_written_twice() {
-        let with_head_job = |state| survey([vec![done(&["O0", "O2"])], vec![done(&["O0"]), JobSummary::example(7, Purpose::Head, state, &["O2"])]]);
+        let with_head_job = |state| {
+            survey([
+                vec![done(&["O0", "O2"])],
+                vec![done(&["O0"]), JobSummary::example(7, Purpose::Head, state, &["O2"])],
+            ])
+        };
         assert_eq!(plan(&with_head_job(JobState::Queued)), [PlannedJob::Keep(JobId(7))]);
         let rewritten = PlannedJob::Write { job: job(2, Purpose::Head, "O2"), reused: Some(JobId(7)) };
         assert_eq!(plan(&with_head_job(JobState::Skipped)), [rewritten]);

@@ -12,7 +12,8 @@ use crate::tracker::projects::{self, Declarations, Project};
 fn add_declarations(project: &mut Declarations, declared: &Catalog, is_on_tracked_branch: bool) -> Result<()> {
     for (name, declaration) in declared.declarations() {
         let known = project.by_runs.declaration(name);
-        let known_unit = [project.by_settings.declaration(name), known].into_iter().find_map(|known| known?.unit.as_ref());
+        let known_unit =
+            [project.by_settings.declaration(name), known].into_iter().find_map(|known| known?.unit.as_ref());
         if let (Some(unit), Some(known_unit)) = (&declaration.unit, known_unit)
             && unit != known_unit
         {

@@ -62,7 +62,8 @@ async fn load_with<T: Send + 'static>(
         let mut shapes = FxHashMap::default();
         for id in BTreeSet::from_iter(blobs.iter().map(|stored| stored.shape)) {
             let shape = shape(tracker, db, id).await?;
-            shapes.insert(id, shape.map(|shape| if detail == Detail::Totals { shape.of_totals } else { shape.of_files }));
+            shapes
+                .insert(id, shape.map(|shape| if detail == Detail::Totals { shape.of_totals } else { shape.of_files }));
         }
         let decoder = decoder.clone();
         let decode = move |RunBlob { run, shape, blob }| match &shapes[&shape] {

@@ -117,7 +117,11 @@ mod tests {
     #[test]
     fn a_worker_displaces_its_own_or_a_failed_run_but_no_submitted_values() {
         let action = |has_values, is_by_job, setup: &str| {
-            merge_action(&CurrentRun { id: RunId(1), setup: "old".into(), has_values, is_by_job }, setup, RunSource::Job)
+            merge_action(
+                &CurrentRun { id: RunId(1), setup: "old".into(), has_values, is_by_job },
+                setup,
+                RunSource::Job,
+            )
         };
         assert_eq!(action(true, true, "new"), MergeAction::SetCurrentAside);
         assert_eq!(action(false, false, "old"), MergeAction::SetCurrentAside);
@@ -140,7 +144,8 @@ mod tests {
     #[test]
     fn an_exported_run_replaces_a_stored_one_only_if_it_has_all_its_samples() {
         let stored = past(RunStatus::Current, &["a", "b"]);
-        let action = |status, exported: &[&'static str]| restore_action(&stored, status, &exported.iter().copied().collect());
+        let action =
+            |status, exported: &[&'static str]| restore_action(&stored, status, &exported.iter().copied().collect());
         assert_eq!(action(RunStatus::Current, &["a"]), RestoreAction::Nothing);
         assert_eq!(action(RunStatus::Current, &["a", "b", "c"]), RestoreAction::Replace(RunId(1)));
         assert_eq!(action(RunStatus::Current, &["a", "c"]), RestoreAction::AddSamples);

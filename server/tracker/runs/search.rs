@@ -63,7 +63,11 @@ pub(crate) async fn last_measured(
 }
 
 /// Returns the runs at the end of `commits`, oldest first. They are enough to fill the noise window of each of `runs`.
-pub(crate) async fn recent_headers(tracker: &Tracker, commits: &[CommitId], runs: &[&RunHeader]) -> Result<Vec<RunHeader>> {
+pub(crate) async fn recent_headers(
+    tracker: &Tracker,
+    commits: &[CommitId],
+    runs: &[&RunHeader],
+) -> Result<Vec<RunHeader>> {
     let mut headers = Vec::new();
     for batch in commits[commits.len().saturating_sub(NOISE_LOOKBACK_COMMITS)..].rchunks(COMMITS_PER_STEP) {
         let older = current_headers(tracker, batch).await?;

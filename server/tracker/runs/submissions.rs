@@ -18,7 +18,12 @@ use crate::tracker::context::{Tracker, compute};
 use crate::tracker::projects;
 
 /// Stores the runs in `body`, all of them or none.
-pub(crate) async fn submit(tracker: &Tracker, project: AuthorizedProject, body: Vec<u8>, merge: Merge) -> Result<Receipt> {
+pub(crate) async fn submit(
+    tracker: &Tracker,
+    project: AuthorizedProject,
+    body: Vec<u8>,
+    merge: Merge,
+) -> Result<Receipt> {
     let runs = encode_body(tracker, project.id, body).await?;
     store(tracker, project.id, &runs, merge).await
 }
@@ -83,7 +88,9 @@ pub(crate) async fn runs_as_json(
     let mut array = Vec::from(b"[");
     // The runs are loaded one at a time, because each may take tens of megabytes.
     for header in headers {
-        let Some(results) = load_all(tracker, &[header.id], Detail::Files, &[]).await?.remove(&header.id) else { continue };
+        let Some(results) = load_all(tracker, &[header.id], Detail::Files, &[]).await?.remove(&header.id) else {
+            continue;
+        };
         let run = Run {
             commit: stored.commit.clone(),
             stream: Arc::unwrap_or_clone(header.stream),

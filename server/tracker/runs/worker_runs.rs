@@ -29,7 +29,11 @@ pub(crate) struct JobRuns<'a> {
 }
 
 /// Returns the receipt, and the streams in which the run had to be stored aside. The caller holds the project's lock.
-pub(crate) async fn save_job_runs(db: &Connection, project: &Project, job: &JobRuns<'_>) -> Result<(Receipt, Vec<Stream>)> {
+pub(crate) async fn save_job_runs(
+    db: &Connection,
+    project: &Project,
+    job: &JobRuns<'_>,
+) -> Result<(Receipt, Vec<Stream>)> {
     let must_renew_totals = adopt_declarations(db, project, &job.runs).await?;
     if let Some(base) = job.base {
         for &run in &job.base_runs {
@@ -63,7 +67,12 @@ pub(crate) async fn save_job_runs(db: &Connection, project: &Project, job: &JobR
 
 /// Makes room for the `clean` run, whose values would not overrule stale values if they were only added as samples. The
 /// run of a request is still added as samples, unless it shows that the stored run is stale.
-async fn retire_incremental_run(db: &Connection, slot: RunSlot, clean: &EncodedRun, was_for_clean_build: bool) -> Result<()> {
+async fn retire_incremental_run(
+    db: &Connection,
+    slot: RunSlot,
+    clean: &EncodedRun,
+    was_for_clean_build: bool,
+) -> Result<()> {
     let Some((incremental, setup)) = sql::incremental_run(db, slot).await? else { return Ok(()) };
     if setup == clean.setup && (was_for_clean_build || plainly_differ(db, incremental, clean).await?) {
         let note = "It is of an incremental build. The run of a clean build has taken its place.";

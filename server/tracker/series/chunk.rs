@@ -36,7 +36,8 @@ type PointsBySeries<'a> = FxHashMap<(&'a str, &'a str), Vec<SeriesPoint>>;
 fn points_of(runs: &[SeriesRun]) -> PointsBySeries<'_> {
     let mut points = PointsBySeries::default();
     for SeriesRun { commit, fingerprint, is_wide, totals } in runs {
-        let mut add = |metric_name, benchmark, value| points.entry((metric_name, benchmark)).or_default().push((*commit, value));
+        let mut add =
+            |metric_name, benchmark, value| points.entry((metric_name, benchmark)).or_default().push((*commit, value));
         add(FINGERPRINTS, "", fingerprint.0);
         if *is_wide {
             add(WIDE_RUNS, "", 0.0);
@@ -59,7 +60,11 @@ fn points_of(runs: &[SeriesRun]) -> PointsBySeries<'_> {
 }
 
 /// Returns the series that change when `commits` have these `runs` and no others.
-pub(super) fn update_chunk(stored: &[PackedChunk], commits: &FxHashSet<CommitId>, runs: &[SeriesRun]) -> Result<ChunkUpdate> {
+pub(super) fn update_chunk(
+    stored: &[PackedChunk],
+    commits: &FxHashSet<CommitId>,
+    runs: &[SeriesRun],
+) -> Result<ChunkUpdate> {
     let mut changed = points_of(runs);
     for chunk in stored {
         let key = (chunk.metric_name.as_str(), chunk.benchmark.as_str());
@@ -76,7 +81,11 @@ pub(super) fn update_chunk(stored: &[PackedChunk], commits: &FxHashSet<CommitId>
             update.emptied.push((metric_name.into(), benchmark.into()));
         } else {
             points.sort_by_key(|&(commit, _)| commit);
-            update.written.push(PackedChunk { metric_name: metric_name.into(), benchmark: benchmark.into(), blob: pack(&points)? });
+            update.written.push(PackedChunk {
+                metric_name: metric_name.into(),
+                benchmark: benchmark.into(),
+                blob: pack(&points)?,
+            });
         }
     }
     Ok(update)

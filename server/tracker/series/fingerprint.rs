@@ -39,6 +39,9 @@ impl Fingerprint {
 
     /// Whether the series hold all that is needed to compare two runs with this fingerprint.
     pub(crate) fn series_suffice(self) -> bool {
+        if crate::db::plain("fingerprint") {
+            return false;
+        } // EXPERIMENT
         self != Fingerprint::NONE
     }
 

@@ -156,10 +156,16 @@ pub(crate) async fn read_series(tracker: &Tracker, project: &str, query: &Series
         return Ok(Series { points: Vec::new() });
     }
     let metric_name = &query.metric_name;
-    let source = SeriesSource { stream: only_selected(&streams, query)?, metric_name, metric: project.catalog.metric(metric_name) };
+    let source = SeriesSource {
+        stream: only_selected(&streams, query)?,
+        metric_name,
+        metric: project.catalog.metric(metric_name),
+    };
     let mainline = commits::cached_mainline(tracker, project.id).await?;
-    let (hashes, values) =
-        tokio::try_join!(commits::sql::all_hashes(tracker.reader(), project.id), all_values(tracker, source, &query.name))?;
+    let (hashes, values) = tokio::try_join!(
+        commits::sql::all_hashes(tracker.reader(), project.id),
+        all_values(tracker, source, &query.name)
+    )?;
     // A counter that a run lacks is zero, so a misspelt counter would give a series of zeros.
     let is_all_zeros = !values.is_empty() && values.values().all(|&value| value == 0.0);
     if is_all_zeros && !any_run_has_metric(tracker, source).await? {
@@ -171,7 +177,8 @@ pub(crate) async fn read_series(tracker: &Tracker, project: &str, query: &Series
 }
 
 fn only_selected(streams: &[(Stream, StreamId)], query: &SeriesQuery) -> Result<StreamId> {
-    let selected = Vec::from_iter(streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine)));
+    let selected =
+        Vec::from_iter(streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine)));
     let known = abridged_list(streams.iter().map(|(stream, _)| stream));
     match selected.as_slice() {
         [(_, id)] => Ok(*id),
@@ -247,7 +254,11 @@ impl MetricSeries {
     }
 }
 
-pub(crate) async fn load_all_benchmarks(tracker: &Tracker, source: SeriesSource<'_>, commits: Vec<CommitId>) -> Result<MetricSeries> {
+pub(crate) async fn load_all_benchmarks(
+    tracker: &Tracker,
+    source: SeriesSource<'_>,
+    commits: Vec<CommitId>,
+) -> Result<MetricSeries> {
     let range = chunks_covering(&commits);
     let mut chunks = Vec::new();
     if source.metric.is_counter() {

@@ -25,9 +25,11 @@ impl FromRow for PackedChunk {
 }
 
 pub(crate) async fn streams_with_pending_runs(db: &Connection) -> Result<Vec<(ProjectId, StreamId)>> {
-    query("SELECT project, id FROM streams WHERE EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND analysed = 0)")
-        .fetch_all(db)
-        .await
+    query(
+        "SELECT project, id FROM streams WHERE EXISTS (SELECT 1 FROM runs WHERE stream = streams.id AND analysed = 0)",
+    )
+    .fetch_all(db)
+    .await
 }
 
 pub(super) struct PendingRun {
@@ -39,7 +41,9 @@ pub(super) struct PendingRun {
 }
 
 pub(super) async fn oldest_pending_runs(db: &Connection, stream: StreamId, limit: usize) -> Result<Vec<PendingRun>> {
-    let select = query("SELECT id, commit_id, shape, LENGTH(totals) FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2");
+    let select = query(
+        "SELECT id, commit_id, shape, LENGTH(totals) FROM runs WHERE stream = $1 AND analysed = 0 ORDER BY id LIMIT $2",
+    );
     let rows = select.bind(stream).bind(limit).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(id, commit, shape, bytes)| PendingRun { id, commit, shape, bytes }).collect())
 }
@@ -58,7 +62,8 @@ pub(super) async fn run_series(db: &Connection, key: ChunkKey) -> Result<Vec<Pac
 
 /// Counts the series in the chunk, but no further than `limit`.
 pub(super) async fn count_series(db: &Connection, key: ChunkKey, limit: usize) -> Result<usize> {
-    let select = query("SELECT COUNT(*) FROM (SELECT 1 FROM series WHERE stream = $1 AND chunk = $2 LIMIT $3) first_ones");
+    let select =
+        query("SELECT COUNT(*) FROM (SELECT 1 FROM series WHERE stream = $1 AND chunk = $2 LIMIT $3) first_ones");
     select.bind(key.stream).bind(key.chunk).bind(limit).fetch_one(db).await
 }
 
@@ -118,8 +123,13 @@ pub(super) async fn pending_commits(db: &Connection, stream: StreamId) -> Result
     select.bind(stream).fetch_all(db).await
 }
 
-pub(super) async fn current_runs_of(db: &Connection, stream: StreamId, commits: &[CommitId]) -> Result<Vec<CommitAndRun>> {
-    let select = query("SELECT commit_id, id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing = 'current'");
+pub(super) async fn current_runs_of(
+    db: &Connection,
+    stream: StreamId,
+    commits: &[CommitId],
+) -> Result<Vec<CommitAndRun>> {
+    let select =
+        query("SELECT commit_id, id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing = 'current'");
     select.bind(stream).fetch_for_ids(db, commits).await
 }
 
@@ -151,12 +161,17 @@ pub(super) async fn chunks_of_metric(
     metric_name: &str,
     chunks: &RangeInclusive<i64>,
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    let select = query("SELECT benchmark, points FROM series WHERE stream = $1 AND metric = $2 AND chunk >= $3 AND chunk <= $4");
+    let select =
+        query("SELECT benchmark, points FROM series WHERE stream = $1 AND metric = $2 AND chunk >= $3 AND chunk <= $4");
     select.bind(stream).bind(metric_name).bind(chunks.start()).bind(chunks.end()).fetch_all(db).await
 }
 
 pub(super) async fn has_series(db: &Connection, stream: StreamId, metric_name: &str) -> Result<bool> {
-    query("SELECT chunk FROM series WHERE stream = $1 AND metric = $2 LIMIT 1").bind(stream).bind(metric_name).exists(db).await
+    query("SELECT chunk FROM series WHERE stream = $1 AND metric = $2 LIMIT 1")
+        .bind(stream)
+        .bind(metric_name)
+        .exists(db)
+        .await
 }
 
 /// `streams` must not be empty.
@@ -175,5 +190,12 @@ pub(super) async fn fingerprint_chunks(
         "SELECT stream, points FROM series
          WHERE stream IN ({ids}) AND metric = $1 AND benchmark = '' AND chunk >= $2 AND chunk <= $3",
     );
-    select.with_ids(streams).keep_prepared().bind(FINGERPRINTS).bind(chunks.start()).bind(chunks.end()).fetch_all(db).await
+    select
+        .with_ids(streams)
+        .keep_prepared()
+        .bind(FINGERPRINTS)
+        .bind(chunks.start())
+        .bind(chunks.end())
+        .fetch_all(db)
+        .await
 }

@@ -58,9 +58,15 @@ async fn add_to_chunk(tracker: &Tracker, db: &Connection, key: ChunkKey, pending
     sql::mark_as_added(db, &Vec::from_iter(pending.iter().map(|run| run.id))).await
 }
 
-async fn load_current_runs(tracker: &Tracker, db: &Connection, stream: StreamId, commits: &[CommitId]) -> Result<Vec<SeriesRun>> {
+async fn load_current_runs(
+    tracker: &Tracker,
+    db: &Connection,
+    stream: StreamId,
+    commits: &[CommitId],
+) -> Result<Vec<SeriesRun>> {
     let headers = runs::headers_with_status(db, commits, &[RunStatus::Current], Some(stream)).await?;
-    let mut loaded = HashMap::<_, _>::from_iter(runs::load(tracker, db, &runs::ids_of(&headers), Detail::Totals, &[]).await?);
+    let mut loaded =
+        HashMap::<_, _>::from_iter(runs::load(tracker, db, &runs::ids_of(&headers), Detail::Totals, &[]).await?);
     let mut runs = Vec::new();
     for header in headers {
         // A damaged run gets no points. If it stayed pending, it would hold up every run after it.

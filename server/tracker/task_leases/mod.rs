@@ -19,7 +19,8 @@ const STORED_ERROR_CHARACTERS: usize = 4000;
 /// Takes or renews the lease. It is refused if another server holds it, or if the task last ended within `interval`.
 pub(super) async fn claim(tracker: &Tracker, task: &str, interval: Duration) -> Result<bool> {
     let now = tracker.now();
-    let claim = sql::TaskClaim { task, server: &tracker.server_id, now, until: now + tracker.options.lease(), interval };
+    let claim =
+        sql::TaskClaim { task, server: &tracker.server_id, now, until: now + tracker.options.lease(), interval };
     sql::claim(tracker.db.writer(), claim).await
 }
 
@@ -38,7 +39,11 @@ pub(super) async fn run_exclusively(
         () = renew_until_lost(tracker, task) => return Ok(()),
     };
     let error = outcome.as_ref().err().map(|error| {
-        format!("{error:#}").chars().filter(|&character| character != '\0').take(STORED_ERROR_CHARACTERS).collect::<String>()
+        format!("{error:#}")
+            .chars()
+            .filter(|&character| character != '\0')
+            .take(STORED_ERROR_CHARACTERS)
+            .collect::<String>()
     });
     sql::finish(tracker.db.writer(), task, &tracker.server_id, tracker.now(), error.as_deref()).await?;
     outcome

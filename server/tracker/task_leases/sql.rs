@@ -31,7 +31,13 @@ pub(super) async fn claim(db: &Connection, claim: TaskClaim<'_>) -> Result<bool>
     .await
 }
 
-pub(crate) async fn finish(db: &Connection, task: &str, server: &str, now: Timestamp, error: Option<&str>) -> Result<()> {
+pub(crate) async fn finish(
+    db: &Connection,
+    task: &str,
+    server: &str,
+    now: Timestamp,
+    error: Option<&str>,
+) -> Result<()> {
     let update = query("UPDATE tasks SET held_until = 0, finished = $3, error = $4 WHERE name = $1 AND holder = $2");
     update.bind(task).bind(server).bind(now.as_millisecond()).bind(error).execute(db).await
 }

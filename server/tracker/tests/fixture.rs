@@ -54,7 +54,12 @@ impl Fixture {
         commits::cached_mainline(&self.tracker, self.project).await.unwrap()
     }
 
-    pub(super) async fn advance_mainline(&self, old_tip: Option<CommitId>, last_kept: Option<CommitId>, added: &[Commit]) {
+    pub(super) async fn advance_mainline(
+        &self,
+        old_tip: Option<CommitId>,
+        last_kept: Option<CommitId>,
+        added: &[Commit],
+    ) {
         let update = MainlineUpdate { branch: "main", old_tip, last_kept, added };
         commits::advance_mainline(&self.tracker, self.project, update).await.unwrap();
     }
@@ -70,7 +75,12 @@ impl Fixture {
 
     /// Returns the values of the benchmark `b`, in the order of the commits' hashes.
     pub(super) async fn values(&self, metric_name: &str) -> Vec<f64> {
-        let query = SeriesQuery { metric_name: metric_name.into(), name: RowName::of_benchmark("b"), config: None, machine: None };
+        let query = SeriesQuery {
+            metric_name: metric_name.into(),
+            name: RowName::of_benchmark("b"),
+            config: None,
+            machine: None,
+        };
         let points = series::read_series(&self.tracker, PROJECT, &query).await.unwrap().points;
         BTreeMap::from_iter(points.into_iter().map(|point| (point.commit, point.value))).into_values().collect()
     }

@@ -57,7 +57,8 @@ impl Fixture {
     }
 
     async fn report(&self, attempt: Attempt, hash: &str) -> Result<Receipt> {
-        queue::report_runs(&self.tracker, Principal::OPERATOR, attempt, ReportFlags::default(), body_with_size(hash, 1)).await
+        queue::report_runs(&self.tracker, Principal::OPERATOR, attempt, ReportFlags::default(), body_with_size(hash, 1))
+            .await
     }
 
     async fn fail(&self, attempt: Attempt, failure: AttemptFailure) {
@@ -70,7 +71,8 @@ impl Fixture {
     }
 
     async fn state_and_tries(&self, attempt: Attempt) -> (JobState, i64) {
-        let Job { state, tries, .. } = jobs::sql::by_id(self.tracker.reader(), self.project, attempt.job).await.unwrap().unwrap();
+        let Job { state, tries, .. } =
+            jobs::sql::by_id(self.tracker.reader(), self.project, attempt.job).await.unwrap().unwrap();
         (state, tries)
     }
 }

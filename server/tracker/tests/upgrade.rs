@@ -29,7 +29,10 @@ const ROWS: &str = "
 const MAINLINE: [CommitId; 4] = [CommitId(1), CommitId(2), CommitId(3), CommitId(4)];
 
 fn run_body(hash: &str) -> Vec<u8> {
-    body(json!({"hash": hash}), json!([{"benchmark": "b", "metrics": {"size": [7, 8]}}, {"benchmark": "c", "error": "crash"}]))
+    body(
+        json!({"hash": hash}),
+        json!([{"benchmark": "b", "metrics": {"size": [7, 8]}}, {"benchmark": "c", "error": "crash"}]),
+    )
 }
 
 fn first_results() -> Results {
@@ -44,8 +47,10 @@ async fn write_first_schema(database: &Database) {
     let columns = Vec::from_iter(run.columns.iter().map(|(name, column)| (name, &column.rows, &column.values)));
     let submission = digest([rmp_serde::to_vec(&("{}", &run.names, columns, &run.failures)).unwrap()]);
     let inserts = [
-        sqlx::query("INSERT INTO line (project, chunk, commits) VALUES (1, 0, $1)").bind(mainline::pack(&MAINLINE).unwrap()),
-        sqlx::query("INSERT INTO shapes (project, digest, names) VALUES (1, 'd', $1)").bind(results::Shape::pack(&run).unwrap()),
+        sqlx::query("INSERT INTO line (project, chunk, commits) VALUES (1, 0, $1)")
+            .bind(mainline::pack(&MAINLINE).unwrap()),
+        sqlx::query("INSERT INTO shapes (project, digest, names) VALUES (1, 'd', $1)")
+            .bind(results::Shape::pack(&run).unwrap()),
         sqlx::query(
             "INSERT INTO runs (stream, commit_id, setup, shape, has_values, totals, columns)
              VALUES (1, 1, '{}', 1, 1, $1, $2)",
@@ -64,7 +69,10 @@ async fn the_first_schema_upgrades_whole(database: &Database) {
     let fixture = Fixture::open(database).await;
     let tracker = &fixture.tracker;
     let db = tracker.reader();
-    assert_eq!(auth::sql::grant(db, "secret").await.unwrap(), Some(Grant { project: Some(ProjectId(1)), scopes: None }));
+    assert_eq!(
+        auth::sql::grant(db, "secret").await.unwrap(),
+        Some(Grant { project: Some(ProjectId(1)), scopes: None })
+    );
     assert_eq!(fixture.mainline().await.to_vec(), MAINLINE);
     assert_eq!(runs::load_all(tracker, &[RunId(1)], Detail::Files, &[]).await.unwrap()[&RunId(1)], first_results());
     let jobs = jobs::most_telling_jobs(jobs::sql::of_commits(db, &MAINLINE).await.unwrap());
@@ -76,7 +84,8 @@ async fn the_first_schema_upgrades_whole(database: &Database) {
     assert_eq!(fixture.submit(run_body("c1"), Merge::Append).await.unchanged, 1);
     // This worker was at its job during the upgrade.
     let attempt = Attempt { job: JobId(2), number: 1 };
-    let receipt = queue::report_runs(tracker, Principal::OPERATOR, attempt, ReportFlags::default(), run_body("c2")).await;
+    let receipt =
+        queue::report_runs(tracker, Principal::OPERATOR, attempt, ReportFlags::default(), run_body("c2")).await;
     assert_eq!(receipt.unwrap().stored, 1);
     assert!(fixture.update_series().await);
     assert_eq!(fixture.values("size").await, [7.0, 7.0]);

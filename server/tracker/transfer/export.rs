@@ -57,7 +57,12 @@ impl SectionPage {
 }
 
 /// The last page has the project's tokens, if the principal may list them.
-pub(crate) async fn export(tracker: &Tracker, principal: Option<Principal>, project: &str, cursor: Option<&str>) -> Result<ExportPage> {
+pub(crate) async fn export(
+    tracker: &Tracker,
+    principal: Option<Principal>,
+    project: &str,
+    cursor: Option<&str>,
+) -> Result<ExportPage> {
     let project = projects::get(tracker, project).await?;
     let (section, after) = cursor.unwrap_or("project:0").split_once(':').ok_or_else(stale_cursor)?;
     let section = ExportSection::from_name(section).ok_or_else(stale_cursor)?;
@@ -78,7 +83,12 @@ pub(crate) async fn export(tracker: &Tracker, principal: Option<Principal>, proj
     Ok(ExportPage { lines: compute(|| write_records(records)).await?, next })
 }
 
-async fn read_section(tracker: &Tracker, project: &Project, section: ExportSection, after: &str) -> Result<SectionPage> {
+async fn read_section(
+    tracker: &Tracker,
+    project: &Project,
+    section: ExportSection,
+    after: &str,
+) -> Result<SectionPage> {
     let db = tracker.reader();
     let after_id = || after.parse().map_err(|_| stale_cursor());
     match section {
@@ -167,7 +177,12 @@ async fn page_of_runs(tracker: &Tracker, project: ProjectId, after: RunId) -> Re
             by_job: run.is_by_job,
             clean: run.is_clean,
             submissions: submissions.remove(&run.id).unwrap_or_default(),
-            run: Run { commit: Commit { hash: run.hash, ..Commit::default() }, stream: run.stream, setup: run.setup, results },
+            run: Run {
+                commit: Commit { hash: run.hash, ..Commit::default() },
+                stream: run.stream,
+                setup: run.setup,
+                results,
+            },
         }));
     }
     Ok(SectionPage { records, last: ids.last().map(RunId::to_string) })
@@ -225,7 +240,12 @@ async fn page_of_manifests(db: &Connection, project: ProjectId, after: CommitId)
 async fn token_records(db: &Connection, project: ProjectId) -> Result<Vec<Record<Run>>> {
     let records = auth::sql::tokens(db, Some(project)).await?.into_iter().map(|listed| {
         let token = listed.token;
-        Record::Token(TokenRecord { digest: Name(listed.digest), name: token.name.map(Name), scopes: token.scopes, created: token.created })
+        Record::Token(TokenRecord {
+            digest: Name(listed.digest),
+            name: token.name.map(Name),
+            scopes: token.scopes,
+            created: token.created,
+        })
     });
     Ok(records.collect())
 }

@@ -65,7 +65,8 @@ fn text_of(name: &Option<Name>) -> Option<&str> {
 async fn adopt_project(db: &Connection, project: &mut Project, exported: &ProjectRecord) -> Result<()> {
     if commits::sql::has_any(db, project.id).await? {
         if exported.private && !project.is_private {
-            return Err(ErrorCode::Conflict.with_message("private: the export is, and this project is not; set `private` first"));
+            return Err(ErrorCode::Conflict
+                .with_message("private: the export is, and this project is not; set `private` first"));
         }
         return Ok(());
     }
@@ -88,13 +89,19 @@ fn incoming_run(record: &Record<EncodedRun>) -> Option<IncomingRun<'_>> {
     }
 }
 
-async fn save_commits_and_runs(db: &Connection, project: &Project, records: &[Record<EncodedRun>], now: Timestamp) -> Result<Receipt> {
+async fn save_commits_and_runs(
+    db: &Connection,
+    project: &Project,
+    records: &[Record<EncodedRun>],
+    now: Timestamp,
+) -> Result<Receipt> {
     let mut commits = Vec::new();
     let mut forks = Vec::new();
     let mut runs = Vec::new();
     for record in records {
         if let Record::Commit(CommitRecord { commit, arrived, fork }) = record {
-            let commit = commit.clone().into_commit(None).map_err(|problem| ErrorCode::Invalid.with_message(problem))?;
+            let commit =
+                commit.clone().into_commit(None).map_err(|problem| ErrorCode::Invalid.with_message(problem))?;
             forks.extend(text_of(fork).map(|fork| (commit.hash.clone(), fork)));
             commits.push((Cow::Owned(commit), arrived.unwrap_or(now)));
         } else if let Some(incoming) = incoming_run(record) {
@@ -102,7 +109,8 @@ async fn save_commits_and_runs(db: &Connection, project: &Project, records: &[Re
             runs.push(incoming);
         }
     }
-    let incoming_commits = Vec::from_iter(commits.iter().map(|(commit, arrived)| IncomingCommit { commit, arrived: *arrived }));
+    let incoming_commits =
+        Vec::from_iter(commits.iter().map(|(commit, arrived)| IncomingCommit { commit, arrived: *arrived }));
     let commit_ids = commits::save_submitted(db, project, &incoming_commits).await?;
     for (hash, fork) in forks {
         commits::sql::set_fork_if_unknown(db, commit_ids[&hash], fork).await?;
@@ -161,7 +169,9 @@ async fn restore_triage(db: &Connection, project: ProjectId, entry: &Triage) -> 
         }
     }
     let Some(commit) = commit_id(db, project, &entry.commit).await? else {
-        return Err(ErrorCode::Invalid.with_message(format!("triage.commit: the project has no commit `{}`", entry.commit)));
+        return Err(
+            ErrorCode::Invalid.with_message(format!("triage.commit: the project has no commit `{}`", entry.commit))
+        );
     };
     triage::sql::restore(db, project, commit, entry).await
 }

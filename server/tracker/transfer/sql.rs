@@ -35,7 +35,12 @@ impl FromRow for ExportedRun {
     }
 }
 
-pub(super) async fn page_of_runs(db: &Connection, project: ProjectId, after: RunId, limit: usize) -> Result<Vec<ExportedRun>> {
+pub(super) async fn page_of_runs(
+    db: &Connection,
+    project: ProjectId,
+    after: RunId,
+    limit: usize,
+) -> Result<Vec<ExportedRun>> {
     let select = query(
         "SELECT runs.id, CAST(LENGTH(columns) AS BIGINT), hash, config, machine, setup, standing, note, by_job, clean
          FROM runs CROSS JOIN streams CROSS JOIN commits
@@ -54,5 +59,9 @@ pub(super) async fn pieces(db: &Connection, project: ProjectId) -> Result<Vec<St
 }
 
 pub(super) async fn insert_piece(db: &Connection, project: ProjectId, piece: &str) -> Result<()> {
-    query("INSERT INTO imports (project, piece) VALUES ($1, $2) ON CONFLICT DO NOTHING").bind(project).bind(piece).execute(db).await
+    query("INSERT INTO imports (project, piece) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+        .bind(project)
+        .bind(piece)
+        .execute(db)
+        .await
 }

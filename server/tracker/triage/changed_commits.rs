@@ -83,7 +83,8 @@ pub(crate) async fn changed_commits(tracker: &Tracker, project: &str, query: &Tr
     let project = projects::get(tracker, project).await?;
     let page_size = query.changes.limit;
     let mut page = ChangedCommits::default();
-    let mut batch = ChangesQuery { limit: FULL_BATCH.min(CHANGES_PER_COMMIT * (page_size + 1)), ..query.changes.clone() };
+    let mut batch =
+        ChangesQuery { limit: FULL_BATCH.min(CHANGES_PER_COMMIT * (page_size + 1)), ..query.changes.clone() };
     for _ in 0..MOST_BATCHES {
         let list = history::list_changes(tracker, &project, &batch).await?;
         let is_cut_short = list.changes.len() >= batch.limit;
@@ -98,7 +99,9 @@ pub(crate) async fn changed_commits(tracker: &Tracker, project: &str, query: &Tr
         page.warnings = list.warnings;
         page.setups.extend(list.setups);
         for commit in add_triage(tracker, project.id, groups).await? {
-            if query.state.is_none_or(|state| state == commit.triage.state) && (commit.lead().watched || !query.only_watched) {
+            if query.state.is_none_or(|state| state == commit.triage.state)
+                && (commit.lead().watched || !query.only_watched)
+            {
                 page.commits.push(commit);
             }
         }
@@ -115,7 +118,11 @@ pub(crate) async fn changed_commits(tracker: &Tracker, project: &str, query: &Tr
     Ok(page)
 }
 
-async fn add_triage(tracker: &Tracker, project: ProjectId, groups: Vec<Vec<ListedChange>>) -> Result<Vec<ChangedCommit>> {
+async fn add_triage(
+    tracker: &Tracker,
+    project: ProjectId,
+    groups: Vec<Vec<ListedChange>>,
+) -> Result<Vec<ChangedCommit>> {
     let sources = triage_sources(tracker, project, &groups).await?;
     let triage = sql::by_hashes(tracker.reader(), project, &Vec::from_iter(sources.iter().map(String::as_str))).await?;
     let mut commits = Vec::new();
@@ -140,7 +147,9 @@ async fn triage_sources(tracker: &Tracker, project: ProjectId, groups: &[Vec<Lis
     }
     let mut without_changes = sql::triaged_commits(tracker.reader(), project).await?;
     let triaged = HashSet::<String>::from_iter(without_changes.values().cloned());
-    for stored in changes::sql::ending_at(tracker.reader(), &Vec::from_iter(without_changes.keys().copied()), "*").await? {
+    for stored in
+        changes::sql::ending_at(tracker.reader(), &Vec::from_iter(without_changes.keys().copied()), "*").await?
+    {
         without_changes.remove(&stored.to);
     }
     let mainline = commits::cached_mainline(tracker, project).await?;

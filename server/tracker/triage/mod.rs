@@ -15,7 +15,12 @@ use crate::protocol::TriageRequest;
 pub(crate) const TRIAGED_AT_ONCE: usize = 1000;
 
 /// Sets all the commits of the request or none of them, and returns the triage that they have now.
-pub(crate) async fn set_triage(tracker: &Tracker, principal: Principal, project: &str, request: TriageRequest) -> Result<Vec<Triage>> {
+pub(crate) async fn set_triage(
+    tracker: &Tracker,
+    principal: Principal,
+    project: &str,
+    request: TriageRequest,
+) -> Result<Vec<Triage>> {
     let project = projects::get(tracker, project).await?;
     principal.authorize(project.id, Scope::Triage)?;
     let note = request.note.as_deref().map(str::trim);

@@ -50,7 +50,8 @@ pub(crate) async fn all(db: &Connection, project: ProjectId) -> Result<Vec<Triag
 
 /// Returns the hashes of the commits that have been triaged, by id.
 pub(super) async fn triaged_commits(db: &Connection, project: ProjectId) -> Result<HashMap<CommitId, String>> {
-    let select = query("SELECT commit_id, hash FROM triage JOIN commits ON commits.id = commit_id WHERE triage.project = $1");
+    let select =
+        query("SELECT commit_id, hash FROM triage JOIN commits ON commits.id = commit_id WHERE triage.project = $1");
     Ok(HashMap::from_iter(select.bind(project).fetch_all::<(CommitId, String)>(db).await?))
 }
 

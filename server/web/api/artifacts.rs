@@ -6,9 +6,10 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::reply::ApiResult;
-use crate::model::Attempt;
+use crate::model::{Attempt, JobId};
 use crate::protocol::{OutputOffer, WantedOutputs};
-use crate::service::Principal;
+use crate::tracker::artifacts;
+use crate::tracker::auth::Principal;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, upload};
 
@@ -26,7 +27,7 @@ pub(super) async fn offer(
     body: Body,
 ) -> ApiResult<Json<WantedOutputs>> {
     let (body, _permit) = upload(&app, body).await?;
-    Ok(Json(app.service.offer_outputs(principal, attempt, body).await?))
+    Ok(Json(artifacts::offer_artifacts(&app.tracker, principal, attempt, body).await?))
 }
 
 /// Upload an output or a file of remarks
@@ -38,10 +39,10 @@ pub(super) async fn offer(
 pub(super) async fn store(
     State(app): State<App>,
     principal: Principal,
-    PathParams((job, number, digest)): PathParams<(i64, i64, String)>,
+    PathParams((job, number, digest)): PathParams<(JobId, i64, String)>,
     body: Body,
 ) -> ApiResult<StatusCode> {
     let (body, _permit) = upload(&app, body).await?;
-    app.service.add_output(principal, Attempt { job, number }, digest, body).await?;
+    artifacts::upload_artifact(&app.tracker, principal, Attempt { job, number }, digest, body).await?;
     Ok(StatusCode::NO_CONTENT)
 }

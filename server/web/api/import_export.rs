@@ -9,7 +9,8 @@ use axum::response::Response;
 use super::reply::{ApiResult, acknowledge, paginated};
 use crate::model::{Scope, limits};
 use crate::protocol::{PieceList, Receipt};
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::transfer;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, upload_up_to};
 use crate::web::params::Params;
@@ -31,9 +32,9 @@ pub(super) async fn import(
     PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<Receipt>)> {
-    app.service.writer(principal, &project, Scope::Submit).await?;
+    auth::authorize(&app.tracker, principal, &project, Scope::Submit).await?;
     let (body, _permit) = upload_up_to(&app, body, limits::IMPORT_BYTES).await?;
-    Ok(acknowledge(app.service.import(principal, &project, body).await?))
+    Ok(acknowledge(transfer::import(&app.tracker, principal, &project, body).await?))
 }
 
 /// List the pieces of imports that are stored
@@ -46,7 +47,7 @@ pub(super) async fn pieces(
     principal: Principal,
     PathParams(project): PathParams<String>,
 ) -> ApiResult<Json<PieceList>> {
-    Ok(Json(PieceList { pieces: app.service.pieces(principal, &project).await? }))
+    Ok(Json(PieceList { pieces: transfer::imported_pieces(&app.tracker, principal, &project).await? }))
 }
 
 /// Read all that a project holds, as JSON Lines
@@ -62,6 +63,6 @@ pub(super) async fn export(
     PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Response> {
-    let page = app.service.export(principal, &project, params.get("cursor")?.as_deref()).await?;
+    let page = transfer::export(&app.tracker, principal, &project, params.get("cursor")?.as_deref()).await?;
     Ok(paginated(([(header::CONTENT_TYPE, "application/jsonl")], page.lines), page.next.as_deref(), params))
 }

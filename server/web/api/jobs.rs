@@ -8,12 +8,15 @@ use axum::response::Response;
 
 use super::reply::{ApiResult, paginated};
 use crate::protocol::{JobList, JobRequest, ListedJob};
-use crate::service::Principal;
+use crate::tracker::auth::Principal;
+use crate::tracker::queue;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, read_json_body};
 use crate::web::params::Params;
 
-type JobPath = PathParams<(String, i64)>;
+use crate::model::JobId;
+
+type JobPath = PathParams<(String, JobId)>;
 
 /// List the queue
 ///
@@ -35,8 +38,8 @@ pub(super) async fn list(
     let limit = params.limit()?;
     let cursor = params.get("cursor")?;
     let list = match params.get("for")? {
-        Some(revision) => app.service.jobs_for(&project, &revision).await?,
-        None => app.service.jobs_after(&project, limit, cursor.as_deref()).await?,
+        Some(revision) => queue::list_jobs_for(&app.tracker, &project, &revision).await?,
+        None => queue::list_jobs(&app.tracker, &project, limit, cursor.as_deref()).await?,
     };
     Ok(paginated(Json(&list), list.next.as_deref(), params))
 }
@@ -47,7 +50,7 @@ pub(super) async fn list(
     responses((status = 200, description = "With its whole log.", body = ListedJob))
 )]
 pub(super) async fn show(State(app): State<App>, PathParams((project, id)): JobPath) -> ApiResult<Json<ListedJob>> {
-    Ok(Json(app.service.job(&project, id).await?))
+    Ok(Json(queue::get_job(&app.tracker, &project, id).await?))
 }
 
 /// Ask for a measurement
@@ -66,7 +69,7 @@ pub(super) async fn request(
     PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<ListedJob>)> {
-    let (job, is_new) = app.service.request(principal, &project, read_json_body(body).await?).await?;
+    let (job, is_new) = queue::request_job(&app.tracker, principal, &project, read_json_body(body).await?).await?;
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     Ok((status, Json(job)))
 }
@@ -83,7 +86,7 @@ pub(super) async fn cancel(
     principal: Principal,
     PathParams((project, id)): JobPath,
 ) -> ApiResult<Json<ListedJob>> {
-    Ok(Json(app.service.cancel(principal, &project, id).await?))
+    Ok(Json(queue::cancel_job(&app.tracker, principal, &project, id).await?))
 }
 
 /// Queue a job again
@@ -98,5 +101,5 @@ pub(super) async fn retry(
     principal: Principal,
     PathParams((project, id)): JobPath,
 ) -> ApiResult<Json<ListedJob>> {
-    Ok(Json(app.service.retry(principal, &project, id).await?))
+    Ok(Json(queue::retry_job(&app.tracker, principal, &project, id).await?))
 }

@@ -10,7 +10,8 @@ use super::reply::{ApiResult, acknowledge};
 use crate::formats::read_json;
 use crate::model::{Attempt, AttemptFailure};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, Receipt, ReportFlags, Submission};
-use crate::service::Principal;
+use crate::tracker::auth::Principal;
+use crate::tracker::queue;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, SMALL_BODY_BYTES, read_body, read_json_body, upload};
 use crate::web::params::Params;
@@ -25,7 +26,7 @@ use crate::web::params::Params;
 )]
 pub(super) async fn take(State(app): State<App>, principal: Principal, body: Body) -> ApiResult<Response> {
     let request: LeaseRequest = read_json_body(body).await?;
-    Ok(match app.service.lease(principal, request).await? {
+    Ok(match queue::lease(&app.tracker, principal, request).await? {
         Some(lease) => Json(lease).into_response(),
         None => StatusCode::NO_CONTENT.into_response(),
     })
@@ -46,7 +47,7 @@ pub(super) async fn heartbeat(
 ) -> ApiResult<StatusCode> {
     let body = read_body(body, SMALL_BODY_BYTES).await?;
     let heartbeat: Option<Heartbeat> = if body.trim_ascii().is_empty() { None } else { read_json(&body)? };
-    app.service.heartbeat(principal, attempt, heartbeat.unwrap_or_default()).await?;
+    queue::heartbeat(&app.tracker, principal, attempt, heartbeat.unwrap_or_default()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -74,7 +75,7 @@ pub(super) async fn runs(
 ) -> ApiResult<impl IntoResponse> {
     let flags = ReportFlags { more: params.flag("more")?, clean: params.flag("clean")? };
     let (body, _permit) = upload(&app, body).await?;
-    Ok(acknowledge(app.service.report_runs(principal, attempt, flags, body).await?))
+    Ok(acknowledge(queue::report_runs(&app.tracker, principal, attempt, flags, body).await?))
 }
 
 /// Report that an attempt gave no runs
@@ -88,6 +89,6 @@ pub(super) async fn report_failure(
     PathParams(attempt): PathParams<Attempt>,
     body: Body,
 ) -> ApiResult<StatusCode> {
-    app.service.report_setback(principal, attempt, read_json_body(body).await?).await?;
+    queue::report_failure(&app.tracker, principal, attempt, read_json_body(body).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

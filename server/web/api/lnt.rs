@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 use super::reply::ApiResult;
 use crate::model::{ErrorCode, Merge, Scope};
 use crate::protocol::Overrides;
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::runs;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, upload};
 use crate::web::params::Params;
@@ -56,10 +57,10 @@ pub(super) async fn submit(
 ) -> ApiResult<Json<LntReply>> {
     let missing_token = || ErrorCode::Unauthorized.with_message("token: add ?token=TOKEN to the address");
     let principal = match params.unchecked("token") {
-        Some(token) => app.service.authenticate(Some(token)).await?,
+        Some(token) => auth::authenticate(&app.tracker, Some(token)).await?,
         None => principal.ok_or_else(missing_token)?,
     };
-    let writer = app.service.writer(principal, &project, Scope::Submit).await?;
+    let writer = auth::authorize(&app.tracker, principal, &project, Scope::Submit).await?;
     let overrides = Overrides { commit: None, config: params.get("config")?, machine: params.get("machine")? };
     let (body, _permit) = upload(&app, body).await?;
     let form = Params::parse(&body);
@@ -67,13 +68,13 @@ pub(super) async fn submit(
         .unchecked("input_data")
         .ok_or_else(|| ErrorCode::Invalid.with_message("input_data: is missing from the form"))?;
     let merge = form.choice("merge")?.unwrap_or(Merge::Replace);
-    let (hash, omissions) = app.service.submit_report(writer, report.into(), overrides, merge).await?;
+    let (hash, omissions) = runs::submit_report(&app.tracker, writer, report.into(), overrides, merge).await?;
 
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
     let page = match hash {
         Some(hash) => format!("/{project}/commit{}", Params::default().with("hash", &hash).encode()),
         None => format!("/{project}"),
     };
-    let result_url = app.service.public_link(&page).unwrap_or_else(|| format!("http://{host}{page}"));
+    let result_url = app.tracker.public_link(&page).unwrap_or_else(|| format!("http://{host}{page}"));
     Ok(Json(LntReply { success: true, result_url, left_out: omissions.sentences("the report") }))
 }

@@ -5,6 +5,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::reply::ApiResult;
+use crate::tracker::{auth, projects};
 use crate::web::app::App;
 use crate::web::extract::{ProjectInPath, bearer_token};
 
@@ -22,13 +23,13 @@ pub(super) async fn guard(
     let needs_read_scope = request.method().is_safe() && !has_own_scope;
     if needs_read_scope
         && let Some(project) = project
-        && app.service.is_private(&project).await?
+        && projects::is_private(&app.tracker, &project).await?
     {
         let principal = match bearer_token(request.headers()) {
-            Some(token) => Some(app.service.authenticate(Some(token)).await?),
+            Some(token) => Some(auth::authenticate(&app.tracker, Some(token)).await?),
             None => None,
         };
-        app.service.admit_reader(principal, &project).await?;
+        auth::authorize_reading(&app.tracker, principal, &project).await?;
     }
     Ok(next.run(request).await)
 }

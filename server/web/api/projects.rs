@@ -9,7 +9,8 @@ use super::reply::{ApiResult, paginated};
 use crate::model::{Aggregate, Comparison, RowName};
 use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
-use crate::service::{SeriesQuery, compute};
+use crate::tracker::series::{self, SeriesQuery};
+use crate::tracker::{comparisons, compute, history, projects};
 use crate::web::app::App;
 use crate::web::extract::PathParams;
 use crate::web::params::Params;
@@ -20,7 +21,7 @@ use crate::web::params::Params;
     responses((status = 200, description = "By name.", body = ProjectList))
 )]
 pub(super) async fn list(State(app): State<App>) -> ApiResult<Json<ProjectList>> {
-    Ok(Json(ProjectList { projects: app.service.project_names().await? }))
+    Ok(Json(ProjectList { projects: projects::public_names(&app.tracker).await? }))
 }
 
 /// List the tracked branch's commits
@@ -36,7 +37,7 @@ pub(super) async fn commits(
 ) -> ApiResult<Response> {
     let limit = params.limit()?;
     let cursor = params.get("cursor")?;
-    let list = app.service.commits(&project, limit, cursor.as_deref()).await?;
+    let list = history::list_commits(&app.tracker, &project, limit, cursor.as_deref()).await?;
     Ok(paginated(Json(&list), list.next.as_deref(), params))
 }
 
@@ -70,7 +71,7 @@ pub(super) async fn compare(
     params: Params,
 ) -> ApiResult<impl IntoResponse> {
     let format = params.choice("format")?.unwrap_or(Format::Json);
-    let comparison = app.service.compare(&project, &params.compare_query()?).await?;
+    let comparison = comparisons::compare(&app.tracker, &project, &params.compare_query()?).await?;
     Ok(([(header::CONTENT_TYPE, format.media_type())], compute(move || format.render(&comparison)).await?))
 }
 
@@ -98,7 +99,7 @@ pub(super) async fn series(
         config: params.get("config")?,
         machine: params.get("machine")?,
     };
-    Ok(Json(app.service.series(&project, &query).await?))
+    Ok(Json(series::read_series(&app.tracker, &project, &query).await?))
 }
 
 /// List the changes that were found
@@ -116,6 +117,8 @@ pub(super) async fn changes(
     PathParams(project): PathParams<String>,
     params: Params,
 ) -> ApiResult<Response> {
-    let list = app.service.changes_after(&project, &params.changes_query()?, params.get("cursor")?.as_deref()).await?;
+    let list =
+        history::page_of_changes(&app.tracker, &project, &params.changes_query()?, params.get("cursor")?.as_deref())
+            .await?;
     Ok(paginated(Json(&list), list.next.as_deref(), params))
 }

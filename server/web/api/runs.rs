@@ -9,7 +9,8 @@ use axum::response::IntoResponse;
 use super::reply::{ApiResult, acknowledge};
 use crate::model::{Merge, Scope};
 use crate::protocol::{Invalidation, Receipt, Remeasuring, RunDocument, Submission};
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::{queue, runs};
 use crate::web::app::App;
 use crate::web::extract::{PathParams, read_json_body, upload};
 use crate::web::params::Params;
@@ -33,10 +34,10 @@ pub(super) async fn submit(
     params: Params,
     body: Body,
 ) -> ApiResult<(StatusCode, Json<Receipt>)> {
-    let writer = app.service.writer(principal, &project, Scope::Submit).await?;
+    let writer = auth::authorize(&app.tracker, principal, &project, Scope::Submit).await?;
     let merge = params.choice("merge")?.unwrap_or_default();
     let (body, _permit) = upload(&app, body).await?;
-    Ok(acknowledge(app.service.submit(writer, body, merge).await?))
+    Ok(acknowledge(runs::submit(&app.tracker, writer, body, merge).await?))
 }
 
 /// Read a commit's runs, with every sample
@@ -55,7 +56,7 @@ pub(super) async fn read(
 ) -> ApiResult<impl IntoResponse> {
     let config = params.get("config")?;
     let machine = params.get("machine")?;
-    let runs = app.service.runs(&project, &params.required("commit")?, &config, &machine).await?;
+    let runs = runs::runs_as_json(&app.tracker, &project, &params.required("commit")?, &config, &machine).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], runs))
 }
 
@@ -72,6 +73,6 @@ pub(super) async fn invalidate(
     PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<Json<Remeasuring>> {
-    let jobs = app.service.invalidate(principal, &project, read_json_body(body).await?).await?;
+    let jobs = queue::invalidate_runs(&app.tracker, principal, &project, read_json_body(body).await?).await?;
     Ok(Json(Remeasuring { jobs }))
 }

@@ -6,7 +6,7 @@ use axum::extract::State;
 use super::reply::ApiResult;
 use crate::model::Token;
 use crate::protocol::TokenList;
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
 use crate::web::app::App;
 use crate::web::extract::PathParams;
 
@@ -20,7 +20,7 @@ pub(super) async fn list(
     principal: Principal,
     PathParams(project): PathParams<String>,
 ) -> ApiResult<Json<TokenList>> {
-    Ok(Json(TokenList { tokens: app.service.tokens(principal, Some(&project)).await? }))
+    Ok(Json(TokenList { tokens: auth::list_tokens(&app.tracker, principal, Some(&project)).await? }))
 }
 
 /// Revoke a token
@@ -33,5 +33,5 @@ pub(super) async fn revoke(
     principal: Principal,
     PathParams((project, id)): PathParams<(String, String)>,
 ) -> ApiResult<Json<Token>> {
-    Ok(Json(app.service.revoke_token(principal, Some(&project), &id).await?))
+    Ok(Json(auth::revoke_token(&app.tracker, principal, Some(&project), &id).await?))
 }

@@ -7,7 +7,8 @@ use axum::extract::State;
 use super::reply::ApiResult;
 use crate::model::Scope;
 use crate::protocol::{TriageList, TriageRequest};
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
+use crate::tracker::triage;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, read_json_body};
 
@@ -20,7 +21,7 @@ pub(super) async fn list(
     State(app): State<App>,
     PathParams(project): PathParams<String>,
 ) -> ApiResult<Json<TriageList>> {
-    Ok(Json(TriageList { triage: app.service.triage(&project).await? }))
+    Ok(Json(TriageList { triage: triage::list_triage(&app.tracker, &project).await? }))
 }
 
 /// Set the state or the note of the changes at some commits
@@ -34,7 +35,7 @@ pub(super) async fn set(
     PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<Json<TriageList>> {
-    app.service.writer(principal, &project, Scope::Triage).await?;
+    auth::authorize(&app.tracker, principal, &project, Scope::Triage).await?;
     let request = read_json_body(body).await?;
-    Ok(Json(TriageList { triage: app.service.set_triage(principal, &project, request).await? }))
+    Ok(Json(TriageList { triage: triage::set_triage(&app.tracker, principal, &project, request).await? }))
 }

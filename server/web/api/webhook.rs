@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 
 use super::reply::ApiResult;
+use crate::tracker::bot;
 use crate::web::app::App;
 use crate::web::extract::{PathParams, SMALL_BODY_BYTES, read_body};
 
@@ -31,6 +32,8 @@ pub(super) async fn deliver(
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let event = header("x-github-event");
     let signature = header("x-hub-signature-256");
-    let is_new = app.service.deliver(&project, event, signature, &read_body(body, SMALL_BODY_BYTES).await?).await?;
+    let is_new =
+        bot::receive_delivery(&app.tracker, &project, event, signature, &read_body(body, SMALL_BODY_BYTES).await?)
+            .await?;
     Ok(if is_new { StatusCode::ACCEPTED } else { StatusCode::NO_CONTENT })
 }

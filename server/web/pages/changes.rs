@@ -19,7 +19,7 @@ use crate::model::{ChangeKind, DEFAULT_NAME, ErrorCode, TriageState, Verdict, ab
 use crate::protocol::{ListedChange, StreamBenchmarkChange, TriageRequest};
 use crate::report::words::count;
 use crate::report::{printable, words};
-use crate::service::{ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
+use crate::tracker::triage::{self, ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -106,7 +106,7 @@ fn read_query(params: &Params) -> Result<TriageQuery> {
 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let query = read_query(&params)?;
-    let mut list = app.service.changed_commits(&context.project, &query).await?;
+    let mut list = triage::changed_commits(&app.tracker, &context.project, &query).await?;
     list.commits.sort_by(|a, b| b.urgency().partial_cmp(&a.urgency()).unwrap_or(Ordering::Equal));
     render(StatusCode::OK, || Ok(ChangesTemplate { context, params, query, list })).await
 }
@@ -124,7 +124,7 @@ pub(super) async fn triage(State(app): State<App>, context: PageContext, params:
     if note.is_none() && state.is_none() {
         note = Some(String::new());
     }
-    app.service.set_triage(principal, &context.project, TriageRequest { commits, state, note }).await?;
+    triage::set_triage(&app.tracker, principal, &context.project, TriageRequest { commits, state, note }).await?;
     context.redirect(&format!("/changes{}", params.encode()))
 }
 
@@ -162,7 +162,7 @@ fn entry_text(ChangedCommit { changes, triage }: &ChangedCommit) -> String {
 }
 
 pub(super) async fn feed(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
-    let commits = app.service.changed_commits(&context.project, &read_query(&params)?).await?.commits;
+    let commits = triage::changed_commits(&app.tracker, &context.project, &read_query(&params)?).await?.commits;
     let updated = commits.iter().map(|commit| commit.triage.time).max().unwrap_or_default();
     let query = params.without("token").encode().trim_end_matches('?').into();
     let text = FeedTemplate { context, query, updated, commits }.render().map_err(anyhow::Error::from)?;

@@ -10,7 +10,8 @@ use super::form::read_form;
 use super::response::{PageResult, render};
 use crate::model::short_hash;
 use crate::protocol::Invalidation;
-use crate::service::CommitDetail;
+use crate::tracker::history::{self, CommitDetail};
+use crate::tracker::queue;
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -26,7 +27,7 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
 }
 
 pub(super) async fn show(app: &App, context: PageContext, revision: &str, status: StatusCode) -> PageResult {
-    let detail = app.service.commit(&context.project, revision).await?;
+    let detail = history::commit_detail(&app.tracker, &context.project, revision).await?;
     render(status, || Ok(CommitTemplate { context, detail })).await
 }
 
@@ -40,6 +41,6 @@ pub(super) async fn invalidate(State(app): State<App>, context: PageContext, bod
         machine: form.get("machine")?,
         reason: form.get("reason")?,
     };
-    app.service.invalidate(principal, &context.project, request).await?;
+    queue::invalidate_runs(&app.tracker, principal, &context.project, request).await?;
     context.redirect(&commit_page)
 }

@@ -20,7 +20,9 @@ use crate::model::{
     short_hash,
 };
 use crate::report::{Format, summary, words};
-use crate::service::{CommitRange, CompareQuery, Unmeasured, compute};
+use crate::tracker::comparisons::{self, CompareQuery, Unmeasured};
+use crate::tracker::history::{self, CommitRange};
+use crate::tracker::{compute, projects};
 use crate::web::app::App;
 use crate::web::params::{Params, encode_value};
 
@@ -168,7 +170,7 @@ fn render_table(context: &PageContext, loaded: &LoadedComparison, table: Table) 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     // The API offers these formats too, but it does not accept a browser's session.
     if let Some(format) = params.choice::<Format>("format")? {
-        let comparison = app.service.compare(&context.project, &params.compare_query()?).await?;
+        let comparison = comparisons::compare(&app.tracker, &context.project, &params.compare_query()?).await?;
         let text = compute(move || format.render(&comparison)).await?;
         return Ok(([(header::CONTENT_TYPE, format.media_type())], text).into_response());
     }
@@ -183,21 +185,21 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
 
 async fn load(app: &App, project: &str, params: Params) -> Result<LoadedComparison> {
     let mut query = params.compare_query()?;
-    let sides = app.service.sides(project, &query, &[]).await?;
+    let sides = comparisons::load_comparison(&app.tracker, project, &query, &[]).await?;
     let metric_names = sides.metric_names();
     let all = CompareOptions { metric_names: Vec::new(), details: false, ..query.options.clone() };
     if query.options.metric_names.is_empty()
-        && let Some(default) = app.service.default_metric(project, &sides.steadiest_first())
+        && let Some(default) = projects::default_metric(&app.tracker, project, &sides.steadiest_first())
     {
         query.options.metric_names.push(String::from(default));
     }
     // A verdict depends on how many rows are judged together. So the chosen metrics are judged separately, as they are
     // in the API and in Markdown.
     let (everything, comparison, range, configs) = tokio::join!(
-        app.service.judge(sides.clone(), all),
-        app.service.judge(sides.clone(), query.options.clone()),
-        app.service.range(&sides),
-        app.service.configs(project)
+        comparisons::judge(&app.tracker, sides.clone(), all),
+        comparisons::judge(&app.tracker, sides.clone(), query.options.clone()),
+        history::commit_range(&app.tracker, &sides),
+        history::config_names(&app.tracker, project)
     );
     let comparison = comparison?;
     let (commits, range) = range?;

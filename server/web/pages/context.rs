@@ -43,7 +43,7 @@ impl PageContext {
     }
 
     pub(super) fn for_project(app: &App, project: &str) -> PageContext {
-        let web_url = app.service.settings.projects.get(project).and_then(|settings| settings.web_url.clone());
+        let web_url = app.tracker.settings.projects.get(project).and_then(|settings| settings.web_url.clone());
         PageContext {
             project: project.into(),
             base: format!("{}/{project}", app.root),

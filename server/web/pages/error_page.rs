@@ -9,6 +9,7 @@ use axum::response::{Html, IntoResponse, Response};
 use super::context::PageContext;
 use super::prose::{Inline, split_code};
 use super::response::PageError;
+use crate::tracker::projects;
 use crate::web::app::App;
 use crate::web::error::HttpError;
 
@@ -39,7 +40,7 @@ pub(super) async fn render_errors(State(app): State<App>, request: Request, next
     // During a database outage, looking up the session and the project would only double the wait.
     let context = if error.status != StatusCode::SERVICE_UNAVAILABLE
         && let Ok(context) = PageContext::from_request_parts(&mut parts, &app).await
-        && app.service.has_project(&context.project).await
+        && projects::exists(&app.tracker, &context.project).await
     {
         context
     } else {

@@ -8,7 +8,7 @@ use axum::body::Body;
 
 use super::context::PageContext;
 use crate::model::{ErrorCode, digest};
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
 use crate::web::app::App;
 use crate::web::extract::{SMALL_BODY_BYTES, read_body};
 use crate::web::params::Params;
@@ -17,7 +17,7 @@ use crate::web::params::Params;
 pub(super) async fn read_form(app: &App, context: &PageContext, body: Body) -> Result<(Principal, Params)> {
     let form = Params::parse(&read_body(body, SMALL_BODY_BYTES).await?);
     if let Some(token) = form.get("token")? {
-        return Ok((app.service.authenticate(Some(&token)).await?, form));
+        return Ok((auth::authenticate(&app.tracker, Some(&token)).await?, form));
     }
     let Some(session) = &context.session else {
         return Err(ErrorCode::Unauthorized.with_message("you are not signed in"));

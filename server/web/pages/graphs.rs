@@ -12,7 +12,7 @@ use super::response::{PageResult, render};
 use crate::model::{ChangeKind, Graph, Mark, short_hash};
 use crate::report::words::count;
 use crate::report::{self, words};
-use crate::service::{GRAPHS_PER_PAGE, GraphQuery, Graphs};
+use crate::tracker::history::{self, GRAPHS_PER_PAGE, GraphQuery, Graphs};
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -54,7 +54,7 @@ impl GraphFigure {
         let points = graph.points.iter().zip(&drawing.pixels);
         let round =
             |value: f64| if graph.is_relative { (value * RELATIVE_SCALE).round() / RELATIVE_SCALE } else { value };
-        let points = Vec::from_iter(points.map(|(point, (x, y))| (x, y, point.place, round(point.value))));
+        let points = Vec::from_iter(points.map(|(point, (x, y))| (x, y, point.position, round(point.value))));
         Ok(GraphFigure { points: serde_json::to_string(&points)?, svg: drawing.svg, graph })
     }
 }
@@ -168,6 +168,6 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
         skip: params.count("skip")?.unwrap_or(0),
         is_relative: params.flag("relative")?,
     };
-    let graphs = app.service.graphs(&context.project, &query).await?;
+    let graphs = history::graphs(&app.tracker, &context.project, &query).await?;
     render(StatusCode::OK, || GraphsTemplate::new(context, query, params, graphs)).await
 }

@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 
 use super::context::PageContext;
 use super::response::{PageResult, render};
+use crate::tracker::history;
 use crate::web::app::App;
 
 #[derive(Template)]
@@ -18,8 +19,8 @@ struct HelpTemplate {
 
 pub(super) async fn page(State(app): State<App>, context: PageContext) -> PageResult {
     // This call fails if there is no such project.
-    app.service.configs(&context.project).await?;
-    let watch = app.service.settings.projects.get(&context.project).into_iter().flat_map(|settings| &settings.watch);
+    history::config_names(&app.tracker, &context.project).await?;
+    let watch = app.tracker.settings.projects.get(&context.project).into_iter().flat_map(|settings| &settings.watch);
     let watched = watch.map(|(metric_name, minimum)| (metric_name.clone(), (minimum.0 * 100.0) as f32)).collect();
     render(StatusCode::OK, || Ok(HelpTemplate { context, watched })).await
 }

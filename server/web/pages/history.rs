@@ -8,7 +8,7 @@ use super::context::PageContext;
 use super::response::{PageResult, render};
 use crate::model::{Geomean, JobState, Stream, Verdict, short_hash};
 use crate::report::words;
-use crate::service::{HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
+use crate::tracker::history::{self, HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
 use crate::web::app::App;
 use crate::web::params::{Params, encode_value};
 
@@ -84,7 +84,7 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
         skip: params.count("skip")?.unwrap_or(0),
         limit: params.limit()?.clamp(1, MOST_PAGE_COMMITS),
     };
-    let page = app.service.history(&context.project, &query).await?;
+    let page = history::history_page(&app.tracker, &context.project, &query).await?;
     render(StatusCode::OK, || {
         Ok(HistoryTemplate { context, params, query, metric_name: page.metric_name.clone().unwrap_or_default(), page })
     })

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use super::context::PageContext;
 use super::response::{PageResult, render};
 use crate::model::{ErrorCode, abridged_list};
+use crate::tracker::projects;
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -19,13 +20,13 @@ struct IndexTemplate {
 
 pub(super) async fn page(State(app): State<App>) -> PageResult {
     let context = PageContext::for_site(&app);
-    let projects = app.service.project_names().await?;
+    let projects = projects::public_names(&app.tracker).await?;
     render(StatusCode::OK, || Ok(IndexTemplate { context, projects })).await
 }
 
 /// Redirects a link that was written for the LLVM compile-time tracker to the same comparison on this server.
 pub(super) async fn redirect_tracker_link(State(app): State<App>, params: Params) -> PageResult {
-    let project = match (params.get("project")?, app.service.project_names().await?.as_slice()) {
+    let project = match (params.get("project")?, projects::public_names(&app.tracker).await?.as_slice()) {
         (Some(project), _) => project,
         (None, [only]) => only.clone(),
         (None, all) => {

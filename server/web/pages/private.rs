@@ -5,6 +5,7 @@ use axum::middleware::Next;
 
 use super::response::PageResult;
 use super::session::BrowserSession;
+use crate::tracker::{auth, projects};
 use crate::web::app::App;
 use crate::web::extract::{ProjectInPath, bearer_token};
 use crate::web::params::Params;
@@ -23,14 +24,14 @@ pub(super) async fn guard(
 ) -> PageResult {
     if !PUBLIC_ROUTES.contains(&route.as_str())
         && let Some(project) = project
-        && app.service.is_private(&project).await?
+        && projects::is_private(&app.tracker, &project).await?
     {
         let token_in_query = if route.as_str() == FEED_ROUTE { params.unchecked("token") } else { None };
         let principal = match bearer_token(request.headers()).or(token_in_query) {
-            Some(token) => Some(app.service.authenticate(Some(token)).await?),
+            Some(token) => Some(auth::authenticate(&app.tracker, Some(token)).await?),
             None => BrowserSession::from_headers(&app, request.headers()).await?.map(|session| session.principal),
         };
-        app.service.admit_reader(principal, &project).await?;
+        auth::authorize_reading(&app.tracker, principal, &project).await?;
     }
     Ok(next.run(request).await)
 }

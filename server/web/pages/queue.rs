@@ -11,8 +11,9 @@ use jiff::Timestamp;
 use super::context::PageContext;
 use super::form::read_form;
 use super::response::{PageResult, render};
-use crate::model::{ErrorCode, JobState, short_hash};
+use crate::model::{ErrorCode, JobId, JobState, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
+use crate::tracker::{jobs, queue};
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -88,16 +89,16 @@ fn timing(listed: &ListedJob) -> String {
 }
 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
-    let list = app.service.jobs(&context.project, params.count("limit")?.unwrap_or(ENDED_JOBS)).await?;
-    let are_alive = list.workers.iter().map(|worker| app.service.is_alive(worker)).collect();
-    let settings = app.service.settings.projects.get(&context.project);
+    let list = queue::list_jobs(&app.tracker, &context.project, params.count("limit")?.unwrap_or(ENDED_JOBS), None).await?;
+    let are_alive = list.workers.iter().map(|worker| jobs::is_answering(&app.tracker, worker)).collect();
+    let settings = app.tracker.settings.projects.get(&context.project);
     let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();
     render(StatusCode::OK, || Ok(QueueTemplate { context, list, are_alive, configs })).await
 }
 
 pub(super) async fn job_page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let id = params.count("id")?.ok_or_else(|| ErrorCode::Invalid.with_message("id: is missing from the query"))?;
-    let listed = app.service.job(&context.project, id as i64).await?;
+    let listed = queue::get_job(&app.tracker, &context.project, JobId(id as i64)).await?;
     render(StatusCode::OK, || Ok(JobTemplate { context, listed })).await
 }
 
@@ -105,20 +106,20 @@ pub(super) async fn job_page(State(app): State<App>, context: PageContext, param
 pub(super) async fn submit_form(State(app): State<App>, context: PageContext, body: Body) -> PageResult {
     let (principal, form) = read_form(&app, &context, body).await?;
     if let Some(id) = form.count("cancel")? {
-        app.service.cancel(principal, &context.project, id as i64).await?;
+        queue::cancel_job(&app.tracker, principal, &context.project, JobId(id as i64)).await?;
     } else if let Some(id) = form.count("retry")? {
-        app.service.retry(principal, &context.project, id as i64).await?;
+        queue::retry_job(&app.tracker, principal, &context.project, JobId(id as i64)).await?;
     } else {
         let commit = form
             .get("commit")?
             .ok_or_else(|| ErrorCode::Invalid.with_message("name the commit or branch to measure"))?;
-        app.service
-            .request(
-                principal,
-                &context.project,
-                JobRequest { commit, base: None, config: form.get("config")?, machine: None },
-            )
-            .await?;
+        queue::request_job(
+            &app.tracker,
+            principal,
+            &context.project,
+            JobRequest { commit, base: None, config: form.get("config")?, machine: None },
+        )
+        .await?;
     }
     context.redirect("/queue")
 }

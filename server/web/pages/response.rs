@@ -6,7 +6,7 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use crate::service::compute;
+use crate::tracker::compute;
 use crate::web::error::HttpError;
 
 pub(super) type PageResult = Result<Response, PageError>;

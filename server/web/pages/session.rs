@@ -6,7 +6,7 @@ use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 
 use crate::model::digest;
-use crate::service::Principal;
+use crate::tracker::auth::{self, Principal};
 use crate::web::app::App;
 
 const COOKIE_NAME: &str = "optrack_session";
@@ -20,7 +20,7 @@ pub(super) struct BrowserSession {
 impl BrowserSession {
     pub(super) async fn from_headers(app: &App, headers: &HeaderMap) -> Result<Option<BrowserSession>> {
         let Some(secret) = read_cookie(headers) else { return Ok(None) };
-        Ok(app.service.session(&secret).await?.map(|principal| BrowserSession { principal, secret }))
+        Ok(auth::session_principal(&app.tracker, &secret).await?.map(|principal| BrowserSession { principal, secret }))
     }
 
     /// Returns the value that the session's forms carry in the field `csrf`.

@@ -12,7 +12,8 @@ use super::prose::{Inline, split_code};
 use super::response::{PageResult, render};
 use super::session::session_cookie;
 use crate::model::{ApiError, ErrorCode};
-use crate::service::SESSION_SECONDS;
+use crate::tracker::auth::{self, SESSION_SECONDS};
+use crate::tracker::history;
 use crate::web::app::App;
 use crate::web::extract::{SMALL_BODY_BYTES, read_body};
 use crate::web::params::Params;
@@ -36,7 +37,7 @@ fn next_page(params: &Params) -> Result<String> {
 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     // This call fails if there is no such project.
-    app.service.configs(&context.project).await?;
+    history::config_names(&app.tracker, &context.project).await?;
     let next = next_page(&params)?;
     render(StatusCode::OK, || Ok(SignInTemplate { context, next, problem: None })).await
 }
@@ -53,7 +54,7 @@ pub(super) async fn sign_in(
     }
     let form = Params::parse(&read_body(body, SMALL_BODY_BYTES).await?);
     let next = next_page(&form)?;
-    match app.service.sign_in(&context.project, &form.get("token")?.unwrap_or_default()).await {
+    match auth::sign_in(&app.tracker, &context.project, &form.get("token")?.unwrap_or_default()).await {
         Ok(secret) => {
             let mut response = context.redirect(&next)?;
             let cookie = session_cookie(&headers, &context.base, &secret, SESSION_SECONDS)?;
@@ -78,7 +79,7 @@ pub(super) async fn sign_out(
 ) -> PageResult {
     let Some(session) = &context.session else { return context.redirect("") };
     read_form(&app, &context, body).await?;
-    app.service.sign_out(&session.secret).await?;
+    auth::sign_out(&app.tracker, &session.secret).await?;
     let mut response = context.redirect("")?;
     // A cookie that lasts no time makes the browser delete the cookie that it has.
     response.headers_mut().insert(header::SET_COOKIE, session_cookie(&headers, &context.base, "", 0)?);

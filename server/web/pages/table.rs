@@ -12,7 +12,7 @@ pub(super) const ROWS_PER_PAGE: usize = 20_000;
 const NOISE_DEVIATIONS: f64 = 3.0;
 
 pub(super) struct RenderedRow {
-    pub line: words::Line,
+    pub line: words::FormattedRow,
     /// The link is already escaped for HTML.
     link: String,
     noise: String,

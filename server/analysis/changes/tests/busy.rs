@@ -83,7 +83,7 @@ fn scores_where_most_commits_move_the_count() {
             let steps = steps(random);
             let listed = history(random, compiler, &steps).arriving(order.chunks(BATCH), |_| ());
             for (step, commit) in steps.iter().zip(0..) {
-                let is_listed = listed.iter().any(|change| (change.from, change.to) == (commit - 1, commit));
+                let is_listed = listed.iter().any(|change| (change.from.0, change.to.0) == (commit - 1, commit));
                 if step.abs() >= compiler.resolves {
                     large += 1;
                     found += usize::from(is_listed);

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{DetectedChange, DetectionWindow, Observation, detect};
-use crate::model::{ChangeKind, Column, Results, RowName, Setup};
+use crate::model::{ChangeKind, Column, CommitId, Results, RowName, Setup};
 
 /// Runs of one metric. A commit's id is its position.
 struct TestHistory {
@@ -39,7 +39,13 @@ impl TestHistory {
     fn observe(&self, commits: impl IntoIterator<Item = usize>) -> Vec<Observation<'_>> {
         let observation = |commit: usize| {
             let totals = &self.totals[commit];
-            Observation { commit: commit as i64, setup: &self.setup, totals, rows: &totals.names, is_confirmed: false }
+            Observation {
+                commit: CommitId(commit as i64),
+                setup: &self.setup,
+                totals,
+                rows: &totals.names,
+                is_confirmed: false,
+            }
         };
         commits.into_iter().map(observation).collect()
     }
@@ -64,7 +70,7 @@ impl TestHistory {
             while !new.is_empty() {
                 let DetectionWindow { taken, judged, evidence } = DetectionWindow::around(&new, history.len(), 0);
                 let is_judged =
-                    |found: &DetectedChange| history[judged.clone()].binary_search(&(found.to as usize)).is_ok();
+                    |found: &DetectedChange| history[judged.clone()].binary_search(&(found.to.0 as usize)).is_ok();
                 listed.retain(|found| !is_judged(found));
                 listed.extend(
                     detect(&self.observe(history[evidence].iter().copied())).changes.into_iter().filter(is_judged),
@@ -79,7 +85,7 @@ impl TestHistory {
 }
 
 fn outline(found: &[DetectedChange]) -> Vec<(ChangeKind, i64, i64)> {
-    found.iter().map(|found| (found.change.kind, found.from, found.to)).collect()
+    found.iter().map(|found| (found.change.kind, found.from.0, found.to.0)).collect()
 }
 
 fn data(name: &str) -> String {

@@ -13,13 +13,13 @@ fn records(name: &str) -> Vec<Vec<String>> {
 /// detector. It pairs each of the 20 values before the change with each of the 20 after, and most pairs must differ in
 /// the direction of the change.
 fn level_differs(values: &[f64], found: &DetectedChange, others: &[DetectedChange]) -> bool {
-    let [from, to] = [found.from as usize, found.to as usize];
+    let [from, to] = [found.from.0 as usize, found.to.0 as usize];
     let moved = &found.change.benchmarks[0];
     let is_its_step = |other: &&DetectedChange| {
         other.change.kind == ChangeKind::Step
             && other.change.benchmarks.iter().any(|row| row.benchmark == moved.benchmark)
     };
-    let steps = || others.iter().filter(is_its_step).map(|other| other.to as usize);
+    let steps = || others.iter().filter(is_its_step).map(|other| other.to.0 as usize);
     // A drift may begin or end at a step, so its sides lie within it.
     let (last, first) = if found.change.kind == ChangeKind::Drift { (from + 9, to - 9) } else { (from, to) };
     let start = steps().filter(|&step| step <= from).fold(last.saturating_sub(19), usize::max);
@@ -58,7 +58,7 @@ fn the_listed_talos_changes_are_found_and_no_false_one() {
             describe(name, change);
         }
         for time in times {
-            assert!(found.iter().any(|found| records[found.to as usize][0] == *time), "{name}: nothing at {time}");
+            assert!(found.iter().any(|found| records[found.to.0 as usize][0] == *time), "{name}: nothing at {time}");
         }
         assert!(found.iter().all(|one| level_differs(&values, one, &found)), "{name}");
         assert!(found.is_empty() || !times.is_empty(), "{name}");

@@ -6,7 +6,7 @@ use super::seeded::{Planted, gauss, history};
 use super::{TestHistory, outline};
 use crate::analysis::changes::{Observation, band, detect};
 use crate::model::ChangeKind::{self, Drift, Step};
-use crate::model::{Catalog, ResultsBuilder, RowName, Setup, Verdict};
+use crate::model::{Catalog, CommitId, ResultsBuilder, RowName, Setup, Verdict};
 
 /// A run's meter, the name of its one file, and its metrics.
 type Sketch<'a> = (&'a str, &'a str, Vec<(&'a str, f64)>);
@@ -24,7 +24,7 @@ fn changes(runs: &[Sketch]) -> Vec<(ChangeKind, i64, i64)> {
     let runs: Vec<_> = runs.iter().map(build).collect();
     let history = runs.iter().zip(0..);
     let history =
-        history.map(|((setup, totals, rows), commit)| Observation { commit, setup, totals, rows, is_confirmed: false });
+        history.map(|((setup, totals, rows), commit)| Observation { commit: CommitId(commit), setup, totals, rows, is_confirmed: false });
     outline(&detect(&Vec::from_iter(history)).changes)
 }
 
@@ -116,7 +116,7 @@ fn a_single_slow_timing_is_a_change_only_when_a_second_one_agrees() {
     for end in [21, 30] {
         let findings = detect(&history[..end]);
         assert_eq!(
-            (outline(&findings.changes), Vec::from_iter(findings.outliers.iter().map(|outlier| outlier.commit))),
+            (outline(&findings.changes), Vec::from_iter(findings.outliers.iter().map(|outlier| outlier.commit.0))),
             (vec![], vec![20])
         );
     }
@@ -141,7 +141,8 @@ fn what_moved_at_one_commit_is_one_entry_and_its_neighbour_another() {
 #[test]
 fn a_regression_and_its_revert_are_linked() {
     let links = |runs: TestHistory| {
-        Vec::from_iter(runs.all_at_once().iter().map(|change| (change.change.reverts, change.change.reverted_by)))
+        let changes = runs.all_at_once().into_iter().map(|found| found.change);
+        Vec::from_iter(changes.map(|change| (change.reverts.map(i64::from), change.reverted_by.map(i64::from))))
     };
     let planted = [Planted::step(50, 0..2, 9.0), Planted::step(70, 2..3, 9.0), Planted::step(90, 0..2, -9.0)];
     assert_eq!(links(seeded(2, 150, &planted)), [(None, Some(90)), (None, None), (Some(50), None)]);

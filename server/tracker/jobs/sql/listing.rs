@@ -65,7 +65,12 @@ pub(crate) async fn of_commits(db: &Connection, commits: &[CommitId]) -> Result<
 
 /// Returns the running jobs, then the queued jobs in their order, then the last `ended` jobs that have ended. With
 /// `before`, it returns only jobs that ended before that job.
-pub(crate) async fn queue(db: &Connection, project: ProjectId, ended: usize, before: Option<JobId>) -> Result<Vec<Job>> {
+pub(crate) async fn queue(
+    db: &Connection,
+    project: ProjectId,
+    ended: usize,
+    before: Option<JobId>,
+) -> Result<Vec<Job>> {
     // This is one statement, so that a job which ends meanwhile is listed once.
     let select = composed_query(format!(
         "SELECT {COLUMNS} FROM {TABLES} WHERE jobs.id IN (

@@ -79,7 +79,8 @@ fn bind_changeable_columns(statement: Query, job: &StoredJob) -> Query {
 
 /// Reads the job, and locks its row until the transaction ends.
 pub(crate) async fn lock(db: &Connection, id: JobId) -> Result<StoredJob> {
-    let select = composed_query(format!("SELECT project, commit_id, machine, {CHANGEABLE_COLUMNS} FROM jobs WHERE id = $1"));
+    let select =
+        composed_query(format!("SELECT project, commit_id, machine, {CHANGEABLE_COLUMNS} FROM jobs WHERE id = $1"));
     select.bind(id).lock_rows().fetch_one(db).await
 }
 
@@ -93,7 +94,8 @@ pub(crate) async fn insert(db: &Connection, job: &StoredJob) -> Result<JobId> {
 
 /// This is the only statement that changes a job's state. Other features change a job through `jobs::apply`.
 pub(in crate::tracker::jobs) async fn update(db: &Connection, id: JobId, job: &StoredJob) -> Result<()> {
-    let update = composed_query(format!("UPDATE jobs SET ({CHANGEABLE_COLUMNS}) = ({CHANGEABLE_VALUES}) WHERE id = $17"));
+    let update =
+        composed_query(format!("UPDATE jobs SET ({CHANGEABLE_COLUMNS}) = ({CHANGEABLE_VALUES}) WHERE id = $17"));
     bind_changeable_columns(update, job).bind(id).execute(db).await
 }
 
@@ -153,7 +155,9 @@ const SELECT_SUMMARIES: &str =
 
 /// Returns the jobs that measure any of `commits`. Those of one commit come oldest first.
 pub(crate) async fn summaries(db: &Connection, commits: &[CommitId]) -> Result<Vec<JobSummary>> {
-    composed_query(format!("{SELECT_SUMMARIES} AND commit_id IN ({{ids}}) ORDER BY id")).fetch_for_ids(db, commits).await
+    composed_query(format!("{SELECT_SUMMARIES} AND commit_id IN ({{ids}}) ORDER BY id"))
+        .fetch_for_ids(db, commits)
+        .await
 }
 
 pub(crate) async fn queued_summaries(db: &Connection, project: ProjectId) -> Result<Vec<JobSummary>> {
@@ -163,8 +167,9 @@ pub(crate) async fn queued_summaries(db: &Connection, project: ProjectId) -> Res
 
 /// Whether a job that is under way or done has `base` as its base.
 pub(crate) async fn is_needed_as_base(db: &Connection, project: ProjectId, base: CommitId) -> Result<bool> {
-    let select =
-        query("SELECT id FROM jobs WHERE state IN ('queued', 'running', 'done') AND project = $1 AND base = $2 LIMIT 1");
+    let select = query(
+        "SELECT id FROM jobs WHERE state IN ('queued', 'running', 'done') AND project = $1 AND base = $2 LIMIT 1",
+    );
     select.bind(project).bind(base).exists(db).await
 }
 
@@ -186,7 +191,12 @@ pub(crate) struct QueuedJob {
 }
 
 /// Returns the most urgent jobs that `projects`, which must not be empty, have for a pool.
-pub(crate) async fn most_urgent(db: &Connection, projects: &[ProjectId], machine: &str, limit: usize) -> Result<Vec<QueuedJob>> {
+pub(crate) async fn most_urgent(
+    db: &Connection,
+    projects: &[ProjectId],
+    machine: &str,
+    limit: usize,
+) -> Result<Vec<QueuedJob>> {
     let select = query(
         "SELECT id, project, commit_id FROM jobs
          WHERE state = 'queued' AND project IN ({ids}) AND machine = $1 ORDER BY priority, created, id LIMIT $2",

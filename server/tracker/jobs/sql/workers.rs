@@ -28,13 +28,17 @@ pub(crate) async fn workers(db: &Connection, project: ProjectId) -> Result<Vec<W
 
 /// Returns each pool, and when one of its workers was last seen.
 pub(crate) async fn pools(db: &Connection, project: ProjectId) -> Result<Vec<(String, Timestamp)>> {
-    query("SELECT machine, MAX(seen) FROM workers WHERE project = $1 GROUP BY machine").bind(project).fetch_all(db).await
+    query("SELECT machine, MAX(seen) FROM workers WHERE project = $1 GROUP BY machine")
+        .bind(project)
+        .fetch_all(db)
+        .await
 }
 
 /// Returns the pools that have a worker outside a server. The pool that was seen last comes first.
 pub(crate) async fn pools_outside_servers(db: &Connection, project: ProjectId) -> Result<Vec<String>> {
-    let select =
-        query("SELECT machine FROM workers WHERE project = $1 AND in_server = 0 GROUP BY machine ORDER BY MAX(seen) DESC");
+    let select = query(
+        "SELECT machine FROM workers WHERE project = $1 AND in_server = 0 GROUP BY machine ORDER BY MAX(seen) DESC",
+    );
     select.bind(project).fetch_all(db).await
 }
 
@@ -60,7 +64,12 @@ pub(crate) async fn upsert_worker(db: &Connection, project: ProjectId, worker: &
 }
 
 /// Updates the worker in all projects, since a worker that is busy with one project's job does not ask the others.
-pub(crate) async fn set_seen(db: &Connection, machine: Option<String>, worker: Option<String>, now: Timestamp) -> Result<()> {
+pub(crate) async fn set_seen(
+    db: &Connection,
+    machine: Option<String>,
+    worker: Option<String>,
+    now: Timestamp,
+) -> Result<()> {
     let update = query("UPDATE workers SET seen = $3 WHERE machine = $1 AND name = $2");
     update.bind(machine).bind(worker).bind(now).execute(db).await
 }
@@ -70,5 +79,9 @@ pub(crate) async fn delete_workers_seen_before(db: &Connection, project: Project
 }
 
 pub(crate) async fn assign_jobs_without_pool(db: &Connection, project: ProjectId, machine: &str) -> Result<()> {
-    query("UPDATE jobs SET machine = $2 WHERE project = $1 AND machine IS NULL").bind(project).bind(machine).execute(db).await
+    query("UPDATE jobs SET machine = $2 WHERE project = $1 AND machine IS NULL")
+        .bind(project)
+        .bind(machine)
+        .execute(db)
+        .await
 }

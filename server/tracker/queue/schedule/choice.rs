@@ -102,7 +102,8 @@ impl PoolState<'_> {
         }
         choice.bisections += 1;
         // A bisection measures one commit at a time, because each result makes half of the other commits needless.
-        let must_wait = suspect.is_unsettled || has(Coverage::Busy) || choice.chosen.range(between.clone()).next().is_some();
+        let must_wait =
+            suspect.is_unsettled || has(Coverage::Busy) || choice.chosen.range(between.clone()).next().is_some();
         if !must_wait && let Some(position) = self.next_bisection_step(between) {
             choice.add(position, Purpose::Bisect);
         }

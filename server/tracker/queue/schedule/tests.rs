@@ -35,7 +35,14 @@ impl Simulation {
         let horizon = self.coverage.len().saturating_sub(500);
         let suspects = &self.suspects();
         let unverified = &Default::default();
-        choose(&PoolState { first: 0, coverage: &self.coverage, horizon, measure_every: self.measure_every, suspects, unverified })
+        choose(&PoolState {
+            first: 0,
+            coverage: &self.coverage,
+            horizon,
+            measure_every: self.measure_every,
+            suspects,
+            unverified,
+        })
     }
 
     fn work(&mut self) -> Option<usize> {
@@ -68,7 +75,8 @@ fn any_one_cause_in_64_commits_is_found_in_nine_jobs() {
 
 #[test]
 fn bisection_finds_both_causes_and_steps_around_broken_commits() {
-    let mut simulation = Simulation { causes: vec![19, 29], broken: vec![22, 23, 24, 25, 28], ..Simulation::new(64, 16) };
+    let mut simulation =
+        Simulation { causes: vec![19, 29], broken: vec![22, 23, 24, 25, 28], ..Simulation::new(64, 16) };
     assert_eq!(simulation.finish().1, [(18, 19), (27, 29)]);
 }
 

@@ -43,7 +43,9 @@ pub(crate) async fn headers(
     stream: Option<StreamId>,
 ) -> Result<Vec<RunHeader>> {
     const RUNS: PackedRows = PackedRows(&[Plain("id"), Plain("commit_id"), Plain("shape"), Plain("has_values")]);
-    if crate::db::plain("headers") { return plain_headers(db, commits, statuses, stream).await; } // EXPERIMENT
+    if crate::db::plain("headers") {
+        return plain_headers(db, commits, statuses, stream).await;
+    } // EXPERIMENT
     let select = composed_query(format!(
         "SELECT config, machine, setup, standing, note, packed_runs FROM (
              SELECT stream, setup, standing, note, {} AS packed_runs FROM runs
@@ -52,7 +54,8 @@ pub(crate) async fn headers(
          ) alike JOIN streams ON streams.id = stream",
         RUNS.aggregate()
     ));
-    let groups: Vec<HeaderGroup> = select.bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?;
+    let groups: Vec<HeaderGroup> =
+        select.bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?;
     let mut headers = Vec::new();
     for HeaderGroup { stream, setup, status, note, packed_runs } in groups {
         for (id, commit, shape, has_values) in RUNS.unpack(&packed_runs)? {
@@ -63,7 +66,25 @@ pub(crate) async fn headers(
     Ok(headers)
 }
 
-async fn plain_headers(db: &Connection, commits: &[CommitId], statuses: &[RunStatus], stream: Option<StreamId>) -> Result<Vec<RunHeader>> { let rows: Vec<((RunId, CommitId, ShapeId, bool), (Stream, String, RunStatus, Option<String>))> = query("SELECT runs.id, commit_id, shape, has_values, config, machine, setup, standing, note FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids}) AND stream = COALESCE($1, stream) AND standing IN ({statuses})").bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?; let mut shared = std::collections::HashMap::<(Stream, String), (Arc<Stream>, Arc<Setup>)>::new(); Ok(rows.into_iter().map(|((id, commit, shape, has_values), (stream, setup, status, note))| { let (stream, setup) = shared.entry((stream, setup)).or_insert_with_key(|(stream, setup)| (stream.clone().into(), serde_json::from_str(setup).unwrap())).clone(); RunHeader { id, commit, stream, setup, status, shape, has_values, note } }).collect()) } // EXPERIMENT
+async fn plain_headers(
+    db: &Connection,
+    commits: &[CommitId],
+    statuses: &[RunStatus],
+    stream: Option<StreamId>,
+) -> Result<Vec<RunHeader>> {
+    let rows: Vec<((RunId, CommitId, ShapeId, bool), (Stream, String, RunStatus, Option<String>))> = query("SELECT runs.id, commit_id, shape, has_values, config, machine, setup, standing, note FROM runs JOIN streams ON streams.id = stream WHERE commit_id IN ({ids}) AND stream = COALESCE($1, stream) AND standing IN ({statuses})").bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?;
+    let mut shared = std::collections::HashMap::<(Stream, String), (Arc<Stream>, Arc<Setup>)>::new();
+    Ok(rows
+        .into_iter()
+        .map(|((id, commit, shape, has_values), (stream, setup, status, note))| {
+            let (stream, setup) = shared
+                .entry((stream, setup))
+                .or_insert_with_key(|(stream, setup)| (stream.clone().into(), serde_json::from_str(setup).unwrap()))
+                .clone();
+            RunHeader { id, commit, stream, setup, status, shape, has_values, note }
+        })
+        .collect())
+} // EXPERIMENT
 
 pub(crate) struct RunBlob {
     pub run: RunId,
@@ -122,7 +143,12 @@ pub(crate) async fn may_have_metric(db: &Connection, project: ProjectId, metric_
 }
 
 /// Returns the newest runs with ids up to `through`, each with the stored size of its files.
-pub(crate) async fn sizes_through(db: &Connection, project: ProjectId, through: RunId, limit: usize) -> Result<Vec<(RunId, usize)>> {
+pub(crate) async fn sizes_through(
+    db: &Connection,
+    project: ProjectId,
+    through: RunId,
+    limit: usize,
+) -> Result<Vec<(RunId, usize)>> {
     let select = query(
         "SELECT runs.id, CAST(LENGTH(columns) AS BIGINT) FROM runs CROSS JOIN streams
          WHERE streams.id = stream AND streams.project = $1 AND runs.id <= $2 ORDER BY runs.id DESC LIMIT $3",
@@ -148,15 +174,17 @@ pub(crate) async fn occupied_slots(db: &Connection, commits: &[CommitId]) -> Res
 }
 
 pub(in crate::tracker::runs) async fn current_run(db: &Connection, slot: RunSlot) -> Result<Option<CurrentRun>> {
-    let select =
-        query("SELECT id, setup, has_values, by_job FROM runs WHERE commit_id = $1 AND stream = $2 AND standing = 'current'");
+    let select = query(
+        "SELECT id, setup, has_values, by_job FROM runs WHERE commit_id = $1 AND stream = $2 AND standing = 'current'",
+    );
     let row = select.bind(slot.commit).bind(slot.stream).fetch_optional(db).await?;
     Ok(row.map(|(id, setup, has_values, is_by_job)| CurrentRun { id, setup, has_values, is_by_job }))
 }
 
 pub(in crate::tracker::runs) async fn past_submissions(db: &Connection, slot: RunSlot) -> Result<Vec<PastSubmission>> {
-    let select =
-        query("SELECT id, standing, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2");
+    let select = query(
+        "SELECT id, standing, digest FROM runs JOIN submissions ON run = runs.id WHERE commit_id = $1 AND stream = $2",
+    );
     let rows = select.bind(slot.commit).bind(slot.stream).fetch_all(db).await?;
     Ok(rows.into_iter().map(|(run, run_status, digest)| PastSubmission { run, run_status, digest }).collect())
 }
@@ -165,7 +193,8 @@ const IS_INCREMENTAL: &str = "standing = 'current' AND by_job = 1 AND clean = 0"
 
 /// Returns the id and the setup of the current run, if a worker measured it on an incremental build.
 pub(crate) async fn incremental_run(db: &Connection, slot: RunSlot) -> Result<Option<(RunId, String)>> {
-    let select = composed_query(format!("SELECT id, setup FROM runs WHERE commit_id = $1 AND stream = $2 AND {IS_INCREMENTAL}"));
+    let select =
+        composed_query(format!("SELECT id, setup FROM runs WHERE commit_id = $1 AND stream = $2 AND {IS_INCREMENTAL}"));
     select.bind(slot.commit).bind(slot.stream).fetch_optional(db).await
 }
 

@@ -44,6 +44,8 @@ pub(crate) async fn shape_blob(db: &Connection, id: ShapeId) -> Result<Vec<u8>> 
 
 /// Returns the blobs of the shapes that the stream's last `run_count` runs have.
 pub(crate) async fn recent_shape_blobs(db: &Connection, stream: StreamId, run_count: usize) -> Result<Vec<Vec<u8>>> {
-    let select = query("SELECT names FROM shapes WHERE id IN (SELECT shape FROM runs WHERE stream = $1 ORDER BY id DESC LIMIT $2)");
+    let select = query(
+        "SELECT names FROM shapes WHERE id IN (SELECT shape FROM runs WHERE stream = $1 ORDER BY id DESC LIMIT $2)",
+    );
     select.bind(stream).bind(run_count).fetch_all(db).await
 }

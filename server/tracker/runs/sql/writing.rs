@@ -105,7 +105,12 @@ pub(crate) async fn set_aside(db: &Connection, run: RunId) -> Result<()> {
 }
 
 /// Marks the runs in `slot` invalid that have one of the `statuses`. Returns for each whether a worker measured it.
-pub(crate) async fn invalidate(db: &Connection, slot: RunSlot, statuses: &[RunStatus], note: &str) -> Result<Vec<bool>> {
+pub(crate) async fn invalidate(
+    db: &Connection,
+    slot: RunSlot,
+    statuses: &[RunStatus],
+    note: &str,
+) -> Result<Vec<bool>> {
     let update = query(
         "UPDATE runs SET standing = 'invalid', note = $3, analysed = 0, unexamined = unexamined + 1
          WHERE commit_id = $1 AND stream = $2 AND standing IN ({statuses}) RETURNING by_job",

@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 
 use super::drilldown::Drilldown;
 use crate::model::{BenchmarkRow, CompareOptions, ErrorCode, FileRow, GROWTH, Table, short_hash};
+use crate::tracker::{artifacts, comparisons};
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::response::{PageResult, render};
@@ -46,7 +47,7 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
     // A single file has no growth exponent, so the page shows the metric from which the exponent is computed.
     let metric_name = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
     let options = CompareOptions { metric_names: vec![metric_name], details: true, ..drilldown.options.clone() };
-    let comparison = app.service.compare(&context.project, &drilldown.pair.query(options)).await?;
+    let comparison = comparisons::compare(&app.tracker, &context.project, &drilldown.pair.query(options)).await?;
     let found = comparison.tables.into_iter().find_map(|mut table| {
         let position = table.rows.iter().position(|row| row.benchmark == drilldown.name.benchmark)?;
         Some((table.rows.swap_remove(position), table))
@@ -55,7 +56,8 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
         ErrorCode::NotFound.with_message(format!("benchmark: neither run has values for `{}`", drilldown.name))
     })?;
     let Some(table) = table_of_files(table, row) else { return super::file::show(&app, context, drilldown).await };
-    let rewritten = app.service.rewritten_files(&drilldown.pair, &drilldown.name.benchmark).await?;
+    let rewritten =
+        artifacts::files_with_changed_output(&app.tracker, &drilldown.pair, &drilldown.name.benchmark).await?;
     render(StatusCode::OK, move || {
         let [_, new_stream] = drilldown.pair.streams();
         let graph_params = Params::default()

@@ -8,7 +8,8 @@ use super::drilldown::Drilldown;
 use crate::analysis::ir::{DiffRow, OUTSIDE};
 use crate::model::{ErrorCode, short_hash};
 use crate::report::words::count;
-use crate::service::Comparable;
+use crate::tracker::artifacts::{self, ArtifactDifference};
+use crate::tracker::comparisons;
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::response::{PageResult, render};
@@ -76,19 +77,20 @@ impl ShownRows {
 pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     let drilldown = Drilldown::load(&app, &context, &params).await?;
     let key = params.required("function")?;
-    let written = app.service.written(&drilldown.pair, &drilldown.name).await?;
-    let (function, rows) = match app.service.function_diff(&drilldown.pair, &written, key.clone()).await? {
-        Comparable::Differs(Some(found)) => Ok(found),
-        Comparable::Differs(None) => Err(format!("function: neither output has `{key}`")),
-        Comparable::Identical => Err("the two outputs are identical, so no function differs".into()),
-        Comparable::Unavailable(reason) => Err(format!("The outputs cannot be shown. {reason}")),
-    }
-    .map_err(|reason| ErrorCode::NotFound.with_message(reason))?;
+    let artifacts = artifacts::artifact_pair(&app.tracker, &drilldown.pair, &drilldown.name).await?;
+    let (function, rows) =
+        match artifacts::function_diff(&app.tracker, &drilldown.pair, &artifacts, key.clone()).await? {
+            ArtifactDifference::Differs(Some(found)) => Ok(found),
+            ArtifactDifference::Differs(None) => Err(format!("function: neither output has `{key}`")),
+            ArtifactDifference::Identical => Err("the two outputs are identical, so no function differs".into()),
+            ArtifactDifference::Unavailable(reason) => Err(format!("The outputs cannot be shown. {reason}")),
+        }
+        .map_err(|reason| ErrorCode::NotFound.with_message(reason))?;
     // `OUTSIDE` stands for the text between the functions, which cannot be extracted.
     let extraction = if function == OUTSIDE {
         None
     } else {
-        app.service.extraction(&context.project, &drilldown.pair, &drilldown.name, &function)
+        comparisons::extract_command(&app.tracker, &drilldown.pair, &drilldown.name, &function)
     };
     let is_full = params.flag("full")?;
     let other_view = if is_full { params.without("full") } else { params.with("full", "1") }.encode();

@@ -9,6 +9,7 @@ use axum::response::IntoResponse;
 use futures_util::stream;
 use zstd::Decoder;
 
+use crate::tracker::artifacts;
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::response::PageResult;
@@ -24,7 +25,8 @@ pub(in crate::web::pages) async fn download(
     context: PageContext,
     params: Params,
 ) -> PageResult {
-    let compressed = app.service.packed_output(&context.project, &params.required("digest")?).await?;
+    let compressed =
+        artifacts::compressed_artifact(&app.tracker, &context.project, &params.required("digest")?).await?;
     let permit = app.download_budget.reserve(compressed.len() + DECODER_BYTES)?;
     let decoder = Decoder::new(Cursor::new(compressed)).map_err(anyhow::Error::from)?;
     // A chunk is decompressed only when the client is ready for it. The stream keeps the permit until it ends.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::model::{CompareOptions, RowName};
-use crate::service::RunPair;
+use crate::tracker::comparisons::{self, RunPair};
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::params::Params;
@@ -24,7 +24,7 @@ impl Drilldown {
     pub(super) async fn load(app: &App, context: &PageContext, params: &Params) -> Result<Drilldown> {
         let query = params.compare_query()?;
         let name = RowName { benchmark: params.required("benchmark")?, file: params.get("file")? };
-        let pair = app.service.run_pair(&context.project, &query).await?;
+        let pair = comparisons::run_pair(&app.tracker, &context.project, &query).await?;
         Ok(Drilldown { pair, options: query.options, name, params: params.clone().without_any(&PAGE_PARAMS) })
     }
 

@@ -6,10 +6,11 @@ use axum::http::StatusCode;
 
 use super::drilldown::Drilldown;
 use crate::analysis::ir::{ChangedFunction, function_key};
-use crate::model::{Catalog, Delta, Remark, Verdict, short_hash};
+use crate::model::{ArtifactKind, Catalog, Delta, Remark, Verdict, short_hash};
 use crate::report::words;
 use crate::report::words::count;
-use crate::service::{Comparable, FileMetrics, Functions, Written};
+use crate::tracker::artifacts::{self, ArtifactDifference, ArtifactPair, ChangedFunctions};
+use crate::tracker::comparisons::{self, FileMetrics};
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::prose::{Inline, split_code};
@@ -27,9 +28,9 @@ struct FileTemplate {
     drilldown: Drilldown,
     metrics: FileMetrics,
     groups: MetricGroups,
-    written: Written,
-    functions: Comparable<Functions>,
-    remarks: Comparable<Vec<(Remark, i64)>>,
+    artifacts: ArtifactPair,
+    functions: ArtifactDifference<ChangedFunctions>,
+    remarks: ArtifactDifference<Vec<(Remark, i64)>>,
     command: Option<String>,
 }
 
@@ -129,18 +130,18 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
 
 pub(super) async fn show(app: &App, context: PageContext, drilldown: Drilldown) -> PageResult {
     let Drilldown { pair, name, options, .. } = &drilldown;
-    let metrics = app.service.file_metrics(pair, name, options.clone()).await?;
-    let written = app.service.written(pair, name).await?;
-    let functions = app.service.changed_functions(pair, &written).await?;
-    let remarks = app.service.moved_remarks(pair, &written).await?;
-    let command = app.service.reproduction(&context.project, pair, name);
+    let metrics = comparisons::file_metrics(&app.tracker, pair, name, options.clone()).await?;
+    let artifacts = artifacts::artifact_pair(&app.tracker, pair, name).await?;
+    let functions = artifacts::changed_functions(&app.tracker, pair, &artifacts).await?;
+    let remarks = artifacts::moved_remarks(&app.tracker, pair, &artifacts).await?;
+    let command = comparisons::reproduce_command(&app.tracker, pair, name);
     render(StatusCode::OK, || {
         Ok(FileTemplate {
             groups: MetricGroups::new(&metrics),
             context,
             drilldown,
             metrics,
-            written,
+            artifacts,
             functions,
             remarks,
             command,

@@ -86,7 +86,8 @@ pub(super) async fn main(options: ServeArgs) -> Result<()> {
     let lease_seconds = options.lease_seconds;
     let (mirrors, _lock) =
         if settings.projects.is_empty() { (work_dir.clone(), None) } else { lock_mirrors(&work_dir)? };
-    let own = TrackerOptions { mirrors, lease_seconds, public_url: options.public_url, github, ..TrackerOptions::default() };
+    let own =
+        TrackerOptions { mirrors, lease_seconds, public_url: options.public_url, github, ..TrackerOptions::default() };
     let tracker = operation::open(&options.database.url, settings, own).await?;
     if let Some(token) = &options.worker_token {
         auth::accept_worker_token(&tracker, token).await.context("--worker-token")?;

@@ -16,9 +16,12 @@ use crate::model::{Config, RowName, SuiteSource, abridged_list, digest, limits};
 
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
-#[include = "*/*.ll"]
-#[include = "*/*.mir"]
 struct Bundled;
+
+/// Lists the bundled inputs, without the C sources that they were generated from.
+fn bundled_inputs() -> Vec<String> {
+    Bundled::iter().filter(|path| path.ends_with(".ll") || path.ends_with(".mir")).map(String::from).collect()
+}
 
 /// Where a suite's files are on this machine.
 enum SuiteLocation {
@@ -153,7 +156,7 @@ fn read(location: &SuiteLocation, path: &str) -> Result<Cow<'static, [u8]>> {
 /// The paths that the config's pattern matches, sorted by benchmark and file.
 fn list(location: &SuiteLocation, config: &Config) -> Result<Vec<String>> {
     let (mut paths, location): (Vec<String>, String) = match location {
-        SuiteLocation::Binary => (Bundled::iter().map(String::from).collect(), "the bundled suite".into()),
+        SuiteLocation::Binary => (bundled_inputs(), "the bundled suite".into()),
         SuiteLocation::Generated => (optrack_opt::probe_paths(), "the bundled probes".into()),
         SuiteLocation::Folder(folder) => (
             walk(folder, |entry| !is_hidden(entry))

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::formats::read_runs;
 use crate::model::{
-    CommitId,    Aggregate, Catalog, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict,
+    Aggregate, Catalog, CommitId, CompareOptions, Comparison, FailureState, Percent, Results, Run, Table, Verdict,
 };
 use crate::protocol::Overrides;
 

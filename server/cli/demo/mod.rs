@@ -156,9 +156,7 @@ async fn summary(tracker: &Tracker, url: &str) -> Result<String> {
     let headings = METRICS.map(|metric_name| metric_name.rsplit('.').next().unwrap_or(metric_name));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
-    for commit in
-        list_commits(&tracker, PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1)
-    {
+    for commit in list_commits(&tracker, PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
         let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
         let comparison = comparisons::compare(&tracker, PROJECT, &query).await?;
         if let Some(failure) = comparison.failures.first() {

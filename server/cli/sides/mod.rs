@@ -106,8 +106,11 @@ fn is_result(side: &str) -> bool {
 
 /// The files of a side are repeats of one measurement. Returns their runs, and the tool that wrote the first file.
 fn read_side(files: &[String], config: &Option<String>, options: &SidesArgs) -> Result<(Vec<Run>, ResultFormat)> {
-    let reading =
-        ResultReader { overrides: &Overrides::default(), columns: &options.columns.clone().into(), unnamed: Some(&files[0]) };
+    let reading = ResultReader {
+        overrides: &Overrides::default(),
+        columns: &options.columns.clone().into(),
+        unnamed: Some(&files[0]),
+    };
     let (runs, tools): (Vec<_>, Vec<_>) =
         files.iter().map(|file| results::read(Path::new(file), &reading)).collect::<Result<_>>()?;
     let mut runs = join_repeats(runs.into_iter().flatten().collect())?;

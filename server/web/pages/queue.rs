@@ -89,7 +89,8 @@ fn timing(listed: &ListedJob) -> String {
 }
 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
-    let list = queue::list_jobs(&app.tracker, &context.project, params.count("limit")?.unwrap_or(ENDED_JOBS), None).await?;
+    let list =
+        queue::list_jobs(&app.tracker, &context.project, params.count("limit")?.unwrap_or(ENDED_JOBS), None).await?;
     let are_alive = list.workers.iter().map(|worker| jobs::is_answering(&app.tracker, worker)).collect();
     let settings = app.tracker.settings.projects.get(&context.project);
     let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();

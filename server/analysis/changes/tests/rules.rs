@@ -23,8 +23,13 @@ fn changes(runs: &[Sketch]) -> Vec<(ChangeKind, i64, i64)> {
     };
     let runs: Vec<_> = runs.iter().map(build).collect();
     let history = runs.iter().zip(0..);
-    let history =
-        history.map(|((setup, totals, rows), commit)| Observation { commit: CommitId(commit), setup, totals, rows, is_confirmed: false });
+    let history = history.map(|((setup, totals, rows), commit)| Observation {
+        commit: CommitId(commit),
+        setup,
+        totals,
+        rows,
+        is_confirmed: false,
+    });
     outline(&detect(&Vec::from_iter(history)).changes)
 }
 

@@ -145,8 +145,9 @@ fn detector_scores() {
             let found = TestHistory::of(metric_name, values.clone())
                 .arriving(order.chunks(batch), |listed| seen.extend(listed.iter().map(|found| found.to)));
             ever_listed += if planted.is_empty() { seen.len() } else { 0 };
-            let ours =
-                Vec::from_iter(found.iter().map(|found| (found.change.kind, found.from.0 as usize, found.to.0 as usize)));
+            let ours = Vec::from_iter(
+                found.iter().map(|found| (found.change.kind, found.from.0 as usize, found.to.0 as usize)),
+            );
             by_metric.entry(metric_name).or_default().add(ours.clone(), &planted, slack);
             let steps = |commits: Vec<usize>| commits.into_iter().map(|to| (ChangeKind::Step, to - 1, to)).collect();
             let lists = [ours, steps(rivals::tracker(&values)), steps(rivals::rustc_perf(&values))];

@@ -8,5 +8,5 @@ mod tests;
 
 pub(crate) use choice::is_due;
 pub(super) use choice::{Choice, PoolState, SuspectRange, choose};
-pub(super) use coverage::{Coverage, coverage, missing_configs};
+pub(super) use coverage::{coverage, missing_configs};
 pub(super) use forecast::forecast;

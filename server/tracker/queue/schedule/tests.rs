@@ -1,6 +1,7 @@
 //! The schedule, followed by one worker through made-up histories.
 
 use super::choice::QUEUED_PER_PURPOSE;
+use super::coverage::Coverage;
 use super::*;
 use crate::model::Purpose;
 

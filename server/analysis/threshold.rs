@@ -74,7 +74,9 @@ fn advice(basis: Option<Basis>) -> &'static str {
     match basis {
         Some(Basis::Rounds) => "more rounds would settle it, so allow more --seconds or ask for a finer --precision",
         Some(Basis::Samples) => "more samples of each side would settle it",
-        _ => "measuring both sides in turns would settle it, as `optrack run --base` and `optrack request` do",
+        _ => {
+            "measuring both sides in interleaved rounds would settle it, as `optrack run --base` and `optrack request` do"
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct ServeArgs {
     /// The projects to measure [default: optrack.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
-    /// How many local workers to run; they build side by side, and measure in turns
+    /// How many local workers to run; they build at the same time, but only one measures at a time
     #[arg(long, value_name = "N", default_value_t = 1)]
     workers: u8,
     /// The label of the local workers' runs

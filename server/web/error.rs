@@ -18,11 +18,11 @@ pub(super) struct HttpError {
 
 impl From<anyhow::Error> for HttpError {
     fn from(error: anyhow::Error) -> HttpError {
-        let api_error_for_outage = api_error_for_outage(&error);
-        if api_error_for_outage.is_some() {
+        let outage = api_error_for_outage(&error);
+        if outage.is_some() {
             tracing::error!("{error:#}");
         }
-        let Some(ApiError { code, message }) = error.downcast_ref().or(api_error_for_outage.as_ref()) else {
+        let Some(ApiError { code, message }) = error.downcast_ref().or(outage.as_ref()) else {
             tracing::error!("{error:#}");
             let message = "the server could not do this; its log says why, under the X-Request-Id of this reply".into();
             return HttpError { status: StatusCode::INTERNAL_SERVER_ERROR, code: "internal", message };

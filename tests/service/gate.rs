@@ -68,7 +68,7 @@ fn only_the_steadiest_measure_of_the_work_is_judged_unless_another_is_named() {
     assert_eq!(pluck(&files.json("old new")["tables"], "judged"), json!([true, false, false, true]));
     let comment = files.optrack("comment old new --dry-run").success();
     assert!(!comment.lines().nth(1).unwrap().contains("No verdict"), "{comment}");
-    gate(&files, "old new -m task-clock").assert_error("measuring both sides in turns would settle it");
+    gate(&files, "old new -m task-clock").assert_error("measuring both sides in interleaved rounds would settle it");
     assert_fails(gate(&files, "old new -m wall-time"), "200.00% worse, going by one execution a side");
 
     let files =

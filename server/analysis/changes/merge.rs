@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::drift::{self, Drift};
 use super::positions::{StepPosition, positions};
 use super::steps::{self, Split, WIDEST};
-use super::tracks::BenchmarkSeries;
+use super::tracks::MetricSeries;
 use super::types::{DetectedChange, Observation};
 use crate::analysis::judge::verdict;
 use crate::model::{BenchmarkChange, Change, ChangeKind, CommitId, Delta, Metric, MetricKind, RowName, Verdict};
@@ -63,13 +63,13 @@ pub(super) struct ChangeMerger<'a> {
     pub metric_name: &'a str,
     pub metric: Metric,
     pub history: &'a [Observation<'a>],
-    pub series: &'a [BenchmarkSeries<'a>],
+    pub series: &'a [MetricSeries<'a>],
 }
 
 impl<'a> ChangeMerger<'a> {
     /// Finds all the changes of the metric, in the order of their ends.
     pub(super) fn all(&self) -> Vec<LocatedChange> {
-        let steps_of = |series: &BenchmarkSeries| match &series.signal {
+        let steps_of = |series: &MetricSeries| match &series.signal {
             Some(signal) => steps::find(signal),
             None => (1..series.values.len()).filter(|&at| series.values[at - 1] != series.values[at]).collect(),
         };
@@ -170,7 +170,7 @@ impl<'a> ChangeMerger<'a> {
             let runs @ [first, last] = clearest.runs;
             let overlapping = found.extract_if(.., |other| other.runs[0] < last && first < other.runs[1]);
             let showing_series: BTreeSet<usize> = overlapping.map(|drift| drift.series).collect();
-            let shift = |(number, series): (usize, &'a BenchmarkSeries)| {
+            let shift = |(number, series): (usize, &'a MetricSeries)| {
                 let signal = series.signal.as_ref()?;
                 let ends = runs.map(|end| series.runs.partition_point(|&run| run < end));
                 let trend = drift::trend(signal, &steps[number], ends).filter(|trend| signal.resolves(trend.levels))?;

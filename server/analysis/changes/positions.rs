@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::steps::{Misfits, Split};
-use super::tracks::BenchmarkSeries;
+use super::tracks::MetricSeries;
 
 /// How far a step may be moved, in runs, and by how much its log-likelihood may fall through the move.
 const FARTHEST: usize = 32;
@@ -27,7 +27,7 @@ pub(super) struct StepPosition {
 
 /// A step that one series shows, and that may yet be moved.
 struct MovableStep<'a> {
-    series: &'a BenchmarkSeries<'a>,
+    series: &'a MetricSeries<'a>,
     series_index: usize,
     /// The index of the step among the steps of its series.
     step_index: usize,
@@ -57,7 +57,7 @@ impl MovableStep<'_> {
 }
 
 /// Returns the positions of the metric's steps, and moves the `steps` of each of `series` to those positions.
-pub(super) fn positions(series: &[BenchmarkSeries], steps: &mut [Vec<usize>]) -> Vec<StepPosition> {
+pub(super) fn positions(series: &[MetricSeries], steps: &mut [Vec<usize>]) -> Vec<StepPosition> {
     let mut positions = BTreeMap::new();
     let mut movable = Vec::new();
     for (series_index, (series, steps)) in series.iter().zip(&*steps).enumerate() {

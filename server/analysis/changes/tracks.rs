@@ -18,7 +18,7 @@ const POOLED_BENCHMARKS: usize = 3;
 const POOLED_COUNTS: usize = 2;
 
 /// One benchmark's values of one metric, in runs with comparable setups and the same files.
-pub(super) struct BenchmarkSeries<'a> {
+pub(super) struct MetricSeries<'a> {
     /// `None` for a geomean.
     pub benchmark: Option<&'a str>,
     /// For each value, the position of its run in the history.
@@ -30,7 +30,7 @@ pub(super) struct BenchmarkSeries<'a> {
     recounts: Vec<Option<Variance>>,
 }
 
-impl BenchmarkSeries<'_> {
+impl MetricSeries<'_> {
     /// The index of the first value from `run` on, if the series has values on both sides of that position.
     pub(super) fn index_at(&self, run: usize) -> Option<usize> {
         Some(self.runs.partition_point(|&other| other < run)).filter(|index| (1..self.runs.len()).contains(index))
@@ -115,7 +115,7 @@ impl<'a> BenchmarkTracks<'a> {
     }
 
     /// Returns the metric, with the exactness that its values show, and its series.
-    pub(super) fn series(&self, metric_name: &str) -> (Metric, Vec<BenchmarkSeries<'a>>) {
+    pub(super) fn series(&self, metric_name: &str) -> (Metric, Vec<MetricSeries<'a>>) {
         let mut metric = self.history[0].totals.metric(metric_name);
         let mut tracks = self.points(metric_name, metric);
         let given = |track: &TrackPoints| metric.given(&Vec::from_iter(track.points.iter().map(|point| point.best)));
@@ -126,7 +126,7 @@ impl<'a> BenchmarkTracks<'a> {
             tracks = self.points(metric_name, metric);
         }
         let tracks = tracks.into_iter().filter(|track| track.runs.len() > 1);
-        let mut series: Vec<BenchmarkSeries> = tracks
+        let mut series: Vec<MetricSeries> = tracks
             .map(|track| self.read(metric_name, metric, Some(track.benchmark), track.runs, &track.points))
             .collect();
         if !metric.is_exact() {
@@ -180,10 +180,10 @@ impl<'a> BenchmarkTracks<'a> {
         benchmark: Option<&'a str>,
         runs: Vec<usize>,
         points: &[SeriesPoint],
-    ) -> BenchmarkSeries<'a> {
+    ) -> MetricSeries<'a> {
         let meter_sigma = counts::assumed_sigma(metric_name, self.history[runs[0]].setup);
         let is_exact = metric.is_exact() && points.iter().all(|point| point.is_steady);
-        BenchmarkSeries {
+        MetricSeries {
             benchmark,
             runs,
             values: points.iter().map(|point| point.best).collect(),
@@ -197,14 +197,14 @@ impl<'a> BenchmarkTracks<'a> {
     }
 
     /// Makes a geomean for each set of benchmarks that have values in the same runs.
-    fn geomeans(&self, metric_name: &str, metric: Metric, series: &[BenchmarkSeries]) -> Vec<BenchmarkSeries<'a>> {
-        let mut groups: BTreeMap<&[usize], Vec<(&BenchmarkSeries, &Signal)>> = BTreeMap::new();
+    fn geomeans(&self, metric_name: &str, metric: Metric, series: &[MetricSeries]) -> Vec<MetricSeries<'a>> {
+        let mut groups: BTreeMap<&[usize], Vec<(&MetricSeries, &Signal)>> = BTreeMap::new();
         for series in series {
             if let Some(signal) = series.signal.as_ref().filter(|signal| signal.is_logarithmic()) {
                 groups.entry(&series.runs).or_default().push((series, signal));
             }
         }
-        let geomean = |(runs, members): (&[usize], Vec<(&BenchmarkSeries, &Signal)>)| {
+        let geomean = |(runs, members): (&[usize], Vec<(&MetricSeries, &Signal)>)| {
             let is_count = !members[0].0.recounts.is_empty();
             let point = |index: usize| {
                 // The geomean takes cleaned values, or it would inherit every benchmark's outliers. A count has no

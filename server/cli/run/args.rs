@@ -22,7 +22,7 @@ pub(crate) struct RunArgs {
     /// The revision to measure, in a checkout of its own [default: the working tree, edits included]
     #[arg(long)]
     pub rev: Option<String>,
-    /// Measure this revision too, in turns with the other, and print the comparison with it
+    /// Measure this revision too, in interleaved rounds, and print the comparison with it
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
     /// Measure the base in this config; without --base, the same compiler is the base
@@ -47,7 +47,7 @@ pub(crate) struct RunArgs {
     /// steadiest measure of each cost is judged]
     #[arg(long = "stat", value_name = "METRIC")]
     pub metric_names: Vec<String>,
-    /// Measure the two sides in turns until the geomean's interval reaches no further than this to either side
+    /// Measure the two sides in interleaved rounds until the geomean is known to within this much
     /// [default: 1%, or --fail-above if that is less]
     #[arg(long, value_name = "PERCENT")]
     pub precision: Option<Percent>,

@@ -18,18 +18,18 @@ pub(crate) const FINGERPRINTS: &str = " ";
 /// such a run's passes are in no series, and are read from the run.
 pub(crate) const WIDE_RUNS: &str = "  ";
 
-pub(crate) type SeriesPoint = (CommitId, f64);
+pub(crate) type ChunkEntry = (CommitId, f64);
 
 pub(crate) fn chunk_of(commit: CommitId) -> i64 {
     commit.0 / COMMITS_PER_CHUNK
 }
 
-pub(crate) fn pack(points: &[SeriesPoint]) -> Result<Vec<u8>> {
+pub(crate) fn pack(points: &[ChunkEntry]) -> Result<Vec<u8>> {
     let (commits, values): (Vec<i64>, Vec<f64>) = points.iter().map(|&(commit, value)| (commit.0, value)).unzip();
     container::join(&[numbers::pack_ids(&commits)?, numbers::pack_values(&values)?])
 }
 
-pub(crate) fn unpack(blob: &[u8]) -> Result<Vec<SeriesPoint>> {
+pub(crate) fn unpack(blob: &[u8]) -> Result<Vec<ChunkEntry>> {
     let [commits, values] = container::split_exactly(blob).context("a stored series is damaged")?;
     let commits = numbers::decompress(commits)?.into_iter().map(CommitId);
     Ok(commits.zip(numbers::unpack_values(values)?).collect())

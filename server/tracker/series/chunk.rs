@@ -4,7 +4,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fingerprint::Fingerprint;
-use crate::db::blob::series::{COUNTER_ZEROS, FINGERPRINTS, SeriesPoint, WIDE_RUNS, pack, unpack};
+use crate::db::blob::series::{COUNTER_ZEROS, ChunkEntry, FINGERPRINTS, WIDE_RUNS, pack, unpack};
 use crate::model::{CommitId, Results};
 
 /// The current run of a commit, as far as the series hold it.
@@ -31,7 +31,7 @@ pub(super) struct ChunkUpdate {
 }
 
 /// The key is the name of the metric, and the benchmark.
-type PointsBySeries<'a> = FxHashMap<(&'a str, &'a str), Vec<SeriesPoint>>;
+type PointsBySeries<'a> = FxHashMap<(&'a str, &'a str), Vec<ChunkEntry>>;
 
 fn points_of(runs: &[SeriesRun]) -> PointsBySeries<'_> {
     let mut points = PointsBySeries::default();

@@ -35,7 +35,7 @@ const TABLE_OVERHEAD_ROWS: usize = 30;
 #[derive(Template)]
 #[template(path = "compare.html")]
 struct CompareTemplate {
-    loaded: LoadedComparison,
+    loaded: ComparisonPageData,
     context: PageContext,
     headline: (Verdict, String),
     /// A sentence about the metrics that were not chosen.
@@ -47,7 +47,7 @@ struct CompareTemplate {
     next_page: Option<(usize, String)>,
 }
 
-struct LoadedComparison {
+struct ComparisonPageData {
     /// The request's parameters, with both commits' hashes filled in, so that every link stays on this comparison.
     params: Params,
     hidden_fields: Vec<(&'static str, String)>,
@@ -64,7 +64,7 @@ struct LoadedComparison {
 }
 
 impl CompareTemplate {
-    fn new(context: PageContext, mut loaded: LoadedComparison) -> Result<CompareTemplate> {
+    fn new(context: PageContext, mut loaded: ComparisonPageData) -> Result<CompareTemplate> {
         let headline = summary::headline(&loaded.comparison);
         let others = summary::of_others(&loaded.comparison, &loaded.all_tables);
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
@@ -106,7 +106,7 @@ impl CompareTemplate {
     }
 
     fn swap_link(&self) -> String {
-        let LoadedComparison { params, comparison, query, .. } = &self.loaded;
+        let ComparisonPageData { params, comparison, query, .. } = &self.loaded;
         let mut params = params.clone().with("from", &comparison.to).with("to", &comparison.from);
         if let Some((old, new)) = query.from_config.as_ref().zip(query.to_config.as_ref()) {
             params = params.with("from_config", new).with("to_config", old);
@@ -141,7 +141,7 @@ fn tables_on_page(tables: &[Table]) -> usize {
     tables.len()
 }
 
-fn render_table(context: &PageContext, loaded: &LoadedComparison, table: Table) -> Result<String> {
+fn render_table(context: &PageContext, loaded: &ComparisonPageData, table: Table) -> Result<String> {
     let mut params = Params::default().with("stat", &table.metric_name).with("config", &table.config);
     if table.machine != DEFAULT_NAME || loaded.all_tables.iter().any(|other| other.machine != DEFAULT_NAME) {
         params = params.with("machine", &table.machine);
@@ -183,7 +183,7 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
     }
 }
 
-async fn load(app: &App, project: &str, params: Params) -> Result<LoadedComparison> {
+async fn load(app: &App, project: &str, params: Params) -> Result<ComparisonPageData> {
     let mut query = params.compare_query()?;
     let sides = comparisons::load_comparison(&app.tracker, project, &query, &[]).await?;
     let metric_names = sides.metric_names();
@@ -218,7 +218,7 @@ async fn load(app: &App, project: &str, params: Params) -> Result<LoadedComparis
         params = params.with("stat", metric_name);
     }
     let view = TableView::from_params(&params)?;
-    Ok(LoadedComparison {
+    Ok(ComparisonPageData {
         params,
         hidden_fields,
         view,

@@ -65,7 +65,8 @@ async fn last_with_values(
         if let Some(&last) = batch.iter().rfind(|&commit| runs.iter().any(|(measured, _)| measured == commit)) {
             let setups =
                 runs.iter().filter(|(commit, _)| *commit == last).map(|(_, setup)| serde_json::from_str(setup));
-            return Ok(Some((last, setups.collect::<Result<_, _>>()?)));
+            // A damaged setup matches no other, and must not keep new runs from being stored.
+            return Ok(Some((last, setups.flatten().collect())));
         }
     }
     Ok(None)

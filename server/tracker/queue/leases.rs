@@ -91,7 +91,7 @@ async fn try_to_lease(
         project: project.name.clone(),
         commit: source.hash,
         plan: Plan { repository: source.repository, ..plan },
-        off_branch: !commits::read_mainline(&transaction, project.id).await?.includes(job.commit),
+        off_branch: false,
         clean: false,
         keeps_outputs: settings.keep_outputs_days > 0,
         metrics: tracker.settings.catalogs.get(&project.name).cloned().unwrap_or_default(),
@@ -106,6 +106,8 @@ async fn try_to_lease(
         }
     }
     transaction.commit().await?;
+    // The mainline can be long, so it is read after the lock has been released.
+    lease.off_branch = !commits::cached_mainline(tracker, project.id).await?.includes(job.commit);
     Ok(Some(lease))
 }
 

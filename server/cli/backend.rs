@@ -60,8 +60,8 @@ impl Backend {
         match self {
             Backend::Server(client) => client.pieces(project).await,
             Backend::Database(tracker) => {
-                projects::create_if_new(&tracker, project).await?;
-                transfer::imported_pieces(&tracker, Principal::OPERATOR, project).await
+                projects::create_if_new(tracker, project).await?;
+                transfer::imported_pieces(tracker, Principal::OPERATOR, project).await
             }
         }
     }
@@ -69,14 +69,14 @@ impl Backend {
     pub async fn import(&self, project: &str, lines: Vec<u8>) -> Result<Receipt> {
         match self {
             Backend::Server(client) => client.import(project, &lines).await,
-            Backend::Database(tracker) => transfer::import(&tracker, Principal::OPERATOR, project, lines).await,
+            Backend::Database(tracker) => transfer::import(tracker, Principal::OPERATOR, project, lines).await,
         }
     }
 
     pub async fn export(&self, project: &str, cursor: Option<&str>) -> Result<ExportPage> {
         match self {
             Backend::Server(client) => client.export(project, cursor).await,
-            Backend::Database(tracker) => transfer::export(&tracker, Some(Principal::OPERATOR), project, cursor).await,
+            Backend::Database(tracker) => transfer::export(tracker, Some(Principal::OPERATOR), project, cursor).await,
         }
     }
 

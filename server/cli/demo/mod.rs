@@ -138,7 +138,7 @@ async fn wait_for_jobs(tracker: &Tracker) -> Result<()> {
         eprintln!("Measuring {} commits…", history::COMMITS);
     }
     loop {
-        let queue = queue::list_jobs(&tracker, PROJECT, 0, None).await?;
+        let queue = queue::list_jobs(tracker, PROJECT, 0, None).await?;
         let running = queue.jobs.iter().filter(|listed| listed.position.is_none()).count() as u64;
         bar.set_length(history::COMMITS as u64);
         bar.set_position((history::COMMITS as u64).saturating_sub(queue.backlog as u64 + running));
@@ -156,9 +156,9 @@ async fn summary(tracker: &Tracker, url: &str) -> Result<String> {
     let headings = METRICS.map(|metric_name| metric_name.rsplit('.').next().unwrap_or(metric_name));
     let mut rows = vec![["Commit", "Subject"].into_iter().chain(headings).map(String::from).collect()];
     let mut link = (0, format!("{url}/{PROJECT}/compare"));
-    for commit in list_commits(&tracker, PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
+    for commit in list_commits(tracker, PROJECT, history::COMMITS, None).await?.commits.into_iter().rev().skip(1) {
         let query = CompareQuery { to: Some(commit.hash.clone()), ..CompareQuery::default() };
-        let comparison = comparisons::compare(&tracker, PROJECT, &query).await?;
+        let comparison = comparisons::compare(tracker, PROJECT, &query).await?;
         if let Some(failure) = comparison.failures.first() {
             bail!("{}\n{}", words::failure_title(failure), failure.error);
         }

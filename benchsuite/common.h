@@ -8,13 +8,20 @@
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* OUTLINED marks a helper of the input generators, kept out of line so that the IR stays small. */
+#ifdef __GNUC__
 #define NOINLINE __attribute__((noinline))
-/* A helper of the input generators, kept out of line so that the IR stays small. */
 #define OUTLINED static __attribute__((noinline, unused))
+#else
+#define NOINLINE
+#define OUTLINED static
+#endif
 
 /* A fused multiply-add rounds differently, and the checksum must not depend on the target. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
+#elif defined __GNUC__ && defined __FP_FAST_FMA
+#pragma GCC optimize("fp-contract=off")
 #endif
 
 /* C leaves the order of operands open, so draw at most once per expression. */

@@ -7,11 +7,12 @@ use rayon::prelude::*;
 
 use super::costs::steadiest;
 use super::pair::{AlignedRow, Pair, align};
+use super::programs::with_wrong_outputs_failed;
 use super::selection::{is_selected, metric_names_of};
 use super::table::{ShownCounts, table};
 use crate::model::{
-    CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, Side, Stream, Unmatched, abridged_list,
-    limits, short_hash,
+    CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, REMARKS, Side, Stream, Unmatched,
+    abridged_list, limits, short_hash,
 };
 
 /// Tables without rows for files are so cheap that fewer than this many are not worth waking a thread for.
@@ -27,6 +28,8 @@ struct PlannedTable<'a> {
 
 /// Compares the runs of each pair. `from` and `to` are the hashes of the old and the new commit.
 pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOptions) -> Result<Comparison> {
+    let marked = Vec::from_iter(pairs.iter().map(with_wrong_outputs_failed));
+    let pairs = &Vec::from_iter(pairs.iter().zip(&marked).map(|(pair, marked)| pair.with_results(marked.as_ref())));
     let metric_names = select_metrics(pairs, options)?;
     let mut aligned: Vec<Vec<AlignedRow>> =
         pairs.iter().map(|pair| align(pair.from.results, pair.to.results)).collect();
@@ -42,7 +45,8 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
     let benchmarks = aligned.iter().flat_map(|rows| rows.chunk_by(|a, b| a.name.benchmark == b.name.benchmark)).count();
     check_size(results, benchmarks, metric_names.len(), options)?;
 
-    let mut comparison = Comparison { from: from.into(), to: to.into(), ..Comparison::default() };
+    let experiment = pairs.iter().find_map(|pair| pair.experiment([from, to]));
+    let mut comparison = Comparison { from: from.into(), to: to.into(), experiment, ..Comparison::default() };
     for (pair, rows) in pairs.iter().zip(&aligned) {
         record_failures_and_unmatched(pair, rows, &mut comparison);
     }
@@ -57,8 +61,14 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
             if !sides.iter().any(|(side, _)| side.results.columns.contains_key(metric_name)) {
                 continue;
             }
-            for (side, hash) in sides.iter().filter(|(side, _)| !side.results.view(metric_name).is_collected()) {
-                let what = if side.results.metric(metric_name).is_counter() { "counters" } else { metric_name };
+            for (side, hash) in sides {
+                let metric = side.results.metric(metric_name);
+                let what = match metric.is_counter() {
+                    _ if side.results.view_to_compare(metric_name, metric).is_collected() => continue,
+                    true if metric_name.starts_with(REMARKS) => "remarks",
+                    true => "counters",
+                    false => metric_name,
+                };
                 missing.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
             let is_judged = !options.metric_names.is_empty() || steadiest.contains(metric_name);
@@ -81,6 +91,8 @@ pub(crate) fn geomean(metric_name: &str, pair: &Pair) -> Option<Geomean> {
     if !is_collected {
         return None;
     }
+    let marked = with_wrong_outputs_failed(pair);
+    let pair = &pair.with_results(marked.as_ref());
     let rows = align(pair.from.results, pair.to.results);
     Some(table(metric_name, pair, &rows, &CompareOptions::default(), ShownCounts::default(), false).geomean)
 }
@@ -137,6 +149,8 @@ pub(crate) fn check_size(
 /// Records the rows that failed, and those that one side lacks.
 fn record_failures_and_unmatched(pair: &Pair, rows: &[AlignedRow], comparison: &mut Comparison) {
     let Stream { config, machine } = pair.to.stream;
+    let failing = [pair.from.results, pair.to.results]
+        .map(|run| BTreeSet::from_iter(run.failures.keys().map(|&row| &run.names[row as usize].benchmark)));
     for &AlignedRow { name, rows: [old, new] } in rows {
         let old_error = old.and_then(|row| pair.from.results.failures.get(&row));
         let new_error = new.and_then(|row| pair.to.results.failures.get(&row));
@@ -146,7 +160,9 @@ fn record_failures_and_unmatched(pair: &Pair, rows: &[AlignedRow], comparison: &
             (Some(error), None) if new.is_some() => Some((FailureState::Fixed, error)),
             _ => None,
         };
-        if failure.is_none() && old.is_some() && new.is_some() {
+        // After a failure, the later steps of a benchmark are not taken.
+        let was_not_reached = name.is_link_or_run() && failing[usize::from(new.is_none())].contains(&name.benchmark);
+        if failure.is_none() && ((old.is_some() && new.is_some()) || was_not_reached) {
             continue;
         }
         let config = config.clone();

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Cost, Results};
+use crate::model::{Cost, RUN, Results};
 
 /// Chooses among the metrics of two runs. The work is measured by the steadiest metric that both runs have:
 /// instructions, or else CPU time, or else wall time. If the runs share none of these, the choice is the steadiest that
 /// either run has, so that the user learns that the other run lacks it.
 pub(crate) fn steadiest(runs: [&Results; 2]) -> HashSet<&str> {
     let mut judged = HashSet::new();
-    let mut measures_of_work = Vec::new();
+    // The compiler's work and the program's work are two costs.
+    let mut costs = [Vec::new(), Vec::new()];
     for metric_name in runs.iter().flat_map(|run| run.columns.keys()) {
         let metric = runs[1].metric(metric_name);
         match metric.cost {
@@ -18,14 +19,15 @@ pub(crate) fn steadiest(runs: [&Results; 2]) -> HashSet<&str> {
             }
             Cost::Work { rank } if metric.lower_is_better().is_some() => {
                 let is_lacking = !runs.iter().all(|run| run.columns.contains_key(metric_name));
+                let measures_of_work = &mut costs[usize::from(metric_name.starts_with(RUN))];
                 measures_of_work.push(((is_lacking, !metric.is_exact(), rank), metric_name.as_str()));
             }
             Cost::Work { .. } | Cost::Detail => {}
         }
     }
-    let best = measures_of_work.iter().map(|(order, _)| *order).min();
-    judged.extend(
-        measures_of_work.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, metric_name)| metric_name),
-    );
+    for measures_of_work in costs {
+        let best = measures_of_work.iter().map(|(order, _)| *order).min();
+        judged.extend(measures_of_work.iter().filter(|(order, _)| Some(*order) == best).map(|(_, name)| *name));
+    }
     judged
 }

@@ -25,7 +25,7 @@ const HARDWARE_SIGMA: f64 = 5.0 * MIN_SIGMA;
 /// The deviation that a difference between two of our own counts is assumed to have. Returns `None` unless the metric
 /// is such a count, or the exponent of such a count.
 pub(super) fn assumed_sigma(metric_name: &str, setup: &Setup) -> Option<f64> {
-    if Metric::split_growth(metric_name).1 != INSTRUCTIONS {
+    if Metric::split_prefix(metric_name).1 != INSTRUCTIONS {
         return None;
     }
     match Meter::of_setup(setup)?.0 {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::gate::{Gate, watched_minimum};
 use super::selection::is_selected;
 use super::threshold::FINEST_PRECISION;
-use crate::model::{Basis, Comparison, MetricKind, Percent, Table};
+use crate::model::{Basis, Comparison, MetricKind, Percent, RUN_TIME, Table};
 
 /// The precision to reach if the user names none and the gate's threshold is no finer.
 const DEFAULT_PRECISION: f64 = 0.01;
@@ -19,20 +19,24 @@ pub(crate) struct Goal {
     /// The names or prefixes of the metrics to refine. An empty list means the watched metrics and the steadiest
     /// measure of each cost.
     pub metric_names: Vec<String>,
+    /// Whether to refine the programs' run time even where their instructions are known. Fewer instructions do not always
+    /// take less time, so a reader wants both.
+    pub wants_run_time: bool,
     pub gate: Gate,
     /// A project's watched metrics, each with a threshold of its own.
     pub watch: BTreeMap<String, Percent>,
 }
 
 impl Goal {
-    pub(crate) fn is_reached(&self, comparison: &Comparison) -> bool {
-        comparison.tables.iter().all(|table| self.is_reached_in(table))
+    /// The tables that further rounds should refine.
+    pub(crate) fn unreached<'a>(&'a self, comparison: &'a Comparison) -> impl Iterator<Item = &'a Table> {
+        comparison.tables.iter().filter(|table| !self.is_reached_in(table))
     }
 
-    pub(crate) fn is_reached_in(&self, table: &Table) -> bool {
+    fn is_reached_in(&self, table: &Table) -> bool {
         let minimum = watched_minimum(&self.watch, &table.metric_name);
         let is_wanted = if self.metric_names.is_empty() {
-            table.judged || minimum.is_some()
+            table.judged || minimum.is_some() || (self.wants_run_time && table.metric_name == RUN_TIME)
         } else {
             is_selected(&self.metric_names, &table.metric_name)
         };
@@ -40,7 +44,7 @@ impl Goal {
         let can_be_refined = table.lower_is_better().is_some()
             && table.kind != MetricKind::Growth
             && table.geomean.change.is_some()
-            && !matches!(table.geomean.basis, None | Some(Basis::Exact | Basis::Meter));
+            && !matches!(table.geomean.basis, None | Some(Basis::Exact | Basis::Meter | Basis::SameProgram));
         if !is_wanted || !can_be_refined {
             return true;
         }

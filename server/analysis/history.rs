@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::noise::Spread;
-use crate::model::{Metric, MetricKind, Repeatability, Results, RowName};
+use crate::model::{Metric, MetricKind, Programs, Repeatability, Results, RowName};
 
 /// How many earlier runs the noise is taken from.
 pub(crate) const HISTORY_RUNS: usize = 40;
@@ -32,7 +32,9 @@ pub(crate) trait EarlierRun: Sync {
     fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]);
 
     /// How well repeated counts agreed. Only a run's totals carry this.
-    fn repeatability(&self) -> Option<&Repeatability>;
+    fn repeatability(&self, metric_name: &str) -> Option<&Repeatability>;
+
+    fn programs(&self) -> &Programs;
 }
 
 impl EarlierRun for Results {
@@ -49,13 +51,17 @@ impl EarlierRun for Results {
         }
     }
 
-    fn repeatability(&self) -> Option<&Repeatability> {
-        self.repeatability_of_files.as_ref()
+    fn repeatability(&self, metric_name: &str) -> Option<&Repeatability> {
+        self.repeatability_of_files.get(metric_name)
+    }
+
+    fn programs(&self) -> &Programs {
+        &self.programs
     }
 }
 
 /// The comparable runs that came before a comparison, oldest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct NoiseHistory<'a> {
     pub totals: Vec<&'a dyn EarlierRun>,
     /// The same runs with their files. They are needed only to judge files.

@@ -8,8 +8,8 @@ use super::pair::Pair;
 use super::samples::{self, RowValues};
 use super::{counts, paired};
 use crate::model::{
-    Aggregate, Basis, BenchmarkRow, Delta, Geomean, INSTRUCTIONS, Meter, Metric, MetricKind, Repeatability, Results,
-    RowName, Setup, Variance, Verdict,
+    Aggregate, Basis, BenchmarkRow, COUNTS, Delta, Geomean, INSTRUCTIONS, Meter, Metric, MetricKind, RUN_INSTRUCTIONS,
+    Repeatability, Results, RowName, Setup, Variance, Verdict,
 };
 
 /// Exact changes that cancel out may leave this much of a mean of logarithms, through rounding.
@@ -95,6 +95,7 @@ pub(super) struct Judge<'a> {
 
 /// What the files that were counted twice have shown.
 struct Recounts<'a> {
+    metric_name: &'static str,
     /// Whether the caller already knows that the counts of both sides repeat exactly.
     are_repeating: bool,
     /// Each side's benchmarks, and how well they repeat.
@@ -123,7 +124,8 @@ impl Recounts<'_> {
             };
             Some(Variance { value: of_benchmark.value.max(of_file), ..of_benchmark })
         });
-        let earlier = self.earlier.iter().filter_map(|run| Some(variance(run.names(), run.repeatability()?)));
+        let earlier =
+            self.earlier.iter().filter_map(|run| Some(variance(run.names(), run.repeatability(self.metric_name)?)));
         counts::measured(own, || earlier.collect())
     }
 }
@@ -136,8 +138,10 @@ impl<'a> Judge<'a> {
         aggregate: Aggregate,
         is_mismatched: bool,
     ) -> Judge<'a> {
-        let of_side = |results: &Results| Some((Results::benchmarks(&results.names), results.repeatability()?));
-        let recounts = (metric_name == INSTRUCTIONS).then(|| Recounts {
+        let of_side =
+            |results: &Results| Some((Results::benchmarks(&results.names), results.repeatability(metric_name)?));
+        let recounts = COUNTS.into_iter().find(|count| *count == metric_name).map(|metric_name| Recounts {
+            metric_name,
             are_repeating: false,
             sides: [pair.from.results, pair.to.results].map(of_side),
             earlier: &pair.history.totals,
@@ -156,7 +160,12 @@ impl<'a> Judge<'a> {
     /// A judge for runs of one `setup` of which only the totals are known.
     pub(super) fn for_totals(metric_name: &str, metric: Metric, setup: &Setup, has_steady_counts: bool) -> Judge<'a> {
         let assumed_sigma = counts::assumed_sigma(metric_name, setup);
-        let recounts = Recounts { are_repeating: has_steady_counts, sides: [None, None], earlier: &[] };
+        let recounts = Recounts {
+            metric_name: INSTRUCTIONS,
+            are_repeating: has_steady_counts && metric_name != RUN_INSTRUCTIONS,
+            sides: [None, None],
+            earlier: &[],
+        };
         Judge {
             metric,
             aggregate: Aggregate::Best,

@@ -22,6 +22,7 @@ impl<'a> From<&'a Run> for ComparedRun<'a> {
 }
 
 /// An old and a new run to compare. Both runs have the same catalog.
+#[derive(Clone)]
 pub(crate) struct Pair<'a> {
     pub from: ComparedRun<'a>,
     pub to: ComparedRun<'a>,
@@ -33,6 +34,16 @@ pub(crate) struct Pair<'a> {
 impl<'a> Pair<'a> {
     pub(crate) fn without_history(from: ComparedRun<'a>, to: ComparedRun<'a>) -> Pair<'a> {
         Pair { from, to, history: NoiseHistory::default(), listed: Vec::new() }
+    }
+
+    /// Returns the same pair, with other results for its old and its new run if any are given.
+    pub(super) fn with_results(&self, results: Option<&'a [Results; 2]>) -> Pair<'a> {
+        let mut pair = self.clone();
+        if let Some([old, new]) = results {
+            pair.from.results = old;
+            pair.to.results = new;
+        }
+        pair
     }
 
     pub(super) fn is_interleaved(&self) -> bool {

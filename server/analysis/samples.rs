@@ -38,6 +38,12 @@ impl RowValues {
         RowValues { values, paired: None }
     }
 
+    /// Gives the new side the old side's value, for a row whose difference is known to be noise.
+    pub(super) fn as_unchanged(self) -> RowValues {
+        let [old, new] = self.values;
+        RowValues { values: [old, new.and(old)], paired: self.paired.map(|paired| Variance { value: 0.0, ..paired }) }
+    }
+
     pub(super) fn numbers(self) -> [Option<f64>; 2] {
         self.values.map(|side| side.map(|side| side.value))
     }

@@ -4,11 +4,12 @@ use super::comparable::{describe_mismatch, mismatched_keys};
 use super::history::HistorySteps;
 use super::judge::{Judge, RowContext};
 use super::pair::{AlignedRow, Pair};
+use super::programs::have_same_program;
 use super::samples::RowValues;
 use super::values::ValueReader;
 use crate::model::{
     Basis, BenchmarkRow, Change, CompareOptions, CounterTotals, Delta, Exactness, FileRow, Geomean, Metric, MetricKind,
-    RowName, Table, setup_key,
+    RUN, RowName, Table, Verdict,
 };
 
 /// How many noisy values of each sort a comparison shows. The more values there are, the further a value must stand out
@@ -40,7 +41,28 @@ pub(super) fn table(
     };
     // Only probes have an exponent, and their files have none.
     let is_growth = metric.kind == MetricKind::Growth;
-    let has_row = |group: &&[AlignedRow]| !is_growth || values.of_row(&group[0]).values.iter().any(Option::is_some);
+    let is_of_programs = metric_name.starts_with(RUN);
+    let has_value = |row: &AlignedRow| values.of_row(row).values.iter().any(Option::is_some);
+    let has_row = |group: &&[AlignedRow]| {
+        if is_of_programs {
+            group.iter().any(has_value) || values.failures(group) > 0
+        } else {
+            !is_growth || has_value(&group[0])
+        }
+    };
+    let has_same_program = |benchmark: &str| {
+        is_of_programs
+            && metric.is_a_time(metric_name)
+            && mismatched.is_empty()
+            && have_same_program(pair.from.results, pair.to.results, benchmark)
+    };
+    let delta = |sides: RowValues, context: RowContext| {
+        let delta = judge.delta(sides, context);
+        if delta.change.is_some() && has_same_program(context.benchmarks[0]) {
+            return Delta { verdict: Verdict::Unchanged, basis: Some(Basis::SameProgram), ..delta };
+        }
+        delta
+    };
     let all = || aligned.chunk_by(|a, b| a.name.benchmark == b.name.benchmark).filter(has_row);
     let (groups, totals): (Vec<&[AlignedRow]>, Vec<RowValues>) =
         all().map(|group| (group, values.of_benchmark(group))).filter(|(_, sides)| !is_short(sides)).unzip();
@@ -52,7 +74,8 @@ pub(super) fn table(
     };
 
     let file_row = |row: &AlignedRow, total: RowValues| {
-        if is_growth {
+        let is_of_other_step = if is_of_programs { !row.name.is_run() && !has_value(row) } else { row.name.is_run() };
+        if is_growth || is_of_other_step {
             return None;
         }
         let file = row.name.file.clone()?;
@@ -64,7 +87,7 @@ pub(super) fn table(
             steps: file_steps.of(row.name),
             shown: shown.files.max(aligned.len()),
         };
-        Some(FileRow { file, delta: judge.delta(sides, context), failed: values.failures(std::slice::from_ref(row)) })
+        Some(FileRow { file, delta: delta(sides, context), failed: values.failures(std::slice::from_ref(row)) })
     };
     let rows = groups.iter().zip(&totals).zip(&benchmarks).map(|((group, &total), &benchmark)| {
         let name = RowName::of_benchmark(benchmark);
@@ -72,7 +95,7 @@ pub(super) fn table(
         let context = RowContext { benchmarks: &[benchmark], share: 1.0, steps: steps.of(&name), shown };
         let files = group.iter().filter_map(|row| file_row(row, total));
         BenchmarkRow {
-            delta: judge.delta(total, context),
+            delta: delta(total, context),
             benchmark: name.benchmark,
             failed: values.failures(group),
             files: options.details.then(|| by_change(files, |row| &row.delta)),
@@ -81,7 +104,16 @@ pub(super) fn table(
     let mut rows = by_change(rows, |row| &row.delta);
     let context =
         RowContext { benchmarks: &benchmarks, share: 1.0, steps: &steps.geomean, shown: shown.geomeans.max(1) };
-    let mut geomean = judge.geomean(&totals, &rows, context);
+    let without_known_noise = totals
+        .iter()
+        .zip(&benchmarks)
+        .map(|(&sides, benchmark)| if has_same_program(benchmark) { sides.as_unchanged() } else { sides });
+    let mut geomean = judge.geomean(&Vec::from_iter(without_known_noise), &rows, context);
+    let mut compared = rows.iter().filter(|row| row.delta.change.is_some());
+    if geomean.change.is_some() && compared.all(|row| row.delta.basis == Some(Basis::SameProgram)) {
+        let basis = Some(Basis::SameProgram);
+        geomean = Geomean { verdict: Verdict::Unchanged, interval: None, noise: None, basis, ..geomean };
+    }
     if mismatched.is_empty()
         && let Some(step) = pair.listed.iter().find(|step| step.metric_name == metric_name)
     {
@@ -125,9 +157,7 @@ fn metric_of(metric_name: &str, pair: &Pair) -> Metric {
 /// Describes each difference between the two runs' setups that affects `metric`.
 fn mismatched(metric: Metric, pair: &Pair) -> Vec<String> {
     let Pair { from, to, .. } = pair;
-    let is_experiment = from.stream.config != to.stream.config;
-    let keys =
-        mismatched_keys(metric, from.setup, to.setup).filter(|key| !(is_experiment && *key == setup_key::COMMANDS));
+    let keys = mismatched_keys(metric, from.setup, to.setup).filter(|key| !pair.is_meant_to_differ_in(key));
     let mut parts: Vec<String> = keys.map(|key| describe_mismatch(key, from.setup, to.setup)).collect();
     if from.stream.machine != to.stream.machine && !metric.is_exact() {
         parts.push(format!("machine ({} → {})", from.stream.machine, to.stream.machine));

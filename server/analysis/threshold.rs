@@ -48,7 +48,7 @@ impl Worsening {
         let worse = format!("{subject} is {:.2}% worse", self.size * 100.0);
         let is_likely = self.noise.is_some_and(|noise| self.size.ln_1p() > LIKELY_SIGMAS * noise);
         match (self.verdict, self.basis) {
-            (Verdict::Unchanged, Some(Basis::Exact | Basis::Meter)) => ThresholdCheck::Within,
+            (Verdict::Unchanged, Some(Basis::Exact | Basis::Meter | Basis::SameProgram)) => ThresholdCheck::Within,
             (Verdict::Unknown, Some(Basis::OneValue) | None) => {
                 ThresholdCheck::Beyond(format!("{worse}, going by one value a side, whose noise is not known"))
             }

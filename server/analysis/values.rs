@@ -14,7 +14,7 @@ pub(super) struct ValueReader<'a> {
 
 impl<'a> ValueReader<'a> {
     pub(super) fn new(metric_name: &str, metric: Metric, pair: &Pair<'a>, aggregate: Aggregate) -> ValueReader<'a> {
-        let views = [pair.from, pair.to].map(|side| side.results.view_as(metric_name, metric));
+        let views = [pair.from, pair.to].map(|side| side.results.view_to_compare(metric_name, metric));
         ValueReader { metric, views, aggregate, is_paired: aggregate == Aggregate::Best && pair.is_interleaved() }
     }
 
@@ -67,6 +67,10 @@ impl<'a> ValueReader<'a> {
         let files = &rows[usize::from(rows[0].name.file.is_none())..];
         let has_own = [0, 1].map(|side| self.has_own(rows, side));
         let wholes = || RowValues::unpaired([0, 1].map(|side| self.whole(rows, side)));
+        // Code that is wrong on one side only may have gained anything by that, so nothing of it is compared.
+        if files.iter().any(|row| row.name.is_run() && self.has_failed(row, 0) != self.has_failed(row, 1)) {
+            return wholes();
+        }
         // A benchmark's own result includes its failed files, so with a failure only the files can be compared.
         if files.is_empty() || (has_own.contains(&true) && self.failures(rows) == 0) {
             return if has_own == [true; 2] { self.of_row(&rows[0]) } else { wholes() };

@@ -13,7 +13,7 @@ use super::sides::{SidesArgs, gate_exit_code};
 use super::terminal::print;
 use crate::forge::{Forge, ForgeError, GITHUB_API, Posted, PullRequest, marker};
 use crate::model::abridged_list;
-use crate::report::{comment, has_regression};
+use crate::report::{full_comment, has_regression, overview};
 
 const JOB_SUMMARY_BYTES: usize = 1 << 20;
 
@@ -34,6 +34,9 @@ pub(super) struct CommentArgs {
     /// Start no comment unless something regressed or the gate fails; an earlier one is still brought up to date
     #[arg(long)]
     only_on_regression: bool,
+    /// Show every metric and row, and not one table with the metrics that matter most
+    #[arg(long, short)]
+    all: bool,
     /// Print the comment and post nothing
     #[arg(long)]
     dry_run: bool,
@@ -52,13 +55,14 @@ pub(super) async fn main(options: CommentArgs) -> Result<ExitCode> {
         options.forge.unwrap_or(if env_variable("GITLAB_CI").is_some() { Forge::Gitlab } else { Forge::Github });
     let mut compared = options.sides.compare().await?;
     let reasons = options.sides.judge(&compared);
-    if !compared.parts.is_empty() {
+    if !compared.parts.is_empty() && !options.all {
         compared.comparison.tables.retain(|table| !compared.parts.contains(&table.metric_name));
         compared.comparison.warnings.push(format!("Not shown without -m: {}.", abridged_list(&compared.parts)));
     }
     let comparison = &compared.comparison;
     let link = options.link.as_ref().or(compared.page.as_ref());
-    let render = |limit| comment(comparison, &reasons, link, limit);
+    let write = if compared.suits_an_overview && !options.all { overview::markdown } else { full_comment };
+    let render = |limit| write(comparison, &reasons, link, limit);
     let marker = marker(&options.id);
     let body = marker.clone() + &render(forge.comment_limit() - marker.len());
     let is_wanted =

@@ -4,6 +4,8 @@
 pub(super) const EXAMPLES: &str = "\
 demo
 demo --listen 127.0.0.1:9000 --dir demo
+bench 'clang-19 -O2' 'clang-22 -O2' --run
+bench gcc clang --suite build/compile_commands.json
 init
 init --repository https://example.org/mycc.git
 serve
@@ -29,7 +31,9 @@ import mycc.jsonl --project mycc --database postgres://optrack@db/optrack --with
 export --project mycc -o mycc.jsonl
 backup monday.db --database sqlite://optrack.db
 suite build real
+suite build real --sources
 suite capture --out suite -- make
+suite import build/compile_commands.json --out suite
 completions bash";
 
 pub(super) fn add_to(command: clap::Command) -> clap::Command {

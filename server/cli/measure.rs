@@ -29,6 +29,10 @@ pub(super) struct MeasureArgs {
     /// An argument for a further execution that times the passes, such as '-ftime-trace={timings}'; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     timings: Vec<String>,
+    /// An argument for a further execution whose remarks are counted, such as '-foptimization-record-file={remarks}';
+    /// may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    remarks: Vec<String>,
     /// In place of the options above; a config's `build` passes it
     #[arg(long, hide = true)]
     recipe: Option<PathBuf>,
@@ -65,9 +69,11 @@ pub(super) async fn main(options: MeasureArgs) -> Result<ExitCode> {
                 meter: chosen.meter,
                 limits,
                 timings: options.timings.clone(),
+                remarks: options.remarks.clone(),
                 recounts: true,
                 may_go_uncounted: chosen.is_automatic,
             },
+            counting_slots: None,
             arguments: Vec::new(),
             benchmarks: Vec::new(),
             exclude: Vec::new(),

@@ -2,6 +2,7 @@
 
 mod backend;
 mod backup;
+mod bench;
 mod column_flags;
 mod comment;
 mod compare;
@@ -12,6 +13,7 @@ mod export;
 mod flags;
 mod import;
 mod init;
+mod local;
 mod logging;
 mod measure;
 mod request;
@@ -50,6 +52,8 @@ struct Cli {
 enum CliCommand {
     /// Measure a sample history with the built-in optimizer, and serve it
     Demo(demo::DemoArgs),
+    /// Compare two C or C++ compilers, or two sets of flags, without any settings
+    Bench(bench::BenchArgs),
     /// Write a first optrack.toml for a repository
     Init(init::InitArgs),
     /// Serve pages and the API, and measure the projects of the settings file
@@ -75,7 +79,7 @@ enum CliCommand {
     Import(import::ImportArgs),
     /// Write all that a project holds as JSON Lines, which `import` reads back
     Export(export::ExportArgs),
-    /// Make a suite of real IR
+    /// Make a suite from real code
     #[command(subcommand)]
     Suite(suite::SuiteCommand),
     /// Copy a SQLite database, even while a server is using it
@@ -85,6 +89,13 @@ enum CliCommand {
         #[arg(value_enum)]
         shell: clap_complete::Shell,
     },
+}
+
+impl CliCommand {
+    fn runs_foreign_code(&self) -> bool {
+        use CliCommand::{Bench, Demo, Init, Run, Serve, Worker};
+        matches!(self, Serve(_) | Worker(_) | Run(_) | Bench(_) | Init(_) | Demo(_))
+    }
 }
 
 fn command_definition() -> clap::Command {
@@ -97,7 +108,7 @@ pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
     measure::complete_for_cargo(&mut args);
     let matches = command_definition().get_matches_from(args);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if matches!(cli.command, CliCommand::Serve(_) | CliCommand::Worker(_) | CliCommand::Run(_) | CliCommand::Demo(_))
+    if cli.command.runs_foreign_code()
         && let Err(error) = secrets::scrub_process()
     {
         eprintln!("warning: builds may be able to read this process's secrets in /proc: {error:#}");
@@ -122,6 +133,7 @@ pub(crate) fn main(mut args: Vec<OsString>) -> ExitCode {
 async fn dispatch(command: CliCommand) -> Result<ExitCode> {
     match command {
         CliCommand::Demo(options) => demo::main(options).await?,
+        CliCommand::Bench(options) => return bench::main(options).await,
         CliCommand::Serve(options) => serve::main(options).await?,
         CliCommand::Worker(options) => worker::main(options).await?,
         CliCommand::Measure(options) => return measure::main(options).await,
@@ -158,7 +170,7 @@ mod tests {
             assert!(subcommand.get_after_help().is_some(), "{subcommand}");
         }
         for line in examples::EXAMPLES.lines() {
-            command.clone().try_get_matches_from(format!("optrack {line}").split(' ')).unwrap();
+            command.clone().try_get_matches_from(shlex::split(&format!("optrack {line}")).unwrap()).unwrap();
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Optimization remarks, in the YAML that LLVM's `-pass-remarks-output` and clang's `-fsave-optimization-record` write.
 
+use std::collections::BTreeMap;
+use std::io::BufRead;
+
 use anyhow::{Result, ensure};
 use saphyr_parser::{Event, Parser};
 
-use crate::model::Remark;
+use crate::model::{REMARKS, Remark, limits};
 
 /// The deepest nesting that is read. Real files need four levels: a remark, its arguments, one argument, and that
 /// argument's location.
@@ -71,6 +74,28 @@ pub(crate) fn read_remarks(bytes: &[u8]) -> Result<Vec<Remark>> {
     Ok(remarks)
 }
 
+/// Counts the remarks of each pass, as `remarks.PASS.passed` and `remarks.PASS.missed`. The file of a large source can
+/// take gigabytes, so this reads only the two lines that start a remark.
+pub(crate) fn count_remarks(file: impl BufRead) -> Result<BTreeMap<String, f64>> {
+    let mut counts = BTreeMap::new();
+    let mut kind = None;
+    for line in file.split(b'\n') {
+        let line = line?;
+        if let Some(tag) = line.strip_prefix(b"---") {
+            kind = match tag.trim_ascii() {
+                b"!Passed" => Some("passed"),
+                b"!Missed" => Some("missed"),
+                _ => None,
+            };
+        } else if let Some((kind, pass)) = kind.zip(line.strip_prefix(b"Pass:")) {
+            let name = format!("{REMARKS}{}.{kind}", String::from_utf8_lossy(pass).trim().trim_matches(['\'', '"']));
+            limits::check_name(&name).map_err(|problem| anyhow::anyhow!("a pass's name {problem}"))?;
+            *counts.entry(name).or_default() += 1.0;
+        }
+    }
+    Ok(counts)
+}
+
 fn end_value(open: &mut [OpenCollection]) {
     if let Some(OpenCollection::Map { key }) = open.last_mut() {
         *key = None;
@@ -106,6 +131,8 @@ mod tests {
         );
         assert_eq!(first.location, crate::model::SourceLocation { file: "a b.c".into(), line: 3, column: 9 });
         assert_eq!(second.kind, "Passed");
+        let counts = count_remarks(format!("{text}{text}--- !Analysis\nPass: size\n").as_bytes()).unwrap();
+        assert_eq!(counts, [("remarks.inline.missed".into(), 2.0), ("remarks.licm.passed".into(), 2.0)].into());
         assert!(read_remarks(b"").unwrap().is_empty());
     }
 

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::model::ErrorCode;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
         (text, _, true) => {

@@ -97,6 +97,12 @@ impl Repository {
         self.resolve(&kept).await
     }
 
+    /// The branch that a clone of `remote` would check out.
+    pub(crate) async fn default_branch(&self, remote: &str) -> Result<Option<String>> {
+        let listed = self.run(&["ls-remote", "--symref", "--", remote, "HEAD"]).await?;
+        Ok(listed.lines().find_map(|line| Some(line.strip_prefix("ref: refs/heads/")?.split('\t').next()?.into())))
+    }
+
     pub(super) async fn fetch_refs(&self, remote: &str, refspec: &str) -> Result<()> {
         // Without `--update-shallow`, a fetch from a shallow clone succeeds and keeps nothing.
         let options = ["fetch", "--quiet", "--no-tags", "--update-shallow", "--no-recurse-submodules"];

@@ -5,23 +5,21 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::file;
 use super::files::{recreate_folder, remove};
-use super::fixed_paths::FixedPaths;
-use super::side::BuiltCompiler;
 use crate::model::{ArtifactKind, FileArtifacts, RowName, content_digest, limits};
 
 const MAX_PROBLEM_CHARS: usize = 500;
 
 /// One input of a suite, after its last round.
 pub(super) struct MeasuredInput<'a> {
-    pub side: &'a BuiltCompiler<'a>,
-    pub fixed_paths: &'a FixedPaths,
+    pub config: &'a str,
     /// The input's index in the suite.
     pub index: usize,
     pub name: &'a RowName,
+    /// Why the compiler wrote no remarks, if it was asked to and failed.
+    pub remarks_problem: Option<&'a str>,
 }
 
 /// Collects artifacts in a folder, in which each file is named by its digest.
@@ -50,9 +48,9 @@ impl ArtifactCollector {
         self.by_config.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns the path at which the output of the input with this index waits for [`ArtifactCollector::collect`].
-    pub(super) fn pending_output(&self, index: usize) -> PathBuf {
-        self.folder.join(format!("input-{index}"))
+    /// Returns the path at which an artifact of the input with this index waits for [`ArtifactCollector::collect`].
+    pub(super) fn pending(&self, kind: ArtifactKind, index: usize) -> PathBuf {
+        self.folder.join(format!("{kind:?}-{index}"))
     }
 
     /// Collects the artifacts of every kind for one input. An error is only recorded, because the measurement is
@@ -65,7 +63,7 @@ impl ArtifactCollector {
         };
         let mut problems = Vec::new();
         for kind in ArtifactKind::ALL {
-            match self.produce_and_store(kind, input).await {
+            match self.store_pending(kind, input).await {
                 Ok(Some(digest)) => artifacts.set_digest(kind, digest),
                 Ok(None) => {}
                 Err(error) => {
@@ -78,18 +76,25 @@ impl ArtifactCollector {
             artifacts.problem = Some(problems.join("\n").replace('\0', ""));
         }
         if artifacts.problem.is_some() || artifacts.digests().next().is_some() {
-            self.by_config().entry(input.side.name.into()).or_default().push(artifacts);
+            self.by_config().entry(input.config.into()).or_default().push(artifacts);
         }
     }
 
     /// Returns the artifact's digest, or `None` if the input has no artifact of this kind.
-    async fn produce_and_store(&self, kind: ArtifactKind, input: &MeasuredInput<'_>) -> Result<Option<String>> {
-        let produced = match kind {
-            ArtifactKind::Output => Some(self.pending_output(input.index)).filter(|path| path.exists()),
-            ArtifactKind::Remarks => produce_remarks(input).await?,
-        };
-        let Some(path) = produced else { return Ok(None) };
-        self.store(&path).await.map(Some)
+    async fn store_pending(&self, kind: ArtifactKind, input: &MeasuredInput<'_>) -> Result<Option<String>> {
+        if let (ArtifactKind::Remarks, Some(problem)) = (kind, input.remarks_problem) {
+            bail!("{problem}");
+        }
+        let path = self.pending(kind, input.index);
+        if path.exists() { self.store(&path).await.map(Some) } else { Ok(None) }
+    }
+
+    /// Removes what is still pending for an input, which the next config must not find.
+    pub(super) fn discard(&self, index: usize) {
+        for kind in ArtifactKind::ALL {
+            // An error must not fail the measurement.
+            let _ = remove(&self.pending(kind, index));
+        }
     }
 
     /// Moves the file at `path` into the folder, and returns its digest.
@@ -116,17 +121,4 @@ impl Drop for ArtifactCollector {
         // If this fails, the next job removes the folder.
         let _ = remove(&self.folder);
     }
-}
-
-/// Returns the file of remarks, or `None` if the config asks for no remarks.
-async fn produce_remarks(input: &MeasuredInput<'_>) -> Result<Option<PathBuf>> {
-    if input.side.config.remarks.is_empty() {
-        return Ok(None);
-    }
-    let path = input.fixed_paths.scratch.join("remarks.yaml");
-    // A compiler that has no remarks may write no file.
-    std::fs::write(&path, "")?;
-    let result = file::write_remarks(input.side, input.fixed_paths, input.name, &path).await?;
-    result.map_err(|failure| anyhow!("with the `remarks` arguments, the compiler {}", failure.text))?;
-    Ok(Some(path))
 }

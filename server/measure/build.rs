@@ -76,6 +76,7 @@ impl Harness<'_> {
             limits: ProcessLimits { seconds: plan.build_timeout_seconds, memory_mib: None },
             mode: LaunchMode::Plain,
             log: Some(self.log),
+            printed: None,
         };
         let Err(failure) = launch.run().await? else { return Ok(()) };
         Err(BuildFailure { log: format!("The build {}", failure.text), has_timed_out: failure.status.is_none() }.into())

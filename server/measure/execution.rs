@@ -1,4 +1,4 @@
-//! Measures one compiler command. One execution is timed, and extra executions count instructions and time the passes.
+//! Measures one command. One execution is timed. Extra executions count instructions, time the passes and write remarks.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -11,9 +11,10 @@ use super::files::remove;
 use super::launcher::LaunchMode;
 use super::log::OutputLog;
 use super::patterns::fill_placeholders;
+use super::printed::Printed;
 use super::process::{CommandFailure, CommandResult, Environment, Launch, ProcessLimits};
 use super::{sizes, valgrind};
-use crate::formats::{read_stats, read_timings};
+use crate::formats::{count_remarks, read_stats, read_timings};
 use crate::model::{Config, INSTRUCTIONS, Meter, RowName};
 
 pub(super) type MetricValues = BTreeMap<String, f64>;
@@ -22,7 +23,13 @@ pub(super) const MULTIPLEXED: &str = "the counters are shared with something els
      other profilers, run `sysctl kernel.nmi_watchdog=0`, and on a processor with two kinds of cores use `taskset`";
 /// How much of a failed compiler's standard error is kept.
 const STDERR_BYTES: usize = 8 << 10;
-const STATS_BYTES: u64 = 1 << 20;
+/// gcc's statistics have lines for every function.
+const STATS_BYTES: u64 = 64 << 20;
+/// How much of the standard error is searched for the times of passes.
+const TIMINGS_LOG_BYTES: usize = 1 << 20;
+const REMARK_LOG_BYTES: usize = 400;
+/// A file without remarks has this counter at zero, which shows that its remarks were counted.
+pub(super) const NO_REMARKS: &str = "remarks.none.passed";
 const TIMINGS_BYTES: u64 = 256 << 20;
 /// How often an execution is tried when its counts come out multiplexed.
 const COUNTING_TRIES: usize = 3;
@@ -34,6 +41,8 @@ pub(crate) struct Method {
     pub limits: ProcessLimits,
     /// The arguments for the execution that times the passes.
     pub timings: Vec<String>,
+    /// The arguments for the execution that writes remarks.
+    pub remarks: Vec<String>,
     /// This is set in the first round, in which a whole build counts some of its files twice and traces one file.
     pub recounts: bool,
     /// If this is set, a file that valgrind cannot run is only timed. Otherwise such a file is an error.
@@ -41,10 +50,10 @@ pub(crate) struct Method {
 }
 
 impl Method {
-    /// Counting under valgrind is expensive, so only the first round does it, unless `keeps_counting` is set.
-    pub(super) fn of(config: &Config, meter: Meter, round: u64, keeps_counting: bool) -> Method {
+    pub(super) fn of(config: &Config, meter: Meter, round: u64) -> Method {
         Method {
-            meter: if meter == Meter::Cachegrind && round > 0 && !keeps_counting { Meter::Time } else { meter },
+            meter,
+            remarks: if round == 0 { config.remarks.clone() } else { Vec::new() },
             recounts: round == 0,
             may_go_uncounted: false,
             limits: ProcessLimits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
@@ -65,6 +74,8 @@ pub(super) struct Execution<'a> {
     /// Where the timed execution's output is moved to.
     pub kept_output: Option<&'a Path>,
     pub stats: Option<&'a Path>,
+    /// This receives the standard output of a generated program.
+    pub printed: Option<&'a Printed>,
     /// The folder for the files that the extra executions write.
     pub scratch: &'a Path,
 }
@@ -124,8 +135,8 @@ impl Execution<'_> {
         if let Some(stats) = self.stats {
             remove(stats)?;
         }
-        let Execution { folder, environment, .. } = *self;
-        Ok(Launch { command, folder, environment, limits: self.method.limits, mode: LaunchMode::Steady, log })
+        let Execution { folder, environment, printed, .. } = *self;
+        Ok(Launch { command, folder, environment, limits: self.method.limits, mode: LaunchMode::Steady, log, printed })
     }
 
     async fn time(&self, is_passed_through: bool) -> CommandResult<MetricValues> {
@@ -169,16 +180,45 @@ impl Execution<'_> {
         Ok(self.launch(self.command, Some(&OutputLog::new(STDERR_BYTES)))?.run().await?.map(drop))
     }
 
+    /// Runs the command unmeasured, with the build's own standard output and error.
+    pub(super) async fn pass_through(&self) -> CommandResult<()> {
+        Ok(self.launch(self.command, None)?.run().await?.map(drop))
+    }
+
+    /// Runs the command unmeasured, and at random addresses.
+    pub(super) async fn run_randomized(&self) -> CommandResult<()> {
+        let log = OutputLog::new(STDERR_BYTES);
+        Ok(Launch { mode: LaunchMode::Plain, ..self.launch(self.command, Some(&log))? }.run().await?.map(drop))
+    }
+
+    /// Returns the command with further `arguments`, in which `placeholder` stands for `file`.
+    fn command_with(&self, arguments: &[String], placeholder: &str, file: &Path) -> Vec<OsString> {
+        let file = file.to_string_lossy();
+        let arguments = arguments.iter().map(|word| fill_placeholders(word, &[(placeholder, &file)]).into());
+        self.command.iter().cloned().chain(arguments).collect()
+    }
+
+    /// Has the compiler write its remarks to `file`, and counts them.
+    pub(super) async fn count_remarks(&self, file: &Path) -> CommandResult<MetricValues> {
+        // A compiler that has no remarks may write no file.
+        std::fs::write(file, "")?;
+        let command = self.command_with(&self.method.remarks, "{remarks}", file);
+        if let Err(failure) = self.launch(&command, Some(&OutputLog::new(REMARK_LOG_BYTES)))?.run().await? {
+            return Ok(Err(failure));
+        }
+        let count = || count_remarks(std::io::BufReader::new(std::fs::File::open(file)?));
+        Ok(match count() {
+            Ok(counts) if counts.is_empty() => Ok([(NO_REMARKS.into(), 0.0)].into()),
+            Ok(counts) => Ok(counts),
+            Err(error) => Err(format!("wrote remarks that cannot be read: {error:#}").into()),
+        })
+    }
+
     async fn time_passes(&self) -> CommandResult<MetricValues> {
         let file = self.scratch.join("timings.json");
         remove(&file)?;
-        let arguments = self
-            .method
-            .timings
-            .iter()
-            .map(|word| fill_placeholders(word, &[("{timings}", &file.to_string_lossy())]).into());
-        let command: Vec<OsString> = self.command.iter().cloned().chain(arguments).collect();
-        let log = OutputLog::new(STATS_BYTES as usize);
+        let command = self.command_with(&self.method.timings, "{timings}", &file);
+        let log = OutputLog::new(TIMINGS_LOG_BYTES);
         if let Err(failure) = self.launch(&command, Some(&log))?.run().await? {
             return Ok(Err(format!("{:.STDERR_BYTES$}", failure.text).into()));
         }

@@ -13,10 +13,15 @@ const INHERITED: [&str; 6] = ["PATH", "HOME", "LD_LIBRARY_PATH", "CARGO_HOME", "
 const FIXED: [(&str, &str); 3] = [("LC_ALL", "C"), ("TZ", "UTC"), ("SOURCE_DATE_EPOCH", "0")];
 
 /// Links that lead to one side's folders. They stay valid until they are linked to the other side's folders.
+#[derive(Clone)]
 pub(super) struct FixedPaths {
     pub checkout: PathBuf,
     pub suite: PathBuf,
+    /// The folder for what one command writes.
     pub scratch: PathBuf,
+    /// The folder for what the side's later steps need: its objects, its programs, or its whole build. It is the same
+    /// as `scratch`, unless several commands run at once.
+    pub kept: PathBuf,
 }
 
 impl FixedPaths {

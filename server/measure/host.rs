@@ -95,8 +95,7 @@ impl MeasurementLock {
     }
 
     /// Points the fixed path called `name` at `target`, and returns the fixed path.
-    pub(super) fn link(&mut self, name: &str, target: &Path) -> Result<PathBuf> {
-        self.check()?;
+    pub(super) fn link(&self, name: &str, target: &Path) -> Result<PathBuf> {
         let link = self.folder.join(name);
         let made = remove(&link).and_then(|()| Ok(std::os::unix::fs::symlink(std::path::absolute(target)?, &link)?));
         made.with_context(|| format!("cannot make the link {}", link.display()))?;

@@ -1,17 +1,17 @@
 //! Builds a checkout, and measures its compiler on a suite.
 //!
-//! Start at [`Harness`]. `groups` takes the host lock, `rounds` goes through the suite, `file` and `whole_build` make
-//! the compiler's commands, `execution` measures one command, and `process` starts it through the `launcher`.
+//! Start at [`Harness`]. `groups` takes the host lock, and `rounds` goes through the `steps` of each side. `command` and
+//! `whole_build` make the commands, `execution` measures one command, and `process` starts it through the `launcher`.
 
 mod artifacts;
 mod build;
 pub(crate) mod cache;
 pub(crate) mod capture;
+mod command;
 mod counters;
 mod descendants;
 pub(crate) mod disk;
 mod execution;
-mod file;
 mod file_digests;
 mod files;
 mod fixed_paths;
@@ -20,19 +20,27 @@ mod harness;
 mod helper_process;
 pub(crate) mod host;
 pub(crate) mod huge_pages;
+pub(crate) mod import;
 pub(crate) mod launcher;
 mod log;
+mod manifest;
 mod meter;
 mod native;
+mod parallel;
 mod patterns;
+mod printed;
 mod process;
 mod processor;
+mod program;
 pub(crate) mod real;
 mod recount;
 mod rounds;
 mod setup;
 mod side;
+mod side_folders;
+mod side_state;
 mod sizes;
+mod steps;
 mod suite;
 mod toolchain;
 mod trace;
@@ -49,5 +57,5 @@ pub(crate) use meter::{ChosenMeter, MeterChoice};
 pub(crate) use patterns::glob_matcher;
 pub(crate) use process::ProcessLimits;
 pub(crate) use side::BuiltCompiler;
-pub(crate) use suite::suite_digest;
+pub(crate) use suite::{suite_digest, uses_lto};
 pub(crate) use toolchain::Toolchain;

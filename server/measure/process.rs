@@ -18,8 +18,10 @@ use tokio::time::{sleep, timeout};
 use super::helper_process::{helper_command, spawn};
 use super::launcher::{self, LaunchMode, Usage};
 use super::log::OutputLog;
+use super::printed::Printed;
 use super::{descendants, disk, huge_pages};
 use crate::git::INHERITED_VARIABLES;
+use crate::model::limits;
 use crate::secrets;
 
 /// A measured compiler must do its work, and not take the result from a compiler cache. A config's `env` can override
@@ -52,6 +54,8 @@ pub(super) struct Launch<'a> {
     /// With a log, standard error goes to the log and standard output is dropped. Without a log, the command inherits
     /// both.
     pub log: Option<&'a OutputLog>,
+    /// If this is set, it receives the standard output.
+    pub printed: Option<&'a Printed>,
 }
 
 /// Why a command failed.
@@ -100,6 +104,20 @@ impl Launch<'_> {
                 log.read(stderr).await;
             }
         };
+        let mut stdout = child.stdout.take();
+        let mut read_printed = async || {
+            if let Some((printed, stdout)) = self.printed.zip(stdout.as_mut()) {
+                printed.read(stdout).await;
+            }
+        };
+        let has_printed_too_much = || self.printed.is_some_and(Printed::is_too_long);
+        let too_much = format!("printed more than {} MiB", limits::OUTPUT_BYTES >> 20);
+        let until_too_much_is_printed = async {
+            read_printed().await;
+            if !has_printed_too_much() {
+                std::future::pending().await
+            }
+        };
         let ProcessLimits { seconds, memory_mib } = self.limits;
         let over_memory = format!("passed the memory limit of {} MiB", memory_mib.unwrap_or_default());
         let mut report = Vec::new();
@@ -108,6 +126,7 @@ impl Launch<'_> {
             _ = socket.read_to_end(&mut report) => None,
             () = sleep(Duration::from_secs(seconds)) => Some(format!("was killed after the time limit of {seconds} s")),
             () = wait_until_over_memory(launcher, memory_mib) => Some(over_memory.clone()),
+            () = until_too_much_is_printed => Some(too_much.clone()),
             never = async { read_log().await; std::future::pending().await } => never,
         };
         group.has_ended = cut_short.is_none();
@@ -115,10 +134,12 @@ impl Launch<'_> {
         drop(group);
         let launcher = child.wait().await?;
         let _ = timeout(LAST_OUTPUT_WAIT, read_log()).await;
+        let _ = timeout(LAST_OUTPUT_WAIT, read_printed()).await;
 
         self.check_disk("")?;
         let (failure, status) = match (cut_short, serde_json::from_slice::<Usage>(&report)) {
             (Some(reason), _) => (reason, None),
+            (None, _) if has_printed_too_much() => (too_much, None),
             (None, Ok(usage)) if memory_mib.is_some_and(|limit| usage.max_rss_kib > limit * KIB_PER_MIB) => {
                 (over_memory, None)
             }
@@ -179,6 +200,10 @@ impl Launch<'_> {
         }
         if self.log.is_some() {
             launcher.stdout(Stdio::null()).stderr(Stdio::piped());
+        }
+        if let Some(printed) = self.printed {
+            printed.bytes().clear();
+            launcher.stdout(Stdio::piped());
         }
         spawn(launcher)
     }

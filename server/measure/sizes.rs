@@ -6,6 +6,8 @@ use std::path::Path;
 
 use object::{Object, ObjectSection, ReadCache, SectionKind};
 
+use crate::model::RUN;
+
 /// Returns the sizes by metric name. The map is empty if the output is missing.
 pub(super) fn of(path: &Path) -> BTreeMap<String, f64> {
     let mut sizes = BTreeMap::new();
@@ -21,6 +23,13 @@ pub(super) fn of(path: &Path) -> BTreeMap<String, f64> {
         }
     }
     sizes
+}
+
+/// Renames the sizes among the `metrics` of a link, since they are the program's. Under their usual names, they would be
+/// added to the sizes of its objects.
+pub(super) fn as_of_program(metrics: BTreeMap<String, f64>) -> BTreeMap<String, f64> {
+    let rename = |name: String| if name.starts_with("size-") { format!("{RUN}{name}") } else { name };
+    metrics.into_iter().map(|(name, value)| (rename(name), value)).collect()
 }
 
 /// Classifies a section as the tool `size` does, which counts read-only data as text.

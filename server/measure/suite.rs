@@ -1,7 +1,7 @@
 //! A suite: a folder with one sub-folder per benchmark, a project to build, or the corpus or probes inside the binary.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -11,16 +11,26 @@ use walkdir::DirEntry;
 
 use super::file_digests;
 use super::file_digests::short_digest;
+use super::manifest::{self, Manifest};
 use super::patterns::glob_matcher;
-use crate::model::{Config, RowName, SuiteSource, abridged_list, digest, limits};
+use super::real::RealSuite;
+use crate::model::{Config, DEFAULT_INPUTS, RowName, SuiteSource, abridged_list, digest, limits};
 
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
 struct Bundled;
 
-/// Lists the bundled inputs, without the C sources that they were generated from.
-fn bundled_inputs() -> Vec<String> {
-    Bundled::iter().filter(|path| path.ends_with(".ll") || path.ends_with(".mir")).map(String::from).collect()
+/// A benchmark's program must print the contents of this file, if the benchmark has it.
+pub(super) const EXPECTED_OUTPUT: &str = "expected.txt";
+
+fn bundled_files(endings: &[&str]) -> Vec<String> {
+    Bundled::iter().filter(|path| endings.iter().any(|ending| path.ends_with(ending))).map(String::from).collect()
+}
+
+/// The bundled suite has each program as C and as IR. A pattern that matches any of the IR selects no C.
+fn bundled_inputs(is_input: impl Fn(&str) -> bool) -> Vec<String> {
+    let ir = bundled_files(&[".ll", ".mir"]);
+    if ir.iter().any(|path| is_input(path)) { ir } else { bundled_files(&[".c"]) }
 }
 
 /// Where a suite's files are on this machine.
@@ -35,7 +45,8 @@ impl SuiteLocation {
         Ok(match &config.suite {
             SuiteSource::Bundled => SuiteLocation::Binary,
             SuiteSource::BundledProbes => SuiteLocation::Generated,
-            SuiteSource::Real => SuiteLocation::Folder(super::real::folder()?),
+            SuiteSource::Real => SuiteLocation::Folder(RealSuite::Ir.folder()?),
+            SuiteSource::RealSources => SuiteLocation::Folder(RealSuite::Sources.folder()?),
             SuiteSource::Folder(folder) => SuiteLocation::Folder(folder.clone()),
         })
     }
@@ -49,6 +60,8 @@ pub(super) struct Suite {
     pub digest: String,
     /// The digest of the other files in the folder, such as headers.
     pub digest_of_others: Option<String>,
+    /// The manifests of the benchmarks that have one.
+    pub manifests: BTreeMap<String, Manifest>,
     others: Vec<String>,
     location: SuiteLocation,
     paths: Vec<String>,
@@ -59,7 +72,8 @@ impl Suite {
     /// suite.
     pub(super) fn open(config: &Config, scratch: &Path, benchmarks: &[String], files: &[String]) -> Result<Suite> {
         let location = SuiteLocation::of(config)?;
-        let mut paths = list(&location, config)?;
+        let manifests = read_manifests(&location, config)?;
+        let mut paths = list(&location, config, &manifests)?;
         let others = others(&location, config, &paths)?;
         let mut inputs = Vec::new();
         if config.build.is_none() {
@@ -69,7 +83,9 @@ impl Suite {
             );
             let known = abridged_list(BTreeSet::from_iter(inputs.iter().map(|name| &name.benchmark)));
             let is_selected = glob_matcher(benchmarks)?;
-            inputs.retain(|name| is_selected(&name.benchmark));
+            let linked = manifests.iter().filter(|(benchmark, _)| !config.link.is_empty() && is_selected(benchmark));
+            let used = BTreeSet::from_iter(linked.flat_map(|(_, manifest)| &manifest.uses));
+            inputs.retain(|name| is_selected(&name.benchmark) || used.contains(&name.to_string()));
             ensure!(!inputs.is_empty(), "no benchmark matches {}; the suite has {known}", abridged_list(benchmarks));
             let known = abridged_list(inputs.iter().flat_map(|name| &name.file));
             let is_selected = glob_matcher(files)?;
@@ -84,7 +100,7 @@ impl Suite {
         };
         let is_on_disk = matches!(location, SuiteLocation::Folder(_));
         if !is_on_disk {
-            for name in &paths {
+            for name in paths.iter().chain(&others) {
                 let path = folder.join(name);
                 std::fs::create_dir_all(path.parent().unwrap_or(&folder))?;
                 std::fs::write(&path, read(&location, name)?)
@@ -92,9 +108,9 @@ impl Suite {
             }
         }
         let digest = digest_of(&location, &paths)?;
-        let has_others = is_on_disk && config.build.is_none();
+        let has_others = (is_on_disk && config.build.is_none()) || !others.is_empty();
         let digest_of_others = if has_others { Some(digest_of(&location, &others)?) } else { None };
-        Ok(Suite { folder, inputs, digest, digest_of_others, others, location, paths })
+        Ok(Suite { folder, inputs, digest, digest_of_others, manifests, others, location, paths })
     }
 
     /// If an input was edited during the measurement, its values would be stored under the old digest, and the
@@ -109,7 +125,26 @@ impl Suite {
 
 pub(crate) fn suite_digest(config: &Config) -> Result<String> {
     let location = SuiteLocation::of(config)?;
-    digest_of(&location, &list(&location, config)?)
+    digest_of(&location, &list(&location, config, &read_manifests(&location, config)?)?)
+}
+
+/// Whether any file of the suite is compiled for link-time optimization, so that only linking generates its code.
+pub(crate) fn uses_lto(config: &Config) -> Result<bool> {
+    let manifests = read_manifests(&SuiteLocation::of(config)?, config)?;
+    Ok(manifests.values().flat_map(|manifest| manifest.files.values().flatten()).any(|flag| flag.starts_with("-flto")))
+}
+
+fn read_manifests(location: &SuiteLocation, config: &Config) -> Result<BTreeMap<String, Manifest>> {
+    let mut manifests = BTreeMap::new();
+    let (SuiteLocation::Folder(folder), None) = (location, &config.build) else { return Ok(manifests) };
+    for entry in std::fs::read_dir(folder).with_context(|| format!("cannot read the suite {}", folder.display()))? {
+        let entry = entry?;
+        let benchmark = entry.file_name().to_string_lossy().into_owned();
+        if !benchmark.starts_with('.') && entry.path().join(manifest::FILE_NAME).is_file() {
+            manifests.insert(benchmark, Manifest::read(&entry.path())?);
+        }
+    }
+    Ok(manifests)
 }
 
 fn digest_of(location: &SuiteLocation, paths: &[String]) -> Result<String> {
@@ -127,10 +162,12 @@ fn digest_of(location: &SuiteLocation, paths: &[String]) -> Result<String> {
 fn others(location: &SuiteLocation, config: &Config, inputs: &[String]) -> Result<Vec<String>> {
     // optrack and file managers create files with these prefixes, and no compiler reads such files.
     const UNREAD: [&str; 4] = ["optrack.", ".DS_Store", "._", ".git"];
-    let SuiteLocation::Folder(folder) = location else { return Ok(Vec::new()) };
-    if config.build.is_some() {
-        return Ok(Vec::new());
-    }
+    let needs_bundled_others = !config.run.is_empty() || inputs.iter().any(|path| path.ends_with(".c"));
+    let folder = match location {
+        SuiteLocation::Folder(folder) if config.build.is_none() => folder,
+        SuiteLocation::Binary if needs_bundled_others => return Ok(bundled_files(&[".h", EXPECTED_OUTPUT])),
+        _ => return Ok(Vec::new()),
+    };
     let may_be_read = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_hidden_folder = is_hidden(entry) && entry.file_type().is_dir();
@@ -154,9 +191,19 @@ fn read(location: &SuiteLocation, path: &str) -> Result<Cow<'static, [u8]>> {
 }
 
 /// The paths that the config's pattern matches, sorted by benchmark and file.
-fn list(location: &SuiteLocation, config: &Config) -> Result<Vec<String>> {
+fn list(location: &SuiteLocation, config: &Config, manifests: &BTreeMap<String, Manifest>) -> Result<Vec<String>> {
+    let pattern = Glob::new(&config.inputs)?.compile_matcher();
+    let is_input = |path: &str| {
+        let Some((benchmark, file)) = path.split_once('/') else { return false };
+        match manifests.get(benchmark).filter(|manifest| !manifest.files.is_empty()) {
+            Some(Manifest { files, .. }) => {
+                files.contains_key(file) && (config.inputs == DEFAULT_INPUTS || pattern.is_match(file))
+            }
+            None => pattern.is_match(file),
+        }
+    };
     let (mut paths, location): (Vec<String>, String) = match location {
-        SuiteLocation::Binary => (bundled_inputs(), "the bundled suite".into()),
+        SuiteLocation::Binary => (bundled_inputs(is_input), "the bundled suite".into()),
         SuiteLocation::Generated => (optrack_opt::probe_paths(), "the bundled probes".into()),
         SuiteLocation::Folder(folder) => (
             walk(folder, |entry| !is_hidden(entry))
@@ -164,14 +211,18 @@ fn list(location: &SuiteLocation, config: &Config) -> Result<Vec<String>> {
             folder.display().to_string(),
         ),
     };
+    // A listed file is an input even in a hidden folder.
+    for (benchmark, manifest) in manifests {
+        paths.extend(manifest.files.keys().map(|file| format!("{benchmark}/{file}")));
+    }
     paths.sort_by(|a, b| (a.split_once('/'), a).cmp(&(b.split_once('/'), b)));
-    let pattern = Glob::new(&config.inputs)?.compile_matcher();
+    paths.dedup();
     if config.build.is_some() {
         paths.retain(|path| pattern.is_match(path));
         ensure!(!paths.is_empty(), "no file in {location} matches `{}`", config.inputs);
         return Ok(paths);
     }
-    paths.retain(|path| path.split_once('/').is_some_and(|(_, file)| pattern.is_match(file)));
+    paths.retain(|path| is_input(path));
     for (benchmark, file) in paths.iter().filter_map(|path| path.split_once('/')) {
         limits::check_name(benchmark)
             .and(limits::check_name(file))

@@ -78,14 +78,15 @@ impl Toolchain {
     /// The list of the tools, with the programs and files that a config names outside its checkout and its suite.
     pub(super) fn list_for(&self, config: &Config) -> String {
         let mut tools = self.digests();
-        let program = config.command.first().filter(|program| !program.contains(['/', '{']));
+        let commands = [&config.command, &config.link, &config.run];
+        let programs = commands.iter().filter_map(|words| words.first()).filter(|name| !name.contains(['/', '{']));
         let of_build = config.build.iter().flat_map(|script| tools_named_in(script));
-        for name in program.cloned().into_iter().chain(of_build) {
+        for name in programs.cloned().chain(of_build) {
             tools.extend(
                 find_program(&name).filter(|(path, _)| self.is_dependency(path)).map(|(_, digest)| (name, digest)),
             );
         }
-        for word in config.command.iter().chain(config.env.values()).filter(|word| !word.contains('{')) {
+        for word in commands.into_iter().flatten().chain(config.env.values()).filter(|word| !word.contains('{')) {
             // A path may be part of a word, as in `-fplugin=/opt/plugin.so` and `@/etc/flags`.
             let paths = word.split(['=', ',', '@']).map(Path::new).filter(|path| path.is_absolute());
             for path in paths.filter(|path| self.is_dependency(path)) {

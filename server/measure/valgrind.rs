@@ -21,7 +21,10 @@ const COMMAND: &str = "valgrind --command-line-only=yes --quiet --tool=cachegrin
 /// The messages that valgrind prints when it cannot run a program, each with our advice to the user.
 const FATAL_MESSAGES: [(&str, &str); 3] = [
     ("debuginfo reader", "it cannot read the debug information; install valgrind 3.20 or later, or use -gdwarf-4"),
-    ("Unrecognised instruction", "it does not know an instruction; build the compiler without -march=native"),
+    (
+        "Unrecognised instruction",
+        "it does not know an instruction; build the compiler and its programs without -march=native",
+    ),
     ("the 'impossible' happened", "it has crashed; try a later valgrind"),
 ];
 /// The error is recognized by its text, since in a whole build it comes from another process.

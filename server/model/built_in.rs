@@ -1,6 +1,6 @@
 //! The built-in declarations: the names of our meters, llvm-test-suite, LNT, hyperfine and Google Benchmark.
 
-use super::{Better, Cost, Exactness, Metric, MetricKind, Total};
+use super::{Better, Cost, Exactness, Metric, MetricKind, REMARKS, RUN, Total};
 
 #[derive(Clone, Copy)]
 pub(super) struct BuiltIn {
@@ -68,6 +68,7 @@ pub(super) const LISTED_FIRST: [(&str, BuiltIn); 12] = [
 ];
 
 pub(super) fn find(name: &str) -> BuiltIn {
+    let name = name.strip_prefix(RUN).unwrap_or(name);
     if let Some((_, listed)) = LISTED_FIRST.iter().find(|(listed, _)| *listed == name) {
         return *listed;
     }
@@ -95,7 +96,11 @@ pub(super) fn find(name: &str) -> BuiltIn {
 fn undeclared(name: &str) -> BuiltIn {
     let Some((_, last_part)) = name.rsplit_once('.') else { return BuiltIn { unit: None, metric: UNDECLARED } };
     let is_named_as_in_llvm = last_part.starts_with(|c: char| c.is_ascii_uppercase());
-    let exactness = if is_named_as_in_llvm { Exactness::IfWhole } else { Exactness::IfWholeAndMostlyUnchanged };
+    let exactness = if is_named_as_in_llvm || name.starts_with(REMARKS) {
+        Exactness::IfWhole
+    } else {
+        Exactness::IfWholeAndMostlyUnchanged
+    };
     BuiltIn { unit: None, metric: Metric { kind: MetricKind::Counter, exactness, ..UNDECLARED } }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::built_in::{self, BuiltIn, LISTED_FIRST, meaning_of_unit};
-use super::{Better, Cost, Declaration, Exactness, GROWTH, Metric, MetricKind, Total, limits};
+use super::{Better, Cost, Declaration, Exactness, GROWTH, Metric, MetricKind, RUN, Total, limits};
 
 /// Declarations by the name of a metric, or by a prefix that ends in `*`. The default has only the built-in ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,7 +94,9 @@ impl Catalog {
 
     /// Returns a key that sorts the well-known metrics first and counters last.
     pub(crate) fn listing_order(&self, name: &str) -> (bool, usize, String) {
-        let position = LISTED_FIRST.iter().position(|(listed, _)| *listed == name).unwrap_or(LISTED_FIRST.len());
+        let of_compiler = LISTED_FIRST.iter().map(|(listed, _)| *listed == name);
+        let of_program = LISTED_FIRST.iter().map(|(listed, _)| Some(*listed) == name.strip_prefix(RUN));
+        let position = of_compiler.chain(of_program).take_while(|is_found| !is_found).count();
         (self.metric(name).is_counter(), position, name.to_owned())
     }
 }

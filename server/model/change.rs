@@ -7,7 +7,7 @@ use super::{CommitId, Delta, Percent, Setup, Verdict, setup_key};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
-    /// It is empty for a new setup.
+    /// It is empty for a new setup and for a new failure.
     #[serde(rename = "stat")]
     pub metric_name: String,
     #[serde(default)]
@@ -43,6 +43,15 @@ pub(crate) enum ChangeKind {
     Drift,
     /// Another processor, meter, suite or command. No commit is the cause, and nothing is compared across it.
     Setup,
+    /// Benchmarks that worked in one run fail in the next, or their programs print something else.
+    Failure,
+}
+
+impl ChangeKind {
+    /// Whether one commit is the cause, so that a bisection can find it.
+    pub(crate) fn has_one_cause(self) -> bool {
+        matches!(self, ChangeKind::Step | ChangeKind::Failure)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -93,14 +102,24 @@ impl Change {
         }
     }
 
+    pub(crate) fn of_failure(setup: &Setup, benchmarks: &[&str]) -> Change {
+        let delta = Delta { from: None, to: None, change: None, verdict: Verdict::Regressed, noise: None, basis: None };
+        Change {
+            kind: ChangeKind::Failure,
+            verdict: Verdict::Regressed,
+            benchmarks: benchmarks.iter().map(|&name| BenchmarkChange { benchmark: name.into(), delta }).collect(),
+            ..Change::of_setup(setup, Vec::new())
+        }
+    }
+
     /// The relative size of the largest move of a benchmark.
     pub(crate) fn size(&self) -> f64 {
         self.benchmarks.first().map_or(0.0, BenchmarkChange::size)
     }
 
-    /// Whether this is a step that clean builds can confirm. They can only if the runs say which toolchain they had.
+    /// Whether this is a change that clean builds can confirm. They can only if the runs say which toolchain they had.
     pub(crate) fn can_be_verified(&self) -> bool {
-        self.kind == ChangeKind::Step && self.setup.contains_key(setup_key::TOOLCHAIN)
+        self.kind.has_one_cause() && self.setup.contains_key(setup_key::TOOLCHAIN)
     }
 
     pub(crate) fn exceeds(&self, minimum: Percent) -> bool {

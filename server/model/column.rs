@@ -14,7 +14,24 @@ pub(crate) struct RowName {
     pub file: Option<String>,
 }
 
+/// The row of a benchmark that measures its linking.
+pub(crate) const LINK_ROW: &str = "(link)";
+/// The row of a benchmark that measures its program.
+pub(crate) const RUN_ROW: &str = "(run)";
+
 impl RowName {
+    pub(crate) fn new(benchmark: &str, file: &str) -> RowName {
+        RowName { benchmark: benchmark.to_owned(), file: Some(file.to_owned()) }
+    }
+
+    pub(crate) fn is_run(&self) -> bool {
+        self.file.as_deref() == Some(RUN_ROW)
+    }
+
+    pub(crate) fn is_link_or_run(&self) -> bool {
+        matches!(self.file.as_deref(), Some(LINK_ROW | RUN_ROW))
+    }
+
     pub(crate) fn of_benchmark(benchmark: &str) -> RowName {
         RowName { benchmark: benchmark.to_owned(), file: None }
     }

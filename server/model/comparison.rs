@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::{Better, Catalog, MetricKind, RowName, Stream};
+use super::{Better, Catalog, MetricKind, RowName, Stream, short_hash};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Comparison {
     pub from: String,
     pub to: String,
+    /// Where the two sides are meant to differ in their compiler, config or arguments: what each side is called.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub experiment: Option<[String; 2]>,
     /// New failures first.
     pub failures: Vec<Failure>,
     /// Results that only one side has.
@@ -33,6 +36,14 @@ pub(crate) struct Comparison {
 impl Comparison {
     pub(crate) fn new_failures(&self) -> impl Iterator<Item = &Failure> {
         self.failures.iter().filter(|failure| failure.state == FailureState::New)
+    }
+
+    /// What to call the old side and the new side.
+    pub(crate) fn side_names(&self) -> [&str; 2] {
+        match &self.experiment {
+            Some([old, new]) => [old, new],
+            None => [short_hash(&self.from), short_hash(&self.to)],
+        }
     }
 
     pub(crate) fn labels(&self) -> [&str; 2] {
@@ -143,6 +154,8 @@ pub(crate) enum Basis {
     Exact,
     /// The values are as steady as their meter is, so more samples would tell no more.
     Meter,
+    /// Both sides ran the same bytes, so any difference in time is noise.
+    SameProgram,
     /// The paired differences of interleaved rounds.
     Rounds,
     /// The samples of the two sides.

@@ -16,7 +16,7 @@ fn size_of(name: &RowName) -> Option<f64> {
 /// Returns the row and the size of each of a benchmark's files, if the benchmark is a probe. `names` are the benchmark's
 /// rows, which start at row `first`.
 fn sizes(first: u32, names: &[RowName]) -> Option<Vec<(u32, f64)>> {
-    let files = (first..).zip(names).filter(|(_, name)| name.file.is_some());
+    let files = (first..).zip(names).filter(|(_, name)| name.file.is_some() && !name.is_link_or_run());
     let sizes: Vec<(u32, f64)> = files.map(|(row, name)| Some((row, size_of(name)?))).collect::<Option<_>>()?;
     let has_several_sizes = sizes.iter().any(|size| size.1 != sizes[0].1);
     if has_several_sizes { Some(sizes) } else { None }

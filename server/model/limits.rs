@@ -19,6 +19,8 @@ pub(crate) const SETUP_KEYS: usize = 64;
 pub(crate) const NAME_BYTES: usize = 1_000;
 /// An error, a log, a subject or an author.
 const TEXT_BYTES: usize = 256 << 10;
+/// How much of a program's output a run keeps.
+pub(crate) const KEPT_PROGRAM_OUTPUT_BYTES: usize = 16 << 10;
 /// One output or file of remarks, before compression.
 pub(crate) const OUTPUT_BYTES: usize = 64 << 20;
 /// The outputs of one job, compressed.

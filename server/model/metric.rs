@@ -38,7 +38,7 @@ pub(crate) enum Exactness {
 pub(crate) enum Cost {
     /// No other metric measures the same thing.
     Own,
-    /// The work of the measured command. The lower the rank, the steadier the measure.
+    /// The work of the compiler or, for a `run:` metric, of the program. The lower the rank, the steadier the measure.
     Work { rank: u8 },
     /// A breakdown of another metric, such as the size of one section.
     Detail,
@@ -62,6 +62,14 @@ pub(crate) const GROWTH: &str = "growth:";
 pub(crate) const PASS_TIME: &str = "time.";
 /// The count that our own meters give.
 pub(crate) const INSTRUCTIONS: &str = "instructions:u";
+/// The name of a generated program's metric is this prefix and the usual name.
+pub(crate) const RUN: &str = "run:";
+pub(crate) const RUN_INSTRUCTIONS: &str = "run:instructions:u";
+pub(crate) const RUN_TIME: &str = "run:task-clock";
+/// The metrics whose noise is learned by counting twice.
+pub(crate) const COUNTS: [&str; 2] = [INSTRUCTIONS, RUN_INSTRUCTIONS];
+/// What the name of a count of remarks starts with.
+pub(crate) const REMARKS: &str = "remarks.";
 
 /// A series moves in nearly every run if it has at least `LEAST_STEPS` steps, and moves in this share of them.
 const NEARLY_ALL: f64 = 0.8;
@@ -71,6 +79,16 @@ impl Metric {
     /// Splits `name` into the prefix [`GROWTH`], or an empty prefix, and the rest.
     pub(crate) fn split_growth(name: &str) -> (&'static str, &str) {
         name.strip_prefix(GROWTH).map_or(("", name), |rest| (GROWTH, rest))
+    }
+
+    /// Splits `name` into the prefix [`GROWTH`] or [`RUN`], or an empty prefix, and the rest.
+    pub(crate) fn split_prefix(name: &str) -> (&'static str, &str) {
+        name.strip_prefix(RUN).map_or(Metric::split_growth(name), |rest| (RUN, rest))
+    }
+
+    /// Whether the metric called `name` is a time, or follows the time as cycles do.
+    pub(crate) fn is_a_time(self, name: &str) -> bool {
+        self.kind == MetricKind::Time || Metric::split_prefix(name).1 == "cycles"
     }
 
     pub(crate) fn is_counter(self) -> bool {

@@ -1,7 +1,7 @@
 //! What a worker follows to measure a commit: the repository, the build and the configs.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -22,6 +22,18 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// A plan for compilers that are there already.
+    pub(crate) fn without_build() -> Plan {
+        Plan {
+            repository: String::new(),
+            build: None,
+            build_timeout_seconds: DEFAULT_BUILD_TIMEOUT_SECONDS,
+            configs: BTreeMap::new(),
+            toolchain: Vec::new(),
+            skips_submodules: false,
+        }
+    }
+
     /// Returns two digests with a space between them. The first covers the whole plan. The second covers only what can
     /// decide whether a commit builds.
     pub(crate) fn digests(&self) -> serde_json::Result<String> {
@@ -45,6 +57,15 @@ pub(crate) struct Config {
     pub command: Vec<String>,
     /// A shell command that builds the suite as a whole, and starts the compiler for each file itself.
     pub build: Option<String>,
+    /// The command that links a benchmark's outputs into a program. It is empty if nothing is linked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub link: Vec<String>,
+    /// The command that runs that program. It is empty if nothing is run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub run: Vec<String>,
+    /// The programs to run after a `build`, by benchmark.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, BuiltProgram>,
     /// Globs for the benchmarks of a `build` that are compiled but not measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
@@ -63,6 +84,45 @@ pub(crate) struct Config {
     pub on_request: bool,
 }
 
+impl Config {
+    /// A config that runs `command` on each input, with the default of every other setting.
+    pub(crate) fn of_command(suite: SuiteSource, inputs: &str, command: Vec<String>) -> Config {
+        Config {
+            suite,
+            suite_digest: None,
+            inputs: inputs.into(),
+            command,
+            build: None,
+            link: Vec::new(),
+            run: Vec::new(),
+            programs: BTreeMap::new(),
+            exclude: Vec::new(),
+            env: BTreeMap::new(),
+            inherit: Vec::new(),
+            timings: Vec::new(),
+            remarks: Vec::new(),
+            timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
+            memory_mib: DEFAULT_MEMORY_MIB,
+            repeats: 1,
+            on_request: false,
+        }
+    }
+}
+
+/// A program that a whole build has made.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BuiltProgram {
+    /// The command, which runs in the build's folder.
+    pub run: Vec<String>,
+    /// The file of the suite that holds what the program must print.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+}
+
+/// The `inputs` of a config that gives none. In a benchmark that lists its files, it selects all of them.
+pub(crate) const DEFAULT_INPUTS: &str = "*.ll";
+pub(crate) const DEFAULT_BUILD_TIMEOUT_SECONDS: u64 = 4 * 3600;
 /// The limits for one file, unless others are given.
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
@@ -77,8 +137,23 @@ pub(crate) enum SuiteSource {
     BundledProbes,
     /// What `optrack suite build real` has put in the cache of the machine at hand.
     Real,
+    /// The same for `optrack suite build real --sources`.
+    RealSources,
     #[schema(value_type = String)]
     Folder(PathBuf),
+}
+
+impl SuiteSource {
+    /// Reads the name of a built-in suite, or a path that starts at `folder`.
+    pub(crate) fn named(name: &str, folder: &Path) -> SuiteSource {
+        match name {
+            "bundled" => SuiteSource::Bundled,
+            "bundled-probes" => SuiteSource::BundledProbes,
+            "real" => SuiteSource::Real,
+            "real-sources" => SuiteSource::RealSources,
+            path => SuiteSource::Folder(folder.join(path)),
+        }
+    }
 }
 
 /// How a compiler's work is measured. Every meter gives times and memory too.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Catalog, Column, INSTRUCTIONS, Metric, Repeatability, RowName};
+use super::{COUNTS, Catalog, Column, Metric, PASS_TIME, Programs, REMARKS, Repeatability, RowName};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Results {
@@ -16,8 +16,9 @@ pub(crate) struct Results {
     /// Only totals have a layout, which is a checksum of which files had which metrics. Totals have none if a timing has
     /// several samples, or if they were stored in blob format 1.
     pub layout: Option<u32>,
-    /// Totals keep here what [`Results::repeatability`] said of the files that they were added up from.
-    pub repeatability_of_files: Option<Repeatability>,
+    /// Totals keep here what [`Results::repeatability`] said of the files that they were added up from, by metric.
+    pub repeatability_of_files: BTreeMap<String, Repeatability>,
+    pub programs: Programs,
     /// Says what the metrics are.
     pub catalog: Arc<Catalog>,
     /// Two runs have the same text here if they were measured in interleaved rounds, so that their samples form pairs.
@@ -49,6 +50,31 @@ impl Results {
         self.columns.keys().any(|name| self.metric(name).is_counter())
     }
 
+    /// A compiler reports either all its statistics or none, and the same holds for its remarks. So a counter that the
+    /// run lacks is zero if the run has any other counter from the same source.
+    fn has_counters_like(&self, name: &str) -> bool {
+        let is_alike = |other: &String| other.starts_with(REMARKS) == name.starts_with(REMARKS);
+        self.columns.keys().any(|other| is_alike(other) && self.metric(other).is_counter())
+    }
+
+    /// Whether `name` is the time of a pass, and the run has such times from the same report.
+    fn has_pass_times_like(&self, name: &str) -> bool {
+        let Some((report, _)) = name.strip_prefix(PASS_TIME).and_then(|rest| rest.split_once('.')) else {
+            return false;
+        };
+        let prefix = format!("{PASS_TIME}{report}.");
+        self.columns.range(prefix.clone()..).next().is_some_and(|(other, _)| other.starts_with(&prefix))
+    }
+
+    /// The view for a comparison of two runs. There, a pass that did not run took no time.
+    pub(crate) fn view_to_compare(&self, name: &str, metric: Metric) -> View<'_> {
+        let view = self.view_as(name, metric);
+        View {
+            absent_is_zero: view.absent_is_zero || (view.column.is_none() && self.has_pass_times_like(name)),
+            ..view
+        }
+    }
+
     pub(crate) fn view(&self, name: &str) -> View<'_> {
         self.view_as(name, self.metric(name))
     }
@@ -56,16 +82,25 @@ impl Results {
     /// Like [`Results::view`], for a caller that knows more about the metric than the catalog does.
     pub(crate) fn view_as(&self, name: &str, metric: Metric) -> View<'_> {
         let column = self.columns.get(name);
-        let absent_is_zero = metric.is_counter() && (column.is_some() || self.has_counters());
+        let absent_is_zero = metric.is_counter() && (column.is_some() || self.has_counters_like(name));
         View { metric, column, failures: &self.failures, absent_is_zero }
     }
 
-    /// How well the counts of instructions repeat. It is `None` unless some file was counted twice.
-    pub(crate) fn repeatability(&self) -> Option<Repeatability> {
-        if self.repeatability_of_files.is_some() {
-            return self.repeatability_of_files.clone();
+    /// How well one of the [`COUNTS`] repeats. It is `None` unless some row was counted twice.
+    pub(crate) fn repeatability(&self, metric_name: &str) -> Option<Repeatability> {
+        if let Some(known) = self.repeatability_of_files.get(metric_name) {
+            return Some(known.clone());
         }
-        Repeatability::of_counts(&self.names, self.columns.get(INSTRUCTIONS)?, &self.failures)
+        Repeatability::of_counts(&self.names, self.columns.get(metric_name)?, &self.failures)
+    }
+
+    /// Whether the compiler or a program has been seen to execute another number of instructions each time.
+    pub(crate) fn has_varying_counts(&self) -> bool {
+        COUNTS.iter().any(|metric_name| self.has_varying_counts_of(metric_name))
+    }
+
+    pub(crate) fn has_varying_counts_of(&self, metric_name: &str) -> bool {
+        matches!(self.repeatability(metric_name), Some(Repeatability::Varying(_)))
     }
 
     /// Returns the rows that [`Results::totals`] has for results with these `names`.
@@ -115,7 +150,11 @@ impl Results {
             columns,
             failures,
             layout: self.layout(),
-            repeatability_of_files: self.repeatability(),
+            repeatability_of_files: COUNTS
+                .iter()
+                .filter_map(|&name| Some((name.to_owned(), self.repeatability(name)?)))
+                .collect(),
+            programs: self.programs.iter().map(|(name, program)| (name.clone(), program.without_text())).collect(),
             catalog: self.catalog.clone(),
             interleaved: None,
         }
@@ -128,7 +167,7 @@ impl Results {
         for (metric_name, column) in &self.columns {
             let has_several_samples = !column.rows.is_sorted_by(|a, b| a < b);
             // Of repeated counts, a comparison needs only the repeatability, which the totals have.
-            if has_several_samples && metric_name != INSTRUCTIONS {
+            if has_several_samples && !COUNTS.contains(&metric_name.as_str()) {
                 return None;
             }
             // A counter that a file lacks is zero, so it does not matter which files have it. A benchmark's own result

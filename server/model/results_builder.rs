@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Catalog, Column, Declaration, GROWTH, Results, RowName, growth};
+use super::{Catalog, Column, Declaration, GROWTH, Program, Programs, Results, RowName, growth};
 
 #[derive(Clone, Default)]
 pub(crate) struct ResultsBuilder {
     rows: HashMap<RowName, u32>,
     columns: HashMap<String, Vec<(u32, f64)>>,
     failures: Vec<(u32, String)>,
+    programs: Programs,
     catalog: Arc<Catalog>,
 }
 
@@ -30,6 +31,10 @@ impl ResultsBuilder {
 
     pub(crate) fn fail(&mut self, row: u32, error: String) {
         self.failures.push((row, error));
+    }
+
+    pub(crate) fn add_program(&mut self, benchmark: &str, program: &Program) {
+        self.programs.entry(benchmark.into()).and_modify(|known| known.merge(program)).or_insert(program.clone());
     }
 
     /// Adds a declaration that the run carries itself.
@@ -53,6 +58,9 @@ impl ResultsBuilder {
         }
         for (&row, error) in &results.failures {
             self.fail(rows[row as usize], error.clone());
+        }
+        for (benchmark, program) in &results.programs {
+            self.add_program(benchmark, program);
         }
     }
 
@@ -96,6 +104,7 @@ impl ResultsBuilder {
             columns: columns.collect(),
             failures: self.failures.into_iter().map(|(handle, error)| (sorted_row[handle as usize], error)).collect(),
             names: names.into_iter().map(|(name, _)| name).collect(),
+            programs: self.programs,
             catalog: self.catalog,
             ..Results::default()
         }

@@ -13,6 +13,10 @@ pub(crate) mod setup_key {
     /// The digest of the files beside them.
     pub(crate) const SUITE_FILES: &str = "suite-files";
     pub(crate) const COMMANDS: &str = "commands";
+    /// The arguments that an experiment has appended to the compiler's command.
+    pub(crate) const ARGUMENTS: &str = "arguments";
+    /// The compiler's command, where the compiler is not built from a commit.
+    pub(crate) const COMPILER: &str = "compiler";
     /// A [`FileList`](super::FileList) of the tools that are the same for every commit.
     pub(crate) const TOOLCHAIN: &str = "toolchain";
     /// A [`FileList`](super::FileList) of what the compiler ran and loaded. A commit may add to it or take from it, so

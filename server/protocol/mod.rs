@@ -103,11 +103,12 @@ pub(crate) struct ListedChange {
     pub subject: Option<String>,
     /// The commits between the two, any of which may be the cause.
     pub between: usize,
+    /// It is empty for a new setup and for a new failure.
     #[serde(rename = "stat")]
     pub metric_name: String,
     pub change: Option<f64>,
     pub verdict: Verdict,
-    /// Whether the metric is watched, and moved by more than its minimum.
+    /// Whether the metric is watched, and moved by more than its minimum. A failure is always watched.
     pub watched: bool,
     pub benchmarks: Vec<StreamBenchmarkChange>,
     pub kind: ChangeKind,

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::fields::{AtMost, Metrics, Name, Samples, Text, Time, Values};
-use crate::model::{Commit, DEFAULT_NAME, Declaration, Results, ResultsBuilder, RowName, Run, Stream, limits};
+use crate::model::{
+    Commit, DEFAULT_NAME, Declaration, Program, RUN_ROW, Results, ResultsBuilder, RowName, Run, Stream, limits,
+};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields, expecting = "a run: an object with `commit` and `results`")]
@@ -28,6 +30,10 @@ pub(crate) struct RunDocument {
     /// Any text. Two runs with the same text were measured in interleaved rounds, so that their samples form pairs.
     #[serde(skip_serializing_if = "Option::is_none")]
     interleaved: Option<Name>,
+    /// The generated programs that were run, by benchmark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Program>>)]
+    programs: Option<BTreeMap<Name, Program>>,
     #[serde(skip_serializing_if = "AtMost::is_empty")]
     #[schema(value_type = Vec<ResultDocument>, required = true)]
     results: AtMost<ResultDocument, { limits::RESULTS_PER_RUN }>,
@@ -134,7 +140,14 @@ impl RunDocument {
             declaration.check().map_err(|problem| format!("metrics.{metric}.{problem}"))?;
             builder.declare(&metric, declaration);
         }
+        for (Name(benchmark), program) in self.programs.unwrap_or_default() {
+            builder.add_program(&benchmark, &program);
+        }
         let results = Results { interleaved: self.interleaved.map(|name| name.0), ..builder.finish() };
+        for (benchmark, program) in &results.programs {
+            check_program(&results, benchmark, program)
+                .map_err(|problem| format!("programs.{benchmark}: {problem}"))?;
+        }
         if results.columns.len() > limits::METRICS_PER_RUN {
             let (count, limit) = (results.columns.len(), limits::METRICS_PER_RUN);
             return Err(format!("results: name {count} different metrics; the limit is {limit}"));
@@ -152,6 +165,17 @@ impl RunDocument {
             results,
         })
     }
+}
+
+fn check_program(results: &Results, benchmark: &str, program: &Program) -> Result<(), String> {
+    if results.row(&RowName::new(benchmark, RUN_ROW)).is_none() {
+        return Err(format!("the benchmark has no result whose file is `{RUN_ROW}`"));
+    }
+    for digest in program.digest.iter().chain(program.output.iter().map(|output| &output.digest)) {
+        limits::check_name(digest).map_err(|problem| format!("a digest {problem}"))?;
+    }
+    let text = program.output.as_ref().map_or("", |output| &output.text);
+    limits::check_text(text).map_err(|problem| format!("the output {problem}"))
 }
 
 impl From<&Commit> for CommitDocument {
@@ -224,7 +248,9 @@ impl RunDocument {
         let declared = BTreeMap::from_iter(
             declared.declarations().map(|(name, declaration)| (Name(name.clone()), declaration.clone())),
         );
+        let programs = results.programs.iter().map(|(benchmark, program)| (Name(benchmark.clone()), program.clone()));
         RunDocument {
+            programs: if results.programs.is_empty() { None } else { Some(programs.collect()) },
             metrics: Some(declared).filter(|declared| !declared.is_empty()),
             interleaved: results.interleaved.clone().map(Name),
             commit: Some(commit.into()),

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::markdown::escape;
-use super::{comment, words};
-use crate::model::{BotCommand, BotReply, CheckState, Comparison, JobId, JobState, short_hash};
+use super::{overview, words};
+use crate::model::{BotCommand, BotReply, ChangeKind, CheckState, Comparison, JobId, JobState, short_hash};
 use crate::protocol::{ListedChange, ListedJob, StreamBenchmarkChange};
 
 const ANNOUNCED_METRICS: usize = 10;
@@ -69,6 +69,9 @@ pub(crate) fn queued(command: &BotCommand, listed: &ListedJob, link: Option<Stri
 pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<String>) -> String {
     let rows = changes.iter().take(ANNOUNCED_METRICS).filter_map(|change| {
         let StreamBenchmarkChange { moved, config, .. } = change.benchmarks.first()?;
+        if change.kind == ChangeKind::Failure {
+            return Some(format!("| newly fails | | {} ({}) |\n", escape(&moved.benchmark), escape(config)));
+        }
         let [geomean, largest] =
             [change.change, moved.delta.change].map(|by| words::percent(&change.metric_name, by, change.verdict));
         Some(format!(
@@ -129,7 +132,8 @@ impl FinishedJob<'_> {
             Ok([reason, ..]) => (CheckState::Failure, reason.clone()),
             Err(error) => (CheckState::Error, error.to_string()),
         };
-        let text = comment(comparison, gate, self.link.as_ref().and_then(|link| link.parse().ok()).as_ref(), limit);
+        let text =
+            overview::markdown(comparison, gate, self.link.as_ref().and_then(|link| link.parse().ok()).as_ref(), limit);
         self.replies(text, state, description)
     }
 }

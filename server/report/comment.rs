@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::markdown::escape;
-use super::words;
-use crate::model::{BenchmarkRow, Comparison, FailureState, Table, Verdict, short_hash};
+use super::overview;
+use super::passes::PassWeights;
+use super::verdict::{self, NOTABLE_CHANGE};
+use super::words::{self, signed_percent};
+use crate::model::{BenchmarkRow, Comparison, FailureState, Table, Verdict};
 
 /// How many rows are shown outside the collapsed section.
 const OPEN_ROWS: usize = 15;
-/// A row whose noise is unknown matters if it changed by at least this much.
-const NOTABLE_CHANGE: f64 = 0.01;
 /// Room for the headings and the last lines.
 const FRAME_BYTES: usize = 1500;
 const ROW_HEADING: &str = "| Benchmark | Metric | Before | After | Change | |\n|:--|:--|--:|--:|--:|:--|";
@@ -56,95 +57,12 @@ pub(crate) fn has_regression(comparison: &Comparison) -> bool {
     comparison.new_failures().count() > 0 || verdicts.any(|verdict| verdict == Verdict::Regressed)
 }
 
-fn weight(change: Option<f64>) -> f64 {
-    change.map_or(f64::MAX, f64::abs)
-}
-
-fn percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
-    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, words::percent(&table.metric_name, change, verdict))
+fn weight(change: Option<f64>, scale: f64) -> f64 {
+    change.map_or(f64::MAX, |change| change.abs() * scale)
 }
 
 fn remark(verdict: Verdict, change: Option<f64>) -> &'static str {
     if verdict == Verdict::Unknown && change.is_some() { "noise unknown" } else { words::remark(verdict) }
-}
-
-/// The table's metric, with its config unless the comparison has only one stream.
-fn metric(table: &Table, has_one_stream: bool) -> String {
-    escape(&if has_one_stream {
-        table.metric_name.clone()
-    } else {
-        format!("{} ({})", table.metric_name, words::subject(table))
-    })
-}
-
-/// How much worse the geomean is; for a metric without a direction, how far it moved.
-fn worsening(table: &Table) -> f64 {
-    let change = table.geomean.change.unwrap_or_default();
-    table.lower_is_better().map_or(change.abs(), |lower| if lower { change } else { -change })
-}
-
-/// Chooses the table for a headline that gives no verdict. Among the geomeans whose noise is unknown, it is the one
-/// that has worsened most, so any loss comes before any gain. If none has moved notably, it is the first table, unless
-/// some metric has a verdict.
-fn without_verdict(comparison: &Comparison) -> Option<&Table> {
-    let judged = comparison.tables.iter().filter(|table| table.judged && !table.is_counter());
-    let compared = Vec::from_iter(judged.filter(|table| table.geomean.change.is_some()));
-    let is_unknown = |table: &&Table| table.geomean.verdict == Verdict::Unknown;
-    let notable = compared.iter().copied().filter(is_unknown).filter(|table| worsening(table).abs() >= NOTABLE_CHANGE);
-    match notable.max_by(|a, b| worsening(a).total_cmp(&worsening(b))) {
-        Some(table) => Some(table),
-        None if compared.iter().all(is_unknown) => compared.first().copied(),
-        None => None,
-    }
-}
-
-fn verdict(comparison: &Comparison, gate: &Result<Vec<String>>, has_one_stream: bool) -> String {
-    let measures = || comparison.tables.iter().filter(|table| table.judged && table.lower_is_better().is_some());
-    let largest = |verdict| {
-        let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
-        let size = |table| if verdict == Verdict::Improved { -worsening(table) } else { worsening(table) };
-        let table = tables.max_by(|a, b| size(a).total_cmp(&size(b)))?;
-        Some((metric(table, has_one_stream), percent(table, table.geomean.change, verdict)))
-    };
-    let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
-    if comparison.new_failures().count() > 0 {
-        format!("Newly failing: {}.", words::count(comparison.new_failures().count(), "result"))
-    } else if let Some((metric, change)) = largest(Verdict::Regressed) {
-        format!("The geomean of {metric} regressed: {change}.")
-    } else if rows(Verdict::Regressed) > 0 {
-        format!("No geomean regressed, but {} did.", words::count(rows(Verdict::Regressed), "row"))
-    } else if let Ok([reason, others @ ..]) = gate.as_deref() {
-        let more = if others.is_empty() { String::new() } else { format!("; and {} more", others.len()) };
-        format!("The gate fails: {}{more}.", escape(reason))
-    } else if let Some(table) = measures().find(|table| !table.mismatched.is_empty()) {
-        format!("No verdict: the runs differ in {}.", escape(&table.mismatched.join(", ")))
-    } else if let Err(error) = gate {
-        format!("No verdict: {}.", escape(&error.to_string()))
-    } else if let Some(table) = without_verdict(comparison) {
-        let change = percent(table, table.geomean.change, Verdict::Unknown);
-        format!(
-            "No verdict: the geomean of {} moved by {change}, and its noise is not known.",
-            metric(table, has_one_stream)
-        )
-    } else if let Some((metric, change)) = largest(Verdict::Improved) {
-        format!("The geomean of {metric} improved: {change}.")
-    } else {
-        match comparison.tables.iter().filter(|table| table.geomean.verdict == Verdict::Changed).count() {
-            _ if comparison.tables.iter().all(|table| table.geomean.verdict == Verdict::Unknown) => {
-                "No verdict: nothing could be compared.".into()
-            }
-            0 if measures().any(|table| table.geomean.verdict == Verdict::Unknown) => {
-                "No geomean is known to have changed.".into()
-            }
-            0 => "No geomean changed by more than noise.".into(),
-            changed => {
-                format!(
-                    "Nothing regressed; {} without a better or worse direction changed.",
-                    words::count(changed, "metric")
-                )
-            }
-        }
-    }
 }
 
 fn rank(table: &Table, row: &BenchmarkRow) -> Rank {
@@ -159,10 +77,11 @@ fn rank(table: &Table, row: &BenchmarkRow) -> Rank {
     }
 }
 
-fn table_lines(table: &Table, has_one_stream: bool, lines: &mut Vec<CommentLine>) {
-    let name = metric(table, has_one_stream);
+/// `scale` weighs the table's relative changes against those of other tables.
+fn table_lines(table: &Table, has_one_stream: bool, scale: f64, lines: &mut Vec<CommentLine>) {
+    let name = escape(&verdict::metric(table, has_one_stream));
     let geomean = table.geomean;
-    let change = percent(table, geomean.change, geomean.verdict);
+    let change = signed_percent(table, geomean.change, geomean.verdict);
     let remark_text = remark(geomean.verdict, geomean.change);
     let notes = match (table.mismatched.is_empty(), table.is_counter()) {
         (false, _) => words::table_notes(table),
@@ -181,7 +100,7 @@ fn table_lines(table: &Table, has_one_stream: bool, lines: &mut Vec<CommentLine>
         }
     };
     let text = format!("| {name} | {change} | {remark_text} | {notes} |");
-    lines.push(CommentLine { section, rank: own_rank, weight: weight(geomean.change), text });
+    lines.push(CommentLine { section, rank: own_rank, weight: weight(geomean.change, scale), text });
     for (row, shown) in table.rows.iter().zip(words::lines(table).into_iter().filter(|line| !line.is_file)) {
         let delta = row.delta;
         let words::FormattedRow { from, to, .. } = &shown;
@@ -189,21 +108,23 @@ fn table_lines(table: &Table, has_one_stream: bool, lines: &mut Vec<CommentLine>
         let text = format!(
             "| {} | {name} | {from} | {to} | {} | {remark_text} |",
             escape(&shown.name),
-            percent(table, delta.change, delta.verdict)
+            signed_percent(table, delta.change, delta.verdict)
         );
-        let weight = if delta.from == delta.to { 0.0 } else { weight(delta.change) };
+        let weight = if delta.from == delta.to { 0.0 } else { weight(delta.change, scale) };
         lines.push(CommentLine { section: CommentSection::Collapsed, rank: rank(table, row), weight, text });
     }
 }
 
-/// Writes a comment of at most `limit` bytes. The limit must leave room for the verdict and the frame.
-pub(crate) fn comment(
+/// Writes a comment with every metric and row that fits `limit` bytes. The limit must leave room for the verdict and the
+/// frame.
+pub(crate) fn full_comment(
     comparison: &Comparison,
     gate: &Result<Vec<String>>,
     link: Option<&url::Url>,
     limit: usize,
 ) -> String {
-    let has_one_stream = comparison.tables.windows(2).all(|pair| pair[0].stream() == pair[1].stream());
+    let has_one_stream = verdict::has_one_stream(comparison);
+    let weights = PassWeights::of(comparison);
     let note = |rank, text: String| CommentLine {
         section: CommentSection::Notes,
         rank,
@@ -212,15 +133,12 @@ pub(crate) fn comment(
     };
     let mut lines =
         Vec::from_iter(words::warnings(comparison).into_iter().map(|warning| note(Rank::GeomeanOrWarning, warning)));
-    for failure in &comparison.failures {
+    for failure in comparison.failures.iter().filter(|failure| failure.state != FailureState::New) {
         let cause = failure.error.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        lines.push(note(
-            if failure.state == FailureState::New { Rank::Regression } else { Rank::OldFailure },
-            format!("{}: {cause:.200}", words::failure_title(failure)),
-        ));
+        lines.push(note(Rank::OldFailure, format!("{}: {cause:.200}", words::failure_title(failure))));
     }
     for table in &comparison.tables {
-        table_lines(table, has_one_stream, &mut lines);
+        table_lines(table, has_one_stream, weights.of_table(table), &mut lines);
     }
     lines.sort_by(|a, b| a.rank.cmp(&b.rank).then(b.weight.total_cmp(&a.weight)));
     let important =
@@ -229,8 +147,11 @@ pub(crate) fn comment(
         line.section = CommentSection::Open;
     }
 
-    let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
-    let head = format!("**{}**\n\nComparing {from} with {to}.", verdict(comparison, gate, has_one_stream));
+    let [from, to] = comparison.side_names().map(escape);
+    let mut head =
+        vec![format!("**{}**", escape(&verdict::sentence(comparison, gate))), format!("Comparing {from} with {to}.")];
+    head.extend(overview::markdown_failures(comparison, &[FailureState::New]));
+    let head = head.join("\n\n");
     let link = link.map(|link| format!("[The whole comparison](<{link}>)"));
     let mut used = FRAME_BYTES + head.len() + link.as_ref().map_or(0, String::len);
     let fits = |line: &&CommentLine| {

@@ -1,17 +1,15 @@
 //! A comparison as GitHub's and GitLab's Markdown.
 
 use super::{printable, words};
-use crate::model::{Comparison, Table, short_hash};
+use crate::model::{Comparison, Table};
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = Vec::new();
     for failure in &comparison.failures {
         blocks.push(format!("**{}**", escape(&words::failure_title(failure))));
-        // An indented code block has no closing fence that the error's text could imitate.
-        let error = printable(&failure.error);
-        blocks.push(error.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n"));
+        blocks.push(code_block(&failure.error));
     }
-    let [from, to] = [&comparison.from, &comparison.to].map(|hash| escape(short_hash(hash)));
+    let [from, to] = comparison.side_names().map(escape);
     let [lhs, rhs] = comparison.labels().map(escape);
     blocks.push(format!("Comparing {from} ({lhs}) with {to} ({rhs})."));
     blocks.extend(words::warnings(comparison).iter().map(|warning| escape(warning)));
@@ -21,6 +19,11 @@ pub(super) fn render(comparison: &Comparison) -> String {
         blocks.push(rows(table, [&lhs, &rhs]));
     }
     blocks.join("\n\n") + "\n"
+}
+
+/// An indented code block has no closing fence that the text could imitate.
+pub(super) fn code_block(text: &str) -> String {
+    Vec::from_iter(printable(text).lines().map(|line| format!("    {line}"))).join("\n")
 }
 
 fn rows(table: &Table, labels: [&str; 2]) -> String {

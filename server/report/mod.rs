@@ -6,14 +6,17 @@ mod comment;
 mod csv;
 mod graph;
 mod markdown;
+pub(crate) mod overview;
 mod palette;
+mod passes;
 pub(crate) mod summary;
 mod text;
+mod verdict;
 pub(crate) mod words;
 
 use anyhow::Result;
 pub(crate) use chart::chart;
-pub(crate) use comment::{comment, has_regression};
+pub(crate) use comment::{full_comment, has_regression};
 pub(crate) use graph::graph;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 pub(crate) use text::{grid, printable};

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::words;
-use crate::model::{Comparison, Table, short_hash};
+use crate::model::{Comparison, Table};
 
 pub(super) fn render(comparison: &Comparison) -> String {
     let mut blocks = Vec::new();
@@ -12,7 +12,8 @@ pub(super) fn render(comparison: &Comparison) -> String {
         blocks.push(words::failure_title(failure) + &error);
     }
     let [lhs, rhs] = comparison.labels();
-    let sides = format!("{lhs}: {}\n{rhs}: {}", short_hash(&comparison.from), short_hash(&comparison.to));
+    let [old, new] = comparison.side_names();
+    let sides = format!("{lhs}: {old}\n{rhs}: {new}");
     blocks.push([vec![sides], words::warnings(comparison)].concat().join("\n"));
     for table in &comparison.tables {
         blocks.push([vec![format!("Metric: {}", words::title(table))], words::table_notes(table)].concat().join("\n"));

@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 
 use crate::model::{
-    Basis, Catalog, Comparison, Delta, Failure, FailureState, MetricKind, Side, Stream, Table, Verdict, abridged_list,
-    short_hash,
+    Basis, Catalog, Comparison, Delta, Failure, FailureState, MetricKind, PASS_TIME, Side, Stream, Table, Verdict,
+    abridged_list, short_hash,
 };
 
 pub(crate) const GEOMEAN: &str = "Geomean difference";
@@ -49,7 +49,10 @@ pub(crate) fn lines(table: &Table) -> Vec<FormattedRow> {
             is_file,
             from: value(delta.from),
             to: value(delta.to),
-            change: percent(&table.metric_name, delta.change, delta.verdict),
+            change: match (delta.from, delta.to) {
+                (Some(0.0), Some(to)) if to > 0.0 && table.metric_name.starts_with(PASS_TIME) => "new".into(),
+                _ => percent(&table.metric_name, delta.change, delta.verdict),
+            },
             verdict: delta.verdict,
             remark,
         }
@@ -96,6 +99,11 @@ pub(crate) fn percent(metric_name: &str, change: Option<f64>, verdict: Verdict) 
         decimals = decimals.max(-percent.abs().log10().floor() as usize);
     }
     format!("{percent:.decimals$}%")
+}
+
+/// Like [`percent`], with a `+` before a rise.
+pub(crate) fn signed_percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
+    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, percent(&table.metric_name, change, verdict))
 }
 
 pub(crate) fn geomean(table: &Table) -> String {
@@ -188,6 +196,10 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     if let Some(interval) = interval(table) {
         notes.push(format!("Allowing for noise, the geomean's difference is {interval}{}.", after_rounds(table)));
     }
+    let same = table.rows.iter().filter(|row| row.delta.basis == Some(Basis::SameProgram)).count();
+    if same > 0 {
+        notes.push(format!("Programs that are the same on both sides, and so count as unchanged: {same}."));
+    }
     if table.rows.iter().any(|row| row.delta.basis == Some(Basis::LastingStep)) {
         notes.push("These two runs alone would not show the step, but the runs around them do.".into());
     }
@@ -216,11 +228,11 @@ pub(super) fn omissions(table: &Table) -> Vec<String> {
 pub(crate) fn warnings(comparison: &Comparison) -> Vec<String> {
     let mut warnings = comparison.warnings.clone();
     warnings.extend(unmeasured_between(comparison));
-    for (side, hash) in [(Side::From, &comparison.from), (Side::To, &comparison.to)] {
+    for (side, side_name) in [Side::From, Side::To].into_iter().zip(comparison.side_names()) {
         let rows = comparison.unmatched.iter().filter(|row| row.only_in == side);
         let names: std::collections::BTreeSet<_> = rows.map(|row| &row.name).collect();
         if !names.is_empty() {
-            warnings.push(format!("Only in {}, and not compared: {}.", short_hash(hash), abridged_list(names)));
+            warnings.push(format!("Only in {side_name}, and not compared: {}.", abridged_list(names)));
         }
     }
     warnings
@@ -236,12 +248,16 @@ pub(crate) fn unmeasured_between(comparison: &Comparison) -> Option<String> {
     ))
 }
 
-pub(crate) fn failure_title(failure: &Failure) -> String {
-    let state = match failure.state {
+pub(super) fn failure_state(state: FailureState) -> &'static str {
+    match state {
         FailureState::New => "Newly fails",
         FailureState::Persistent => "Still fails",
         FailureState::Fixed => "No longer fails",
-    };
+    }
+}
+
+pub(crate) fn failure_title(failure: &Failure) -> String {
+    let state = failure_state(failure.state);
     let stream = Stream { config: failure.config.clone(), machine: failure.machine.clone() };
     format!("{state}: {} (config {stream})", failure.name)
 }

@@ -1,5 +1,8 @@
 //! `optrack.toml`: the projects that the server measures itself, and the only source of commands.
 
+mod config;
+mod numbers;
+mod placeholders;
 mod project;
 mod tables;
 mod web_url;
@@ -95,6 +98,12 @@ mod tests {
             ("poll_seconds", "pol_seconds", "line 4"),
             ("0.1%", "0.1", "is not a percentage"),
             ("{input}", "in.c", "projects.mycc.configs.O2.command: never uses {input}"),
+            ("\"cc\"", "'{chekout}/cc'", "O2.command: {chekout} is no placeholder here, where there are {checkout},"),
+            ("\"cc\"", "'cc', '-x{flags}'", "O2.command: {flags} stands for several arguments"),
+            ("suite = ", "run = ['{program}']\nsuite = ", "O2.run: needs a `link`"),
+            ("suite = ", "link = ['cc', '{outputs}', '{program}']\nsuite = ", "O2.command: never uses {output}"),
+            ("suite = ", "programs.a.run = ['a']\nsuite = ", "O2.programs: is for a `build`"),
+            ("poll_seconds = 60", "build = 'make -C {checkout}'", "mycc.build: {checkout} is no placeholder"),
             ("suite = ", "build = 'make'\nsuite = ", "O2.command: give either"),
             ("suite = ", "env = { 'A=B' = '' }\nsuite = ", "O2.env: \"A=B\" cannot be set"),
             ("suite = ", "inherit = ['A[']\nsuite = ", "O2.inherit: "),

@@ -12,7 +12,7 @@ use super::workspace::{CheckoutSpec, Workspace};
 use crate::analysis::Goal;
 use crate::git::Repository;
 use crate::measure::{ArtifactCollector, BuildFailure, BuiltCompiler, ChosenMeter, Harness, Toolchain};
-use crate::model::{Commit, INSTRUCTIONS, Meter, Metric, Percent, Repeatability, Run};
+use crate::model::{Commit, INSTRUCTIONS, Meter, Metric, Percent, Run};
 use crate::protocol::{Lease, LeasedBase};
 
 pub(super) struct JobRunner<'a> {
@@ -80,12 +80,12 @@ impl JobRunner<'_> {
     /// A run needs its base measured beside it if its counts vary, or if valgrind could not count it.
     fn needs_its_base(&self, run: &Run) -> bool {
         let has_fallen_back = Meter::of_setup(&run.setup).is_some_and(|(meter, _)| meter != self.meter.meter);
-        has_fallen_back || matches!(run.results.repeatability(), Some(Repeatability::Varying(_)))
+        has_fallen_back || run.results.has_varying_counts()
     }
 
     fn may_counts_decide(&self, base: &LeasedBase) -> bool {
         let is_counted = |pattern: &String| {
-            Metric::split_growth(pattern).1 == INSTRUCTIONS || self.lease.metrics.metric(pattern).is_exact()
+            Metric::split_prefix(pattern).1 == INSTRUCTIONS || self.lease.metrics.metric(pattern).is_exact()
         };
         let has_regular_config = self.lease.plan.configs.values().any(|config| !config.on_request);
         !has_regular_config || (self.meter.meter.counts_instructions() && base.watch.keys().all(is_counted))

@@ -55,11 +55,19 @@ impl Demo {
 async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     let kept = Demo::kept();
     let mut demo = kept.start();
+    let (_, early) = demo.read_until("Serving ");
+    assert_eq!(fetch(&format!("{}/demo-cc", early.split(',').next().unwrap())).await.0, 200);
     let (table, history) = demo.read_until("History:");
+    // Only a busy machine can move a time at these commits, and the table must not print that as a figure.
+    let unchanged = table.lines().find(|line| line.contains("Reword a comment")).unwrap();
+    assert!(unchanged.split("(NFC)").nth(1).unwrap().trim_start().starts_with('~'), "{table}");
     let page = Page::fetch(&demo.read_until("Comparison:").1).await;
     assert!(page.texts(".result h2")[0].starts_with("dfa-jump-threading."));
     assert!(page.texts(".result tbody .remark").contains(&"changed".into()));
     assert_eq!(page.texts("svg").len(), 1);
+
+    let c_compiler = Page::fetch(&demo.read_until("cc:").1).await;
+    assert!(c_compiler.texts("main")[0].contains("run:task-clock") && table.contains("run time"));
 
     let api = history.replace("/demo", "/api/v1/projects/demo");
     let get = async |route: String| {
@@ -101,7 +109,9 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     execute(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
     demo.interrupt();
     // The same timings, to the last digit, show that nothing was measured again.
-    assert_eq!(kept.start().read_until("History:").0, table);
+    let mut resumed = kept.start();
+    resumed.read_until("Serving ");
+    assert_eq!(resumed.read_until("History:").0, table);
 }
 
 #[test]

@@ -357,6 +357,16 @@ pub fn pluck(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
+/// The table of one metric in a comparison.
+#[track_caller]
+pub fn table_of<'a>(comparison: &'a Value, metric_name: &str) -> &'a Value {
+    let mut tables = comparison["tables"].as_array().unwrap().iter();
+    let Some(table) = tables.find(|table| table["stat"] == metric_name) else {
+        panic!("{metric_name} is not among {}", pluck(&comparison["tables"], "stat"))
+    };
+    table
+}
+
 /// A run whose one benchmark, `b`, has these metrics.
 pub fn run(commit: Value, metrics: Value) -> Value {
     let commit = if commit.is_string() { json!({"hash": commit}) } else { commit };

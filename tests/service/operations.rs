@@ -14,20 +14,6 @@ use crate::toy_compiler::ToyProject;
 on_both_databases!(a_private_project_shows_nothing_without_a_token, requests_are_logged_and_counted_and_no_secret_is);
 
 #[test]
-fn the_first_settings_measure_the_repository_as_they_are() {
-    let toy = ToyProject::new();
-    toy.write("repo/Makefile", "repo:\n\tprintf '#!/bin/sh\\ncp \"$$1\" \"$$3\"' > repo && chmod +x repo\n");
-    toy.commit(1, "");
-    toy.git(&["branch", "-m", "it's-\"trunk\""]);
-    let at = |args: &str| execute(optrack(&toy.path("repo")).args(args.split(' ')));
-    at("init --project my.cc").success();
-    at("init").assert_error("exists");
-    at("run -o run.json").success();
-    let results = serde_json::from_str::<Value>(&toy.read("repo/run.json")).unwrap()["results"].clone();
-    assert!(results.as_array().unwrap().iter().all(|result| result["metrics"]["size-file"].as_f64() > Some(0.0)));
-}
-
-#[test]
 fn bash_completes_commands_and_options() {
     let script = execute(optrack(Path::new("/")).args(["completions", "bash"])).success();
     let folder = tempfile::TempDir::new().unwrap();

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{execute, optrack, pluck};
+use crate::harness::{execute, optrack, pluck, table_of};
 use crate::toy_compiler::ToyProject;
 
 fn with_project(build: &str) -> ToyProject {
@@ -86,23 +86,76 @@ fn cargo_takes_it_as_its_wrapper() {
 #[ignore = "needs LLVM 22 and CMake"]
 fn a_cmake_projects_targets_are_its_benchmarks() {
     let toy = with_project("cmake -S {suite} -DCMAKE_C_COMPILER=clang-22 -DCMAKE_C_FLAGS=-g && make -j2");
-    toy.add_settings("", "timings = ['-ftime-trace={timings}']");
+    toy.add_settings("", "timings = ['-ftime-trace={timings}']\nremarks = ['-foptimization-record-file={remarks}']");
     let lists = "add_library(util util.c)\nadd_executable(app src/main.c)\ntarget_link_libraries(app util)";
     toy.write("project/CMakeLists.txt", &format!("cmake_minimum_required(VERSION 3.17)\nproject(p C)\n{lists}"));
     let all = results(&toy, &[]);
     assert_eq!(
         [pluck(&all, "benchmark"), pluck(&all, "file")],
-        [json!(["app", "util"]), json!(["src/main.c", "util.c"])]
+        [json!(["app", "app", "util"]), json!(["(link)", "src/main.c", "util.c"])]
     );
     assert!(
-        all[1]["metrics"]["time.trace.Frontend"].as_f64() > Some(0.0)
-            && all[1]["metrics"]["size-debug"].as_u64() > Some(0)
+        all[2]["metrics"]["time.trace.Frontend"].as_f64() > Some(0.0)
+            && all[2]["metrics"]["size-debug"].as_u64() > Some(0)
     );
+    assert!(all[2]["metrics"].as_object().unwrap().keys().all(|name| !name.starts_with("remarks.inline")));
+    let with_inlining = results(&toy, &["--args=-O2"]);
+    assert_eq!(with_inlining[1]["metrics"]["remarks.inline.missed"], 1.0, "{with_inlining}");
     let settings = toy.read("optrack.toml");
     toy.add_settings("", "exclude = ['a*']");
     assert_eq!(pluck(&results(&toy, &[]), "benchmark"), json!(["util"]));
     toy.write("optrack.toml", &settings);
     let optimized = results(&toy, &["--benchmark", "util", "--args=-O2"]);
     assert_eq!(pluck(&optimized, "file"), json!(["util.c"]));
-    assert!(optimized[0]["metrics"]["size-text"].as_u64() < all[1]["metrics"]["size-text"].as_u64());
+    assert!(optimized[0]["metrics"]["size-text"].as_u64() < all[2]["metrics"]["size-text"].as_u64());
+}
+
+const LINKING_BUILD: &str = "{launcher} cc -O2 -flto -c {suite}/util.c -o util.o && \
+    {launcher} cc -O2 -flto -c {suite}/src/main.c -o main.o && {launcher} cc -O2 -flto main.o util.o -o app";
+
+#[test]
+fn the_gate_sees_a_program_grow_at_its_link_and_checks_what_it_prints() {
+    let toy = with_project(LINKING_BUILD);
+    toy.write(
+        "project/src/main.c",
+        "int twice(int), puts(const char *); int main(int n) { puts(TEXT); return twice(n - 1); }",
+    );
+    toy.write("project/app.out", "good\n");
+    toy.replace_in_settings("-c {suite}/src", r#"-w '-DTEXT="good"' -c {suite}/src"#);
+    toy.add_settings("", "programs.app = { run = ['./app'], expected = 'app.out' }");
+    let run = |argument: &str| {
+        execute(optrack(toy.folder()).args([
+            "run",
+            "--args",
+            argument,
+            "--fail-above",
+            "1%",
+            "--seconds",
+            "0",
+            "--format",
+            "json",
+        ]))
+    };
+    let grown = run("-fstack-protector-all");
+    assert!(grown.status == 1 && grown.stderr.contains("the geomean of run:size-text"), "{}", grown.stderr);
+    let comparison: Value = serde_json::from_str(&grown.stdout).unwrap();
+    assert_eq!(pluck(&table_of(&comparison, "run:task-clock")["rows"], "benchmark"), json!(["app"]));
+
+    let wrong = run(r#"'-DTEXT="bad"'"#);
+    assert!(wrong.status == 1 && wrong.stderr.contains("app/(run) newly fails"), "{}", wrong.stderr);
+    assert!(wrong.stdout.contains(r"- good\n+ bad"), "{}", wrong.stdout);
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn a_parallel_build_is_timed_one_command_at_a_time_and_counted_apart_from_that() {
+    let toy = with_project("for f in a b c; do {launcher} sh {suite}/cc.sh -c {suite}/util.c -o $f.o & done; wait");
+    // valgrind preloads a library. A timed execution fails if it meets another execution.
+    let alone = "case $LD_PRELOAD$(ls ../results/.slot-0 2>/dev/null) in '') mkdir busy || exit 1; sleep 0.1; rmdir busy;; esac";
+    toy.write("project/cc.sh", &format!("{alone}\necho x > $4"));
+    let results = results(&toy, &["--meter", "cachegrind"]);
+    assert_eq!(pluck(&results, "file"), json!(["a.o", "b.o", "c.o"]));
+    for metrics in pluck(&results, "metrics").as_array().unwrap() {
+        assert!(metrics["wall-time"].as_f64() > Some(0.1) && !metrics["instructions:u"].is_null(), "{metrics}");
+    }
 }

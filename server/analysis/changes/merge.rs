@@ -8,7 +8,8 @@ use super::steps::{self, Split, WIDEST};
 use super::tracks::MetricSeries;
 use super::types::{DetectedChange, Observation};
 use crate::analysis::judge::verdict;
-use crate::model::{BenchmarkChange, Change, ChangeKind, CommitId, Delta, Metric, MetricKind, RowName, Verdict};
+use crate::analysis::programs::have_same_program;
+use crate::model::{BenchmarkChange, Change, ChangeKind, CommitId, Delta, Metric, RUN, RowName, Verdict};
 
 /// Where one series is known to have moved, another series has moved too if it differs by this many standard errors.
 const MOVED_TOO: f64 = 3.5;
@@ -268,10 +269,15 @@ impl<'a> ChangeMerger<'a> {
 
     /// Whether a time moved although the work did not.
     fn is_machine_noise(&self, benchmark: &str, shift: &SeriesShift) -> bool {
-        let (prefix, metric_name) = Metric::split_growth(self.metric_name);
-        if shift.lasts >= OUTLASTS_THE_MACHINE
-            || !(self.history[0].totals.metric(metric_name).kind == MetricKind::Time || metric_name == "cycles")
-        {
+        let (prefix, metric_name) = Metric::split_prefix(self.metric_name);
+        if !self.history[0].totals.metric(metric_name).is_a_time(metric_name) {
+            return false;
+        }
+        let [old_run, new_run] = shift.runs.map(|run| self.history[run].totals);
+        if prefix == RUN && have_same_program(old_run, new_run, benchmark) {
+            return true;
+        }
+        if shift.lasts >= OUTLASTS_THE_MACHINE {
             return false;
         }
         let name = RowName::of_benchmark(benchmark);

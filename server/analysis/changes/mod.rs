@@ -2,12 +2,13 @@
 //!
 //! `tracks` sorts the runs' values into series of comparable runs. Each series becomes a `signal` and is searched
 //! alone, first for `steps` and then for `drift` between the steps. `positions` and `merge` then join what the series
-//! of one metric show at one position. `detect` does all this in order.
+//! of one metric show at one position. `detect` does all this in order, and adds new `setups` and `failures`.
 
 mod band;
 mod certain;
 mod detect;
 mod drift;
+mod failures;
 mod merge;
 mod point;
 mod positions;

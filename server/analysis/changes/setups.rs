@@ -14,6 +14,11 @@ const REMEMBERED_RUNS: usize = 8;
 const DUPLICATE_REST: f64 = 0.1;
 const DUPLICATE_ERRORS: f64 = 4.0;
 
+/// The rows for linking and running are left out, because a benchmark lacks them when one of its files fails.
+fn inputs<'a>(run: &Observation<'a>) -> impl Iterator<Item = &'a RowName> {
+    run.rows.iter().filter(|row| !row.is_link_or_run())
+}
+
 /// A change of the kind `Setup` for each commit at which a new setup or new files appear.
 pub(super) fn marks(history: &[Observation]) -> Vec<DetectedChange> {
     let current: Vec<&Observation> = history.chunk_by(|a, b| a.commit == b.commit).filter_map(<[_]>::last).collect();
@@ -21,7 +26,7 @@ pub(super) fn marks(history: &[Observation]) -> Vec<DetectedChange> {
         let from = current[index - 1];
         let to = current[index];
         let is_same = |run: &&Observation| {
-            are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || run.rows == to.rows)
+            are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || inputs(run).eq(inputs(to)))
         };
         if current[..index].iter().rev().take(REMEMBERED_RUNS).any(is_same) {
             return None;
@@ -29,7 +34,7 @@ pub(super) fn marks(history: &[Observation]) -> Vec<DetectedChange> {
         let keys = BTreeSet::from_iter(differing_keys(from.setup, to.setup)).into_iter();
         let mut differs: Vec<String> = keys.map(|key| describe_mismatch(key, from.setup, to.setup)).collect();
         if from.setup.get(setup_key::SUITE) == to.setup.get(setup_key::SUITE) {
-            let [old, new] = [from, to].map(|run| BTreeSet::<&RowName>::from_iter(run.rows));
+            let [old, new] = [from, to].map(|run| BTreeSet::<&RowName>::from_iter(inputs(run)));
             let benchmarks = BTreeSet::from_iter(old.symmetric_difference(&new).map(|row| &row.benchmark));
             if !benchmarks.is_empty() {
                 differs.push(format!("the inputs of {}", abridged_list(benchmarks)));

@@ -10,7 +10,7 @@ use super::signal::Signal;
 use super::types::{Observation, Outlier};
 use crate::analysis::comparable::SetupGroups;
 use crate::analysis::counts;
-use crate::model::{INSTRUCTIONS, Metric, RowName, Setup, Variance};
+use crate::model::{Metric, RowName, Setup, Variance};
 
 /// From this many benchmarks on, their geomean can show what none of them does alone.
 const POOLED_BENCHMARKS: usize = 3;
@@ -158,8 +158,7 @@ impl<'a> BenchmarkTracks<'a> {
                 if runs.pop_if(|last: &mut usize| self.history[*last].commit == run.commit).is_some() {
                     points.pop();
                 }
-                let repeatability =
-                    if metric_name == INSTRUCTIONS { run.totals.repeatability_of_files.as_ref() } else { None };
+                let repeatability = run.totals.repeatability_of_files.get(metric_name);
                 runs.push(index);
                 points.push(SeriesPoint {
                     best,

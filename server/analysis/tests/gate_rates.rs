@@ -84,7 +84,7 @@ fn answer<M: Machine + Default>(random: &mut Rng, slowdown: f64, gate: Gate) -> 
         });
         let pair = Pair::without_history((&old).into(), (&new).into());
         let comparison = compare("old", "new", &[pair], &CompareOptions::default()).unwrap();
-        if round == MAX_ROUNDS || goal.is_reached(&comparison) {
+        if round == MAX_ROUNDS || goal.unreached(&comparison).next().is_none() {
             return gate.judge(&comparison).map_or(2, |reasons| usize::from(!reasons.is_empty()));
         }
     }

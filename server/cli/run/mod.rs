@@ -1,11 +1,10 @@
 //! `optrack run` measures the working tree or a revision on this machine, without a server.
 
 mod args;
-mod report;
 mod same_length;
 mod source;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -13,62 +12,45 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub(super) use self::args::RunArgs;
 use self::source::{CheckoutRole, LocalClone};
-use super::terminal::{interruption, progress_bar};
-use crate::measure::{BuiltCompiler, Harness, OutputLog, Toolchain, glob_matcher, real};
-use crate::model::{Catalog, Commit, Plan, Run, SuiteSource, abridged_list};
+use super::local::{self, Session};
+use super::terminal::interruption;
+use crate::measure::real::RealSuite;
+use crate::measure::{BuiltCompiler, Harness};
+use crate::model::{Catalog, Commit, Plan, Run, abridged_list};
 use crate::settings::{ProjectSettings, Settings};
 
 pub(super) async fn main(options: RunArgs) -> Result<ExitCode> {
     let interrupted = interruption()?;
+    let flags = &options.local;
     ensure!(
-        options.has_base() || !options.gate_flags.gate().is_set(),
-        "the gate needs something to compare with; give --base"
+        options.has_base() || !options.needs_base(),
+        "the gate and --base-output need something to compare with; give --base"
     );
     let (project, catalog) = select(Settings::load(&options.settings)?, &options)?;
-    // A missing folder is reported now, and not after an hour's build.
-    let outputs = options.output.iter().chain(&options.base_output).map(PathBuf::as_path);
-    for folder in outputs.filter_map(Path::parent).filter(|folder| !folder.as_os_str().is_empty()) {
-        ensure!(folder.is_dir(), "cannot write the runs: there is no folder {}", folder.display());
+    flags.check()?;
+    for suite in project.plan.configs.values().filter_map(|config| RealSuite::of(&config.suite)) {
+        suite.folder()?;
     }
-    if project.plan.configs.values().any(|config| config.suite == SuiteSource::Real) {
-        real::folder()?;
-    }
-    glob_matcher(&options.benchmarks).map(drop).context("--benchmark")?;
-    glob_matcher(&options.files).map(drop).context("--file")?;
     let is_whole = project.plan.configs.values().any(|config| config.build.is_some());
-    ensure!(options.files.is_empty() || !is_whole, "--file: a config with a `build` is measured by whole benchmarks");
+    ensure!(flags.files.is_empty() || !is_whole, "--file: a config with a `build` is measured by whole benchmarks");
     let arguments = [split("--base-args", &options.base_args)?, split("--args", &options.args)?];
 
     let source = LocalClone::find(&project).await?;
-    let scratch = tempfile::Builder::new().prefix("optrack-").tempdir()?;
     let meter = options.meter.announce()?;
-    let bar = progress_bar(String::new())?;
-    let progress = |activity: &str, done, all| {
-        bar.set_message(activity.to_owned());
-        bar.set_length(all);
-        bar.set_position(done);
-    };
-    let machine = options.machine.as_str();
-    let benchmarks = options.benchmarks.as_slice();
-    let log = &OutputLog::for_builds();
+    let session = Session::start(&project.plan, Some(source.repository.folder())).await?;
     let harness = Harness {
-        scratch: scratch.path(),
-        machine,
-        meter,
-        toolchain: &Toolchain::find(&project.plan, Some(source.repository.folder())).await?,
-        benchmarks,
-        files: &options.files,
+        machine: &flags.machine,
+        benchmarks: &flags.benchmarks,
+        files: &flags.files,
         catalog: Arc::new(catalog),
-        collector: None,
-        progress: &progress,
-        log,
+        ..session.harness(meter)
     };
     let measured = tokio::select! {
         measured = measure(&harness, &source, &project.plan, &options, &arguments) => measured,
         () = interrupted => bail!("interrupted"),
     };
-    bar.finish_and_clear();
-    report::report(measured?, &options)
+    drop(session);
+    local::report(measured?, flags)
 }
 
 fn split(option: &str, arguments: &Option<String>) -> Result<Vec<String>> {
@@ -133,7 +115,7 @@ async fn measure(
     let new = Revision { checkout, commit: &commit };
     let mut runs = [Vec::new(), Vec::new()];
     let groups = groups(plan, options, if has_base { Some(old) } else { None }, new, arguments);
-    for (index, run) in harness.measure(plan, &groups, &options.goal()).await?.into_iter().enumerate() {
+    for (index, run) in harness.measure(plan, &groups, &options.local.goal()).await?.into_iter().enumerate() {
         runs[if has_base { index % 2 } else { 1 }].push(run);
     }
     Ok(runs)

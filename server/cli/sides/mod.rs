@@ -65,7 +65,8 @@ impl SidesArgs {
         let comparison = of_runs(old, new, self.from_config.is_some(), &wanted)?;
         let is_unselected = tool != ResultFormat::Optrack && self.metric_names.is_empty();
         let parts = if is_unselected { parts_of_a_time(&comparison, tool) } else { Vec::new() };
-        Ok(Compared { comparison, is_unselected, page: None, parts })
+        let suits_an_overview = tool == ResultFormat::Optrack && self.metric_names.is_empty();
+        Ok(Compared { comparison, is_unselected, suits_an_overview, page: None, parts })
     }
 
     /// Returns the reasons why the gate fails. The list is empty if the gate passes.

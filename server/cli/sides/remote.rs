@@ -70,7 +70,13 @@ pub(super) async fn compare_on_server(
         _ = page.set_password(None);
         page
     });
-    Ok(Compared { comparison, is_unselected: false, page, parts: Vec::new() })
+    Ok(Compared {
+        comparison,
+        is_unselected: false,
+        suits_an_overview: options.metric_names.is_empty(),
+        page,
+        parts: Vec::new(),
+    })
 }
 
 /// Compares `to` with its nearest measured ancestor. A server without a repository knows only the submitted commits, so

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Format 1 had no plain form for short lists of numbers, and no layout in a run's totals. Format 2 did not say in the
-/// totals how well the counts repeat.
+/// totals how well the counts repeat, and recorded no programs.
 const VERSION: u8 = 3;
 /// The version and the checksum.
 const HEADER_BYTES: usize = 5;

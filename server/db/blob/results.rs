@@ -1,9 +1,9 @@
 //! A run's results as blobs.
 //!
 //! The names of the rows and metrics go into a *shape*, which runs share. The values go into a blob whose first section
-//! holds the failures. Two sections follow for each metric of the shape: its rows and its values. A blob of totals ends
-//! with one more section. That holds either the four bytes of the layout, or a [`TotalsFooter`] in MessagePack, which is
-//! always longer.
+//! holds the failures. Two sections follow for each metric of the shape: its rows and its values. A blob may end
+//! with one more section. That holds either the four bytes of the layout, or a [`Footer`] in MessagePack, which is always
+//! longer.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 
 use super::{container, numbers};
 use crate::analysis::{EarlierRun, is_selected};
-use crate::model::{Column, Metric, Repeatability, Results, RowName};
+use crate::model::{Column, Metric, Programs, Repeatability, Results, RowName};
 
 pub(crate) struct Shape {
     pub rows: Arc<[RowName]>,
@@ -39,9 +39,10 @@ impl Shape {
 }
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-struct TotalsFooter {
+struct Footer {
     layout: Option<u32>,
-    repeatability: Option<Repeatability>,
+    repeatability: BTreeMap<String, Repeatability>,
+    programs: Programs,
 }
 
 pub(crate) fn pack(results: &Results) -> Result<Vec<u8>> {
@@ -53,8 +54,12 @@ pub(crate) fn pack(results: &Results) -> Result<Vec<u8>> {
         sections.push(numbers::pack_ids(if is_dense { &[] } else { &column.rows })?);
         sections.push(numbers::pack_values(&column.values)?);
     }
-    if results.repeatability_of_files.is_some() {
-        let footer = TotalsFooter { layout: results.layout, repeatability: results.repeatability_of_files.clone() };
+    if !results.repeatability_of_files.is_empty() || !results.programs.is_empty() {
+        let footer = Footer {
+            layout: results.layout,
+            repeatability: results.repeatability_of_files.clone(),
+            programs: results.programs.clone(),
+        };
         sections.push(rmp_serde::to_vec(&footer)?);
     } else if let Some(layout) = results.layout {
         sections.push(layout.to_le_bytes().into());
@@ -63,12 +68,12 @@ pub(crate) fn pack(results: &Results) -> Result<Vec<u8>> {
 }
 
 /// Returns the sections for the failures and the metrics, and the footer.
-fn split<'a>(blob: &'a [u8], shape: &Shape) -> Result<(Vec<&'a [u8]>, TotalsFooter)> {
+fn split<'a>(blob: &'a [u8], shape: &Shape) -> Result<(Vec<&'a [u8]>, Footer)> {
     let mut sections = container::split(blob)?;
     let footer_section = if sections.len() % 2 == 0 { sections.pop() } else { None };
     let footer = match footer_section {
-        None => TotalsFooter::default(),
-        Some(&[a, b, c, d]) => TotalsFooter { layout: Some(u32::from_le_bytes([a, b, c, d])), repeatability: None },
+        None => Footer::default(),
+        Some(&[a, b, c, d]) => Footer { layout: Some(u32::from_le_bytes([a, b, c, d])), ..Footer::default() },
         Some(section) => rmp_serde::from_slice(section)?,
     };
     ensure!(sections.len() == 1 + 2 * shape.metrics.len(), "the blob does not fit its shape");
@@ -109,6 +114,7 @@ pub(crate) fn unpack_only(blob: &[u8], shape: &Shape, is_wanted: &dyn Fn(&str) -
         failures,
         layout: footer.layout,
         repeatability_of_files: footer.repeatability,
+        programs: footer.programs,
         ..Results::default()
     })
 }
@@ -119,7 +125,7 @@ pub(crate) struct PackedTotals {
     blob: Vec<u8>,
     /// Where each metric's rows, and then its values, are in the blob.
     sections: Vec<Range<usize>>,
-    repeatability: Option<Repeatability>,
+    footer: Footer,
 }
 
 impl PackedTotals {
@@ -130,7 +136,7 @@ impl PackedTotals {
             start..start + section.len()
         };
         let sections = sections[1..].iter().map(range_in_blob).collect();
-        Ok(PackedTotals { shape: shape.clone(), blob, sections, repeatability: footer.repeatability })
+        Ok(PackedTotals { shape: shape.clone(), blob, sections, footer })
     }
 }
 
@@ -139,8 +145,12 @@ impl EarlierRun for PackedTotals {
         &self.shape.rows
     }
 
-    fn repeatability(&self) -> Option<&Repeatability> {
-        self.repeatability.as_ref()
+    fn repeatability(&self, metric_name: &str) -> Option<&Repeatability> {
+        self.footer.repeatability.get(metric_name)
+    }
+
+    fn programs(&self) -> &Programs {
+        &self.footer.programs
     }
 
     fn fill(&self, metric_name: &str, metric: Metric, values: &mut [f64]) {

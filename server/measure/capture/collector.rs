@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::clang::Clang;
-use super::inbox::Inbox;
+use super::compilers::{self, Compilers};
+use super::inbox::{CapturedCommand, Inbox};
+use super::names;
 use super::request::{CaptureRequest, INBOX_VARIABLE, PACKAGE_VARIABLE};
-use super::{compilers, names};
 use crate::model::digest;
 
-/// For each benchmark, the name of each file and the path of its IR. The paths are valid while the [`Capture`] lives.
+/// For each benchmark, the name of each file and the path to copy it from.
 pub(crate) type Benchmarks = BTreeMap<String, Vec<(String, PathBuf)>>;
 
 /// Files sort by these fields in this order, so their names do not depend on the order of a parallel build.
@@ -34,11 +34,11 @@ pub(crate) struct Capture {
 
 impl Capture {
     /// The IR is collected in a new folder within `scratch`.
-    pub(crate) fn new(clang: &Clang, request: &CaptureRequest, scratch: &Path) -> Result<Capture> {
+    pub(crate) fn new(compilers: &Compilers, request: &CaptureRequest, scratch: &Path) -> Result<Capture> {
         let folder = tempfile::Builder::new().prefix("optrack-").tempdir_in(std::path::absolute(scratch)?);
         let folder = folder.with_context(|| format!("cannot write to {}", scratch.display()))?;
         Inbox::at(folder.path()).write_request(request)?;
-        let mut environment = compilers::install(clang)?;
+        let mut environment = compilers::install(compilers)?;
         environment.extend([
             (INBOX_VARIABLE, folder.path().into()),
             // Under `cargo run`, our own package's name would be mistaken for the build's.
@@ -53,9 +53,8 @@ impl Capture {
         Inbox::at(self.folder.path()).count()
     }
 
-    /// Sorts the compiled files into benchmarks. `name_of` is given a file's cargo package, if it has a package, and
-    /// returns the benchmark's name.
-    pub(crate) fn finish(&self, name_of: impl Fn(Option<&str>) -> String) -> Result<Benchmarks> {
+    /// Returns the inbox of a build that has ended.
+    fn checked_inbox(&self) -> Result<Inbox> {
         let inbox = Inbox::at(self.folder.path());
         if let Some(failure) = inbox.failure() {
             bail!(failure);
@@ -66,6 +65,18 @@ impl Capture {
              ignores them (a Makefile that sets CC needs `make -e`; CMake and configure read them only when they \
              first set a folder up, so capture that step too)"
         );
+        Ok(inbox)
+    }
+
+    /// Returns the commands that were recorded in place of IR.
+    pub(crate) fn commands(&self) -> Result<Vec<CapturedCommand>> {
+        self.checked_inbox()?.commands()
+    }
+
+    /// Sorts the IR files into benchmarks. `name_of` is given a file's cargo package, if it has a package, and returns
+    /// the benchmark's name. The paths are valid while this value lives.
+    pub(crate) fn finish(&self, name_of: impl Fn(Option<&str>) -> String) -> Result<Benchmarks> {
+        let inbox = self.checked_inbox()?;
         let mut groups = BTreeMap::<String, Vec<IrFile>>::new();
         for (unit, ir) in inbox.units()? {
             let benchmark = names::visible(&name_of(unit.package.as_deref().filter(|name| !name.is_empty())));

@@ -1,13 +1,13 @@
 //! The executables that `CC` and `CXX` name.
 //!
 //! They are scripts in the cache, and not in a temporary folder, because CMake and `configure` remember their compiler.
-//! A later capture finds the script still there. Outside a capture, the script runs plain clang.
+//! A later capture finds the script still there. Outside a capture, the script runs the plain compiler.
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -17,22 +17,41 @@ use super::wrapper::SUBCOMMAND;
 use crate::measure::cache;
 use crate::measure::file_digests::short_digest;
 
-/// The variable, the script's name, and its first argument to clang.
-const DRIVERS: [(&str, &str, &str); 2] = [("CC", "optrack-cc", ""), ("CXX", "optrack-c++", " --driver-mode=g++")];
+/// The real compilers behind `CC` and `CXX`.
+pub(crate) struct Compilers {
+    c: PathBuf,
+    cxx: PathBuf,
+    /// What the command of the C++ compiler continues with.
+    cxx_mode: &'static str,
+}
+
+impl Compilers {
+    /// Without a `clang`, the compilers are the system's `cc` and `c++`. A missing `c++` matters only to a build that
+    /// runs it.
+    pub(crate) fn of(clang: Option<&Clang>) -> Result<Compilers> {
+        if let Some(clang) = clang {
+            return Ok(Compilers { c: clang.path.clone(), cxx: clang.path.clone(), cxx_mode: " --driver-mode=g++" });
+        }
+        let c =
+            which::which("cc").context("there is no cc on PATH; install a C compiler, or name a clang with --clang")?;
+        Ok(Compilers { c, cxx: which::which("c++").unwrap_or("c++".into()), cxx_mode: "" })
+    }
+}
 
 /// Writes the scripts, and returns the variables that lead a build to them.
-pub(super) fn install(clang: &Clang) -> Result<Vec<(&'static str, OsString)>> {
+pub(super) fn install(compilers: &Compilers) -> Result<Vec<(&'static str, OsString)>> {
     let optrack = std::env::current_exe()?;
     let optrack = optrack.as_os_str().as_bytes();
-    let clang = clang.path.as_os_str().as_bytes();
-    let folder = cache::folder()?.join("compilers").join(short_digest([optrack, clang]));
+    let [c, cxx] = [&compilers.c, &compilers.cxx].map(|path| path.as_os_str().as_bytes());
+    let folder = cache::folder()?.join("compilers").join(short_digest([optrack, c, cxx]));
     let optrack = shlex::bytes::try_quote(optrack)?;
-    let clang = shlex::bytes::try_quote(clang)?;
     // Makefiles expand `$(CC)` unquoted, so a path with a space or the like has to be found through `PATH`.
     let is_plain = folder.as_os_str().as_bytes().iter().all(|c| c.is_ascii_alphanumeric() || b"/._-+".contains(c));
     let mut variables = Vec::new();
-    for (variable, name, mode) in DRIVERS {
-        let compile = [&clang, mode.as_bytes(), b" \"$@\"\n"].concat();
+    for (variable, name, compiler, mode) in
+        [("CC", "optrack-cc", c, ""), ("CXX", "optrack-c++", cxx, compilers.cxx_mode)]
+    {
+        let compile = [&shlex::bytes::try_quote(compiler)?, mode.as_bytes(), b" \"$@\"\n"].concat();
         let start = format!("#!/bin/sh\n[ -n \"${INBOX_VARIABLE}\" ] || exec ");
         let wrap = format!(" {SUBCOMMAND} \"${INBOX_VARIABLE}\" ");
         let script = [start.as_bytes(), &compile, b"exec ", &optrack, wrap.as_bytes(), &compile].concat();

@@ -1,4 +1,4 @@
-//! Puts captured benchmarks into a suite's folder.
+//! Puts captured or imported benchmarks into a suite's folder.
 
 use std::fs;
 use std::path::Path;
@@ -22,7 +22,7 @@ fn ensure_replaceable(folder: &Path) -> Result<()> {
     let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(
         fs::symlink_metadata(folder).is_err() || is_empty || folder.join(MARK).exists(),
-        "{} exists and is not from a capture; choose another --name or --out",
+        "{} exists and is not from a capture or an import; choose another --name or --out",
         folder.display()
     );
     Ok(())
@@ -44,8 +44,9 @@ pub(crate) fn store(benchmarks: &Benchmarks, suite: &Path) -> Result<()> {
             let folder = new.join(benchmark);
             fs::create_dir_all(&folder)?;
             fs::write(folder.join(MARK), "")?;
-            for (name, ir) in files {
-                fs::copy(ir, folder.join(name)).with_context(|| format!("{benchmark}/{name}"))?;
+            for (name, source) in files {
+                fs::create_dir_all(folder.join(name).with_file_name(""))?;
+                fs::copy(source, folder.join(name)).with_context(|| format!("{benchmark}/{name}"))?;
                 fs::File::open(folder.join(name))?.sync_all()?;
             }
         }

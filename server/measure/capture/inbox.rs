@@ -25,6 +25,15 @@ pub(super) struct CapturedUnit {
     pub object: String,
 }
 
+/// A command that compiles at least one source.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CapturedCommand {
+    /// The cargo package whose build script ran it.
+    pub package: Option<String>,
+    pub folder: PathBuf,
+    pub words: Vec<String>,
+}
+
 pub(super) struct Inbox(PathBuf);
 
 impl Inbox {
@@ -62,6 +71,15 @@ impl Inbox {
         let folder = tempfile::tempdir_in(&self.0)?.keep();
         write_ir(&folder.join(IR))?;
         Ok(fs::write(folder.join(DESCRIPTION), serde_json::to_vec(unit)?)?)
+    }
+
+    pub(super) fn add_command(&self, command: &CapturedCommand) -> Result<()> {
+        let folder = tempfile::tempdir_in(&self.0)?.keep();
+        Ok(fs::write(folder.join(DESCRIPTION), serde_json::to_vec(command)?)?)
+    }
+
+    pub(super) fn commands(&self) -> Result<Vec<CapturedCommand>> {
+        self.whole_units()?.map(|folder| Ok(serde_json::from_slice(&fs::read(folder.join(DESCRIPTION))?)?)).collect()
     }
 
     fn whole_units(&self) -> Result<impl Iterator<Item = PathBuf>> {

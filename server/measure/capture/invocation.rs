@@ -27,11 +27,11 @@ const PROBE_STEMS: &str = "conftest flag_check CMakeCCompilerId CMakeCXXCompiler
 /// CMake and Meson test a compiler in folders whose names start with these words.
 const PROBE_FOLDERS: &str = "CMakeScratch CMakeTmp cmTC_ _CMakeLTOTest meson-private";
 
-fn is_among(list: &str, word: &str) -> bool {
+pub(crate) fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item == word)
 }
 
-fn starts_with_any(list: &str, word: &str) -> bool {
+pub(crate) fn starts_with_any(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| word.starts_with(item))
 }
 
@@ -82,7 +82,7 @@ impl CompilerInvocation {
                 }
                 word if is_among(SIDE_OUTPUTS, word) => drop(args.next()),
                 word if starts_with_any(OUTPUT_PREFIXES, word) => {}
-                word if is_among(WITH_VALUE, word) || (word.starts_with("-X") && !word.contains('=')) => {
+                word if takes_value(word) => {
                     invocation.flags.extend([arg.clone()].into_iter().chain(args.next()));
                 }
                 word => {
@@ -107,6 +107,16 @@ impl CompilerInvocation {
         PROBE_STEMS.split(' ').any(|ending| stem.ends_with(ending))
             || output.iter().any(|part| starts_with_any(PROBE_FOLDERS, &part.to_string_lossy()))
     }
+}
+
+/// Splits the path of a CMake object, `…/CMakeFiles/TARGET.dir/FILE`, into the target and the file.
+pub(crate) fn cmake_target(object: &str) -> Option<(&str, &str)> {
+    object.split_once("CMakeFiles/")?.1.split_once(".dir/")
+}
+
+/// Whether the next word is the value of this option.
+pub(crate) fn takes_value(option: &str) -> bool {
+    is_among(WITH_VALUE, option) || (option.starts_with("-X") && !option.contains('='))
 }
 
 fn named_language(name: &str) -> Option<String> {

@@ -31,7 +31,7 @@ pub(super) fn file_names(sources: &[&str]) -> Vec<String> {
 }
 
 /// Makes `name` fit for a suite: it must not be hidden, and must have no control characters.
-pub(super) fn visible(name: &str) -> String {
+pub(crate) fn visible(name: &str) -> String {
     let name = name.replace(|c: char| c.is_control() || c == '/', "_");
     name.strip_prefix('.').map_or(name.clone(), |rest| format!("_{rest}"))
 }

@@ -9,6 +9,8 @@ pub(super) const PACKAGE_VARIABLE: &str = "CARGO_PKG_NAME";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct CaptureRequest {
+    /// Record each command, and make no IR.
+    pub only_commands: bool,
     /// These flags are appended to the build's own flags when IR is made.
     pub ir_flags: Vec<String>,
     /// These flags are appended to the build's own flags when the build's objects are made.

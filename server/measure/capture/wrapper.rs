@@ -1,4 +1,5 @@
-//! The process that a build runs as `CC` or `CXX`: it compiles as asked, then once more to IR.
+//! The process that a build runs as `CC` or `CXX`: it compiles as asked, and then records the command or
+//! compiles once more to IR.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -7,7 +8,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::inbox::{CapturedUnit, Inbox};
+use super::inbox::{CapturedCommand, CapturedUnit, Inbox};
 use super::invocation::{CompilerInvocation, SourceFile};
 use super::request::{CaptureRequest, PACKAGE_VARIABLE};
 use super::response;
@@ -37,7 +38,18 @@ fn compile(inbox: &Inbox, clang: &OsStr, args: &[OsString]) -> Result<ExitCode> 
         return Ok(ExitCode::from(shell_exit_code(status)));
     }
     let folder = std::env::current_dir()?;
-    let invocation = CompilerInvocation::parse(response::expand(args)?);
+    let args = response::expand(args)?;
+    let invocation = CompilerInvocation::parse(args.clone());
+    if request.only_commands {
+        let is_compiled = |source: &SourceFile| source.path.is_file() && !invocation.is_probe(&source.path, &folder);
+        if invocation.sources.iter().any(is_compiled) {
+            let words = [clang].into_iter().chain(args.iter().map(OsString::as_os_str));
+            let words = words.map(|word| word.to_string_lossy().into_owned()).collect();
+            let package = std::env::var(PACKAGE_VARIABLE).ok().filter(|name| !name.is_empty());
+            inbox.add_command(&CapturedCommand { package, folder, words })?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
     // `/dev/null` and pipes are not source files.
     for source in invocation.sources.iter().filter(|source| source.path.is_file()) {
         if invocation.is_probe(&source.path, &folder) {

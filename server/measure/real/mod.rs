@@ -3,6 +3,8 @@
 //! The cache has a folder for each recipe, and that folder has a suite for each clang. The link `current` leads to the
 //! suite that was last asked for, so measuring needs no clang.
 
+mod sources;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,12 +13,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cache;
-use super::capture::{Capture, CaptureRequest, Clang, destination};
+use super::capture::{Capture, CaptureRequest, Clang, Compilers, destination};
 use super::host::HostLock;
 use super::launcher::LaunchMode;
 use super::log::OutputLog;
 use super::process::{Launch, ProcessLimits};
-use crate::model::digest;
+use crate::model::{SuiteSource, digest};
 
 const MANIFEST: &str = include_str!("crates.toml");
 const LOCK_FILE: &str = include_str!("crates.lock");
@@ -55,39 +57,67 @@ const CURRENT: &str = "current";
 const TIME_LIMIT: Duration = Duration::from_secs(4 * 3600);
 const TICK: Duration = Duration::from_millis(250);
 
-fn recipe_folder() -> Result<PathBuf> {
-    let recipe = digest([MANIFEST, LOCK_FILE, IR_FLAGS].into_iter().chain(VARIABLES));
-    Ok(cache::folder()?.join(format!("real-{recipe:.8}")))
+/// The two forms of the real suite.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RealSuite {
+    Ir,
+    /// The libraries' C sources, most of them with a driver.
+    Sources,
 }
 
-/// Where the suite is, once it has been built.
-pub(crate) fn folder() -> Result<PathBuf> {
-    let recipe = recipe_folder()?;
-    let suite = fs::read_link(recipe.join(CURRENT)).map(|name| recipe.join(name));
-    let suite = suite.ok().filter(|suite| suite.is_dir());
-    suite.context("the real suite has not been built on this machine; run `optrack suite build real`")
-}
+impl RealSuite {
+    pub(crate) fn of(source: &SuiteSource) -> Option<RealSuite> {
+        match source {
+            SuiteSource::Real => Some(RealSuite::Ir),
+            SuiteSource::RealSources => Some(RealSuite::Sources),
+            _ => None,
+        }
+    }
 
-/// Builds the suite unless it exists. `progress` is called with the number of finished files and the total. Dropping
-/// the future kills the build and removes its files.
-pub(crate) async fn build(clang: &Clang, progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
-    let recipe = recipe_folder()?;
-    let suite = recipe.join(&clang.identity);
-    if folder().is_ok_and(|current| current == suite) {
-        return Ok(suite);
+    fn recipe_folder(self) -> Result<PathBuf> {
+        let mut parts = Vec::from_iter([MANIFEST, LOCK_FILE, IR_FLAGS].into_iter().chain(VARIABLES));
+        if self == RealSuite::Sources {
+            parts.extend(sources::recipe());
+        }
+        Ok(cache::folder()?.join(format!("real-{:.8}", digest(parts))))
     }
-    let cannot_write = || format!("cannot write to {}", recipe.display());
-    let _lock = lock(&recipe).await.with_context(cannot_write)?;
-    let scratch = Scratch::new(recipe.join("scratch")).with_context(cannot_write)?;
-    if !suite.is_dir() {
-        let made = scratch.0.join("suite");
-        capture(clang, &scratch.0, &made, progress).await?;
-        fs::rename(made, &suite).with_context(cannot_write)?;
+
+    /// Where the suite is, once it has been built.
+    pub(crate) fn folder(self) -> Result<PathBuf> {
+        let recipe = self.recipe_folder()?;
+        let suite = fs::read_link(recipe.join(CURRENT)).map(|name| recipe.join(name));
+        let flag = if self == RealSuite::Sources { " --sources" } else { "" };
+        let missing =
+            || format!("the real suite has not been built on this machine; run `optrack suite build real{flag}`");
+        suite.ok().filter(|suite| suite.is_dir()).with_context(missing)
     }
-    let link = scratch.0.join(CURRENT);
-    let linked = std::os::unix::fs::symlink(&clang.identity, &link);
-    linked.and_then(|()| fs::rename(link, recipe.join(CURRENT))).with_context(cannot_write)?;
-    Ok(suite)
+
+    /// Builds the suite unless it exists. Without a `clang`, the system's compiler builds the sources. `progress` is
+    /// called with the number of finished files and the total. Dropping the future kills the build and removes its files.
+    pub(crate) async fn build(self, clang: Option<&Clang>, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<PathBuf> {
+        let recipe = self.recipe_folder()?;
+        let identity = clang.map_or("cc", |clang| &clang.identity);
+        let suite = recipe.join(identity);
+        if self.folder().is_ok_and(|current| current == suite) {
+            return Ok(suite);
+        }
+        let cannot_write = || format!("cannot write to {}", recipe.display());
+        let _lock = lock(&recipe).await.with_context(cannot_write)?;
+        let scratch = Scratch::new(recipe.join("scratch")).with_context(cannot_write)?;
+        if !suite.is_dir() {
+            let made = scratch.0.join("suite");
+            let capture = capture(self, &Compilers::of(clang)?, &scratch.0, progress).await?;
+            match self {
+                RealSuite::Ir => store_ir(&capture, &made)?,
+                RealSuite::Sources => sources::store(capture.commands()?, &BENCHMARKS, &scratch.0, &made, progress)?,
+            }
+            fs::rename(made, &suite).with_context(cannot_write)?;
+        }
+        let link = scratch.0.join(CURRENT);
+        let linked = std::os::unix::fs::symlink(identity, &link);
+        linked.and_then(|()| fs::rename(link, recipe.join(CURRENT))).with_context(cannot_write)?;
+        Ok(suite)
+    }
 }
 
 /// The system releases the lock when the file is closed, however the process ends.
@@ -128,7 +158,12 @@ impl Drop for Scratch {
     }
 }
 
-async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(u64, u64)) -> Result<()> {
+async fn capture(
+    form: RealSuite,
+    compilers: &Compilers,
+    scratch: &Path,
+    progress: &dyn Fn(u64, u64),
+) -> Result<Capture> {
     ensure!(
         which::which("cargo").is_ok(),
         "there is no cargo on PATH, which fetches and builds the suite's sources; install Rust with rustup"
@@ -139,12 +174,13 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
     let words = |flags: &str| flags.split(' ').map(String::from).collect();
     // Nothing runs the objects, so they are made the quickest way.
     let request = CaptureRequest {
+        only_commands: form == RealSuite::Sources,
         ir_flags: words(IR_FLAGS),
         object_flags: words("-g0 -O0"),
         no_debug_flags: true,
         relative_paths: true,
     };
-    let capture = Capture::new(clang, &request, scratch)?;
+    let capture = Capture::new(compilers, &request, scratch)?;
     let command = cargo_command(&capture);
     let limits = ProcessLimits { seconds: TIME_LIMIT.as_secs(), memory_mib: None };
     let log = OutputLog::for_builds();
@@ -155,6 +191,7 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
         limits,
         mode: LaunchMode::Plain,
         log: Some(&log),
+        printed: None,
     };
     let _host_lock = HostLock::for_build().await?;
     let report = async {
@@ -168,7 +205,10 @@ async fn capture(clang: &Clang, scratch: &Path, suite: &Path, progress: &dyn Fn(
         never = report => never,
     };
     ended.map_err(|failure| anyhow!("cannot build the real suite: cargo {}", failure.text))?;
+    Ok(capture)
+}
 
+fn store_ir(capture: &Capture, suite: &Path) -> Result<()> {
     let mut captured = capture.finish(|package| package.unwrap_or_default().into())?;
     let benchmarks = BENCHMARKS.iter().map(|(package, benchmark)| {
         let advice = || format!("{package} compiled no C with clang; check `[env]` and `[target]` in cargo's config");

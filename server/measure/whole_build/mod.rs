@@ -24,11 +24,17 @@ use crate::formats::read_runs;
 use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
 use crate::protocol::Overrides;
 
-/// CMake reads the first two variables when it configures a folder, and cargo reads the third.
-const LAUNCHER_VARIABLES: [&str; 3] = ["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER", "RUSTC_WRAPPER"];
+/// CMake reads its variables when it configures a folder, and cargo reads the last.
+const LAUNCHER_VARIABLES: [&str; 5] = [
+    "CMAKE_C_COMPILER_LAUNCHER",
+    "CMAKE_CXX_COMPILER_LAUNCHER",
+    "CMAKE_C_LINKER_LAUNCHER",
+    "CMAKE_CXX_LINKER_LAUNCHER",
+    "RUSTC_WRAPPER",
+];
 /// If a build does not finish, each benchmark gets a failed row with this name, so that partial totals are not mistaken
 /// for complete totals.
-const BUILD_ROW: &str = "(build)";
+pub(super) const BUILD_ROW: &str = "(build)";
 
 /// The runs that `optrack measure` has left in `folder`, one for each file.
 pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Run>> {
@@ -43,21 +49,29 @@ pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Ru
     Ok(runs)
 }
 
-/// Runs `build` once, in an empty folder.
+/// The folder in which the suite is built.
+pub(super) fn folder(fixed_paths: &FixedPaths) -> PathBuf {
+    fixed_paths.kept.join("build")
+}
+
+/// Runs `build` once, in an empty folder. See [`Recipe::counting_slots`].
 pub(super) async fn measure(
     harness: &Harness<'_>,
     plan: &Plan,
     side: &BuiltCompiler<'_>,
     fixed_paths: &FixedPaths,
     method: Method,
+    counting_slots: Option<usize>,
 ) -> Result<Results> {
-    let [folder, results] = ["build", "results"].map(|name| fixed_paths.scratch.join(name));
+    let folder = folder(fixed_paths);
+    let results = fixed_paths.scratch.join("results");
     recreate_folder(&folder)?;
     recreate_folder(&results)?;
     std::fs::write(results.join(step::TRACE_FILE), "")?;
     let slowdown = if method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
     let recipe = Recipe {
         method,
+        counting_slots,
         arguments: side.arguments.to_vec(),
         benchmarks: harness.benchmarks.to_vec(),
         exclude: side.config.exclude.clone(),
@@ -78,6 +92,7 @@ pub(super) async fn measure(
         limits: ProcessLimits { seconds: plan.build_timeout_seconds * slowdown, memory_mib: None },
         mode: LaunchMode::Plain,
         log: Some(harness.log),
+        printed: None,
     };
     let ended = launch.run().await?;
     if let Ok(fault) = std::fs::read_to_string(results.join(step::FAULT_FILE)) {

@@ -1,9 +1,10 @@
-//! Measures one compiler command of a build. The build notices nothing except that the command takes longer.
+//! Measures one command of a build that compiles or links. The build notices nothing except that the command takes longer.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,7 @@ use crate::measure::execution::{Execution, Method, MetricValues};
 use crate::measure::helper_process::{ERROR_STATUS, shell_exit_code};
 use crate::measure::patterns::glob_matcher;
 use crate::measure::process::{CommandFailure, CommandResult};
-use crate::measure::processor;
+use crate::measure::{processor, sizes};
 use crate::model::{
     COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream,
     are_the_same_count, digest, limits, setup_key,
@@ -26,10 +27,13 @@ pub(crate) const LOCK_FILE: &str = ".optrack-measure";
 pub(super) const FAULT_FILE: &str = ".fault";
 /// This file lists what the compiler ran and loaded for the first file.
 pub(super) const TRACE_FILE: &str = ".traced";
+const SLOT_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recipe {
     pub method: Method,
+    /// If this is set, nothing is timed. The commands are only counted, and this many of them at once.
+    pub counting_slots: Option<usize>,
     /// These arguments are appended to each measured command.
     pub arguments: Vec<String>,
     /// Globs for the benchmarks to measure. The other benchmarks are only compiled.
@@ -49,16 +53,14 @@ pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnc
     let Some(unit) = BuildUnit::of(arguments, &folder)? else { return become_compiler() };
     let recipe = recipe()?;
     std::fs::create_dir_all(results).with_context(|| format!("cannot make {}", results.display()))?;
-    // The lock lets only one compiler run at a time, however parallel the build is.
-    let lock =
-        File::create(results.join(LOCK_FILE)).with_context(|| format!("cannot write in {}", results.display()))?;
-    lock.lock()?;
+    let slot = take_slot(results, recipe.counting_slots).await;
+    let (slot, _lock) = slot.with_context(|| format!("cannot write in {}", results.display()))?;
     let is_excluded = !recipe.exclude.is_empty() && glob_matcher(&recipe.exclude)?(&unit.name.benchmark);
     if is_excluded || !glob_matcher(&recipe.benchmarks)?(&unit.name.benchmark) {
         let status = std::process::Command::new(program).args(arguments).status()?;
         return Ok(shell_exit_code(status));
     }
-    let outcome = measure(results, command, &folder, &unit, &recipe).await;
+    let outcome = measure(results, slot, command, &folder, &unit, &recipe).await;
     if let Err(error) = &outcome {
         // If this write fails too, only the exit status reports the error.
         let _ = std::fs::write(results.join(FAULT_FILE), format!("{error:#}"));
@@ -66,13 +68,46 @@ pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnc
     outcome
 }
 
-async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &BuildUnit, recipe: &Recipe) -> Result<u8> {
-    let scratch = std::path::absolute(results.join(".scratch"))?;
+/// Waits until the command may run, however parallel the build is. A timed command runs alone. Returns the number of a
+/// slot, and the file whose lock holds it.
+async fn take_slot(results: &Path, counting_slots: Option<usize>) -> Result<(usize, File)> {
+    let Some(slots) = counting_slots else {
+        let lock = File::create(results.join(LOCK_FILE))?;
+        lock.lock()?;
+        return Ok((0, lock));
+    };
+    loop {
+        for slot in 0..slots {
+            let lock = File::create(results.join(format!(".slot-{slot}")))?;
+            match lock.try_lock() {
+                Ok(()) => return Ok((slot, lock)),
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(error)) => return Err(error.into()),
+            }
+        }
+        tokio::time::sleep(SLOT_POLL_INTERVAL).await;
+    }
+}
+
+async fn measure(
+    results: &Path,
+    slot: usize,
+    command: &[OsString],
+    folder: &Path,
+    unit: &BuildUnit,
+    recipe: &Recipe,
+) -> Result<u8> {
+    let scratch = std::path::absolute(results.join(format!(".scratch-{slot}")))?;
     std::fs::create_dir_all(&scratch)?;
     let command: Vec<OsString> = command.iter().cloned().chain(recipe.arguments.iter().map(OsString::from)).collect();
+    let mut method = recipe.method.clone();
+    if unit.is_link() {
+        method.timings.clear();
+        method.remarks.clear();
+    }
     let execution = Execution {
         name: &unit.name,
-        method: &recipe.method,
+        method: &method,
         command: &command,
         folder,
         environment: None,
@@ -80,24 +115,16 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Bui
         output: unit.output.as_deref(),
         kept_output: None,
         stats: unit.stats.as_deref(),
+        printed: None,
         scratch: &scratch,
     };
-    let mut outcome = execution.measure().await?;
-    let mut counts = Vec::from_iter(outcome.as_mut().ok().and_then(|metrics| metrics.remove(INSTRUCTIONS)));
-    if recipe.method.recounts
-        && let Err(failure) = count_again(results, unit, &execution, &mut counts).await?
-    {
-        outcome = Err(failure);
-    }
-    if outcome.is_ok() && recipe.method.recounts {
-        trace_once(results, &execution).await?;
-    }
-    let has_further_executions = recipe.method.meter == Meter::Cachegrind || !recipe.method.timings.is_empty();
-    if outcome.is_ok()
-        && has_further_executions
-        && let Err(failure) = execution.restore_outputs().await?
-    {
-        outcome = Err(failure);
+    let mut counts = Vec::new();
+    let mut outcome = match recipe.counting_slots {
+        Some(_) => only_count(results, &execution, &mut counts).await?.map(|()| MetricValues::new()),
+        None => measure_all(results, &execution, &mut counts).await?,
+    };
+    if unit.is_link() {
+        outcome = outcome.map(sizes::as_of_program);
     }
     // The file is renamed into place, so that a reader never finds half a file.
     let unfinished = scratch.join("result");
@@ -110,22 +137,57 @@ async fn measure(results: &Path, command: &[OsString], folder: &Path, unit: &Bui
     Ok(status.map_or(ERROR_STATUS, shell_exit_code))
 }
 
+/// Returns all the metrics except the instructions, which go to `counts`.
+async fn measure_all(results: &Path, execution: &Execution<'_>, counts: &mut Vec<f64>) -> CommandResult<MetricValues> {
+    let method = execution.method;
+    let mut metrics = match execution.measure().await? {
+        Ok(metrics) => metrics,
+        failed => return Ok(failed),
+    };
+    counts.extend(metrics.remove(INSTRUCTIONS));
+    if method.recounts {
+        if let Err(failure) = count_again(results, execution, counts).await? {
+            return Ok(Err(failure));
+        }
+        trace_once(results, execution).await?;
+    }
+    if !method.remarks.is_empty() {
+        match execution.count_remarks(&execution.scratch.join("remarks.yaml")).await? {
+            Ok(remarks) => metrics.extend(remarks),
+            Err(failure) => tracing::warn!(
+                "{} has no counts of remarks, since with the `remarks` arguments, the compiler {}",
+                execution.name,
+                failure.text
+            ),
+        }
+    }
+    if method.meter == Meter::Cachegrind || !method.timings.is_empty() || !method.remarks.is_empty() {
+        return Ok(execution.restore_outputs().await?.map(|()| metrics));
+    }
+    Ok(Ok(metrics))
+}
+
+/// The execution that the build sees comes last. cargo starts the crates that depend on a file as soon as rustc reports
+/// it, so no later execution may write that file again while they run.
+async fn only_count(results: &Path, execution: &Execution<'_>, counts: &mut Vec<f64>) -> CommandResult<()> {
+    let mut counted = execution.count().await?.map(|count| counts.push(count));
+    if counted.is_ok() && execution.method.recounts {
+        counted = count_again(results, execution, counts).await?;
+    }
+    Ok(execution.pass_through().await?.and(counted))
+}
+
 /// Adds more counts to a file that has been counted once. This is done for the first few files of a build, for a sample
 /// of the later files, and for all files once any two counts have differed. No process sees the whole build, so that
 /// state is kept in files in the folder of results.
-async fn count_again(
-    results: &Path,
-    unit: &BuildUnit,
-    execution: &Execution<'_>,
-    counts: &mut Vec<f64>,
-) -> CommandResult<()> {
+async fn count_again(results: &Path, execution: &Execution<'_>, counts: &mut Vec<f64>) -> CommandResult<()> {
     const SAMPLED_FIRST: usize = 3;
     const SAMPLED_ONE_IN: u32 = 16;
     let recount_file = results.join(".recounted");
     let varying = results.join(".varying");
     let recounted = std::fs::read(&recount_file).unwrap_or_default().len();
-    let is_sampled =
-        recounted < SAMPLED_FIRST || crc32fast::hash(unit.name.to_string().as_bytes()).is_multiple_of(SAMPLED_ONE_IN);
+    let is_sampled = recounted < SAMPLED_FIRST
+        || crc32fast::hash(execution.name.to_string().as_bytes()).is_multiple_of(SAMPLED_ONE_IN);
     if counts.is_empty() || !(is_sampled || varying.exists()) {
         return Ok(Ok(()));
     }
@@ -169,6 +231,7 @@ fn as_run(
                 builder.add(row, metric, &[*value]);
             }
         }
+        Err(failure) if unit.is_link() => builder.fail(row, format!("The linker {}", failure.text)),
         Err(failure) => builder.fail(row, format!("The compiler {}", failure.text)),
     }
     if outcome.is_ok() && !counts.is_empty() {

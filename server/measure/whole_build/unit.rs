@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::measure::capture::invocation::CompilerInvocation;
+use crate::measure::capture::invocation::{CompilerInvocation, cmake_target};
 use crate::measure::capture::response;
-use crate::model::RowName;
+use crate::model::{LINK_ROW, RowName};
+
+const OBJECT_ENDINGS: [&str; 4] = [".o", ".obj", ".lo", ".a"];
 
 pub(super) struct BuildUnit {
     pub name: RowName,
@@ -41,6 +43,15 @@ impl BuildUnit {
         if invocation.is_query || invocation.is_probe(source.as_ref().unwrap_or(&path), folder) {
             return Ok(None);
         }
+        let identity = folder.join(&path).to_string_lossy().into_owned();
+        let is_object =
+            |word: &&String| OBJECT_ENDINGS.iter().any(|ending| word.ends_with(ending)) && path != Path::new(word);
+        let objects = Vec::from_iter(words.iter().filter(is_object));
+        let is_link = source.is_none() && !objects.is_empty() && !words.iter().any(|word| word == "-c" || word == "-S");
+        if is_link && output.is_some() {
+            let name = RowName::new(&target_of_link(&path, &objects), LINK_ROW);
+            return Ok(Some(BuildUnit { name, identity, output, stats: None }));
+        }
         let saves_stats = words.iter().any(|word| word == "-save-stats=obj");
         let stats = match (&output, source) {
             (Some(output), Some(source)) if saves_stats => {
@@ -48,15 +59,28 @@ impl BuildUnit {
             }
             _ => None,
         };
-        let identity = folder.join(&path).to_string_lossy().into_owned();
         Ok(Some(BuildUnit { name: name_of(&path, folder), identity, output, stats }))
+    }
+
+    pub(super) fn is_link(&self) -> bool {
+        self.name.is_link_or_run()
     }
 }
 
-/// CMake's `…/CMakeFiles/TARGET.dir/FILE.o` gives both names. Otherwise the working folder is the benchmark.
+/// A link belongs to the CMake target of its objects. A target may link the objects of other targets too, so the output's
+/// name decides among several. Outside CMake, the target is the output.
+fn target_of_link(output: &Path, objects: &[&String]) -> String {
+    let file = output.file_name().unwrap_or_default().to_string_lossy();
+    let stem = file.split('.').next().unwrap_or_default();
+    let targets = Vec::from_iter(objects.iter().filter_map(|object| Some(cmake_target(object)?.0)));
+    let named = targets.iter().find(|target| **target == stem || stem.strip_prefix("lib") == Some(target));
+    named.or(targets.first()).map_or(&*file, |target| target).into()
+}
+
+/// The path of a CMake object gives both names. Otherwise the working folder is the benchmark.
 fn name_of(path: &Path, folder: &Path) -> RowName {
     let path = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-    match path.split_once("CMakeFiles/").and_then(|(_, rest)| rest.split_once(".dir/")) {
+    match cmake_target(&path) {
         Some((target, file)) => {
             RowName { benchmark: target.into(), file: Some(file.strip_suffix(".o").unwrap_or(file).into()) }
         }

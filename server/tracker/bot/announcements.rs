@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 use super::commands::StepOutcome;
 use super::sql;
 use super::webhook::github_repository;
-use crate::model::{BotReply, BotTask, ChangeKind, TriageState, Verdict};
+use crate::model::{BotReply, BotTask, TriageState, Verdict};
 use crate::protocol::ListedChange;
 use crate::report::bot as texts;
 use crate::tracker::changes::ChangesQuery;
@@ -21,7 +21,7 @@ const CHANGES_READ: usize = 1000;
 
 /// An announcement blames the commit's author, so the commit must be beyond doubt.
 fn is_to_blame(change: &ListedChange) -> bool {
-    let is_one_commit = change.kind == ChangeKind::Step && change.between == 0 && change.uncertainty == 0;
+    let is_one_commit = change.kind.has_one_cause() && change.between == 0 && change.uncertainty == 0;
     let involves_revert = change.reverted_by.is_some() || change.reverts.is_some();
     is_one_commit && change.watched && !change.unverified && change.verdict == Verdict::Regressed && !involves_revert
 }

@@ -83,7 +83,7 @@ async fn detect_in_stream(tracker: &Tracker, mut pending: PendingStream, most_wi
     Ok(())
 }
 
-/// Returns the commits of the mainline that have new runs or values, from far enough before the first new run on.
+/// Returns the commits of the mainline that have runs, from far enough before the first new run on.
 async fn history_around(
     tracker: &Tracker,
     pending: &PendingStream,
@@ -94,13 +94,13 @@ async fn history_around(
     let Some(first_new) = mainline.iter().position(|commit| wanted.contains(commit)) else { return Ok(Vec::new()) };
     for batch in mainline[first_new..].chunks(IDS_PER_QUERY) {
         if !batch.iter().all(|commit| wanted.contains(commit)) {
-            wanted.extend(sql::commits_with_values(tracker.reader(), pending.id, batch).await?);
+            wanted.extend(sql::commits_with_runs(tracker.reader(), pending.id, batch).await?);
         }
     }
     let count_from_first_new = wanted.len();
     let mut start = first_new;
     for batch in mainline[..first_new].rchunks(IDS_PER_QUERY) {
-        wanted.extend(sql::commits_with_values(tracker.reader(), pending.id, batch).await?);
+        wanted.extend(sql::commits_with_runs(tracker.reader(), pending.id, batch).await?);
         start -= batch.len();
         if wanted.len() - count_from_first_new >= DetectionWindow::BEHIND {
             break;

@@ -47,13 +47,15 @@ impl ChangeEntry {
 struct EntryKey {
     to: Reverse<usize>,
     from: Reverse<usize>,
+    /// This is false for a failure, which therefore comes before the metrics.
+    is_of_a_metric: bool,
     metric_order: (bool, usize, String),
 }
 
 impl EntryKey {
     /// Returns the least key of all between these two positions.
     fn first_at(from: usize, to: usize) -> EntryKey {
-        EntryKey { to: Reverse(to), from: Reverse(from), metric_order: Default::default() }
+        EntryKey { to: Reverse(to), from: Reverse(from), is_of_a_metric: false, metric_order: Default::default() }
     }
 }
 
@@ -63,6 +65,7 @@ pub(super) struct ChangeEntries(BTreeMap<EntryKey, ChangeEntry>);
 impl ChangeEntries {
     pub(super) fn add(&mut self, from: usize, to: usize, stored: StoredChange, catalog: &Catalog) {
         let key = EntryKey {
+            is_of_a_metric: stored.change.kind != ChangeKind::Failure,
             metric_order: catalog.listing_order(&stored.change.metric_name),
             ..EntryKey::first_at(from, to)
         };

@@ -118,7 +118,7 @@ async fn read_entries(
 }
 
 fn is_watched(tracker: &Tracker, project: &str, change: &Change) -> bool {
-    projects::is_watched(tracker, project, &change.metric_name, change.size())
+    change.kind == ChangeKind::Failure || projects::is_watched(tracker, project, &change.metric_name, change.size())
 }
 
 /// Returns the runs at the ends of watched changes that were measured on incremental builds.

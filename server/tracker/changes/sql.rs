@@ -116,14 +116,14 @@ pub(super) async fn shapes_around_new_runs(db: &Connection, stream: StreamId) ->
     select.bind(stream).fetch_all(db).await
 }
 
-/// Returns those of `commits` that have values in the stream.
-pub(super) async fn commits_with_values(
+/// Returns those of `commits` that have a run in the stream.
+pub(super) async fn commits_with_runs(
     db: &Connection,
     stream: StreamId,
     commits: &[CommitId],
 ) -> Result<Vec<CommitId>> {
     let select = query(
-        "SELECT commit_id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing IN ('current', 'aside') AND has_values = 1",
+        "SELECT commit_id FROM runs WHERE commit_id IN ({ids}) AND stream = $1 AND standing IN ('current', 'aside')",
     );
     select.bind(stream).fetch_for_ids(db, commits).await
 }

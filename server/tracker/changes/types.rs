@@ -32,7 +32,7 @@ pub(crate) struct UnsearchedRun {
     pub bytes: usize,
 }
 
-/// The metrics in which changes are detected. The empty name stands for changes of the setup.
+/// The metrics in which changes are detected. The empty name stands for new setups and new failures.
 #[derive(Clone)]
 pub(crate) enum MetricSelection {
     All,

@@ -57,7 +57,9 @@ impl LoadedComparison {
         let are_totals_outdated =
             self.catalog != project.catalog || pair.iter().any(|run| run.id <= project.outdated_through);
         let [old, new] = pair.each_ref().map(|run| RunLayout::of(run.shape, &self.totals[&run.id]));
-        needs_samples || are_totals_outdated || !runs::totals_suffice(old, new, false)
+        // Only the files have the text of a program's output.
+        let needs_outputs = analysis::outputs_differ(&self.totals[&pair[0].id], &self.totals[&pair[1].id]);
+        needs_samples || needs_outputs || are_totals_outdated || !runs::totals_suffice(old, new, false)
     }
 }
 

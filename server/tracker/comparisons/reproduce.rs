@@ -42,7 +42,9 @@ pub(crate) fn reproduce_command(tracker: &Tracker, pair: &RunPair, name: &RowNam
     flags.push(spell_flag("rev", short_hash(commit))?);
     flags.push(spell_flag("base", short_hash(base))?);
     flags.push(spell_flag("benchmark", &literal_glob(&name.benchmark))?);
-    if let (Some(file), None) = (&name.file, &config.build) {
+    if let (Some(file), None) = (&name.file, &config.build)
+        && !name.is_link_or_run()
+    {
         flags.push(spell_flag("file", &literal_glob(file))?);
     }
     // The reader's machine may lack hardware counters. If it has them, they are used without being asked for.
@@ -62,7 +64,7 @@ pub(crate) fn extract_command(
     let [_, new] = pair.streams();
     let folder = match tracker.settings.projects.get(&pair.project.name)?.plan.configs.get(&new.config)?.suite {
         SuiteSource::Bundled => "the folder benchsuite of optrack's source",
-        SuiteSource::BundledProbes => return None,
+        SuiteSource::BundledProbes | SuiteSource::RealSources => return None,
         SuiteSource::Real => "the folder that `optrack suite build real` prints",
         SuiteSource::Folder(_) => "the suite's folder",
     };

@@ -123,6 +123,9 @@ impl GraphDrawer {
     /// Returns `None` if the change is not shown, or did not move the benchmark.
     fn mark(&self, stored: &StoredChange, benchmark: Option<&str>) -> Option<Mark> {
         let kind = stored.change.kind;
+        if kind == ChangeKind::Failure {
+            return None;
+        }
         let (change, verdict) = match benchmark {
             Some(name) if kind != ChangeKind::Setup => {
                 let delta = stored.change.benchmarks.iter().find(|moved| moved.benchmark == name)?.delta;

@@ -113,14 +113,16 @@ async fn take_survey(db: &Connection, project: &Project, settings: &ProjectSetti
     })
 }
 
-/// Returns the steps within the horizon that are larger than the minimum of a watched metric.
+/// Returns the new failures within the horizon, and the steps there that are larger than the minimum of a watched metric.
 async fn watched_steps(
     db: &Connection,
     project: &Project,
     settings: &ProjectSettings,
     mainline: &Mainline,
 ) -> Result<Vec<WatchedStep>> {
-    let mut steps = Vec::new();
+    // A failure has no metric.
+    let mut steps = changes::sql::ending_at(db, mainline.newest(settings.horizon), "").await?;
+    steps.retain(|stored| stored.change.kind == ChangeKind::Failure);
     for (pattern, &minimum) in &settings.watch {
         let mut changes = changes::sql::ending_at(db, mainline.newest(settings.horizon), pattern).await?;
         changes.retain(|stored| stored.change.kind == ChangeKind::Step && stored.change.exceeds(minimum));

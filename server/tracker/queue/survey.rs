@@ -17,7 +17,7 @@ pub(super) struct RunSummary {
     pub is_unsearched: bool,
 }
 
-/// A step in a watched metric, which is worth bisecting.
+/// A new failure or a step in a watched metric, which is worth bisecting.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct WatchedStep {
     pub stream: Stream,

@@ -8,8 +8,8 @@ use anyhow::Result;
 use crate::db::blob::results::{self as codec, Shape};
 use crate::formats::json_bytes;
 use crate::model::{
-    COUNTS_IF_VARYING, Catalog, Commit, ErrorCode, INSTRUCTIONS, Meter, Results, ResultsBuilder, Run, Setup, Stream,
-    digest, limits,
+    COUNTS, COUNTS_IF_VARYING, Catalog, Commit, ErrorCode, Meter, Results, ResultsBuilder, Run, Setup, Stream, digest,
+    limits,
 };
 use crate::protocol::WrittenRun;
 
@@ -106,7 +106,8 @@ fn check_can_be_exported(results: &Results) -> Result<()> {
     const VALUE_BYTES: usize = 40;
     const CHARACTER_BYTES: usize = 6;
     let names = results.names.iter().flat_map(|name| name.file.iter().chain([&name.benchmark]));
-    let texts = names.chain(results.failures.values()).chain(results.columns.keys());
+    let outputs = results.programs.values().filter_map(|program| Some(&program.output.as_ref()?.text));
+    let texts = names.chain(results.failures.values()).chain(results.columns.keys()).chain(outputs);
     let text_bytes: usize = texts.map(|text| VALUE_BYTES + CHARACTER_BYTES * text.len()).sum();
     if VALUE_BYTES * results.value_count() + text_bytes <= limits::EXPORTED_RUN_BYTES {
         return Ok(());
@@ -186,12 +187,16 @@ fn declared_by(run: &Run) -> Catalog {
 /// The digest covers the values and not their blobs, so that a retry is still recognized after an upgrade of the compressor.
 fn digest_of_values(setup: &str, results: &Results) -> Result<String> {
     let columns = Vec::from_iter(results.columns.iter().map(|(name, column)| (name, &column.rows, &column.values)));
-    Ok(digest([rmp_serde::to_vec(&(setup, &results.names, columns, &results.failures))?]))
+    let mut parts = vec![rmp_serde::to_vec(&(setup, &results.names, columns, &results.failures))?];
+    if !results.programs.is_empty() {
+        parts.push(rmp_serde::to_vec(&results.programs)?);
+    }
+    Ok(digest(parts))
 }
 
 /// The best of many samples is better than the best of a few. So the run that joins the history keeps only as many samples
 /// as the other runs there have.
 fn first_rounds(results: Results, setup: &Setup) -> Results {
     let Some((_, repeats)) = Meter::of_setup(setup) else { return results };
-    results.with_first_samples(|name, _| if name == INSTRUCTIONS { repeats.max(COUNTS_IF_VARYING) } else { repeats })
+    results.with_first_samples(|name, _| if COUNTS.contains(&name) { repeats.max(COUNTS_IF_VARYING) } else { repeats })
 }

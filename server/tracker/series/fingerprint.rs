@@ -5,7 +5,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::model::{Repeatability, Results, ShapeId};
+use crate::model::{INSTRUCTIONS, Repeatability, Results, ShapeId};
 use crate::tracker::runs::RunLayout;
 
 const DIGEST_BYTES: usize = 6;
@@ -23,14 +23,14 @@ impl Fingerprint {
         let Some(RunLayout { shape, checksum: Some(checksum) }) = RunLayout::of(shape, totals) else {
             return Fingerprint::NONE;
         };
-        if totals.is_wide() {
+        if totals.is_wide() || !totals.programs.is_empty() {
             return Fingerprint::NONE;
         }
         let digest = Sha256::new().chain_update(setup).chain_update(shape.0.to_le_bytes());
         let digest = digest.chain_update(checksum.to_le_bytes()).finalize();
         // The number starts from 1, so that it is never zero.
         let number = digest[..DIGEST_BYTES].iter().fold(1.0, |number, &byte| number * 256.0 + f64::from(byte));
-        match totals.repeatability_of_files {
+        match totals.repeatability_of_files.get(INSTRUCTIONS) {
             None => Fingerprint(number),
             Some(Repeatability::Steady) => Fingerprint(-number),
             Some(Repeatability::Varying(_)) => Fingerprint::NONE,

@@ -61,8 +61,8 @@ impl ChangedCommit {
     }
 }
 
-/// Groups the changes by commit, in the order in which the commits first appear. In each group, watched changes come first,
-/// and among them regressions.
+/// Groups the changes by commit, in the order in which the commits first appear. In each group, a failure comes first,
+/// then watched changes, and among them regressions.
 fn group_by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
     let mut groups: Vec<Vec<ListedChange>> = Vec::new();
     let mut indices = HashMap::new();
@@ -74,7 +74,9 @@ fn group_by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
         groups[index].push(change);
     }
     for group in &mut groups {
-        group.sort_by_key(|change| Reverse((change.watched, change.regressed_benchmarks() > 0)));
+        group.sort_by_key(|change| {
+            Reverse((change.kind == ChangeKind::Failure, change.watched, change.regressed_benchmarks() > 0))
+        });
     }
     groups
 }

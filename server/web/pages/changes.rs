@@ -68,6 +68,7 @@ fn benchmarks(change: &ListedChange) -> String {
     abridged_list(change.benchmarks.iter().map(|StreamBenchmarkChange { moved, config, .. }| {
         std::fmt::from_fn(move |f| {
             let amount = match moved.delta.change {
+                None if change.kind == ChangeKind::Failure => "fails".into(),
                 None => "from 0".into(),
                 ratio => words::percent(&change.metric_name, ratio, moved.delta.verdict),
             };
@@ -138,6 +139,9 @@ struct FeedTemplate {
 }
 
 fn describe(change: &ListedChange) -> String {
+    if change.kind == ChangeKind::Failure {
+        return format!("new failure {}", amount(change));
+    }
     format!("{} {} {}", change.metric_name, change.verdict.as_str(), amount(change))
 }
 

@@ -147,7 +147,7 @@ fn mark_text(metric_name: &str, mark: &Mark) -> String {
     match mark.kind {
         ChangeKind::Setup => "■ new setup".into(),
         ChangeKind::Drift => format!("drift {amount}"),
-        ChangeKind::Step => {
+        ChangeKind::Step | ChangeKind::Failure => {
             format!("{} {amount}", if mark.change.is_some_and(|change| change < 0.0) { '▼' } else { '▲' })
         }
     }

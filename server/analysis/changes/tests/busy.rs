@@ -66,7 +66,7 @@ fn history(random: &mut Rng, compiler: &SimulatedCompiler, steps: &[f64]) -> Tes
     runs.setup.insert(setup_key::METER.into(), "cachegrind, 1×".into());
     if compiler.is_counted_again {
         for (totals, repeatability) in runs.totals.iter_mut().zip(repeatabilities) {
-            totals.repeatability_of_files = Some(repeatability);
+            totals.repeatability_of_files.insert(crate::model::INSTRUCTIONS.into(), repeatability);
         }
     }
     runs

@@ -1,22 +1,24 @@
-//! Writes the runs of `optrack run`, prints their comparison, and chooses the exit status.
+//! Writes the runs, prints their comparison, and chooses the exit status.
 
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::args::RunArgs;
+use super::flags::LocalFlags;
 use crate::cli::sides;
 use crate::cli::terminal::print;
 use crate::formats::write_runs;
-use crate::model::{CompareOptions, Comparison, Run, setup_key};
-use crate::report::printable;
+use crate::model::{CompareOptions, Comparison, Run};
+use crate::report::{Format, overview, printable};
 
 /// `old` is empty if there is no base.
-pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &RunArgs) -> Result<ExitCode> {
-    for Run { stream, results, .. } in old.iter().chain(&new) {
-        for (&row, error) in &results.failures {
-            eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
-        }
+pub(crate) fn report([old, new]: [Vec<Run>; 2], options: &LocalFlags) -> Result<ExitCode> {
+    let is_overview = !old.is_empty()
+        && !options.all
+        && options.metric_names.is_empty()
+        && matches!(options.format, Format::Text | Format::Markdown);
+    if !is_overview {
+        warn_of_failures(old.iter().chain(&new));
     }
     for (file, runs) in [(&options.output, &new), (&options.base_output, &old)] {
         if let Some(file) = file {
@@ -26,16 +28,16 @@ pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &RunArgs) -> Result
     let has_only_failures = new.iter().all(|run| run.results.failures.len() == run.results.names.len());
     let mut reasons = Ok(Vec::new());
     if !old.is_empty() {
-        // The user wants to compare different arguments, so different commands must not count as mismatched setups.
-        for (old, new) in old.iter_mut().zip(&new) {
-            old.setup
-                .extend(new.setup.get_key_value(setup_key::COMMANDS).map(|(key, value)| (key.clone(), value.clone())));
-        }
+        let across_configs = old[0].stream != new[0].stream;
         let wanted = CompareOptions { metric_names: options.metric_names.clone(), ..CompareOptions::default() };
-        let comparison = sides::of_runs(old, new, options.base_config.is_some(), &wanted)?;
-        print(options.format.render(&comparison)?)?;
-        warn_of_imprecision(&comparison, options);
+        let comparison = sides::of_runs(old, new, across_configs, &wanted)?;
         reasons = options.gate_flags.gate().judge(&comparison);
+        print(match options.format {
+            Format::Text if is_overview => overview::text(&comparison, &reasons),
+            Format::Markdown if is_overview => overview::markdown(&comparison, &reasons, None, usize::MAX),
+            format => format.render(&comparison)?,
+        })?;
+        warn_of_imprecision(&comparison, options);
     } else if options.output.is_none() {
         print(write_runs(&new)?)?;
     }
@@ -46,9 +48,17 @@ pub(super) fn report([mut old, new]: [Vec<Run>; 2], options: &RunArgs) -> Result
     sides::gate_exit_code(reasons)
 }
 
-fn warn_of_imprecision(comparison: &Comparison, options: &RunArgs) {
+fn warn_of_failures<'a>(runs: impl Iterator<Item = &'a Run>) {
+    for Run { stream, results, .. } in runs {
+        for (&row, error) in &results.failures {
+            eprintln!("warning: {} failed in {stream}. {}", results.names[row as usize], printable(error));
+        }
+    }
+}
+
+fn warn_of_imprecision(comparison: &Comparison, options: &LocalFlags) {
     let goal = options.goal();
-    for table in comparison.tables.iter().filter(|table| !goal.is_reached_in(table)) {
+    for table in goal.unreached(comparison) {
         let known = table.precision().map_or("its noise is not known".into(), |precision| {
             format!("it is known only to ±{:.2}%", precision * 100.0)
         });

@@ -44,8 +44,8 @@ pub(super) fn name_for_linking(output: &Path) -> Result<PathBuf> {
 
 pub(super) struct StepCommand<'a> {
     step: &'a Step,
-    pub command: Vec<OsString>,
-    pub folder: PathBuf,
+    command: Vec<OsString>,
+    folder: PathBuf,
     environment: Environment,
     method: Method,
     scratch: PathBuf,

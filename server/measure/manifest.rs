@@ -11,6 +11,8 @@ use crate::formats::decode_text;
 use crate::model::limits;
 
 pub(super) const FILE_NAME: &str = "benchmark.toml";
+/// A benchmark's program must print the contents of this file, if the benchmark has it.
+pub(super) const EXPECTED_OUTPUT: &str = "expected.txt";
 
 /// What a benchmark's files are linked into.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::command::StepCommand;
+use super::execution::Execution;
 use super::file_digests::{checksum, short_digest};
 use super::files::{read_with_limit, recreate_folder};
 use super::fixed_paths::FixedPaths;
-use super::suite::EXPECTED_OUTPUT;
+use super::manifest::EXPECTED_OUTPUT;
 use crate::analysis::differing_lines;
 use crate::formats::decode_text;
 use crate::model::{Config, ProgramOutput, limits};
@@ -89,15 +89,15 @@ pub(super) fn record(printed: &[u8]) -> ProgramOutput {
 /// Returns a digest of the files that a program is given and that it loads, as `traced`. Returns `None` if the program
 /// may depend on the compiler in further ways, for example through an interpreter in the checkout.
 pub(super) fn digest(
-    command: &StepCommand,
+    execution: &Execution,
     traced: &[String],
     fixed_paths: &FixedPaths,
     config: &Config,
 ) -> Option<String> {
     let checkout = fixed_paths.checkout.to_string_lossy();
-    let uses_checkout = command.command.iter().any(|word| word.to_string_lossy().contains(&*checkout))
+    let uses_checkout = execution.command.iter().any(|word| word.to_string_lossy().contains(&*checkout))
         || config.env.values().any(|value| value.contains("{checkout}"));
-    let arguments = command.command.iter().map(|word| command.folder.join(word)).filter(|path| path.is_file());
+    let arguments = execution.command.iter().map(|word| execution.folder.join(word)).filter(|path| path.is_file());
     let files = Vec::from_iter(traced.iter().map(PathBuf::from).chain(arguments));
     let kept = fixed_paths.kept.canonicalize().ok()?;
     let has_generated_file = files.iter().any(|file| file.canonicalize().is_ok_and(|real| real.starts_with(&kept)));

@@ -1,17 +1,15 @@
 //! Lists the steps in which a config is measured: compiling each input, and then linking and running each benchmark.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::capture::invocation::is_cxx;
 use super::manifest::{self, Linkage, Manifest};
 use super::patterns::glob_matcher;
 use super::suite::Suite;
 use super::whole_build::BUILD_ROW;
 use crate::model::{Config, INSTRUCTIONS, LINK_ROW, RUN_INSTRUCTIONS, RUN_ROW, RowName};
-
-const CXX_EXTENSIONS: [&str; 6] = ["cc", "cpp", "cxx", "c++", "C", "ii"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StepKind {
@@ -45,10 +43,6 @@ impl Step {
     pub(super) fn count_name(&self) -> &'static str {
         if self.kind == StepKind::Run { RUN_INSTRUCTIONS } else { INSTRUCTIONS }
     }
-}
-
-pub(super) fn is_cxx(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| CXX_EXTENSIONS.iter().any(|known| extension == *known))
 }
 
 /// `benchmarks` and `files` are the globs that have selected the suite's inputs.

@@ -11,7 +11,7 @@ use walkdir::DirEntry;
 
 use super::file_digests;
 use super::file_digests::short_digest;
-use super::manifest::{self, Manifest};
+use super::manifest::{self, EXPECTED_OUTPUT, Manifest};
 use super::patterns::glob_matcher;
 use super::real::RealSuite;
 use crate::model::{Config, DEFAULT_INPUTS, RowName, SuiteSource, abridged_list, digest, limits};
@@ -19,9 +19,6 @@ use crate::model::{Config, DEFAULT_INPUTS, RowName, SuiteSource, abridged_list, 
 #[derive(rust_embed::Embed)]
 #[folder = "benchsuite/"]
 struct Bundled;
-
-/// A benchmark's program must print the contents of this file, if the benchmark has it.
-pub(super) const EXPECTED_OUTPUT: &str = "expected.txt";
 
 fn bundled_files(endings: &[&str]) -> Vec<String> {
     Bundled::iter().filter(|path| endings.iter().any(|ending| path.ends_with(ending))).map(String::from).collect()

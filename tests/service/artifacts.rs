@@ -111,7 +111,8 @@ async fn a_measurement_survives_a_refused_upload_and_remarks_that_fail() {
     server.wait_until_idle(&third).await;
     let file = file_page(&server, &third).await;
     assert!(file.texts("#functions .notice")[0].starts_with("No outputs were uploaded"));
-    assert_eq!(file.texts("#passes tbody tr").len(), 2);
+    let passes = file.texts("#passes tbody tr");
+    assert_eq!((passes.len(), passes.iter().filter(|row| row.starts_with("remarks.")).count()), (3, 1), "{passes:?}");
 }
 
 async fn an_upload_is_checked_and_needs_its_lease(database: &Database) {

@@ -229,7 +229,8 @@ fn run_measures_the_working_tree_or_a_revision() {
     assert_eq!([&old["commit"]["hash"], &old["commit"]["branch"]], [first.as_str(), "main"]);
     assert_eq!((&old["results"][0]["metrics"]["size-file"], &old["setup"]), (&json!(10), &edited["setup"]));
 
-    let comparison = execute(optrack(toy.folder()).args(["run", "--base", "main", "--seconds", "0"])).success();
+    let comparison =
+        execute(optrack(toy.folder()).args(["run", "--base", "main", "--seconds", "0", "--all"])).success();
     assert!(comparison.ends_with("150.0%  changed\n"), "{comparison}");
     execute(optrack(toy.folder()).args(["run", "--rev", "nowhere"])).assert_error("`nowhere` names no commit");
     std::fs::remove_dir_all(toy.path("suite")).unwrap();

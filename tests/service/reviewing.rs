@@ -40,7 +40,7 @@ Comparing old with new.
 |:--|--:|--:|--:|
 | a\|b | **+10.0%** | -1.0% | 0 → 1 |
 | c | **+10.0%** | -1.0% | 0 → 1 |
-| Geomean | **+10.0% ±0.0%** | -1.0% | 0 → 2 |
+| Geomean | **+10.0% ±0.1%** | -1.0% | 0 → 2 |
 
 Passes that gained or lost the most time: Threading +16.0 ms (new), GVN +4.0 ms (+10.0%).
 

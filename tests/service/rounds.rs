@@ -65,7 +65,7 @@ fn rounds_go_on_from_repeats_until_the_precision_is_reached_or_the_time_is_up() 
 #[test]
 fn the_files_of_both_sides_remember_that_their_rounds_were_interleaved() {
     let toy = hashing_toy();
-    let files = ["--base", "main", "--base-output", "old", "-o", "new", "--precision", "20%"];
+    let files = ["--base", "main", "--base-output", "old", "-o", "new", "--precision", "20%", "--all"];
     toy.git(&["add", "."]);
     toy.git(&["commit", "-m", "Add the compiler"]);
     let printed = run(&toy, &[&files[..], &["--base-args", "2000", "--args", "2000"]].concat()).success();

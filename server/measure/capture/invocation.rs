@@ -20,6 +20,7 @@ const OUTPUT_PREFIXES: &str = "-M -Wp,-M --write-dependencies --write-user-depen
 const NOT_COMPILING: &str = "-E -M -MM -### -fsyntax-only -fdriver-only -emit-ast --analyze --precompile \
     --preprocess --dependencies --user-dependencies --version --help -help -dumpversion -dumpmachine";
 const EXTENSIONS: &str = "c i C cc CC cp cpp CPP cxx CXX c++ C++ ii cppm";
+const C_EXTENSIONS: &str = "c i";
 const LANGUAGES: &str = "c c++ cpp-output c++-cpp-output c++-module";
 
 /// autoconf, cc-rs and CMake test a compiler with files whose stems end in these words.
@@ -107,6 +108,12 @@ impl CompilerInvocation {
         PROBE_STEMS.split(' ').any(|ending| stem.ends_with(ending))
             || output.iter().any(|part| starts_with_any(PROBE_FOLDERS, &part.to_string_lossy()))
     }
+}
+
+/// Whether the name of a source says that it is C++.
+pub(crate) fn is_cxx(source: &Path) -> bool {
+    let extension = source.extension().unwrap_or_default().to_string_lossy();
+    is_among(EXTENSIONS, &extension) && !is_among(C_EXTENSIONS, &extension)
 }
 
 /// Splits the path of a CMake object, `…/CMakeFiles/TARGET.dir/FILE`, into the target and the file.

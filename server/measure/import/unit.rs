@@ -12,9 +12,8 @@ use path_clean::PathClean;
 
 use super::database::CompileCommand;
 use super::flags::{Flag, PortableFlags};
-use crate::measure::capture::invocation::{CompilerInvocation, cmake_target, is_among};
+use crate::measure::capture::invocation::{CompilerInvocation, cmake_target, is_among, is_cxx};
 use crate::measure::capture::{names, response};
-use crate::measure::steps::is_cxx;
 
 /// These programs only start the compiler that follows them.
 const LAUNCHERS: &str = "ccache sccache buildcache distcc icecc";

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::measure::capture::invocation::CompilerInvocation;
 use crate::measure::capture::{CapturedCommand, destination};
 use crate::measure::import::{self, CompileCommand};
-use crate::measure::suite::EXPECTED_OUTPUT;
+use crate::measure::manifest::EXPECTED_OUTPUT;
 
 const DRIVER_HEADER: &str = include_str!("drivers/driver.h");
 const DRIVERS: [(&str, &str); 8] = [

@@ -90,6 +90,7 @@ async fn read_entries(
     query: &ChangesQuery,
 ) -> Result<(Vec<ChangeEntry>, Vec<ChangeEntry>)> {
     let mut positions = LazyPositions { not_indexed: commits, indexed: HashMap::new() };
+    let pattern = query.metric_name.as_deref().unwrap_or("*");
     let mut changes = ChangeEntries::default();
     let mut setups = ChangeEntries::default();
     for batch in commits.rchunks(COMMITS_PER_BATCH) {
@@ -99,9 +100,11 @@ async fn read_entries(
                 break;
             }
         }
-        for stored in sql::ending_at(tracker.reader(), batch, query.metric_name.as_deref().unwrap_or("*")).await? {
+        for stored in sql::ending_at(tracker.reader(), batch, pattern).await? {
             let (Some(from), Some(to)) = (positions.of(stored.from), positions.of(stored.to)) else { continue };
-            if from < to && stored.stream.is_selected(&query.config, &query.machine) {
+            // A failure belongs to no metric, so it is listed only if no metric is asked for.
+            let is_wanted = stored.change.kind != ChangeKind::Failure || pattern == "*";
+            if from < to && is_wanted && stored.stream.is_selected(&query.config, &query.machine) {
                 let entries = if stored.change.kind == ChangeKind::Setup { &mut setups } else { &mut changes };
                 entries.add(from, to, stored, &project.catalog);
             }

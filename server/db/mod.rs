@@ -27,7 +27,3 @@ pub(crate) use packed_rows::{PackedColumn, PackedRows};
 pub(crate) use query::{IDS_PER_QUERY, Query, composed_query, query};
 pub(crate) use sqlite::back_up;
 pub(crate) use values::{FromRow, Json, Parameter, RowReader};
-pub(crate) fn plain(name: &str) -> bool {
-    static V: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| std::env::var("PLAIN").unwrap_or_default());
-    V.contains(name)
-} // EXPERIMENT

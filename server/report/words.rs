@@ -103,7 +103,15 @@ pub(crate) fn percent(metric_name: &str, change: Option<f64>, verdict: Verdict) 
 
 /// Like [`percent`], with a `+` before a rise.
 pub(crate) fn signed_percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
-    format!("{}{}", if change > Some(0.0) { "+" } else { "" }, percent(&table.metric_name, change, verdict))
+    let text = percent(&table.metric_name, change, verdict);
+    let reads_as_zero = text.chars().all(|c| "-0.%".contains(c));
+    if reads_as_zero {
+        text.trim_start_matches('-').into()
+    } else if change > Some(0.0) {
+        format!("+{text}")
+    } else {
+        text
+    }
 }
 
 pub(crate) fn geomean(table: &Table) -> String {

@@ -63,7 +63,9 @@ fn an_imported_suite_needs_nothing_of_the_project() {
     assert!(toy.path("imported/a/include/clang.h").exists() && !toy.path("imported/a/include/unused.h").exists());
 
     std::fs::remove_file(toy.path("project/build/config.h")).unwrap();
-    execute(optrack(toy.folder()).args(import)).assert_error("build the project first");
+    let said = execute(optrack(toy.folder()).args(import.map(|word| word.replace("imported", "partial")))).stderr;
+    assert!(said.contains("do not compile, and are left out: ") && said.contains("build the project first"), "{said}");
+    assert!(said.contains("config.h") && said.contains("Imported 1 file "), "{said}");
     std::fs::remove_dir_all(toy.path("project")).unwrap();
     std::fs::rename(toy.path("imported"), toy.path("moved")).unwrap();
     let comparison = bench(&toy, ["cc", "cc -O0"], "moved");
@@ -82,7 +84,7 @@ fn a_faulty_database_is_refused_with_its_place_and_nothing_is_stored() {
         (r#"[{"directory": "."}]"#, "[0]: has neither `arguments` nor `command`"),
         (r#"[{"directory": ".", "command": "cc 'a.c"}]"#, "[0].command: a quote is not closed"),
         (r#"[{"command": "cc a.c"}]"#, "missing field `directory`"),
-        (r#"[{"directory": ".", "command": "cc -c a.c"}]"#, "a.c does not exist"),
+        (r#"[{"directory": ".", "command": "cc -c a.c"}]"#, "a.c: the file does not exist"),
     ] {
         toy.write("compile_commands.json", text);
         execute(optrack(toy.folder()).args(["suite", "import", ".", "--out", "out"])).assert_error(expected);

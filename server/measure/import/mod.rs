@@ -68,11 +68,13 @@ pub(crate) fn import(
     let all = units.len() as u64;
     let done = AtomicU64::new(0);
     let compile = |(index, unit): (usize, Unit)| {
-        let compiled = unit.compile(&scratch.path().join(format!("{index}.o")));
+        let source = unit.source.display().to_string();
+        let compiled = unit.compile(&scratch.path().join(format!("{index}.o"))).context(source);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, all);
         compiled
     };
-    let units: Vec<CompiledUnit> = units.into_par_iter().enumerate().map(compile).collect::<Result<_>>()?;
+    let compiled: Vec<Result<CompiledUnit>> = units.into_par_iter().enumerate().map(compile).collect();
+    let units = leave_out_failures(compiled, &mut notes)?;
     let groups = linking::group(&units, scratch.path())?;
 
     let mut trees = Vec::new();
@@ -108,6 +110,25 @@ pub(crate) fn import(
         notes,
         _scratch: scratch,
     })
+}
+
+/// A database also lists the targets that are not built by default, whose generated files may never exist.
+fn leave_out_failures(compiled: Vec<Result<CompiledUnit>>, notes: &mut Vec<String>) -> Result<Vec<CompiledUnit>> {
+    let mut units = Vec::new();
+    let mut errors = Vec::new();
+    for outcome in compiled {
+        match outcome {
+            Ok(unit) => units.push(unit),
+            Err(error) => errors.push(error),
+        }
+    }
+    if let Some(first) = errors.first() {
+        let advice = "If a source or a header is generated, build the project first";
+        ensure!(!units.is_empty(), "no file compiles. {advice}.\n{first:#}");
+        let sources = abridged_list(&errors);
+        notes.push(format!("warning: these files do not compile, and are left out: {sources}. {advice}.\n{first:#}"));
+    }
+    Ok(units)
 }
 
 fn manifest_of(group: &LinkedGroup, tree: &SourceTree, units: &[CompiledUnit], path_in_suite: &[String]) -> Manifest {

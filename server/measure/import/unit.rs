@@ -92,9 +92,7 @@ impl Unit {
 
     /// Compiles the source to `object` with its portable flags, to learn its headers and its symbols.
     pub(super) fn compile(self, object: &Path) -> Result<CompiledUnit> {
-        let source = self.source.display().to_string();
-        let advice = "if it or one of its headers is generated, build the project first";
-        ensure!(self.source.is_file(), "{source} does not exist; {advice}");
+        ensure!(self.source.is_file(), "the file does not exist");
         let rules = object.with_extension("d");
         let compile = |level: &[&str]| {
             let mut command = Command::new(&self.compiler);
@@ -108,7 +106,7 @@ impl Unit {
             _ => compile(&[])?,
         };
         let log = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "cannot compile {source}; {advice}.\n{:.SHOWN_ERROR_CHARS$}", log.trim_end());
+        ensure!(output.status.success(), "the compiler failed.\n{:.SHOWN_ERROR_CHARS$}", log.trim_end());
 
         let rules = String::from_utf8_lossy(&std::fs::read(rules)?).into_owned();
         let files = prerequisites(&rules).into_iter().map(|path| Path::new(&path).clean()).collect();

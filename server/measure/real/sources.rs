@@ -58,7 +58,7 @@ pub(super) fn store(
         let program =
             imported.programs.get(benchmark).with_context(|| format!("the driver of {benchmark} does not link"))?;
         let output = Command::new(program).stdin(Stdio::null()).output()?;
-        let log = String::from_utf8_lossy(&output.stderr);
+        let log = String::from_utf8_lossy(&output.stdout);
         ensure!(output.status.success(), "the driver of {benchmark} ended with {}.\n{log}", output.status);
         std::fs::write(suite.join(benchmark).join(EXPECTED_OUTPUT), output.stdout)?;
     }

@@ -32,30 +32,20 @@ pub(crate) async fn ending_at(db: &Connection, commits: &[CommitId], pattern: &s
          WHERE to_commit IN ({{ids}}) AND (metric = '' OR (metric >= $1 AND metric <= $2))",
         CHANGES.aggregate()
     ));
-    let select = if crate::db::plain("changes") {
-        query(
-            "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream WHERE to_commit IN ({ids}) AND (metric = '' OR (metric >= $1 AND metric <= $2))",
-        )
-    } else {
-        select
-    }; // EXPERIMENT
     let select = match pattern.strip_suffix('*') {
         Some(prefix) => select.bind(prefix).bind(format!("{prefix}{}", char::MAX)),
         None => select.bind(pattern).bind(pattern),
     };
-    if crate::db::plain("changes") {
-        return select.fetch_for_ids(db, commits).await;
-    } // EXPERIMENT
     unpack_changes(select.fetch_for_ids(db, commits).await?).await
 }
 
 /// Returns the changes between exactly these two commits.
 pub(crate) async fn between(db: &Connection, from: CommitId, to: CommitId) -> Result<Vec<StoredChange>> {
-    let select = query(
-        "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream
-         WHERE to_commit = $2 AND from_commit = $1",
-    );
-    select.bind(from).bind(to).fetch_all(db).await
+    let select = composed_query(format!(
+        "SELECT {} FROM changes JOIN streams ON streams.id = stream WHERE to_commit = $2 AND from_commit = $1",
+        CHANGES.aggregate()
+    ));
+    unpack_changes(select.bind(from).bind(to).fetch_all(db).await?).await
 }
 
 /// Returns the changes of one metric, and the new setups, that end at a commit whose id is within `commits`.
@@ -65,9 +55,6 @@ pub(crate) async fn within(
     metric_name: &str,
     commits: RangeInclusive<CommitId>,
 ) -> Result<Vec<StoredChange>> {
-    if crate::db::plain("changes") {
-        return query("SELECT config, machine, from_commit, to_commit, body FROM changes CROSS JOIN streams WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')").bind(commits.start()).bind(commits.end()).bind(stream).bind(metric_name).fetch_all(db).await;
-    } // EXPERIMENT
     let select = composed_query(format!(
         "SELECT {} FROM changes CROSS JOIN streams
          WHERE streams.id = $3 AND to_commit >= $1 AND to_commit <= $2 AND stream = $3 AND metric IN ($4, '')",

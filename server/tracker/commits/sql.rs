@@ -41,9 +41,6 @@ pub(super) async fn by_ids(db: &Connection, ids: &[CommitId]) -> Result<Vec<Stor
         Escaped("author"),
         Escaped("subject"),
     ]);
-    if crate::db::plain("commits") {
-        return composed_query(format!("{SELECT} WHERE id IN ({{ids}})")).fetch_for_ids(db, ids).await;
-    } // EXPERIMENT
     let select = composed_query(format!("SELECT {} FROM commits WHERE id IN ({{ids}})", ROWS.aggregate()));
     ROWS.unpack(&select.fetch_for_ids::<String, _>(db, ids).await?.concat())
 }
@@ -51,9 +48,6 @@ pub(super) async fn by_ids(db: &Connection, ids: &[CommitId]) -> Result<Vec<Stor
 /// Returns the id and the hash of every commit of the project.
 pub(crate) async fn all_hashes(db: &Connection, project: ProjectId) -> Result<Vec<(CommitId, String)>> {
     const ROWS: PackedRows = PackedRows(&[Plain("id"), Plain("hash")]);
-    if crate::db::plain("hashes") {
-        return query("SELECT id, hash FROM commits WHERE project = $1").bind(project).fetch_all(db).await;
-    } // EXPERIMENT
     let select = composed_query(format!("SELECT {} FROM commits WHERE project = $1", ROWS.aggregate()));
     ROWS.unpack(&select.bind(project).fetch_one::<String>(db).await?)
 }

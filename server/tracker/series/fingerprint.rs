@@ -1,7 +1,8 @@
 //! A run's fingerprint tells it from runs of another setup or layout. Neighbouring runs with the same fingerprint can be
 //! compared from the series alone.
 //!
-//! A fingerprint is 48 bits of a digest, held in a float so that it can be stored as one more series. FIGURES
+//! A fingerprint is 48 bits of a digest, held in a float so that it can be stored as one more series. Without
+//! fingerprints, the scale benchmark's history page takes 17 times as long.
 
 use sha2::{Digest, Sha256};
 
@@ -39,9 +40,6 @@ impl Fingerprint {
 
     /// Whether the series hold all that is needed to compare two runs with this fingerprint.
     pub(crate) fn series_suffice(self) -> bool {
-        if crate::db::plain("fingerprint") {
-            return false;
-        } // EXPERIMENT
         self != Fingerprint::NONE
     }
 

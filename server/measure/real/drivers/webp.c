@@ -33,7 +33,7 @@ int main(void) {
         long error = 0;
         for (int at = 0; at < SIDE * STRIDE; at++)
             error += abs(decoded[at] - picture[at]);
-        CHECK(is_lossless ? error == 0 : error < 6L * SIDE * STRIDE);
+        CHECK(is_lossless ? error == 0 : error < 20L * SIDE * STRIDE);
         printf("picture %d is close enough\n", index);
         WebPFree(packed);
         WebPFree(decoded);

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::costs::steadiest;
 use super::pair::{AlignedRow, Pair, align};
-use super::programs::with_wrong_outputs_failed;
+use super::programs::{unchecked_outputs, with_wrong_outputs_failed};
 use super::selection::{is_selected, metric_names_of};
 use super::table::{ShownCounts, table};
 use crate::model::{
-    CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, REMARKS, Side, Stream, Unmatched,
+    CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, REMARKS, SIZE, Side, Stream, Unmatched,
     abridged_list, limits, short_hash,
 };
 
@@ -49,6 +49,7 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
     let mut comparison = Comparison { from: from.into(), to: to.into(), experiment, ..Comparison::default() };
     for (pair, rows) in pairs.iter().zip(&aligned) {
         record_failures_and_unmatched(pair, rows, &mut comparison);
+        comparison.warnings.extend(unchecked_outputs(pair));
     }
     comparison.failures.sort_by_key(|failure| failure.state);
     let shown = count_shown(&metric_names, pairs, &aligned);
@@ -61,17 +62,19 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
             if !sides.iter().any(|(side, _)| side.results.columns.contains_key(metric_name)) {
                 continue;
             }
+            let is_judged = !options.metric_names.is_empty() || steadiest.contains(metric_name);
             for (side, hash) in sides {
                 let metric = side.results.metric(metric_name);
                 let what = match metric.is_counter() {
                     _ if side.results.view_to_compare(metric_name, metric).is_collected() => continue,
+                    // An object for link-time optimization has no sections.
+                    _ if metric_name.starts_with(SIZE) && !is_judged => continue,
                     true if metric_name.starts_with(REMARKS) => "remarks",
                     true => "counters",
                     false => metric_name,
                 };
                 missing.insert(format!("{} has no {what} in {}.", short_hash(hash), side.stream));
             }
-            let is_judged = !options.metric_names.is_empty() || steadiest.contains(metric_name);
             planned.push(PlannedTable { metric_name, pair, rows, is_judged });
         }
     }

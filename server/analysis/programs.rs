@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::pair::Pair;
-use crate::model::{ProgramOutput, Programs, RUN_ROW, Results, RowName};
+use crate::model::{ProgramOutput, Programs, RUN_ROW, Results, RowName, abridged_list};
 
 const SHOWN_LINES: usize = 5;
 const SHOWN_CHARS: usize = 160;
@@ -16,70 +16,98 @@ fn output_of<'a>(programs: &'a Programs, benchmark: &str) -> Option<&'a ProgramO
     programs.get(benchmark)?.output.as_ref()
 }
 
-#[derive(PartialEq, Eq)]
-pub(super) enum OutputVerdict {
-    /// The two outputs are the same, or the old output is no standard because it does not repeat.
+pub(super) enum OutputVerdict<'a> {
+    /// The output is as it was, or nothing says what it should be.
     Fine,
-    Wrong,
+    /// The output differs from the `standard`, which comes from so many runs before the old run.
+    Wrong { standard: &'a ProgramOutput, runs_back: usize },
     /// The new output is the same as it was before the old run, so it is the old output that was wrong.
     Restored,
 }
 
-/// Judges the output of a benchmark that has no expected output. `earlier` are the runs up to `old`, oldest first.
+/// Judges the output of a benchmark that has no expected output. `earlier` are the runs before `old`, oldest first.
 pub(super) fn judge_output<'a>(
     benchmark: &str,
-    mut earlier: impl Iterator<Item = &'a Programs>,
-    old: &Results,
+    earlier: &[&'a Programs],
+    old: &'a Results,
     new: &Results,
-) -> OutputVerdict {
-    let Some((old_output, new_output)) = output_of(&old.programs, benchmark).zip(output_of(&new.programs, benchmark))
-    else {
-        return OutputVerdict::Fine;
-    };
-    // If the same code prints something else, the output depends on the day or the machine.
-    if !old_output.repeats || old_output.is_repeated_by(new_output) || have_same_program(old, new, benchmark) {
+) -> OutputVerdict<'a> {
+    let Some(new_output) = output_of(&new.programs, benchmark) else { return OutputVerdict::Fine };
+    // If the old run's program failed, the standard is the last output before that.
+    let newest_first = [&old.programs].into_iter().chain(earlier.iter().rev().copied());
+    let found =
+        newest_first.zip(0..).find_map(|(programs, runs_back)| Some((output_of(programs, benchmark)?, runs_back)));
+    let Some((standard, runs_back)) = found else { return OutputVerdict::Fine };
+    // If the same code prints something else on another occasion, the output depends on the day or the machine.
+    let is_same_occasion = old.interleaved.is_some() && old.interleaved == new.interleaved;
+    let depends_on_occasion = have_same_program(old, new, benchmark) && !is_same_occasion;
+    if !standard.repeats || standard.is_repeated_by(new_output) || depends_on_occasion {
         return OutputVerdict::Fine;
     }
-    match earlier.find_map(|programs| output_of(programs, benchmark)) {
+    match earlier.iter().find_map(|programs| output_of(programs, benchmark)) {
         Some(oldest) if oldest.is_repeated_by(new_output) => OutputVerdict::Restored,
-        _ => OutputVerdict::Wrong,
+        _ => OutputVerdict::Wrong { standard, runs_back },
     }
 }
 
 pub(crate) fn outputs_differ(old: &Results, new: &Results) -> bool {
-    new.programs.keys().any(|benchmark| judge_output(benchmark, std::iter::empty(), old, new) != OutputVerdict::Fine)
+    new.programs.keys().any(|benchmark| !matches!(judge_output(benchmark, &[], old, new), OutputVerdict::Fine))
+}
+
+/// Returns a warning about the outputs that nothing could be compared with.
+pub(super) fn unchecked_outputs(pair: &Pair) -> Option<String> {
+    let varies =
+        |benchmark: &&String| output_of(&pair.from.results.programs, benchmark).is_some_and(|old| !old.repeats);
+    let unchecked = Vec::from_iter(pair.to.results.programs.keys().filter(varies));
+    if unchecked.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "These outputs are not checked, since the base's differ in each execution: {}.",
+        abridged_list(unchecked)
+    ))
+}
+
+fn describe_difference(expected: &ProgramOutput, actual: &ProgramOutput, standard: &str) -> String {
+    if expected.digest == actual.digest {
+        return format!("The program's output differs from one execution to the next, unlike {standard}.");
+    }
+    format!("The program's output differs from {standard}:\n{}", differing_lines(&expected.text, &actual.text))
 }
 
 /// Returns the results of the old and the new run, in which each wrong output is a failure. Returns `None` if no output
 /// is wrong.
 pub(super) fn with_wrong_outputs_failed(pair: &Pair) -> Option<[Results; 2]> {
-    let old = pair.from.results;
-    let new = pair.to.results;
-    if !outputs_differ(old, new) {
+    const OLD: usize = 0;
+    const NEW: usize = 1;
+    let runs = [pair.from.results, pair.to.results];
+    if runs[NEW].programs.is_empty() {
         return None;
     }
-    let mut marked = [old.clone(), new.clone()];
-    for benchmark in new.programs.keys() {
-        let earlier = pair.history.totals.iter().map(|run| run.programs());
-        let (wrong, right, standard) = match judge_output(benchmark, earlier, old, new) {
-            OutputVerdict::Fine => continue,
-            OutputVerdict::Wrong => (&mut marked[1], old, "the base's"),
-            OutputVerdict::Restored => (&mut marked[0], new, "that of the runs before and after it"),
+    let earlier = Vec::from_iter(pair.history.totals.iter().map(|run| run.programs()));
+    let mut marked = None;
+    for benchmark in runs[NEW].programs.keys() {
+        let outputs = runs.map(|run| output_of(&run.programs, benchmark));
+        let (side, error) = match (judge_output(benchmark, &earlier, runs[OLD], runs[NEW]), outputs) {
+            (OutputVerdict::Wrong { standard, runs_back: 0 }, [_, Some(new)]) => {
+                (NEW, describe_difference(standard, new, "the base's"))
+            }
+            (OutputVerdict::Wrong { .. }, _) => {
+                (NEW, "The program's output differs from that of the last run before the failure.".into())
+            }
+            (OutputVerdict::Restored, [Some(old), Some(new)]) => {
+                (OLD, describe_difference(new, old, "that of the runs before and after it"))
+            }
+            _ => continue,
         };
-        let [expected, actual] = [right, &*wrong].map(|run| output_of(&run.programs, benchmark));
-        let Some((expected, actual)) = expected.zip(actual) else { continue };
-        let error = if expected.digest == actual.digest {
-            format!("The program's output differs from one execution to the next, unlike {standard}.")
-        } else {
-            format!("The program's output differs from {standard}:\n{}", differing_lines(&expected.text, &actual.text))
-        };
+        let wrong = &mut marked.get_or_insert_with(|| runs.map(Results::clone))[side];
         // Totals have only the benchmark's own row.
         let row = wrong.row(&RowName::new(benchmark, RUN_ROW)).or(wrong.row(&RowName::of_benchmark(benchmark)));
         if let Some(row) = row {
             wrong.failures.entry(row).or_insert(error);
         }
     }
-    Some(marked)
+    marked
 }
 
 /// Lists the first lines in which two outputs differ, with `-` for the expected line and `+` for the actual line.

@@ -10,7 +10,7 @@ use super::suite::import_database;
 use super::terminal::interruption;
 use crate::measure::real::RealSuite;
 use crate::measure::{BuiltCompiler, Harness, MeterChoice, uses_lto};
-use crate::model::{Commit, Config, DEFAULT_NAME, Plan, SuiteSource, limits, setup_key};
+use crate::model::{Commit, Config, DEFAULT_NAME, Plan, RowName, SuiteSource, limits, setup_key};
 
 const SOURCES: &str = "*.{c,cc,cpp,cxx,c++,C,CC,cp,CPP,i,ii}";
 const REMARKS: [&str; 2] = ["-fsave-optimization-record", "-foptimization-record-file={remarks}"];
@@ -108,6 +108,9 @@ pub(super) async fn main(options: BenchArgs) -> Result<ExitCode> {
     drop(session);
     for (run, compiler) in runs.iter_mut().zip(&compilers) {
         run.setup.insert(setup_key::COMPILER.into(), compiler.text.clone());
+    }
+    if options.run && !runs.iter().any(|run| run.results.names.iter().any(RowName::is_run)) {
+        eprintln!("warning: no benchmark was linked into a complete program, so nothing was run");
     }
     let new = runs.split_off(1);
     local::report([runs, new], flags)

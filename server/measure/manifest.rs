@@ -34,6 +34,9 @@ pub(super) struct Manifest {
     /// The inputs of other benchmarks that are linked in too, by their paths in the suite.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<String>,
+    /// Whether the program's output may differ from the base's, as it does if the program names its compiler.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_output: bool,
     /// What `{flags}` stands for in `command`, by input. If any file is listed, no other file is an input.
     pub files: BTreeMap<String, Vec<String>>,
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 use super::execution::Execution;
 use super::file_digests::{checksum, short_digest};
-use super::files::{read_with_limit, recreate_folder};
+use super::files::{read_with_limit, remove};
 use super::fixed_paths::FixedPaths;
 use super::manifest::EXPECTED_OUTPUT;
 use crate::analysis::differing_lines;
@@ -14,23 +15,45 @@ use crate::formats::decode_text;
 use crate::model::{Config, ProgramOutput, limits};
 use crate::secrets;
 
-/// Returns a fresh folder with links to the files of the benchmark, beside links to the rest of the suite. So what a
-/// program writes neither becomes part of the suite nor reaches its next execution.
+/// Returns a fresh copy of the benchmark's folder, beside links to the rest of the suite. So what a program writes
+/// neither changes the suite nor reaches the program's next execution.
 pub(super) fn prepare_folder(fixed_paths: &FixedPaths, benchmark: &str) -> Result<PathBuf> {
     let suite = fixed_paths.kept.join("run");
     if !suite.exists() {
-        link_entries(&fixed_paths.suite, &suite)?;
+        std::fs::create_dir(&suite)?;
+        for entry in std::fs::read_dir(&fixed_paths.suite)? {
+            let entry = entry?;
+            std::os::unix::fs::symlink(entry.path(), suite.join(entry.file_name()))?;
+        }
     }
     let folder = suite.join(benchmark);
-    link_entries(&fixed_paths.suite.join(benchmark), &folder)?;
+    refresh_copy(&fixed_paths.suite.join(benchmark), &folder).with_context(|| format!("cannot copy {benchmark}"))?;
     Ok(folder)
 }
 
-fn link_entries(source: &Path, folder: &Path) -> Result<()> {
-    recreate_folder(folder)?;
-    for entry in std::fs::read_dir(source)? {
-        let entry = entry?;
-        std::os::unix::fs::symlink(entry.path(), folder.join(entry.file_name()))?;
+/// Makes `copy` equal to the folder `source`. Only the files that are new or have been written to are copied.
+fn refresh_copy(source: &Path, copy: &Path) -> Result<()> {
+    let is_intact = |entry: &DirEntry| {
+        let original = entry.path().strip_prefix(copy).ok().and_then(|name| source.join(name).metadata().ok());
+        original.zip(entry.metadata().ok()).is_some_and(|(original, own)| {
+            let is_unwritten = own.len() == original.len() && own.modified().ok() == original.modified().ok();
+            own.file_type() == original.file_type() && (own.is_dir() || is_unwritten)
+        })
+    };
+    for entry in WalkDir::new(copy).follow_root_links(false).contents_first(true).into_iter().flatten() {
+        if entry.path_is_symlink() || !is_intact(&entry) {
+            remove(entry.path())?;
+        }
+    }
+    // An entry that cannot be read, such as a link that leads nowhere, is of no use to the program either.
+    for entry in WalkDir::new(source).follow_links(true).into_iter().flatten() {
+        let target = copy.join(entry.path().strip_prefix(source)?);
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(target)?;
+        } else if entry.file_type().is_file() && !target.exists() {
+            std::fs::copy(entry.path(), &target)?;
+            std::fs::File::open(target)?.set_modified(entry.metadata()?.modified()?)?;
+        }
     }
     Ok(())
 }
@@ -98,11 +121,17 @@ pub(super) fn digest(
     let uses_checkout = execution.command.iter().any(|word| word.to_string_lossy().contains(&*checkout))
         || config.env.values().any(|value| value.contains("{checkout}"));
     let arguments = execution.command.iter().map(|word| execution.folder.join(word)).filter(|path| path.is_file());
-    let files = Vec::from_iter(traced.iter().map(PathBuf::from).chain(arguments));
+    let mut files = Vec::from_iter(traced.iter().map(PathBuf::from).chain(arguments));
     let kept = fixed_paths.kept.canonicalize().ok()?;
     let has_generated_file = files.iter().any(|file| file.canonicalize().is_ok_and(|real| real.starts_with(&kept)));
     if uses_checkout || traced.is_empty() || !has_generated_file {
         return None;
+    }
+    // A library that the program has closed again is not in the trace.
+    if config.build.is_some() {
+        let built = WalkDir::new(execution.folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files
+            .extend(built.filter(|entry| entry.file_name().to_string_lossy().contains(".so")).map(DirEntry::into_path));
     }
     let mut checksums = files.iter().map(|file| checksum(file).ok()).collect::<Option<Vec<_>>>()?;
     checksums.sort();

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use object::{Object, ObjectSection, ReadCache, SectionKind};
 
-use crate::model::RUN;
+use crate::model::{RUN, SIZE};
 
 /// Returns the sizes by metric name. The map is empty if the output is missing.
 pub(super) fn of(path: &Path) -> BTreeMap<String, f64> {
@@ -28,7 +28,7 @@ pub(super) fn of(path: &Path) -> BTreeMap<String, f64> {
 /// Renames the sizes among the `metrics` of a link, since they are the program's. Under their usual names, they would be
 /// added to the sizes of its objects.
 pub(super) fn as_of_program(metrics: BTreeMap<String, f64>) -> BTreeMap<String, f64> {
-    let rename = |name: String| if name.starts_with("size-") { format!("{RUN}{name}") } else { name };
+    let rename = |name: String| if name.starts_with(SIZE) { format!("{RUN}{name}") } else { name };
     metrics.into_iter().map(|(name, value)| (rename(name), value)).collect()
 }
 

@@ -8,8 +8,7 @@ use super::capture::invocation::is_cxx;
 use super::manifest::{self, Linkage, Manifest};
 use super::patterns::glob_matcher;
 use super::suite::Suite;
-use super::whole_build::BUILD_ROW;
-use crate::model::{Config, INSTRUCTIONS, LINK_ROW, RUN_INSTRUCTIONS, RUN_ROW, RowName};
+use crate::model::{BUILD_ROW, Config, INSTRUCTIONS, LINK_ROW, RUN_INSTRUCTIONS, RUN_ROW, RowName};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum StepKind {

@@ -18,10 +18,17 @@ pub(crate) struct RowName {
 pub(crate) const LINK_ROW: &str = "(link)";
 /// The row of a benchmark that measures its program.
 pub(crate) const RUN_ROW: &str = "(run)";
+/// If a whole build does not finish, each benchmark gets a failed row with this name, so that partial totals are not
+/// mistaken for complete totals.
+pub(crate) const BUILD_ROW: &str = "(build)";
 
 impl RowName {
     pub(crate) fn new(benchmark: &str, file: &str) -> RowName {
         RowName { benchmark: benchmark.to_owned(), file: Some(file.to_owned()) }
+    }
+
+    pub(crate) fn is_unfinished_build(&self) -> bool {
+        self.file.as_deref() == Some(BUILD_ROW)
     }
 
     pub(crate) fn is_run(&self) -> bool {

@@ -60,6 +60,8 @@ pub(crate) struct Metric {
 pub(crate) const GROWTH: &str = "growth:";
 /// What the name of a pass's time starts with.
 pub(crate) const PASS_TIME: &str = "time.";
+/// What the names of the sizes that our own meters give start with.
+pub(crate) const SIZE: &str = "size-";
 /// The count that our own meters give.
 pub(crate) const INSTRUCTIONS: &str = "instructions:u";
 /// The name of a generated program's metric is this prefix and the usual name.

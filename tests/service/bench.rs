@@ -34,6 +34,14 @@ fn two_compilers_give_one_table_and_runs_that_can_be_gated_and_posted() {
 }
 
 #[test]
+fn with_lto_the_gate_judges_the_size_of_the_program_and_not_of_its_objects() {
+    let output = bench(&TempDir::new().unwrap(), ["cc -O1", "cc -O1 -flto"], "--benchmark vm --format json").success();
+    let comparison: Value = serde_json::from_str(&output).unwrap();
+    let judged = ["size-file", "run:size-text"].map(|metric_name| &table_of(&comparison, metric_name)["judged"]);
+    assert_eq!((judged, &comparison["warnings"]), ([&json!(false), &json!(true)], &json!([])));
+}
+
+#[test]
 fn a_mistake_is_named_before_any_work() {
     let folder = TempDir::new().unwrap();
     bench(&folder, ["cc", "no-such-cc -O2"], "").assert_error("cannot find the compiler `no-such-cc`");

@@ -8,6 +8,7 @@ use crate::toy_compiler::ToyProject;
 
 on_both_databases!(
     the_server_bisects_a_miscompile_and_shows_the_lines_that_differ,
+    a_wrong_output_after_a_crash_is_no_fix,
     without_an_expected_output_the_miscompile_is_blamed_and_its_repair_is_not,
 );
 
@@ -35,10 +36,10 @@ int main(void) {
 #endif
     printf("start\nsum %ld\n", sum);
 }"#;
-/// This program reads a file of its benchmark, and writes another.
+/// This program reads a file of its benchmark, empties that file, and creates another.
 const COPY: &str = r#"
 #include <stdio.h>
-int main(void) { return putchar(getc(fopen("data", "r"))) < 0 || !fopen("written", "wx"); }"#;
+int main(void) { return putchar(getc(fopen("data", "r"))) < 0 || !fopen("written", "wx") || !fopen("data", "w"); }"#;
 
 fn project() -> ToyProject {
     let toy = ToyProject::new();
@@ -81,7 +82,7 @@ fn objects_and_assembly_are_linked_and_the_program_has_its_own_metrics() {
 
     toy.add_settings("", "repeats = 2");
     assert_eq!(pluck(&json_of(run(&toy, "--benchmark copy"))["results"], "error"), json!([null, null, null]));
-    assert!(!toy.path("programs/copy/written").exists());
+    assert!(!toy.path("programs/copy/written").exists() && toy.read("programs/copy/data") == "x");
 }
 
 #[test]
@@ -135,9 +136,13 @@ fn an_output_is_checked_against_the_bases_only_if_that_repeats() {
     toy.write("programs/copy/main.c", clock);
     commit(&toy, "-c");
     commit(&toy, "-c -DMISCOMPILE -DROUNDS=1");
-    let failures = json_of(run(&toy, "--base HEAD~ --format json"))["failures"].take();
-    assert_eq!([pluck(&failures, "benchmark"), pluck(&failures, "state")], [json!(["sum"]), json!(["new"])]);
+    let comparison = json_of(run(&toy, "--base HEAD~ --format json"));
+    let failures = &comparison["failures"];
+    assert!(comparison["warnings"][0].as_str().unwrap().ends_with("differ in each execution: copy."), "{comparison}");
+    assert_eq!([pluck(failures, "benchmark"), pluck(failures, "state")], [json!(["sum"]), json!(["new"])]);
     assert_eq!(failures[0]["error"], "The program's output differs from the base's:\nline 2:\n- sum 499500\n+ sum 0");
+    toy.write("programs/sum/benchmark.toml", "ignore_output = true");
+    assert_eq!(json_of(run(&toy, "--base HEAD~ --benchmark sum --format json"))["failures"], json!([]));
 }
 
 #[test]
@@ -214,4 +219,38 @@ async fn without_an_expected_output_the_miscompile_is_blamed_and_its_repair_is_n
         assert_eq!(pluck(&failures, "state"), json!([state]));
         assert!(failures[0]["error"].as_str().unwrap().ends_with("- sum 499500\n+ sum 0"), "{failures}");
     }
+}
+
+async fn a_wrong_output_after_a_crash_is_no_fix(database: &Database) {
+    let server = Server::start(database);
+    let run = |(output, index): (Option<&str>, u8)| {
+        let mut run =
+            json!({"commit": {"hash": format!("c{index}")}, "results": [{"benchmark": "b", "file": "(run)"}]});
+        match output {
+            Some(text) => {
+                run["results"][0]["metrics"] = json!({"run:task-clock": 1});
+                run["programs"] = json!({"b": {"output": {"digest": text, "text": text, "repeats": true}}});
+            }
+            None => run["results"][0]["error"] = json!("It crashed."),
+        }
+        run["results"].as_array_mut().unwrap().push(json!({"benchmark": "other", "metrics": {"size": 1}}));
+        run
+    };
+    server.submit([Some("right"), None, Some("wrong"), Some("wrong")].into_iter().zip(0..).map(run).collect()).await;
+    assert_eq!(failures(&server).await, json!([["c0", "c2", "b"], ["c0", "c1", "b"]]));
+    assert_eq!(pluck(&server.get("compare?to=c2").await["failures"], "state"), json!(["persistent"]));
+}
+
+#[tokio::test]
+async fn a_whole_build_that_stops_early_is_a_failure_and_no_new_setup() {
+    let database = Database::sqlite();
+    let server = Server::start(&database);
+    let file = |name: &str| json!({"benchmark": "app", "file": name, "metrics": {"size": 1}});
+    let stopped = json!({"benchmark": "app", "file": "(build)", "error": "The build failed."});
+    let run = |hash: &str, results: Value| json!({"commit": {"hash": hash}, "results": results});
+    server
+        .submit(json!([run("c0", json!([file("a.o"), file("b.o")])), run("c1", json!([file("a.o"), stopped]))]))
+        .await;
+    assert_eq!(failures(&server).await, json!([["c0", "c1", "app"]]));
+    assert_eq!(server.changes("").await["setups"], json!([]));
 }

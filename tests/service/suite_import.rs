@@ -59,6 +59,7 @@ fn an_imported_suite_needs_nothing_of_the_project() {
         said.contains("are left out: -fno-tree-vrp.") && said.contains("no C or C++ file are left out: 1."),
         "{said}"
     );
+    assert!(said.contains("so they are not run: b."), "{said}");
     assert!(said.ends_with("Imported 3 files as 3 benchmarks, with 1 complete program.\n"), "{said}");
     assert!(toy.path("imported/a/include/clang.h").exists() && !toy.path("imported/a/include/unused.h").exists());
 
@@ -121,10 +122,10 @@ fn a_cmake_project_with_cxx_lto_and_a_precompiled_header_suits_gcc_and_clang() {
         ("CMakeLists.txt", lists),
         ("name.h.in", "#define NAME \"${PROJECT_NAME}\""),
         ("words.h", "#include <stdexcept>\n#include \"name.h\""),
-        ("words.cpp", "void fail() { throw std::runtime_error(NAME); }"),
+        ("words.cpp", "template <int> void fail() { throw std::runtime_error(NAME); } template void fail<1>();"),
         (
             "main.cpp",
-            "#include <cstdio>\nvoid fail(); int main() { try { fail(); } catch (...) { std::puts(\"caught\"); } }",
+            "#include <cstdio>\ntemplate <int> void fail(); int main() { try { fail<1>(); } catch (...) { std::puts(\"caught\"); } }",
         ),
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();

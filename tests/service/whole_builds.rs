@@ -159,3 +159,24 @@ fn a_parallel_build_is_timed_one_command_at_a_time_and_counted_apart_from_that()
         assert!(metrics["wall-time"].as_f64() > Some(0.1) && !metrics["instructions:u"].is_null(), "{metrics}");
     }
 }
+
+#[test]
+fn a_library_that_a_program_opens_is_checked_even_if_another_file_fails() {
+    let build = "{launcher} cc -c {suite}/broken.c -o broken.o; {launcher} cc -w -shared -DN=1 {suite}/util.c -o plugin.so && \
+        cc {suite}/src/main.c -ldl -o app";
+    let toy = with_project(build);
+    toy.write("project/broken.c", "syntax error");
+    toy.write("project/util.c", "int number(void) { return N; }");
+    let main = r#"void *plugin = dlopen("./plugin.so", RTLD_NOW); int (*number)(void) = dlsym(plugin, "number");"#;
+    let main = format!(
+        "#include <dlfcn.h>\n#include <stdio.h>\nint main() {{ {main} printf(\"%d\", number()); dlclose(plugin); }}"
+    );
+    toy.write("project/src/main.c", &main);
+    toy.add_settings("", "programs.app.run = ['./app']");
+    let args = ["run", "--args", "-DN=2", "--fail-above", "1%", "--seconds", "0", "--base-output", "old", "-o", "new"];
+    let gated = execute(optrack(toy.folder()).args(args));
+    assert!(gated.status == 1 && gated.stderr.contains("app/(run) newly fails"), "{}", gated.stderr);
+    let [old, new] =
+        ["old", "new"].map(|file| serde_json::from_str::<Value>(&toy.read(file)).unwrap()["programs"].take());
+    assert_ne!(old["app"]["digest"], new["app"]["digest"]);
+}

@@ -6,7 +6,7 @@ use super::types::{DetectedChange, Observation};
 use crate::analysis::comparable::SetupGroups;
 use crate::analysis::history::HISTORY_RUNS;
 use crate::analysis::programs::{OutputVerdict, judge_output};
-use crate::model::{Change, Results, RowName};
+use crate::model::{BUILD_ROW, Change, Results, RowName};
 
 /// Returns a change for each commit at which a benchmark fails that worked in the last run of the same setup.
 pub(super) fn new_failures(history: &[Observation]) -> Vec<DetectedChange> {
@@ -20,7 +20,9 @@ pub(super) fn new_failures(history: &[Observation]) -> Vec<DetectedChange> {
         let is_alike = |&other: &usize| setups[other] == setups[index] && history[other].commit != new.commit;
         let mut earlier = Vec::from_iter((0..index).rev().filter(is_alike).take(HISTORY_RUNS));
         earlier.reverse();
-        let Some(old) = earlier.last().map(|&last| &history[last]) else { continue };
+        let Some((&last, before)) = earlier.split_last() else { continue };
+        let old = &history[last];
+        let mut from = last;
         let mut failing = BTreeSet::new();
         for &row in new.totals.failures.keys() {
             let name = &new.totals.names[row as usize];
@@ -29,21 +31,29 @@ pub(super) fn new_failures(history: &[Observation]) -> Vec<DetectedChange> {
                 failing.insert(name.benchmark.as_str());
             }
         }
+        let programs_before = Vec::from_iter(before.iter().map(|&run| &history[run].totals.programs));
         for benchmark in new.totals.programs.keys() {
-            let earlier = earlier.iter().map(|&run| &history[run].totals.programs);
-            if judge_output(benchmark, earlier, old.totals, new.totals) == OutputVerdict::Wrong {
+            if let OutputVerdict::Wrong { runs_back, .. } =
+                judge_output(benchmark, &programs_before, old.totals, new.totals)
+            {
                 failing.insert(benchmark);
+                // Any commit since the last right output may be the cause.
+                from = from.min(earlier[before.len() - runs_back]);
             }
         }
         let is_listed = changes.last().is_some_and(|last| last.to == new.commit);
         if !failing.is_empty() && !is_listed {
             let change = Change::of_failure(new.setup, &Vec::from_iter(failing));
-            changes.push(DetectedChange { from: old.commit, to: new.commit, change });
+            changes.push(DetectedChange { from: history[from].commit, to: new.commit, change });
         }
     }
     changes
 }
 
 fn has_worked(totals: &Results, benchmark: &RowName) -> bool {
-    totals.row(benchmark).is_some_and(|row| !totals.failures.contains_key(&row))
+    match totals.row(benchmark) {
+        Some(row) => !totals.failures.contains_key(&row),
+        // A whole build has this benchmark only when it has failed before its first file.
+        None => benchmark.benchmark == BUILD_ROW && totals.failures.len() < totals.names.len(),
+    }
 }

@@ -19,15 +19,19 @@ fn inputs<'a>(run: &Observation<'a>) -> impl Iterator<Item = &'a RowName> {
     run.rows.iter().filter(|row| !row.is_link_or_run())
 }
 
+/// A whole build that has failed lacks its later files, which says nothing about its inputs.
+fn have_same_inputs(a: &Observation, b: &Observation) -> bool {
+    let is_unfinished = |run: &Observation| run.rows.iter().any(RowName::is_unfinished_build);
+    std::ptr::eq(a.rows, b.rows) || inputs(a).eq(inputs(b)) || is_unfinished(a) || is_unfinished(b)
+}
+
 /// A change of the kind `Setup` for each commit at which a new setup or new files appear.
 pub(super) fn marks(history: &[Observation]) -> Vec<DetectedChange> {
     let current: Vec<&Observation> = history.chunk_by(|a, b| a.commit == b.commit).filter_map(<[_]>::last).collect();
     let mark = |index: usize| {
         let from = current[index - 1];
         let to = current[index];
-        let is_same = |run: &&Observation| {
-            are_interchangeable(run.setup, to.setup) && (std::ptr::eq(run.rows, to.rows) || inputs(run).eq(inputs(to)))
-        };
+        let is_same = |run: &&Observation| are_interchangeable(run.setup, to.setup) && have_same_inputs(run, to);
         if current[..index].iter().rev().take(REMEMBERED_RUNS).any(is_same) {
             return None;
         }

@@ -10,10 +10,14 @@ use crate::measure::capture::invocation::{is_among, starts_with_any, takes_value
 const FOLDER_OPTIONS: &str = "-I -iquote -isystem -idirafter";
 /// Each of these options names a file that is read before the source.
 const FILE_OPTIONS: &str = "-include -imacros";
-const KEPT_PREFIXES: &str = "-D -U -O -std= -Wno- -Wp,-D -Wp,-U -m --target= --sysroot -isysroot -gdwarf -fvisibility \
-    -fstack-protector -fsanitize= -ftemplate-depth= -fconstexpr-depth= -ffp-contract= -ftls-model= -fcf-protection \
-    -finput-charset= -ftrivial-auto-var-init= -falign-functions";
-const KEPT: &str = "-w -g -g0 -g1 -g2 -g3 -ggdb -ansi -pthread -nostdinc -nostdinc++ -target -trigraphs -undef";
+const KEPT_PREFIXES: &str = "-D -U -O -std= -Wno- -Wp,-D -Wp,-U -march= -mtune= -mcpu= -mfpu= -mfloat-abi= -mabi= \
+    -mcmodel= -gdwarf -fvisibility -fstack-protector -ftemplate-depth= -fconstexpr-depth= -ffp-contract= -ftls-model= \
+    -fcf-protection -ftrivial-auto-var-init= -falign-functions";
+const KEPT: &str = "-w -g -g0 -g1 -g2 -g3 -ggdb -ansi -pthread -nostdinc -nostdinc++ -trigraphs -undef -m32 -m64 -marm \
+    -mthumb -mfpmath=sse -fsanitize=address -fsanitize=undefined -fsanitize=thread";
+/// A name with one of these prefixes is kept after `-m` and after `-mno-`.
+const MACHINE_FEATURES: &str = "adx aes avx bmi crc32 cx16 f16c fma gfni lzcnt mmx movbe omit-leaf-frame-pointer pclmul \
+    popcnt rdrnd red-zone sha sse ssse3 vaes vpclmulqdq xsave";
 /// Each of these names is kept after `-f` and after `-fno-`.
 const FEATURES: &str = "PIC pic PIE pie access-control asm asynchronous-unwind-tables builtin char8_t common coroutines \
     data-sections delete-null-pointer-checks elide-constructors exceptions fast-math finite-math-only freestanding \
@@ -45,8 +49,10 @@ pub(super) struct PortableFlags {
 
 fn is_kept(word: &str) -> bool {
     let feature = word.strip_prefix("-fno-").or(word.strip_prefix("-f"));
+    let machine_feature = word.strip_prefix("-mno-").or(word.strip_prefix("-m"));
     is_among(KEPT, word)
-        || (starts_with_any(KEPT_PREFIXES, word) && word != "-mllvm")
+        || starts_with_any(KEPT_PREFIXES, word)
+        || machine_feature.is_some_and(|feature| starts_with_any(MACHINE_FEATURES, feature))
         || feature.is_some_and(|feature| is_among(FEATURES, feature) || feature.starts_with("builtin-"))
 }
 
@@ -118,7 +124,7 @@ mod tests {
     #[test]
     fn paths_become_absolute_and_one_compilers_flags_are_left_out() {
         let command = "-D A=1 -I../include -isystem /opt/x -Wall -Werror -Wno-error=foo -O3 -flto=auto -fno-fat-lto-objects \
-            -fno-tree-vrp -mllvm -x -mavx2 --param a=1 -fno-rtti -Xclang -include-pch -Xclang p.pch -Xclang -include \
+            -fno-tree-vrp -mllvm -x -mavx2 -mno-fentry --param a=1 -fno-rtti -Xclang -include-pch -Xclang p.pch -Xclang -include \
             -Xclang p.h -include stdio.h -std=gnu++17";
         let words = Vec::from_iter(command.split(' ').map(String::from));
         let flags = PortableFlags::of(&words, Path::new("/p/build"), |path| path.ends_with("p.h"));
@@ -127,6 +133,6 @@ mod tests {
             "-D A=1 -I /p/include -isystem /opt/x -Wno-foo -O3 -flto -mavx2 -fno-rtti -include /p/build/p.h \
              -include stdio.h -std=gnu++17"
         );
-        assert_eq!(flags.dropped, ["-fno-tree-vrp", "-mllvm -x", "--param a=1"]);
+        assert_eq!(flags.dropped, ["-fno-tree-vrp", "-mllvm -x", "-mno-fentry", "--param a=1"]);
     }
 }

@@ -14,7 +14,7 @@ use crate::measure::capture::names;
 use crate::measure::manifest::Linkage;
 
 /// A file's flags with these prefixes matter when linking too.
-const LINK_PREFIXES: &str = "-O -flto -m -fopenmp -fsanitize= --target= --sysroot=";
+const LINK_PREFIXES: &str = "-O -flto -m -fopenmp -fsanitize=";
 /// A library is linked as a program that exports everything and never runs. Unlike a shared library, that works for code
 /// that is not position-independent.
 const LIBRARY_FLAGS: [&str; 4] =
@@ -30,10 +30,15 @@ pub(super) struct LinkedGroup {
     pub flags: Vec<String>,
     /// The result of the trial link.
     pub linked: PathBuf,
+    pub has_main: bool,
 }
 
 fn has_main(unit: &CompiledUnit) -> bool {
     unit.defined.contains("main")
+}
+
+fn definitions(unit: &CompiledUnit) -> impl Iterator<Item = &String> {
+    unit.defined.iter().chain(&unit.weakly_defined)
 }
 
 /// Returns the units of each target. If a target has several `main`s, each becomes a benchmark of its own.
@@ -65,13 +70,13 @@ fn by_benchmark(units: &[CompiledUnit]) -> BTreeMap<String, Vec<usize>> {
 
 /// Returns the units that a linker would take from libraries for a program of these `members`.
 fn needed_by(members: &[usize], units: &[CompiledUnit], providers: &HashMap<&str, usize>) -> Vec<usize> {
-    let mut defined = BTreeSet::from_iter(members.iter().flat_map(|&index| &units[index].defined));
+    let mut defined = BTreeSet::from_iter(members.iter().flat_map(|&index| definitions(&units[index])));
     let mut wanted = Vec::from_iter(members.iter().flat_map(|&index| &units[index].undefined));
     let mut needed = Vec::new();
     while let Some(symbol) = wanted.pop() {
         if let Some(&index) = providers.get(symbol.as_str()).filter(|_| !defined.contains(symbol)) {
             needed.push(index);
-            defined.extend(&units[index].defined);
+            defined.extend(definitions(&units[index]));
             wanted.extend(&units[index].undefined);
         }
     }
@@ -121,16 +126,25 @@ pub(super) fn group(units: &[CompiledUnit], scratch: &Path) -> Result<Vec<Linked
     let benchmarks = Vec::from_iter(by_benchmark(units));
     let is_program = |members: &[usize]| members.iter().any(|&index| has_main(&units[index]));
     let mut providers = HashMap::new();
+    let mut libraries = Vec::new();
     for &index in benchmarks.iter().filter(|(_, members)| !is_program(members)).flat_map(|(_, members)| members) {
         for symbol in &units[index].defined {
+            providers.entry(symbol.as_str()).or_insert(index);
+        }
+        libraries.push(index);
+    }
+    for index in libraries {
+        for symbol in &units[index].weakly_defined {
             providers.entry(symbol.as_str()).or_insert(index);
         }
     }
     let link = |(number, (name, members)): (usize, (String, Vec<usize>))| {
         let linked = scratch.join(format!("{number}.linked"));
-        let mut group = LinkedGroup { name, members, uses: vec![], linkage: Linkage::Nothing, flags: vec![], linked };
-        let is_complete = is_program(&group.members)
-            && group.try_as(Linkage::Program, needed_by(&group.members, units, &providers), units)?;
+        let has_main = is_program(&members);
+        let mut group =
+            LinkedGroup { name, members, uses: vec![], linkage: Linkage::Nothing, flags: vec![], linked, has_main };
+        let is_complete =
+            has_main && group.try_as(Linkage::Program, needed_by(&group.members, units, &providers), units)?;
         if !is_complete {
             group.try_as(Linkage::Library, Vec::new(), units)?;
         }

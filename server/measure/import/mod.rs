@@ -102,6 +102,11 @@ pub(crate) fn import(
             abridged_list(unlinked)
         ));
     }
+    let incomplete = groups.iter().filter(|group| group.has_main && group.linkage == Linkage::Library);
+    let incomplete = abridged_list(incomplete.map(|group| &group.name));
+    if !incomplete.is_empty() {
+        notes.push(format!("These programs need symbols from outside the suite, so they are not run: {incomplete}."));
+    }
     let programs = groups.iter().filter(|group| group.linkage == Linkage::Program);
     Ok(ImportedSuite {
         benchmarks,
@@ -140,6 +145,7 @@ fn manifest_of(group: &LinkedGroup, tree: &SourceTree, units: &[CompiledUnit], p
         link: group.linkage,
         link_flags: group.flags.clone(),
         uses: group.uses.iter().map(|&index| path_in_suite[index].clone()).collect(),
+        ignore_output: false,
         files: group.members.iter().map(file).collect(),
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct CompiledUnit {
     /// The folders in which the compiler finds the system's headers.
     pub system_folders: Vec<PathBuf>,
     pub defined: BTreeSet<String>,
+    /// These symbols include the instances of C++ templates.
+    pub weakly_defined: BTreeSet<String>,
     pub undefined: BTreeSet<String>,
 }
 
@@ -112,16 +114,30 @@ impl Unit {
         let files = prerequisites(&rules).into_iter().map(|path| Path::new(&path).clean()).collect();
         let bytes = std::fs::read(object)?;
         let mut defined = BTreeSet::new();
+        let mut weakly_defined = BTreeSet::new();
         let mut undefined = BTreeSet::new();
         // An object of an unknown format has no symbols that we can see, so it becomes part of a library.
         if let Ok(file) = object::File::parse(&*bytes) {
-            for symbol in file.symbols().filter(|symbol| symbol.is_global() && !symbol.is_weak()) {
-                let names = if symbol.is_undefined() { &mut undefined } else { &mut defined };
+            for symbol in file.symbols().filter(|symbol| symbol.is_global()) {
+                let names = match (symbol.is_undefined(), symbol.is_weak()) {
+                    (true, true) => continue,
+                    (true, false) => &mut undefined,
+                    (false, true) => &mut weakly_defined,
+                    (false, false) => &mut defined,
+                };
                 names.extend(symbol.name().map(String::from));
             }
         }
         let system_folders = system_folders(&self.compiler, self.is_cxx)?;
-        Ok(CompiledUnit { unit: self, object: object.into(), files, system_folders, defined, undefined })
+        Ok(CompiledUnit {
+            unit: self,
+            object: object.into(),
+            files,
+            system_folders,
+            defined,
+            weakly_defined,
+            undefined,
+        })
     }
 }
 

@@ -20,6 +20,7 @@ impl SideState<'_> {
                 }
                 None
             }
+            None if self.suite.manifests.get(benchmark).is_some_and(|manifest| manifest.ignore_output) => None,
             None => Some(program::record(printed)),
         };
         match &mut self.states[index].program {

@@ -25,7 +25,7 @@ pub(super) struct StepState {
     pub(super) output: Option<PathBuf>,
     pub(super) demand: Demand,
     pub(super) counts: Vec<f64>,
-    /// For a program without an expected output, what its executions have shown.
+    /// What a program's executions have shown.
     pub(super) program: Option<Program>,
 }
 
@@ -41,6 +41,7 @@ pub(in crate::measure) struct SideState<'a> {
     pub(super) collector: Option<&'a ArtifactCollector>,
     pub(super) setup: Setup,
     pub(super) results: ResultsBuilder,
+    pub(super) is_build_unfinished: bool,
     /// When the first round last ran a program.
     pub(super) programs_ran: Option<Instant>,
 }
@@ -72,6 +73,7 @@ impl<'a> SideState<'a> {
             steps,
             collector,
             results: ResultsBuilder::default(),
+            is_build_unfinished: false,
             programs_ran: None,
         })
     }

@@ -9,7 +9,7 @@ use crate::measure::execution::Method;
 use crate::measure::fixed_paths::FixedPaths;
 use crate::measure::steps::StepKind;
 use crate::measure::{command, whole_build};
-use crate::model::{ArtifactKind, Meter};
+use crate::model::{ArtifactKind, Meter, RowName};
 
 impl SideState<'_> {
     /// Times a step, unless it has failed or cannot be reached. Returns whether there is anything to count.
@@ -19,7 +19,13 @@ impl SideState<'_> {
         round: u64,
         fixed_paths: &FixedPaths,
     ) -> Result<bool> {
-        self.states[index].has_failed |= self.steps[index].needs.iter().any(|&other| self.states[other].has_failed);
+        let lacks_output = |&other: &usize| match self.steps[other].kind {
+            // A build may go on after a file has failed, and still make its programs.
+            StepKind::Build => self.is_build_unfinished,
+            _ => self.states[other].has_failed,
+        };
+        let is_unreachable = self.steps[index].needs.iter().any(lacks_output);
+        self.states[index].has_failed |= is_unreachable;
         if self.states[index].has_failed {
             return Ok(false);
         }
@@ -31,7 +37,8 @@ impl SideState<'_> {
             return Ok(true);
         }
         let config = self.side.config;
-        let is_needed = round == 0 && !if kind == StepKind::Link { &config.run } else { &config.link }.is_empty();
+        let next_command = if kind == StepKind::Link { &config.run } else { &config.link };
+        let is_needed = round == 0 && !next_command.is_empty();
         let collector = self.collector.filter(|_| round == 0 && kind == StepKind::Compile);
         let artifact = collector.map(|collector| collector.pending(ArtifactKind::Output, index));
         let kept = if is_needed { Some(command::kept_output(fixed_paths, index)) } else { artifact.clone() };
@@ -76,6 +83,7 @@ impl SideState<'_> {
             whole_build::measure(self.harness, self.plan, self.side, fixed_paths, method, counting_slots).await?;
         self.results.add_all(&results);
         self.states[index].has_failed |= !results.failures.is_empty();
+        self.is_build_unfinished |= results.names.iter().any(RowName::is_unfinished_build);
         for &value in results.columns.get("max-rss").iter().flat_map(|column| &column.values) {
             self.states[index].note("max-rss", value);
         }

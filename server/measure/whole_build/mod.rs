@@ -21,7 +21,7 @@ use super::process::{Launch, ProcessLimits};
 use super::side::BuiltCompiler;
 use super::valgrind;
 use crate::formats::read_runs;
-use crate::model::{Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
+use crate::model::{BUILD_ROW, Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
 use crate::protocol::Overrides;
 
 /// CMake reads its variables when it configures a folder, and cargo reads the last.
@@ -32,9 +32,6 @@ const LAUNCHER_VARIABLES: [&str; 5] = [
     "CMAKE_CXX_LINKER_LAUNCHER",
     "RUSTC_WRAPPER",
 ];
-/// If a build does not finish, each benchmark gets a failed row with this name, so that partial totals are not mistaken
-/// for complete totals.
-pub(super) const BUILD_ROW: &str = "(build)";
 
 /// The runs that `optrack measure` has left in `folder`, one for each file.
 pub(crate) fn read_folder(folder: &Path, overrides: &Overrides) -> Result<Vec<Run>> {

@@ -75,8 +75,8 @@ fn rows(columns: &[OverviewColumn]) -> Vec<GridRow> {
     let mut ranked = Vec::new();
     for benchmark in BTreeSet::from_iter(deltas.iter().flat_map(BTreeMap::keys)) {
         let mut cells = Vec::new();
-        // A failure comes first, then the largest regression, and then the largest other move.
-        let mut rank = (false, false, 0.0);
+        // A failure comes first, then the largest move of a cost, and then a moved counter.
+        let mut rank = (false, 0.0, false);
         for (column, deltas) in columns.iter().zip(&deltas) {
             let found = deltas.get(benchmark);
             let has_failed = found.is_some_and(|(_, has_failed)| *has_failed);
@@ -84,14 +84,14 @@ fn rows(columns: &[OverviewColumn]) -> Vec<GridRow> {
             let Some((delta, _)) = found else { continue };
             let is_moved_cost = delta.verdict.moved() && !column.table.is_counter();
             let size = if is_moved_cost { delta.change.map_or(f64::MAX, f64::abs) } else { 0.0 };
-            let own = (has_failed, delta.verdict == Verdict::Regressed, size);
+            let own = (has_failed, size, delta.verdict.moved());
             if own > rank {
                 rank = own;
             }
         }
         ranked.push((rank, GridRow { name: benchmark.clone(), cells }));
     }
-    ranked.sort_by(|(a, _), (b, _)| (b.0, b.1).cmp(&(a.0, a.1)).then(b.2.total_cmp(&a.2)));
+    ranked.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)));
     ranked.into_iter().map(|(_, row)| row).collect()
 }
 

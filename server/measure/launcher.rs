@@ -6,8 +6,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::time::Instant;
 
 use rustix::process::{Signal, getpid, kill_process_group};
@@ -15,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::counters::{Counts, PerfCounters};
 use super::helper_process::{ERROR_STATUS, parent_socket};
-use super::trace::{self, Tracer};
-use super::{descendants, huge_pages};
+use super::trace::Tracer;
+use super::{descendants, fork_exec, huge_pages};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
 /// This variable is set for the launcher only. It keeps the allocator from reserving an arena, which would add several
@@ -59,12 +58,12 @@ pub(super) struct Usage {
 }
 
 pub(crate) fn main(command: &[OsString]) -> ExitCode {
-    let [mode, program, args @ ..] = command else { return ExitCode::from(ERROR_STATUS) };
+    let [mode, program, ..] = command else { return ExitCode::from(ERROR_STATUS) };
     let mode = [LaunchMode::Steady, LaunchMode::Counted, LaunchMode::Traced]
         .into_iter()
         .find(|known| mode == known.as_str())
         .unwrap_or(LaunchMode::Plain);
-    match launch(mode, program, args).and_then(|usage| parent_socket()?.write_all(&serde_json::to_vec(&usage)?)) {
+    match launch(mode, &command[1..]).and_then(|usage| parent_socket()?.write_all(&serde_json::to_vec(&usage)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("cannot start {}: {error}", program.display());
@@ -73,31 +72,17 @@ pub(crate) fn main(command: &[OsString]) -> ExitCode {
     }
 }
 
-fn launch(mode: LaunchMode, program: &OsString, args: &[OsString]) -> io::Result<Usage> {
-    let mut command = Command::new(program);
-    command.args(args).env_remove(SMALL_HEAP_VARIABLE).env_remove(huge_pages::OFF_VARIABLE).stdin(Stdio::null());
+fn launch(mode: LaunchMode, command: &[OsString]) -> io::Result<Usage> {
     if mode != LaunchMode::Plain {
         fix_addresses();
     }
-    // This is not done in the hook below, because the child is charged for the pages of any code that it runs.
     if std::env::var_os(huge_pages::OFF_VARIABLE).is_some() {
         huge_pages::allow(true);
     }
     descendants::adopt_orphans();
-    // SAFETY: the hook makes one system call at most. Having one makes `spawn` call `fork` rather than `vfork`, whose
-    // child would be charged with this executable's mapped pages.
-    #[allow(unsafe_code)]
-    unsafe {
-        command.pre_exec(move || {
-            if mode == LaunchMode::Traced {
-                trace::ask_to_be_traced();
-            }
-            Ok(())
-        })
-    };
     let counters = if mode == LaunchMode::Counted { Some(PerfCounters::open()) } else { None };
     let start = Instant::now();
-    let pid = command.spawn()?.id() as libc::pid_t;
+    let pid = fork_exec::start(command, &[SMALL_HEAP_VARIABLE, huge_pages::OFF_VARIABLE], mode == LaunchMode::Traced)?;
     std::thread::spawn(|| {
         // The worker never writes, so this call returns only when the worker is gone, even after SIGKILL.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

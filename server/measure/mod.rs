@@ -15,6 +15,7 @@ mod execution;
 mod file_digests;
 mod files;
 mod fixed_paths;
+mod fork_exec;
 mod groups;
 mod harness;
 mod helper_process;

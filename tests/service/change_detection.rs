@@ -122,7 +122,7 @@ async fn both_steps_at_the_start_of_tigerbeetles_history_are_found() {
 async fn every_step_in_simulated_cycles_is_found_once_they_are_declared_exact() {
     let history = ImportedHistory::from(&data().join("history/llvm-mos-cycles.csv"));
     let steps = async || {
-        let list = history.server.changes("limit=1000").await;
+        let list = history.server.changes("limit=1000&stat=cycles").await;
         list["changes"]
             .as_array()
             .unwrap()

@@ -84,7 +84,8 @@ fn two_runs_agree_in_instructions_and_children_are_counted() {
     );
     let count = |args: &[&str]| {
         let results = results(run(&toy).args(["--meter", "cachegrind", "--benchmark", "lexer"]).args(args));
-        results[0]["metrics"]["instructions:u"].as_f64().unwrap()
+        // The only file is among those that are counted twice.
+        results[0]["metrics"]["instructions:u"][0].as_f64().unwrap()
     };
     let [here, elsewhere, twice] = [count(&["--args=1"]), count(&["--args=1", "--rev", "main"]), count(&["--args=2"])];
     assert!((here / elsewhere - 1.0).abs() < 1e-4 && twice > 1.8 * here, "{here}, {elsewhere} and {twice}");

@@ -105,8 +105,11 @@ fn table_lines(table: &Table, has_one_stream: bool, scale: f64, lines: &mut Vec<
         let delta = row.delta;
         let words::FormattedRow { from, to, .. } = &shown;
         let remark_text = if row.failed > 0 { &shown.remark } else { remark(delta.verdict, delta.change) };
-        let change =
-            if delta.change.is_some() { signed_percent(table, delta.change, delta.verdict) } else { shown.change };
+        let change = if delta.change.is_some() {
+            signed_percent(table, delta.change, delta.verdict)
+        } else {
+            shown.change.clone()
+        };
         let text = format!("| {} | {name} | {from} | {to} | {change} | {remark_text} |", escape(&shown.name));
         let weight = if delta.from == delta.to { 0.0 } else { weight(delta.change, scale) };
         lines.push(CommentLine { section: CommentSection::Collapsed, rank: rank(table, row), weight, text });

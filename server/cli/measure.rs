@@ -63,7 +63,7 @@ pub(super) async fn main(options: MeasureArgs) -> Result<ExitCode> {
         // The meter is announced once for a build, and not for each of its files.
         let is_first = std::fs::read_dir(&options.out).map_or(true, |mut entries| entries.next().is_none());
         let chosen = if is_first { options.meter.announce()? } else { options.meter.choice.resolve()?.0 };
-        let limits = ProcessLimits { seconds: options.timeout_seconds, memory_mib: Some(options.memory_mib) };
+        let limits = ProcessLimits::new(options.timeout_seconds, Some(options.memory_mib));
         Ok(Recipe {
             method: Method {
                 meter: chosen.meter,

@@ -73,7 +73,7 @@ impl Harness<'_> {
             command: &["sh", "-c", &format!("exec >&2; {build}")].map(OsString::from),
             folder,
             environment: None,
-            limits: ProcessLimits { seconds: plan.build_timeout_seconds, memory_mib: None },
+            limits: ProcessLimits::new(plan.build_timeout_seconds, None),
             mode: LaunchMode::Plain,
             log: Some(self.log),
             printed: None,

@@ -124,6 +124,11 @@ impl<'a> StepCommand<'a> {
         })
     }
 
+    pub(super) fn on_core(mut self, core: Option<usize>) -> StepCommand<'a> {
+        self.method.limits.core = core;
+        self
+    }
+
     pub(super) fn execution(&self) -> Execution<'_> {
         Execution {
             name: &self.step.name,

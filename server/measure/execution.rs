@@ -56,7 +56,7 @@ impl Method {
             remarks: if round == 0 { config.remarks.clone() } else { Vec::new() },
             recounts: round == 0,
             may_go_uncounted: false,
-            limits: ProcessLimits { seconds: config.timeout_seconds, memory_mib: Some(config.memory_mib) },
+            limits: ProcessLimits::new(config.timeout_seconds, Some(config.memory_mib)),
             timings: config.timings.clone(),
         }
     }

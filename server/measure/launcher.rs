@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::counters::{Counts, PerfCounters};
 use super::helper_process::{ERROR_STATUS, parent_socket};
 use super::trace::Tracer;
-use super::{descendants, fork_exec, huge_pages};
+use super::{affinity, descendants, fork_exec, huge_pages};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
 /// This variable is set for the launcher only. It keeps the allocator from reserving an arena, which would add several
@@ -79,10 +79,15 @@ fn launch(mode: LaunchMode, command: &[OsString]) -> io::Result<Usage> {
     if std::env::var_os(huge_pages::OFF_VARIABLE).is_some() {
         huge_pages::allow(true);
     }
+    affinity::stay_on_named_core();
     descendants::adopt_orphans();
     let counters = if mode == LaunchMode::Counted { Some(PerfCounters::open()) } else { None };
     let start = Instant::now();
-    let pid = fork_exec::start(command, &[SMALL_HEAP_VARIABLE, huge_pages::OFF_VARIABLE], mode == LaunchMode::Traced)?;
+    let pid = fork_exec::start(
+        command,
+        &[SMALL_HEAP_VARIABLE, huge_pages::OFF_VARIABLE, affinity::CORE_VARIABLE],
+        mode == LaunchMode::Traced,
+    )?;
     std::thread::spawn(|| {
         // The worker never writes, so this call returns only when the worker is gone, even after SIGKILL.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

@@ -3,6 +3,7 @@
 //! Start at [`Harness`]. `groups` takes the host lock, and `rounds` goes through the `steps` of each side. `command` and
 //! `whole_build` make the commands, `execution` measures one command, and `process` starts it through the `launcher`.
 
+mod affinity;
 mod artifacts;
 mod build;
 pub(crate) mod cache;

@@ -19,7 +19,7 @@ use super::helper_process::{helper_command, spawn};
 use super::launcher::{self, LaunchMode, Usage};
 use super::log::OutputLog;
 use super::printed::Printed;
-use super::{descendants, disk, huge_pages};
+use super::{affinity, descendants, disk, huge_pages};
 use crate::git::INHERITED_VARIABLES;
 use crate::model::limits;
 use crate::secrets;
@@ -41,6 +41,14 @@ pub(crate) struct ProcessLimits {
     /// The limit on the resident memory of all the command's processes together. Address space is not limited, since
     /// allocators and sanitizers reserve far more address space than they use.
     pub memory_mib: Option<u64>,
+    /// The only core that the command may use.
+    pub core: Option<usize>,
+}
+
+impl ProcessLimits {
+    pub(crate) fn new(seconds: u64, memory_mib: Option<u64>) -> ProcessLimits {
+        ProcessLimits { seconds, memory_mib, core: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +126,7 @@ impl Launch<'_> {
                 std::future::pending().await
             }
         };
-        let ProcessLimits { seconds, memory_mib } = self.limits;
+        let ProcessLimits { seconds, memory_mib, .. } = self.limits;
         let over_memory = format!("passed the memory limit of {} MiB", memory_mib.unwrap_or_default());
         let mut report = Vec::new();
         let cut_short = tokio::select! {
@@ -191,6 +199,9 @@ impl Launch<'_> {
                     launcher.env(variable, "1");
                 }
             }
+        }
+        if let Some(core) = self.limits.core {
+            launcher.env(affinity::CORE_VARIABLE, core.to_string());
         }
         launcher.env(launcher::SMALL_HEAP_VARIABLE, "1");
         // Even with a small heap, the allocator's own tables sometimes get a huge page, which adds 2 MiB to a small

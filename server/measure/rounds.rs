@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::affinity;
 use super::fixed_paths::FixedPaths;
 use super::harness::Harness;
 use super::host::MeasurementLock;
@@ -125,12 +126,15 @@ impl<'a> Rounds<'a> {
                 let activity = format!("measuring {}, round {}", self.name(), round + 1);
                 (self.harness.progress)(&activity, step as u64, steps as u64);
             }
+            // The first `repeats` rounds join the history, so they are measured like any other run.
+            let fits_one_core = round >= min_rounds && !self.sides.iter().any(|side| side.needs_several_cores(step));
+            let core = if fits_one_core { affinity::current_core() } else { None };
             // The second side finds the input in the cache, so the sides alternate in going first.
             for offset in 0..self.sides.len() {
                 let side = (offset + step + round as usize) % self.sides.len();
                 if self.sides[side].steps.get(step).is_some_and(|step| kinds.contains(&step.kind)) {
                     let fixed_paths = self.switch_to(side)?;
-                    if self.sides[side].time(step, round, &fixed_paths).await? {
+                    if self.sides[side].time(step, round, core, &fixed_paths).await? {
                         timed[side].push(step);
                     }
                 }

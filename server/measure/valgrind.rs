@@ -42,8 +42,8 @@ pub(super) async fn count(launch: Launch<'_>, folder: &Path) -> CommandResult<f6
     let own = native::expand_native_flags(Launch { command: without_sccache(launch.command), ..launch }).await;
     let words = COMMAND.split_whitespace().chain([files.as_str(), "--"]).map(OsString::from);
     let command: Vec<OsString> = words.chain(own).collect();
-    let ProcessLimits { seconds, memory_mib } = launch.limits;
-    let limits = ProcessLimits { seconds: seconds * SLOWDOWN, memory_mib: memory_mib.map(|mib| 2 * mib + EXTRA_MIB) };
+    let ProcessLimits { seconds, memory_mib, .. } = launch.limits;
+    let limits = ProcessLimits::new(seconds * SLOWDOWN, memory_mib.map(|mib| 2 * mib + EXTRA_MIB));
     let log = OutputLog::new(LOG_BYTES);
     if let Err(failure) = (Launch { command: &command, limits, log: Some(&log), ..launch }).run().await? {
         if let Some((_, advice)) = FATAL_MESSAGES.iter().find(|(words, _)| failure.text.contains(words)) {

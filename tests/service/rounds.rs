@@ -132,3 +132,22 @@ async fn a_request_is_interleaved_with_its_base_and_leaves_the_history_alone(dat
     assert!(table["geomean"]["basis"] == "rounds" && table["rounds"].as_u64() >= Some(2), "{table}");
     assert_eq!(server.get("series?stat=task-clock&benchmark=app").await, series);
 }
+
+#[test]
+fn after_the_first_round_both_sides_of_a_step_share_one_core() {
+    let toy = ToyProject::new();
+    let note = format!("grep Cpus_allowed_list /proc/self/status >> '{}'; sleep 0.05", toy.path("cores").display());
+    toy.commit(1, &note);
+    let args = ["--base", "main", "--benchmark", "lib", "--stat", "wall-time", "--precision", "0%", "--seconds", "5"];
+    run(&toy, &args).success();
+    let cores = toy.read("cores");
+    let cores = Vec::from_iter(cores.lines());
+    // Each side is timed once and traced once before the second round.
+    let (first, later) = cores.split_at(4);
+    let own = std::fs::read_to_string("/proc/self/status").unwrap();
+    assert!(first.iter().all(|line| own.lines().any(|own| own == *line)), "{cores:?}");
+    assert!(
+        !later.is_empty() && later.chunks(2).all(|pair| pair[0] == pair[1] && !pair[0].contains(['-', ','])),
+        "{cores:?}"
+    );
+}

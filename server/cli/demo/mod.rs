@@ -78,7 +78,7 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
         print(format!("Serving {url}, where the results appear as they are measured.\n"))?;
         wait_for_jobs(&tracker).await?;
         let optimizer = summarize(&tracker, &OPTIMIZER, &OPTIMIZER_COLUMNS, LINKED_METRIC).await?;
-        let c_compiler = summarize(&tracker, &C_COMPILER, &C_COMPILER_COLUMNS, RUN_TIME).await?;
+        let c_compiler = summarize(&tracker, &C_COMPILER, &C_COMPILER_COLUMNS, "run:size-text").await?;
         let [project, cc_project] = HISTORIES.map(|history| format!("{url}/{}", history.project));
         print(format!(
             "\n{LEGEND}\n\nThe built-in optimizer, on LLVM IR:\n{}\n\n\

@@ -182,7 +182,7 @@ async fn capture(
     };
     let capture = Capture::new(compilers, &request, scratch)?;
     let command = cargo_command(&capture);
-    let limits = ProcessLimits { seconds: TIME_LIMIT.as_secs(), memory_mib: None };
+    let limits = ProcessLimits::new(TIME_LIMIT.as_secs(), None);
     let log = OutputLog::for_builds();
     let launch = Launch {
         command: &command,

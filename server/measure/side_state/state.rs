@@ -24,6 +24,7 @@ pub(super) struct StepState {
     /// The output of the first round, if a later step needs it.
     pub(super) output: Option<PathBuf>,
     pub(super) demand: Demand,
+    pub(super) needs_several_cores: bool,
     pub(super) counts: Vec<f64>,
     /// What a program's executions have shown.
     pub(super) program: Option<Program>,

@@ -5,18 +5,33 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::state::SideState;
-use crate::measure::execution::Method;
+use crate::measure::execution::{Method, MetricValues};
 use crate::measure::fixed_paths::FixedPaths;
 use crate::measure::steps::StepKind;
 use crate::measure::{command, whole_build};
-use crate::model::{ArtifactKind, Meter, RowName};
+use crate::model::{ArtifactKind, Meter, RUN, RowName};
+
+/// The processor time of a command that uses one core exceeds its elapsed time by at most this factor.
+const ONE_CORE: f64 = 1.02;
+
+fn has_used_several_cores(metrics: &MetricValues) -> bool {
+    let find = |name: &str| metrics.get(name).or(metrics.get(&format!("{RUN}{name}")));
+    find("task-clock")
+        .zip(find("wall-time"))
+        .is_none_or(|(milliseconds, seconds)| milliseconds / 1e3 > ONE_CORE * seconds)
+}
 
 impl SideState<'_> {
+    pub(in crate::measure) fn needs_several_cores(&self, index: usize) -> bool {
+        self.states.get(index).is_some_and(|state| state.needs_several_cores)
+    }
+
     /// Times a step, unless it has failed or cannot be reached. Returns whether there is anything to count.
     pub(in crate::measure) async fn time(
         &mut self,
         index: usize,
         round: u64,
+        core: Option<usize>,
         fixed_paths: &FixedPaths,
     ) -> Result<bool> {
         let lacks_output = |&other: &usize| match self.steps[other].kind {
@@ -43,11 +58,14 @@ impl SideState<'_> {
         let artifact = collector.map(|collector| collector.pending(ArtifactKind::Output, index));
         let kept = if is_needed { Some(command::kept_output(fixed_paths, index)) } else { artifact.clone() };
 
-        let command = self.command(index, fixed_paths, meter)?;
+        let command = self.command(index, fixed_paths, meter)?.on_core(core);
         let measured = command.measure(kept.as_deref()).await?;
         let printed = std::mem::take(&mut *command.printed.bytes());
         match measured {
-            Ok(metrics) => self.add(index, metrics),
+            Ok(metrics) => {
+                self.states[index].needs_several_cores |= has_used_several_cores(&metrics);
+                self.add(index, metrics);
+            }
             Err(failure) => {
                 self.fail(index, &failure.text);
                 return Ok(false);

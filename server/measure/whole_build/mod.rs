@@ -86,7 +86,7 @@ pub(super) async fn measure(
         command: &["sh", "-c", &format!("exec >&2; {script}")].map(OsString::from),
         folder: &folder,
         environment: Some(&environment),
-        limits: ProcessLimits { seconds: plan.build_timeout_seconds * slowdown, memory_mib: None },
+        limits: ProcessLimits::new(plan.build_timeout_seconds * slowdown, None),
         mode: LaunchMode::Plain,
         log: Some(harness.log),
         printed: None,

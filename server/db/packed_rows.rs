@@ -1,7 +1,8 @@
 //! Reading many small rows as one text, which the database joins with `string_agg`.
 //!
 //! Passing a row from the database costs more than selecting it. In the scale benchmark, plain rows make the history
-//! 23% slower, the changes page 26% slower, and a whole series as JSON 76% slower. Pack no query that gains under 10%.
+//! 23% slower, the changes page 26% slower, a whole series as JSON 76% slower, and a comparison about 10% slower. Pack
+//! no query that gains less.
 
 use std::borrow::Cow;
 

@@ -41,11 +41,11 @@ pub(crate) async fn ending_at(db: &Connection, commits: &[CommitId], pattern: &s
 
 /// Returns the changes between exactly these two commits.
 pub(crate) async fn between(db: &Connection, from: CommitId, to: CommitId) -> Result<Vec<StoredChange>> {
-    let select = composed_query(format!(
-        "SELECT {} FROM changes JOIN streams ON streams.id = stream WHERE to_commit = $2 AND from_commit = $1",
-        CHANGES.aggregate()
-    ));
-    unpack_changes(select.bind(from).bind(to).fetch_all(db).await?).await
+    let select = query(
+        "SELECT config, machine, from_commit, to_commit, body FROM changes JOIN streams ON streams.id = stream
+         WHERE to_commit = $2 AND from_commit = $1",
+    );
+    select.bind(from).bind(to).fetch_all(db).await
 }
 
 /// Returns the changes of one metric, and the new setups, that end at a commit whose id is within `commits`.

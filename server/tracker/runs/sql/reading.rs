@@ -1,42 +1,36 @@
 //! The queries that read runs.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::db::PackedColumn::Plain;
 use crate::db::blob::series::WIDE_RUNS;
-use crate::db::{Connection, FromRow, RowReader, composed_query, query};
+use crate::db::{Connection, FromRow, Json, PackedRows, RowReader, composed_query, query};
 use crate::model::{CommitId, ProjectId, RunId, RunStatus, Setup, ShapeId, Stream, StreamId};
 use crate::tracker::projects::Declarations;
 use crate::tracker::runs::encoding::PackedFiles;
 use crate::tracker::runs::header::RunHeader;
 use crate::tracker::runs::merge_rules::{CurrentRun, PastSubmission};
 
-struct HeaderRow {
-    id: RunId,
-    commit: CommitId,
-    stream: Stream,
-    /// The setup as JSON.
-    setup: String,
+/// Runs that share a stream, a setup, a status and a note.
+struct HeaderGroup {
+    stream: Arc<Stream>,
+    setup: Arc<Setup>,
     status: RunStatus,
-    shape: ShapeId,
-    has_values: bool,
     note: Option<String>,
+    packed_runs: String,
 }
 
-impl FromRow for HeaderRow {
-    fn from_row(row: &mut RowReader) -> Result<HeaderRow> {
-        Ok(HeaderRow {
-            id: row.read()?,
-            commit: row.read()?,
-            stream: row.read()?,
-            setup: row.read()?,
+impl FromRow for HeaderGroup {
+    fn from_row(row: &mut RowReader) -> Result<HeaderGroup> {
+        Ok(HeaderGroup {
+            stream: Arc::new(row.read()?),
+            setup: row.read::<Json<_>>()?.0,
             status: row.read()?,
-            shape: row.read()?,
-            has_values: row.read()?,
             note: row.read()?,
+            packed_runs: row.read()?,
         })
     }
 }
@@ -48,24 +42,23 @@ pub(crate) async fn headers(
     statuses: &[RunStatus],
     stream: Option<StreamId>,
 ) -> Result<Vec<RunHeader>> {
-    let select = query(
-        "SELECT runs.id, commit_id, config, machine, setup, standing, shape, has_values, note
-         FROM runs JOIN streams ON streams.id = stream
-         WHERE commit_id IN ({ids}) AND stream = COALESCE($1, stream) AND standing IN ({statuses})",
-    );
-    let rows = select.bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?;
-    // Most runs have the same setup as many others, so each setup is parsed once and then shared.
-    let mut setups: HashMap<String, Arc<Setup>> = HashMap::new();
+    const RUNS: PackedRows = PackedRows(&[Plain("id"), Plain("commit_id"), Plain("shape"), Plain("has_values")]);
+    let select = composed_query(format!(
+        "SELECT config, machine, setup, standing, note, packed_runs FROM (
+             SELECT stream, setup, standing, note, {} AS packed_runs FROM runs
+             WHERE commit_id IN ({{ids}}) AND stream = COALESCE($1, stream) AND standing IN ({{statuses}})
+             GROUP BY stream, setup, note, standing
+         ) alike JOIN streams ON streams.id = stream",
+        RUNS.aggregate()
+    ));
+    let groups: Vec<HeaderGroup> =
+        select.bind(stream).bind_list("{statuses}", statuses).fetch_for_ids(db, commits).await?;
     let mut headers = Vec::new();
-    for HeaderRow { id, commit, stream, setup: json, status, shape, has_values, note } in rows {
-        let setup = match setups.entry(json) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                let setup = serde_json::from_str(new.key())?;
-                new.insert(setup).clone()
-            }
-        };
-        headers.push(RunHeader { id, commit, stream: Arc::new(stream), setup, status, shape, has_values, note });
+    for HeaderGroup { stream, setup, status, note, packed_runs } in groups {
+        for (id, commit, shape, has_values) in RUNS.unpack(&packed_runs)? {
+            let (stream, setup, note) = (stream.clone(), setup.clone(), note.clone());
+            headers.push(RunHeader { id, commit, stream, setup, status, shape, has_values, note });
+        }
     }
     Ok(headers)
 }

@@ -19,8 +19,8 @@ pub(crate) struct Goal {
     /// The names or prefixes of the metrics to refine. An empty list means the watched metrics and the steadiest
     /// measure of each cost.
     pub metric_names: Vec<String>,
-    /// Whether to refine the programs' run time even where their instructions are known. Fewer instructions do not always
-    /// take less time, so a reader wants both.
+    /// Whether to refine the programs' run time even where their instructions are known. Fewer instructions do not
+    /// always take less time, so a reader wants both.
     pub wants_run_time: bool,
     pub gate: Gate,
     /// A project's watched metrics, each with a threshold of its own.

@@ -121,18 +121,12 @@ async fn both_steps_at_the_start_of_tigerbeetles_history_are_found() {
 #[ignore = "needs OPTRACK_TEST_DATA"]
 async fn every_step_in_simulated_cycles_is_found_once_they_are_declared_exact() {
     let history = ImportedHistory::from(&data().join("history/llvm-mos-cycles.csv"));
-    let steps = async || {
-        let list = history.server.changes("limit=1000&stat=cycles").await;
-        list["changes"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|change| change["benchmarks"].as_array().unwrap().len())
-            .sum::<usize>()
-    };
-    assert!(steps().await < 104);
+    assert!(history.changed().await.len() < 104);
     let results = json!([{"benchmark": "another", "metrics": {"cycles": 1}}]);
     let declared = json!({"cycles": {"exact": true}});
     history.server.submit(json!({"commit": {"hash": "last"}, "metrics": declared, "results": results})).await;
-    assert_eq!(steps().await, 104);
+    let steps = history.server.changes("limit=1000").await["changes"].take();
+    let moves = steps.as_array().unwrap().iter().map(|step| step["benchmarks"].as_array().unwrap().len());
+    // The file has 104 commits at which any benchmark moves, and 434 such moves.
+    assert_eq!((moves.len(), moves.sum::<usize>()), (104, 434));
 }

@@ -98,7 +98,8 @@ fn any_build_can_be_captured_as_sources() {
     let toy = project();
     let build = r#"cd project && $CC -Ibuild -Iinclude '-DPRIVATE="private.h"' src/lib.c tools/a.c -o a"#;
     let capture = ["suite", "capture", "--sources", "--out", "captured", "--name", "app", "--", "sh", "-c", build];
-    execute(optrack(toy.folder()).args(capture)).success();
+    let said = execute(optrack(toy.folder()).args(capture)).stderr;
+    assert_eq!(said, "Imported 2 files as 1 benchmark, with 1 complete program.\n");
     std::fs::remove_dir_all(toy.path("project")).unwrap();
     toy.commit(1, "");
     let config = "suite = 'captured'\ncommand = ['cc', '{flags}', '-c', '{input}', '-o', '{output}']\n\

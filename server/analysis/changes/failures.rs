@@ -26,7 +26,7 @@ pub(super) fn new_failures(history: &[Observation]) -> Vec<DetectedChange> {
         let mut failing = BTreeSet::new();
         for &row in new.totals.failures.keys() {
             let name = &new.totals.names[row as usize];
-            // A run of another setup may lie between the two. If it has the failure already, this commit is not to blame.
+            // A run of another setup may lie between the two. If it already fails, this commit is not to blame.
             if has_worked(old.totals, name) && has_worked(history[index - 1].totals, name) {
                 failing.insert(name.benchmark.as_str());
             }

@@ -103,8 +103,9 @@ pub(crate) fn import(
         ));
     }
     let incomplete = groups.iter().filter(|group| group.has_main && group.linkage == Linkage::Library);
-    let incomplete = abridged_list(incomplete.map(|group| &group.name));
+    let incomplete = Vec::from_iter(incomplete.map(|group| &group.name));
     if !incomplete.is_empty() {
+        let incomplete = abridged_list(incomplete);
         notes.push(format!("These programs need symbols from outside the suite, so they are not run: {incomplete}."));
     }
     let programs = groups.iter().filter(|group| group.linkage == Linkage::Program);

@@ -1,5 +1,5 @@
 //! Keeps both executions of a pair on one core. The cores of a virtual machine are slowed by different neighbours, and
-//! on one such machine this narrowed the intervals of interleaved rounds by a quarter.
+//! on one such machine this narrowed the intervals of interleaved rounds by 30%.
 
 /// This variable tells a launcher the core.
 pub(super) const CORE_VARIABLE: &str = "OPTRACK_LAUNCH_CORE";

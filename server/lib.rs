@@ -4,6 +4,7 @@ mod analysis;
 mod cli;
 mod client;
 mod db;
+mod explain;
 mod forge;
 mod formats;
 mod git;
@@ -29,6 +30,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(measure::launcher::SUBCOMMAND) => measure::launcher::main(&args[2..]),
         Some(measure::host::SUBCOMMAND) => measure::host::main(&args[2..]),
         Some(measure::capture::wrapper::SUBCOMMAND) => measure::capture::wrapper::main(&args[2..]),
+        Some(explain::reduce::handover::SUBCOMMAND) => explain::reduce::handover::main(&args[2..]),
         _ => cli::main(args),
     }
 }

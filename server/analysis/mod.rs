@@ -1,5 +1,6 @@
 //! Comparing runs, judging differences against noise, finding changes, and ordering commits. No I/O.
 
+pub(crate) mod bisection;
 mod changes;
 mod comparable;
 mod compare;
@@ -10,12 +11,13 @@ mod experiment;
 mod gate;
 mod goal;
 mod history;
-pub(crate) mod ir;
 mod judge;
 mod noise;
 mod order;
+pub(crate) mod output;
 mod pair;
 mod paired;
+pub(crate) mod profile;
 mod programs;
 mod samples;
 mod selection;
@@ -25,6 +27,7 @@ mod tests;
 mod threshold;
 pub(crate) mod trend;
 mod values;
+pub(crate) mod worst;
 
 pub(crate) use changes::{DetectedChange, Detection, DetectionWindow, Observation, Outlier, detect};
 pub(crate) use comparable::{are_comparable, are_interchangeable, share_a_series};

@@ -72,7 +72,10 @@ impl Compiler {
 pub(super) async fn main(options: BenchArgs) -> Result<ExitCode> {
     let flags = &options.local;
     flags.check()?;
-    ensure!(!options.run || flags.files.is_empty(), "--run needs whole benchmarks, so it does not go with --file");
+    ensure!(
+        !options.run || flags.suite.files.is_empty(),
+        "--run needs whole benchmarks, so it does not go with --file"
+    );
     let compilers = [Compiler::parse(&options.old)?, Compiler::parse(&options.new)?];
     let meter = match options.meter {
         Some(choice) => choice.resolve()?.0,
@@ -95,8 +98,8 @@ pub(super) async fn main(options: BenchArgs) -> Result<ExitCode> {
     let session = Session::start(&plan, None).await?;
     let harness = Harness {
         machine: &flags.machine,
-        benchmarks: &flags.benchmarks,
-        files: &flags.files,
+        benchmarks: &flags.suite.benchmarks,
+        files: &flags.suite.files,
         ..session.harness(meter)
     };
     let groups = [vec![side(0), side(1)]];

@@ -18,6 +18,11 @@ token revoke 3f9a1c0b7e52
 run --base main
 run --base main --fail-above 1% --seconds 300
 run --rev v1.2 --config O2 -o run.json
+bisect v1.2 main
+bisect v1.2 main --stat size-text --above 0.5%
+profile HEAD~ HEAD
+profile v1.2 main --benchmark sqlite --file shell.c --format markdown
+reduce HEAD~ HEAD --benchmark sqlite --file shell.c -o slow.c
 measure --out results -- clang -O2 -c shell.c
 submit results.json --server http://tracker:8080 --project mycc --token TOKEN
 compare old.json new.json --stat compile_time --fail-above 1%

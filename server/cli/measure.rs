@@ -77,6 +77,7 @@ pub(super) async fn main(options: MeasureArgs) -> Result<ExitCode> {
             arguments: Vec::new(),
             benchmarks: Vec::new(),
             exclude: Vec::new(),
+            profiled: Vec::new(),
         })
     };
     step::run(&options.out, &options.command, recipe).await.map(ExitCode::from)

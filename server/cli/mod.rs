@@ -9,6 +9,7 @@ mod compare;
 mod demo;
 mod environment;
 mod examples;
+mod explain;
 mod export;
 mod flags;
 mod import;
@@ -65,6 +66,12 @@ enum CliCommand {
     Token(token::TokenCommand),
     /// Build and measure here, without a server
     Run(run::RunArgs),
+    /// Find the commit that caused a regression or a new failure
+    Bisect(explain::bisect::BisectArgs),
+    /// List the compiler's functions by the instructions that they gained or lost
+    Profile(explain::profile::ProfileArgs),
+    /// Shrink a file for as long as the new compiler stays worse on it, or fails on it
+    Reduce(explain::reduce::ReduceArgs),
     /// Run and measure one compiler command, as a build's compiler launcher
     Measure(measure::MeasureArgs),
     /// Send result files to a server
@@ -93,8 +100,11 @@ enum CliCommand {
 
 impl CliCommand {
     fn runs_foreign_code(&self) -> bool {
-        use CliCommand::{Bench, Demo, Init, Run, Serve, Worker};
-        matches!(self, Serve(_) | Worker(_) | Run(_) | Bench(_) | Init(_) | Demo(_))
+        use CliCommand::{Bench, Bisect, Demo, Init, Profile, Reduce, Run, Serve, Worker};
+        matches!(
+            self,
+            Serve(_) | Worker(_) | Run(_) | Bench(_) | Init(_) | Demo(_) | Bisect(_) | Profile(_) | Reduce(_)
+        )
     }
 }
 
@@ -139,6 +149,9 @@ async fn dispatch(command: CliCommand) -> Result<ExitCode> {
         CliCommand::Measure(options) => return measure::main(options).await,
         CliCommand::Token(command) => token::main(command).await?,
         CliCommand::Run(options) => return run::main(options).await,
+        CliCommand::Bisect(options) => explain::bisect::main(options).await?,
+        CliCommand::Profile(options) => explain::profile::main(options).await?,
+        CliCommand::Reduce(options) => explain::reduce::main(options).await?,
         CliCommand::Submit(options) => submit::main(options).await?,
         CliCommand::Request(options) => request::main(options).await?,
         CliCommand::Import(options) => import::main(options).await?,

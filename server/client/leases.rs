@@ -7,7 +7,7 @@ use anyhow::Result;
 use reqwest::{Method, RequestBuilder, StatusCode};
 
 use super::connection::{Client, parse, with_body};
-use crate::model::{Attempt, AttemptFailure, limits};
+use crate::model::{Attempt, AttemptFailure, Explanation, limits};
 use crate::protocol::{Heartbeat, Lease, LeaseRequest, ReportFlags};
 
 impl Client {
@@ -31,6 +31,17 @@ impl Client {
     pub(crate) async fn report_runs(&self, attempt: Attempt, flags: ReportFlags, body: &[u8]) -> Result<()> {
         let request = self.attempt_request(Method::POST, attempt, &["runs"]).query(&flags);
         self.send(with_body(request, body, limits::BODY_BYTES)?).await.map(drop)
+    }
+
+    /// Unless `has_more` is set, the report ends the job.
+    pub(crate) async fn report_explanation(
+        &self,
+        attempt: Attempt,
+        explanation: &Explanation,
+        has_more: bool,
+    ) -> Result<()> {
+        let request = self.attempt_request(Method::POST, attempt, &["explanation"]).query(&[("more", has_more)]);
+        self.send(request.json(explanation)).await.map(drop)
     }
 
     pub(crate) async fn report_failure(&self, attempt: Attempt, failure: &AttemptFailure) -> Result<()> {

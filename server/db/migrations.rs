@@ -33,6 +33,7 @@ const FILES: &[MigrationFile] = migration_files![
     "0005_verdicts",
     "0006_scale",
     "0007_metrics",
+    "0008_explanations",
 ];
 
 fn migrations(dialect: Dialect) -> Vec<Migration> {

@@ -89,6 +89,7 @@ fn action_in_line(line: &str) -> Option<BotAction> {
     let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_end_matches([',', ':', '.', '!'])).collect();
     match words[..] {
         [BOT_NAME, "run"] | [BOT_NAME, "run", "please"] => Some(BotAction::Run),
+        [BOT_NAME, "explain"] | [BOT_NAME, "explain", "please"] => Some(BotAction::Explain),
         [BOT_NAME, "cancel"] | [BOT_NAME, "cancel", "please"] => Some(BotAction::Cancel),
         [BOT_NAME, ..] => Some(BotAction::Help),
         _ => None,
@@ -161,6 +162,7 @@ mod tests {
             ("@optrack run", Some(BotAction::Run)),
             ("Looks good.\r\n\r\n @Optrack:  RUN!\r\n", Some(BotAction::Run)),
             ("```\ncode\n```\n@optrack cancel", Some(BotAction::Cancel)),
+            ("@optrack explain, please", Some(BotAction::Explain)),
             ("@optrack run away", Some(BotAction::Help)),
             ("@optrack", Some(BotAction::Help)),
             ("> @optrack run\n\nNot yet.", None),

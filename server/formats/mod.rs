@@ -1,5 +1,6 @@
 //! Turns the bytes of result files into runs and counters, and back. No I/O.
 
+mod callgrind;
 mod dates;
 mod draft;
 mod folder;
@@ -18,6 +19,7 @@ mod text;
 mod timings;
 pub(crate) mod tracker;
 
+pub(crate) use callgrind::{ProfileReader, read_profile, write_profile};
 pub(crate) use folder::StatisticsFolder;
 pub(crate) use hyperfine::pair_changed_parameters;
 pub(crate) use omissions::Omissions;

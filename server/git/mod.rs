@@ -3,5 +3,7 @@
 mod checkout;
 mod remote;
 mod repository;
+mod sources;
 
 pub(crate) use repository::{INHERITED_VARIABLES, Repository, is_hash};
+pub(crate) use sources::TrackedFiles;

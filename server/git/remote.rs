@@ -97,6 +97,14 @@ impl Repository {
         self.resolve(&kept).await
     }
 
+    /// Makes the commit that another checkout on this machine has checked out available here.
+    pub(crate) async fn fetch_from(&self, checkout: &Repository) -> Result<()> {
+        if self.resolve(&checkout.resolve("HEAD").await?).await.is_err() {
+            self.fetch(&checkout.folder.to_string_lossy(), "HEAD").await?;
+        }
+        Ok(())
+    }
+
     /// The branch that a clone of `remote` would check out.
     pub(crate) async fn default_branch(&self, remote: &str) -> Result<Option<String>> {
         let listed = self.run(&["ls-remote", "--symref", "--", remote, "HEAD"]).await?;

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 
 use super::files::remove;
 use super::harness::{Harness, WAITING};
-use super::host::HostLock;
+use super::host::{HostLock, in_background};
 use super::launcher::LaunchMode;
 use super::process::{Launch, ProcessLimits};
 use crate::git::Repository;
@@ -67,6 +68,37 @@ impl Harness<'_> {
         let Some(build) = &plan.build else { return Ok(()) };
         (self.progress)(WAITING, 0, 0);
         let _host_lock = HostLock::for_build().await?;
+        self.run_build(build, plan, folder).await
+    }
+
+    /// Builds the commit `hash` from a clean checkout, but gives way to measurements. A build that was broken off is
+    /// continued, since a long build would otherwise never end on a busy worker.
+    pub(crate) async fn build_in_background(&self, plan: &Plan, checkout: &Repository, hash: &str) -> Result<()> {
+        let Some(build) = &plan.build else { return Ok(()) };
+        let stamp = digest([hash, &self.toolchain.list(), build]);
+        let file = checkout.folder().join(STAMP);
+        let starts = AtomicUsize::new(1);
+        if !std::fs::read_to_string(&file).is_ok_and(|found| found == stamp) {
+            remove(&file)?;
+            checkout.clean().await?;
+            std::fs::write(&file, stamp)?;
+            starts.store(0, Ordering::Relaxed);
+        }
+        let run = || {
+            starts.fetch_add(1, Ordering::Relaxed);
+            self.run_build(build, plan, checkout.folder())
+        };
+        match in_background(&run).await {
+            // An earlier start may have left a half-written object.
+            Err(error) if error.is::<BuildFailure>() && starts.load(Ordering::Relaxed) > 1 => {
+                checkout.clean().await?;
+                in_background(&run).await
+            }
+            built => built,
+        }
+    }
+
+    async fn run_build(&self, build: &str, plan: &Plan, folder: &Path) -> Result<()> {
         (self.progress)("building", 0, 0);
         self.log.clear();
         let launch = Launch {

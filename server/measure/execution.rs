@@ -31,6 +31,8 @@ const REMARK_LOG_BYTES: usize = 400;
 /// A file without remarks has this counter at zero, which shows that its remarks were counted.
 pub(super) const NO_REMARKS: &str = "remarks.none.passed";
 const TIMINGS_BYTES: u64 = 256 << 20;
+/// cachegrind leaves its files in this folder, within the scratch folder.
+pub(super) const COUNTS_FOLDER: &str = "counts";
 /// How often an execution is tried when its counts come out multiplexed.
 const COUNTING_TRIES: usize = 3;
 
@@ -116,12 +118,17 @@ impl Execution<'_> {
     /// Counts only the instructions. The command must have succeeded before.
     pub(super) async fn count(&self) -> CommandResult<f64> {
         if self.method.meter == Meter::Cachegrind {
-            return valgrind::count(self.launch(self.command, None)?, &self.scratch.join("counts")).await;
+            return valgrind::count(self.launch(self.command, None)?, &self.scratch.join(COUNTS_FOLDER)).await;
         }
         match self.time(false).await? {
             Ok(metrics) => Ok(Ok(*metrics.get(INSTRUCTIONS).context("the processor counted no instructions")?)),
             Err(failure) => Ok(Err(failure)),
         }
+    }
+
+    /// Has callgrind write its files to `folder`. The command must have succeeded before.
+    pub(super) async fn record_calls(&self, folder: &Path) -> CommandResult<()> {
+        valgrind::record_calls(self.launch(self.command, None)?, folder).await
     }
 
     /// Removes the files of an earlier execution first. They must not be mistaken for new results, and LLVM appends to

@@ -25,6 +25,12 @@ pub(super) fn shell_exit_code(status: ExitStatus) -> u8 {
     }
 }
 
+/// The path by which a script can start this program. It stays valid when an upgrade replaces the executable.
+pub(crate) fn own_executable() -> Result<PathBuf> {
+    let running = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+    Ok(if running.exists() { running } else { std::env::current_exe()? })
+}
+
 /// Returns a command that runs this program as the leader of a new process group.
 pub(super) fn helper_command(subcommand: &str) -> Result<Command> {
     // This path stays valid when an upgrade replaces the executable.

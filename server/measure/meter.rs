@@ -81,9 +81,11 @@ fn try_hardware() -> Result<Meter, String> {
 }
 
 fn try_cachegrind() -> Result<Meter, String> {
-    let is_there =
-        succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]));
-    if is_there { Ok(Meter::Cachegrind) } else { Err("valgrind does not run; install it".into()) }
+    if has_valgrind() { Ok(Meter::Cachegrind) } else { Err("valgrind does not run; install it".into()) }
+}
+
+pub(crate) fn has_valgrind() -> bool {
+    succeeds(Command::new("valgrind").args(["--command-line-only=yes", "--tool=cachegrind", "--version"]))
 }
 
 fn succeeds(command: &mut Command) -> bool {

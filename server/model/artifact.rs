@@ -23,16 +23,19 @@ pub(crate) enum ArtifactKind {
     Output,
     /// The optimization remarks that the compiler wrote to `{remarks}`.
     Remarks,
+    /// The compiler's instructions by function, which the meter `cachegrind` finds on the way.
+    Profile,
 }
 
 impl ArtifactKind {
-    pub(crate) const ALL: [ArtifactKind; 2] = [ArtifactKind::Output, ArtifactKind::Remarks];
+    pub(crate) const ALL: [ArtifactKind; 3] = [ArtifactKind::Output, ArtifactKind::Remarks, ArtifactKind::Profile];
 
     /// The words that introduce the reason why an artifact of this kind is missing.
     pub(crate) fn not_kept_message(self) -> &'static str {
         match self {
             ArtifactKind::Output => "The output was not kept",
             ArtifactKind::Remarks => "The remarks were not kept",
+            ArtifactKind::Profile => "The profile was not kept",
         }
     }
 }
@@ -48,6 +51,9 @@ pub(crate) struct FileArtifacts {
     pub output: Option<String>,
     /// The SHA-256 of the remarks.
     pub remarks: Option<String>,
+    /// The SHA-256 of the profile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
     /// Why one of them is missing.
     pub problem: Option<String>,
 }
@@ -57,6 +63,7 @@ impl FileArtifacts {
         match kind {
             ArtifactKind::Output => self.output.as_ref(),
             ArtifactKind::Remarks => self.remarks.as_ref(),
+            ArtifactKind::Profile => self.profile.as_ref(),
         }
     }
 
@@ -64,6 +71,7 @@ impl FileArtifacts {
         match kind {
             ArtifactKind::Output => self.output = Some(digest),
             ArtifactKind::Remarks => self.remarks = Some(digest),
+            ArtifactKind::Profile => self.profile = Some(digest),
         }
     }
 

@@ -9,6 +9,7 @@ use super::JobId;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum BotAction {
     Run,
+    Explain,
     Cancel,
     /// An unknown word asks for help too.
     Help,
@@ -44,6 +45,13 @@ pub(crate) enum BotTask {
         job: JobId,
         head: String,
         base: Option<String>,
+        /// Whether the worst file is to be explained afterwards.
+        #[serde(default)]
+        explains: bool,
+    },
+    Explaining {
+        pull: u64,
+        job: JobId,
     },
     /// A regression is to be announced on the pull request that merged `commit`, which has yet to be looked up.
     Announcing {

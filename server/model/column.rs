@@ -35,6 +35,11 @@ impl RowName {
         self.file.as_deref() == Some(RUN_ROW)
     }
 
+    /// Whether the row measures the compilation of one file.
+    pub(crate) fn is_input(&self) -> bool {
+        self.file.is_some() && !self.is_link_or_run() && !self.is_unfinished_build()
+    }
+
     pub(crate) fn is_link_or_run(&self) -> bool {
         matches!(self.file.as_deref(), Some(LINK_ROW | RUN_ROW))
     }
@@ -85,4 +90,9 @@ impl Column {
             (rows[0], samples)
         })
     }
+}
+
+/// Returns a glob that matches only this name of a benchmark or a file.
+pub(crate) fn literal_glob(name: &str) -> String {
+    globset::escape(&name.replace('\\', "\\\\"))
 }

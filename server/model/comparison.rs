@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::{Better, Catalog, MetricKind, RowName, Stream, short_hash};
+use super::{Better, Catalog, Cause, MetricKind, RowName, Stream, short_hash};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Comparison {
@@ -28,6 +28,9 @@ pub(crate) struct Comparison {
     pub between: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
+    /// The worst file of the first new failure or the largest regression. The API gives it only with `cause=1`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// What the text and Markdown forms call the two sides, in place of `lhs` and `rhs`.
     #[serde(skip)]
     pub labels: [Option<String>; 2],

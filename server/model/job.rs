@@ -5,19 +5,25 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::{CommitId, JobId};
+use super::{CommitId, JobId, Subject};
 
 /// What a job does. The kind is stored with the job, and says which [`JobPayload`] it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum JobKind {
     Measure,
+    Explain,
 }
 
 /// What a worker needs to know about a job, besides its commit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum JobPayload {
     Measure(MeasurePayload),
+    /// The job profiles and reduces the subject's file, with the compilers of `base` and of its commit.
+    Explain {
+        base: CommitId,
+        subject: Subject,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +38,7 @@ impl JobPayload {
     pub(crate) fn kind(&self) -> JobKind {
         match self {
             JobPayload::Measure(_) => JobKind::Measure,
+            JobPayload::Explain { .. } => JobKind::Explain,
         }
     }
 }
@@ -50,6 +57,9 @@ pub(crate) struct Job {
     pub machine: Option<String>,
     /// An empty list stands for all the configs that are not `on_request`.
     pub configs: Vec<String>,
+    /// What the job explains. A job without it measures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explains: Option<Subject>,
     /// The last worker that held the job.
     pub worker: Option<String>,
     /// How many attempts went wrong.
@@ -122,6 +132,8 @@ pub(crate) enum Purpose {
     /// A commit at one end of a watched change, measured again from a clean build.
     Verify,
     Head,
+    /// A regression that is profiled and reduced.
+    Explain,
     Gap,
 }
 
@@ -144,6 +156,7 @@ impl Purpose {
             Purpose::Bisect => 2000,
             Purpose::Verify => 2500,
             Purpose::Head => 3000,
+            Purpose::Explain => 3500,
             Purpose::Gap => 4000,
         }
     }
@@ -182,5 +195,7 @@ pub(crate) struct WorkerStatus {
     pub meter: Option<String>,
     /// Whether it runs inside a server, and so builds no pull request or fork.
     pub in_server: bool,
+    /// Whether it takes jobs that explain a regression.
+    pub explains: bool,
     pub seen: Timestamp,
 }

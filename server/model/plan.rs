@@ -126,6 +126,8 @@ pub(crate) const DEFAULT_BUILD_TIMEOUT_SECONDS: u64 = 4 * 3600;
 /// The limits for one file, unless others are given.
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 pub(crate) const DEFAULT_MEMORY_MIB: u64 = 16 << 10;
+/// For how long an input is reduced.
+pub(crate) const DEFAULT_EXPLAIN_SECONDS: u64 = 600;
 /// For how long interleaved rounds may go on to reach the wanted precision.
 pub(crate) const DEFAULT_PRECISION_SECONDS: u64 = 120;
 

@@ -18,7 +18,7 @@ pub(crate) use triage::*;
 use utoipa::ToSchema;
 pub(crate) use written_run::WrittenRun;
 
-use crate::model::{BenchmarkChange, ChangeKind, Token, Verdict};
+use crate::model::{BenchmarkChange, Cause, ChangeKind, Token, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ErrorReply {
@@ -127,6 +127,9 @@ pub(crate) struct ListedChange {
     /// For a new setup, the parts that differ.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub differs: Vec<String>,
+    /// Where a regression or a new failure comes from, once it is pinned to one commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
 }
 
 impl ListedChange {

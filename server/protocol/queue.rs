@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::model::{Attempt, Catalog, Declaration, Job, JobId, JobState, Plan, WorkerStatus};
+use crate::model::{Attempt, Catalog, Declaration, Explanation, Job, JobId, JobState, Plan, Subject, WorkerStatus};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct LeaseRequest {
@@ -16,6 +16,9 @@ pub(crate) struct LeaseRequest {
     /// Set by a worker inside a server, which is given no code from a pull request or a fork.
     #[serde(default)]
     pub in_server: bool,
+    /// Set by a worker that takes jobs with an `explain`.
+    #[serde(default)]
+    pub explains: bool,
 }
 
 /// What a worker says of the runs that it reports.
@@ -52,6 +55,44 @@ pub(crate) struct Lease {
     /// For a request, the base to measure in interleaved rounds with the commit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<LeasedBase>,
+    /// If this is set, the job explains a regression, and measures nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explain: Option<LeasedExplanation>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct LeasedExplanation {
+    /// The old commit, and where to fetch it.
+    pub base: String,
+    pub repository: String,
+    pub subject: Subject,
+    /// For how long to reduce the file. With 0, it is only profiled.
+    pub seconds: u64,
+    /// What earlier attempts have reported.
+    pub known: Explanation,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with `from` and `to`")]
+pub(crate) struct ExplanationRequest {
+    pub from: String,
+    pub to: String,
+    /// By default, a new failure is explained, or else the largest regression, or else the largest change.
+    #[serde(rename = "stat")]
+    pub metric_name: Option<String>,
+    pub config: Option<String>,
+    /// The old side's config, if that is another one.
+    pub from_config: Option<String>,
+    pub machine: Option<String>,
+    /// By default, the worst benchmark and its worst file are taken.
+    pub benchmark: Option<String>,
+    pub file: Option<String>,
+}
+
+impl ExplanationRequest {
+    pub(crate) fn of_commits(from: &str, to: &str) -> ExplanationRequest {
+        ExplanationRequest { from: from.into(), to: to.into(), ..ExplanationRequest::default() }
+    }
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{Name, Text};
 use super::run::{CommitDocument, RunDocument};
-use crate::model::{ErrorCode, JobState, Merge, Purpose, RunStatus, Scope, Triage};
+use crate::model::{ErrorCode, Explanation, JobState, Merge, Purpose, RunStatus, Scope, Subject, Triage};
 
 /// A later version reads every earlier one.
 pub(crate) const EXPORT_FORMAT: u32 = 2;
@@ -38,6 +38,7 @@ pub(crate) enum Record<R = RunDocument> {
     Triage(Triage),
     Output(OutputRecord),
     Manifest(ManifestRecord),
+    Explanation(Box<ExplanationRecord>),
     Token(TokenRecord),
     /// Marks the lines before it as stored. The importer knows those lines by this digest, and does not send them again.
     Piece(Name),
@@ -92,6 +93,8 @@ pub(crate) struct JobRecord {
     pub state: JobState,
     pub machine: Option<Name>,
     pub configs: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explains: Option<Subject>,
     pub worker: Option<Name>,
     pub tries: u16,
     pub created: Timestamp,
@@ -138,6 +141,16 @@ pub(crate) struct ManifestRecord {
     pub digest: Name,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ExplanationRecord {
+    pub commit: Name,
+    pub base: Name,
+    pub machine: Name,
+    pub subject: Subject,
+    pub explanation: Explanation,
+}
+
 impl<R> Record<R> {
     /// What a token must allow for this to be stored.
     pub(crate) fn scope(&self) -> Scope {
@@ -171,6 +184,7 @@ impl<R> Record<R> {
             Record::Triage(triage) => Record::Triage(triage),
             Record::Output(output) => Record::Output(output),
             Record::Manifest(manifest) => Record::Manifest(manifest),
+            Record::Explanation(explanation) => Record::Explanation(explanation),
             Record::Token(token) => Record::Token(token),
             Record::Piece(digest) => Record::Piece(digest),
             Record::End {} => Record::End {},

@@ -3,8 +3,10 @@
 use anyhow::Result;
 
 use super::markdown::escape;
-use super::{overview, words};
-use crate::model::{BotCommand, BotReply, ChangeKind, CheckState, Comparison, JobId, JobState, short_hash};
+use super::{cause, overview, words};
+use crate::model::{
+    BotCommand, BotReply, Cause, ChangeKind, CheckState, Comparison, JobId, JobState, Subject, short_hash,
+};
 use crate::protocol::{ListedChange, ListedJob, StreamBenchmarkChange};
 
 const ANNOUNCED_METRICS: usize = 10;
@@ -12,6 +14,7 @@ const ANNOUNCED_METRICS: usize = 10;
 const HELP: &str = "Someone with write access can start a line of a comment with one of these:\n\n\
     | | |\n|:--|:--|\n\
     | `@optrack run` | Measures the head as it is now against the merge base, and posts the result. |\n\
+    | `@optrack explain` | Measures the head unless that is done, and then profiles and reduces its worst file. |\n\
     | `@optrack cancel` | Stops this pull request's measurements. |\n\
     | `@optrack help` | Shows this. |\n\n\
     Measuring builds and runs the pull request's code, so read it first.\n";
@@ -81,13 +84,43 @@ pub(crate) fn regression(commit: &str, changes: &[&ListedChange], link: Option<S
             escape(config)
         ))
     });
+    let cause = changes.iter().find_map(|change| change.cause.as_ref()).map(|found| cause::markdown(found) + "\n\n");
     format!(
         "**{} has caused a regression.**{}\n\n| Metric | Geomean difference | Largest move |\n|:--|--:|:--|\n{}\n\
-         If that is meant, mark it as expected in the list of changes.\n",
+         {}If that is meant, mark it as expected in the list of changes.\n",
         escape(short_hash(commit)),
         linked("The comparison", link.as_ref()),
         String::from_iter(rows),
+        cause.unwrap_or_default(),
     )
+}
+
+/// Says that the worst file of a pull request is queued to be explained.
+pub(crate) fn explaining(pull: u64, job: JobId, subject: &Subject) -> BotReply {
+    let text = format!(
+        "Profiling and reducing {}, once nothing more urgent waits.\n",
+        escape(&subject.row_name().to_string())
+    );
+    BotReply::Comment { pull, id: format!("explaining {job}"), text }
+}
+
+/// Reports a job that was to explain a pull request. `found` is `None` if the job did not get to its end.
+pub(crate) fn explained(pull: u64, job: JobId, found: Option<&Cause>, job_link: Option<String>) -> BotReply {
+    let mut blocks = vec![match found {
+        Some(found) => cause::markdown(found),
+        None => format!("**The explanation did not get to its end.**{}", linked("The job", job_link.as_ref())),
+    }];
+    blocks.extend(found.iter().flat_map(|found| &found.problems).map(|problem| escape(problem)));
+    BotReply::Comment { pull, id: format!("job {job}"), text: blocks.join("\n\n") + "\n" }
+}
+
+/// Says why a pull request cannot be explained.
+pub(crate) fn unexplained(pull: u64, head: &str, why: &str) -> BotReply {
+    BotReply::Comment {
+        pull,
+        id: format!("unexplained {head}"),
+        text: format!("There is no explanation: {}.\n", escape(why)),
+    }
 }
 
 pub(crate) fn cancelled(head: &str) -> BotReply {

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::markdown::escape;
-use super::overview;
 use super::passes::PassWeights;
 use super::verdict::{self, NOTABLE_CHANGE};
 use super::words::{self, signed_percent};
+use super::{cause, overview};
 use crate::model::{BenchmarkRow, Comparison, FailureState, Table, Verdict};
 
 /// How many rows are shown outside the collapsed section.
@@ -152,6 +152,7 @@ pub(crate) fn full_comment(
     let mut head =
         vec![format!("**{}**", escape(&verdict::sentence(comparison, gate))), format!("Comparing {from} with {to}.")];
     head.extend(overview::markdown_failures(comparison, &[FailureState::New]));
+    head.extend(comparison.cause.as_ref().map(cause::markdown));
     let head = head.join("\n\n");
     let link = link.map(|link| format!("[The whole comparison](<{link}>)"));
     let mut used = FRAME_BYTES + head.len() + link.as_ref().map_or(0, String::len);

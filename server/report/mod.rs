@@ -1,14 +1,17 @@
 //! A comparison as text, Markdown, CSV, JSON or a chart. No I/O.
 
 pub(crate) mod bot;
+pub(crate) mod cause;
 mod chart;
 mod comment;
 mod csv;
+pub(crate) mod flame;
 mod graph;
 mod markdown;
 pub(crate) mod overview;
 mod palette;
 mod passes;
+pub(crate) mod profile;
 pub(crate) mod summary;
 mod text;
 mod verdict;

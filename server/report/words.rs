@@ -71,6 +71,25 @@ pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A number with a comma between its groups of three digits.
+pub(crate) fn grouped(value: f64, decimals: usize) -> String {
+    // An integer is printed many times as fast.
+    let is_integer = decimals == 0 && value.abs() < INTEGER_LIMIT;
+    let mut text = if is_integer { (value.round() as i64).to_string() } else { format!("{value:.decimals$}") };
+    let first_digit = usize::from(text.starts_with('-'));
+    let mut end = text.find('.').unwrap_or(text.len());
+    while end > first_digit + 3 {
+        end -= 3;
+        text.insert(end, ',');
+    }
+    text
+}
+
+/// A difference of counts, as in `+1,200`.
+pub(crate) fn signed(gain: i128) -> String {
+    format!("{}{}", if gain > 0 { "+" } else { "" }, grouped(gain as f64, 0))
+}
+
 pub(crate) fn remark(verdict: Verdict) -> &'static str {
     if verdict.moved() { verdict.as_str() } else { "" }
 }

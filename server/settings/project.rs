@@ -22,10 +22,21 @@ pub(crate) struct ProjectSettings {
     pub precision: Option<Percent>,
     pub precision_seconds: u64,
     pub keep_outputs_days: u64,
+    /// Whether regressions are explained without being asked for.
+    pub explain: bool,
+    /// For how long one input is reduced.
+    pub explain_seconds: u64,
     /// The repository's pages on a forge.
     pub web_url: Option<String>,
     /// `OWNER/NAME`, where the project has a bot.
     pub github: Option<String>,
     pub announce: bool,
     pub plan: Plan,
+}
+
+impl ProjectSettings {
+    /// A reproducer is stored like an output, so none is made for a project that keeps no outputs.
+    pub(crate) fn reduction_seconds(&self) -> u64 {
+        if self.keep_outputs_days == 0 { 0 } else { self.explain_seconds }
+    }
 }

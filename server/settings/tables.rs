@@ -13,7 +13,8 @@ use super::project::ProjectSettings;
 use super::{placeholders, web_url};
 use crate::model::limits::is_plain_name;
 use crate::model::{
-    Catalog, DEFAULT_BUILD_TIMEOUT_SECONDS, DEFAULT_PRECISION_SECONDS, Declaration, Percent, Plan, limits,
+    Catalog, DEFAULT_BUILD_TIMEOUT_SECONDS, DEFAULT_EXPLAIN_SECONDS, DEFAULT_PRECISION_SECONDS, Declaration, Percent,
+    Plan, limits,
 };
 
 /// How many commits besides `backfill` count as recent, unless `horizon` is given.
@@ -49,6 +50,8 @@ pub(super) struct ProjectTable {
     measure_every: Option<u64>,
     poll_seconds: Option<u64>,
     keep_outputs_days: Option<u16>,
+    explain: Option<bool>,
+    explain_seconds: Option<u64>,
     web_url: Option<String>,
     #[serde(default)]
     watch: BTreeMap<String, Percent>,
@@ -129,6 +132,11 @@ impl ProjectTable {
                 seconds => number("precision_seconds", seconds, DEFAULT_PRECISION_SECONDS, WEEK_SECONDS)?,
             },
             keep_outputs_days: self.keep_outputs_days.map_or(30, u64::from),
+            explain: self.explain.unwrap_or(true),
+            explain_seconds: match self.explain_seconds {
+                Some(0) => 0,
+                seconds => number("explain_seconds", seconds, DEFAULT_EXPLAIN_SECONDS, WEEK_SECONDS)?,
+            },
             web_url: web_url::find(self.web_url.as_deref(), &repository)?,
             github: self.github,
             announce: self.announce,

@@ -26,6 +26,8 @@ pub(crate) mod comparisons;
 
 pub(crate) mod artifacts;
 
+pub(crate) mod explanations;
+
 pub(crate) mod queue;
 
 pub(crate) mod history;

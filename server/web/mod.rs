@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod budget;
 mod concurrency_limit;
+mod download;
 mod error;
 mod extract;
 mod listen;
@@ -13,6 +14,7 @@ mod pages;
 mod params;
 mod request_log;
 mod router;
+mod site_url;
 mod throttle;
 
 pub(crate) use listen::serve;

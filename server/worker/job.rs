@@ -1,5 +1,6 @@
 //! Measures one job: its commit alone, or for a request, its commit and the base in interleaved rounds.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -39,19 +40,31 @@ pub(super) struct MeasuredJob {
 }
 
 impl JobRunner<'_> {
-    pub(super) async fn measure(&self) -> Result<MeasuredJob> {
-        let harness = Harness {
-            scratch: &self.workspace.scratch(&self.lease.project),
+    pub(super) fn harness<'h>(
+        &'h self,
+        scratch: &'h Path,
+        toolchain: &'h Toolchain,
+        progress: &'h (dyn Fn(&str, u64, u64) + Sync),
+    ) -> Harness<'h> {
+        Harness {
+            scratch,
             machine: self.machine,
             meter: self.meter,
-            toolchain: &Toolchain::find(&self.lease.plan, None).await?,
+            toolchain,
             benchmarks: &[],
             files: &[],
             catalog: Arc::new(self.lease.metrics.clone()),
             collector: self.collector,
-            progress: &|activity, done, all| self.status.set(activity, done, all),
+            progress,
             log: &self.status.log,
-        };
+        }
+    }
+
+    pub(super) async fn measure(&self) -> Result<MeasuredJob> {
+        let scratch = self.workspace.scratch(&self.lease.project);
+        let toolchain = Toolchain::find(&self.lease.plan, None).await?;
+        let progress = |activity: &str, done, all| self.status.set(activity, done, all);
+        let harness = self.harness(&scratch, &toolchain, &progress);
         let new = self.build(&harness, &CheckoutSpec::of_job(self.lease)).await?;
         Ok(MeasuredJob { runs: self.measure_built(&harness, &new).await?, is_clean: new.is_clean })
     }
@@ -98,7 +111,7 @@ impl JobRunner<'_> {
     }
 
     /// While the whole repository does not answer, the job waits, so that an outage does not use up its attempts.
-    async fn check_out(&self, spec: &CheckoutSpec<'_>) -> Result<Repository> {
+    pub(super) async fn check_out(&self, spec: &CheckoutSpec<'_>) -> Result<Repository> {
         let start = Instant::now();
         // The outer error is an outage, which is retried. The inner result is final.
         let try_once = || async {

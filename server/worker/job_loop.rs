@@ -8,6 +8,7 @@ use backon::BackoffBuilder;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::explain_job::ExplainJob;
 use super::job::{JobRunner, MeasuredJob};
 use super::status::JobStatus;
 use super::workspace::Workspace;
@@ -24,6 +25,8 @@ const RELEASE_WAIT: Duration = Duration::from_secs(5);
 const HEARTBEATS_PER_LEASE: u32 = 6;
 /// A heartbeat times out after this many of the intervals between heartbeats.
 const HEARTBEAT_TIMEOUT_INTERVALS: u32 = 3;
+/// The reply to a heartbeat tells an explaining worker that an urgent job waits.
+const EXPLAINING_HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
 const MAX_ERROR_CHARS: usize = 50_000;
 
 pub(crate) struct Worker {
@@ -58,6 +61,7 @@ impl Worker {
             worker: Some(self.workspace.name.clone()),
             meter: Some(self.meter.meter.as_str().into()),
             in_server: self.is_in_server,
+            explains: true,
         };
         let mut failure_pauses = retry::AFTER_FAILED_JOB.build();
         while stop.run_until_cancelled(self.workspace.outbox.flush(&self.client)).await.is_some() {
@@ -94,7 +98,8 @@ impl Worker {
 
     /// Returns false if the job failed for a reason that may lie with this machine.
     async fn run_job(&self, lease: &Lease, stop: &CancellationToken) -> bool {
-        tracing::info!("measuring {} of {}", lease.commit, lease.project);
+        let activity = if lease.explain.is_some() { "explaining" } else { "measuring" };
+        tracing::info!("{activity} {} of {}", lease.commit, lease.project);
         let status = JobStatus::new();
         tokio::select! {
             biased;
@@ -118,7 +123,7 @@ impl Worker {
     async fn keep_alive(&self, lease: &Lease, status: &JobStatus) -> anyhow::Error {
         let interval = Duration::from_secs(lease.seconds) / HEARTBEATS_PER_LEASE;
         loop {
-            sleep(interval).await;
+            sleep(if lease.explain.is_some() { interval.min(EXPLAINING_HEARTBEAT_INTERVAL) } else { interval }).await;
             let time_limit = HEARTBEAT_TIMEOUT_INTERVALS * interval;
             match self.client.heartbeat(lease.attempt, &status.heartbeat(), time_limit).await {
                 // The worker's own report may have ended the job. The reply to the report will show whether it did.
@@ -132,7 +137,7 @@ impl Worker {
 
     /// Returns false if the job failed for a reason that may lie with this machine.
     async fn work(&self, lease: &Lease, status: &JobStatus) -> bool {
-        let Err(error) = self.measure_and_report(lease, status).await else { return true };
+        let Err(error) = self.run_and_report(lease, status).await else { return true };
         let failure = match error.downcast() {
             Ok(BuildFailure { log, .. }) => {
                 tracing::warn!("{} of {} does not build", lease.commit, lease.project);
@@ -161,10 +166,14 @@ impl Worker {
     }
 
     /// The runs are saved to disk before their artifacts are uploaded, so a failed upload cannot lose the runs.
-    async fn measure_and_report(&self, lease: &Lease, status: &JobStatus) -> Result<()> {
+    async fn run_and_report(&self, lease: &Lease, status: &JobStatus) -> Result<()> {
         limits::check_project_name(&lease.project).map_err(anyhow::Error::msg)?;
         let folder = self.workspace.scratch(&lease.project).join("outputs");
-        let collector = if lease.keeps_outputs { Some(ArtifactCollector::in_folder(folder)?) } else { None };
+        let collector = if lease.keeps_outputs && lease.explain.is_none() {
+            Some(ArtifactCollector::in_folder(folder)?)
+        } else {
+            None
+        };
         let runner = JobRunner {
             workspace: &self.workspace,
             machine: &self.machine,
@@ -173,6 +182,9 @@ impl Worker {
             status,
             collector: collector.as_ref(),
         };
+        if let Some(task) = &lease.explain {
+            return Box::pin(ExplainJob { runner: &runner, client: &self.client, task }.run()).await;
+        }
         let MeasuredJob { mut runs, is_clean } = runner.measure().await?;
         let parts = self.workspace.outbox.keep(lease.attempt, &runs, is_clean)?;
         if let Some(collector) = collector {

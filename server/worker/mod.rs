@@ -2,9 +2,11 @@
 //! touches the database, so a worker inside the server works in the same way as a remote worker.
 
 mod artifacts;
+mod explain_job;
 mod job;
 mod job_loop;
 mod outbox;
+mod reduction_state;
 mod retry;
 mod status;
 mod workspace;

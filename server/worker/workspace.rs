@@ -10,7 +10,7 @@ use super::outbox::Outbox;
 use crate::git::Repository;
 use crate::measure::{Reuse, disk, remove};
 use crate::model::digest;
-use crate::protocol::{Lease, LeasedBase};
+use crate::protocol::{Lease, LeasedBase, LeasedExplanation};
 
 const MAX_WORKERS: usize = 1000;
 const PROJECT_PATH_BYTES: usize = 100;
@@ -33,6 +33,21 @@ impl CheckoutSpec<'_> {
             _ => ("checkout", Reuse::AnyCommit),
         };
         CheckoutSpec { lease, repository: &lease.plan.repository, commit: &lease.commit, folder, reuse }
+    }
+
+    /// The old and the new side of an explanation have checkouts of their own, so that urgent jobs do not undo their builds.
+    pub(super) fn of_explanation<'a>(lease: &'a Lease, task: &'a LeasedExplanation) -> [CheckoutSpec<'a>; 2] {
+        let reuse = Reuse::SameCommit;
+        [
+            CheckoutSpec { lease, repository: &task.repository, commit: &task.base, folder: "explain0", reuse },
+            CheckoutSpec {
+                lease,
+                repository: &lease.plan.repository,
+                commit: &lease.commit,
+                folder: "explain1",
+                reuse,
+            },
+        ]
     }
 
     pub(super) fn of_base<'a>(lease: &'a Lease, base: &'a LeasedBase) -> CheckoutSpec<'a> {
@@ -99,8 +114,11 @@ impl Workspace {
     pub(super) async fn is_disk_full_after_cleanup(&self, lease: &Lease) -> bool {
         let project_folder = self.project_folder(&lease.project);
         let base = lease.base.as_ref().map(|base| CheckoutSpec::of_base(lease, base));
-        for folder in base.into_iter().chain([CheckoutSpec::of_job(lease)]).map(|spec| project_folder.join(spec.folder))
-        {
+        let specs = match &lease.explain {
+            Some(task) => CheckoutSpec::of_explanation(lease, task).into(),
+            None => Vec::from_iter(base.into_iter().chain([CheckoutSpec::of_job(lease)])),
+        };
+        for folder in specs.iter().map(|spec| project_folder.join(spec.folder)) {
             // An error is ignored, because a file that stays only makes the disk seem fuller.
             let _ = Repository::at(&folder).clean().await;
         }

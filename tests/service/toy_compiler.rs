@@ -13,6 +13,7 @@ repository = "repo"
 build = "sh build.sh"
 poll_seconds = 1
 precision_seconds = 1
+explain = false
 
 [projects.p.configs.O2]
 suite = "suite"

@@ -47,6 +47,9 @@ struct DemoCommit {
     flags: Option<&'static str>,
 }
 
+/// The subject of the commit that the demo explains.
+pub(super) const SLOWER_COMMIT: &str = "Switch the SLP vectorizer on";
+
 const OPTIMIZER_COMMITS: &[DemoCommit] = &[
     DemoCommit { subject: "Run DFA jump threading with its defaults", flags: Some("") },
     DemoCommit { subject: "Reword a comment (NFC)", flags: None },
@@ -68,7 +71,7 @@ const OPTIMIZER_COMMITS: &[DemoCommit] = &[
     },
     DemoCommit { subject: "Hoist free else-side values instead", flags: Some("-dfa-cost-threshold=500") },
     DemoCommit {
-        subject: "Switch the SLP vectorizer on",
+        subject: SLOWER_COMMIT,
         flags: Some(
             "-dfa-cost-threshold=500 -passes=dfa-jump-threading,slp-vectorizer -slp-spill-cost=none -slp-interchange=false",
         ),

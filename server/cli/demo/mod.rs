@@ -1,6 +1,7 @@
 //! `optrack demo` measures and serves two small histories: one of the built-in optimizer, and one of the machine's C
 //! compiler. They go through the poller, the queue, a worker and the database, like the history of any other compiler.
 
+mod explanation;
 mod history;
 mod settings;
 mod summary;
@@ -18,6 +19,7 @@ use super::running_server::{DEFAULT_ADDRESS, LocalWorkers, Server, listen, lock_
 use super::terminal::{interruption, print, progress_bar};
 use crate::measure::MeterChoice;
 use crate::model::{DEFAULT_NAME, RUN_TIME, Scope};
+use crate::report::printable;
 use crate::settings::Settings;
 use crate::tracker::auth::{self, Principal};
 use crate::tracker::{Tracker, TrackerOptions, operation, queue};
@@ -85,14 +87,14 @@ pub(super) async fn main(options: DemoArgs) -> Result<()> {
              This machine's cc, on C programs that are also linked and run:\n{}\n\n\
              History:    {project}\nComparison: {project}/compare{}\nChanges:    {project}/changes\n\
              cc:         {cc_project}/compare{}\nToken:      {token}\n\n\
-             Sign in with the token to triage the optimizer's changes. The commands on a file's page run in {}.\n\
-             Serving until Ctrl-C.\n",
+             Sign in with the token to triage the optimizer's changes. The commands on a file's page run in {}.\n\n",
             optimizer.table,
             c_compiler.table,
             optimizer.query,
             c_compiler.query,
             folder.display()
         ))?;
+        print(printable(&explanation::explain(&tracker, url).await?) + "\nServing until Ctrl-C.\n")?;
         std::future::pending().await
     };
     let outcome = tokio::select! {

@@ -23,6 +23,7 @@ repository = "{repository}"
 backfill = {commits}
 poll_seconds = 5
 watch = {{ "{LINKED_METRIC}" = "1%" }}
+explain_seconds = 20
 
 [projects.{project}.configs.opt]
 suite = "bundled"
@@ -55,6 +56,7 @@ repository = "{cc_repository}"
 backfill = {cc_commits}
 poll_seconds = 5
 watch = {{ "run:size-text" = "1%" }}
+explain = false
 
 [projects.{cc_project}.configs.cc]
 suite = "bundled"

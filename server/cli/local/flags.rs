@@ -11,13 +11,26 @@ use crate::model::{DEFAULT_NAME, DEFAULT_PRECISION_SECONDS, Percent};
 use crate::report::Format;
 
 #[derive(clap::Args)]
-pub(crate) struct LocalFlags {
+pub(crate) struct SuiteFlags {
     /// Only the benchmarks that match this glob; may be repeated
     #[arg(long = "benchmark", visible_alias = "filter", value_name = "GLOB")]
     pub benchmarks: Vec<String>,
     /// Only the files that match this glob, by their paths within a benchmark; may be repeated. Nothing is then linked
     #[arg(long = "file", value_name = "GLOB")]
     pub files: Vec<String>,
+}
+
+impl SuiteFlags {
+    pub(crate) fn check(&self) -> Result<()> {
+        glob_matcher(&self.benchmarks).map(drop).context("--benchmark")?;
+        glob_matcher(&self.files).map(drop).context("--file")
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LocalFlags {
+    #[command(flatten)]
+    pub suite: SuiteFlags,
     /// A metric to show with its values and to judge, or a prefix that ends in `*`; may be repeated [default: one table
     /// shows the metrics that matter most, and the steadiest measure of each cost is judged]
     #[arg(long = "stat", value_name = "METRIC")]
@@ -55,8 +68,7 @@ impl LocalFlags {
         for folder in outputs.filter_map(Path::parent).filter(|folder| !folder.as_os_str().is_empty()) {
             ensure!(folder.is_dir(), "cannot write the runs: there is no folder {}", folder.display());
         }
-        glob_matcher(&self.benchmarks).map(drop).context("--benchmark")?;
-        glob_matcher(&self.files).map(drop).context("--file")
+        self.suite.check()
     }
 
     pub(crate) fn goal(&self) -> Goal {

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use crate::cli::terminal::progress_bar;
 use crate::measure::{ChosenMeter, Harness, OutputLog, Toolchain};
 use crate::model::{DEFAULT_NAME, Plan};
+use crate::report::printable;
 
 type ShowProgress = Box<dyn Fn(&str, u64, u64) + Sync>;
 
@@ -38,6 +39,19 @@ impl Session {
         })
     }
 
+    /// Prints a line on standard error, above the progress bar.
+    pub(crate) fn say(&self, line: &str) {
+        self.bar.suspend(|| eprintln!("{}", printable(line)));
+    }
+
+    pub(crate) fn hide_bar(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    pub(crate) fn shows_bar(&self) -> bool {
+        !self.bar.is_hidden()
+    }
+
     /// A harness for the whole suite, with no declarations of metrics.
     pub(crate) fn harness(&self, meter: ChosenMeter) -> Harness<'_> {
         Harness {
@@ -57,6 +71,6 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.hide_bar();
     }
 }

@@ -1,31 +1,18 @@
 //! The flags of `optrack run`.
 
-use std::path::PathBuf;
-
 use crate::cli::flags::MeterFlag;
-use crate::cli::local::LocalFlags;
-use crate::settings::DEFAULT_FILE;
+use crate::cli::local::{LocalFlags, ProjectFlags};
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
-    /// The settings that say how to build and measure
-    #[arg(long, value_name = "FILE", default_value = DEFAULT_FILE)]
-    pub settings: PathBuf,
-    /// Needed if the settings have several
-    #[arg(long, env = "OPTRACK_PROJECT")]
-    pub project: Option<String>,
-    /// Only this config [default: all that are not measured on request only]
-    #[arg(long, value_name = "NAME")]
-    pub config: Option<String>,
+    #[command(flatten)]
+    pub project: ProjectFlags,
     /// The revision to measure, in a checkout of its own [default: the working tree, edits included]
     #[arg(long)]
     pub rev: Option<String>,
     /// Measure this revision too, in interleaved rounds, and print the comparison with it
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// Measure the base in this config; without --base, the same compiler is the base
-    #[arg(long, value_name = "NAME", requires = "config")]
-    pub base_config: Option<String>,
     /// Further arguments for the compiler, split as a shell would
     #[arg(long, value_name = "ARGS", allow_hyphen_values = true)]
     pub args: Option<String>,
@@ -44,7 +31,7 @@ pub(crate) struct RunArgs {
 impl RunArgs {
     /// With `--args` alone, the compiler without those arguments is the base as soon as anything needs a base.
     pub(super) fn has_base(&self) -> bool {
-        let is_named = self.base.is_some() || self.base_config.is_some() || self.base_args.is_some();
+        let is_named = self.base.is_some() || self.project.base_config.is_some() || self.base_args.is_some();
         is_named || (self.args.is_some() && self.needs_base())
     }
 

@@ -16,11 +16,12 @@ pub(super) use self::compared::Compared;
 use self::remote::compare_on_server;
 use super::results;
 use super::terminal::GATE_FAILED;
-use crate::analysis::{self, Pair, Pairing};
+use crate::analysis::{self, Pair, Pairing, worst};
 use crate::formats::{ResultFormat, ResultReader, join_repeats, pair_changed_parameters};
-use crate::model::{Catalog, CompareOptions, Comparison, Run};
+use crate::git::is_hash;
+use crate::model::{Catalog, Cause, CompareOptions, Comparison, Meter, Run};
 use crate::protocol::Overrides;
-use crate::report::{printable, words};
+use crate::report::{cause, printable, words};
 
 /// A trace's phases and hyperfine's two means only break down a time that is there as a whole. They are often tiny,
 /// and differ by tens of percent between two runs of the same program.
@@ -168,5 +169,19 @@ pub(super) fn of_runs(
     let pairs: Vec<Pair> = pairing.pairs.iter().map(pair).collect();
     let mut comparison = analysis::compare(&old[0].commit.hash, &new[0].commit.hash, &pairs, options)?;
     pairing.note_in(&mut comparison);
+    comparison.cause = worst_file(&comparison, &pairs);
     Ok(comparison)
+}
+
+/// Names the worst file. There is a command only if optrack has measured two commits, and nothing else differs.
+fn worst_file(comparison: &Comparison, pairs: &[Pair]) -> Option<Cause> {
+    let symptom = worst::worst_symptom(comparison)?;
+    let pair = pairs.iter().find(|pair| *pair.to.stream == symptom.stream)?;
+    let file = worst::worst_file([pair.from.results, pair.to.results], &symptom)?;
+    let subject = symptom.into_subject(pair.from.stream, file);
+    let commits = [comparison.from.as_str(), &comparison.to];
+    let is_own =
+        Meter::of_setup(pair.to.setup).is_some() && comparison.experiment.is_none() && commits.into_iter().all(is_hash);
+    let command = if is_own { cause::command(commits, &subject, Vec::new()) } else { None };
+    Some(Cause { subject, command, ..Cause::default() })
 }

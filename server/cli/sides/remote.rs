@@ -56,8 +56,9 @@ pub(super) async fn compare_on_server(
         None => None,
     };
     options.wait.for_jobs(&client, project, [&to].into_iter().chain(&from).map(String::as_str)).await?;
-    let compare =
-        async |from: &str| client.compare(project, &[&[("from", from), ("to", &to)], &query[..]].concat()).await;
+    let compare = async |from: &str| {
+        client.compare(project, &[&[("from", from), ("to", &to), ("cause", "1")], &query[..]].concat()).await
+    };
     let comparison = match &from {
         Some(from) => compare(from).await?,
         None => with_ancestor(compare, &context, &to).await?,

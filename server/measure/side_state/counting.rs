@@ -1,18 +1,24 @@
 //! Counts the instructions of a side's steps, on all cores.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::state::{SideState, StepState};
-use crate::measure::execution::Method;
+use crate::formats::write_profile;
+use crate::git::TrackedFiles;
+use crate::measure::execution::{COUNTS_FOLDER, Method};
 use crate::measure::fixed_paths::FixedPaths;
 use crate::measure::parallel::Capacity;
 use crate::measure::process::CommandResult;
-use crate::measure::recount;
 use crate::measure::side_folders::SideFolders;
 use crate::measure::steps::StepKind;
-use crate::model::{INSTRUCTIONS, are_the_same_count};
+use crate::measure::{recount, valgrind};
+use crate::model::{ArtifactKind, INSTRUCTIONS, Meter, are_the_same_count};
+
+/// A profile is kept for every file of every commit, so it has only this many functions.
+const KEPT_FUNCTIONS: usize = 1000;
 
 impl SideState<'_> {
     /// Counts the instructions of each of `steps` once more. `on_done` is called after each step.
@@ -57,7 +63,32 @@ impl SideState<'_> {
     }
 
     async fn count_one(&self, index: usize, fixed_paths: &FixedPaths) -> CommandResult<f64> {
-        self.command(index, fixed_paths, self.meter)?.execution().count().await
+        let count = self.command(index, fixed_paths, self.meter)?.execution().count().await?;
+        if count.is_ok()
+            && self.states[index].counts.is_empty()
+            && let Err(error) = self.keep_profile(index, fixed_paths).await
+        {
+            tracing::warn!("cannot keep the profile of {}: {error:#}", self.steps[index].name);
+        }
+        Ok(count)
+    }
+
+    /// Hands the profile that cachegrind has just written to the collector.
+    async fn keep_profile(&self, index: usize, fixed_paths: &FixedPaths) -> Result<()> {
+        let (Some(collector), Meter::Cachegrind, StepKind::Compile) =
+            (self.collector, self.meter, self.steps[index].kind)
+        else {
+            return Ok(());
+        };
+        let sources = self.sources.get_or_init(|| async { Arc::new(TrackedFiles::of(self.side.checkout).await) });
+        let sources = sources.await.clone();
+        let folders = [fixed_paths.scratch.join(COUNTS_FOLDER)];
+        let pending = collector.pending(ArtifactKind::Profile, index);
+        let keep = move || {
+            let profile = valgrind::read_profile(&folders, &sources)?.abridged(KEPT_FUNCTIONS);
+            Ok(std::fs::write(pending, write_profile(&profile)?)?)
+        };
+        tokio::task::spawn_blocking(keep).await?
     }
 
     /// The steps that show whether counts repeat: a few files, and every program.

@@ -1,10 +1,13 @@
 //! A side's steps, the values that they have given so far, and the run that these make.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use tokio::sync::OnceCell;
 
+use crate::git::TrackedFiles;
 use crate::measure::artifacts::ArtifactCollector;
 use crate::measure::command::StepCommand;
 use crate::measure::execution::{Method, MetricValues, NO_REMARKS};
@@ -40,6 +43,8 @@ pub(in crate::measure) struct SideState<'a> {
     pub(super) states: Vec<StepState>,
     /// This is set for the side whose artifacts are kept.
     pub(super) collector: Option<&'a ArtifactCollector>,
+    /// The checkout's files, which are listed when the first profile is kept.
+    pub(super) sources: OnceCell<Arc<TrackedFiles>>,
     pub(super) setup: Setup,
     pub(super) results: ResultsBuilder,
     pub(super) is_build_unfinished: bool,
@@ -73,6 +78,7 @@ impl<'a> SideState<'a> {
             states: steps.iter().map(|_| StepState::default()).collect(),
             steps,
             collector,
+            sources: OnceCell::new(),
             results: ResultsBuilder::default(),
             is_build_unfinished: false,
             programs_ran: None,

@@ -8,22 +8,25 @@ mod unit;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use step::Recipe;
 
 use super::execution::Method;
-use super::files::{read_with_limit, recreate_folder};
+use super::files::{read_with_limit, recreate_folder, remove};
 use super::fixed_paths::FixedPaths;
 use super::harness::Harness;
+use super::helper_process::own_executable;
 use super::launcher::LaunchMode;
 use super::patterns::fill_placeholders;
 use super::process::{Launch, ProcessLimits};
 use super::side::BuiltCompiler;
 use super::valgrind;
 use crate::formats::read_runs;
-use crate::model::{BUILD_ROW, Meter, Plan, Results, ResultsBuilder, RowName, Run, limits};
+use crate::git::TrackedFiles;
+use crate::model::{BUILD_ROW, Meter, Plan, Profile, Results, ResultsBuilder, RowName, Run, SuiteSource, limits};
 use crate::protocol::Overrides;
 
+const RESULTS_FOLDER: &str = "results";
 /// CMake reads its variables when it configures a folder, and cargo reads the last.
 const LAUNCHER_VARIABLES: [&str; 5] = [
     "CMAKE_C_COMPILER_LAUNCHER",
@@ -60,20 +63,67 @@ pub(super) async fn measure(
     method: Method,
     counting_slots: Option<usize>,
 ) -> Result<Results> {
-    let folder = folder(fixed_paths);
-    let results = fixed_paths.scratch.join("results");
-    recreate_folder(&folder)?;
-    recreate_folder(&results)?;
-    std::fs::write(results.join(step::TRACE_FILE), "")?;
-    let slowdown = if method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
     let recipe = Recipe {
         method,
         counting_slots,
         arguments: side.arguments.to_vec(),
         benchmarks: harness.benchmarks.to_vec(),
         exclude: side.config.exclude.clone(),
+        profiled: Vec::new(),
     };
-    let launcher = write_launcher(&fixed_paths.scratch, &results, &recipe)?;
+    let failure = build(harness, plan, side, fixed_paths, &recipe).await?;
+    collect(&fixed_paths.scratch.join(RESULTS_FOLDER), failure)
+}
+
+/// Runs `build` once, with the `files` under callgrind. The inner error says why there is no profile.
+pub(crate) async fn profile(
+    harness: &Harness<'_>,
+    plan: &Plan,
+    side: &BuiltCompiler<'_>,
+    files: &[RowName],
+) -> Result<Result<Profile, String>> {
+    let SuiteSource::Folder(suite) = &side.config.suite else { bail!("a whole build's suite must be a folder") };
+    // Both sides get the same paths, one after the other.
+    let scratch = harness.scratch.join("profiled");
+    recreate_folder(&scratch)?;
+    std::fs::create_dir(scratch.join("tmp"))?;
+    let fixed_paths =
+        FixedPaths { checkout: side.checkout.into(), suite: suite.clone(), kept: scratch.clone(), scratch };
+    let recipe = Recipe {
+        method: Method::of(side.config, Meter::Cachegrind, 0),
+        counting_slots: Some(limits::cores()),
+        arguments: side.arguments.to_vec(),
+        benchmarks: Vec::new(),
+        exclude: Vec::new(),
+        profiled: files.to_vec(),
+    };
+    let failure = build(harness, plan, side, &fixed_paths, &recipe).await?;
+    let recorded = std::fs::read_dir(fixed_paths.scratch.join(RESULTS_FOLDER).join(step::CALLS_FOLDER));
+    let folders = Vec::from_iter(recorded.into_iter().flatten().flatten().map(|entry| entry.path()));
+    if folders.is_empty() {
+        return Ok(Err(failure.unwrap_or("The suite's build did not compile the file.".into())));
+    }
+    let sources = TrackedFiles::of(side.checkout).await;
+    let profile = tokio::task::spawn_blocking(move || valgrind::read_profile(&folders, &sources)).await??;
+    remove(&fixed_paths.scratch)?;
+    Ok(Ok(profile))
+}
+
+/// Returns the text of the build's failure, if it fails.
+async fn build(
+    harness: &Harness<'_>,
+    plan: &Plan,
+    side: &BuiltCompiler<'_>,
+    fixed_paths: &FixedPaths,
+    recipe: &Recipe,
+) -> Result<Option<String>> {
+    let folder = folder(fixed_paths);
+    let results = fixed_paths.scratch.join(RESULTS_FOLDER);
+    recreate_folder(&folder)?;
+    recreate_folder(&results)?;
+    std::fs::write(results.join(step::TRACE_FILE), "")?;
+    let slowdown = if recipe.method.meter == Meter::Cachegrind { valgrind::SLOWDOWN } else { 1 };
+    let launcher = write_launcher(&fixed_paths.scratch, &results, recipe)?;
 
     let mut environment = fixed_paths.environment(side.config, &folder)?;
     environment.extend(LAUNCHER_VARIABLES.map(|name| (name.into(), launcher.clone().into())));
@@ -93,14 +143,14 @@ pub(super) async fn measure(
     };
     let ended = launch.run().await?;
     if let Ok(fault) = std::fs::read_to_string(results.join(step::FAULT_FILE)) {
-        anyhow::bail!(fault);
+        bail!(fault);
     }
-    collect(&results, ended.err().map(|failure| format!("The suite's build {}", failure.text)))
+    Ok(ended.err().map(|failure| format!("The suite's build {}", failure.text)))
 }
 
 /// Returns the files that the compiler ran and loaded for the first file of the last build.
 pub(super) fn traced(fixed_paths: &FixedPaths) -> Vec<String> {
-    let bytes = std::fs::read(fixed_paths.scratch.join("results").join(step::TRACE_FILE)).unwrap_or_default();
+    let bytes = std::fs::read(fixed_paths.scratch.join(RESULTS_FOLDER).join(step::TRACE_FILE)).unwrap_or_default();
     serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
@@ -136,9 +186,7 @@ fn write_launcher(folder: &Path, results: &Path, recipe: &Recipe) -> Result<Path
     let launcher = folder.join("launcher");
     let recipe_file = folder.join("recipe.json");
     std::fs::write(&recipe_file, serde_json::to_vec(recipe)?)?;
-    // This path stays valid when an upgrade replaces the executable.
-    let running = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-    let program = quote(&if running.exists() { running } else { std::env::current_exe()? })?;
+    let program = quote(&own_executable()?)?;
     let results = quote(results)?;
     let recipe_file = quote(&recipe_file)?;
     std::fs::write(

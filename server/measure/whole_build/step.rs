@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::unit::BuildUnit;
@@ -17,7 +17,7 @@ use crate::measure::patterns::glob_matcher;
 use crate::measure::process::{CommandFailure, CommandResult};
 use crate::measure::{processor, sizes};
 use crate::model::{
-    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, Run, Setup, Stream,
+    COUNTS_IF_VARYING, Commit, DEFAULT_NAME, INSTRUCTIONS, Meter, ResultsBuilder, RowName, Run, Setup, Stream,
     are_the_same_count, digest, limits, setup_key,
 };
 
@@ -27,6 +27,8 @@ pub(crate) const LOCK_FILE: &str = ".optrack-measure";
 pub(super) const FAULT_FILE: &str = ".fault";
 /// This file lists what the compiler ran and loaded for the first file.
 pub(super) const TRACE_FILE: &str = ".traced";
+/// callgrind's files are in this folder.
+pub(super) const CALLS_FOLDER: &str = ".calls";
 const SLOT_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +42,8 @@ pub(crate) struct Recipe {
     pub benchmarks: Vec<String>,
     /// Globs for further benchmarks that are only compiled.
     pub exclude: Vec<String>,
+    /// If there are any, nothing is measured. These files are compiled under callgrind, and the others as usual.
+    pub profiled: Vec<RowName>,
 }
 
 /// Returns the status to exit with. `recipe` is called only if the command is to be measured.
@@ -52,6 +56,9 @@ pub(crate) async fn run(results: &Path, command: &[OsString], recipe: impl FnOnc
     let folder = std::env::current_dir()?;
     let Some(unit) = BuildUnit::of(arguments, &folder)? else { return become_compiler() };
     let recipe = recipe()?;
+    if !recipe.profiled.is_empty() && !recipe.profiled.contains(&unit.name) {
+        return become_compiler();
+    }
     std::fs::create_dir_all(results).with_context(|| format!("cannot make {}", results.display()))?;
     let slot = take_slot(results, recipe.counting_slots).await;
     let (slot, _lock) = slot.with_context(|| format!("cannot write in {}", results.display()))?;
@@ -118,6 +125,13 @@ async fn measure(
         printed: None,
         scratch: &scratch,
     };
+    if !recipe.profiled.is_empty() {
+        let folder = results.join(format!("{CALLS_FOLDER}/{:.24}", digest([&unit.identity])));
+        if let Err(failure) = execution.record_calls(&folder).await? {
+            bail!("{} cannot be profiled, because the compiler {}", unit.name, failure.text);
+        }
+        return Ok(if execution.pass_through().await?.is_ok() { 0 } else { ERROR_STATUS });
+    }
     let mut counts = Vec::new();
     let mut outcome = match recipe.counting_slots {
         Some(_) => only_count(results, &execution, &mut counts).await?.map(|()| MetricValues::new()),

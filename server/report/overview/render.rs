@@ -6,7 +6,7 @@ use super::grid::{Grid, GridRow, LEGEND, grids};
 use crate::model::{Comparison, FailureState, abridged_list};
 use crate::report::markdown::{code_block, escape};
 use crate::report::text::{grid as align, printable};
-use crate::report::{verdict, words};
+use crate::report::{cause, verdict, words};
 
 /// This many failures are shown with their text. The others are only named.
 const SHOWN_FAILURES: usize = 3;
@@ -69,6 +69,7 @@ pub(crate) fn text(comparison: &Comparison, gate: &Result<Vec<String>>) -> Strin
             blocks.push(grid.notes.join("\n"));
         }
     }
+    blocks.extend(comparison.cause.as_ref().map(cause::text));
     if !grids.is_empty() {
         blocks.push(format!("{LEGEND}\n{HINT}"));
     }
@@ -115,6 +116,7 @@ pub(crate) fn markdown(
     let grids = grids(comparison);
     let mut blocks = markdown_failures(comparison, &ALL_STATES);
     blocks.extend(words::warnings(comparison).iter().map(|warning| escape(warning)));
+    blocks.extend(comparison.cause.as_ref().map(cause::markdown));
     blocks.extend(grids.iter().map(|grid| markdown_grid(grid, grids.len() > 1)));
 
     let mut text = head + "\n\n";

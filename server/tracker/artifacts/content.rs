@@ -31,7 +31,7 @@ pub(super) fn decompress(compressed: &[u8]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn check_digest(digest: &str) -> Result<()> {
+pub(crate) fn check_digest(digest: &str) -> Result<()> {
     if is_content_digest(digest) {
         return Ok(());
     }

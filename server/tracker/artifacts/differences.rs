@@ -1,26 +1,20 @@
 //! How the artifacts of one file differ between two runs: which functions changed, and which remarks.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
-use tokio::sync::Semaphore;
 
-use super::storage::{Manifest, explain_retention, read_content, read_manifest};
-use crate::analysis::ir::{self, ChangedFunction, DiffRow, FUNCTION_BYTES, ModuleText};
+use super::contents::{ArtifactDifference, compare_contents};
+use super::storage::{Manifest, explain_retention, read_manifest};
+use super::tools::disassemble;
+use crate::analysis::output::{
+    ChangedFunctions, DiffRow, FUNCTION_BYTES, ModuleText, Output, function_key, side_by_side,
+};
 use crate::formats::read_remarks;
 use crate::model::{self, ArtifactKind, FileArtifacts, Remark, RowName, short_hash};
 use crate::tracker::comparisons::RunPair;
-use crate::tracker::context::{Tracker, compute};
-
-/// Anybody may ask for a difference, and two artifacts may take 128 MiB. So only one pair is in memory at a time.
-static PAIRS_IN_MEMORY: Semaphore = Semaphore::const_new(1);
-
-pub(crate) enum ArtifactDifference<T> {
-    Identical,
-    Differs(T),
-    /// The text says why the artifacts cannot be compared.
-    Unavailable(String),
-}
+use crate::tracker::context::Tracker;
 
 /// What the two sides kept of one file.
 pub(crate) struct ArtifactPair {
@@ -36,6 +30,7 @@ impl ArtifactPair {
         let advice = match kind {
             ArtifactKind::Output => "Give the config's `command` an `{output}`.",
             ArtifactKind::Remarks => "Set the config's `remarks` to have them collected.",
+            ArtifactKind::Profile => "Only the meter `cachegrind` keeps a profile of every file.",
         };
         let digest_of = |side: usize| {
             let hash = &self.short_hashes[side];
@@ -47,22 +42,16 @@ impl ArtifactPair {
     }
 }
 
-type ArtifactsByFile = HashMap<String, FileArtifacts>;
+type ArtifactsByFile = HashMap<RowName, FileArtifacts>;
 
-/// Returns what each side kept of the benchmark's files. The inner error says why a side kept nothing.
-async fn kept_files(
-    tracker: &Tracker,
-    pair: &RunPair,
-    benchmark: &str,
-) -> Result<Result<[ArtifactsByFile; 2], String>> {
+/// Returns what each side kept of its files. The inner error says why a side kept nothing.
+pub(super) async fn kept_files(tracker: &Tracker, pair: &RunPair) -> Result<Result<[ArtifactsByFile; 2], String>> {
     let mut sides = [HashMap::new(), HashMap::new()];
     for (index, side) in sides.iter_mut().enumerate() {
         let hash = short_hash(&pair.commits[index].hash);
         match read_manifest(tracker, pair.project.id, &pair.runs[index]).await? {
             Manifest::Files(files) => {
-                side.extend(
-                    files.into_iter().filter(|file| file.benchmark == benchmark).map(|file| (file.file.clone(), file)),
-                );
+                side.extend(files.into_iter().map(|file| (RowName::new(&file.benchmark, &file.file), file)));
             }
             Manifest::Expired => {
                 return Ok(Err(format!(
@@ -87,23 +76,23 @@ pub(crate) async fn files_with_changed_output(
     pair: &RunPair,
     benchmark: &str,
 ) -> Result<HashSet<String>> {
-    let Ok([old, new]) = kept_files(tracker, pair, benchmark).await? else { return Ok(HashSet::new()) };
-    let mut changed = HashSet::new();
-    for (file, new_artifacts) in new {
-        if let Some(old_digest) = old.get(&file).and_then(|artifacts| artifacts.digest(ArtifactKind::Output))
-            && new_artifacts.digest(ArtifactKind::Output).is_some_and(|new_digest| new_digest != old_digest)
-        {
-            changed.insert(file);
-        }
-    }
-    Ok(changed)
+    let Ok(kept) = kept_files(tracker, pair).await? else { return Ok(HashSet::new()) };
+    let names = changed_outputs(&kept).map(|(name, _)| name).filter(|name| name.benchmark == benchmark);
+    Ok(names.filter_map(|name| name.file.clone()).collect())
+}
+
+/// Yields the files whose outputs differ, each with the digests of the two outputs.
+pub(super) fn changed_outputs([old, new]: &[ArtifactsByFile; 2]) -> impl Iterator<Item = (&RowName, [&String; 2])> {
+    let both =
+        new.iter().filter_map(|(name, new)| Some((name, [old.get(name)?.output.as_ref()?, new.output.as_ref()?])));
+    both.filter(|(_, [old, new])| old != new)
 }
 
 pub(crate) async fn artifact_pair(tracker: &Tracker, pair: &RunPair, name: &RowName) -> Result<ArtifactPair> {
-    let sides = kept_files(tracker, pair, &name.benchmark).await?;
+    let sides = kept_files(tracker, pair).await?;
     Ok(ArtifactPair {
         short_hashes: pair.commits.each_ref().map(|commit| short_hash(&commit.hash).to_owned()),
-        sides: sides.map(|sides| sides.map(|mut files| files.remove(name.file.as_ref()?))),
+        sides: sides.map(|sides| sides.map(|mut files| files.remove(name))),
     })
 }
 
@@ -115,41 +104,11 @@ async fn difference<T: Send + 'static>(
     kind: ArtifactKind,
     compare: impl FnOnce(&[u8], &[u8]) -> Result<T> + Send + 'static,
 ) -> Result<ArtifactDifference<T>> {
-    let [old_digest, new_digest] = match artifacts.digests(kind) {
-        Ok([old, new]) if old == new => return Ok(ArtifactDifference::Identical),
-        Ok(digests) => digests,
-        Err(reason) => return Ok(ArtifactDifference::Unavailable(reason)),
-    };
-    let permit = PAIRS_IN_MEMORY.acquire().await?;
-    let old = read_content(tracker, pair.project.id, old_digest).await?;
-    let new = read_content(tracker, pair.project.id, new_digest).await?;
-    let (Some(old), Some(new)) = (old, new) else {
-        let retention = explain_retention(tracker, &pair.project.name);
-        return Ok(ArtifactDifference::Unavailable(format!(
-            "They differ, but one has expired or its upload failed. {retention}"
-        )));
-    };
-    compute(move || {
-        let _permit = permit;
-        Ok(match compare(&old, &new) {
-            Ok(difference) => ArtifactDifference::Differs(difference),
-            Err(error) => {
-                ArtifactDifference::Unavailable(format!("They differ, but cannot be compared here: {error:#}."))
-            }
-        })
-    })
-    .await
-}
-
-fn read_module(bytes: &[u8]) -> Result<ModuleText<'_>> {
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    Ok(ModuleText::read(text.context("they are not text, as IR from `-S` is")?))
-}
-
-pub(crate) struct ChangedFunctions {
-    pub changed: Vec<ChangedFunction>,
-    /// How many functions the new side has in all.
-    pub count: usize,
+    match artifacts.digests(kind) {
+        Ok([old, new]) if old == new => Ok(ArtifactDifference::Identical),
+        Ok(digests) => compare_contents(tracker, &pair.project, digests, compare).await,
+        Err(reason) => Ok(ArtifactDifference::Unavailable(reason)),
+    }
 }
 
 pub(crate) async fn changed_functions(
@@ -157,30 +116,45 @@ pub(crate) async fn changed_functions(
     pair: &RunPair,
     artifacts: &ArtifactPair,
 ) -> Result<ArtifactDifference<ChangedFunctions>> {
-    let compare = |old: &[u8], new: &[u8]| {
-        let (old, new) = (read_module(old)?, read_module(new)?);
-        Ok(ChangedFunctions { changed: ir::changed_functions([&old, &new]), count: new.function_count() })
-    };
+    let compare = |old: &[u8], new: &[u8]| Output::read(new)?.changes_since(&Output::read(old)?);
     difference(tracker, pair, artifacts, ArtifactKind::Output, compare).await
 }
 
-/// Returns the name and the diff of the function whose [`ir::function_key`] is `key`, if there is such a function.
+pub(crate) struct FunctionDiff {
+    pub name: String,
+    pub rows: Vec<DiffRow>,
+}
+
+/// Returns the diff of the function whose [`function_key`] is `key`, if there is such a function.
 pub(crate) async fn function_diff(
     tracker: &Tracker,
     pair: &RunPair,
     artifacts: &ArtifactPair,
     key: String,
-) -> Result<ArtifactDifference<Option<(String, Vec<DiffRow>)>>> {
+) -> Result<ArtifactDifference<Option<FunctionDiff>>> {
     let compare = move |old: &[u8], new: &[u8]| {
-        let (old, new) = (read_module(old)?, read_module(new)?);
+        let texts = [text_with(&key, old)?, text_with(&key, new)?];
+        let [old, new] = texts.each_ref().map(|text| ModuleText::read(text));
         let Some(name) = new.name_of(&key).or(old.name_of(&key)) else { return Ok(None) };
         ensure!(
             old.bytes_of(name).max(new.bytes_of(name)) <= FUNCTION_BYTES,
             "the function is over {FUNCTION_BYTES} bytes long, so download the two outputs"
         );
-        Ok(Some((name.to_owned(), ir::side_by_side([&old, &new], name))))
+        Ok(Some(FunctionDiff { name: name.to_owned(), rows: side_by_side([&old, &new], name) }))
     };
     difference(tracker, pair, artifacts, ArtifactKind::Output, compare).await
+}
+
+/// Returns a text that holds the function with this `key`, if the output has it. Of an object file, only that function is
+/// disassembled.
+fn text_with<'a>(key: &str, output: &'a [u8]) -> Result<Cow<'a, str>> {
+    match Output::read(output)? {
+        Output::Text(text) => Ok(text.into()),
+        Output::Object(symbols) => match symbols.keys().find(|name| function_key(name) == key) {
+            Some(symbol) => Ok(disassemble(output, symbol)?.into()),
+            None => Ok("".into()),
+        },
+    }
 }
 
 /// Returns the remarks that are made more or less often on the new side, each with the difference.

@@ -5,14 +5,20 @@
 //! nothing else depends on them.
 
 mod content;
+mod contents;
 mod differences;
+mod growth;
 pub(super) mod sql;
 mod storage;
+mod tools;
 
-pub(super) use content::check_content;
+pub(super) use content::{check_content, check_digest};
+pub(crate) use contents::ArtifactDifference;
+pub(super) use contents::compare_contents;
 pub(crate) use differences::{
-    ArtifactDifference, ArtifactPair, ChangedFunctions, artifact_pair, changed_functions, files_with_changed_output,
-    function_diff, moved_remarks,
+    ArtifactPair, FunctionDiff, artifact_pair, changed_functions, files_with_changed_output, function_diff,
+    moved_remarks,
 };
+pub(crate) use growth::{Growth, function_growth};
 pub(super) use storage::expire_artifacts;
 pub(crate) use storage::{compressed_artifact, offer_artifacts, upload_artifact};

@@ -37,7 +37,7 @@ pub(crate) async fn insert_content(
 }
 
 /// Sets the time of last use to `now` for those of `digests` that were last used before `cutoff`.
-pub(super) async fn mark_used(
+pub(crate) async fn mark_used(
     db: &Connection,
     project: ProjectId,
     digests: &[String],
@@ -52,7 +52,7 @@ pub(super) async fn mark_used(
 }
 
 /// Returns those of `digests` that are stored.
-pub(super) async fn stored_digests(db: &Connection, project: ProjectId, digests: &[String]) -> Result<Vec<String>> {
+pub(crate) async fn stored_digests(db: &Connection, project: ProjectId, digests: &[String]) -> Result<Vec<String>> {
     let mut stored = Vec::new();
     for batch in digests.chunks(IDS_PER_QUERY) {
         let select = query("SELECT digest FROM contents WHERE project = $1 AND digest IN ({digests})");

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use jiff::SignedDuration;
 
-use super::commands::StepOutcome;
+use super::outcome::StepOutcome;
 use super::sql;
 use super::webhook::github_repository;
-use crate::model::{BotReply, BotTask, TriageState, Verdict};
+use crate::model::{BotReply, BotTask, ProjectId, TriageState, Verdict};
 use crate::protocol::ListedChange;
 use crate::report::bot as texts;
 use crate::tracker::changes::ChangesQuery;
@@ -53,10 +53,32 @@ pub(crate) async fn find_announcements(tracker: &Tracker, name: &str) -> Result<
         if is_recent && triage.get(hash).is_some_and(|triage| triage.state == TriageState::New) {
             let link = tracker.public_link(&format!("/{name}/compare?from={}&to={hash}", changes[0].from));
             let task = BotTask::Announcing { commit: hash.into(), text: texts::regression(hash, &changes, link) };
-            sql::insert_task(tracker.db.writer(), project.id, &announcement_name(hash), &task, tracker.now()).await?;
+            store_task(tracker, project.id, hash, stage_of(&changes), &task).await?;
         }
     }
     Ok(())
+}
+
+/// The comment is edited when the functions are known, which is stage 1, and again at stage 2, for the reproducer.
+fn stage_of(changes: &[&ListedChange]) -> usize {
+    match changes.iter().find_map(|change| change.cause.as_ref()) {
+        Some(cause) if cause.reproducer.is_some() => 2,
+        cause => usize::from(cause.is_some_and(|cause| !cause.functions.is_empty())),
+    }
+}
+
+/// Each stage has a task of its own. The earlier stages are ended, so that their texts never replace a later text.
+async fn store_task(tracker: &Tracker, project: ProjectId, hash: &str, stage: usize, task: &BotTask) -> Result<()> {
+    let name =
+        |stage| if stage == 0 { announcement_name(hash) } else { format!("{} {stage}", announcement_name(hash)) };
+    let transaction = tracker.db.begin().await?;
+    if sql::insert_task(&transaction, project, &name(stage), task, tracker.now()).await? {
+        for earlier in 0..stage {
+            sql::insert_task(&transaction, project, &name(earlier), task, tracker.now()).await?;
+            sql::set_step(&transaction, project, &name(earlier), None).await?;
+        }
+    }
+    transaction.commit().await
 }
 
 /// Looks up the pull request that merged the commit, and comments on it if there is one.

@@ -2,51 +2,23 @@
 
 use anyhow::{Result, ensure};
 
+use super::explaining::{is_measured, start_explaining};
+use super::outcome::{StepOutcome, store_outcome};
 use super::sql;
 use super::webhook::github_repository;
 use crate::analysis::Gate;
 use crate::forge::{Forge, MARKER_ROOM};
 use crate::git::is_hash;
-use crate::model::{ApiError, BotAction, BotCommand, BotReply, BotTask, JobState, PULL_PREFIX, ProjectId};
+use crate::model::{ApiError, BotAction, BotCommand, BotTask, JobState, PULL_PREFIX, ProjectId};
 use crate::report::bot::{self as texts, FinishedJob};
-use crate::tracker::commits;
 use crate::tracker::comparisons::{self, CompareQuery};
 use crate::tracker::context::Tracker;
 use crate::tracker::projects::Project;
 use crate::tracker::queue::{self, MeasurementRequest};
+use crate::tracker::{commits, explanations};
 
 const HEAD_MAY_HAVE_MOVED: &str = "The pull request may have been pushed to since that comment, so nothing is built. \
                                    Look at its head, and comment `@optrack run` again.";
-
-pub(super) struct StepOutcome {
-    /// It is `None` when the task has ended.
-    pub next: Option<BotTask>,
-    pub replies: Vec<BotReply>,
-}
-
-impl StepOutcome {
-    pub(super) fn end(replies: Vec<BotReply>) -> StepOutcome {
-        StepOutcome { next: None, replies }
-    }
-
-    fn go_on(next: BotTask, replies: Vec<BotReply>) -> StepOutcome {
-        StepOutcome { next: Some(next), replies }
-    }
-}
-
-/// Does nothing if the task has ended meanwhile.
-pub(super) async fn store_outcome(
-    tracker: &Tracker,
-    project: ProjectId,
-    task_name: &str,
-    outcome: StepOutcome,
-) -> Result<()> {
-    let transaction = tracker.db.begin().await?;
-    if sql::set_step(&transaction, project, task_name, outcome.next.as_ref()).await? {
-        sql::upsert_replies(&transaction, project, &outcome.replies, tracker.now()).await?;
-    }
-    transaction.commit().await
-}
 
 /// Checks that the author may give the command, and for a run notes the head of the pull request.
 pub(super) async fn consider(tracker: &Tracker, project: &Project, command: &BotCommand) -> Result<StepOutcome> {
@@ -55,7 +27,7 @@ pub(super) async fn consider(tracker: &Tracker, project: &Project, command: &Bot
         BotAction::Help => texts::help(command),
         _ if !github.may_write(&command.login).await? => texts::permission_denied(command),
         BotAction::Cancel => texts::answer(command, cancel_earlier_runs(tracker, project.id, command).await?),
-        BotAction::Run => {
+        BotAction::Run | BotAction::Explain => {
             let pull = github.pull(command.pull).await?;
             if pull.is_as_of(command) {
                 ensure!(is_hash(&pull.head.sha), "GitHub gives no hash for the head");
@@ -76,7 +48,7 @@ async fn cancel_earlier_runs(tracker: &Tracker, project: ProjectId, cancel: &Bot
         let replies = match &task.step {
             BotTask::Received(command) | BotTask::Granted { command, .. }
                 if command.pull == cancel.pull
-                    && command.verb == BotAction::Run
+                    && matches!(command.verb, BotAction::Run | BotAction::Explain)
                     && command.comment < cancel.comment =>
             {
                 Vec::new()
@@ -84,6 +56,10 @@ async fn cancel_earlier_runs(tracker: &Tracker, project: ProjectId, cancel: &Bot
             BotTask::Measuring { pull, job, head, .. } if *pull == cancel.pull => {
                 queue::cancel(tracker, project, *job).await?;
                 vec![texts::cancelled(head)]
+            }
+            BotTask::Explaining { pull, job } if *pull == cancel.pull => {
+                queue::cancel(tracker, project, *job).await?;
+                Vec::new()
             }
             _ => continue,
         };
@@ -106,13 +82,20 @@ pub(super) async fn start_measuring(
     let fetched = mirror.fetch_pull_request(head, &format!("{PULL_PREFIX}{}", command.pull), onto).await?;
     drop(mirror);
     let saved = queue::save_head(tracker, project.id, &fetched).await?;
+    let base = fetched.base.map(|base| base.hash);
+    let explains = command.verb == BotAction::Explain;
+    if explains
+        && let Some(base) = &base
+        && is_measured(tracker, project, [base, head]).await?
+    {
+        return start_explaining(tracker, project, command.pull, [base, head]).await;
+    }
     let request = MeasurementRequest { head: saved, config: None, machine: None, regular_configs };
     let job = queue::enqueue_request(tracker, project.id, request).await?.job;
 
     let listed = queue::get_job(tracker, &project.name, job).await?;
     let replies = texts::queued(command, &listed, tracker.public_link(&format!("/{}/queue", project.name)));
-    let base = fetched.base.map(|base| base.hash);
-    Ok(StepOutcome::go_on(BotTask::Measuring { pull: command.pull, job, head: head.into(), base }, replies))
+    Ok(StepOutcome::go_on(BotTask::Measuring { pull: command.pull, job, head: head.into(), base, explains }, replies))
 }
 
 /// Reports on a job that has ended, unless its `base` must first be measured from a clean build.
@@ -121,6 +104,7 @@ pub(super) async fn report_result(
     project: &Project,
     mut finished: FinishedJob<'_>,
     base: Option<&str>,
+    explains: bool,
 ) -> Result<StepOutcome> {
     let job = queue::get_job(tracker, &project.name, finished.job).await?.job;
     finished.link = tracker.public_link(&format!("/{}/job?id={}", project.name, job.id));
@@ -136,7 +120,7 @@ pub(super) async fn report_result(
         machine: job.machine,
         ..CompareQuery::default()
     };
-    let comparison = match comparisons::compare(tracker, &project.name, &query).await {
+    let mut comparison = match comparisons::compare(tracker, &project.name, &query).await {
         Ok(comparison) => comparison,
         Err(error) => return Ok(StepOutcome::end(finished.uncompared(&error.downcast::<ApiError>()?.message))),
     };
@@ -146,10 +130,17 @@ pub(super) async fn report_result(
             job: job.id,
             head: finished.head.into(),
             base: Some(base.into()),
+            explains,
         };
         return Ok(StepOutcome::go_on(waiting, Vec::new()));
     }
     finished.link = tracker.public_link(&format!("/{}/compare?from={base}&to={}", project.name, job.commit));
     let gate = Gate::judge_watched(&comparison, &tracker.settings_of(&project.name)?.watch, &project.catalog);
-    Ok(StepOutcome::end(finished.compared(&comparison, &gate, Forge::Github.comment_limit() - MARKER_ROOM)))
+    comparison.cause = explanations::worst_cause(tracker, &project.name, &comparison).await?;
+    let mut outcome = StepOutcome::end(Vec::new());
+    if explains {
+        outcome = start_explaining(tracker, project, finished.pull, [base, &job.commit]).await?;
+    }
+    outcome.replies.splice(..0, finished.compared(&comparison, &gate, Forge::Github.comment_limit() - MARKER_ROOM));
+    Ok(outcome)
 }

@@ -6,6 +6,8 @@
 mod announcements;
 mod backoff;
 mod commands;
+mod explaining;
+mod outcome;
 mod replies;
 pub(super) mod sql;
 mod tasks;

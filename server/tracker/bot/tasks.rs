@@ -7,7 +7,9 @@ use jiff::SignedDuration;
 
 use super::announcements::announce;
 use super::backoff::{Backoffs, is_hopeless};
-use super::commands::{StepOutcome, consider, report_result, start_measuring, store_outcome};
+use super::commands::{consider, report_result, start_measuring};
+use super::explaining::report_explanation;
+use super::outcome::{StepOutcome, store_outcome};
 use super::sql::{self, OpenTask};
 use crate::model::{ApiError, BotTask, ProjectId};
 use crate::report::bot::{self as texts, FinishedJob};
@@ -44,11 +46,16 @@ async fn next_ready_task(tracker: &Tracker, project: ProjectId, backoffs: &Backo
     due.sort_by_key(|task| !matches!(task.step, BotTask::Received(_)));
     let pending_jobs = jobs::sql::pending(tracker.reader(), project).await?;
     for task in due {
-        let BotTask::Measuring { job, base, .. } = &task.step else { return Ok(Some(task)) };
+        let (job, base) = match &task.step {
+            BotTask::Measuring { job, base, .. } => (job, base.as_ref()),
+            BotTask::Explaining { job, .. } => (job, None),
+            _ => return Ok(Some(task)),
+        };
         let pool = jobs::sql::by_id(tracker.reader(), project, *job).await?.and_then(|job| job.machine);
-        let must_wait = pending_jobs
-            .iter()
-            .any(|pending| pending.id == *job || (Some(&pending.commit) == base.as_ref() && pending.machine == pool));
+        let must_wait = pending_jobs.iter().any(|pending| {
+            pending.id == *job
+                || (Some(&pending.commit) == base && pending.machine == pool && pending.explains.is_none())
+        });
         if !must_wait {
             return Ok(Some(task));
         }
@@ -60,10 +67,17 @@ async fn do_step(tracker: &Tracker, project: &Project, task: &OpenTask) -> Resul
     let outcome = match &task.step {
         BotTask::Received(command) => consider(tracker, project, command).await,
         BotTask::Granted { command, head, onto } => start_measuring(tracker, project, command, head, onto).await,
-        BotTask::Measuring { pull, job, head, base } => {
-            report_result(tracker, project, FinishedJob { pull: *pull, job: *job, head, link: None }, base.as_deref())
-                .await
+        BotTask::Measuring { pull, job, head, base, explains } => {
+            report_result(
+                tracker,
+                project,
+                FinishedJob { pull: *pull, job: *job, head, link: None },
+                base.as_deref(),
+                *explains,
+            )
+            .await
         }
+        BotTask::Explaining { pull, job } => report_explanation(tracker, project, *pull, *job).await,
         BotTask::Announcing { commit, text } => announce(tracker, &project.name, commit, text).await,
     };
     let age = tracker.now().duration_since(task.created);

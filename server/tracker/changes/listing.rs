@@ -179,6 +179,7 @@ impl EntryDescriber<'_> {
             reverts: changes.iter().find_map(|stored| stored.change.reverts).map(hash),
             reverted_by: changes.iter().find_map(|stored| stored.change.reverted_by).map(hash),
             differs: differs.collect(),
+            cause: None,
             benchmarks: changes.into_iter().flat_map(benchmarks_of).collect(),
         }
     }

@@ -2,19 +2,21 @@
 
 use super::run_pair::RunPair;
 use crate::git::is_hash;
-use crate::model::{Meter, RowName, SuiteSource, short_hash};
+use crate::model::{Meter, RowName, SuiteSource, literal_glob, short_hash};
+use crate::report::cause::spell_flag;
 use crate::settings::DEFAULT_FILE;
 use crate::tracker::context::Tracker;
 
-/// Spells a flag for the shell. A value that starts with a dash is joined with `=`, so that it is still read as a value.
-fn spell_flag(name: &str, value: &str) -> Option<String> {
-    let separator = if value.starts_with('-') { '=' } else { ' ' };
-    Some(format!("--{name}{separator}{}", shlex::try_quote(value).ok()?))
-}
-
-/// Returns a glob that matches only `name`.
-fn literal_glob(name: &str) -> String {
-    globset::escape(&name.replace('\\', "\\\\"))
+/// Returns the flags by which a command finds the project in the server's settings.
+pub(crate) fn settings_flags(tracker: &Tracker, project: &str) -> Vec<String> {
+    let mut flags = Vec::new();
+    if tracker.settings.file_name != DEFAULT_FILE {
+        flags.extend(spell_flag("settings", &tracker.settings.file_name));
+    }
+    if tracker.settings.projects.len() > 1 {
+        flags.extend(spell_flag("project", project));
+    }
+    flags
 }
 
 /// Returns the command that measures the file on both sides, or `None` if the server does not measure these runs itself.
@@ -28,13 +30,7 @@ pub(crate) fn reproduce_command(tracker: &Tracker, pair: &RunPair, name: &RowNam
         return None;
     }
 
-    let mut flags = Vec::new();
-    if settings.file_name != DEFAULT_FILE {
-        flags.push(spell_flag("settings", &settings.file_name)?);
-    }
-    if settings.projects.len() > 1 {
-        flags.push(spell_flag("project", &pair.project.name)?);
-    }
+    let mut flags = settings_flags(tracker, &pair.project.name);
     flags.push(spell_flag("config", &new.config)?);
     if old.config != new.config {
         flags.push(spell_flag("base-config", &old.config)?);

@@ -39,12 +39,18 @@ impl RunPair {
 
 /// The query must name both commits. If it leaves the config or the machine open, the first pair of runs is taken.
 pub(crate) async fn run_pair(tracker: &Tracker, project: &str, query: &CompareQuery) -> Result<RunPair> {
+    Ok(run_pairs(tracker, project, query).await?.swap_remove(0))
+}
+
+/// Returns a pair for each config and machine that the query selects. There is at least one.
+pub(crate) async fn run_pairs(tracker: &Tracker, project: &str, query: &CompareQuery) -> Result<Vec<RunPair>> {
     if query.from.is_none() || query.to.is_none() {
         crate::tracker::projects::get(tracker, project).await?;
         return Err(ErrorCode::Invalid.with_message("from, to: name both commits, or follow a comparison's link"));
     }
-    let SelectedRuns { project, from, to, mut pairs, .. } = select_runs(tracker, project, query).await?;
-    Ok(RunPair { project, commits: [from.commit, to.commit], runs: pairs.swap_remove(0) })
+    let SelectedRuns { project, from, to, pairs, .. } = select_runs(tracker, project, query).await?;
+    let commits = [from.commit, to.commit];
+    Ok(pairs.into_iter().map(|runs| RunPair { project: project.clone(), commits: commits.clone(), runs }).collect())
 }
 
 pub(crate) struct FileMetrics {

@@ -6,13 +6,15 @@ use crate::protocol::ChangeList;
 use crate::tracker::changes::{self, ChangesQuery};
 use crate::tracker::context::{Tracker, stale_cursor};
 use crate::tracker::projects::{self, Project};
-use crate::tracker::queue;
+use crate::tracker::{explanations, queue};
 
 pub(crate) async fn list_changes(tracker: &Tracker, project: &Project, query: &ChangesQuery) -> Result<ChangeList> {
     // The work is counted first, so that the list is at least as new as the count.
     let work = queue::pending_work(tracker, project).await?;
     let pending = (work.new_runs + work.bisections).max(work.is_stale.into());
-    changes::list_changes(tracker, project, query, pending).await
+    let mut list = changes::list_changes(tracker, project, query, pending).await?;
+    explanations::add_causes(tracker, project, &mut list.changes).await?;
+    Ok(list)
 }
 
 /// A commit may have many entries, so a cursor is `COUNT:HASH`. It says how many of that commit's entries have been listed.

@@ -14,7 +14,7 @@ const MOST_CLEAN_BUILDS: usize = 4;
 /// Looks among the `existing` jobs of the commit for one that can do what is `wanted`, so that the commit is not measured
 /// twice. If that job is queued or running, its configs and its urgency are merged into `wanted`.
 pub(super) fn merge_with_existing<'a>(wanted: &mut NewJob, existing: &'a [JobSummary]) -> Option<&'a JobSummary> {
-    let JobPayload::Measure(payload) = &mut wanted.payload;
+    let JobPayload::Measure(payload) = &mut wanted.payload else { return None };
     let can_do = |job: &&JobSummary| match job.state {
         JobState::Running => payload.configs.iter().all(|config| job.payload.configs.contains(config)),
         JobState::Queued | JobState::Skipped => true,

@@ -40,6 +40,8 @@ pub(crate) enum JobEvent<'a> {
         log: Option<&'a str>,
     },
     Cancelled,
+    /// A more urgent job waits for the worker. The job goes on later.
+    GaveWay,
     /// A user asks for a job again that has ended without a result.
     Retried,
     /// The project's plan has changed. An attempt under way could still fail because of the old plan.
@@ -112,10 +114,16 @@ pub(super) fn transition(old: &StoredJob, event: JobEvent, now: Timestamp) -> Op
             job.state = Cancelled;
             job.finished = Some(now);
         }
+        (JobEvent::GaveWay, Running) => {
+            job.state = Queued;
+            job.lease_until = None;
+        }
         (JobEvent::Retried, Failed | BuildFailed | Cancelled | Skipped) => {
             start_afresh(&mut job, now);
-            job.purpose = Purpose::Request;
-            job.priority = Purpose::Request.priority();
+            if old.purpose != Purpose::Explain {
+                job.purpose = Purpose::Request;
+                job.priority = Purpose::Request.priority();
+            }
         }
         (JobEvent::PlanChanged, Queued | Running | Skipped) if old.attempt > 0 => {
             job.state = if old.state == Skipped { Skipped } else { Queued };
@@ -156,6 +164,7 @@ fn requeue(job: &mut StoredJob, wanted: &NewJob, now: Timestamp) {
             let payload = MeasurePayload { configs: new.configs.clone(), base: new.base.or(old.base) };
             (JobPayload::Measure(payload), old.configs == new.configs)
         }
+        (old, new) => (new.clone(), old == new),
     };
     if job.purpose != wanted.purpose || job.state == Skipped {
         job.created = now;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::model::{CommitId, JobId, JobPayload, JobState, MeasurePayload, ProjectId, Purpose};
+use crate::model::{CommitId, JobId, JobPayload, JobState, MeasurePayload, ProjectId, Purpose, Subject};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredJob {
@@ -54,9 +54,20 @@ impl NewJob {
         NewJob { project, commit, machine: machine.map(String::from), payload, purpose, priority: purpose.priority() }
     }
 
+    pub(crate) fn explaining(
+        project: ProjectId,
+        [base, commit]: [CommitId; 2],
+        machine: &str,
+        subject: Subject,
+    ) -> NewJob {
+        let payload = JobPayload::Explain { base, subject };
+        let purpose = Purpose::Explain;
+        NewJob { project, commit, machine: Some(machine.into()), payload, purpose, priority: purpose.priority() }
+    }
+
     pub(crate) fn with_base(mut self, base: Option<CommitId>) -> NewJob {
-        match &mut self.payload {
-            JobPayload::Measure(payload) => payload.base = base,
+        if let JobPayload::Measure(payload) = &mut self.payload {
+            payload.base = base;
         }
         self
     }

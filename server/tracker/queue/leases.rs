@@ -8,12 +8,13 @@ use crate::measure::suite_digest;
 use crate::model::{
     Attempt, AttemptFailure, CommitId, JobPayload, MeasurePayload, Plan, ProjectId, Purpose, Scope, WorkerStatus,
 };
-use crate::protocol::{Heartbeat, Lease, LeaseRequest, LeasedBase};
+use crate::protocol::{Lease, LeaseRequest, LeasedBase, LeasedExplanation};
 use crate::secrets;
 use crate::settings::ProjectSettings;
 use crate::tracker::auth::Principal;
 use crate::tracker::commits;
 use crate::tracker::context::{Tracker, check_name, check_text, compute};
+use crate::tracker::explanations::{self, ExplanationKey};
 use crate::tracker::jobs::sql::QueuedJob;
 use crate::tracker::jobs::{self, JobEvent, StoredJob};
 use crate::tracker::projects::{self, Project};
@@ -36,11 +37,11 @@ pub(crate) async fn lease(tracker: &Tracker, principal: Principal, request: Leas
         machine,
         meter: request.meter,
         in_server: request.in_server,
+        explains: request.explains,
         seen: tracker.now(),
     };
 
-    let mut projects = projects::sql::all(tracker.reader()).await?;
-    projects.retain(|project| principal.covers(project.id) && tracker.settings.projects.contains_key(&project.name));
+    let projects = covered_projects(tracker, principal).await?;
     for project in &projects {
         jobs::record_worker(tracker, project.id, &worker).await?;
         plan_if_stale(tracker, project).await?;
@@ -54,15 +55,36 @@ pub(crate) async fn lease(tracker: &Tracker, principal: Principal, request: Leas
     Ok(None)
 }
 
+/// The projects for which the principal's workers may get jobs.
+pub(super) async fn covered_projects(tracker: &Tracker, principal: Principal) -> Result<Vec<Project>> {
+    let mut projects = projects::sql::all(tracker.reader()).await?;
+    projects.retain(|project| principal.covers(project.id) && tracker.settings.projects.contains_key(&project.name));
+    Ok(projects)
+}
+
+/// Whether the job builds any code that a worker inside a server must not build.
+async fn builds_untrusted(db: &Connection, job: &QueuedJob) -> Result<bool> {
+    if let JobPayload::Explain { base, .. } = job.payload
+        && is_untrusted(db, job.project, base).await?
+    {
+        return Ok(true);
+    }
+    is_untrusted(db, job.project, job.commit).await
+}
+
 /// This takes no lock. Idle workers ask often, and should not wait among the writers only to hear that there is no job.
-async fn next_job(tracker: &Tracker, projects: &[Project], worker: &WorkerStatus) -> Result<Option<QueuedJob>> {
+pub(super) async fn next_job(
+    tracker: &Tracker,
+    projects: &[Project],
+    worker: &WorkerStatus,
+) -> Result<Option<QueuedJob>> {
     if projects.is_empty() {
         return Ok(None);
     }
     let ids = Vec::from_iter(projects.iter().map(|project| project.id));
     let limit = if worker.in_server { usize::MAX } else { 1 };
-    for job in jobs::sql::most_urgent(tracker.reader(), &ids, &worker.machine, limit).await? {
-        if !worker.in_server || !is_untrusted(tracker.reader(), job.project, job.commit).await? {
+    for job in jobs::sql::most_urgent(tracker.reader(), &ids, worker, limit).await? {
+        if !worker.in_server || !builds_untrusted(tracker.reader(), &job).await? {
             return Ok(Some(job));
         }
     }
@@ -96,6 +118,7 @@ async fn try_to_lease(
         keeps_outputs: settings.keep_outputs_days > 0,
         metrics: tracker.settings.catalogs.get(&project.name).cloned().unwrap_or_default(),
         base: None,
+        explain: None,
     };
     match &job.payload {
         JobPayload::Measure(payload) => {
@@ -103,6 +126,22 @@ async fn try_to_lease(
             lease.base = base_to_interleave(&transaction, &project, settings, &job, payload, worker).await?;
             // A base is always built clean, so what it is compared with must be too.
             lease.clean = lease.base.is_some() || matches!(job.purpose, Purpose::Verify | Purpose::Base);
+        }
+        JobPayload::Explain { base, subject } => {
+            lease.plan.configs.retain(|name, _| subject.configs().contains(&name));
+            let source = commit_source(&transaction, &project, settings, *base).await?;
+            let key = ExplanationKey {
+                commits: [*base, job.commit],
+                machine: worker.machine.clone(),
+                subject: subject.clone(),
+            };
+            lease.explain = Some(LeasedExplanation {
+                base: source.hash,
+                repository: source.repository,
+                seconds: settings.reduction_seconds(),
+                known: explanations::sql::by_key(&transaction, &key).await?.unwrap_or_default(),
+                subject: key.subject,
+            });
         }
     }
     transaction.commit().await?;
@@ -175,34 +214,6 @@ async fn base_to_interleave(
         seconds: settings.precision_seconds,
         watch: settings.watch.iter().map(|(pattern, minimum)| (pattern.clone(), minimum.0)).collect(),
     }))
-}
-
-/// Extends a lease. Even a lease that has expired is extended, as long as no other worker has taken the job.
-pub(crate) async fn heartbeat(
-    tracker: &Tracker,
-    principal: Principal,
-    attempt: Attempt,
-    mut heartbeat: Heartbeat,
-) -> Result<()> {
-    let project = jobs::authorize_attempt(tracker, principal, attempt).await?.id;
-    check_text("progress", heartbeat.progress.as_deref())?;
-    check_text("output", heartbeat.output.as_deref())?;
-    heartbeat.output = heartbeat.output.as_deref().map(secrets::mask);
-
-    let until = || tracker.now() + tracker.options.lease();
-    // The usual heartbeat changes no state, and so need not wait for the project's lock.
-    let (machine, worker) = match jobs::sql::extend_lease(tracker.db.writer(), attempt, until(), &heartbeat).await? {
-        Some(machine_and_worker) => machine_and_worker,
-        None => {
-            let (transaction, _) = projects::lock_and_replan(tracker, project).await?;
-            let event = JobEvent::HeardFrom { attempt: attempt.number, until: until(), heartbeat: &heartbeat };
-            let job = jobs::apply(&transaction, attempt.job, event, tracker.now()).await?;
-            let job = job.ok_or_else(|| jobs::superseded(attempt))?;
-            transaction.commit().await?;
-            (job.machine, job.worker)
-        }
-    };
-    jobs::sql::set_seen(tracker.db.writer(), machine, worker, tracker.now()).await
 }
 
 /// Ends an attempt without a result. This does nothing for an attempt that is already over, so a retry is safe.

@@ -53,7 +53,9 @@ pub(crate) async fn list_jobs_for(tracker: &Tracker, project: &str, revision: &s
         jobs::sql::requested_base(tracker.reader(), commit.id).await?.or_else(|| mainline.predecessor(commit.id));
     let mut awaited = commits::commits_by_id(tracker.reader(), base.as_slice()).await?;
     awaited.push(commit);
-    list.jobs.retain(|listed| awaited.iter().any(|stored| stored.commit.hash == listed.job.commit));
+    list.jobs.retain(|listed| {
+        listed.job.explains.is_none() && awaited.iter().any(|stored| stored.commit.hash == listed.job.commit)
+    });
     Ok(list)
 }
 
@@ -80,9 +82,12 @@ async fn describe_jobs(
     let mut expected_seconds = HashMap::new();
     for pool in BTreeSet::from_iter(jobs.iter().filter(|job| job.state.is_pending()).map(|job| &job.machine)) {
         let in_state = |state| Vec::from_iter(jobs.iter().filter(|job| job.state == state && job.machine == *pool));
-        let running = in_state(JobState::Running);
-        let queued = in_state(JobState::Queued);
+        let mut running = in_state(JobState::Running);
+        let mut queued = in_state(JobState::Queued);
         positions.extend(queued.iter().map(|job| job.id).zip(1..));
+        // An explanation gives way to the urgent jobs, and its length says nothing about theirs.
+        running.retain(|job| job.explains.is_none());
+        queued.retain(|job| job.explains.is_none());
 
         let Some(machine) = pool else { continue };
         let mut durations = jobs::sql::recent_durations(tracker.reader(), project.id, machine).await?;
@@ -137,6 +142,9 @@ async fn reason_for_waiting(
 
 /// An experiment is compared with a regular config at its own commit. Any other job is compared with its base.
 fn result_link(tracker: &Tracker, project: &Project, job: &Job) -> String {
+    if let (Some(subject), Some(base), Some(machine)) = (&job.explains, &job.base, &job.machine) {
+        return format!("/{}{}", project.name, subject.page([base, &job.commit], machine));
+    }
     let settings = tracker.settings.projects.get(&project.name);
     let regular_configs = settings.map(|settings| settings.plan.regular_configs()).unwrap_or_default();
     let experiment = job.configs.iter().find(|config| !regular_configs.contains(config));

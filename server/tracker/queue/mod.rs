@@ -6,6 +6,8 @@
 
 mod bases;
 mod branches;
+mod explaining;
+mod heartbeats;
 mod leases;
 mod listing;
 mod plan_change;
@@ -19,8 +21,11 @@ pub(super) mod sql;
 mod survey;
 
 pub(super) use bases::verify_base;
+pub(super) use explaining::enqueue_explanation;
+pub(crate) use explaining::{report_explanation, request_explanation};
+pub(crate) use heartbeats::heartbeat;
 pub(super) use leases::expire_leases;
-pub(crate) use leases::{heartbeat, lease, report_failure};
+pub(crate) use leases::{lease, report_failure};
 pub(crate) use listing::{get_job, list_jobs, list_jobs_for};
 pub(super) use plan_change::adopt_plan;
 pub(super) use planning::{pending_work, plan_if_stale};

@@ -6,15 +6,16 @@ use anyhow::Result;
 
 use super::branches::share_waiting_branches;
 use super::sql::{self, PendingWork};
-use super::survey::{PlannedJob, Survey, WatchedStep, locate_steps};
+use super::survey::{PlannedJob, Survey, locate_steps};
 use crate::db::{Connection, Outage, outage};
 use crate::model::{ChangeKind, ProjectId};
 use crate::settings::ProjectSettings;
+use crate::tracker::changes::StoredChange;
 use crate::tracker::commits::{self, Mainline};
 use crate::tracker::context::Tracker;
 use crate::tracker::jobs::{self, JobEvent};
 use crate::tracker::projects::{self, Project};
-use crate::tracker::{changes, runs};
+use crate::tracker::{changes, explanations, runs};
 
 /// A write may make the queue stale again right after it was planned, so a reader plans it up to this many times.
 const PLANNINGS_PER_READ: usize = 3;
@@ -60,7 +61,12 @@ async fn plan(tracker: &Tracker, project: ProjectId, settings: &ProjectSettings)
     let now = tracker.now();
     let live_pools = jobs::live_pools(tracker, &transaction, project.id).await?;
     share_waiting_branches(&transaction, project.id, &live_pools, &settings.plan.regular_configs(), now).await?;
-    let survey = take_survey(&transaction, &project, settings).await?;
+    let mainline = commits::read_mainline(&transaction, project.id).await?;
+    let changes = watched_changes(&transaction, settings, &mainline).await?;
+    let survey = take_survey(&transaction, &project, settings, mainline, &changes).await?;
+    if settings.explain {
+        explanations::enqueue_pinned(tracker, &transaction, &project, &survey.pinned(&changes)).await?;
+    }
 
     let mut wanted = HashSet::new();
     let mut bisections = 0;
@@ -85,11 +91,19 @@ async fn plan(tracker: &Tracker, project: ProjectId, settings: &ProjectSettings)
     transaction.commit().await
 }
 
-async fn take_survey(db: &Connection, project: &Project, settings: &ProjectSettings) -> Result<Survey> {
-    let mainline = commits::read_mainline(db, project.id).await?;
+async fn take_survey(
+    db: &Connection,
+    project: &Project,
+    settings: &ProjectSettings,
+    mainline: Mainline,
+    changes: &[StoredChange],
+) -> Result<Survey> {
     let regular_configs = settings.plan.regular_configs();
     let horizon = mainline.len().saturating_sub(settings.horizon);
-    let mut steps = watched_steps(db, project, settings, &mainline).await?;
+    let mut steps = Vec::new();
+    if !changes.is_empty() {
+        steps = locate_steps(changes, &mainline, &sql::latest_setups(db, project.id).await?, &project.catalog);
+    }
     steps.retain(|step| regular_configs.contains(&step.stream.config));
     let first = steps.iter().map(|step| step.from).fold(horizon, usize::min);
 
@@ -114,12 +128,11 @@ async fn take_survey(db: &Connection, project: &Project, settings: &ProjectSetti
 }
 
 /// Returns the new failures within the horizon, and the steps there that are larger than the minimum of a watched metric.
-async fn watched_steps(
+async fn watched_changes(
     db: &Connection,
-    project: &Project,
     settings: &ProjectSettings,
     mainline: &Mainline,
-) -> Result<Vec<WatchedStep>> {
+) -> Result<Vec<StoredChange>> {
     // A failure has no metric.
     let mut steps = changes::sql::ending_at(db, mainline.newest(settings.horizon), "").await?;
     steps.retain(|stored| stored.change.kind == ChangeKind::Failure);
@@ -128,8 +141,5 @@ async fn watched_steps(
         changes.retain(|stored| stored.change.kind == ChangeKind::Step && stored.change.exceeds(minimum));
         steps.append(&mut changes);
     }
-    if steps.is_empty() {
-        return Ok(Vec::new());
-    }
-    Ok(locate_steps(steps, mainline, &sql::latest_setups(db, project.id).await?, &project.catalog))
+    Ok(steps)
 }

@@ -11,7 +11,8 @@ use super::policy;
 use crate::db::Connection;
 use crate::git::is_hash;
 use crate::model::{
-    ErrorCode, Job, JobId, JobPayload, JobState, ProjectId, Purpose, RunStatus, Scope, abridged_list, short_hash,
+    ErrorCode, Job, JobId, JobPayload, JobState, MeasurePayload, ProjectId, Purpose, RunStatus, Scope, abridged_list,
+    short_hash,
 };
 use crate::protocol::{Invalidation, JobRequest, ListedJob};
 use crate::tracker::auth::{self, Principal};
@@ -170,8 +171,7 @@ pub(crate) async fn cancel_job(tracker: &Tracker, principal: Principal, project:
 pub(crate) async fn cancel(tracker: &Tracker, project: ProjectId, id: JobId) -> Result<()> {
     let (transaction, _) = projects::lock_and_replan(tracker, project).await?;
     let Some(job) = jobs::apply(&transaction, id, JobEvent::Cancelled, tracker.now()).await? else { return Ok(()) };
-    let JobPayload::Measure(payload) = job.payload;
-    if let Some(base) = payload.base
+    if let JobPayload::Measure(MeasurePayload { base: Some(base), .. }) = job.payload
         && !jobs::sql::is_needed_as_base(&transaction, project, base).await?
     {
         for base_job in jobs::sql::summaries(&transaction, &[base]).await? {
@@ -192,12 +192,10 @@ pub(crate) async fn retry_job(tracker: &Tracker, principal: Principal, project: 
     }
     let regular_configs = tracker.settings_of(project)?.plan.regular_configs();
     let (transaction, _) = projects::lock_and_replan(tracker, authorized.id).await?;
-    if let Some(job) = jobs::apply(&transaction, id, JobEvent::Retried, tracker.now()).await? {
-        let JobPayload::Measure(payload) = job.payload;
-        if let Some(base) = payload.base {
-            enqueue_base(&transaction, job.project, base, job.machine.as_deref(), &regular_configs, tracker.now())
-                .await?;
-        }
+    if let Some(job) = jobs::apply(&transaction, id, JobEvent::Retried, tracker.now()).await?
+        && let JobPayload::Measure(MeasurePayload { base: Some(base), .. }) = job.payload
+    {
+        enqueue_base(&transaction, job.project, base, job.machine.as_deref(), &regular_configs, tracker.now()).await?;
     }
     transaction.commit().await?;
     job_as_seen_by(tracker, principal, project, id).await
@@ -212,10 +210,19 @@ fn has_ended(job: &Job, action: &str) -> anyhow::Error {
 }
 
 /// Returns the job without what the principal may not read.
-async fn job_as_seen_by(tracker: &Tracker, principal: Principal, project: &str, id: JobId) -> Result<ListedJob> {
+pub(super) async fn job_as_seen_by(
+    tracker: &Tracker,
+    principal: Principal,
+    project: &str,
+    id: JobId,
+) -> Result<ListedJob> {
     let mut listed = get_job(tracker, project, id).await?;
     if !principal.has(Scope::Read) && projects::is_private(tracker, project).await? {
-        listed.job = Job { subject: None, log: None, output: None, progress: None, worker: None, ..listed.job };
+        listed.job =
+            Job { subject: None, log: None, output: None, progress: None, worker: None, explains: None, ..listed.job };
+        if listed.job.purpose == Purpose::Explain {
+            listed.link = format!("/{project}/job?id={id}");
+        }
     }
     Ok(listed)
 }

@@ -1,4 +1,4 @@
-//! Taking a job's result. The result is stored, and the job ends, in one transaction.
+//! Taking a job's runs. The runs are stored, and the job ends, in one transaction.
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -14,11 +14,6 @@ use crate::tracker::context::{Progress, Tracker};
 use crate::tracker::jobs::{self, JobEvent, StoredJob};
 use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, EncodedRun, JobRuns};
-
-/// What a worker reports for a job. There is one variant for each kind of job.
-pub(crate) enum JobResult<'a> {
-    Measured { runs: &'a [EncodedRun], flags: ReportFlags },
-}
 
 /// What came of storing a result.
 struct StoredResult {
@@ -38,7 +33,7 @@ pub(crate) async fn report_runs(
 ) -> Result<Receipt> {
     let project = jobs::authorize_attempt(tracker, principal, attempt).await?.id;
     let runs = runs::encode_body(tracker, project, body).await?;
-    let receipt = store_result(tracker, project, attempt, JobResult::Measured { runs: &runs, flags }).await?;
+    let receipt = store_result(tracker, project, attempt, &runs, flags).await?;
     if flags.more {
         return Ok(receipt);
     }
@@ -54,11 +49,12 @@ pub(crate) async fn report_runs(
 }
 
 /// Once the job has ended, no result changes anything.
-pub(crate) async fn store_result(
+async fn store_result(
     tracker: &Tracker,
     project: ProjectId,
     attempt: Attempt,
-    result: JobResult<'_>,
+    runs: &[EncodedRun],
+    flags: ReportFlags,
 ) -> Result<Receipt> {
     let (transaction, project) = projects::lock_and_replan(tracker, project).await?;
     let job = jobs::sql::lock(&transaction, attempt.job).await?;
@@ -66,11 +62,12 @@ pub(crate) async fn store_result(
         return Err(jobs::superseded(attempt));
     }
     let now = tracker.now();
-    let stored = match (&job.payload, &result) {
-        (JobPayload::Measure(payload), JobResult::Measured { runs, flags }) => {
-            store_runs(&transaction, &project, &job, payload, runs, *flags, now).await?
-        }
+    let JobPayload::Measure(payload) = &job.payload else {
+        return Err(
+            ErrorCode::Invalid.with_message(format!("job {} explains a regression, so it takes no runs", attempt.job))
+        );
     };
+    let stored = store_runs(&transaction, &project, &job, payload, runs, flags, now).await?;
     if stored.ends_job {
         let event = JobEvent::Completed { attempt: attempt.number, log: stored.log.as_deref() };
         jobs::apply(&transaction, attempt.job, event, now).await?;

@@ -30,7 +30,7 @@ pub(super) struct WatchedStep {
 /// Puts `steps` on the mainline. A step that was found with a setup which its pool no longer has is left out, because no
 /// run of today could narrow it.
 pub(super) fn locate_steps(
-    steps: Vec<StoredChange>,
+    steps: &[StoredChange],
     mainline: &Mainline,
     latest_setups: &HashMap<Stream, Setup>,
     catalog: &Catalog,
@@ -39,11 +39,11 @@ pub(super) fn locate_steps(
     let mut located = HashSet::new();
     for StoredChange { stream, from, to, change } in steps {
         if let (Some(&from), Some(&to), Some(setup)) =
-            (positions.get(&from), positions.get(&to), latest_setups.get(&stream))
+            (positions.get(from), positions.get(to), latest_setups.get(stream))
             && from < to
             && are_comparable(catalog.metric(&change.metric_name), &change.setup, setup)
         {
-            located.insert(WatchedStep { stream, from, to, can_be_verified: change.can_be_verified() });
+            located.insert(WatchedStep { stream: stream.clone(), from, to, can_be_verified: change.can_be_verified() });
         }
     }
     Vec::from_iter(located)
@@ -97,6 +97,26 @@ impl Survey {
 
     fn is_incremental(&self, position: usize, stream: Stream) -> bool {
         self.incremental_runs.contains(&(self.mainline[position], stream))
+    }
+
+    /// Returns those of `changes` that one commit has caused beyond doubt, newest first.
+    pub(super) fn pinned<'a>(&self, changes: &'a [StoredChange]) -> Vec<&'a StoredChange> {
+        let mut positions = HashMap::new();
+        for step in self.steps.iter().filter(|step| step.from + 1 == step.to) {
+            let is_settled = |end: usize| {
+                let is_unsearched = self.runs_at(end).any(|run| run.is_unsearched);
+                !(is_unsearched || step.can_be_verified && self.is_incremental(end, step.stream.clone()))
+            };
+            if is_settled(step.from) && is_settled(step.to) {
+                positions.insert((&step.stream, self.mainline[step.from], self.mainline[step.to]), step.to);
+            }
+        }
+        let position = |stored: &StoredChange| positions.get(&(&stored.stream, stored.from, stored.to)).copied();
+        let mut pinned = Vec::from_iter(
+            changes.iter().filter(|stored| stored.change.uncertainty == 0 && position(stored).is_some()),
+        );
+        pinned.sort_by_key(|stored| std::cmp::Reverse(position(stored)));
+        pinned
     }
 
     pub(super) fn choose(&self, pool: Option<&str>) -> Choice {

@@ -44,7 +44,8 @@ async fn with_jobs(database: &Database, count: usize) -> Fixture {
 
 impl Fixture {
     async fn try_to_lease(&self) -> Option<Lease> {
-        let request = LeaseRequest { machine: "m".into(), worker: None, meter: None, in_server: false };
+        let request =
+            LeaseRequest { machine: "m".into(), worker: None, meter: None, in_server: false, explains: false };
         queue::lease(&self.tracker, Principal::OPERATOR, request).await.unwrap()
     }
 

@@ -11,18 +11,19 @@ use crate::db::Connection;
 use crate::formats::write_records;
 use crate::model::{Commit, CommitId, Job, JobId, Named, ProjectId, Run, RunId, RunStatus, Scope};
 use crate::protocol::{
-    CommitRecord, EXPORT_FORMAT, ExportPage, JobRecord, ManifestRecord, Name, OutputRecord, ProjectRecord, Record,
-    StoredRun, Text, TokenRecord,
+    CommitRecord, EXPORT_FORMAT, ExplanationRecord, ExportPage, JobRecord, ManifestRecord, Name, OutputRecord,
+    ProjectRecord, Record, StoredRun, Text, TokenRecord,
 };
 use crate::tracker::auth::{self, Principal};
 use crate::tracker::context::{Tracker, compute, stale_cursor};
 use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, Detail};
-use crate::tracker::{artifacts, commits, jobs, triage};
+use crate::tracker::{artifacts, commits, explanations, jobs, triage};
 
 const ROWS_PER_PAGE: usize = 500;
 /// There are fewer jobs on a page, because their logs are long.
 const JOBS_PER_PAGE: usize = 100;
+const EXPLAINED_COMMITS_PER_PAGE: usize = 10;
 /// A page ends with the run that takes it past this stored size. As JSON, the runs take about ten times as much.
 const RUN_BYTES_PER_PAGE: usize = 512 << 10;
 /// A page ends with the artifact that takes it past this size.
@@ -41,6 +42,7 @@ enum ExportSection {
     #[strum(serialize = "outputs")]
     Artifacts,
     Manifests,
+    Explanations,
 }
 
 /// Some records of one section.
@@ -106,6 +108,7 @@ async fn read_section(
         }
         ExportSection::Artifacts => page_of_artifacts(db, project.id, after).await,
         ExportSection::Manifests => page_of_manifests(db, project.id, CommitId(after_id()?)).await,
+        ExportSection::Explanations => page_of_explanations(db, project.id, CommitId(after_id()?)).await,
     }
 }
 
@@ -196,6 +199,7 @@ fn job_record(job: Job) -> Record<Run> {
         state: job.state,
         machine: job.machine.map(Name),
         configs: job.configs.into_iter().map(Name).collect(),
+        explains: job.explains,
         worker: job.worker.map(Name),
         tries: job.tries as u16,
         created: job.created.unwrap_or_default(),
@@ -233,6 +237,23 @@ async fn page_of_manifests(db: &Connection, project: ProjectId, after: CommitId)
             setup: Name(key.setup_digest),
             digest: Name(digest),
         })
+    });
+    Ok(SectionPage { records: records.collect(), last })
+}
+
+async fn page_of_explanations(db: &Connection, project: ProjectId, after: CommitId) -> Result<SectionPage> {
+    let page = explanations::sql::page(db, project, after, EXPLAINED_COMMITS_PER_PAGE).await?;
+    let last = page.last().map(|stored| stored.key.commits[1].to_string());
+    let records = page.into_iter().map(|stored| {
+        let [base, commit] = stored.hashes.map(Name);
+        let machine = Name(stored.key.machine);
+        Record::Explanation(Box::new(ExplanationRecord {
+            commit,
+            base,
+            machine,
+            subject: stored.key.subject,
+            explanation: stored.explanation,
+        }))
     });
     Ok(SectionPage { records: records.collect(), last })
 }

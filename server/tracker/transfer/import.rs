@@ -9,11 +9,14 @@ use super::sql;
 use crate::db::Connection;
 use crate::formats::read_records;
 use crate::model::{Catalog, CommitId, ErrorCode, JobState, Merge, ProjectId, Scope, Stream, Triage};
-use crate::protocol::{CommitRecord, JobRecord, Name, Overrides, ProjectRecord, Receipt, Record, RunDocument};
+use crate::protocol::{
+    CommitRecord, ExplanationRecord, JobRecord, Name, Overrides, ProjectRecord, Receipt, Record, RunDocument,
+};
 use crate::tracker::artifacts::{self, sql::ManifestKey};
 use crate::tracker::auth::{self, Principal, sql::NewToken};
 use crate::tracker::commits::{self, IncomingCommit};
 use crate::tracker::context::{Tracker, check_name, compute};
+use crate::tracker::explanations::{self, ExplanationKey};
 use crate::tracker::jobs::{self, NewJob, StoredJob};
 use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, EncodedRun, Encoder, IncomingRun};
@@ -141,6 +144,7 @@ async fn restore(db: &Connection, project: &Project, record: Record<EncodedRun>)
             let key = ManifestKey { commit, stream, setup_digest: manifest.setup.0 };
             artifacts::sql::insert_manifest_if_new(db, &key, &manifest.digest.0).await
         }
+        Record::Explanation(record) => restore_explanation(db, project.id, *record).await,
         Record::Token(token) => {
             let token = NewToken {
                 digest: &token.digest.0,
@@ -176,6 +180,15 @@ async fn restore_triage(db: &Connection, project: ProjectId, entry: &Triage) -> 
     triage::sql::restore(db, project, commit, entry).await
 }
 
+async fn restore_explanation(db: &Connection, project: ProjectId, record: ExplanationRecord) -> Result<()> {
+    explanations::check_subject(&record.subject)?;
+    explanations::check_explanation(&record.explanation)?;
+    let base = commit_id(db, project, &record.base.0).await?;
+    let Some(commits) = base.zip(commit_id(db, project, &record.commit.0).await?) else { return Ok(()) };
+    let key = ExplanationKey { commits: commits.into(), machine: record.machine.0, subject: record.subject };
+    explanations::sql::insert_if_new(db, &key, &record.explanation).await
+}
+
 async fn restore_job(db: &Connection, project: ProjectId, record: JobRecord) -> Result<()> {
     let Some(commit) = commit_id(db, project, &record.commit.0).await? else { return Ok(()) };
     let base = match &record.base {
@@ -183,7 +196,18 @@ async fn restore_job(db: &Connection, project: ProjectId, record: JobRecord) -> 
         None => None,
     };
     let configs = record.configs.into_iter().map(|config| config.0).collect();
-    let wanted = NewJob::measuring(project, commit, record.purpose, text_of(&record.machine), configs).with_base(base);
+    let wanted = match (record.explains, base.zip(text_of(&record.machine))) {
+        (None, _) => {
+            NewJob::measuring(project, commit, record.purpose, text_of(&record.machine), configs).with_base(base)
+        }
+        (Some(subject), Some((base, machine))) => {
+            explanations::check_subject(&subject)?;
+            NewJob::explaining(project, [base, commit], machine, subject)
+        }
+        (Some(_), None) => {
+            return Err(ErrorCode::Invalid.with_message("job.explains: needs a known `base` and a `machine`"));
+        }
+    };
     let job = StoredJob {
         // A job that was running has no worker here, so it waits for one.
         state: if record.state == JobState::Running { JobState::Queued } else { record.state },

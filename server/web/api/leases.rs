@@ -34,7 +34,7 @@ pub(super) async fn take(State(app): State<App>, principal: Principal, body: Bod
 
 /// Keep a lease
 ///
-/// The reply is 409 once the job has been leased again or cancelled.
+/// The reply is 409 once the job has been leased again or cancelled, and when an explaining job gives way to an urgent job.
 #[utoipa::path(
     post, path = "/api/v1/leases/{job}/{number}/heartbeat", security(("token" = ["work"])),
     request_body = Option<Heartbeat>, responses((status = 204, description = "It lasts another `seconds`."))

@@ -1,6 +1,7 @@
 //! The JSON API. Each handler stands beside its part of the OpenAPI description.
 
 mod artifacts;
+mod explanations;
 mod import_export;
 mod jobs;
 mod leases;

@@ -10,10 +10,11 @@ use crate::model::{Aggregate, Comparison, RowName};
 use crate::protocol::{ChangeList, CommitList, ProjectList, Series};
 use crate::report::Format;
 use crate::tracker::series::{self, SeriesQuery};
-use crate::tracker::{comparisons, compute, history, projects};
+use crate::tracker::{comparisons, compute, explanations, history, projects};
 use crate::web::app::App;
 use crate::web::extract::PathParams;
 use crate::web::params::Params;
+use crate::web::site_url::SiteUrl;
 
 /// List the projects that are not private
 #[utoipa::path(
@@ -58,6 +59,7 @@ pub(super) async fn commits(
         ("filter" = Option<String>, Query, description = "A regular expression to find in benchmarks' names."),
         ("filter_short" = Option<f64>, Query, description = "Leaves out times of fewer seconds than this."),
         ("declare" = Option<Vec<String>>, Query, description = "Declares a metric, as in `latency.p99=lower,unit=ms`."),
+        ("cause" = Option<String>, Query, description = "`1` adds the worst file, and what is known of its functions."),
         ("format" = Option<Format>, Query, description = "By default `json`."),
     ),
     responses((
@@ -68,10 +70,15 @@ pub(super) async fn commits(
 pub(super) async fn compare(
     State(app): State<App>,
     PathParams(project): PathParams<String>,
+    site: SiteUrl,
     params: Params,
 ) -> ApiResult<impl IntoResponse> {
     let format = params.choice("format")?.unwrap_or(Format::Json);
-    let comparison = comparisons::compare(&app.tracker, &project, &params.compare_query()?).await?;
+    let mut comparison = comparisons::compare(&app.tracker, &project, &params.compare_query()?).await?;
+    if params.flag("cause")? {
+        comparison.cause = explanations::worst_cause(&app.tracker, &project, &comparison).await?;
+        comparison.cause.iter_mut().for_each(|cause| site.complete(cause));
+    }
     Ok(([(header::CONTENT_TYPE, format.media_type())], compute(move || format.render(&comparison)).await?))
 }
 
@@ -115,10 +122,12 @@ pub(super) async fn series(
 pub(super) async fn changes(
     State(app): State<App>,
     PathParams(project): PathParams<String>,
+    site: SiteUrl,
     params: Params,
 ) -> ApiResult<Response> {
-    let list =
+    let mut list =
         history::page_of_changes(&app.tracker, &project, &params.changes_query()?, params.get("cursor")?.as_deref())
             .await?;
+    list.changes.iter_mut().flat_map(|change| &mut change.cause).for_each(|cause| site.complete(cause));
     Ok(paginated(Json(&list), list.next.as_deref(), params))
 }

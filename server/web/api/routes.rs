@@ -10,7 +10,9 @@ use axum::{Json, Router};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{artifacts, import_export, jobs, leases, lnt, private, projects, runs, spec, tokens, triage, webhook};
+use super::{
+    artifacts, explanations, import_export, jobs, leases, lnt, private, projects, runs, spec, tokens, triage, webhook,
+};
 use crate::model::ErrorCode;
 use crate::web::app::App;
 use crate::web::error::HttpError;
@@ -35,6 +37,8 @@ fn documented_routes() -> OpenApiRouter<App> {
         .routes(routes!(jobs::list, jobs::request))
         .routes(routes!(jobs::show, jobs::cancel))
         .routes(routes!(jobs::retry))
+        .routes(routes!(explanations::request))
+        .routes(routes!(explanations::reproducer))
         .routes(routes!(webhook::deliver))
         .routes(routes!(tokens::list))
         .routes(routes!(tokens::revoke))
@@ -43,6 +47,7 @@ fn documented_routes() -> OpenApiRouter<App> {
         .routes(routes!(artifacts::offer))
         .routes(routes!(artifacts::store))
         .routes(routes!(leases::runs))
+        .routes(routes!(explanations::report))
         .routes(routes!(leases::report_failure))
 }
 

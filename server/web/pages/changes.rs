@@ -18,10 +18,12 @@ use super::response::{PageResult, render};
 use crate::model::{ChangeKind, DEFAULT_NAME, ErrorCode, TriageState, Verdict, abridged_list, short_hash};
 use crate::protocol::{ListedChange, StreamBenchmarkChange, TriageRequest};
 use crate::report::words::count;
-use crate::report::{printable, words};
+use crate::report::{cause, printable, words};
+use crate::tracker::explanations::{self, KnownCause};
 use crate::tracker::triage::{self, ChangedCommit, ChangedCommits, TRIAGED_AT_ONCE, TriageQuery};
 use crate::web::app::App;
 use crate::web::params::Params;
+use crate::web::site_url::SiteUrl;
 
 /// How many of a commit's metrics are listed.
 const LISTED_METRICS: usize = 20;
@@ -34,6 +36,7 @@ struct ChangesTemplate {
     params: Params,
     query: TriageQuery,
     list: ChangedCommits,
+    known_causes: Vec<KnownCause>,
 }
 
 impl ChangesTemplate {
@@ -109,7 +112,9 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
     let query = read_query(&params)?;
     let mut list = triage::changed_commits(&app.tracker, &context.project, &query).await?;
     list.commits.sort_by(|a, b| b.urgency().partial_cmp(&a.urgency()).unwrap_or(Ordering::Equal));
-    render(StatusCode::OK, || Ok(ChangesTemplate { context, params, query, list })).await
+    let hashes = Vec::from_iter(list.commits.iter().map(|commit| commit.lead().to.as_str()));
+    let known_causes = explanations::known_causes(&app.tracker, &context.project, &hashes).await?;
+    render(StatusCode::OK, || Ok(ChangesTemplate { context, params, query, list, known_causes })).await
 }
 
 /// The form is posted to the list's own address, and redirects back to the list.
@@ -161,12 +166,18 @@ fn entry_text(ChangedCommit { changes, triage }: &ChangedCommit) -> String {
     if changes.len() > LISTED_METRICS {
         lines.push(format!("And {} more.", changes.len() - LISTED_METRICS));
     }
+    if let Some(found) = changes.iter().find_map(|change| change.cause.as_ref()) {
+        lines.extend(cause::sentences(found).into_iter().chain(found.link.clone()));
+    }
     lines.push(format!("State: {}. {}", triage.state.as_str(), triage.note));
     lines.join("\n")
 }
 
-pub(super) async fn feed(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
-    let commits = triage::changed_commits(&app.tracker, &context.project, &read_query(&params)?).await?.commits;
+pub(super) async fn feed(State(app): State<App>, context: PageContext, site: SiteUrl, params: Params) -> PageResult {
+    let mut commits = triage::changed_commits(&app.tracker, &context.project, &read_query(&params)?).await?.commits;
+    for change in commits.iter_mut().flat_map(|commit| &mut commit.changes) {
+        change.cause.iter_mut().for_each(|cause| site.complete(cause));
+    }
     let updated = commits.iter().map(|commit| commit.triage.time).max().unwrap_or_default();
     let query = params.without("token").encode().trim_end_matches('?').into();
     let text = FeedTemplate { context, query, updated, commits }.render().map_err(anyhow::Error::from)?;

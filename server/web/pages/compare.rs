@@ -16,13 +16,13 @@ use super::summary_table::SummaryTable;
 use super::table::{ROWS_PER_PAGE, TableLabels, TableTemplate};
 use super::table_view::TableView;
 use crate::model::{
-    ApiError, BenchmarkRow, Commit, CompareOptions, Comparison, DEFAULT_NAME, ErrorCode, FailureState, Table, Verdict,
-    short_hash,
+    ApiError, BenchmarkRow, Cause, Commit, CompareOptions, Comparison, DEFAULT_NAME, ErrorCode, FailureState, Table,
+    Verdict, short_hash,
 };
 use crate::report::{Format, summary, words};
 use crate::tracker::comparisons::{self, CompareQuery, Unmeasured};
 use crate::tracker::history::{self, CommitRange};
-use crate::tracker::{compute, projects};
+use crate::tracker::{compute, explanations, projects};
 use crate::web::app::App;
 use crate::web::params::{Params, encode_value};
 
@@ -61,6 +61,9 @@ struct ComparisonPageData {
     comparison: Comparison,
     /// The tables of all metrics, for the summary.
     all_tables: Vec<Table>,
+    causes: Vec<Cause>,
+    /// Whether the server's own workers measure the project.
+    has_settings: bool,
 }
 
 impl CompareTemplate {
@@ -218,7 +221,19 @@ async fn load(app: &App, project: &str, params: Params) -> Result<ComparisonPage
         params = params.with("stat", metric_name);
     }
     let view = TableView::from_params(&params)?;
+    let has_settings = app.tracker.settings.projects.contains_key(project);
+    let known = if has_settings {
+        explanations::known_causes(&app.tracker, project, &[&comparison.to]).await?
+    } else {
+        Vec::new()
+    };
     Ok(ComparisonPageData {
+        causes: known
+            .into_iter()
+            .filter(|known| known.commits[0] == comparison.from)
+            .map(|known| known.cause)
+            .collect(),
+        has_settings,
         params,
         hidden_fields,
         view,

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Redirect};
 use super::response::{PageError, PageResult};
 use super::session::BrowserSession;
 use crate::git::is_hash;
-use crate::model::{ErrorCode, limits};
+use crate::model::{ErrorCode, SourceLine, limits};
 use crate::web::app::App;
 use crate::web::params::Params;
 
@@ -61,7 +61,7 @@ impl PageContext {
 
     /// Returns the entries of the navigation bar: each page's path, its name, and whether it is the current page.
     pub(super) fn navigation(&self) -> impl Iterator<Item = (&'static str, &'static str, bool)> {
-        let is_below_comparison = ["/benchmark", "/file", "/diff"].contains(&self.page.as_str());
+        let is_below_comparison = ["/benchmark", "/file", "/diff", "/functions"].contains(&self.page.as_str());
         let current = if is_below_comparison { "/compare" } else { &self.page };
         NAVIGATION.into_iter().map(move |(path, name)| (path, name, path == current))
     }
@@ -90,6 +90,12 @@ impl PageContext {
 
     pub(super) fn forge_range(&self, older: &str, newer: &str) -> Option<String> {
         Some(format!("{}/compare/{older}...{newer}", self.forge_prefix(&[older, newer])?))
+    }
+
+    pub(super) fn forge_line(&self, hash: &str, source: &SourceLine) -> Option<String> {
+        let mut url = url::Url::parse(&self.forge_prefix(&[hash])?).ok()?;
+        url.path_segments_mut().ok()?.extend(["blob", hash]).extend(source.file.split('/'));
+        Some(format!("{url}#L{}", source.line))
     }
 
     pub(super) fn forge_name(&self) -> &str {

@@ -25,6 +25,8 @@ pub(in crate::web) fn routes(app: &App) -> Router<App> {
         .route("/{project}/benchmark", get(cause::benchmark))
         .route("/{project}/file", get(cause::file))
         .route("/{project}/diff", get(cause::diff))
+        .route("/{project}/functions", get(cause::functions))
+        .route("/{project}/explain", post(cause::explain))
         .route("/{project}/output", get(cause::download))
         .route("/{project}/graphs", get(graphs::page))
         .route("/{project}/commit", get(commit::page).post(commit::invalidate))

@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::rows::read_configs;
-use crate::db::{Connection, FromRow, RowReader, composed_query, query};
-use crate::model::{CommitId, Job, JobId, JobState, ProjectId};
+use crate::db::{Connection, FromRow, Json, RowReader, composed_query, query};
+use crate::model::{CommitId, Job, JobId, JobState, ProjectId, Subject};
 
-const COLUMNS: &str = "jobs.id, commits.hash, commits.subject, bases.hash, purpose, state, machine, configs, worker, tries, \
+const COLUMNS: &str = "jobs.id, commits.hash, commits.subject, bases.hash, purpose, state, machine, configs, jobs.subject, \
+                       worker, tries, \
                        created, started, finished, progress, output, log, commits.fork";
 const TABLES: &str = "jobs JOIN commits ON commits.id = commit_id LEFT JOIN commits bases ON bases.id = jobs.base";
 
@@ -21,6 +22,7 @@ impl FromRow for Job {
             state: row.read()?,
             machine: row.read()?,
             configs: read_configs(row)?,
+            explains: row.read::<Option<Json<Subject>>>()?.map(|subject| subject.0),
             worker: row.read()?,
             tries: row.read()?,
             created: row.read()?,
@@ -55,10 +57,11 @@ pub(crate) async fn page(db: &Connection, project: ProjectId, after: JobId, limi
     select.bind(project).bind(after).bind(limit).fetch_all(db).await
 }
 
-/// Returns the jobs of `commits` that are not skipped. Those of one commit come oldest first.
+/// Returns the jobs that measure `commits` and are not skipped. Those of one commit come oldest first.
 pub(crate) async fn of_commits(db: &Connection, commits: &[CommitId]) -> Result<Vec<(CommitId, Job)>> {
     let select = composed_query(format!(
-        "SELECT commit_id, {COLUMNS} FROM {TABLES} WHERE commit_id IN ({{ids}}) AND state <> 'skipped' ORDER BY jobs.id"
+        "SELECT commit_id, {COLUMNS} FROM {TABLES} WHERE commit_id IN ({{ids}}) AND state <> 'skipped' AND kind = 'measure'
+         ORDER BY jobs.id"
     ));
     select.fetch_for_ids(db, commits).await
 }
@@ -100,7 +103,7 @@ pub(crate) async fn recent_durations(db: &Connection, project: ProjectId, machin
     let select = query(
         "SELECT finished - started FROM jobs
          WHERE project = $1 AND machine = $2 AND state = 'done' AND started IS NOT NULL AND finished IS NOT NULL
-         ORDER BY finished DESC LIMIT 21",
+             AND kind = 'measure' ORDER BY finished DESC LIMIT 21",
     );
     select.bind(project).bind(machine).fetch_all(db).await
 }

@@ -13,6 +13,7 @@ impl FromRow for WorkerStatus {
             worker: row.read()?,
             meter: row.read()?,
             in_server: row.read()?,
+            explains: row.read()?,
             seen: row.read()?,
         })
     }
@@ -21,7 +22,8 @@ impl FromRow for WorkerStatus {
 /// Lists the workers by pool. Within a pool, the worker that was seen last comes first.
 pub(crate) async fn workers(db: &Connection, project: ProjectId) -> Result<Vec<WorkerStatus>> {
     let select = query(
-        "SELECT machine, name, meter, in_server, seen FROM workers WHERE project = $1 ORDER BY machine, seen DESC, name",
+        "SELECT machine, name, meter, in_server, explains, seen FROM workers WHERE project = $1
+         ORDER BY machine, seen DESC, name",
     );
     select.bind(project).fetch_all(db).await
 }
@@ -49,9 +51,11 @@ pub(crate) async fn last_seen(db: &Connection, project: ProjectId, worker: &Work
 
 pub(crate) async fn upsert_worker(db: &Connection, project: ProjectId, worker: &WorkerStatus) -> Result<()> {
     query(
-        "INSERT INTO workers (project, machine, name, meter, seen, in_server) VALUES ($1, $2, $3, $4, $5, $6)
+        "INSERT INTO workers (project, machine, name, meter, seen, in_server, explains)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT (project, machine, name)
-         DO UPDATE SET meter = excluded.meter, seen = excluded.seen, in_server = excluded.in_server",
+         DO UPDATE SET meter = excluded.meter, seen = excluded.seen, in_server = excluded.in_server,
+             explains = excluded.explains",
     )
     .bind(project)
     .bind(&worker.machine)
@@ -59,6 +63,7 @@ pub(crate) async fn upsert_worker(db: &Connection, project: ProjectId, worker: &
     .bind(&worker.meter)
     .bind(worker.seen)
     .bind(worker.in_server)
+    .bind(worker.explains)
     .execute(db)
     .await
 }

@@ -5,10 +5,10 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::drilldown::Drilldown;
-use crate::analysis::ir::{DiffRow, OUTSIDE};
-use crate::model::{ErrorCode, short_hash};
+use crate::analysis::output::{DiffRow, OUTSIDE};
+use crate::model::{ErrorCode, demangle, short_hash};
 use crate::report::words::count;
-use crate::tracker::artifacts::{self, ArtifactDifference};
+use crate::tracker::artifacts::{self, ArtifactDifference, FunctionDiff};
 use crate::tracker::comparisons;
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
@@ -78,7 +78,7 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
     let drilldown = Drilldown::load(&app, &context, &params).await?;
     let key = params.required("function")?;
     let artifacts = artifacts::artifact_pair(&app.tracker, &drilldown.pair, &drilldown.name).await?;
-    let (function, rows) =
+    let FunctionDiff { name: function, rows } =
         match artifacts::function_diff(&app.tracker, &drilldown.pair, &artifacts, key.clone()).await? {
             ArtifactDifference::Differs(Some(found)) => Ok(found),
             ArtifactDifference::Differs(None) => Err(format!("function: neither output has `{key}`")),

@@ -1,43 +1,17 @@
 //! `/{project}/output`: downloads an artifact.
 
-use std::io::{Cursor, Read};
-
-use axum::body::Body;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
-use futures_util::stream;
-use zstd::Decoder;
 
-use crate::tracker::artifacts;
 use crate::web::app::App;
+use crate::web::download::artifact_as_attachment;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::response::PageResult;
 use crate::web::params::Params;
 
-/// The memory that decompression needs, besides the compressed bytes.
-const DECODER_BYTES: usize = 3 << 20;
-const CHUNK_BYTES: u64 = 64 << 10;
-
-/// The artifact is sent as an attachment, so that a browser never shows a compiler's output as a page of this site.
 pub(in crate::web::pages) async fn download(
     State(app): State<App>,
     context: PageContext,
     params: Params,
 ) -> PageResult {
-    let compressed =
-        artifacts::compressed_artifact(&app.tracker, &context.project, &params.required("digest")?).await?;
-    let permit = app.download_budget.reserve(compressed.len() + DECODER_BYTES)?;
-    let decoder = Decoder::new(Cursor::new(compressed)).map_err(anyhow::Error::from)?;
-    // A chunk is decompressed only when the client is ready for it. The stream keeps the permit until it ends.
-    let chunks = stream::try_unfold((decoder, permit), |(mut decoder, permit)| async move {
-        let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
-        (&mut decoder).take(CHUNK_BYTES).read_to_end(&mut chunk)?;
-        if chunk.is_empty() {
-            return std::io::Result::Ok(None);
-        }
-        Ok(Some((chunk, (decoder, permit))))
-    });
-    let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, Body::from_stream(chunks)).into_response())
+    Ok(artifact_as_attachment(&app, &context.project, &params.required("digest")?).await?)
 }

@@ -5,12 +5,15 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::drilldown::Drilldown;
-use crate::analysis::ir::{ChangedFunction, function_key};
-use crate::model::{ArtifactKind, Catalog, Delta, Remark, Verdict, short_hash};
+use super::explanation::ExplanationTemplate;
+use super::functions::sizes;
+use crate::analysis::output::{ChangedFunctions, function_key};
+use crate::model::{ArtifactKind, Catalog, Delta, Remark, Verdict, demangle, short_hash};
 use crate::report::words;
 use crate::report::words::count;
-use crate::tracker::artifacts::{self, ArtifactDifference, ArtifactPair, ChangedFunctions};
+use crate::tracker::artifacts::{self, ArtifactDifference, ArtifactPair};
 use crate::tracker::comparisons::{self, FileMetrics};
+use crate::tracker::explanations;
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
 use crate::web::pages::prose::{Inline, split_code};
@@ -32,6 +35,8 @@ struct FileTemplate {
     functions: ArtifactDifference<ChangedFunctions>,
     remarks: ArtifactDifference<Vec<(Remark, i64)>>,
     command: Option<String>,
+    explanation_html: String,
+    has_profile: bool,
 }
 
 struct MetricRow {
@@ -113,14 +118,6 @@ impl FileTemplate {
     fn diff_link(&self, function: &str) -> String {
         format!("diff{}", self.drilldown.file_params().with("function", &function_key(function)).encode())
     }
-
-    fn size(&self, function: &ChangedFunction) -> String {
-        match function.lines {
-            [Some(old), Some(new)] => format!("{old} → {new} lines"),
-            [None, new] => format!("added, {}", count(new.unwrap_or(0), "line")),
-            [Some(old), None] => format!("removed, {}", count(old, "line")),
-        }
-    }
 }
 
 pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
@@ -135,8 +132,11 @@ pub(super) async fn show(app: &App, context: PageContext, drilldown: Drilldown) 
     let functions = artifacts::changed_functions(&app.tracker, pair, &artifacts).await?;
     let remarks = artifacts::moved_remarks(&app.tracker, pair, &artifacts).await?;
     let command = comparisons::reproduce_command(&app.tracker, pair, name);
-    render(StatusCode::OK, || {
+    let explanation = explanations::file_explanation(&app.tracker, pair, name).await?;
+    render(StatusCode::OK, move || {
         Ok(FileTemplate {
+            explanation_html: ExplanationTemplate::new(&context, &drilldown, &explanation).render()?,
+            has_profile: explanation.profile.is_some(),
             groups: MetricGroups::new(&metrics),
             context,
             drilldown,

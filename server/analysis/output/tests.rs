@@ -1,3 +1,4 @@
+use super::module::changed_functions;
 use super::*;
 
 const MODULE: &str = r#"; ModuleID = 'a'
@@ -125,4 +126,21 @@ fn a_function_is_listed_exactly_when_its_diff_has_a_change() {
         listed += usize::from(is_listed);
     }
     assert!((50..250).contains(&listed), "{listed}");
+}
+
+#[test]
+fn assembly_differs_in_its_instructions_and_not_in_its_labels_or_debug_information() {
+    let assembly = |first: u32, register: &str| {
+        let [a, b] = [first, first + 1];
+        format!(
+            "\t.text\n\t.globl f\nf:   # @f\n.LFB{a}:\n\t.loc 1 {a} 0\n\tjmp .L{a}\n.L{a}:\n\tret\n\t.size f, .-f\n\
+             g:\n.L{b}:\n\tincl %{register}\n\tjmp .L{b}\n\t.section .debug_info\n\t.long {a}\n"
+        )
+    };
+    assert_eq!(differences(&assembly(1, "eax"), &assembly(7, "eax")), [""; 0]);
+    let texts = [assembly(1, "eax"), assembly(7, "ecx")];
+    let [old, new] = texts.each_ref().map(|text| Output::read(text.as_bytes()).unwrap());
+    let functions = new.changes_since(&old).unwrap();
+    assert_eq!((functions.count, functions.changed.len(), functions.changed[0].name.as_str()), (2, 1, "g"));
+    assert_eq!(new.sizes(), [("f", 4), ("g", 4)].into());
 }

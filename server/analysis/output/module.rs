@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::assembly;
 use super::tokens::{is_space, split};
 use crate::model::{digest, limits};
 
@@ -19,6 +20,7 @@ pub(crate) struct ModuleText<'a> {
     definitions: HashMap<&'a str, Definition<'a>>,
     /// The names of the types, which start with `%` just as locals do.
     types: HashSet<&'a str>,
+    pub(super) is_assembly: bool,
 }
 
 pub(super) struct FunctionText<'a> {
@@ -113,7 +115,36 @@ impl<'a> FunctionText<'a> {
 
 impl<'a> ModuleText<'a> {
     pub(crate) fn read(text: &'a str) -> ModuleText<'a> {
-        let mut module = ModuleText { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new() };
+        let mut module = ModuleText::outline(text);
+        module.digest_definitions();
+        module
+    }
+
+    /// Only finds the functions, which is not enough to compare them.
+    pub(crate) fn outline(text: &'a str) -> ModuleText<'a> {
+        let is_assembly = assembly::is_assembly(text);
+        let mut module =
+            ModuleText { functions: Vec::new(), definitions: HashMap::new(), types: HashSet::new(), is_assembly };
+        if is_assembly {
+            module.add_symbols(text);
+        } else {
+            module.add_functions(text);
+        }
+        module
+    }
+
+    fn add_symbols(&mut self, text: &'a str) {
+        let mut outside = FunctionText::new(OUTSIDE, false);
+        for line in assembly::read(text) {
+            if let Some(name) = line.symbol.filter(|&name| self.functions.last().is_none_or(|last| last.name != name)) {
+                self.functions.push(FunctionText::new(name, false));
+            }
+            line.symbol.and(self.functions.last_mut()).unwrap_or(&mut outside).push(line.number, line.text);
+        }
+        self.functions.push(outside);
+    }
+
+    fn add_functions(&mut self, text: &'a str) {
         let mut outside = FunctionText::new(OUTSIDE, false);
         let mut open: Option<FunctionText> = None;
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !split(line).all(is_space)) {
@@ -124,16 +155,14 @@ impl<'a> ModuleText<'a> {
                 Some(function) => {
                     function.push(number, line);
                     if line.trim_end() == if function.is_machine { "..." } else { "}" } {
-                        module.functions.extend(open.take());
+                        self.functions.extend(open.take());
                     }
                 }
-                None if module.define(line) => {}
+                None if self.define(line) => {}
                 None => outside.push(number, line),
             }
         }
-        module.functions.extend(open.into_iter().chain([outside]));
-        module.digest_definitions();
-        module
+        self.functions.extend(open.into_iter().chain([outside]));
     }
 
     /// Records what a line outside the functions defines. Returns whether the line matters only where something refers
@@ -182,13 +211,19 @@ impl<'a> ModuleText<'a> {
         let mut tokens: Vec<IrToken> =
             split(line).map(|text| IrToken { text, role: self.role(text, is_machine) }).collect();
         tokens.pop_if(|last| is_space(last.text));
-        if !is_machine && let [label, IrToken { text: ":", .. }] = &mut tokens[..] {
+        if !is_machine
+            && !self.is_assembly
+            && let [label, IrToken { text: ":", .. }] = &mut tokens[..]
+        {
             label.role = TokenRole::Local { name: label.text };
         }
         tokens
     }
 
     fn role(&self, text: &'a str, is_machine: bool) -> TokenRole<'a> {
+        if self.is_assembly {
+            return assembly::label_within(text).map_or(TokenRole::Word, |name| TokenRole::Local { name });
+        }
         let name = text.strip_prefix('%');
         if is_machine && let Some(rest) = name.unwrap_or(text).strip_prefix("bb.") {
             let length = "bb.".len() + rest.find('.').unwrap_or(rest.len());
@@ -219,8 +254,10 @@ impl<'a> ModuleText<'a> {
         self.function(name).map_or(0, |function| function.bytes)
     }
 
-    pub(crate) fn function_count(&self) -> usize {
-        self.functions.len() - 1
+    /// The name of each function, with the number of its lines.
+    pub(crate) fn line_counts(&self) -> impl Iterator<Item = (&'a str, usize)> {
+        let functions = self.functions.iter().filter(|function| function.name != OUTSIDE);
+        functions.map(|function| (function.name, function.line_count()))
     }
 }
 
@@ -232,13 +269,22 @@ pub(crate) fn function_key(name: &str) -> String {
 
 pub(crate) struct ChangedFunction {
     pub name: String,
-    /// How many lines the function has on each side, or `None` on a side that lacks it.
-    pub lines: [Option<usize>; 2],
+    /// The function's lines or bytes on each side, or `None` on a side that lacks it.
+    pub sizes: [Option<usize>; 2],
+    /// The data in an object file has no diff.
+    pub has_diff: bool,
+}
+
+impl ChangedFunction {
+    pub(crate) fn growth(&self) -> i64 {
+        let [old, new] = self.sizes.map(|size| size.unwrap_or(0) as i64);
+        new.saturating_sub(old)
+    }
 }
 
 /// Lists the functions that differ. Those whose length changed most come first, and the lines outside functions come
 /// last.
-pub(crate) fn changed_functions(modules: [&ModuleText; 2]) -> Vec<ChangedFunction> {
+pub(super) fn changed_functions(modules: [&ModuleText; 2]) -> Vec<ChangedFunction> {
     let [old, new] = modules;
     let mut before: HashMap<&str, &FunctionText> =
         old.functions.iter().map(|function| (function.name, function)).collect();
@@ -248,14 +294,18 @@ pub(crate) fn changed_functions(modules: [&ModuleText; 2]) -> Vec<ChangedFunctio
         if earlier.is_none_or(|earlier| {
             earlier.rest != function.rest || old.fingerprint(earlier) != new.fingerprint(function)
         }) {
-            let lines = [earlier.map(FunctionText::line_count), Some(function.line_count())];
-            changed.push(ChangedFunction { name: function.name.into(), lines });
+            let sizes = [earlier.map(FunctionText::line_count), Some(function.line_count())];
+            changed.push(ChangedFunction { name: function.name.into(), sizes, has_diff: true });
         }
     }
     let gone = before.into_values();
-    changed.extend(gone.map(|gone| ChangedFunction { name: gone.name.into(), lines: [Some(gone.line_count()), None] }));
-    changed.sort_by_cached_key(|ChangedFunction { name, lines: [old, new] }| {
-        (name == OUTSIDE, std::cmp::Reverse(old.unwrap_or(0).abs_diff(new.unwrap_or(0))), name.clone())
+    changed.extend(gone.map(|gone| ChangedFunction {
+        name: gone.name.into(),
+        sizes: [Some(gone.line_count()), None],
+        has_diff: true,
+    }));
+    changed.sort_by_cached_key(|function| {
+        (function.name == OUTSIDE, std::cmp::Reverse(function.growth().abs()), function.name.clone())
     });
     changed
 }

@@ -1,4 +1,4 @@
-//! Describes the revisions of the clone that `optrack run` measures, and caches their checkouts between runs.
+//! Describes the revisions of the clone that a command measures, and caches their checkouts between runs.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -18,20 +18,20 @@ const SIDE_BRANCH: &str = "local";
 const BUILT: &str = ".git/optrack-built";
 const LOCK_POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(200);
 
-pub(super) struct LocalClone {
+pub(crate) struct LocalClone {
     pub repository: Repository,
     branch: String,
 }
 
-/// A checkout in the user's cache. No other `optrack run` uses the checkout while this value lives.
-pub(super) struct CachedCheckout {
+/// A checkout in the user's cache. No other command uses the checkout while this value lives.
+pub(crate) struct CachedCheckout {
     pub folder: PathBuf,
     _lock: File,
 }
 
 /// What a revision is built for. A side of a comparison must not contain stale files from another commit.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum CheckoutRole {
+pub(crate) enum CheckoutRole {
     Alone,
     New,
     Base,
@@ -41,7 +41,7 @@ pub(super) enum CheckoutRole {
 impl LocalClone {
     /// Returns the project's repository if it is on this machine. If it is remote, or if the current folder is one of
     /// its worktrees, returns the clone in the current folder.
-    pub(super) async fn find(project: &ProjectSettings) -> Result<LocalClone> {
+    pub(crate) async fn find(project: &ProjectSettings) -> Result<LocalClone> {
         let here = Repository::at(Path::new("."));
         let local = Repository::at(Path::new(&project.plan.repository));
         let store = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
@@ -55,7 +55,7 @@ impl LocalClone {
         Ok(LocalClone { repository: Repository::at(Path::new(&top)), branch })
     }
 
-    pub(super) async fn describe(&self, revision: &str) -> Result<Commit> {
+    pub(crate) async fn describe(&self, revision: &str) -> Result<Commit> {
         let hash = self.repository.resolve(revision).await?;
         let mut commit = self.repository.first_parents(&hash, 1).await?.pop().context("git log printed nothing")?;
         let mut branch = SIDE_BRANCH;
@@ -70,7 +70,7 @@ impl LocalClone {
     }
 
     /// Uncommitted edits get a name of their own, so that their values are never mistaken for the commit's values.
-    pub(super) async fn describe_working_tree(&self) -> Result<Commit> {
+    pub(crate) async fn describe_working_tree(&self) -> Result<Commit> {
         let head = self.describe("HEAD").await?;
         let edits =
             self.repository.run(&["diff", "--no-ext-diff", "--binary", "--submodule=diff", "HEAD", "--"]).await?;
@@ -98,7 +98,7 @@ impl LocalClone {
 
     /// Builds `commit` in one of the cached checkouts. With `may_skip`, an existing build of the commit is used as it
     /// is.
-    pub(super) async fn build(
+    pub(crate) async fn build(
         &self,
         harness: &Harness<'_>,
         plan: &Plan,
@@ -118,7 +118,7 @@ impl LocalClone {
         let lock = std::fs::create_dir_all(&home).and_then(|()| File::create(home.join(format!("{name}.lock"))));
         let lock = lock.with_context(|| format!("cannot write in {}", home.display()))?;
         while matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            (harness.progress)("waiting for another `optrack run`", 0, 0);
+            (harness.progress)("waiting for another optrack command", 0, 0);
             tokio::time::sleep(LOCK_POLL_INTERVAL).await;
         }
         let mut folder = home.join(name);

@@ -3,6 +3,7 @@
 
 mod profiling;
 pub(crate) mod reduce;
+mod touched;
 
 pub(crate) use profiling::profile_files;
 

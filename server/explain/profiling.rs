@@ -1,12 +1,12 @@
 //! Profiles two compilers on the same files.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use futures_util::future::try_join_all;
 use tokio::sync::Semaphore;
 
+use super::touched::{touched_inlined, touched_lines};
 use super::{SIDE_NAMES, Unexplainable};
 use crate::analysis::profile::ProfilePair;
 use crate::git::Repository;
@@ -45,11 +45,13 @@ pub(crate) async fn profile_files(
     } else {
         profile_inputs(harness, sides, names).await?
     };
-    let lines = old.nodes.iter().chain(&new.nodes).flat_map(|node| &node.lines);
-    let sources = Vec::from_iter(BTreeSet::from_iter(lines.map(|(source, _)| source.file.as_str())));
-    let changed_lines = repository.changed_lines(sides.map(|side| side.commit.hash.as_str()), &sources).await?;
+    let changed_lines = touched_lines(repository, sides, [&old, &new]).await?;
+    let checkout = sides[1].checkout.to_owned();
     let compare = move || {
-        let difference = ProfilePair::new([&old, &new]).difference(&changed_lines);
+        let mut difference = ProfilePair::new([&old, &new]).difference(&changed_lines);
+        for function in difference.functions.iter_mut().chain(&mut difference.touched) {
+            function.touched_inlined = touched_inlined(function, &checkout, &changed_lines[1]);
+        }
         Profiled { profiles: [old, new], difference }
     };
     Ok(tokio::task::spawn_blocking(compare).await?)

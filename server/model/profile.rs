@@ -45,6 +45,12 @@ pub(crate) struct SourceLine {
     pub line: u32,
 }
 
+impl SourceLine {
+    pub(crate) fn is_among(&self, changed: &ChangedLines) -> bool {
+        changed.get(&self.file).is_some_and(|ranges| ranges.iter().any(|range| range.contains(&self.line)))
+    }
+}
+
 /// What the name of all the code without symbols in one program or library starts with.
 pub(crate) const UNNAMED: &str = "(code without symbols";
 
@@ -117,15 +123,26 @@ pub(crate) struct FunctionChange {
     /// Its former name, and the functions that are counted here because one side has them inlined.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub includes: Vec<String>,
-    /// Where it is in the new commit.
+    /// Where it is in the new commit. For a touched function, this is its costliest touched line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceLine>,
-    /// Whether it executed a line that differs between the two commits.
+    /// Whether its source differs between the two commits, or that of a function which is inlined into it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub touched: bool,
+    /// The function that holds the touched line, if that function was inlined into this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub touched_inlined: Option<String>,
 }
 
 impl FunctionChange {
+    /// The name for a reader, who knows the source and not what was inlined.
+    pub(crate) fn label(&self) -> String {
+        match &self.touched_inlined {
+            Some(inlined) => format!("{inlined}, inlined into {}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
     pub(crate) fn gain(&self) -> i128 {
         i128::from(self.to) - i128::from(self.from)
     }

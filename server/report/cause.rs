@@ -51,7 +51,7 @@ pub(crate) fn sentences(cause: &Cause) -> Vec<String> {
     }];
     let functions = cause.functions.iter().take(NAMED_FUNCTIONS);
     let functions = Vec::from_iter(
-        functions.map(|function| format!("{:.NAME_CHARS$} ({})", function.name, signed(function.gain()))),
+        functions.map(|function| format!("{:.NAME_CHARS$} ({})", function.label(), signed(function.gain()))),
     );
     if !functions.is_empty() {
         sentences.push(format!("On it, the compiler's instructions differ most in {}.", functions.join(", ")));

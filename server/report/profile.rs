@@ -44,7 +44,7 @@ pub(crate) fn gains(function: &FunctionChange) -> [String; 2] {
 fn title(function: &FunctionChange) -> String {
     let place = function.source.iter().map(|source| format!("{}:{}", source.file, source.line));
     let notes = Vec::from_iter(place.chain(if function.touched { Some("touched".into()) } else { None }));
-    let name = shortened(&function.name, NAME_CHARS);
+    let name = shortened(&function.label(), NAME_CHARS);
     if notes.is_empty() { name } else { format!("{name} ({})", notes.join(", ")) }
 }
 

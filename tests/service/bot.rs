@@ -233,3 +233,38 @@ async fn an_announcement_that_github_has_no_commit_for_is_given_up() {
     eventually("the bot task has ended", finished).await;
     assert!(forge.state().writes.is_empty() && forge.state().faults.is_empty());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn explain_measures_the_pull_request_and_then_reduces_its_worst_file() {
+    let database = Database::sqlite();
+    let fixture = BotFixture::new(&database).await;
+    let head = fixture.push(2, r#"grep -q 9 "$1" && set -- "$@" 6"#, BEFORE);
+    let _worker = ChildProcess::start(&mut fixture.server.worker(fixture.toy.folder()));
+    fixture.post_comment(1, WRITER, "@optrack explain").await;
+    let result = fixture.wait_for_comment("The whole comparison").await;
+    let command = format!(
+        "optrack reduce {:.10} {head:.10} --config O2 --benchmark app --file main.c --stat size-file",
+        fixture.base
+    );
+    assert!(result.contains("The worst file in size-file is app/main.c") && result.contains(&command), "{result}");
+    let explained = fixture.wait_for_comment("An input of 1 line shows the same.").await;
+    assert!(explained.contains("[The file's page](<https://example.org/p/file?from="), "{explained}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_announcement_gains_the_reproducer_when_that_is_known() {
+    let toy = ToyProject::new();
+    let forge = MockForge::start("optrack-bot");
+    let database = Database::sqlite();
+    toy.replace_in_settings("explain = false", "github = 'group/cc'\nannounce = true\nwatch = { size-file = '20%' }");
+    toy.replace_in_settings("*.c\"", "*.txt\"");
+    toy.commit(1, "");
+    toy.commit(2, &format!("[ -s \"$1\" ] || {{ {}; }}", toy.pause()));
+    let server = start(&toy, &forge, &database);
+    let _worker = ChildProcess::start(&mut server.worker(toy.folder()));
+    let fixture = BotFixture { server, toy, forge, base: String::new() };
+    fixture.wait_for_comment("The worst file in size-file is lib/notes.txt").await;
+    fixture.toy.resume();
+    assert!(fixture.wait_for_comment("shows the same").await.contains("has caused a regression"));
+    assert_eq!(fixture.forge.state().comments.len(), 1);
+}

@@ -10,8 +10,11 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::c_compiler::{self, NO_CHECK, SLOW_CHECK};
+use crate::database::Database;
 use crate::demo::Demo;
-use crate::harness::{COMMAND_TIMEOUT, ChildProcess, WAIT_TIMEOUT, eventually, execute, optrack};
+use crate::explaining::cause_with;
+use crate::harness::{COMMAND_TIMEOUT, ChildProcess, Server, WAIT_TIMEOUT, eventually, execute, optrack};
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
      --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,1200";
@@ -19,7 +22,8 @@ const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --di
 struct Browser {
     client: Client,
     driver: ChildProcess,
-    _profile: TempDir,
+    /// The folder for the browser's profile and its downloads.
+    folder: TempDir,
 }
 
 /// Chromium is in its driver's process group, so a failed test leaves neither behind.
@@ -40,9 +44,16 @@ impl Browser {
             args.push("--no-sandbox".into());
         }
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities([("goog:chromeOptions".into(), json!({"args": args}))].into_iter().collect());
+        builder.capabilities(
+            [(
+                "goog:chromeOptions".into(),
+                json!({"args": args, "prefs": {"download.default_directory": profile.path()}}),
+            )]
+            .into_iter()
+            .collect(),
+        );
         let client = builder.connect(&format!("http://127.0.0.1:{}", port.trim_end_matches('.'))).await.unwrap();
-        Browser { client, driver, _profile: profile }
+        Browser { client, driver, folder: profile }
     }
 
     async fn wait_for(&self, locator: Locator<'_>) -> Element {
@@ -174,4 +185,30 @@ async fn a_newcomer_walks_to_a_diff_zooms_a_graph_and_triages_a_change() {
     };
     tokio::time::timeout(COMMAND_TIMEOUT, session).await.unwrap();
     running.interrupt();
+}
+
+#[tokio::test]
+#[ignore = "needs Chromium and valgrind"]
+async fn an_author_walks_from_the_changes_to_the_flame_graph_and_downloads_the_reproducer() {
+    let toy = c_compiler::project();
+    for check in [NO_CHECK, SLOW_CHECK] {
+        c_compiler::commit(&toy, false, check);
+    }
+    let database = Database::sqlite();
+    let server = Server::start_in(toy.folder(), &database, &["--meter", "cachegrind"]);
+    assert_eq!(cause_with(&server, "functions").await["functions"][0]["name"], "check");
+    cause_with(&server, "reproducer").await;
+    let session = async {
+        let browser = Browser::start().await;
+        browser.client.goto(&format!("{}/p/changes", server.url)).await.unwrap();
+        browser.expect(".cause", &["Cause: app/big.txt, most in check, reduced to 1 line"]).await;
+        browser.click(".cause a").await;
+        browser.expect("#profile tbody tr:first-child .tag", &["touched"]).await;
+        let frame = browser.find("#flame .gained.own").await;
+        assert!(frame.text().await.unwrap().ends_with(" check") && frame.rectangle().await.unwrap().2 > 600.0);
+        browser.follow("Download the reproducer").await;
+        let downloaded = || std::fs::read_to_string(browser.folder.path().join("reduced.txt")).unwrap_or_default();
+        eventually("the download ends", async || downloaded() == "a RARE line\n").await;
+    };
+    tokio::time::timeout(COMMAND_TIMEOUT, session).await.unwrap();
 }

@@ -105,6 +105,11 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
     let [_, free, charged] = last_three("NumTrees", "opt").await;
     assert!(charged < free, "{free}, {charged}");
 
+    let (explained, _) = demo.read_until("Serving until");
+    assert!(
+        explained.contains("instructions differ most in") || explained.contains("With valgrind installed"),
+        "{explained}"
+    );
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
     execute(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
     demo.interrupt();

@@ -7,7 +7,7 @@ use super::flame::{Frame, FrameTree};
 use super::functions::{Functions, by_function};
 use super::inlining::OwnCosts;
 use super::renames::find_renames;
-use crate::model::{ChangedLines, FunctionChange, Profile, ProfileDifference, ProfileNode, SourceLine, UNNAMED};
+use crate::model::{ChangedLines, FunctionChange, Profile, ProfileDifference, ProfileNode, UNNAMED};
 
 const LISTED_FUNCTIONS: usize = 50;
 const LISTED_TOUCHED: usize = 5;
@@ -53,12 +53,14 @@ impl<'a> ProfilePair<'a> {
         let costs = OwnCosts::new(sides, has_calls);
         let inlined = costs.fully_inlined(sides);
         let touched_line = |name: &str, side: usize| {
-            sides[side].get(name)?.lines.iter().copied().find(|source| is_changed(source, &changed_lines[side]))
+            let touched =
+                sides[side].get(name)?.lines.iter().filter(|(source, _)| source.is_among(&changed_lines[side]));
+            touched.max_by_key(|(_, instructions)| instructions).map(|(source, _)| source)
         };
         let mut changes = Vec::new();
         for (&name, &[from, to]) in costs.own.iter().filter(|(name, _)| !inlined.contains(*name)) {
             let callees = costs.included.get(name).into_iter().flatten().map(|&callee| callee.to_owned());
-            let first_line = || sides[1].get(name)?.lines.first().copied();
+            let first_line = || sides[1].get(name)?.lines.first().map(|(source, _)| source);
             let with_callees = sides.map(|side| side.get(name).map_or(0, |function| function.with_callees));
             changes.push(FunctionChange {
                 name: name.into(),
@@ -76,6 +78,7 @@ impl<'a> ProfilePair<'a> {
                     .collect(),
                 source: touched_line(name, 1).or_else(first_line).cloned(),
                 touched: touched_line(name, 0).or(touched_line(name, 1)).is_some(),
+                touched_inlined: None,
             });
         }
         let advice = advice_on_symbols(&changes);
@@ -104,10 +107,6 @@ impl<'a> ProfilePair<'a> {
         }
         tree.finish()
     }
-}
-
-fn is_changed(source: &SourceLine, changed: &ChangedLines) -> bool {
-    changed.get(&source.file).is_some_and(|ranges| ranges.iter().any(|range| range.contains(&source.line)))
 }
 
 /// Goes from the function to the caller whose calls of it differ most, and so on. The outermost caller comes first.

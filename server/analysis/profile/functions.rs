@@ -15,7 +15,7 @@ pub(super) struct FunctionCosts<'a> {
     pub own: u64,
     pub with_callees: u64,
     pub callers: BTreeMap<&'a str, Calls>,
-    pub lines: Vec<&'a SourceLine>,
+    pub lines: Vec<&'a (SourceLine, u64)>,
 }
 
 impl FunctionCosts<'_> {
@@ -46,7 +46,7 @@ pub(super) fn by_function<'a>(profile: &'a Profile, names: &'a [String]) -> Func
         }
         let function = functions.entry(name).or_default();
         function.own += node.own;
-        function.lines.extend(node.lines.iter().map(|(source, _)| source));
+        function.lines.extend(&node.lines);
         if !node.is_recursive {
             function.with_callees = function.with_callees.saturating_add(with_callees).min(all_instructions);
         }

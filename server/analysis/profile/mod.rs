@@ -4,6 +4,7 @@
 //! their number. `renames` and `inlining` move them back, so that only real differences remain.
 
 mod difference;
+mod enclosing;
 mod flame;
 mod functions;
 mod inlining;
@@ -12,4 +13,5 @@ mod renames;
 mod tests;
 
 pub(crate) use difference::ProfilePair;
+pub(crate) use enclosing::functions_in;
 pub(crate) use flame::Frame;

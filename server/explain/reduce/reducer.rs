@@ -53,7 +53,12 @@ impl<'a> Reducer<'a> {
     ) -> Result<Reducer<'a>> {
         let best = Reduced::new(&found.input, &found.observation);
         on_better(&best)?;
-        let observations = [(content_digest(&found.input), Arc::new(OnceCell::from(Some(found.observation))))].into();
+        let mut observations = HashMap::new();
+        // The empty input has been measured as the start-up, and so shows no effect.
+        if found.criterion.metric_name().is_some() {
+            observations.insert(content_digest(b""), Arc::new(OnceCell::from(None)));
+        }
+        observations.insert(content_digest(&found.input), Arc::new(OnceCell::from(Some(found.observation))));
         let state = Mutex::new(SearchState { best, threshold: found.threshold, observations });
         Ok(Reducer { executions, criterion: found.criterion, state, on_better })
     }

@@ -1,30 +1,10 @@
 // Conveniences for forms and tables. Every page works without them.
 
+import { download } from "./fetching.js";
+import "./view.js";
+
 /** How long a copy button shows whether it has worked. */
 const FEEDBACK_MILLISECONDS = 3000;
-
-/**
- * Hides the rows whose names lack the text. A matching benchmark keeps its files visible, and a matching file keeps
- * its benchmark visible.
- * @param {string} text
- */
-function filterRows(text) {
-  const search = text.trim().toLowerCase();
-  for (const body of document.querySelectorAll(".result tbody")) {
-    /** @type {HTMLTableRowElement | undefined} */
-    let benchmark;
-    let isBenchmarkFound = false;
-    for (const row of body.querySelectorAll("tr")) {
-      const isFound = row.cells[0]?.textContent.toLowerCase().includes(search) ?? false;
-      if (!row.classList.contains("file")) {
-        benchmark = row;
-        isBenchmarkFound = isFound;
-      }
-      row.hidden = !isFound && !isBenchmarkFound;
-      if (benchmark && isFound) benchmark.hidden = false;
-    }
-  }
-}
 
 /**
  * Makes a button that puts a text on the clipboard.
@@ -51,17 +31,6 @@ function copyButton(label, read) {
   return button;
 }
 
-/** @param {string} url */
-async function download(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
-
-document.addEventListener("input", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.matches("[data-filter]")) filterRows(target.value);
-});
-
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   if (target instanceof HTMLInputElement && target.dataset.all) {
@@ -83,7 +52,10 @@ for (const element of document.querySelectorAll("[data-scripted], [data-all]")) 
 // Browsers offer the clipboard only over HTTPS and on localhost.
 if (navigator.clipboard) {
   for (const link of document.querySelectorAll("a")) {
-    if (link.dataset.copy) link.replaceWith(copyButton(link.dataset.copy, () => download(link.href)));
+    if (!link.dataset.copy) continue;
+    // The link stays in the page, so that it follows the filter.
+    link.after(copyButton(link.dataset.copy, () => download(link.href)));
+    link.hidden = true;
   }
   for (const command of document.querySelectorAll("pre.command")) {
     command.after(copyButton("Copy", async () => command.textContent));

@@ -47,6 +47,11 @@ function describe([, , position, value], unit) {
   return `${figure}\n${hash.slice(0, SHORT_HASH_LENGTH)} ${date}\n${subject}`;
 }
 
+/** @param {PointerEvent} event */
+function markAt({ target }) {
+  return target instanceof Element ? target.closest(".mark-links a") : null;
+}
+
 class Graph {
   /**
    * @param {HTMLElement} figure
@@ -71,10 +76,14 @@ class Graph {
   }
 
   /**
-   * Returns the index of the nearest point. The height counts a little, so that a spike can be picked.
+   * Returns the index of the point whose mark is under the pointer, or else of the nearest point. The height counts a
+   * little, so that a spike can be picked.
    * @param {PointerEvent} event
    */
   nearest(event) {
+    const position = markAt(event)?.getAttribute("data-position");
+    const marked = this.points.findIndex((point) => String(point[2]) === position);
+    if (marked >= 0) return marked;
     const box = this.svg.getBoundingClientRect();
     const x = (event.clientX - box.left) / this.scale;
     const y = (event.clientY - box.top) / this.scale;
@@ -115,7 +124,8 @@ class Graph {
 
   /** @param {PointerEvent} event */
   press(event) {
-    if (event.button !== 0) return;
+    // A mark is a link to its own change.
+    if (event.button !== 0 || markAt(event)) return;
     this.start = { index: this.nearest(event), x: event.clientX };
     this.figure.setPointerCapture(event.pointerId);
   }

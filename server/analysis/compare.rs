@@ -6,12 +6,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::costs::steadiest;
+use super::moves::OverallMove;
 use super::pair::{AlignedRow, Pair, align};
 use super::programs::{unchecked_outputs, with_wrong_outputs_failed};
 use super::selection::{is_selected, metric_names_of};
 use super::table::{ShownCounts, table};
 use crate::model::{
-    CompareOptions, Comparison, ErrorCode, Failure, FailureState, Geomean, REMARKS, SIZE, Side, Stream, Unmatched,
+    CompareOptions, Comparison, ErrorCode, Failure, FailureState, REMARKS, SIZE, Side, Stream, Unmatched,
     abridged_list, limits, short_hash,
 };
 
@@ -88,8 +89,8 @@ pub(crate) fn compare(from: &str, to: &str, pairs: &[Pair], options: &CompareOpt
     Ok(comparison)
 }
 
-/// Compares only the geomean of one metric. Returns `None` if a side did not collect the metric.
-pub(crate) fn geomean(metric_name: &str, pair: &Pair) -> Option<Geomean> {
+/// Compares one metric, and sums up its table. Returns `None` if a side did not collect the metric.
+pub(crate) fn overall_move(metric_name: &str, pair: &Pair) -> Option<OverallMove> {
     let is_collected = [pair.from, pair.to].iter().all(|side| side.results.view(metric_name).is_collected());
     if !is_collected {
         return None;
@@ -97,7 +98,18 @@ pub(crate) fn geomean(metric_name: &str, pair: &Pair) -> Option<Geomean> {
     let marked = with_wrong_outputs_failed(pair);
     let pair = &pair.with_results(marked.as_ref());
     let rows = align(pair.from.results, pair.to.results);
-    Some(table(metric_name, pair, &rows, &CompareOptions::default(), ShownCounts::default(), false).geomean)
+    Some(OverallMove::of(&table(metric_name, pair, &rows, &CompareOptions::default(), ShownCounts::default(), false)))
+}
+
+/// Returns the failures that a whole comparison of the pair would list.
+pub(crate) fn failures(pair: &Pair) -> Vec<Failure> {
+    let marked = with_wrong_outputs_failed(pair);
+    let pair = &pair.with_results(marked.as_ref());
+    let mut comparison = Comparison::default();
+    if !pair.from.results.failures.is_empty() || !pair.to.results.failures.is_empty() {
+        record_failures_and_unmatched(pair, &align(pair.from.results, pair.to.results), &mut comparison);
+    }
+    comparison.failures
 }
 
 fn select_metrics<'a>(pairs: &[Pair<'a>], options: &CompareOptions) -> Result<Vec<&'a str>> {

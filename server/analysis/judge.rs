@@ -345,6 +345,23 @@ impl<'a> Judge<'a> {
         Some(self.verdict(Some(is_real), mean > Some(0.0)))
     }
 
+    /// The verdict on one benchmark's totals, whose earlier steps are `steps`. It is one of `shown` benchmarks.
+    pub(super) fn verdict_of_totals(&self, [old, new]: [f64; 2], step: f64, steps: &[f64], shown: usize) -> Verdict {
+        // History never flags a step below this many times the median step. Checking that first spares most rows a sort.
+        const LEAST_MEDIANS: f64 = 2.0;
+        let is_usual =
+            || steps.iter().filter(|other| LEAST_MEDIANS * other.abs() >= step.abs()).count() > steps.len() / 2;
+        let is_real = if self.metric.is_exact() {
+            Some(old != new)
+        } else if step.is_nan() || (self.assumed_sigma.is_none() && is_usual()) {
+            None
+        } else {
+            let context = RowContext { benchmarks: &[], share: 1.0, steps, shown };
+            self.judge(Difference { mean: step, rows: &[], context }).is_real
+        };
+        self.verdict(is_real, new > old)
+    }
+
     /// The geomean of `values`, whose benchmarks `context` names. `rows` are the same benchmarks, already judged.
     pub(super) fn geomean(&self, values: &[RowValues], rows: &[BenchmarkRow], context: RowContext) -> Geomean {
         let named = values.iter().zip(context.benchmarks).filter(|(sides, _)| sides.log_ratio().is_some());

@@ -53,7 +53,8 @@ impl RemoteFlags {
     }
 
     pub fn link(&self, path: &str) -> String {
-        format!("{}{path}", self.server.trim_end_matches('/'))
+        // A server with a public address sends whole URLs.
+        if path.starts_with('/') { format!("{}{path}", self.server.trim_end_matches('/')) } else { path.into() }
     }
 }
 

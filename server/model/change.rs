@@ -122,6 +122,10 @@ impl Change {
         self.kind.has_one_cause() && self.setup.contains_key(setup_key::TOOLCHAIN)
     }
 
+    pub(crate) fn has_regressed(&self) -> bool {
+        self.benchmarks.iter().any(|moved| moved.delta.verdict == Verdict::Regressed)
+    }
+
     pub(crate) fn exceeds(&self, minimum: Percent) -> bool {
         self.size() > minimum.0
     }

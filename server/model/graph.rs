@@ -27,6 +27,8 @@ pub(crate) struct Mark {
     /// The hashes of those commits.
     pub commits: [String; 2],
     pub kind: ChangeKind,
+    /// It is `None` for a rise from zero or a fall to zero.
     pub change: Option<f64>,
+    pub has_risen: bool,
     pub verdict: Verdict,
 }

@@ -142,7 +142,10 @@ pub(crate) struct ListedJob {
     pub position: Option<usize>,
     /// The estimated time until the job is done. It is null until the pool has finished other jobs.
     pub expected_seconds: Option<i64>,
-    /// The page that will show its result.
+    /// For a job that is done, the configs in which every file failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed_configs: Vec<String>,
+    /// The page that will show its result. It is a whole URL if the server has `--public-url`, and otherwise a path.
     pub link: String,
 }
 

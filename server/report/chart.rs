@@ -58,7 +58,11 @@ fn draw(metric_name: &str, bars: &[Bar], svg: &mut String) -> Result<()> {
         plot.draw_series([Rectangle::new([(0.0, top - 0.2), (bar.change, top - 0.8)], colour.filled())])?;
         let middle = index * ROW_HEIGHT + ROW_HEIGHT / 2;
         area.draw_text(&last_chars(bar.name), &label, (names_width - 8, middle))?;
-        area.draw_text(&words::percent(metric_name, Some(bar.change), bar.verdict), &label, (width - 2, middle))?;
+        area.draw_text(
+            &words::signed_percent(metric_name, Some(bar.change), bar.verdict),
+            &label,
+            (width - 2, middle),
+        )?;
     }
     plot.draw_series([PathElement::new([(0.0, 0.0), (0.0, -(bars.len() as f64))], NEUTRAL)])?;
     Ok(area.present()?)

@@ -81,11 +81,11 @@ fn rank(table: &Table, row: &BenchmarkRow) -> Rank {
 fn table_lines(table: &Table, has_one_stream: bool, scale: f64, lines: &mut Vec<CommentLine>) {
     let name = escape(&verdict::metric(table, has_one_stream));
     let geomean = table.geomean;
-    let change = signed_percent(table, geomean.change, geomean.verdict);
+    let change = signed_percent(&table.metric_name, geomean.change, geomean.verdict);
     let remark_text = remark(geomean.verdict, geomean.change);
     let notes = match (table.mismatched.is_empty(), table.is_counter()) {
-        (false, _) => words::table_notes(table),
-        (true, true) => words::counter_notes(table),
+        (false, _) => words::table_notes(table, words::Notation::Plain),
+        (true, true) => words::counter_notes(table, words::Notation::Plain),
         (true, false) => {
             let interval = words::interval(table)
                 .map(|interval| format!("Allowing for noise: {interval}{}.", words::after_rounds(table)));
@@ -101,12 +101,14 @@ fn table_lines(table: &Table, has_one_stream: bool, scale: f64, lines: &mut Vec<
     };
     let text = format!("| {name} | {change} | {remark_text} | {notes} |");
     lines.push(CommentLine { section, rank: own_rank, weight: weight(geomean.change, scale), text });
-    for (row, shown) in table.rows.iter().zip(words::lines(table).into_iter().filter(|line| !line.is_file)) {
+    for (row, shown) in
+        table.rows.iter().zip(words::lines(table, words::Notation::Plain).into_iter().filter(|line| !line.is_file))
+    {
         let delta = row.delta;
         let words::FormattedRow { from, to, .. } = &shown;
         let remark_text = if row.failed > 0 { &shown.remark } else { remark(delta.verdict, delta.change) };
         let change = if delta.change.is_some() {
-            signed_percent(table, delta.change, delta.verdict)
+            signed_percent(&table.metric_name, delta.change, delta.verdict)
         } else {
             shown.change.clone()
         };

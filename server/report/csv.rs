@@ -46,7 +46,7 @@ pub(super) fn render(comparison: &Comparison) -> Result<String> {
             }
         }
         let geomean = Delta { change: table.geomean.change, verdict: table.geomean.verdict, ..blank };
-        write(words::GEOMEAN, "", geomean, &words::table_notes(table).join(" "))?;
+        write(words::GEOMEAN, "", geomean, &words::table_notes(table, words::Notation::Plain).join(" "))?;
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }

@@ -38,6 +38,9 @@ pub(crate) struct Drawing {
     pub svg: String,
     /// The pixel of each of the graph's points.
     pub pixels: Vec<(i32, i32)>,
+    pub size: (i32, i32),
+    /// The horizontal position of each of the graph's marks.
+    pub mark_columns: Vec<i32>,
 }
 
 struct Scale {
@@ -118,7 +121,8 @@ pub(crate) fn graph(graph: &Graph, length: usize, commits: &HashMap<usize, Commi
         }
         area.present()?;
     }
-    Ok(Drawing { svg, pixels })
+    let mark_columns = graph.marks.iter().map(|mark| scale.x(mark.positions[1])).collect();
+    Ok(Drawing { svg, pixels, size: scale.size, mark_columns })
 }
 
 fn draw_axes(area: &Area, scale: &Scale, graph: &Graph, commits: &HashMap<usize, Commit>) -> Result<()> {
@@ -172,6 +176,6 @@ fn draw_mark(area: &Area, scale: &Scale, mark: &Mark) -> Result<()> {
     if mark.kind == ChangeKind::Drift {
         area.draw(&Rectangle::new([(start, 7), (x, 9)], colour.filled()))?;
     }
-    let (tip, base) = if mark.change.is_some_and(|change| change < 0.0) { (13, 4) } else { (3, 12) };
+    let (tip, base) = if mark.has_risen { (3, 12) } else { (13, 4) };
     Ok(area.draw(&Polygon::new([(x - 5, base), (x + 5, base), (x, tip)], colour))?)
 }

@@ -5,9 +5,10 @@ pub(crate) mod cause;
 mod chart;
 mod comment;
 mod csv;
+pub(crate) mod failures;
 pub(crate) mod flame;
 mod graph;
-mod markdown;
+pub(crate) mod markdown;
 pub(crate) mod overview;
 mod palette;
 mod passes;
@@ -22,7 +23,7 @@ pub(crate) use chart::chart;
 pub(crate) use comment::{full_comment, has_regression};
 pub(crate) use graph::graph;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
-pub(crate) use text::{grid, printable};
+pub(crate) use text::{grid, printable, without_colours};
 
 use crate::model::Comparison;
 

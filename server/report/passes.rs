@@ -76,7 +76,7 @@ pub(super) fn sentence(tables: &[&Table]) -> Option<String> {
             _ if is_on_one_side => (LEAST_SHARE, if old == 0.0 { "new" } else { "gone" }.into()),
             Verdict::Unchanged => continue,
             Verdict::Unknown => (LEAST_SHARE_IF_UNKNOWN, "noise unknown".into()),
-            _ => (LEAST_SHARE, signed_percent(table, Some(new / old - 1.0), verdict)),
+            _ => (LEAST_SHARE, signed_percent(&table.metric_name, Some(new / old - 1.0), verdict)),
         };
         if (new - old).abs() >= least_share * longest {
             passes.push((new - old, name, remark));

@@ -16,7 +16,11 @@ pub(super) fn render(comparison: &Comparison) -> String {
     let sides = format!("{lhs}: {old}\n{rhs}: {new}");
     blocks.push([vec![sides], words::warnings(comparison)].concat().join("\n"));
     for table in &comparison.tables {
-        blocks.push([vec![format!("Metric: {}", words::title(table))], words::table_notes(table)].concat().join("\n"));
+        blocks.push(
+            [vec![format!("Metric: {}", words::title(table))], words::table_notes(table, words::Notation::Plain)]
+                .concat()
+                .join("\n"),
+        );
         blocks.push(rows(table, comparison.labels()));
     }
     blocks.extend(counter_summary(&comparison.tables));
@@ -36,7 +40,7 @@ fn counter_summary(tables: &[Table]) -> Option<String> {
         vec![
             format!("{}{subject}", table.metric_name),
             words::GEOMEAN.into(),
-            words::geomean(table),
+            words::Notation::Plain.geomean(table),
             totals.unwrap_or_default(),
         ]
     };
@@ -46,11 +50,12 @@ fn counter_summary(tables: &[Table]) -> Option<String> {
 fn rows(table: &Table, labels: [&str; 2]) -> String {
     let [lhs, rhs] = labels;
     let mut rows = vec![["Program", lhs, rhs, "diff", ""].map(String::from).to_vec()];
-    for line in words::lines(table) {
+    for line in words::lines(table, words::Notation::Plain) {
         let indent = if line.is_file { "  " } else { "" };
         rows.push(vec![format!("{indent}{}", line.name), line.from, line.to, line.change, line.remark]);
     }
-    let geomean = [words::GEOMEAN, "", "", &words::geomean(table), words::remark(table.geomean.verdict)];
+    let geomean =
+        [words::GEOMEAN, "", "", &words::Notation::Plain.geomean(table), words::remark(table.geomean.verdict)];
     rows.push(geomean.map(String::from).to_vec());
     grid(rows, 1..4)
 }
@@ -71,4 +76,9 @@ pub(crate) fn grid(rows: Vec<Vec<String>>, numeric: std::ops::Range<usize>) -> S
 /// `text` without the control characters through which a compiler's output could drive a terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}
+
+/// `text` without the escape sequences that colour it in a terminal.
+pub(crate) fn without_colours(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::failures;
 use super::passes::PassWeights;
 use super::words::{self, signed_percent};
 use crate::model::{Comparison, Table, Verdict};
@@ -51,11 +52,11 @@ pub(super) fn sentence(comparison: &Comparison, gate: &Result<Vec<String>>) -> S
         let tables = measures().filter(|table| table.geomean.verdict == verdict && table.geomean.change.is_some());
         let size = |table| worsening(table).abs() * weights.of_table(table);
         let table = tables.max_by(|a, b| size(a).total_cmp(&size(b)))?;
-        Some((metric(table, has_one_stream), signed_percent(table, table.geomean.change, verdict)))
+        Some((metric(table, has_one_stream), signed_percent(&table.metric_name, table.geomean.change, verdict)))
     };
     let rows = |verdict| measures().flat_map(|table| &table.rows).filter(|row| row.delta.verdict == verdict).count();
     if comparison.new_failures().count() > 0 {
-        format!("Newly failing: {}.", words::count(comparison.new_failures().count(), "result"))
+        format!("Newly failing: {}.", failures::extent(comparison.new_failures()))
     } else if let Some((metric, change)) = largest(Verdict::Regressed) {
         format!("The geomean of {metric} regressed: {change}.")
     } else if rows(Verdict::Regressed) > 0 {
@@ -68,7 +69,7 @@ pub(super) fn sentence(comparison: &Comparison, gate: &Result<Vec<String>>) -> S
     } else if let Err(error) = gate {
         format!("No verdict: {error}.")
     } else if let Some(table) = without_verdict(comparison) {
-        let change = signed_percent(table, table.geomean.change, Verdict::Unknown);
+        let change = signed_percent(&table.metric_name, table.geomean.change, Verdict::Unknown);
         format!(
             "No verdict: the geomean of {} moved by {change}, and its noise is not known.",
             metric(table, has_one_stream)

@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 
 use crate::model::{
-    Basis, Catalog, Comparison, Delta, Failure, FailureState, MetricKind, PASS_TIME, Side, Stream, Table, Verdict,
-    abridged_list, short_hash,
+    Basis, Catalog, Comparison, CounterTotals, Delta, Failure, FailureState, MetricKind, PASS_TIME, Side, Stream,
+    Table, Verdict, abridged_list, short_hash,
 };
 
 pub(crate) const GEOMEAN: &str = "Geomean difference";
@@ -24,11 +24,34 @@ pub(crate) struct FormattedRow {
     pub remark: String,
 }
 
+/// How numbers are written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    /// As in LLVM's `compare.py`, which scripts can read.
+    Plain,
+    /// With grouped digits, and a `+` before a rise.
+    Grouped,
+}
+
+impl Notation {
+    pub(crate) fn percent(self, metric_name: &str, change: Option<f64>, verdict: Verdict) -> String {
+        match self {
+            Notation::Plain => percent(metric_name, change, verdict),
+            Notation::Grouped => signed_percent(metric_name, change, verdict),
+        }
+    }
+
+    pub(crate) fn geomean(self, table: &Table) -> String {
+        self.percent(&table.metric_name, table.geomean.change, table.geomean.verdict)
+    }
+}
+
 /// The rows of `table`, each benchmark followed by its files.
-pub(crate) fn lines(table: &Table) -> Vec<FormattedRow> {
+pub(crate) fn lines(table: &Table, notation: Notation) -> Vec<FormattedRow> {
     let decimals = decimals(table);
     let line = |name: &str, is_file: bool, delta: &Delta, failed: usize| {
         let value = |value: Option<f64>| match value {
+            Some(value) if notation == Notation::Grouped => grouped(value, decimals),
             // An integer is printed many times as fast.
             Some(value) if decimals == 0 && value.abs() < INTEGER_LIMIT => (value as i64).to_string(),
             Some(value) => format!("{value:.decimals$}"),
@@ -51,7 +74,8 @@ pub(crate) fn lines(table: &Table) -> Vec<FormattedRow> {
             to: value(delta.to),
             change: match (delta.from, delta.to) {
                 (Some(0.0), Some(to)) if to > 0.0 && table.metric_name.starts_with(PASS_TIME) => "new".into(),
-                _ => percent(&table.metric_name, delta.change, delta.verdict),
+                (Some(0.0), Some(to)) if to != 0.0 && notation == Notation::Grouped => "from 0".into(),
+                _ => notation.percent(&table.metric_name, delta.change, delta.verdict),
             },
             verdict: delta.verdict,
             remark,
@@ -68,7 +92,7 @@ pub(crate) fn lines(table: &Table) -> Vec<FormattedRow> {
 /// A number with its noun, as in `2 rows`. It takes a `Borrow`, because templates pass some numbers by reference.
 pub(crate) fn count(number: impl Borrow<usize>, noun: &str) -> String {
     let number = *number.borrow();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(number as f64, 0), if number == 1 { "" } else { "s" })
 }
 
 /// A number with a comma between its groups of three digits.
@@ -121,8 +145,8 @@ pub(crate) fn percent(metric_name: &str, change: Option<f64>, verdict: Verdict) 
 }
 
 /// Like [`percent`], with a `+` before a rise.
-pub(crate) fn signed_percent(table: &Table, change: Option<f64>, verdict: Verdict) -> String {
-    let text = percent(&table.metric_name, change, verdict);
+pub(crate) fn signed_percent(metric_name: &str, change: Option<f64>, verdict: Verdict) -> String {
+    let text = percent(metric_name, change, verdict);
     let reads_as_zero = text.chars().all(|c| "-0.%".contains(c));
     if reads_as_zero {
         text.trim_start_matches('-').into()
@@ -133,16 +157,16 @@ pub(crate) fn signed_percent(table: &Table, change: Option<f64>, verdict: Verdic
     }
 }
 
-pub(crate) fn geomean(table: &Table) -> String {
-    percent(&table.metric_name, table.geomean.change, table.geomean.verdict)
-}
-
 /// The range in which the geomean may lie, given its noise, as in `-0.2% to 0.9%`. It has enough digits to tell its two
 /// ends apart.
 pub(crate) fn interval(table: &Table) -> Option<String> {
     let [least, greatest] = table.geomean.interval?.map(|change| change * 100.0);
     let decimals = (1.0 - (greatest - least).log10().floor()).clamp(1.0, 9.0) as usize;
-    Some(format!("{least:.decimals$}% to {greatest:.decimals$}%"))
+    let [least, greatest] = [least, greatest].map(|end| {
+        let text = format!("{end:.decimals$}");
+        if text.chars().all(|c| "-0.".contains(c)) { text.trim_start_matches('-').into() } else { text }
+    });
+    Some(format!("{least}% to {greatest}%"))
 }
 
 /// The end of a sentence that gives an interval's precision and number of rounds. It is empty unless the interval comes
@@ -193,10 +217,18 @@ pub(crate) fn title(table: &Table) -> String {
     format!("{}{unit}, config {}", table.metric_name, subject(table))
 }
 
+/// A counter's old and new total.
+pub(crate) fn totals(totals: &CounterTotals, notation: Notation) -> [String; 2] {
+    [totals.from, totals.to].map(|total| match notation {
+        Notation::Plain => total.to_string(),
+        Notation::Grouped => grouped(total, decimals_for(&[total])),
+    })
+}
+
 /// What a counter's geomean does not show.
-pub(crate) fn counter_notes(table: &Table) -> Vec<String> {
+pub(crate) fn counter_notes(table: &Table, notation: Notation) -> Vec<String> {
     let Some(totals) = &table.totals else { return Vec::new() };
-    let mut notes = vec![format!("Total: {} → {}.", totals.from, totals.to)];
+    let mut notes = vec![format!("Total: {}.", self::totals(totals, notation).join(" → "))];
     for (names, what) in [(&totals.fell_to_zero, "Fell to zero"), (&totals.left_zero, "Rose from zero")] {
         if !names.is_empty() {
             notes.push(format!("{what}: {}.", abridged_list(names)));
@@ -210,7 +242,7 @@ pub(crate) fn is_noise(table: &Table) -> bool {
     table.geomean.verdict == Verdict::Unchanged && table.geomean.change.is_some_and(|change| change.abs() > 1e-12)
 }
 
-pub(crate) fn table_notes(table: &Table) -> Vec<String> {
+pub(crate) fn table_notes(table: &Table, notation: Notation) -> Vec<String> {
     let mut notes = Vec::new();
     if !table.mismatched.is_empty() {
         notes.push(format!("No verdict: the runs differ in {}.", table.mismatched.join(", ")));
@@ -230,7 +262,7 @@ pub(crate) fn table_notes(table: &Table) -> Vec<String> {
     if table.rows.iter().any(|row| row.delta.basis == Some(Basis::LastingStep)) {
         notes.push("These two runs alone would not show the step, but the runs around them do.".into());
     }
-    notes.extend(counter_notes(table));
+    notes.extend(counter_notes(table, notation));
     notes.extend(omissions(table));
     notes
 }

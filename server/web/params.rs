@@ -129,8 +129,9 @@ impl Params {
         Ok(CompareOptions { metric_names, details, aggregate, filter, shortest, declared, most_rows: None })
     }
 
-    pub(super) fn into_pairs(self) -> Vec<(String, String)> {
-        self.0
+    /// Returns the parameters that a form must keep in hidden fields, because it has no control for them.
+    pub(super) fn hidden_fields(&self, controlled: &[&str]) -> Vec<(String, String)> {
+        self.clone().without_any(controlled).0
     }
 
     pub(super) fn without_any(mut self, keys: &[&str]) -> Params {

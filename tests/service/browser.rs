@@ -1,106 +1,13 @@
-//! The demo in headless Chromium, scripts and all.
+//! The demo and an explanation in headless Chromium, scripts and all.
 
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-
-use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
-use fantoccini::elements::Element;
-use fantoccini::{Client, ClientBuilder, Locator};
-use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use fantoccini::Locator;
 
 use crate::c_compiler::{self, NO_CHECK, SLOW_CHECK};
+use crate::chromium::{Browser, within_deadline};
 use crate::database::Database;
 use crate::demo::Demo;
 use crate::explaining::cause_with;
-use crate::harness::{COMMAND_TIMEOUT, ChildProcess, Server, WAIT_TIMEOUT, eventually, execute, optrack};
-
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,1200";
-
-struct Browser {
-    client: Client,
-    driver: ChildProcess,
-    /// The folder for the browser's profile and its downloads.
-    folder: TempDir,
-}
-
-/// Chromium is in its driver's process group, so a failed test leaves neither behind.
-impl Drop for Browser {
-    fn drop(&mut self) {
-        self.driver.kill_group();
-    }
-}
-
-impl Browser {
-    async fn start() -> Browser {
-        let mut driver = ChildProcess::start(Command::new("chromedriver").arg("--port=0").process_group(0));
-        let port = driver.read_until("ChromeDriver was started successfully on port").1;
-        let profile = TempDir::new().unwrap();
-        let mut args = Vec::from_iter(FLAGS.split_whitespace().map(String::from));
-        args.push(format!("--user-data-dir={}", profile.path().display()));
-        if rustix::process::geteuid().is_root() {
-            args.push("--no-sandbox".into());
-        }
-        let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(
-            [(
-                "goog:chromeOptions".into(),
-                json!({"args": args, "prefs": {"download.default_directory": profile.path()}}),
-            )]
-            .into_iter()
-            .collect(),
-        );
-        let client = builder.connect(&format!("http://127.0.0.1:{}", port.trim_end_matches('.'))).await.unwrap();
-        Browser { client, driver, folder: profile }
-    }
-
-    async fn wait_for(&self, locator: Locator<'_>) -> Element {
-        self.client.wait().at_most(WAIT_TIMEOUT).for_element(locator).await.unwrap()
-    }
-
-    async fn find(&self, selector: &str) -> Element {
-        self.wait_for(Locator::Css(selector)).await
-    }
-
-    async fn click(&self, selector: &str) {
-        self.find(selector).await.click().await.unwrap();
-    }
-
-    async fn follow(&self, text: &str) {
-        self.wait_for(Locator::LinkText(text)).await.click().await.unwrap();
-    }
-
-    /// Returns the texts of the visible elements, or nothing until the page's scripts have run.
-    async fn texts(&self, selector: &str) -> Vec<String> {
-        const SCRIPT: &str =
-            "return document.readyState !== 'complete' ? [] : [...document.querySelectorAll(arguments[0])]
-            .filter((element) => element.checkVisibility()).map((element) => element.innerText.trim())";
-        let texts = self.client.execute(SCRIPT, vec![selector.into()]).await.unwrap_or(Value::Array(Vec::new()));
-        serde_json::from_value(texts).unwrap()
-    }
-
-    async fn expect(&self, selector: &str, expected: &[&str]) {
-        eventually(&format!("{selector} shows {expected:?}"), async || self.texts(selector).await == expected).await;
-    }
-
-    /// Moves the mouse to each of these distances from the first graph's middle, with its button down if `is_pressed`.
-    async fn point(&self, offsets: &[f64], is_pressed: bool) {
-        let figure = self.find("figure[tabindex]").await;
-        let button = MOUSE_BUTTON_LEFT;
-        let to = |&x: &f64| PointerAction::MoveToElement { element: figure.clone(), duration: None, x, y: 0.0 };
-        let mut actions = Vec::from_iter(offsets.iter().map(to));
-        if is_pressed {
-            actions.insert(1, PointerAction::Down { button });
-            actions.push(PointerAction::Up { button });
-        }
-        self.client
-            .perform_actions(actions.into_iter().fold(MouseActions::new("mouse".into()), InputSource::then))
-            .await
-            .unwrap();
-    }
-}
+use crate::harness::{Server, eventually, execute, optrack};
 
 async fn walk_to_a_diff(browser: &Browser, demo: &Demo) {
     browser.follow("demo").await;
@@ -175,7 +82,6 @@ async fn a_newcomer_walks_to_a_diff_zooms_a_graph_and_triages_a_change() {
     let mut running = demo.start();
     let history = running.read_until("History:").1;
     let token = running.read_until("Token:").1;
-    // The WebDriver client has no timeout of its own.
     let session = async {
         let browser = Browser::start().await;
         browser.client.goto(history.trim_end_matches("demo")).await.unwrap();
@@ -183,7 +89,7 @@ async fn a_newcomer_walks_to_a_diff_zooms_a_graph_and_triages_a_change() {
         zoom_a_graph(&browser).await;
         triage(&browser, &token).await;
     };
-    tokio::time::timeout(COMMAND_TIMEOUT, session).await.unwrap();
+    within_deadline(session).await;
     running.interrupt();
 }
 
@@ -201,7 +107,7 @@ async fn an_author_walks_from_the_changes_to_the_flame_graph_and_downloads_the_r
     let session = async {
         let browser = Browser::start().await;
         browser.client.goto(&format!("{}/p/changes", server.url)).await.unwrap();
-        browser.expect(".cause", &["Cause: app/big.txt, most in check, reduced to 1 line"]).await;
+        browser.expect(".cause", &["Cause: app/big.txt in O2, most in check, reduced to 1 line"]).await;
         browser.click(".cause a").await;
         browser.expect("#profile tbody tr:first-child .tag", &["touched"]).await;
         let frame = browser.find("#flame .gained.own").await;
@@ -210,5 +116,5 @@ async fn an_author_walks_from_the_changes_to_the_flame_graph_and_downloads_the_r
         let downloaded = || std::fs::read_to_string(browser.folder.path().join("reduced.txt")).unwrap_or_default();
         eventually("the download ends", async || downloaded() == "a RARE line\n").await;
     };
-    tokio::time::timeout(COMMAND_TIMEOUT, session).await.unwrap();
+    within_deadline(session).await;
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Page, Server, run};
+use crate::harness::{Page, Server, run, with_field};
 use crate::toy_compiler::ToyProject;
 
 on_both_databases!(the_history_is_searched_and_shows_branches, a_long_graph_keeps_its_spike_and_marks_its_change);
@@ -17,6 +17,11 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
         run(commit, json!({"size": index}))
     };
     server.submit((1..=90).map(commit).collect()).await;
+    let accented = json!({"hash": "y", "parent": "c090", "branch": "perf/y", "subject": "Größe", "author": "Émile"});
+    server.submit(run(accented, json!({"size": 1}))).await;
+    for search in ["éMILE", "GRÖßE"] {
+        assert_eq!(server.page(&format!("/p?branch=perf/y&q={search}")).await.texts("a.hash"), ["y"]);
+    }
     let on_branch = |hash, parent, size: u32| {
         run(json!({"hash": hash, "parent": parent, "branch": "perf/x"}), json!({"size": size}))
     };
@@ -31,7 +36,7 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
     assert_eq!(second.texts("a.hash"), ["c088", "c087"]);
     assert_eq!(second.texts(".pages a"), ["Newer commits", "Older commits"]);
 
-    assert_eq!(found.texts("[name=branch] option"), ["main", "perf/x"]);
+    assert_eq!(found.texts("[name=branch] option"), ["main", "perf/x", "perf/y"]);
     let branch = server.page("/p?branch=perf/x").await;
     assert_eq!(branch.texts("a.hash, td.number"), ["x2", "10.0%", "x1", "100.0%", "c050", "2.0%"]);
     assert_eq!(
@@ -137,4 +142,39 @@ async fn a_long_graph_keeps_its_spike_and_marks_its_change(database: &Database) 
     );
     assert_eq!(server.page("/p/graphs?last=1").await.texts("#span"), ["1 commit"]);
     assert!(server.page("/p/graphs?stat=none").await.texts(".notice")[0].contains("Choose another metric"));
+}
+
+#[tokio::test]
+async fn a_graph_finds_a_machines_own_config_and_marks_a_fall_to_zero() {
+    let database = Database::sqlite();
+    let server = Server::start(&database);
+    for (hash, count) in [("c1", 5), ("c2", 0)] {
+        for (config, machine) in [("O2", "x86"), ("neon", "arm")] {
+            let run = with_field(run(json!(hash), json!({"size": 1, "p.N": count})), "config", json!(config));
+            server.submit(with_field(run, "machine", json!(machine))).await;
+        }
+    }
+    server.wait_until_idle("c2").await;
+    let page = server.page("/p/graphs?stat=p.N&config=O2&machine=arm").await;
+    assert_eq!((page.status, page.texts("[name=config] [selected]")), (200, vec!["neon".into()]));
+    assert_eq!(page.texts(".marks a"), ["▼ to 0 c2"; 2]);
+}
+
+#[tokio::test]
+async fn a_comparison_says_why_the_list_of_changes_has_another_figure() {
+    let database = Database::sqlite();
+    let server = Server::start(&database);
+    let mut random = fastrand::Rng::with_seed(5);
+    let runs = (0..80).map(|index| {
+        let time = if index < 50 { 100.0 } else { 120.0 } + random.f64() * 2.0;
+        run(json!(format!("c{index:02}")), json!({"task-clock": time}))
+    });
+    server.submit(runs.collect()).await;
+    server.wait_until_idle("c79").await;
+    let list = server.page("/p/changes").await;
+    let figure = list.texts(".lead .remark")[0].replace("regressed ", "");
+    let comparison = server.page(&list.links(".lead a")[0]).await;
+    assert_ne!(comparison.texts(".result tfoot .number")[0], figure);
+    let reason = format!("The list of changes and the graphs give {figure}: that compares the levels of the runs");
+    assert!(comparison.texts(".result > p")[0].contains(&reason));
 }

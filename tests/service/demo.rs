@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::crawl::crawl;
 use crate::harness::{ChildProcess, Page, execute, fetch, optrack, optrack_at};
 
 /// The test that holds the lock may have to run the whole demo first.
@@ -110,6 +111,10 @@ async fn the_demo_leads_to_counters_that_differ_and_can_be_resumed() {
         explained.contains("instructions differ most in") || explained.contains("With valgrind installed"),
         "{explained}"
     );
+    let pages = crawl(&history, &["/demo/queue", "/demo-cc/queue"]).await;
+    for path in ["compare", "benchmark", "file", "diff", "graphs", "changes", "job", "commit"] {
+        assert!(pages.iter().any(|(url, _)| url.path() == format!("/demo/{path}")), "{path}");
+    }
     let second = ["demo", "--listen", "127.0.0.1:0", "--dir", "kept"];
     execute(optrack(&kept.folder).args(second)).assert_error("another optrack is working in");
     demo.interrupt();

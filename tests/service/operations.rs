@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
 use crate::harness::{
-    Page, Server, cookie_from, create_token, eventually, execute, fetch, http, http_without_redirects, optrack, run,
+    Page, Server, cookie_from, create_token, eventually, execute, fetch, http, http_without_redirects, optrack, pluck,
+    run,
 };
 use crate::toy_compiler::ToyProject;
 
@@ -113,6 +114,16 @@ async fn every_link_stays_under_the_prefix() {
     for page in ["p/compare", "p/graphs", "p/changes.atom", "p/file", "p/sign-in", "p/job", "static/style.css"] {
         assert!(paths.contains(&format!("/perf/track/{page}")), "{page}: {paths:?}");
     }
+    let get = async |path: &str| fetch(&format!("{}/perf/track/{path}", server.url)).await.1;
+    let json = async |path: &str| serde_json::from_str::<Value>(&get(path).await).unwrap();
+    assert_eq!(json("api/openapi.json").await["servers"][0]["url"], "https://example.org/perf/track");
+    let job_links = pluck(&json("api/v1/projects/p/jobs").await["jobs"], "link");
+    let mut links = Page::parse(200, &get("p/changes.atom").await).links("link");
+    links.extend(serde_json::from_value::<Vec<String>>(job_links).unwrap());
+    assert!(
+        links.len() > 4 && links.iter().all(|link| link.starts_with("https://example.org/perf/track/p/")),
+        "{links:?}"
+    );
     let style = || http().get(format!("{}/perf/track/static/style.css", server.url));
     let tag = style().send().await.unwrap().headers()["etag"].clone();
     assert_eq!(style().header("if-none-match", tag).send().await.unwrap().status(), 304);

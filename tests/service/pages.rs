@@ -1,15 +1,14 @@
 //! The pages, parsed as a browser would.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::json;
-use url::Url;
 
+use crate::crawl::crawl;
 use crate::database::Database;
-use crate::harness::{Page, Server, create_token, run};
+use crate::harness::{Server, create_token, run};
 
-/// Follows every link from the front page, once for each path and set of parameters.
 #[tokio::test]
 async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     let database = Database::sqlite();
@@ -25,19 +24,10 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     server.wait_until_idle(&markup("new")).await;
     assert_eq!(server.post_to("triage", json!({"commits": [markup("new")], "note": markup("note")})).await.0, 200);
 
-    let mut due = vec![Url::parse(&server.url).unwrap()];
-    let mut seen = BTreeSet::new();
     let mut texts = BTreeMap::new();
-    while let Some(url) = due.pop() {
-        let page = Page::fetch(url.as_str()).await;
-        assert_eq!((page.status, page.texts("b, script:not([src]), style, [style]").len()), (200, 0), "{url}");
+    for (url, page) in crawl(&server.url, &["/p"]).await {
+        assert_eq!(page.texts("b, script:not([src]), style, [style]").len(), 0, "{url}");
         *texts.entry(url.path().to_owned()).or_insert(String::new()) += &page.texts("body").concat();
-        for link in page.links("body a").iter().map(|link| url.join(link).unwrap()) {
-            let keys = BTreeSet::from_iter(link.query_pairs().map(|(key, _)| key.into_owned()));
-            if !keys.contains("format") && seen.insert((link.path().to_owned(), keys)) {
-                due.push(link);
-            }
-        }
     }
     for (path, fields) in [
         ("", "subject author config p.N"),
@@ -108,7 +98,10 @@ async fn the_trackers_links_lead_to_the_comparison() {
     assert_eq!(page.texts("#passes .metric"), ["p.N 4 → 5 changed"]);
     create_token(&database, "second");
     assert_eq!(server.page("/").await.links("li a"), ["/p", "/second"]);
-    assert_eq!(server.page(link).await.status, 422);
+    assert_eq!(server.page(link).await.texts("h1"), page.texts("h1"));
+    assert_eq!(server.page("/compare.php?from=ccc&to=ddd").await.status, 404);
+    let other_metric = server.page("/compare.php?from=aaa&to=bbb&stat=cycles").await;
+    assert_eq!(other_metric.texts(".notice"), ["Neither side has cycles, so this page shows size-text."]);
     assert_eq!(server.page(&format!("{link}&project=p")).await.status, 200);
     assert_eq!(server.page(&format!("{link}&project=/example.org")).await.status, 404);
 }

@@ -218,3 +218,25 @@ async fn an_unreachable_repository_is_shown_and_outlasted() {
     server.wait_until_idle(&hash).await;
     eventually("it is forgotten", async || notices().await.is_empty()).await;
 }
+
+#[tokio::test]
+async fn a_job_is_not_plainly_done_if_every_file_failed_and_a_retry_has_no_old_log() {
+    let toy = ToyProject::new();
+    let database = Database::sqlite();
+    let crashing = toy.commit(1, "exit 3");
+    let mut server = Server::start_in(toy.folder(), &database, &[]);
+    server.wait_until_idle(&crashing).await;
+    assert_eq!(server.jobs("done").await[0]["failed_configs"], json!(["O2"]));
+    assert_eq!(server.page("/p/queue").await.texts("#jobs .state .regressed"), ["every file failed in O2"]);
+
+    toy.write("repo/build.sh", "echo no such header; exit 1");
+    let broken = toy.commit(1, "");
+    server.wait_until_idle(&broken).await;
+    let id = server.get("jobs").await["jobs"][0]["id"].take();
+    let page = format!("/p/job?id={id}");
+    assert!(server.page(&page).await.texts("main > .log")[0].contains("no such header"));
+    server.process.interrupt();
+    server.restart(toy.folder(), &database, &NO_WORKER);
+    assert_eq!(server.post_to(&format!("jobs/{id}/retry"), Value::Null).await.0, 200);
+    assert!(!server.page(&page).await.texts("main")[0].contains("no such header"));
+}

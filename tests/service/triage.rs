@@ -1,5 +1,6 @@
 //! The list of changes by commit: its order, its feed, and setting a state and a note by form and by API.
 
+use std::ops::Range;
 use std::path::Path;
 
 use reqwest::Response;
@@ -135,32 +136,29 @@ async fn watched_regressions_come_first_the_largest_ahead() {
     assert_eq!(leads("?watched=1").await.len(), 3);
 }
 
+/// Submits this part of a history whose time creeps up, and returns the commit where the drift now ends.
+pub async fn grow_a_drift(server: &Server, commits: Range<usize>) -> String {
+    let mut random = fastrand::Rng::with_seed(6);
+    let runs = (0..commits.end).map(|index| {
+        let time = 100.0 + index.saturating_sub(100) as f64 / 100.0 + random.f64();
+        run(json!(format!("c{index:03}")), json!({"task-clock": time}))
+    });
+    server.submit(Vec::from_iter(runs).split_off(commits.start).into()).await;
+    server.wait_until_idle(&format!("c{:03}", commits.end - 1)).await;
+    let list = server.get("changes").await;
+    let drift = list["changes"].as_array().unwrap().iter().rfind(|change| change["kind"] == "drift").unwrap();
+    drift["to"].as_str().unwrap().into()
+}
+
 #[tokio::test]
 async fn a_drift_keeps_its_triage_as_it_grows() {
     let database = Database::sqlite();
     let server = Server::start(&database);
-    let mut random = fastrand::Rng::with_seed(6);
-    let mut runs = (0..520_u32).map(|index| {
-        let time = 100.0 + f64::from(index.saturating_sub(100)) / 100.0 + random.f64();
-        run(json!(format!("c{index:03}")), json!({"task-clock": time}))
-    });
-    let mut grow = async |count: usize, head: &str| {
-        server.submit(runs.by_ref().take(count).collect()).await;
-        server.wait_until_idle(head).await;
-        server.get("changes").await["changes"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .rfind(|change| change["kind"] == "drift")
-            .unwrap()["to"]
-            .clone()
-    };
-    let end = grow(380, "c379").await;
+    let end = grow_a_drift(&server, 0..380).await;
     server.post_to("triage", json!({"commits": [end], "state": "expected"})).await;
-    let later = grow(140, "c519").await;
+    let later = grow_a_drift(&server, 380..520).await;
     assert_ne!(later, end);
-    assert_eq!(
-        states(&server.page("/p/changes?state=expected").await),
-        [format!("{} expected", later.as_str().unwrap())]
-    );
+    assert_eq!(states(&server.page("/p/changes?state=expected").await), [format!("{later} expected")]);
+    server.post_to("triage", json!({"commits": [later], "note": "More passes"})).await;
+    assert_eq!(states(&server.page("/p/changes?state=expected").await), [format!("{later} expected More passes")]);
 }

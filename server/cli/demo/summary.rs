@@ -61,7 +61,7 @@ fn cell(table: &Table) -> String {
     let verdict = table.geomean.verdict;
     let is_exact = table.totals.is_some() || table.geomean.basis == Some(Basis::Exact);
     let change = if verdict.moved() || is_exact {
-        words::signed_percent(table, table.geomean.change, verdict)
+        words::signed_percent(&table.metric_name, table.geomean.change, verdict)
     } else {
         "~".into()
     };

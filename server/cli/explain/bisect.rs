@@ -115,7 +115,7 @@ impl Target {
             (Some((table, row)), None) => {
                 let change = match (row.delta.change, row.delta.to) {
                     (None, Some(to)) => format!("0 → {to}"),
-                    (change, _) => words::signed_percent(table, change, row.delta.verdict),
+                    (change, _) => words::signed_percent(&table.metric_name, change, row.delta.verdict),
                 };
                 format!("{} of {benchmark} in {stream}: {change}", table.metric_name)
             }

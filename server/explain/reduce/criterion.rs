@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::effect::{EffectScale, Threshold};
 use super::executions::{Executions, KeptMetric};
-use super::failure::signature;
+use crate::analysis::failure::signature;
 use crate::explain::Unexplainable;
 use crate::measure::has_valgrind;
 use crate::model::{Catalog, INSTRUCTIONS, Percent};

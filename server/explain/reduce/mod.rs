@@ -7,7 +7,6 @@ mod criterion;
 mod cuts;
 mod effect;
 mod executions;
-mod failure;
 pub(crate) mod handover;
 mod includes;
 mod reducer;

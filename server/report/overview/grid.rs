@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::{self, OverviewColumn};
 use crate::model::{Basis, Comparison, Delta, MetricKind, PASS_TIME, Table, Verdict, abridged_list};
+use crate::report::passes;
 use crate::report::words::{self, signed_percent};
-use crate::report::{passes, summary};
 
 /// With more benchmarks than this, the table would not fit a screen.
 const MOST_ROWS: usize = 20;
@@ -42,7 +42,9 @@ fn cell(table: &Table, delta: Option<&Delta>, has_failed: bool) -> GridCell {
         Some((from, to, _)) if from == to => "=".into(),
         Some(_) if verdict == Verdict::Unchanged => "~".into(),
         Some((from, to, change)) if table.is_counter() || change.is_none() => format!("{from} → {to}"),
-        Some((.., change)) => signed_percent(table, change, verdict) + if verdict.moved() { "" } else { "?" },
+        Some((.., change)) => {
+            signed_percent(&table.metric_name, change, verdict) + if verdict.moved() { "" } else { "?" }
+        }
     };
     GridCell { text, has_regressed: verdict == Verdict::Regressed }
 }
@@ -50,7 +52,7 @@ fn cell(table: &Table, delta: Option<&Delta>, has_failed: bool) -> GridCell {
 fn geomean_cell(table: &Table) -> GridCell {
     let geomean = table.geomean;
     let decimals = if table.kind == MetricKind::Events { 2 } else { 1 };
-    let change = signed_percent(table, geomean.change, geomean.verdict);
+    let change = signed_percent(&table.metric_name, geomean.change, geomean.verdict);
     let with_interval = match table.precision() {
         Some(precision) => format!("{change} ±{:.decimals$}%", precision * 100.0),
         None => change,
@@ -109,7 +111,7 @@ fn notes(tables: &[&Table], columns: &[OverviewColumn], hidden_rows: usize) -> V
     }
     notes.extend(passes::sentence(tables));
     let is_hidden = |table: &&&Table| !columns.iter().any(|column| std::ptr::eq(column.table, **table));
-    let moved = tables.iter().filter(is_hidden).filter(|table| summary::has_moved(table));
+    let moved = tables.iter().filter(is_hidden).filter(|table| table.severity().has_moved());
     let (counters, others): (Vec<&&Table>, Vec<_>) = moved.partition(|table| table.is_counter());
     let others = others.iter().map(|table| table.metric_name.clone()).filter(|name| !name.starts_with(PASS_TIME));
     let mut names = Vec::from_iter(others);

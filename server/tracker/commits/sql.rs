@@ -112,12 +112,23 @@ pub(crate) async fn earlier_on_branch(db: &Connection, commit: CommitId) -> Resu
 
 /// Finds the commits whose hash starts with `text`, or whose subject or author holds it, in any letter case.
 pub(crate) async fn search(db: &Connection, project: ProjectId, text: &str) -> Result<Vec<CommitId>> {
+    // SQLite's `LOWER` knows only ASCII, so the query looks for the longest ASCII part, and the rest is checked here.
+    let part = text.split(|c: char| !c.is_ascii()).max_by_key(|part| part.len()).unwrap_or_default();
+    let literal = part.to_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
     let select = query(
-        "SELECT id FROM commits WHERE project = $1 AND (LOWER(hash) LIKE LOWER($2) ESCAPE '!'
-             OR LOWER(subject) LIKE LOWER($3) ESCAPE '!' OR LOWER(author) LIKE LOWER($3) ESCAPE '!')",
+        "SELECT id, hash, COALESCE(subject, ''), COALESCE(author, '') FROM commits
+         WHERE project = $1 AND (LOWER(hash) LIKE $2 ESCAPE '!'
+             OR LOWER(subject) LIKE $2 ESCAPE '!' OR LOWER(author) LIKE $2 ESCAPE '!')",
     );
-    let literal = text.replace('!', "!!").replace('%', "!%").replace('_', "!_");
-    select.bind(project).bind(format!("{literal}%")).bind(format!("%{literal}%")).fetch_all(db).await
+    let candidates: Vec<(CommitId, String, String, String)> =
+        select.bind(project).bind(format!("%{literal}%")).fetch_all(db).await?;
+    // Going through the upper case makes the two forms of a Greek sigma equal.
+    let fold = |text: &str| String::from_iter(text.to_uppercase().chars().flat_map(char::to_lowercase));
+    let text = fold(text);
+    let found = candidates.into_iter().filter(|(_, hash, subject, author)| {
+        fold(subject).contains(&text) || fold(author).contains(&text) || fold(hash).starts_with(&text)
+    });
+    Ok(found.map(|(id, ..)| id).collect())
 }
 
 /// Lists the branches besides `tracked` that commits are on, the latest first.

@@ -7,14 +7,17 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::rules::{end_of_noise_history, latest_rounds};
+use super::run_pair::RunPair;
 use super::selection::{CompareQuery, SelectedRuns, select_runs};
 use crate::analysis::{self, NoiseHistory, Pair};
 use crate::db::blob::results::PackedTotals;
-use crate::model::{Aggregate, Catalog, ChangeKind, CompareOptions, Comparison, Results, RunId, RunStatus, limits};
+use crate::model::{
+    Aggregate, Catalog, Change, ChangeKind, CompareOptions, Comparison, Results, RunId, RunStatus, Table, limits,
+};
 use crate::tracker::changes::{self, StoredChange};
-use crate::tracker::commits;
 use crate::tracker::context::{Tracker, compute};
 use crate::tracker::runs::{self, Detail, RunHeader, RunLayout};
+use crate::tracker::{commits, projects};
 
 pub(crate) struct LoadedComparison {
     pub(in crate::tracker) selected: SelectedRuns,
@@ -25,8 +28,8 @@ pub(crate) struct LoadedComparison {
     /// For each pair, the earlier runs that its noise is estimated from.
     noise_windows: Vec<Vec<RunId>>,
     earlier_totals: FxHashMap<RunId, PackedTotals>,
-    /// The steps that were detected between the two commits.
-    steps: Vec<StoredChange>,
+    /// The changes that were detected between the two commits.
+    detected: Vec<StoredChange>,
     /// The project's catalog, with the reader's declarations on top.
     catalog: Arc<Catalog>,
 }
@@ -46,6 +49,16 @@ impl LoadedComparison {
         let mut names = self.metric_names();
         names.sort_by_key(|name| !steadiest.contains(name.as_str()));
         names
+    }
+
+    /// Returns the entry that the list of changes has for this table, if it has one.
+    pub(crate) fn listed_change(&self, table: &Table) -> Option<&Change> {
+        let is_of_table = |stored: &&StoredChange| {
+            stored.change.metric_name == table.metric_name
+                && stored.stream == table.stream()
+                && table.from_config.is_none()
+        };
+        self.detected.iter().find(is_of_table).map(|stored| &stored.change)
     }
 
     /// Whether the files of the two runs must be read, or their stored totals are enough.
@@ -68,6 +81,12 @@ pub(crate) async fn compare(tracker: &Tracker, project: &str, query: &CompareQue
     judge(tracker, loaded, query.options.clone()).await
 }
 
+/// Returns the metric that a page shows of these runs unless it is asked for another.
+pub(crate) async fn default_metric_of(tracker: &Tracker, project: &str, pair: &RunPair) -> Result<Option<String>> {
+    let loaded = load_comparison(tracker, project, &pair.query(CompareOptions::default()), &[]).await?;
+    Ok(projects::default_metric(tracker, project, &loaded.steadiest_first()).map(String::from))
+}
+
 /// The result can be judged in the metrics that `patterns` select, or in all if there are no patterns.
 pub(crate) async fn load_comparison(
     tracker: &Tracker,
@@ -88,11 +107,10 @@ pub(crate) async fn load_comparison(
     };
 
     let both_commits = [from.id, to.id];
-    let (paired, mut steps) = tokio::try_join!(
+    let (paired, detected) = tokio::try_join!(
         runs::headers_with_status(tracker.reader(), &both_commits, &[RunStatus::Paired], None),
         changes::sql::between(tracker.reader(), from.id, to.id)
     )?;
-    steps.retain(|stored| stored.change.kind == ChangeKind::Step);
     for pair in pairs.iter_mut() {
         if let Some(rounds) = latest_rounds(&pair[0], &pair[1], &paired) {
             *pair = rounds;
@@ -109,7 +127,15 @@ pub(crate) async fn load_comparison(
     for results in totals.values_mut() {
         results.catalog = catalog.clone();
     }
-    Ok(Arc::new(LoadedComparison { selected, hashes_between, totals, noise_windows, earlier_totals, steps, catalog }))
+    Ok(Arc::new(LoadedComparison {
+        selected,
+        hashes_between,
+        totals,
+        noise_windows,
+        earlier_totals,
+        detected,
+        catalog,
+    }))
 }
 
 pub(crate) async fn judge(
@@ -146,7 +172,9 @@ pub(crate) async fn judge(
                 totals: window.iter().filter_map(|id| Some(loaded.earlier_totals.get(id)? as _)).collect(),
                 files: window.iter().filter_map(|id| Some(earlier_files.get(id)? as _)).collect(),
             };
-            let steps = loaded.steps.iter().filter(|step| step.stream == *old.stream && step.stream == *new.stream);
+            let steps = loaded.detected.iter().filter(|step| {
+                step.change.kind == ChangeKind::Step && step.stream == *old.stream && step.stream == *new.stream
+            });
             let listed = steps.map(|step| &step.change).collect();
             compared.push(Pair { from: old.with_results(results), to: new.with_results(results), history, listed });
         }

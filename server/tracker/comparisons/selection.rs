@@ -23,11 +23,15 @@ pub(crate) struct CompareQuery {
     pub options: CompareOptions,
 }
 
-/// This is attached to the API error about a commit without runs, so that a page can show why the commit has none.
+/// This is attached to the API error when there is no comparison as yet, so that a page can show what there is.
 #[derive(Debug, thiserror::Error)]
-#[error("{hash} has no runs")]
-pub(crate) struct Unmeasured {
-    pub hash: String,
+pub(crate) enum NothingToCompare {
+    #[error("{hash} has no runs")]
+    Unmeasured { hash: String },
+    #[error("{hash} has no base")]
+    NoBase { hash: String },
+    #[error("there are no runs")]
+    NoRuns,
 }
 
 pub(crate) struct SelectedRuns {
@@ -73,7 +77,9 @@ async fn newest_measured(tracker: &Tracker, mainline: &Mainline, query: &Compare
     let is_selected = |run: &RunHeader| run.stream.is_selected(&query.to_config, &query.machine);
     match runs::last_measured(tracker, mainline, &is_selected).await? {
         Some(commit) => commits::commit_by_id(tracker.reader(), commit).await,
-        None => Err(ErrorCode::NotFound.with_message("to: no commit of the tracked branch is measured yet")),
+        None => Err(ErrorCode::NotFound
+            .with_message("to: no commit of the tracked branch is measured yet")
+            .context(NothingToCompare::NoRuns)),
     }
 }
 
@@ -95,10 +101,12 @@ async fn default_base(
     let can_be_base = |run: &RunHeader| new.iter().any(|new| run.can_be_base_of(new));
     match runs::last_measured(tracker, &base_candidates(&ancestry, mainline), &can_be_base).await? {
         Some(base) => commits::commit_by_id(tracker.reader(), base).await,
-        None => Err(ErrorCode::NotFound.with_message(format!(
-            "from: no ancestor of {} is measured; name the commit to compare it with",
-            short_hash(&commit.commit.hash)
-        ))),
+        None => Err(ErrorCode::NotFound
+            .with_message(format!(
+                "from: no ancestor of {} is measured; name the commit to compare it with",
+                short_hash(&commit.commit.hash)
+            ))
+            .context(NothingToCompare::NoBase { hash: commit.commit.hash.clone() })),
     }
 }
 
@@ -127,5 +135,5 @@ async fn runs_of(
         None => "no job was queued for it".into(),
     };
     let error = ErrorCode::NotFound.with_message(format!("{hash} is not measured: {reason}"));
-    Err(error.context(Unmeasured { hash: commit.commit.hash.clone() }))
+    Err(error.context(NothingToCompare::Unmeasured { hash: commit.commit.hash.clone() }))
 }

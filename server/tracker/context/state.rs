@@ -98,6 +98,11 @@ impl Tracker {
         Some(format!("{}{path}", self.options.public_url.as_ref()?.as_str().trim_end_matches('/')))
     }
 
+    /// Returns the whole URL of a path if the server has a public address, and otherwise the path.
+    pub(crate) fn link(&self, path: String) -> String {
+        self.public_link(&path).unwrap_or(path)
+    }
+
     pub(crate) async fn close(&self) {
         self.db.close().await;
     }

@@ -41,7 +41,6 @@ fn describe(
 ) -> KnownCause {
     let StoredExplanation { key, hashes, explanation } = stored;
     let commits = hashes.each_ref().map(String::as_str);
-    let link = |path: String| tracker.public_link(&path).unwrap_or(path);
     let reproducer = explanation.reproducer.filter(|reproducer| stored_digests.contains(&reproducer.digest));
     let mut functions = explanation.profile.map(|profile| profile.functions).unwrap_or_default();
     functions.truncate(FUNCTIONS);
@@ -52,9 +51,9 @@ fn describe(
         functions,
         reproducer: reproducer
             .as_ref()
-            .map(|found| link(format!("/api/v1/projects/{project}/reproducers/{}", found.digest))),
+            .map(|found| tracker.link(format!("/api/v1/projects/{project}/reproducers/{}", found.digest))),
         reproducer_lines: reproducer.map(|found| found.lines),
-        link: Some(link(format!("/{project}{}", key.subject.page(commits, &key.machine)))),
+        link: Some(tracker.link(format!("/{project}{}", key.subject.page(commits, &key.machine)))),
         command: if has_command {
             command(commits, &key.subject, comparisons::settings_flags(tracker, project))
         } else {

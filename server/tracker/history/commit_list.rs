@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::model::{Commit, CommitId, Job, JobState, Results, RowName, RunStatus, Setup, Stream};
+use crate::model::{
+    ApiError, Commit, CommitId, Failure, FailureState, Job, JobState, Results, RunStatus, Setup, Stream,
+};
 use crate::protocol::{CommitList, ListedCommit};
 use crate::tracker::context::Tracker;
 use crate::tracker::runs::{self, Detail, RunHeader};
@@ -17,6 +19,8 @@ pub(crate) struct CommitDetail {
     /// Why the commit has neither a run nor a job.
     pub reason: Option<String>,
     pub runs: Vec<RunDetail>,
+    /// The failures of all the current runs.
+    pub failures: Vec<Failure>,
     /// The runs that are set aside or invalid.
     pub others: Vec<RunHeader>,
 }
@@ -24,9 +28,12 @@ pub(crate) struct CommitDetail {
 pub(crate) struct RunDetail {
     pub stream: Arc<Stream>,
     pub setup: Arc<Setup>,
+    /// It changes whenever the run's values do.
+    pub version: String,
+    /// Whether a worker would measure the commit again, if this run were marked invalid.
+    pub can_be_measured: bool,
     /// How many results the run has.
     pub results: usize,
-    pub failures: Vec<(RowName, String)>,
     /// Why the run cannot be read, if it cannot.
     pub damage: Option<String>,
 }
@@ -106,6 +113,19 @@ pub(crate) async fn config_names(tracker: &Tracker, project: &str) -> Result<Vec
     Ok(Vec::from_iter(names))
 }
 
+pub(crate) async fn has_commits(tracker: &Tracker, project: &str, revisions: &[&str]) -> Result<bool> {
+    let project = projects::get(tracker, project).await?;
+    let mainline = commits::cached_mainline(tracker, project.id).await?;
+    for revision in revisions {
+        match commits::resolve(tracker, &project, &mainline, revision).await {
+            Ok(_) => {}
+            Err(error) if error.is::<ApiError>() => return Ok(false),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(true)
+}
+
 pub(crate) async fn commit_detail(tracker: &Tracker, project: &str, revision: &str) -> Result<CommitDetail> {
     let db = tracker.reader();
     let project = projects::get(tracker, project).await?;
@@ -124,13 +144,24 @@ pub(crate) async fn commit_detail(tracker: &Tracker, project: &str, revision: &s
 
     let mut loaded =
         HashMap::<_, _>::from_iter(runs::load(tracker, db, &runs::ids_of(&headers), Detail::Files, &[]).await?);
+    let pools = jobs::known_pools(db, project.id).await?;
     let mut runs = Vec::new();
+    let mut all_failures = Vec::new();
     for RunHeader { id, stream, setup, .. } in headers {
         let outcome = loaded.remove(&id).unwrap_or(Ok(Results::default()));
         let damage = outcome.as_ref().err().map(ToString::to_string);
         let Results { names, failures, .. } = outcome.unwrap_or_default();
-        let failures = failures.into_iter().map(|(row, error)| (names[row as usize].clone(), error)).collect();
-        runs.push(RunDetail { stream, setup, results: names.len(), failures, damage });
+        all_failures.extend(failures.into_iter().map(|(row, error)| Failure {
+            config: stream.config.clone(),
+            machine: stream.machine.clone(),
+            name: names[row as usize].clone(),
+            state: FailureState::Persistent,
+            error,
+        }));
+        let version = runs::sql::version(db, id).await?;
+        let can_be_measured =
+            pools.contains(&stream.machine) && queue::has_command_for(tracker, &project.name, &stored.commit, &stream);
+        runs.push(RunDetail { stream, setup, version, can_be_measured, results: names.len(), damage });
     }
-    Ok(CommitDetail { commit: stored.commit, job, reason, runs, others })
+    Ok(CommitDetail { commit: stored.commit, job, reason, runs, failures: all_failures, others })
 }

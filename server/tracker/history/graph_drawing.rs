@@ -126,15 +126,25 @@ impl GraphDrawer {
         if kind == ChangeKind::Failure {
             return None;
         }
-        let (change, verdict) = match benchmark {
+        let mut moved = stored.change.benchmarks.iter();
+        let (change, verdict, has_risen) = match benchmark {
             Some(name) if kind != ChangeKind::Setup => {
-                let delta = stored.change.benchmarks.iter().find(|moved| moved.benchmark == name)?.delta;
-                (delta.change, delta.verdict)
+                let delta = moved.find(|moved| moved.benchmark == name)?.delta;
+                (delta.change, delta.verdict, delta.to > delta.from)
             }
-            _ => (stored.change.change, stored.change.verdict),
+            // The geomean leaves out a benchmark that is zero on either side, so that benchmark gives the direction.
+            _ => match (
+                stored.change.change,
+                moved.find(|moved| [moved.delta.from, moved.delta.to].contains(&Some(0.0))),
+            ) {
+                (None | Some(0.0), Some(at_zero)) => {
+                    (None, stored.change.verdict, at_zero.delta.to > at_zero.delta.from)
+                }
+                (change, _) => (change, stored.change.verdict, change > Some(0.0)),
+            },
         };
         let from = self.commits.position_of(stored.from).unwrap_or(0);
         let to = self.commits.position_of(stored.to).filter(|&position| position > 0)?;
-        Some(Mark { positions: [from, to], commits: Default::default(), kind, change, verdict })
+        Some(Mark { positions: [from, to], commits: Default::default(), kind, change, has_risen, verdict })
     }
 }

@@ -9,7 +9,7 @@ use super::graph_drawing::{DrawnGraph, GraphDrawer, GraphedCommits};
 use super::page::names_by_shape;
 use crate::analysis::metric_names_of;
 use crate::analysis::trend::geomean_index;
-use crate::model::{Commit, CommitId, ErrorCode, Graph, Results, Stream, abridged_list, short_hash};
+use crate::model::{Commit, CommitId, ErrorCode, Graph, Results, Stream, StreamId, short_hash};
 use crate::tracker::changes;
 use crate::tracker::commits::{self, Mainline};
 use crate::tracker::context::{Tracker, compute};
@@ -62,6 +62,8 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     let project = projects::get(tracker, project).await?;
     let mainline = commits::cached_mainline(tracker, project.id).await?;
     let shown = shown_range(tracker, &project, &mainline, query).await?;
+    let streams = runs::sql::streams(tracker.reader(), project.id).await?;
+    let query = &with_known_stream(query, &streams);
     let latest = latest_names(tracker, &mainline[..shown.end], query).await?;
     let mut metric_names =
         Vec::from_iter(metric_names_of(latest.iter().map(|(_, names)| names)).into_iter().map(String::from));
@@ -72,14 +74,12 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
     }
 
     // Among the selected streams, the best one has the metric and the most benchmarks. A tie goes to the first.
-    let streams = runs::sql::streams(tracker.reader(), project.id).await?;
     let names_of = |stream: &Stream| latest.iter().rfind(|(other, _)| other == stream).map(|(_, names)| names);
     let merit =
         |stream: &Stream| names_of(stream).map(|names| (names.columns.contains_key(&metric_name), names.names.len()));
     let selected = streams.iter().filter(|(stream, _)| stream.is_selected(&query.config, &query.machine));
     let Some((stream, stream_id)) = selected.rev().max_by_key(|(stream, _)| merit(stream)).cloned() else {
-        let known = abridged_list(streams.iter().map(|(stream, _)| stream));
-        return Err(ErrorCode::NotFound.with_message(format!("config, machine: the project has only {known}")));
+        return Ok(None);
     };
     let rows = names_of(&stream).into_iter().flat_map(|names| names.names.iter());
     let benchmarks = Vec::from_iter(rows.map(|row| row.benchmark.clone()));
@@ -101,6 +101,17 @@ pub(crate) async fn graphs(tracker: &Tracker, project: &str, query: &GraphQuery)
         commits,
         graphs,
     }))
+}
+
+/// If no stream has the query's config and machine, drops the config, or else the machine, or else both.
+fn with_known_stream(query: &GraphQuery, streams: &[(Stream, StreamId)]) -> GraphQuery {
+    let GraphQuery { config, machine, .. } = query;
+    let choices = [(config, machine), (&None, machine), (config, &None)];
+    let known = choices
+        .into_iter()
+        .find(|(config, machine)| streams.iter().any(|(stream, _)| stream.is_selected(config, machine)));
+    let (config, machine) = known.unwrap_or((&None, &None));
+    GraphQuery { config: config.clone(), machine: machine.clone(), ..query.clone() }
 }
 
 async fn shown_range(

@@ -12,7 +12,8 @@ mod table_from_series;
 
 pub(super) use change_list::list_changes;
 pub(crate) use change_list::page_of_changes;
-pub(crate) use commit_list::{CommitDetail, commit_detail, config_names, list_commits};
+pub(crate) use commit_list::{CommitDetail, commit_detail, config_names, has_commits, list_commits};
 pub(crate) use graphs::{GRAPHS_PER_PAGE, GraphQuery, Graphs, graphs};
-pub(crate) use page::{HistoryPage, history_page};
+pub(crate) use page::{HistoryPage, HistoryRow, history_page};
 pub(crate) use selection::{CommitRange, HistoryQuery, MOST_PAGE_COMMITS, commit_range};
+pub(crate) use table::HistoryCell;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::commit_list::{jobs_to_show, reason_for_no_job};
 use super::selection::{HistoryQuery, PageCommits, branch_names, select_commits};
@@ -10,7 +11,7 @@ use super::table::HistoryCell;
 use super::table_from_runs::fill_from_runs;
 use super::table_from_series::{fill_from_series, find_segments, representative_runs};
 use crate::analysis;
-use crate::model::{Commit, Job, Results, ShapeId, Stream};
+use crate::model::{Commit, CommitId, Job, Results, ShapeId, Stream};
 use crate::tracker::context::Tracker;
 use crate::tracker::runs::{self, RunHeader};
 use crate::tracker::{commits, projects, queue};
@@ -23,14 +24,17 @@ pub(crate) struct HistoryPage {
     /// The newest commit comes first.
     pub rows: Vec<HistoryRow>,
     pub has_older: bool,
+    /// The hashes of the cells' bases.
+    pub base_hashes: FxHashMap<CommitId, String>,
     /// The tracked branch comes first.
     pub branches: Vec<String>,
-    pub is_tracked: bool,
     pub poll_error: Option<String>,
 }
 
 pub(crate) struct HistoryRow {
     pub commit: Commit,
+    /// The commit that a comparison takes as the base unless it is given one, if that is certain.
+    pub default_base: Option<CommitId>,
     pub job: Option<Job>,
     /// Why the commit has neither a run nor a job.
     pub reason: Option<String>,
@@ -68,6 +72,13 @@ pub(crate) async fn history_page(tracker: &Tracker, project: &str, query: &Histo
     let (mut table, shown_commits, mut jobs) =
         tokio::try_join!(fill_table, commits::commits_by_id(tracker.reader(), &shown), jobs_to_show(tracker, &shown))?;
 
+    let mut base_hashes =
+        FxHashMap::from_iter(shown_commits.iter().map(|stored| (stored.id, stored.commit.hash.clone())));
+    let bases = table.values().flat_map(|column| column.values()).filter_map(|cell| cell.base);
+    let other_bases = Vec::from_iter(bases.filter(|base| !base_hashes.contains_key(base)));
+    for stored in commits::commits_by_id(tracker.reader(), &other_bases).await? {
+        base_hashes.insert(stored.id, stored.commit.hash);
+    }
     let mut rows = Vec::new();
     for (stored, &position) in shown_commits.into_iter().zip(&positions).rev() {
         let job = jobs.remove(&stored.id);
@@ -75,7 +86,11 @@ pub(crate) async fn history_page(tracker: &Tracker, project: &str, query: &Histo
         let needs_reason = is_tracked && job.is_none() && cells.iter().all(Option::is_none);
         let reason =
             if needs_reason { reason_for_no_job(tracker, &project.name, position, history.len()) } else { None };
-        rows.push(HistoryRow { commit: stored.commit, job, reason, cells });
+        let predecessor = position.checked_sub(1).map(|earlier| history[earlier]);
+        let has_other_parent =
+            |id: &CommitId| stored.commit.parent.as_ref().is_some_and(|parent| base_hashes.get(id) != Some(parent));
+        let default_base = if is_tracked { predecessor.filter(|id| !has_other_parent(id)) } else { None };
+        rows.push(HistoryRow { commit: stored.commit, default_base, job, reason, cells });
     }
     Ok(HistoryPage {
         metric_name: metric_name.map(String::from),
@@ -85,6 +100,6 @@ pub(crate) async fn history_page(tracker: &Tracker, project: &str, query: &Histo
         metric_names,
         rows,
         has_older,
-        is_tracked,
+        base_hashes,
     })
 }

@@ -6,16 +6,22 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Geomean, Stream};
+use crate::analysis::OverallMove;
+use crate::model::{CommitId, Stream};
 
 /// Listed commits that are this close together share the earlier runs that their noise is estimated from.
 const NEARBY_COMMITS: usize = 32;
 
+#[derive(Default)]
 pub(crate) struct HistoryCell {
-    /// It is false for the first run of a stream.
-    pub has_base: bool,
-    pub geomean: Option<Geomean>,
-    pub failed_benchmarks: usize,
+    /// The commit that the cell's commit is compared with. The first run of a stream has none.
+    pub base: Option<CommitId>,
+    /// Whether the base is the last run before a failure that this commit has fixed.
+    pub is_base_before_failure: bool,
+    pub moves: Option<OverallMove>,
+    /// How many benchmarks have a failure that the run before lacks, and how many others still fail.
+    pub newly_failing: usize,
+    pub still_failing: usize,
 }
 
 /// The cells by stream, and then by the position of their commit.

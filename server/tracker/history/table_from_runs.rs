@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 
 use super::table::{HistoryCell, HistoryTable, nearby_ranges};
-use crate::analysis::{self, LEAST_HISTORY_RUNS, NoiseHistory, Pair};
-use crate::model::{CommitId, Results, RunId, RunStatus, Stream};
+use crate::analysis::{self, LEAST_HISTORY_RUNS, NoiseHistory, Pair, share_a_series};
+use crate::model::{CommitId, FailureState, Results, RowName, RunId, RunStatus, Stream};
 use crate::tracker::comparisons::prefer_comparable_runs;
 use crate::tracker::context::{Tracker, compute};
 use crate::tracker::runs::{self, Detail, RunHeader, RunLayout};
@@ -16,6 +16,9 @@ struct CellComparison {
     /// Either run may be one that was set aside, if that has the other's setup.
     old: RunHeader,
     new: RunHeader,
+    /// The run before, which tells new failures from inherited ones. It is usually the same as `old`.
+    previous: RunHeader,
+    is_base_before_failure: bool,
     noise_window: Vec<RunId>,
     needs_files: bool,
 }
@@ -60,39 +63,82 @@ async fn compare_runs(
     let comparisons = Vec::from_iter(
         (first_shown..all_runs.len()).map(|index| plan_cell(&all_runs[..index], &all_runs[index], &aside, &totals)),
     );
-    let with_files =
-        comparisons.iter().flatten().filter(|cell| cell.needs_files).flat_map(|cell| [cell.old.id, cell.new.id]);
+    let with_files = comparisons
+        .iter()
+        .flatten()
+        .filter(|cell| cell.needs_files)
+        .flat_map(|cell| [cell.old.id, cell.previous.id, cell.new.id]);
     let files =
         runs::load_readable(tracker, &Vec::from_iter(BTreeSet::from_iter(with_files)), Detail::Files, &patterns)
             .await?;
 
     let [metric_name] = patterns;
     compute(move || {
-        let geomean_of = |cell: &CellComparison| {
-            let results = if cell.needs_files { &files } else { &totals };
-            let history = NoiseHistory {
-                totals: cell.noise_window.iter().map(|id| &totals[id] as _).collect(),
-                files: Vec::new(),
-            };
-            let pair = Pair {
-                from: cell.old.with_results(results),
-                to: cell.new.with_results(results),
-                history,
-                listed: Vec::new(),
-            };
-            analysis::geomean(&metric_name, &pair)
-        };
         let cells = shown_runs.into_iter().zip(&comparisons).map(|(run, comparison)| {
-            let cell = HistoryCell {
-                has_base: comparison.is_some(),
-                geomean: comparison.as_ref().and_then(geomean_of),
-                failed_benchmarks: totals[&run.id].failures.len(),
+            let cell = match comparison {
+                Some(comparison) => comparison.cell(&metric_name, &totals, &files),
+                None => HistoryCell { still_failing: totals[&run.id].failures.len(), ..HistoryCell::default() },
             };
             (run, cell)
         });
         Ok(cells.collect())
     })
     .await
+}
+
+impl CellComparison {
+    fn cell(
+        &self,
+        metric_name: &str,
+        totals: &HashMap<RunId, Results>,
+        files: &HashMap<RunId, Results>,
+    ) -> HistoryCell {
+        let results = if self.needs_files { files } else { totals };
+        let history =
+            NoiseHistory { totals: self.noise_window.iter().map(|id| &totals[id] as _).collect(), files: Vec::new() };
+        let pair = Pair {
+            from: self.old.with_results(results),
+            to: self.new.with_results(results),
+            history,
+            listed: Vec::new(),
+        };
+        let moves = analysis::overall_move(metric_name, &pair);
+        let failures = analysis::failures(&Pair { from: self.previous.with_results(results), ..pair });
+        let benchmarks = |state| {
+            let failures = failures.iter().filter(|failure| failure.state == state);
+            BTreeSet::from_iter(failures.map(|failure| &failure.name.benchmark))
+        };
+        let newly_failing = benchmarks(FailureState::New);
+        HistoryCell {
+            base: Some(self.old.commit),
+            is_base_before_failure: self.is_base_before_failure,
+            moves,
+            newly_failing: newly_failing.len(),
+            still_failing: benchmarks(FailureState::Persistent).difference(&newly_failing).count(),
+        }
+    }
+}
+
+/// If `run` fixes benchmarks that failed in the `previous` run, returns the last of the `earlier` runs in which they
+/// worked. Only that run can show a slowdown that arrives with the fix.
+fn last_good_run<'a>(
+    earlier: &'a [RunHeader],
+    previous: &RunHeader,
+    run: &RunHeader,
+    totals: &HashMap<RunId, Results>,
+) -> Option<&'a RunHeader> {
+    let works = |run: &RunHeader, benchmark: &RowName| {
+        let totals = &totals[&run.id];
+        totals.row(benchmark).is_some_and(|row| !totals.failures.contains_key(&row))
+    };
+    let failed = &totals[&previous.id];
+    let failed = failed.failures.keys().map(|&row| &failed.names[row as usize]);
+    let fixed = Vec::from_iter(failed.filter(|benchmark| works(run, benchmark)));
+    if fixed.is_empty() {
+        return None;
+    }
+    let is_alike = |other: &&RunHeader| other.stream == run.stream && share_a_series(&other.setup, &run.setup);
+    earlier.iter().filter(is_alike).rfind(|other| fixed.iter().all(|benchmark| works(other, benchmark)))
 }
 
 /// Returns `None` if none of the `earlier` runs can be the base of `run`.
@@ -102,12 +148,17 @@ fn plan_cell(
     aside: &[RunHeader],
     totals: &HashMap<RunId, Results>,
 ) -> Option<CellComparison> {
-    let mut old = [earlier.iter().rfind(|candidate| candidate.can_be_base_of(run))?.clone()];
+    let previous = earlier.iter().rfind(|candidate| candidate.stream == run.stream)?;
+    let good_run = last_good_run(earlier, previous, run, totals);
+    let base = good_run.or_else(|| earlier.iter().rfind(|candidate| candidate.can_be_base_of(run)))?;
+    let mut old = [base.clone()];
     let mut new = [run.clone()];
     prefer_comparable_runs(&mut old, &mut new, aside);
     let ([old], [new]) = (old, new);
+    let previous = if previous.commit == old.commit { old.clone() } else { previous.clone() };
     let noise_window = runs::noise_window(earlier, &old);
     let [old_layout, new_layout] = [&old, &new].map(|run| RunLayout::of(run.shape, &totals[&run.id]));
-    let needs_files = !runs::totals_suffice(old_layout, new_layout, noise_window.len() >= LEAST_HISTORY_RUNS);
-    Some(CellComparison { old, new, noise_window, needs_files })
+    let needs_files = previous.id != old.id
+        || !runs::totals_suffice(old_layout, new_layout, noise_window.len() >= LEAST_HISTORY_RUNS);
+    Some(CellComparison { old, new, previous, is_base_before_failure: good_run.is_some(), noise_window, needs_files })
 }

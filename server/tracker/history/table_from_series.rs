@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::table::{HistoryCell, HistoryTable, nearby_ranges};
 use crate::analysis::{self, HISTORY_RUNS, UniformRuns};
-use crate::model::{CommitId, Geomean, Metric, ProjectId, Setup, Stream, StreamId};
+use crate::model::{CommitId, Metric, ProjectId, Setup, Stream, StreamId};
 use crate::tracker::context::{Tracker, compute};
 use crate::tracker::runs::{self, NOISE_LOOKBACK_COMMITS, RunHeader};
 use crate::tracker::series::{self, Fingerprint, SeriesSource};
@@ -75,16 +75,16 @@ pub(super) async fn representative_runs(tracker: &Tracker, segments: &[StreamSeg
 }
 
 impl StreamSegment {
-    /// Returns the position of each shown run, with its geomean if the series suffice to work that out. `values` has, for
+    /// Returns the position of each shown run, with its cell if the series suffice to work that out. `values` has, for
     /// each benchmark, a value for every run. `setups` has the setups of the representative runs.
-    fn geomeans(
+    fn cells(
         &self,
         metric_name: &str,
         metric: Metric,
         values: &[Vec<f64>],
         setups: &HashMap<CommitId, Setup>,
-    ) -> Vec<(usize, Option<Geomean>)> {
-        let mut geomeans = Vec::new();
+    ) -> Vec<(usize, Option<HistoryCell>)> {
+        let mut cells = Vec::new();
         let mut group_start = 0;
         for group in groups_with_same_fingerprint(&self.runs) {
             // From here on, indices count from the start of the group.
@@ -101,15 +101,20 @@ impl StreamSegment {
                 let present = of_group.filter(|values| values.iter().any(|value| !value.is_nan()));
                 let benchmarks = &Vec::from_iter(present.map(<[f64]>::to_vec));
                 let runs = UniformRuns { setup, has_steady_counts: last.fingerprint.has_steady_counts(), benchmarks };
-                judged = analysis::consecutive_geomeans(metric_name, metric, &runs, first_judged);
+                judged = analysis::consecutive_moves(metric_name, metric, &runs, first_judged);
             }
             for (index, run) in group.iter().enumerate().skip(first_shown) {
-                let geomean = index.checked_sub(first_judged).and_then(|index| judged.get(index).copied().flatten());
-                geomeans.push((run.position, geomean));
+                let moves = index.checked_sub(first_judged).and_then(|index| judged.get(index).copied().flatten());
+                let cell = moves.map(|moves| HistoryCell {
+                    base: Some(group[index - 1].commit),
+                    moves: Some(moves),
+                    ..HistoryCell::default()
+                });
+                cells.push((run.position, cell));
             }
             group_start += group.len();
         }
-        geomeans
+        cells
     }
 }
 
@@ -136,23 +141,23 @@ pub(super) async fn fill_from_series(
     let metric_name = metric_name.to_owned();
     let columns = compute(move || {
         let columns = inputs.into_par_iter().map(|(segment, series, setups)| {
-            let geomeans = segment.geomeans(&metric_name, metric, &series.unpack()?, &setups);
-            Ok((segment.stream, geomeans))
+            let cells = segment.cells(&metric_name, metric, &series.unpack()?, &setups);
+            Ok((segment.stream, cells))
         });
         columns.collect::<Result<Vec<_>>>()
     });
 
     let mut table = HistoryTable::new();
     let mut incomplete = BTreeSet::new();
-    for (stream, geomeans) in columns.await? {
+    for (stream, cells) in columns.await? {
         let column = table.entry(stream).or_default();
-        column.reserve(geomeans.len());
-        for (position, geomean) in geomeans {
+        column.reserve(cells.len());
+        for (position, cell) in cells {
             if positions.binary_search(&position).is_err() {
                 continue;
             }
-            if geomean.is_some() {
-                column.insert(position, HistoryCell { has_base: true, geomean, failed_benchmarks: 0 });
+            if let Some(cell) = cell {
+                column.insert(position, cell);
             } else {
                 incomplete.insert(position);
             }

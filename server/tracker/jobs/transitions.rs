@@ -156,6 +156,7 @@ fn start_afresh(job: &mut StoredJob, now: Timestamp) {
     job.tries = 0;
     job.attempt += 1;
     job.created = now;
+    job.log = None;
 }
 
 fn requeue(job: &mut StoredJob, wanted: &NewJob, now: Timestamp) {

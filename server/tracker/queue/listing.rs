@@ -38,7 +38,7 @@ pub(crate) async fn list_jobs(tracker: &Tracker, project: &str, ended: usize, cu
     }
     let mut branches = Vec::new();
     for (name, commit) in commits::sql::followed_branches(tracker.reader(), project.id).await? {
-        branches.push(ListedBranch { link: comparison_link(&project, &[("to", &name)]), name, commit });
+        branches.push(ListedBranch { link: tracker.link(comparison_link(&project, &[("to", &name)])), name, commit });
     }
     Ok(JobList { jobs, backlog, workers, branches, next, poll_error: poll_error(tracker, &project.name).await? })
 }
@@ -100,15 +100,20 @@ async fn describe_jobs(
         expected_seconds.extend(running.iter().chain(&queued).map(|job| job.id).zip(ends));
     }
 
+    let done = jobs.iter().filter(|job| job.state == JobState::Done && job.explains.is_none());
+    let failed = jobs::sql::configs_without_values(tracker.reader(), &Vec::from_iter(done.map(|job| job.id))).await?;
     let mut listed = Vec::new();
     for mut job in jobs {
         if let Some(reason) = reason_for_waiting(tracker, project, &job, workers).await? {
             job.progress = Some(reason);
         }
+        let is_its_own =
+            |(id, config): &&(JobId, String)| *id == job.id && (job.configs.is_empty() || job.configs.contains(config));
         listed.push(ListedJob {
+            failed_configs: failed.iter().filter(is_its_own).map(|(_, config)| config.clone()).collect(),
             position: positions.remove(&job.id),
             expected_seconds: expected_seconds.remove(&job.id),
-            link: result_link(tracker, project, &job),
+            link: tracker.link(result_link(tracker, project, &job)),
             job,
         });
     }

@@ -1,6 +1,4 @@
-//! What users ask of the queue: measuring a commit, cancelling and retrying a job, and marking runs invalid.
-
-use std::collections::BTreeSet;
+//! What users ask of the queue: measuring a commit, and cancelling and retrying a job.
 
 use anyhow::{Result, ensure};
 
@@ -11,16 +9,15 @@ use super::policy;
 use crate::db::Connection;
 use crate::git::is_hash;
 use crate::model::{
-    ErrorCode, Job, JobId, JobPayload, JobState, MeasurePayload, ProjectId, Purpose, RunStatus, Scope, abridged_list,
-    short_hash,
+    ErrorCode, Job, JobId, JobPayload, JobState, MeasurePayload, ProjectId, Purpose, Scope, abridged_list,
 };
-use crate::protocol::{Invalidation, JobRequest, ListedJob};
+use crate::protocol::{JobRequest, ListedJob};
 use crate::tracker::auth::{self, Principal};
 use crate::tracker::commits::{self, BranchHead, SavedHead};
-use crate::tracker::context::{Tracker, check_name, check_text};
+use crate::tracker::context::{Tracker, check_name};
 use crate::tracker::jobs::{self, Enqueued, JobEvent, NewJob};
 use crate::tracker::projects::{self, Project};
-use crate::tracker::runs::{self, sql::RunSlot};
+use crate::tracker::runs;
 
 /// Returns the job, and whether it is a new job.
 pub(crate) async fn request_job(
@@ -221,60 +218,8 @@ pub(super) async fn job_as_seen_by(
         listed.job =
             Job { subject: None, log: None, output: None, progress: None, worker: None, explains: None, ..listed.job };
         if listed.job.purpose == Purpose::Explain {
-            listed.link = format!("/{project}/job?id={id}");
+            listed.link = tracker.link(format!("/{project}/job?id={id}"));
         }
     }
     Ok(listed)
-}
-
-/// Marks a commit's runs invalid, and returns the jobs that will measure the commit again.
-pub(crate) async fn invalidate_runs(
-    tracker: &Tracker,
-    principal: Principal,
-    project: &str,
-    request: Invalidation,
-) -> Result<Vec<ListedJob>> {
-    let project = projects::get(tracker, project).await?;
-    principal.authorize(project.id, Scope::Queue)?;
-    check_name("commit", Some(&request.commit))?;
-    check_text("reason", request.reason.as_deref())?;
-    let mainline = commits::cached_mainline(tracker, project.id).await?;
-    let stored = commits::resolve(tracker, &project, &mainline, request.commit.trim()).await?;
-    let current_runs = runs::current_headers(tracker, &[stored.id]).await?;
-    let mut streams = runs::sql::streams(tracker.reader(), project.id).await?;
-    streams.retain(|(stream, _)| {
-        stream.is_selected(&request.config, &request.machine) && current_runs.iter().any(|run| *run.stream == *stream)
-    });
-    if streams.is_empty() {
-        return Err(ErrorCode::NotFound.with_message(format!(
-            "{} has no valid run of that config and machine; it has {}",
-            short_hash(&stored.commit.hash),
-            abridged_list(current_runs.iter().map(|run| &run.stream))
-        )));
-    }
-
-    let note = request.reason.as_deref().unwrap_or("No reason was given.");
-    let settings = tracker.settings.projects.get(&project.name);
-    let (transaction, _) = projects::lock_and_replan(tracker, project.id).await?;
-    let pools = jobs::known_pools(&transaction, project.id).await?;
-    let mut job_ids = BTreeSet::new();
-    for (stream, id) in streams {
-        let statuses = [RunStatus::Current, RunStatus::Aside, RunStatus::Paired];
-        let were_by_job =
-            runs::sql::invalidate(&transaction, RunSlot { commit: stored.id, stream: id }, &statuses, note).await?;
-        let has_pool = were_by_job.contains(&true) || (!were_by_job.is_empty() && pools.contains(&stream.machine));
-        let has_config = settings.is_some_and(|settings| settings.plan.configs.contains_key(&stream.config));
-        if has_pool && has_config && is_hash(&stored.commit.hash) {
-            let job =
-                NewJob::measuring(project.id, stored.id, Purpose::Request, Some(&stream.machine), vec![stream.config]);
-            job_ids.insert(jobs::enqueue(&transaction, job, tracker.now()).await?.job);
-        }
-    }
-    transaction.commit().await?;
-
-    let mut jobs = Vec::new();
-    for id in job_ids {
-        jobs.push(job_as_seen_by(tracker, principal, &project.name, id).await?);
-    }
-    Ok(jobs)
 }

@@ -1,24 +1,22 @@
 //! The changes grouped by commit, each commit with its triage.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::sql;
-use crate::model::{ChangeKind, ProjectId, Triage, TriageState};
+use super::{moved, sql};
+use crate::model::{ChangeKind, ProjectId, Triage, TriageState, Verdict};
 use crate::protocol::ListedChange;
-use crate::tracker::changes::{self, ChangesQuery};
+use crate::tracker::changes::ChangesQuery;
 use crate::tracker::context::Tracker;
-use crate::tracker::{commits, history, projects};
+use crate::tracker::{history, projects};
 
 /// The first batch reads this many changes for each commit of the page.
 const CHANGES_PER_COMMIT: usize = 6;
 /// If that does not fill the page, further batches are read. They double in size until they reach this size.
 const FULL_BATCH: usize = 1000;
 const MOST_BATCHES: usize = 20;
-/// A change may once have been placed this many commits beyond its present uncertainty.
-const EXTRA_REACH_COMMITS: usize = 3;
 
 pub(crate) struct TriageQuery {
     /// Here, its `limit` counts commits.
@@ -42,6 +40,8 @@ pub(crate) struct ChangedCommit {
     /// There is at least one change, and the most important comes first.
     pub changes: Vec<ListedChange>,
     pub triage: Triage,
+    /// The hash of the commit that holds the triage. It stays the same when later runs move the changes.
+    pub triaged_commit: String,
 }
 
 impl ChangedCommit {
@@ -50,19 +50,23 @@ impl ChangedCommit {
         &self.changes[0]
     }
 
-    /// This is greater for a commit that should be looked at sooner. New commits come first, then watched changes, then
-    /// regressions, and then larger changes. Changes that are not watched are all equal.
+    /// This is greater for a commit that should be looked at sooner. New commits come first, then watched changes, and
+    /// then regressions by their size. A regression that was reverted counts as none.
     pub(crate) fn urgency(&self) -> impl PartialOrd + use<> {
         let lead = self.lead();
-        let largest_move = lead.benchmarks.iter().map(|row| row.moved.size()).fold(0.0, f64::max);
-        let size = lead.change.map_or(largest_move, f64::abs);
-        let importance = if lead.watched { Some((lead.regressed_benchmarks() > 0, size)) } else { None };
-        (self.triage.state == TriageState::New, importance)
+        let regression = if lead.reverted_by.is_none() { size_of_regression(lead) } else { 0.0 };
+        (self.triage.state == TriageState::New, lead.watched, regression)
     }
 }
 
+/// Returns the size of the largest regression of a benchmark, or 0 if there is none. A failure is larger than any other.
+fn size_of_regression(change: &ListedChange) -> f64 {
+    let regressed = change.benchmarks.iter().filter(|row| row.moved.delta.verdict == Verdict::Regressed);
+    regressed.map(|row| row.moved.size()).fold(0.0, f64::max)
+}
+
 /// Groups the changes by commit, in the order in which the commits first appear. In each group, a failure comes first,
-/// then watched changes, and among them regressions.
+/// then watched changes, and among them the large regressions. Those keep their order, in which steady metrics come first.
 fn group_by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
     let mut groups: Vec<Vec<ListedChange>> = Vec::new();
     let mut indices = HashMap::new();
@@ -74,8 +78,10 @@ fn group_by_commit(changes: Vec<ListedChange>) -> Vec<Vec<ListedChange>> {
         groups[index].push(change);
     }
     for group in &mut groups {
-        group.sort_by_key(|change| {
-            Reverse((change.kind == ChangeKind::Failure, change.watched, change.regressed_benchmarks() > 0))
+        let largest = group.iter().map(size_of_regression).fold(0.0, f64::max);
+        group.sort_by_cached_key(|change| {
+            let size = size_of_regression(change);
+            Reverse((change.kind == ChangeKind::Failure, change.watched, size > 0.0, size >= largest / 2.0))
         });
     }
     groups
@@ -125,46 +131,20 @@ async fn add_triage(
     project: ProjectId,
     groups: Vec<Vec<ListedChange>>,
 ) -> Result<Vec<ChangedCommit>> {
-    let sources = triage_sources(tracker, project, &groups).await?;
+    let mut movable = Vec::new();
+    for change in groups.iter().flatten().filter(|change| moved::may_move(change.kind, change.uncertainty)) {
+        movable.push(change.to.as_str());
+    }
+    let sources = moved::triage_sources(tracker, project, &movable).await?;
+    let source_of = |hash: &String| sources.get(hash).map_or(hash, |source| &source.commit.hash).clone();
+    let sources = Vec::from_iter(groups.iter().map(|group| source_of(&group[0].to)));
     let triage = sql::by_hashes(tracker.reader(), project, &Vec::from_iter(sources.iter().map(String::as_str))).await?;
     let mut commits = Vec::new();
     for (changes, source) in groups.into_iter().zip(sources) {
         if let Some(triage) = triage.get(&source) {
-            commits.push(ChangedCommit { triage: Triage { commit: changes[0].to.clone(), ..triage.clone() }, changes });
+            let triage = Triage { commit: changes[0].to.clone(), ..triage.clone() };
+            commits.push(ChangedCommit { changes, triage, triaged_commit: source });
         }
     }
     Ok(commits)
-}
-
-/// Returns for each group the hash of the commit whose triage it shows, which is usually its own commit.
-///
-/// Later runs can move the end of a drift, or a small step, to another commit. Its triage then moves with it: such a change
-/// takes the triage of a nearby commit that has no changes left, unless it has triage of its own.
-async fn triage_sources(tracker: &Tracker, project: ProjectId, groups: &[Vec<ListedChange>]) -> Result<Vec<String>> {
-    let leads = Vec::from_iter(groups.iter().map(|group| &group[0]));
-    let mut sources = Vec::from_iter(leads.iter().map(|lead| lead.to.clone()));
-    let may_have_moved = |lead: &ListedChange| lead.kind == ChangeKind::Drift || lead.uncertainty > 0;
-    if !leads.iter().any(|lead| may_have_moved(lead)) {
-        return Ok(sources);
-    }
-    let mut without_changes = sql::triaged_commits(tracker.reader(), project).await?;
-    let triaged = HashSet::<String>::from_iter(without_changes.values().cloned());
-    for stored in
-        changes::sql::ending_at(tracker.reader(), &Vec::from_iter(without_changes.keys().copied()), "*").await?
-    {
-        without_changes.remove(&stored.to);
-    }
-    let mainline = commits::cached_mainline(tracker, project).await?;
-    for (lead, source) in leads.into_iter().zip(&mut sources) {
-        if without_changes.is_empty() || !may_have_moved(lead) || triaged.contains(&lead.to) {
-            continue;
-        }
-        let end = commits::position_of_cursor(tracker, project, &mainline, &lead.to).await?;
-        let reach = lead.uncertainty + EXTRA_REACH_COMMITS;
-        let nearby = &mainline[end.saturating_sub(lead.between + reach)..mainline.len().min(end + reach + 1)];
-        if let Some(hash) = nearby.iter().rev().find_map(|id| without_changes.get(id)) {
-            source.clone_from(hash);
-        }
-    }
-    Ok(sources)
 }

@@ -1,7 +1,10 @@
 //! Triage: the state and the note that people give the changes at a commit.
 
 mod changed_commits;
+mod moved;
 pub(super) mod sql;
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 pub(crate) use changed_commits::{ChangedCommit, ChangedCommits, TriageQuery, changed_commits};
@@ -41,21 +44,28 @@ pub(crate) async fn set_triage(
         chosen.push(commits::resolve(tracker, &project, &mainline, revision.trim()).await?);
     }
 
+    let hashes = Vec::from_iter(chosen.iter().map(|stored| stored.commit.hash.as_str()));
+    let sources = moved::triage_sources(tracker, project.id, &hashes).await?;
+    let holders = Vec::from_iter(chosen.iter().map(|stored| sources.get(&stored.commit.hash).unwrap_or(stored)));
     let (transaction, _) = projects::lock(tracker, project.id).await?;
-    for stored in &chosen {
+    for stored in &holders {
         sql::set(&transaction, project.id, stored.id, request.state, note, tracker.now()).await?;
     }
     transaction.commit().await?;
 
-    let hashes = Vec::from_iter(chosen.iter().map(|stored| stored.commit.hash.as_str()));
-    let mut current = sql::by_hashes(tracker.reader(), project.id, &hashes).await?;
+    let holders = Vec::from_iter(holders.iter().map(|stored| stored.commit.hash.as_str()));
+    let mut current = sql::by_hashes(tracker.reader(), project.id, &holders).await?;
     if project.is_private && !principal.has(Scope::Read) {
         // This principal may not read the notes that others have written.
         for triage in current.values_mut() {
             triage.note = note.unwrap_or_default().into();
         }
     }
-    Ok(hashes.into_iter().filter_map(|hash| current.remove(hash)).collect())
+    let mut answered = HashSet::new();
+    let pairs = hashes.into_iter().zip(holders).filter(|(hash, _)| answered.insert(*hash));
+    Ok(pairs
+        .filter_map(|(hash, holder)| Some(Triage { commit: hash.into(), ..current.get(holder)?.clone() }))
+        .collect())
 }
 
 /// Lists all the triage that has been set in the project, the latest first.

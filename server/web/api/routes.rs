@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use axum::extract::OriginalUri;
+use axum::extract::{OriginalUri, State};
 use axum::http::Method;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{any, get};
@@ -54,11 +54,19 @@ fn documented_routes() -> OpenApiRouter<App> {
 pub(in crate::web) fn routes(app: &App) -> Router<App> {
     Router::from(documented_routes())
         .route_layer(from_fn_with_state(app.clone(), private::guard))
-        .route("/api/openapi.json", get(async || Json(&*SPEC)))
+        .route("/api/openapi.json", get(description))
         .method_not_allowed_fallback(wrong_method)
         .route("/api/{*rest}", any(no_route))
         .route("/api/", any(no_route))
         .route("/api", any(no_route))
+}
+
+async fn description(State(app): State<App>) -> Json<serde_json::Value> {
+    let mut description = SPEC.clone();
+    if let Some(url) = app.tracker.public_link("") {
+        description["servers"] = serde_json::json!([{"url": url}]);
+    }
+    Json(description)
 }
 
 async fn no_route(OriginalUri(uri): OriginalUri) -> HttpError {

@@ -73,6 +73,6 @@ pub(super) async fn invalidate(
     PathParams(project): PathParams<String>,
     body: Body,
 ) -> ApiResult<Json<Remeasuring>> {
-    let jobs = queue::invalidate_runs(&app.tracker, principal, &project, read_json_body(body).await?).await?;
+    let jobs = queue::invalidate_runs(&app.tracker, principal, &project, read_json_body(body).await?, None).await?;
     Ok(Json(Remeasuring { jobs }))
 }

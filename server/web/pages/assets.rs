@@ -14,6 +14,9 @@ pub(super) fn routes() -> Router<App> {
         .route("/static/style.css", asset("text/css; charset=utf-8", include_str!("../../../static/style.css")))
         .route("/static/icon.svg", asset("image/svg+xml", include_str!("../../../static/icon.svg")))
         .route("/static/controls.js", asset(JAVASCRIPT, include_str!("../../../static/controls.js")))
+        .route("/static/fetching.js", asset(JAVASCRIPT, include_str!("../../../static/fetching.js")))
+        .route("/static/job.js", asset(JAVASCRIPT, include_str!("../../../static/job.js")))
+        .route("/static/view.js", asset(JAVASCRIPT, include_str!("../../../static/view.js")))
         .route("/static/graphs.js", asset(JAVASCRIPT, include_str!("../../../static/graphs.js")))
 }
 

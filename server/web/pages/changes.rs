@@ -15,7 +15,9 @@ use super::context::PageContext;
 use super::form::read_form;
 use super::prose::{Inline, split_code};
 use super::response::{PageResult, render};
-use crate::model::{ChangeKind, DEFAULT_NAME, ErrorCode, TriageState, Verdict, abridged_list, short_hash};
+use crate::model::{
+    ChangeKind, DEFAULT_NAME, Delta, ErrorCode, Stream, TriageState, Verdict, abridged_list, short_hash,
+};
 use crate::protocol::{ListedChange, StreamBenchmarkChange, TriageRequest};
 use crate::report::words::count;
 use crate::report::{cause, printable, words};
@@ -59,10 +61,41 @@ impl ChangesTemplate {
 /// Returns the geomean's change. If that is zero or missing, returns in how many benchmarks the metric moved.
 fn amount(change: &ListedChange) -> String {
     if change.change.is_some_and(|ratio| ratio != 0.0) {
-        return words::percent(&change.metric_name, change.change, change.verdict);
+        return words::signed_percent(&change.metric_name, change.change, change.verdict);
     }
     let benchmarks = BTreeSet::from_iter(change.benchmarks.iter().map(|row| &row.moved.benchmark));
     format!("in {}", count(benchmarks.len(), "benchmark"))
+}
+
+/// Says which config the change's figure is of, and which benchmark moved most there.
+fn whereabouts(change: &ListedChange) -> String {
+    let Some(StreamBenchmarkChange { moved, config, machine }) = change.benchmarks.first() else {
+        return String::new();
+    };
+    let streams = BTreeSet::from_iter(change.benchmarks.iter().map(|row| (&row.config, &row.machine))).len();
+    let stream = Stream { config: config.clone(), machine: machine.clone() }.to_string();
+    let mut parts = Vec::new();
+    if change.kind == ChangeKind::Failure && streams > 1 {
+        parts.push(format!("in {}", count(streams, "config")));
+    } else if stream != DEFAULT_NAME {
+        parts.push(format!("in {stream}"));
+    }
+    let differs_from_geomean = moved.delta.change.zip(change.change).is_none_or(|(own, all)| (own - all).abs() > 1e-9);
+    if change.kind != ChangeKind::Failure && differs_from_geomean {
+        parts.push(format!("most in {} ({})", moved.benchmark, amount_in(change, &moved.delta)));
+    }
+    if change.kind != ChangeKind::Failure && streams > 1 {
+        parts.push(format!("and in {}", count(streams - 1, "more config")));
+    }
+    parts.join(", ")
+}
+
+fn amount_in(change: &ListedChange, benchmark: &Delta) -> String {
+    match benchmark.change {
+        None if change.kind == ChangeKind::Failure => "fails".into(),
+        None => "from 0".into(),
+        ratio => words::signed_percent(&change.metric_name, ratio, benchmark.verdict),
+    }
 }
 
 fn benchmarks(change: &ListedChange) -> String {
@@ -70,11 +103,7 @@ fn benchmarks(change: &ListedChange) -> String {
     // There may be hundreds of benchmarks. `from_fn` formats only the few that the list names.
     abridged_list(change.benchmarks.iter().map(|StreamBenchmarkChange { moved, config, .. }| {
         std::fmt::from_fn(move |f| {
-            let amount = match moved.delta.change {
-                None if change.kind == ChangeKind::Failure => "fails".into(),
-                None => "from 0".into(),
-                ratio => words::percent(&change.metric_name, ratio, moved.delta.verdict),
-            };
+            let amount = amount_in(change, &moved.delta);
             if has_configs {
                 write!(f, "{} ({config}) {amount}", moved.benchmark)
             } else {
@@ -126,9 +155,11 @@ pub(super) async fn triage(State(app): State<App>, context: PageContext, params:
         return Err(ErrorCode::Invalid.with_message("tick the commits to triage first").into());
     }
     let mut note = form.get("note")?;
-    // An empty field removes the old note only if the button "Save only the note" was pressed, which sends no state.
-    if note.is_none() && state.is_none() {
+    // An empty field never removes a note, because Enter on a ticked row sends one.
+    if form.flag("remove_note")? {
         note = Some(String::new());
+    } else if note.is_none() && state.is_none() {
+        return Err(ErrorCode::Invalid.with_message("nothing was changed; type a note, or choose a state").into());
     }
     triage::set_triage(&app.tracker, principal, &context.project, TriageRequest { commits, state, note }).await?;
     context.redirect(&format!("/changes{}", params.encode()))
@@ -138,6 +169,8 @@ pub(super) async fn triage(State(app): State<App>, context: PageContext, params:
 #[template(path = "changes.xml")]
 struct FeedTemplate {
     context: PageContext,
+    /// The project's address, which is a whole URL if the server has a public one.
+    base: String,
     query: String,
     updated: Timestamp,
     commits: Vec<ChangedCommit>,
@@ -158,7 +191,7 @@ fn entry_title(commit: &ChangedCommit) -> String {
     format!("{} at {} {cause}{caveat}", describe(lead), short_hash(&lead.to))
 }
 
-fn entry_text(ChangedCommit { changes, triage }: &ChangedCommit) -> String {
+fn entry_text(ChangedCommit { changes, triage, .. }: &ChangedCommit) -> String {
     let mut lines = Vec::new();
     for change in changes.iter().take(LISTED_METRICS) {
         lines.push(format!("{}: {}.", describe(change), benchmarks(change)));
@@ -180,7 +213,8 @@ pub(super) async fn feed(State(app): State<App>, context: PageContext, site: Sit
     }
     let updated = commits.iter().map(|commit| commit.triage.time).max().unwrap_or_default();
     let query = params.without("token").encode().trim_end_matches('?').into();
-    let text = FeedTemplate { context, query, updated, commits }.render().map_err(anyhow::Error::from)?;
+    let base = app.tracker.public_link(&format!("/{}", context.project)).unwrap_or_else(|| context.base.clone());
+    let text = FeedTemplate { context, base, query, updated, commits }.render().map_err(anyhow::Error::from)?;
     // XML cannot represent control characters or these two code points.
     let text = printable(&text).replace(['\u{FFFE}', '\u{FFFF}'], "");
     Ok(([(header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text).into_response())

@@ -10,24 +10,20 @@ use axum::response::IntoResponse;
 use rayon::prelude::*;
 
 use super::commit;
+use super::compare_data::{self, ComparisonPageData};
 use super::context::PageContext;
+use super::failure_list::FailureList;
 use super::response::{PageResult, render};
 use super::summary_table::SummaryTable;
 use super::table::{ROWS_PER_PAGE, TableLabels, TableTemplate};
-use super::table_view::TableView;
-use crate::model::{
-    ApiError, BenchmarkRow, Cause, Commit, CompareOptions, Comparison, DEFAULT_NAME, ErrorCode, FailureState, Table,
-    Verdict, short_hash,
-};
-use crate::report::{Format, summary, words};
-use crate::tracker::comparisons::{self, CompareQuery, Unmeasured};
-use crate::tracker::history::{self, CommitRange};
-use crate::tracker::{compute, explanations, projects};
+use crate::model::{DEFAULT_NAME, Table, Verdict, short_hash};
+use crate::report::{Format, markdown, summary, words};
+use crate::tracker::comparisons::{self, NothingToCompare};
+use crate::tracker::compute;
+use crate::tracker::history::CommitRange;
 use crate::web::app::App;
 use crate::web::params::{Params, encode_value};
 
-/// The form has no visible field for these parameters, so it keeps them in hidden fields.
-const HIDDEN_FIELDS: [&str; 5] = ["machine", "aggregate", "filter", "filter_short", "sort"];
 const LABELS: TableLabels = TableLabels { rows: "Benchmark", total: words::GEOMEAN, bar: "Geomean" };
 /// A table's heading and chart count as this many rows of the page.
 const TABLE_OVERHEAD_ROWS: usize = 30;
@@ -40,6 +36,7 @@ struct CompareTemplate {
     headline: (Verdict, String),
     /// A sentence about the metrics that were not chosen.
     others: Option<String>,
+    failures: FailureList,
     summary_table: SummaryTable,
     chosen_metric_names: HashSet<String>,
     tables_html: Vec<String>,
@@ -47,52 +44,31 @@ struct CompareTemplate {
     next_page: Option<(usize, String)>,
 }
 
-struct ComparisonPageData {
-    /// The request's parameters, with both commits' hashes filled in, so that every link stays on this comparison.
-    params: Params,
-    hidden_fields: Vec<(&'static str, String)>,
-    view: TableView,
-    commits: [Commit; 2],
-    range: Option<CommitRange>,
-    configs: Vec<String>,
-    query: CompareQuery,
-    metric_names: Vec<String>,
-    /// The comparison of the chosen metrics.
-    comparison: Comparison,
-    /// The tables of all metrics, for the summary.
-    all_tables: Vec<Table>,
-    causes: Vec<Cause>,
-    /// Whether the server's own workers measure the project.
-    has_settings: bool,
-}
-
 impl CompareTemplate {
     fn new(context: PageContext, mut loaded: ComparisonPageData) -> Result<CompareTemplate> {
         let headline = summary::headline(&loaded.comparison);
         let others = summary::of_others(&loaded.comparison, &loaded.all_tables);
+        let summary_table =
+            SummaryTable::new(&loaded.all_tables, &loaded.comparison.tables, &loaded.params.clone().without("skip"));
         let mut tables = std::mem::take(&mut loaded.comparison.tables);
         let chosen_metric_names = HashSet::from_iter(tables.iter().map(|table| table.metric_name.clone()));
-        tables.sort_by_key(|table| !summary::has_moved(table));
 
-        let skipped = loaded.params.count("skip")?.unwrap_or(0).min(tables.len());
-        tables.drain(..skipped);
-        let shown = tables_on_page(&tables);
+        let shown = tables_on_page(&tables, &loaded.params)?;
         let mut next_page = None;
-        if shown < tables.len() {
-            let link = loaded.params.clone().with("skip", &(skipped + shown).to_string()).encode();
-            next_page = Some((tables.len() - shown, link));
+        if shown.end < tables.len() {
+            let link = loaded.params.clone().with("skip", &shown.end.to_string()).encode();
+            next_page = Some((tables.len() - shown.end, link));
         }
-        tables.truncate(shown);
-
         // Only tables with files are large enough to be worth rendering on several threads.
         let min_tables_per_thread = if loaded.query.options.details { 1 } else { usize::MAX };
         let tables_html = tables
-            .into_par_iter()
+            .par_drain(shown.clone())
+            .zip(shown)
             .with_min_len(min_tables_per_thread)
-            .map(|table| render_table(&context, &loaded, table))
+            .map(|(table, index)| render_table(&context, &loaded, table, index))
             .collect::<Result<_>>()?;
-        let summary_table = SummaryTable::new(&loaded.all_tables);
         Ok(CompareTemplate {
+            failures: FailureList::of_comparison(&loaded.comparison.failures),
             context,
             loaded,
             headline,
@@ -104,8 +80,40 @@ impl CompareTemplate {
         })
     }
 
-    fn link(&self, key: &str, value: &str) -> String {
-        self.loaded.params.clone().without("skip").with(key, value).encode()
+    fn metric_link(&self, metric_name: &str) -> String {
+        self.loaded.params.clone().without("skip").with("stat", metric_name).encode()
+    }
+
+    fn format_link(&self, format: &str) -> String {
+        self.loaded.params.clone().with("format", format).encode()
+    }
+
+    /// Returns `None` unless the page is limited to one config or machine.
+    fn all_configs_link(&self) -> Option<String> {
+        let query = &self.loaded.query;
+        if query.from_config != query.to_config || (query.to_config.is_none() && query.machine.is_none()) {
+            return None;
+        }
+        Some(
+            self.loaded.params.clone().without_any(&["config", "from_config", "to_config", "machine", "skip"]).encode(),
+        )
+    }
+
+    /// Returns the one name or pattern that chooses the metrics. If there are several, they stay in hidden fields.
+    fn only_pattern(&self) -> Option<&String> {
+        if let [pattern] = &self.loaded.query.options.metric_names[..] { Some(pattern) } else { None }
+    }
+
+    fn hidden_fields(&self) -> Vec<(String, String)> {
+        let mut controlled = vec!["from", "to", "skip"];
+        if self.loaded.configs.len() > 1 {
+            controlled.extend(["config", "from_config", "to_config"]);
+        }
+        if !self.tables_html.is_empty() {
+            controlled.extend(["q", "moved", "details"]);
+            controlled.extend(self.only_pattern().map(|_| "stat"));
+        }
+        self.loaded.params.hidden_fields(&controlled)
     }
 
     fn swap_link(&self) -> String {
@@ -131,20 +139,21 @@ impl CompareTemplate {
     }
 }
 
-/// Returns how many of the first `tables` fit on one page. The first table is shown even if it is too long.
-fn tables_on_page(tables: &[Table]) -> usize {
+/// Returns the indices of the `tables` that are on this page. The first is shown even if it is too long.
+fn tables_on_page(tables: &[Table], params: &Params) -> Result<std::ops::Range<usize>> {
+    let start = params.count("skip")?.unwrap_or(0).min(tables.len());
     let mut rows = 0;
-    for (position, table) in tables.iter().enumerate() {
+    for (index, table) in tables.iter().enumerate().skip(start) {
         let file_rows: usize = table.rows.iter().map(|row| row.files.as_ref().map_or(0, Vec::len)).sum();
         rows += TABLE_OVERHEAD_ROWS + table.rows.len() + file_rows;
         if rows > ROWS_PER_PAGE {
-            return position.max(1);
+            return Ok(start..index.max(start + 1));
         }
     }
-    tables.len()
+    Ok(start..tables.len())
 }
 
-fn render_table(context: &PageContext, loaded: &ComparisonPageData, table: Table) -> Result<String> {
+fn render_table(context: &PageContext, loaded: &ComparisonPageData, table: Table, index: usize) -> Result<String> {
     let mut params = Params::default().with("stat", &table.metric_name).with("config", &table.config);
     if table.machine != DEFAULT_NAME || loaded.all_tables.iter().any(|other| other.machine != DEFAULT_NAME) {
         params = params.with("machine", &table.machine);
@@ -166,111 +175,38 @@ fn render_table(context: &PageContext, loaded: &ComparisonPageData, table: Table
         }
     };
     let mut template = TableTemplate::new(table, &loaded.view, LABELS, link)?;
+    template.number = index + 1;
+    template.notes.extend(loaded.notes_on_listed[index].clone());
     template.graph_link = Some(graph_link);
     Ok(template.render()?)
+}
+
+/// Returns the tables and rows that the page shows, in their order.
+fn as_markdown(ComparisonPageData { mut comparison, params, view, .. }: ComparisonPageData) -> Result<String> {
+    let shown = tables_on_page(&comparison.tables, &params)?;
+    comparison.tables = comparison.tables.drain(shown).collect();
+    Ok(markdown::as_on_page(comparison, |table| view.filter_and_sort(table)))
 }
 
 pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
     // The API offers these formats too, but it does not accept a browser's session.
     if let Some(format) = params.choice::<Format>("format")? {
-        let comparison = comparisons::compare(&app.tracker, &context.project, &params.compare_query()?).await?;
-        let text = compute(move || format.render(&comparison)).await?;
+        let text = if format == Format::Markdown {
+            let loaded = compare_data::load(&app, &context.project, params).await?;
+            compute(move || as_markdown(loaded)).await?
+        } else {
+            let comparison = comparisons::compare(&app.tracker, &context.project, &params.compare_query()?).await?;
+            compute(move || format.render(&comparison)).await?
+        };
         return Ok(([(header::CONTENT_TYPE, format.media_type())], text).into_response());
     }
-    match load(&app, &context.project, params).await {
+    match compare_data::load(&app, &context.project, params).await {
         Ok(loaded) => render(StatusCode::OK, || CompareTemplate::new(context, loaded)).await,
         Err(error) => match error.downcast_ref() {
-            Some(Unmeasured { hash }) => commit::show(&app, context, hash, StatusCode::NOT_FOUND).await,
+            Some(NothingToCompare::Unmeasured { hash }) => commit::show(&app, context, hash, false).await,
+            Some(NothingToCompare::NoBase { hash }) => commit::show(&app, context, hash, true).await,
+            Some(NothingToCompare::NoRuns) => context.redirect(""),
             None => Err(error.into()),
         },
     }
-}
-
-async fn load(app: &App, project: &str, params: Params) -> Result<ComparisonPageData> {
-    let mut query = params.compare_query()?;
-    let sides = comparisons::load_comparison(&app.tracker, project, &query, &[]).await?;
-    let metric_names = sides.metric_names();
-    let all = CompareOptions { metric_names: Vec::new(), details: false, ..query.options.clone() };
-    if query.options.metric_names.is_empty()
-        && let Some(default) = projects::default_metric(&app.tracker, project, &sides.steadiest_first())
-    {
-        query.options.metric_names.push(String::from(default));
-    }
-    // A verdict depends on how many rows are judged together. So the chosen metrics are judged separately, as they are
-    // in the API and in Markdown.
-    let (everything, comparison, range, configs) = tokio::join!(
-        comparisons::judge(&app.tracker, sides.clone(), all),
-        comparisons::judge(&app.tracker, sides.clone(), query.options.clone()),
-        history::commit_range(&app.tracker, &sides),
-        history::config_names(&app.tracker, project)
-    );
-    let comparison = comparison?;
-    let (commits, range) = range?;
-    let configs = configs?;
-    let mut all_tables = match everything {
-        Ok(everything) => everything.tables,
-        // The chosen metrics may fit within the limit even if all metrics together do not.
-        Err(error) if is_too_large(&error) => Vec::new(),
-        Err(error) => return Err(error),
-    };
-    copy_verdicts(&comparison.tables, &mut all_tables);
-
-    let hidden_fields = hidden_fields(&params)?;
-    let mut params = params.with("from", &comparison.from).with("to", &comparison.to);
-    if let [metric_name] = &query.options.metric_names[..] {
-        params = params.with("stat", metric_name);
-    }
-    let view = TableView::from_params(&params)?;
-    let has_settings = app.tracker.settings.projects.contains_key(project);
-    let known = if has_settings {
-        explanations::known_causes(&app.tracker, project, &[&comparison.to]).await?
-    } else {
-        Vec::new()
-    };
-    Ok(ComparisonPageData {
-        causes: known
-            .into_iter()
-            .filter(|known| known.commits[0] == comparison.from)
-            .map(|known| known.cause)
-            .collect(),
-        has_settings,
-        params,
-        hidden_fields,
-        view,
-        commits,
-        range,
-        configs,
-        query,
-        metric_names,
-        comparison,
-        all_tables,
-    })
-}
-
-/// Makes the summary agree with the full tables of the chosen metrics. Both lists have their tables in the same order.
-fn copy_verdicts(chosen_tables: &[Table], all_tables: &mut [Table]) {
-    let chosen_names: HashSet<&String> = chosen_tables.iter().map(|table| &table.metric_name).collect();
-    let targets = all_tables.iter_mut().filter(|table| chosen_names.contains(&table.metric_name));
-    for (target, chosen) in targets.zip(chosen_tables) {
-        let without_files = |row: &BenchmarkRow| BenchmarkRow { benchmark: row.benchmark.clone(), files: None, ..*row };
-        target.geomean = chosen.geomean;
-        target.rows = chosen.rows.iter().map(without_files).collect();
-    }
-}
-
-fn hidden_fields(params: &Params) -> Result<Vec<(&'static str, String)>> {
-    let mut fields = Vec::new();
-    for key in HIDDEN_FIELDS {
-        if let Some(value) = params.get(key)? {
-            fields.push((key, value));
-        }
-    }
-    for value in params.all("declare")? {
-        fields.push(("declare", value));
-    }
-    Ok(fields)
-}
-
-fn is_too_large(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<ApiError>().is_some_and(|error| error.code == ErrorCode::TooLarge)
 }

@@ -59,6 +59,11 @@ impl PageContext {
         Ok(Redirect::to(&format!("{}{rest}", self.base)).into_response())
     }
 
+    /// Returns the address for a link of the API, which is a whole URL or else a path within the site.
+    pub(super) fn href(&self, link: &str) -> String {
+        if link.starts_with('/') { format!("{}{link}", self.root) } else { link.into() }
+    }
+
     /// Returns the entries of the navigation bar: each page's path, its name, and whether it is the current page.
     pub(super) fn navigation(&self) -> impl Iterator<Item = (&'static str, &'static str, bool)> {
         let is_below_comparison = ["/benchmark", "/file", "/diff", "/functions"].contains(&self.page.as_str());

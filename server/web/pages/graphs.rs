@@ -14,7 +14,7 @@ use crate::report::words::count;
 use crate::report::{self, words};
 use crate::tracker::history::{self, GRAPHS_PER_PAGE, GraphQuery, Graphs};
 use crate::web::app::App;
-use crate::web::params::Params;
+use crate::web::params::{Params, encode_value};
 
 const DEFAULT_COMMITS: usize = 1000;
 /// The value and the label of each choice of how many commits to show.
@@ -46,6 +46,9 @@ struct GraphFigure {
     svg: String,
     /// JSON for the script, which holds each point's pixel, position in the mainline and value.
     points: String,
+    size: (i32, i32),
+    /// The horizontal position of each of the graph's marks.
+    mark_columns: Vec<i32>,
 }
 
 impl GraphFigure {
@@ -55,7 +58,13 @@ impl GraphFigure {
         let round =
             |value: f64| if graph.is_relative { (value * RELATIVE_SCALE).round() / RELATIVE_SCALE } else { value };
         let points = Vec::from_iter(points.map(|(point, (x, y))| (x, y, point.position, round(point.value))));
-        Ok(GraphFigure { points: serde_json::to_string(&points)?, svg: drawing.svg, graph })
+        Ok(GraphFigure {
+            points: serde_json::to_string(&points)?,
+            svg: drawing.svg,
+            size: drawing.size,
+            mark_columns: drawing.mark_columns,
+            graph,
+        })
     }
 }
 
@@ -111,6 +120,26 @@ impl GraphsTemplate {
         format!("compare{}", self.link_without(&["from", "to", "last", "skip", "benchmark", "relative"]))
     }
 
+    fn is_usual_range(&self) -> bool {
+        RANGES.iter().any(|(value, _)| *value == self.last())
+    }
+
+    fn mark_link(&self, mark: &Mark) -> String {
+        let [from, to] = mark.commits.each_ref().map(|hash| encode_value(hash));
+        format!("{}&from={from}&to={to}", self.comparison_link())
+    }
+
+    fn hidden_fields(&self, graphs: &Graphs) -> Vec<(String, String)> {
+        let mut controlled = vec!["stat", "benchmark", "relative", "from", "to"];
+        let optional = [
+            ("last", self.query.from.is_none()),
+            ("config", config_names(graphs).len() > 1),
+            ("machine", machine_names(graphs).len() > 1),
+        ];
+        controlled.extend(optional.into_iter().filter(|(_, is_shown)| *is_shown).map(|(key, _)| key));
+        self.params.hidden_fields(&controlled)
+    }
+
     /// Returns the label and the address of the previous and the next page, where those exist.
     fn page_links(&self, graphs: &Graphs) -> Vec<(&'static str, String)> {
         let mut links = Vec::new();
@@ -134,8 +163,14 @@ impl GraphsTemplate {
     }
 }
 
+/// Returns the configs of the chosen machine.
 fn config_names(graphs: &Graphs) -> BTreeSet<&str> {
-    graphs.streams.iter().map(|stream| stream.config.as_str()).collect()
+    graphs
+        .streams
+        .iter()
+        .filter(|stream| stream.machine == graphs.stream.machine)
+        .map(|stream| stream.config.as_str())
+        .collect()
 }
 
 fn machine_names(graphs: &Graphs) -> BTreeSet<&str> {
@@ -143,12 +178,16 @@ fn machine_names(graphs: &Graphs) -> BTreeSet<&str> {
 }
 
 fn mark_text(metric_name: &str, mark: &Mark) -> String {
-    let amount = mark.change.map_or("from 0".into(), |change| words::percent(metric_name, Some(change), mark.verdict));
+    let amount = match mark.change {
+        None if mark.has_risen => "from 0".into(),
+        None => "to 0".into(),
+        change => words::signed_percent(metric_name, change, mark.verdict),
+    };
     match mark.kind {
         ChangeKind::Setup => "■ new setup".into(),
         ChangeKind::Drift => format!("drift {amount}"),
         ChangeKind::Step | ChangeKind::Failure => {
-            format!("{} {amount}", if mark.change.is_some_and(|change| change < 0.0) { '▼' } else { '▲' })
+            format!("{} {amount}", if mark.has_risen { '▲' } else { '▼' })
         }
     }
 }

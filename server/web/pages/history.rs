@@ -1,16 +1,25 @@
 //! `/{project}`: a branch's commits, each with what it did to one metric.
 
+use std::cmp::Reverse;
+
 use askama::Template;
 use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::context::PageContext;
 use super::response::{PageResult, render};
-use crate::model::{Geomean, JobState, Stream, Verdict, short_hash};
-use crate::report::words;
-use crate::tracker::history::{self, HistoryPage, HistoryQuery, MOST_PAGE_COMMITS};
+use crate::analysis::OverallMove;
+use crate::model::{JobState, Verdict, digest, short_hash};
+use crate::report::{summary, words};
+use crate::tracker::history::{self, HistoryCell, HistoryPage, HistoryQuery, HistoryRow, MOST_PAGE_COMMITS};
 use crate::web::app::App;
 use crate::web::params::{Params, encode_value};
+
+/// How many of the page's worst commits are named above the table.
+const WORST_COMMITS: usize = 3;
+/// The form keeps `skip`, but it holds only for the branch and the search that this parameter identifies.
+const LIST_ID: &str = "list";
+const LIST_ID_CHARS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "history.html")]
@@ -20,13 +29,46 @@ struct HistoryTemplate {
     query: HistoryQuery,
     metric_name: String,
     page: HistoryPage,
+    /// The commits that are picked as `from` and as `to`.
+    picked: [Option<String>; 2],
+    /// For each column, its name and the parameters that limit a comparison to it, which are already safe in HTML.
+    columns: Vec<(String, String)>,
+}
+
+/// A cell, ready to print.
+struct ShownCell {
+    verdict: Verdict,
+    figure: String,
+    remarks: Vec<(Verdict, String)>,
 }
 
 impl HistoryTemplate {
-    /// A change that rounds to zero is shown without its minus sign.
-    fn percent(&self, geomean: &Geomean) -> String {
-        let text = words::percent(&self.metric_name, geomean.change, geomean.verdict);
-        if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
+    fn show(&self, cell: &HistoryCell) -> ShownCell {
+        let mut shown = ShownCell { verdict: Verdict::Unknown, figure: "–".into(), remarks: Vec::new() };
+        if let Some(moves) = &cell.moves {
+            shown.verdict = moves.verdict();
+            shown.remarks = summary::remarks(moves);
+            if moves.geomean.change.is_some() {
+                shown.figure = words::signed_percent(&self.metric_name, moves.geomean.change, moves.geomean.verdict);
+            }
+        }
+        if cell.is_base_before_failure {
+            shown.remarks.push((Verdict::Unchanged, "since it last worked".into()));
+        }
+        let fail = |benchmarks: usize| if benchmarks == 1 { "fails" } else { "fail" };
+        if cell.newly_failing > 0 {
+            shown.verdict = Verdict::Regressed;
+            shown
+                .remarks
+                .push((Verdict::Regressed, format!("{} newly {}", cell.newly_failing, fail(cell.newly_failing))));
+        }
+        if cell.still_failing > 0 {
+            let still = if cell.base.is_some() { "still " } else { "" };
+            shown
+                .remarks
+                .push((Verdict::Unchanged, format!("{} {still}{}", cell.still_failing, fail(cell.still_failing))));
+        }
+        shown
     }
 
     /// Returns the percent-encoded hash and the address of the commit's comparison. All cells of a row share these two
@@ -37,26 +79,51 @@ impl HistoryTemplate {
         (hash, link)
     }
 
-    /// Returns the base that a cell's link must name. By default, a commit outside the mainline is compared with the
-    /// commit where its branch began, but the cell shows the difference from the previous run.
-    fn explicit_base(&self, row: &usize, column: &usize) -> Option<&str> {
-        if self.page.is_tracked || self.query.search.is_some() {
-            return None;
+    /// Returns the parameter that makes a comparison take the cell's base, unless it would do so anyway.
+    fn base_param(&self, row: &HistoryRow, cell: &HistoryCell) -> String {
+        match cell.base.filter(|&base| Some(base) != row.default_base).and_then(|base| self.page.base_hashes.get(&base))
+        {
+            Some(hash) => format!("&amp;from={}", encode_value(hash)),
+            None => String::new(),
         }
-        let previous = self.page.rows[row + 1..].iter().find(|older| older.cells[*column].is_some())?;
-        Some(previous.commit.hash.as_str())
     }
 
-    /// Returns the parameters that limit a cell's link to the cell's stream. They are needed if the previous commit has
-    /// runs only in other streams, because a comparison of all streams would take that commit as its base.
-    fn stream_params(&self, row: &usize, column: &usize) -> String {
-        let has_only_other_streams =
-            |cells: &[Option<_>]| cells[*column].is_none() && cells.iter().any(Option::is_some);
-        if !self.page.rows.get(row + 1).is_some_and(|older| has_only_other_streams(&older.cells)) {
-            return String::new();
+    /// Returns the rows with a new failure or a regression, each with its worst cell and that cell's column.
+    fn worst_cells(&self) -> Vec<(&HistoryRow, usize, &HistoryCell)> {
+        let severity = |cell: &HistoryCell| {
+            (cell.newly_failing, cell.moves.as_ref().map(OverallMove::severity).unwrap_or_default())
+        };
+        let mut worst = Vec::new();
+        for row in &self.page.rows {
+            let cells = row.cells.iter().enumerate().filter_map(|(column, cell)| Some((row, column, cell.as_ref()?)));
+            let bad = cells.filter(|(.., cell)| cell.newly_failing > 0 || severity(cell).1.is_regression());
+            worst.extend(bad.min_by_key(|(.., cell)| Reverse(severity(cell))));
         }
-        let Stream { config, machine } = &self.page.streams[*column];
-        format!("&config={}&machine={}", encode_value(config), encode_value(machine))
+        worst.sort_by_key(|(.., cell)| Reverse(severity(cell)));
+        worst.truncate(WORST_COMMITS);
+        worst
+    }
+
+    fn is_picked(&self, side: usize, hash: &str) -> bool {
+        self.picked[side].as_deref() == Some(hash)
+    }
+
+    /// Returns the name of the field and the hash for each picked commit that has no row on this page.
+    fn picked_elsewhere(&self) -> Vec<(&'static str, &str)> {
+        let picked =
+            ["from", "to"].into_iter().zip(&self.picked).filter_map(|(key, hash)| Some((key, hash.as_deref()?)));
+        picked.filter(|(_, hash)| self.page.rows.iter().all(|row| row.commit.hash != *hash)).collect()
+    }
+
+    fn hidden_fields(&self) -> Vec<(String, String)> {
+        let mut fields = self.params.hidden_fields(&["stat", "branch", "q", "from", "to"]);
+        if self.query.skip > 0 {
+            // The form sends a branch whenever there is a choice.
+            let first_choice = if self.page.branches.len() > 1 { self.page.branches.first() } else { None };
+            let branch = self.query.branch.as_ref().or(first_choice).map(String::as_str);
+            fields.push((LIST_ID.into(), list_id(branch, self.query.search.as_deref())));
+        }
+        fields
     }
 
     fn newer(&self) -> Option<String> {
@@ -76,17 +143,42 @@ impl HistoryTemplate {
     }
 }
 
-pub(super) async fn page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
+fn list_id(branch: Option<&str>, search: Option<&str>) -> String {
+    digest([branch.unwrap_or_default(), search.unwrap_or_default()])[..LIST_ID_CHARS].into()
+}
+
+pub(super) async fn page(State(app): State<App>, context: PageContext, mut params: Params) -> PageResult {
+    let picked = [params.get("from")?, params.get("to")?];
+    if params.flag("compare")? {
+        let comparison = Params::default()
+            .with_optional("from", picked[0].as_deref())
+            .with_optional("to", picked[1].as_deref())
+            .with_optional("stat", params.get("stat")?.as_deref());
+        return context.redirect(&format!("/compare{}", comparison.encode()));
+    }
+    let branch = params.get("branch")?;
+    let search = params.get("q")?;
+    if params.get(LIST_ID)?.is_some_and(|id| id != list_id(branch.as_deref(), search.as_deref())) {
+        params = params.without("skip");
+    }
+    let params = params.without(LIST_ID);
     let query = HistoryQuery {
         metric_name: params.get("stat")?,
-        branch: params.get("branch")?,
-        search: params.get("q")?,
+        branch,
+        search,
         skip: params.count("skip")?.unwrap_or(0),
         limit: params.limit()?.clamp(1, MOST_PAGE_COMMITS),
     };
     let page = history::history_page(&app.tracker, &context.project, &query).await?;
     render(StatusCode::OK, || {
-        Ok(HistoryTemplate { context, params, query, metric_name: page.metric_name.clone().unwrap_or_default(), page })
+        let mut columns = Vec::new();
+        for stream in &page.streams {
+            let params =
+                format!("&amp;config={}&amp;machine={}", encode_value(&stream.config), encode_value(&stream.machine));
+            columns.push((stream.to_string(), if page.streams.len() > 1 { params } else { String::new() }));
+        }
+        let metric_name = page.metric_name.clone().unwrap_or_default();
+        Ok(HistoryTemplate { context, params, query, metric_name, page, picked, columns })
     })
     .await
 }

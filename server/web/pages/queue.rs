@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::context::PageContext;
 use super::form::read_form;
 use super::response::{PageResult, render};
-use crate::model::{ErrorCode, JobId, JobState, short_hash};
+use crate::model::{ErrorCode, JobId, JobState, abridged_list, short_hash};
 use crate::protocol::{JobList, JobRequest, ListedJob};
 use crate::tracker::{jobs, queue};
 use crate::web::app::App;
@@ -24,6 +24,7 @@ const ENDED_JOBS: usize = 30;
 #[template(path = "queue.html")]
 struct QueueTemplate {
     context: PageContext,
+    params: Params,
     list: JobList,
     /// Says for each worker in `list` whether that worker is answering.
     are_alive: Vec<bool>,
@@ -70,7 +71,10 @@ fn ago(time: &Timestamp) -> String {
 }
 
 /// Describes the job's state. For a queued job, `progress` says what keeps the job from starting.
-fn status(ListedJob { job, position, .. }: &ListedJob) -> String {
+fn status(ListedJob { job, position, failed_configs, .. }: &ListedJob) -> String {
+    if !failed_configs.is_empty() {
+        return format!("every file failed in {}", abridged_list(failed_configs));
+    }
     let tries =
         if job.state.is_pending() && job.tries > 0 { format!(", try {}", job.tries + 1) } else { String::new() };
     match (position, &job.progress) {
@@ -78,6 +82,10 @@ fn status(ListedJob { job, position, .. }: &ListedJob) -> String {
         (Some(position), None) => format!("queued, place {position}{tries}"),
         (None, progress) => format!("{}{tries}", progress.as_deref().unwrap_or(job.state.as_str())),
     }
+}
+
+fn has_failed(listed: &ListedJob) -> bool {
+    listed.job.state.is_failure() || !listed.failed_configs.is_empty()
 }
 
 fn timing(listed: &ListedJob) -> String {
@@ -94,7 +102,7 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
     let are_alive = list.workers.iter().map(|worker| jobs::is_answering(&app.tracker, worker)).collect();
     let settings = app.tracker.settings.projects.get(&context.project);
     let configs = settings.into_iter().flat_map(|settings| settings.plan.configs.keys().cloned()).collect();
-    render(StatusCode::OK, || Ok(QueueTemplate { context, list, are_alive, configs })).await
+    render(StatusCode::OK, || Ok(QueueTemplate { context, params, list, are_alive, configs })).await
 }
 
 pub(super) async fn job_page(State(app): State<App>, context: PageContext, params: Params) -> PageResult {
@@ -104,7 +112,12 @@ pub(super) async fn job_page(State(app): State<App>, context: PageContext, param
 }
 
 /// Cancels, retries or requests a job, depending on which button was pressed.
-pub(super) async fn submit_form(State(app): State<App>, context: PageContext, body: Body) -> PageResult {
+pub(super) async fn submit_form(
+    State(app): State<App>,
+    context: PageContext,
+    params: Params,
+    body: Body,
+) -> PageResult {
     let (principal, form) = read_form(&app, &context, body).await?;
     if let Some(id) = form.count("cancel")? {
         queue::cancel_job(&app.tracker, principal, &context.project, JobId(id as i64)).await?;
@@ -122,5 +135,5 @@ pub(super) async fn submit_form(State(app): State<App>, context: PageContext, bo
         )
         .await?;
     }
-    context.redirect("/queue")
+    context.redirect(format!("/queue{}", params.encode()).trim_end_matches('?'))
 }

@@ -29,7 +29,7 @@ pub(in crate::web) fn routes(app: &App) -> Router<App> {
         .route("/{project}/explain", post(cause::explain))
         .route("/{project}/output", get(cause::download))
         .route("/{project}/graphs", get(graphs::page))
-        .route("/{project}/commit", get(commit::page).post(commit::invalidate))
+        .route("/{project}/commit", get(commit::page).post(commit::submit_form))
         .route("/{project}/changes", get(changes::page).post(changes::triage))
         .route("/{project}/changes.atom", get(changes::feed))
         .route("/{project}/queue", get(queue::page).post(queue::submit_form))

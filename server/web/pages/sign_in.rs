@@ -13,7 +13,7 @@ use super::response::{PageResult, render};
 use super::session::session_cookie;
 use crate::model::{ApiError, ErrorCode};
 use crate::tracker::auth::{self, SESSION_SECONDS};
-use crate::tracker::history;
+use crate::tracker::{history, projects};
 use crate::web::app::App;
 use crate::web::extract::{SMALL_BODY_BYTES, read_body};
 use crate::web::params::Params;
@@ -24,6 +24,7 @@ struct SignInTemplate {
     context: PageContext,
     next: String,
     problem: Option<String>,
+    is_private: bool,
 }
 
 /// Returns where to go after signing in. The result is always a page of the project, whatever the request asks for.
@@ -39,7 +40,8 @@ pub(super) async fn page(State(app): State<App>, context: PageContext, params: P
     // This call fails if there is no such project.
     history::config_names(&app.tracker, &context.project).await?;
     let next = next_page(&params)?;
-    render(StatusCode::OK, || Ok(SignInTemplate { context, next, problem: None })).await
+    let is_private = projects::is_private(&app.tracker, &context.project).await?;
+    render(StatusCode::OK, move || Ok(SignInTemplate { context, next, problem: None, is_private })).await
 }
 
 pub(super) async fn sign_in(
@@ -62,8 +64,9 @@ pub(super) async fn sign_in(
             Ok(response)
         }
         Err(error) if is_unauthorized(&error) => {
+            let is_private = projects::is_private(&app.tracker, &context.project).await?;
             render(StatusCode::UNAUTHORIZED, move || {
-                Ok(SignInTemplate { context, next, problem: Some(error.to_string()) })
+                Ok(SignInTemplate { context, next, problem: Some(error.to_string()), is_private })
             })
             .await
         }

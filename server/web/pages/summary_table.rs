@@ -1,81 +1,105 @@
-//! The summary at the top of a comparison, which has a row for each metric and a column for each config.
+//! The summary at the top of a comparison, which has a row for each metric and a column for each config. The worst row
+//! and the worst column come first.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::analysis::{OverallMove, Severity};
 use crate::model::{PASS_TIME, Table, Verdict};
-use crate::report::{summary, words};
+use crate::report::summary;
+use crate::report::words::{self, Notation};
+use crate::web::params::Params;
+
+/// Of the passes' times and counters that moved, so many are in view, and so many more are folded.
+const OPEN_PASS_METRICS: usize = 10;
+const FOLDED_PASS_METRICS: usize = 200;
 
 pub(super) struct SummaryTable {
     pub columns: Vec<String>,
-    /// The metrics of the whole compilation come first, and the passes' times and counters second.
-    pub groups: [SummaryGroup; 2],
-}
-
-pub(super) struct SummaryGroup {
-    pub id: &'static str,
-    pub title: &'static str,
-    /// Each metric's name, with a cell for each column.
-    pub rows: Vec<(String, Vec<Option<SummaryCell>>)>,
-    /// How many metrics are left out because they did not move.
+    pub whole_compilation: Vec<SummaryRow>,
+    pub passes: Vec<SummaryRow>,
+    pub folded_passes: Vec<SummaryRow>,
+    /// How many of the passes' metrics are left out because they moved least, and because they did not move.
+    pub unlisted: usize,
     pub unmoved: usize,
 }
 
-impl SummaryGroup {
-    fn new(id: &'static str, title: &'static str) -> SummaryGroup {
-        SummaryGroup { id, title, rows: Vec::new(), unmoved: 0 }
-    }
+pub(super) struct SummaryRow {
+    pub metric_name: String,
+    /// There is one entry for each column.
+    pub cells: Vec<Option<SummaryCell>>,
 }
 
 #[derive(Clone)]
 pub(super) struct SummaryCell {
     pub figure: String,
-    pub remark: String,
+    /// A counter's old and new total, if they differ.
+    pub totals: Option<String>,
+    pub remarks: Vec<(Verdict, String)>,
+    pub is_noise: bool,
     pub verdict: Verdict,
-    pub notes: String,
+    pub link: String,
 }
 
 impl SummaryCell {
-    fn new(table: &Table) -> SummaryCell {
-        let verdict = table.geomean.verdict;
-        let moved_rows = summary::moved_rows(table);
-        let figure = match &table.totals {
-            Some(totals) if totals.from != totals.to => format!("{} → {}", totals.from, totals.to),
-            Some(totals) => totals.to.to_string(),
-            None => words::geomean(table),
-        };
-        let remark = match verdict {
-            Verdict::Unchanged | Verdict::Unknown if moved_rows > 0 => format!("{moved_rows} moved"),
-            Verdict::Unknown => "no verdict".into(),
-            Verdict::Unchanged if words::is_noise(table) => "noise".into(),
-            _ => words::remark(verdict).into(),
-        };
-        let verdict = if moved_rows > 0 && !verdict.moved() { Verdict::Changed } else { verdict };
-        SummaryCell { figure, remark, verdict, notes: words::table_notes(table).join(" ") }
+    fn new(table: &Table, params: &Params) -> SummaryCell {
+        let moves = OverallMove::of(table);
+        let differing_totals = table.totals.as_ref().filter(|totals| totals.from != totals.to);
+        let mut params = params.clone().with("stat", &table.metric_name).with("machine", &table.machine);
+        if table.from_config.is_none() {
+            params = params.without_any(&["from_config", "to_config"]).with("config", &table.config);
+        }
+        SummaryCell {
+            figure: if table.geomean.change.is_some() { Notation::Grouped.geomean(table) } else { "–".into() },
+            totals: differing_totals.map(|totals| words::totals(totals, Notation::Grouped).join(" → ")),
+            remarks: summary::remarks(&moves),
+            is_noise: words::is_noise(table) && moves.moved == 0,
+            verdict: moves.verdict(),
+            link: params.encode(),
+        }
     }
 }
 
 impl SummaryTable {
-    /// The tables of one metric must be next to each other in `tables`.
-    pub(super) fn new(tables: &[Table]) -> SummaryTable {
-        let mut columns = Vec::from_iter(tables.iter().map(words::subject));
-        columns.sort();
-        columns.dedup();
-        let mut whole_compilation = SummaryGroup::new("metrics", "Metric");
-        let mut passes = SummaryGroup::new("passes", "Pass time or counter");
+    /// The tables of one metric must be next to each other in `tables`. `chosen` are the tables that the page shows in
+    /// full, which give the order of the columns.
+    pub(super) fn new(tables: &[Table], chosen: &[Table], params: &Params) -> SummaryTable {
+        let mut whole_compilation: Vec<(Severity, &[Table])> = Vec::new();
+        let mut passes = Vec::new();
+        let mut unmoved = 0;
         for tables in tables.chunk_by(|a, b| a.metric_name == b.metric_name) {
-            let metric_name = &tables[0].metric_name;
-            let is_pass_metric = tables[0].is_counter() || metric_name.starts_with(PASS_TIME);
-            if is_pass_metric && !tables.iter().any(summary::has_moved) {
-                passes.unmoved += 1;
-                continue;
+            let severity = tables.iter().map(Table::severity).max().unwrap_or_default();
+            if !tables[0].is_counter() && !tables[0].metric_name.starts_with(PASS_TIME) {
+                whole_compilation.push((severity, tables));
+            } else if severity.has_moved() {
+                passes.push((severity, tables));
+            } else {
+                unmoved += 1;
             }
-            let mut cells = vec![None; columns.len()];
-            for table in tables {
-                if let Ok(column) = columns.binary_search(&words::subject(table)) {
-                    cells[column] = Some(SummaryCell::new(table));
-                }
-            }
-            let group = if is_pass_metric { &mut passes } else { &mut whole_compilation };
-            group.rows.push((metric_name.clone(), cells));
         }
-        SummaryTable { columns, groups: [whole_compilation, passes] }
+        let listed = whole_compilation.iter().chain(&passes).flat_map(|(_, tables)| *tables);
+        let mut severities = BTreeMap::from_iter(listed.map(|table| (words::subject(table), Severity::default())));
+        for table in chosen {
+            severities.entry(words::subject(table)).and_modify(|worst| *worst = table.severity().max(*worst));
+        }
+        let mut columns = Vec::from_iter(severities.keys().cloned());
+        columns.sort_by_key(|name| Reverse(severities[name]));
+        whole_compilation.sort_by_key(|(severity, _)| Reverse(*severity));
+        passes.sort_by_key(|(severity, _)| Reverse(*severity));
+
+        let row = |(_, tables): &(Severity, &[Table])| {
+            let subjects = Vec::from_iter(tables.iter().map(words::subject));
+            let table_of = |column: &String| Some(&tables[subjects.iter().position(|subject| subject == column)?]);
+            let cells = columns.iter().map(|column| table_of(column).map(|table| SummaryCell::new(table, params)));
+            SummaryRow { metric_name: tables[0].metric_name.clone(), cells: cells.collect() }
+        };
+        SummaryTable {
+            whole_compilation: whole_compilation.iter().map(row).collect(),
+            passes: passes.iter().take(OPEN_PASS_METRICS).map(row).collect(),
+            folded_passes: passes.iter().skip(OPEN_PASS_METRICS).take(FOLDED_PASS_METRICS).map(row).collect(),
+            unlisted: passes.len().saturating_sub(OPEN_PASS_METRICS + FOLDED_PASS_METRICS),
+            unmoved,
+            columns,
+        }
     }
 }

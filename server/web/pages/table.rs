@@ -5,7 +5,8 @@ use askama::Template;
 
 use super::table_view::{ColumnHeading, TableView};
 use crate::model::{Delta, Geomean, Table, Verdict};
-use crate::report::{chart, words};
+use crate::report::chart;
+use crate::report::words::{self, Notation};
 
 pub(super) const ROWS_PER_PAGE: usize = 20_000;
 /// Noise is shown as this many standard deviations, which is also the width of a graph's band.
@@ -15,6 +16,8 @@ pub(super) struct RenderedRow {
     pub line: words::FormattedRow,
     /// The link is already escaped for HTML.
     link: String,
+    /// The benchmark's name, if the line shows only a part of it. The filter goes by the whole name.
+    whole_name: Option<String>,
     noise: String,
     pub tag: Option<&'static str>,
 }
@@ -32,6 +35,8 @@ pub(super) struct TableLabels {
 #[derive(Template)]
 #[template(path = "table.html")]
 pub(super) struct TableTemplate {
+    /// It tells the tables of a page apart, so that sorting can lead back to this one.
+    pub number: usize,
     title: String,
     pub notes: Vec<String>,
     has_mismatched_setups: bool,
@@ -79,7 +84,7 @@ impl TableTemplate {
         link: impl Fn(&str, Option<&str>) -> String,
     ) -> Result<TableTemplate> {
         // The notes and the chart cover all rows, so they are made before the view filters any out.
-        let mut notes = words::table_notes(&table);
+        let mut notes = words::table_notes(&table, Notation::Grouped);
         let chart = chart(&table, labels.bar)?;
         let all_rows = table.rows.len();
         view.filter_and_sort(&mut table);
@@ -97,16 +102,18 @@ impl TableTemplate {
         });
         // `words::lines` shortens the names of benchmarks. In a table of one benchmark's files, the names stay whole.
         let keeps_whole_names = labels.total != words::GEOMEAN;
-        let lines = words::lines(&table);
+        let lines = words::lines(&table, Notation::Grouped);
         let mut rows = Vec::with_capacity(lines.len());
         for (mut line, (benchmark, file, delta)) in lines.into_iter().zip(sources) {
             if keeps_whole_names {
                 line.name = benchmark.clone();
             }
             let noise = format_noise(&table.metric_name, delta);
-            rows.push(RenderedRow { line, link: link(benchmark, file), noise, tag: None });
+            let whole_name = if file.is_none() && line.name != *benchmark { Some(benchmark.clone()) } else { None };
+            rows.push(RenderedRow { line, whole_name, link: link(benchmark, file), noise, tag: None });
         }
         Ok(TableTemplate {
+            number: 1,
             title: words::title(&table),
             has_mismatched_setups: !table.mismatched.is_empty(),
             graph_link: None,
@@ -114,7 +121,7 @@ impl TableTemplate {
             hidden,
             has_noise: rows.iter().any(|row| !row.noise.is_empty()),
             total_name: labels.total,
-            total: words::geomean(&table),
+            total: Notation::Grouped.geomean(&table),
             geomean: table.geomean,
             notes,
             rows,

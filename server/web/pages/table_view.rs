@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use anyhow::Result;
 
-use crate::model::{Delta, ErrorCode, Table};
+use crate::model::{Delta, ErrorCode, Table, Verdict};
 use crate::web::params::Params;
 
 const SORT_KEYS: [&str; 4] = ["name", "old", "new", "change"];
@@ -16,7 +16,7 @@ pub(super) struct TableView {
     /// Only the rows whose names contain this text are shown.
     pub search: String,
     pub only_moved: bool,
-    /// One of [`SORT_KEYS`], with a leading `-` for descending order. If this is empty, the rows that moved come first.
+    /// One of [`SORT_KEYS`], with a leading `-` for descending order. If this is empty, the largest regression comes first.
     pub sort: String,
 }
 
@@ -65,7 +65,7 @@ impl TableView {
             "old" => by(|delta| delta.from),
             "new" => by(|delta| delta.to),
             "change" => by(change_for_sorting),
-            _ => b.verdict.moved().cmp(&a.verdict.moved()),
+            _ => urgency(b).partial_cmp(&urgency(a)).unwrap_or(Ordering::Equal),
         };
         if self.sort.starts_with('-') { order.reverse() } else { order }
     }
@@ -98,6 +98,12 @@ impl TableView {
         let link = self.params.clone().without("sort").with_optional("sort", next_sort).encode();
         ColumnHeading { label, link, direction }
     }
+}
+
+/// Regressions come first, and then the other rows that moved, each by their size. The rest keep their order.
+fn urgency(delta: &Delta) -> (bool, f64) {
+    let size = if delta.verdict.moved() { change_for_sorting(delta).map_or(0.0, f64::abs) } else { -1.0 };
+    (delta.verdict == Verdict::Regressed, size)
 }
 
 /// A rise from zero has no ratio, and sorts as the largest change.

@@ -107,3 +107,13 @@ pub(crate) async fn recent_durations(db: &Connection, project: ProjectId, machin
     );
     select.bind(project).bind(machine).fetch_all(db).await
 }
+
+/// Returns, for each of these jobs, the configs in which every file of its commit fails in its pool.
+pub(crate) async fn configs_without_values(db: &Connection, jobs: &[JobId]) -> Result<Vec<(JobId, String)>> {
+    let select = query(
+        "SELECT jobs.id, streams.config FROM jobs JOIN runs ON runs.commit_id = jobs.commit_id
+             JOIN streams ON streams.id = runs.stream AND streams.machine = jobs.machine
+         WHERE jobs.id IN ({ids}) AND runs.standing = 'current' AND runs.has_values = 0 ORDER BY streams.config",
+    );
+    select.fetch_for_ids(db, jobs).await
+}

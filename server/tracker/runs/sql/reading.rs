@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::db::PackedColumn::Plain;
 use crate::db::blob::series::WIDE_RUNS;
 use crate::db::{Connection, FromRow, Json, PackedRows, RowReader, composed_query, query};
-use crate::model::{CommitId, ProjectId, RunId, RunStatus, Setup, ShapeId, Stream, StreamId};
+use crate::model::{CommitId, ProjectId, RunId, RunStatus, Setup, ShapeId, Stream, StreamId, digest};
 use crate::tracker::projects::Declarations;
 use crate::tracker::runs::encoding::PackedFiles;
 use crate::tracker::runs::header::RunHeader;
@@ -191,4 +191,11 @@ pub(crate) async fn measured_configs(db: &Connection, commit: CommitId, machine:
          WHERE commit_id = $1 AND standing = 'current' AND machine = COALESCE($2, machine)",
     );
     select.bind(commit).bind(machine).fetch_all(db).await
+}
+
+/// Returns a text that differs between runs, and that changes when a run's values are replaced or gain samples.
+pub(crate) async fn version(db: &Connection, run: RunId) -> Result<String> {
+    let select = query("SELECT digest FROM submissions WHERE run = $1 ORDER BY digest");
+    let digests: Vec<String> = select.bind(run).fetch_all(db).await?;
+    Ok(digest([run.to_string(), digests.concat()]))
 }

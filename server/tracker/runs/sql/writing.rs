@@ -118,6 +118,14 @@ pub(crate) async fn invalidate(
     update.bind(slot.commit).bind(slot.stream).bind(note).bind_list("{statuses}", statuses).fetch_all(db).await
 }
 
+/// Makes an invalid run current again. Its slot must have no current run.
+pub(crate) async fn restore(db: &Connection, run: RunId) -> Result<()> {
+    let update = query(
+        "UPDATE runs SET standing = 'current', note = NULL, analysed = 0, unexamined = unexamined + 1 WHERE id = $1",
+    );
+    update.bind(run).execute(db).await
+}
+
 /// Call this after a job's samples have been saved. A run is clean only if all the submissions that it is made from are.
 pub(crate) async fn record_build(db: &Connection, slot: RunSlot, is_clean: bool) -> Result<()> {
     let update = query(

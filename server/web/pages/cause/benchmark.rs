@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::drilldown::Drilldown;
-use crate::model::{BenchmarkRow, CompareOptions, ErrorCode, FileRow, GROWTH, Table, short_hash};
+use crate::model::{BenchmarkRow, CompareOptions, FileRow, GROWTH, Table, short_hash};
 use crate::tracker::{artifacts, comparisons};
 use crate::web::app::App;
 use crate::web::pages::context::PageContext;
@@ -45,17 +45,20 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
     let drilldown = Drilldown::load(&app, &context, &params).await?;
     let view = TableView::from_params(&params)?;
     // A single file has no growth exponent, so the page shows the metric from which the exponent is computed.
-    let metric_name = params.required("stat")?.trim_start_matches(GROWTH).to_owned();
-    let options = CompareOptions { metric_names: vec![metric_name], details: true, ..drilldown.options.clone() };
+    let metric_name = match params.get("stat")? {
+        Some(name) => Some(name.trim_start_matches(GROWTH).to_owned()),
+        None => comparisons::default_metric_of(&app.tracker, &context.project, &drilldown.pair).await?,
+    };
+    let options =
+        CompareOptions { metric_names: Vec::from_iter(metric_name), details: true, ..drilldown.options.clone() };
     let comparison = comparisons::compare(&app.tracker, &context.project, &drilldown.pair.query(options)).await?;
     let found = comparison.tables.into_iter().find_map(|mut table| {
         let position = table.rows.iter().position(|row| row.benchmark == drilldown.name.benchmark)?;
         Some((table.rows.swap_remove(position), table))
     });
-    let (row, table) = found.ok_or_else(|| {
-        ErrorCode::NotFound.with_message(format!("benchmark: neither run has values for `{}`", drilldown.name))
-    })?;
-    let Some(table) = table_of_files(table, row) else { return super::file::show(&app, context, drilldown).await };
+    let Some(table) = found.and_then(|(row, table)| table_of_files(table, row)) else {
+        return super::file::show(&app, context, drilldown).await;
+    };
     let rewritten =
         artifacts::files_with_changed_output(&app.tracker, &drilldown.pair, &drilldown.name.benchmark).await?;
     render(StatusCode::OK, move || {
@@ -77,7 +80,7 @@ pub(in crate::web::pages) async fn page(State(app): State<App>, context: PageCon
                 row.tag = Some("output differs");
             }
         }
-        let hidden_fields = drilldown.benchmark_params().into_pairs();
+        let hidden_fields = params.hidden_fields(&["q", "moved"]);
         Ok(BenchmarkTemplate { context, drilldown, view, hidden_fields, table })
     })
     .await

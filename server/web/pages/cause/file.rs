@@ -56,10 +56,10 @@ impl MetricRow {
             metric_name: metric_name.into(),
             unit: catalog.unit(metric_name).unwrap_or_default().into(),
             values: [delta.from, delta.to]
-                .map(|value| value.map_or("n/a".into(), |value| format!("{value:.decimals$}"))),
+                .map(|value| value.map_or("n/a".into(), |value| words::grouped(value, decimals))),
             change: match delta.change {
                 None if delta.verdict.moved() => "from 0".into(),
-                change => words::percent(metric_name, change, delta.verdict),
+                change => words::signed_percent(metric_name, change, delta.verdict),
             },
             noise: format_noise(metric_name, delta),
             verdict: delta.verdict,

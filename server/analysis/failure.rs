@@ -6,7 +6,7 @@ const KEYWORDS: [&str; 7] =
 
 /// Returns how the compiler ended, and its message without what changes as the input shrinks: paths, numbers and quoted
 /// names. `failure` has the ending in its first line, and then the compiler's standard error.
-pub(super) fn signature(failure: &str) -> String {
+pub(crate) fn signature(failure: &str) -> String {
     let (ending, log) = failure.split_once('\n').unwrap_or((failure, ""));
     let ending =
         if ending.starts_with("ended with") { ending.replace(" (core dumped)", "") } else { without_details(ending) };
@@ -24,6 +24,13 @@ pub(super) fn signature(failure: &str) -> String {
             None => without_details(lines.last().unwrap_or(&"")),
         };
     format!("{ending} {message}")
+}
+
+/// Returns the line of a failure that says most about it.
+pub(crate) fn message(failure: &str) -> &str {
+    let lines = Vec::from_iter(failure.lines().filter(|line| !line.trim().is_empty() && !line.contains("warning:")));
+    let with_word = |word: &&str| lines.iter().find(|line| line.to_lowercase().contains(word));
+    KEYWORDS.iter().find_map(with_word).or(lines.first()).map_or("", |line| line.trim())
 }
 
 fn without_details(line: &str) -> String {

@@ -9,6 +9,9 @@ use anyhow::{Context, Result, ensure};
 use crate::deadline::output_within;
 use crate::slowdowns::Slowdown;
 
+/// The slowdowns are planted in the optimizer as it was at this commit, so that they need not follow its code.
+const OPTIMIZER_COMMIT: &str = "3d5b12137caa6caee9cd29da61a5397aa89f6743";
+
 const INPUTS: [&str; 7] = [
     "lua/lvm.ll",
     "lua/lapi.ll",
@@ -69,22 +72,18 @@ impl Project {
         let builds = parent.join("builds");
         let repository = project.folder.join("repository");
         _ = std::fs::remove_dir_all(&project.folder);
-        std::fs::create_dir_all(repository.join("optimizer"))?;
+        std::fs::create_dir_all(&repository)?;
         std::fs::create_dir_all(&builds)?;
         for input in INPUTS {
             let copy = project.suite().join(input);
             std::fs::create_dir_all(copy.with_file_name(""))?;
             std::fs::copy(real_suite.join(input), copy)?;
         }
-        let mut copy = Command::new("cp");
-        copy.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/optimizer")).args([
-            "-r",
-            "src",
-            "benches",
-            "Cargo.toml",
-        ]);
-        execute(copy.arg(repository.join("optimizer")))?;
-        std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.lock"), repository.join("Cargo.lock"))?;
+        let archive = project.folder.join("optimizer.tar");
+        let mut git = Command::new("git");
+        git.current_dir(env!("CARGO_MANIFEST_DIR")).arg("archive").arg("--output").arg(&archive);
+        execute(git.args([OPTIMIZER_COMMIT, "optimizer/src", "optimizer/benches", "optimizer/Cargo.toml", "Cargo.lock"]))?;
+        execute(Command::new("tar").current_dir(&repository).arg("-xf").arg(archive))?;
         std::fs::write(repository.join("Cargo.toml"), WORKSPACE)?;
         std::fs::write(repository.join("build.sh"), BUILD)?;
         let build = toml::Value::from(format!("sh build.sh {}", shlex::try_quote(&builds.to_string_lossy())?));

@@ -51,7 +51,7 @@ mod tests {
         for (symbol, name) in [
             ("_ZN3opt5lexer4next17h0123456789abcdefE", "opt::lexer::next"),
             ("_ZN3opt5lexer4next17hfedcba9876543210E.llvm.1234567890123456789", "opt::lexer::next"),
-            ("_RNvCs15kBYyAo9fc_7mycrate7example", "mycrate::example"),
+            ("_RNvCs15kBYyAo9fc_6parser7example", "parser::example"),
             ("_ZN4llvm6Parser5parseEi.cold.1", "llvm::Parser::parse(int)"),
             ("emit.constprop.0.isra.0", "emit"),
             ("memcpy@@GLIBC_2.14", "memcpy"),

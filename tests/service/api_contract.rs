@@ -161,6 +161,7 @@ async fn a_token_is_good_for_its_scopes_and_project_until_it_is_revoked(database
             let body = match path.rsplit('/').next().unwrap() {
                 "leases" => json!({"machine": "idle"}),
                 "heartbeat" => json!({}),
+                "explanations" => json!({"from": "none", "to": "none"}),
                 "setback" => json!({"kind": "released"}),
                 _ => json!({"commit": "none"}),
             };

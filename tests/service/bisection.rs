@@ -57,8 +57,8 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
         page.texts("#changes .commit, #changes .lead, #changes li:first-child > .quiet:last-child"),
         [
             &format!("{:.10} Commit 37", commits[37]),
-            "size-file regressed 50.0% watched",
-            "app (O2) 50.0%, lib (O2) 50.0%"
+            "size-file regressed +50.0% watched",
+            "app (O2) +50.0%, lib (O2) +50.0%"
         ]
     );
     assert_eq!(server.page(&page.links(".lead a")[0]).await.texts(".result tfoot .number"), ["50.0%"]);
@@ -133,7 +133,7 @@ async fn a_new_setup_is_blamed_on_no_commit(database: &Database) {
             verdict
         );
     }
-    assert_eq!(server.page("/p?stat=size-file").await.texts("td.number a"), ["0.0%", "100.0%"]);
+    assert_eq!(server.page("/p?stat=size-file").await.texts("td.number a"), ["0.0%", "+100.0%"]);
     assert_eq!(server.jobs("done").await.iter().filter(|job| job["purpose"] == "setup").count(), 1);
     server.kill(database).await;
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Page, Server, run, with_field};
+use crate::harness::{Page, Server, run};
 use crate::toy_compiler::ToyProject;
 
 on_both_databases!(the_history_is_searched_and_shows_branches, a_long_graph_keeps_its_spike_and_marks_its_change);
@@ -29,7 +29,7 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
 
     let found = server.page("/p?q=0%25+of+selects").await;
     assert_eq!(found.texts("a.hash"), ["c081", "c041", "c001"]);
-    assert_eq!(found.texts("td.number"), ["1.2%", "2.5%", "first"]);
+    assert_eq!(found.texts("td.number"), ["+1.2% regressed", "+2.5% regressed", "first"]);
     assert_eq!(server.page("/p?q=C08").await.texts("a.hash").len(), 10);
     assert!(server.page("/p?q=1_0").await.texts("main p")[0].starts_with("No commit matches"));
     let second = server.page("/p?q=ann&limit=2&skip=2").await;
@@ -38,9 +38,9 @@ async fn the_history_is_searched_and_shows_branches(database: &Database) {
 
     assert_eq!(found.texts("[name=branch] option"), ["main", "perf/x", "perf/y"]);
     let branch = server.page("/p?branch=perf/x").await;
-    assert_eq!(branch.texts("a.hash, td.number"), ["x2", "10.0%", "x1", "100.0%", "c050", "2.0%"]);
+    assert_eq!(branch.texts("a.hash, td.number a"), ["x2", "+10.0%", "x1", "+100.0%", "c050", "+2.0%"]);
     assert_eq!(
-        server.follow(&branch, "td.number a", "10.0%").await.texts("h1"),
+        server.follow(&branch, "td.number a", "+10.0%").await.texts("h1"),
         ["size regressed by 10.0% in default."]
     );
     let range = server.page("/p/compare?from=c049&to=x2").await;
@@ -69,7 +69,7 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
 
     let names = |page: &Page| page.texts(".result tbody th").join(" ");
     let page = server.page("/p/compare?stat=size").await;
-    assert_eq!(page.texts("h1"), ["size moved in 2 benchmarks of default, but not in its geomean."]);
+    assert_eq!(page.texts("h1"), ["size regressed by 100.0% in oak of default (but not in its geomean)."]);
     assert_eq!(names(&page), "oak birch ash cedar");
     let mut sorted = server.follow(&page, "thead a", "Old").await;
     for expected in ["ash cedar oak birch", "birch oak cedar ash", "oak birch ash cedar"] {
@@ -84,8 +84,9 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
     let filtered = server.page("/p/compare?stat=size&details=1&q=K.c").await;
     assert_eq!((names(&filtered), filtered.texts("tfoot tr")), ("oak oak.c".into(), page.texts("tfoot tr")));
     assert_eq!(server.page("/p/compare?sort=size").await.status, 422);
+    assert_eq!(server.page("/p/compare").await.texts("h1"), page.texts("h1"));
     assert_eq!(
-        server.page("/p/compare").await.texts("h1"),
+        server.page("/p/compare?stat=task-clock").await.texts("h1"),
         ["No verdict on task-clock: too little is known of its noise."]
     );
 
@@ -100,7 +101,7 @@ async fn a_comparison_puts_what_moved_first_and_is_filtered_and_sorted() {
         crate::harness::fetch(&format!("{}/p/compare{}", server.url, page.links("[data-copy]")[0]))
             .await
             .1
-            .contains("| oak | 20 | 40 | 100.0% |")
+            .contains("| oak | 20 | 40 | +100.0% |")
     );
 }
 
@@ -150,14 +151,18 @@ async fn a_graph_finds_a_machines_own_config_and_marks_a_fall_to_zero() {
     let server = Server::start(&database);
     for (hash, count) in [("c1", 5), ("c2", 0)] {
         for (config, machine) in [("O2", "x86"), ("neon", "arm")] {
-            let run = with_field(run(json!(hash), json!({"size": 1, "p.N": count})), "config", json!(config));
-            server.submit(with_field(run, "machine", json!(machine))).await;
+            let results = json!([{"benchmark": "a", "metrics": {"size": 1, "p.N": count}},
+                                 {"benchmark": "b", "metrics": {"size": 1, "p.N": 3}}]);
+            server
+                .submit(json!({"commit": {"hash": hash}, "config": config, "machine": machine, "results": results}))
+                .await;
         }
     }
     server.wait_until_idle("c2").await;
     let page = server.page("/p/graphs?stat=p.N&config=O2&machine=arm").await;
-    assert_eq!((page.status, page.texts("[name=config] [selected]")), (200, vec!["neon".into()]));
-    assert_eq!(page.texts(".marks a"), ["▼ to 0 c2"; 2]);
+    assert_eq!(page.texts("[name=machine] [selected]"), ["arm"]);
+    assert!(page.texts(".notice")[0].contains("so these graphs are of neon"));
+    assert_eq!(page.texts(".marks a"), ["▼ to 0 c2", "▼ -100.0% c2"]);
 }
 
 #[tokio::test]
@@ -177,4 +182,18 @@ async fn a_comparison_says_why_the_list_of_changes_has_another_figure() {
     assert_ne!(comparison.texts(".result tfoot .number")[0], figure);
     let reason = format!("The list of changes and the graphs give {figure}: that compares the levels of the runs");
     assert!(comparison.texts(".result > p")[0].contains(&reason));
+}
+
+#[tokio::test]
+async fn a_crash_does_not_hide_a_regression_from_the_sentence() {
+    let database = Database::sqlite();
+    let server = Server::start(&database);
+    let sized = |benchmark: &str, size: u32| json!({"benchmark": benchmark, "metrics": {"size": size}});
+    let old = json!({"commit": {"hash": "old"}, "results": [sized("a", 100), sized("b", 100)]});
+    let new = json!({"commit": {"hash": "new"}, "results": [sized("a", 120), {"benchmark": "b", "error": "crash"}]});
+    server.submit(json!([old, new])).await;
+    assert_eq!(
+        server.page("/p/compare").await.texts("h1"),
+        ["Newly failing: 1 benchmark. size regressed by 20.0% in default."]
+    );
 }

@@ -42,7 +42,7 @@ async fn a_new_failure_gets_a_reproducer_that_is_exported_kept_private_and_expir
     let explained = Vec::from_iter(jobs.iter().filter(|job| job["purpose"] == "explain").map(|job| &job["commit"]));
     assert_eq!(explained, [&json!(cause_hash)]);
     let changes = server.page("/p/changes").await;
-    assert_eq!(changes.texts(".cause"), ["Cause: app/main.src, reduced to 1 line"]);
+    assert_eq!(changes.texts(".cause"), ["Cause: app/main.src in O2, reduced to 1 line"]);
     let file = server.follow(&changes, ".cause a", "app/main.src").await;
     assert!(file.texts(".reproducer")[0].starts_with("Download the reproducer: 1 line of the file's 41."));
     assert!(fetch(&format!("{}/p/changes.atom", server.url)).await.1.contains("An input of 1 line shows the same."));

@@ -239,7 +239,7 @@ async fn three_tries_end_in_a_failure_with_its_log(database: &Database) {
     let worker = start();
     eventually("it fails", async || pluck(&server.jobs("failed").await.into(), "tries") == json!([3])).await;
     let link = server.page("/p/queue").await.links("#jobs .state a").remove(0);
-    assert!(server.page(&link).await.texts("pre")[0].contains("cannot read the suite"));
+    assert!(server.page(&link).await.texts("main > .log")[0].contains("cannot read the suite"));
     drop(worker);
 
     std::fs::rename(toy.path("away"), toy.path("suite")).unwrap();

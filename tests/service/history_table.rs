@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::database::{Database, on_both_databases};
-use crate::harness::{Server, eventually};
+use crate::harness::{Server, eventually, pluck};
 
 on_both_databases!(every_cell_of_the_history_is_what_the_files_say);
 
@@ -33,7 +33,8 @@ async fn every_cell_of_the_history_is_what_the_files_say(database: &Database) {
     server.submit(Value::from_iter((0..COMMITS).map(|commit| run(commit, &mut random)))).await;
     let cells = async |query: &str| {
         let page = server.page(&format!("/p?{query}")).await;
-        Vec::from_iter(page.values("td.number a", "class").into_iter().zip(page.texts("td.number a")))
+        let figures = page.values("td.number a", "class").into_iter().zip(page.texts("td.number a"));
+        Vec::from_iter(figures.zip(page.links("td.number a")).map(|((verdict, shown), link)| (verdict, shown, link)))
     };
     eventually("all is analysed", async || server.get("changes?limit=0").await["pending"] == 0).await;
     for metric_name in ["cycles", "size", "p.N"] {
@@ -44,15 +45,21 @@ async fn every_cell_of_the_history_is_what_the_files_say(database: &Database) {
             all.iter().any(|cell| cell.0 == "unchanged")
                 && all.iter().any(|cell| cell.0.ends_with("ed") && cell.0 != "unchanged")
         );
-        for ((verdict, shown), commit) in all.iter().zip((1..COMMITS).rev()) {
-            let route = format!("compare?to=c{commit}&stat={metric_name}");
+        for ((verdict, shown, link), commit) in all.iter().zip((1..COMMITS).rev()) {
+            // The fix of the crash is compared with the last run that worked.
+            let base = if commit == 41 { "&from=c39" } else { "" };
+            let route = format!("compare?to=c{commit}&stat={metric_name}{base}");
+            assert_eq!(*link, format!("/p/{route}"));
             let [brief, mut detailed] = [server.get(&route).await, server.get(&format!("{route}&details=1")).await];
             for row in detailed["tables"][0]["rows"].as_array_mut().unwrap() {
                 row.as_object_mut().unwrap().remove("files");
             }
             assert_eq!(brief, detailed, "{route}");
             let geomean = &brief["tables"][0]["geomean"];
-            assert_eq!(geomean["verdict"], *verdict, "{route}");
+            // A cell is also marked for a new failure, or for a benchmark that the geomean hides.
+            let verdicts = pluck(&brief["tables"][0]["rows"], "verdict");
+            let is_marked = commit == 40 || verdicts.as_array().unwrap().contains(&json!(verdict));
+            assert!(geomean["verdict"] == *verdict || (is_marked && verdict != "unchanged"), "{route}: {verdict}");
             let shown = shown.strip_suffix('%').map(|percent| percent.parse::<f64>().unwrap() / 100.0);
             match (shown, geomean["change"].as_f64()) {
                 (Some(shown), Some(change)) => assert!((shown - change).abs() < 6e-4, "{route}"),

@@ -6,7 +6,7 @@ use crate::database::Database;
 use crate::harness::{Page, Server};
 use crate::llvm_shape::{CONFIGS, LlvmShape, file_name, hash};
 
-const COMMITS: usize = 32;
+const COMMITS: usize = 30;
 
 async fn load(database: &Database) -> (Server, LlvmShape) {
     let server = Server::start(database);
@@ -33,13 +33,17 @@ fn remarkable_cells(history: &Page, commit: usize) -> Vec<String> {
 async fn the_history_names_each_commit_and_config(server: &Server, shape: &LlvmShape) {
     let history = server.page("/p").await;
     let [largest, made_up_for, with_fix] = &shape.regressions;
-    assert_eq!(remarkable_cells(&history, largest.commit), ["TODO"]);
-    assert_eq!(remarkable_cells(&history, made_up_for.commit), ["TODO"]);
-    assert_eq!(remarkable_cells(&history, with_fix.commit)[1], "TODO");
-    assert_eq!(remarkable_cells(&history, shape.crash.start)[0], "TODO");
-    assert_eq!(remarkable_cells(&history, shape.crash.start + 1)[0], "TODO");
+    assert_eq!(
+        remarkable_cells(&history, largest.commit),
+        ["stage1-O0-g +0.10% regressed", "stage2-O3 +3.00% regressed"]
+    );
+    assert_eq!(remarkable_cells(&history, made_up_for.commit), ["stage2-O0-g -0.01% 1 regressed"]);
+    assert!(remarkable_cells(&history, with_fix.commit)[1].starts_with("stage1-O3 +1.8"));
+    assert!(remarkable_cells(&history, with_fix.commit)[1].ends_with("% regressed since it last worked"));
+    assert!(remarkable_cells(&history, shape.crash.start)[0].ends_with("% 1 newly fails"));
+    assert!(remarkable_cells(&history, shape.crash.start + 1)[0].ends_with("% 1 still fails"));
     let counter = server.page("/p?stat=loop-vectorize.LoopsVectorized").await;
-    assert_eq!(remarkable_cells(&counter, shape.counting_commit() + 1)[0], "TODO");
+    assert!(remarkable_cells(&counter, shape.counting_commit() + 1)[0].ends_with(" 1 fell to 0"));
 
     for slowdown in &shape.regressions {
         let link = history.links(&format!("{} [data-config={}] a", row(slowdown.commit), slowdown.config)).remove(0);
@@ -51,23 +55,36 @@ async fn the_history_names_each_commit_and_config(server: &Server, shape: &LlvmS
     }
 }
 
+async fn the_changes_start_with_the_crash_and_the_regressions(server: &Server, shape: &LlvmShape) {
+    let changes = server.page("/p/changes").await;
+    let places = changes.texts("#changes .where");
+    assert_eq!(places[0], "in 8 configs, only in 7zip");
+    for slowdown in &shape.regressions {
+        let names_it = |place: &String| place.contains(slowdown.config) && place.contains(slowdown.benchmark);
+        assert!(places[1..4].iter().any(names_it), "{places:?}");
+    }
+    assert!(changes.texts("#changes .lead")[..4].iter().all(|lead| !lead.contains("improved")));
+}
+
 async fn a_comparison_leads_with_the_worst(server: &Server, shape: &LlvmShape) {
     let compare = async |commit: usize| server.page(&format!("/p/compare?to={}", hash(commit))).await;
     let largest = compare(shape.regressions[0].commit).await;
-    assert_eq!(largest.texts("h1"), ["TODO"]);
+    assert_eq!(largest.texts("h1"), ["instructions:u regressed by 3.00% in stage2-O3 and by 0.10% in stage1-O0-g."]);
     assert_eq!(largest.texts("#metrics .heading th")[1], "stage2-O3");
     assert!(largest.texts(".result h2")[0].ends_with("stage2-O3"));
     assert!(!largest.texts("main")[0].contains("-0.00%"));
 
     let counting = compare(shape.counting_commit()).await;
     assert_eq!(counting.texts("#passes .metric th"), ["dfa-jump-threading.NumTransforms"]);
-    assert_eq!(counting.texts("#passes .metric td")[0], "TODO");
+    assert_eq!(counting.texts("#passes .metric td")[0], "+13.4% 1,000 → 1,134 changed");
 
     let crash = compare(shape.crash.start).await;
-    assert_eq!(crash.texts(".failure strong"), ["TODO"]);
-    assert_eq!(crash.texts(".failure li").len(), 240);
-    let route = format!("/p/compare?from={}&to={}", hash(shape.regressions[1].commit - 1), hash(shape.crash.start));
-    assert_eq!(server.page(&route).await.texts("h1"), ["TODO"]);
+    assert_eq!(crash.texts(".failure strong"), ["Newly fails: 1 benchmark (30 files) in 8 configs"]);
+    assert_eq!(crash.texts(".failure li").len(), 30);
+
+    let link = compare(shape.crash.end).await.links("#last-working a").remove(0);
+    let fixed = server.page(&format!("/p/compare{link}")).await.texts("h1").remove(0);
+    assert!(fixed.starts_with("instructions:u regressed by 1.8") && fixed.ends_with("% in stage1-O3."), "{fixed}");
 }
 
 #[tokio::test]
@@ -75,6 +92,7 @@ async fn each_page_leads_with_its_answer_and_no_link_is_broken() {
     let database = Database::sqlite();
     let (server, shape) = load(&database).await;
     the_history_names_each_commit_and_config(&server, &shape).await;
+    the_changes_start_with_the_crash_and_the_regressions(&server, &shape).await;
     a_comparison_leads_with_the_worst(&server, &shape).await;
     let pages = crawl(&server.url, &[]).await;
     for path in ["/p/compare", "/p/benchmark", "/p/file", "/p/graphs", "/p/changes", "/p/commit"] {
@@ -123,7 +141,8 @@ async fn on_a_phone(server: &Server, shape: &LlvmShape) {
     );
     assert_eq!(browser.evaluate(&labels).await, serde_json::json!(["\"stage2-O0-g\""]));
 
-    let pair = format!("to={}&config={}&stat=instructions:u", hash(slowdown.commit), slowdown.config);
+    let [from, to] = [slowdown.commit - 1, slowdown.commit].map(hash);
+    let pair = format!("from={from}&to={to}&config={}&stat=instructions:u", slowdown.config);
     let benchmark = format!("{pair}&benchmark={}", slowdown.benchmark);
     for path in [
         String::new(),

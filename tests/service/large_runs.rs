@@ -74,7 +74,7 @@ async fn wide_runs_have_their_series_and_changes(database: &Database) {
     }
     let cells = server.page("/p?stat=p.Num3").await.texts("td");
     assert!(cells.iter().any(|cell| cell.contains("100.0")), "{cells:?}");
-    assert!(server.page("/p/graphs?stat=p.Num3&benchmark=b013").await.texts("svg").len() == 1);
+    assert!(server.page("/p/graphs?stat=p.Num3&benchmark=b013").await.texts("figure").len() == 1);
     let series =
         sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM series").fetch_one(&mut database.connect().await).await;
     assert!(series.unwrap() < 300);

@@ -55,7 +55,10 @@ async fn a_crash_or_a_hang_fails_one_file_and_is_no_speed_up() {
     assert!(toy.path("pid").exists() && !toy.is_hanging());
 
     let page = server.page("/p/compare?stat=size-file").await;
-    assert_eq!(page.texts("summary"), ["Newly fails: app/main.c (config O2)", "Newly fails: lib/lib.c (config O2)"]);
+    assert_eq!(
+        page.texts("summary strong"),
+        ["Newly fails: app/main.c (config O2)", "Newly fails: lib/lib.c (config O2)"]
+    );
     let [crash, hang] = page.texts("pre").try_into().unwrap();
     assert!(
         crash.contains("SIGSEGV") && crash.contains("Assertion <x> failed") && crash.ends_with("Stack dump"),
@@ -65,7 +68,7 @@ async fn a_crash_or_a_hang_fails_one_file_and_is_no_speed_up() {
     assert_eq!(hang, "The compiler was killed after the time limit of 3 s. stuck");
     assert_eq!(page.texts(".result tbody tr"), ["app 5 5 0.0% 1 failed, left out", "lib 3 n/a n/a failed"]);
     assert_eq!(page.texts(".result tfoot tr"), ["Geomean difference 0.0%"]);
-    assert_eq!(server.page("/p?stat=size-file").await.texts("tbody tr:first-child td a")[1..], ["0.0%", "2 failed"]);
+    assert_eq!(server.page("/p?stat=size-file").await.texts("tbody tr:first-child .number"), ["0.0% 2 newly fail"]);
     assert_eq!(series(&server, "stat=size-file&benchmark=app").await, json!([15.0]));
 
     let compare = ["compare", &good, &bad, "--server", &server.url, "--project", "p", "--fail-above", "1000%"];
@@ -196,7 +199,7 @@ async fn a_commit_without_any_output_fails_and_is_no_base() {
     let failures = &server.get(&format!("compare?to={empty}")).await["failures"];
     assert_eq!(failures[0]["error"], "The compiler exited with status 0, but its output is empty.");
     assert_eq!(server.get(&format!("compare?to={after}")).await["from"], before);
-    assert_eq!(server.page("/p?stat=size-file").await.texts("tbody tr:first-child td a")[1], "100.0%");
+    assert_eq!(server.page("/p?stat=size-file").await.texts("tbody tr:first-child .number a")[0], "+100.0%");
 }
 
 #[test]

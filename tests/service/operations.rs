@@ -1,5 +1,6 @@
 //! Setting a server up, watching it, and keeping a project private.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::process::Command;
 
@@ -73,10 +74,10 @@ async fn requests_are_logged_and_counted_and_no_secret_is(database: &Database) {
 
 /// Follows every link, form and source from the front page on, and returns the paths that it has seen.
 async fn crawl(server: &Server, root: &str) -> Vec<String> {
-    let mut queue = vec![url::Url::parse(&format!("{}{root}", server.url)).unwrap()];
+    let mut queue = VecDeque::from([url::Url::parse(&format!("{}{root}", server.url)).unwrap()]);
     let mut paths = Vec::new();
-    while let Some(url) = queue.pop() {
-        assert!(url.path().starts_with(root), "{url}");
+    while let Some(url) = queue.pop_front() {
+        assert!(url.as_str().starts_with(&server.url) && url.path().starts_with(root), "{url}");
         if paths.contains(&url.path().to_owned()) {
             continue;
         }
@@ -88,7 +89,8 @@ async fn crawl(server: &Server, root: &str) -> Vec<String> {
         }
         let policy = response.headers()["content-security-policy"].to_str().unwrap();
         assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe") && !policy.contains('*'));
-        let page = Page::parse(200, &response.text().await.unwrap());
+        // The feed's links are whole URLs.
+        let page = Page::parse(200, &response.text().await.unwrap().replace("https://example.org", &server.url));
         let targets = [("[href]", "href"), ("[src]", "src"), ("form[action]:not([method=post])", "action")];
         let targets = targets.into_iter().flat_map(|(selector, name)| page.values(selector, name));
         queue.extend(targets.map(|target| url.join(&target).unwrap()));

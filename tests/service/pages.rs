@@ -44,7 +44,7 @@ async fn markup_stays_text_on_every_page_and_no_link_is_broken() {
     }
     let comparison = server.page("/p/compare?details=1").await;
     assert_eq!(comparison.texts("tr.file th"), [markup("file")]);
-    assert_eq!(comparison.texts("svg text")[..2], [markup("n"), "100.0%".into()]);
+    assert_eq!(comparison.texts("svg text")[..2], [markup("n"), "+100.0%".into()]);
     let error = server.page("/p/compare?to=%3Cb%3Ex").await;
     assert_eq!((error.status, error.texts("b").len(), error.texts(".notice code")), (404, 0, vec!["<b>x".into()]));
     assert_eq!(error.links("main p a"), ["/p", "/p/queue"]);
@@ -94,8 +94,8 @@ async fn the_trackers_links_lead_to_the_comparison() {
 
     let link = "/compare.php?from=aaa&to=bbb&stat=size-text";
     let page = server.page(link).await;
-    assert_eq!(page.texts(".result tbody tr"), ["b 4 5 25.0% regressed"]);
-    assert_eq!(page.texts("#passes .metric"), ["p.N 4 → 5 changed"]);
+    assert_eq!(page.texts(".result tbody tr"), ["b 4 5 +25.0% regressed"]);
+    assert_eq!(page.texts("#passes .metric"), ["p.N +25.0% 4 → 5 changed"]);
     create_token(&database, "second");
     assert_eq!(server.page("/").await.links("li a"), ["/p", "/second"]);
     assert_eq!(server.page(link).await.texts("h1"), page.texts("h1"));

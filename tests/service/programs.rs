@@ -97,7 +97,7 @@ fn a_miscompile_into_something_smaller_and_faster_fails_the_gate_and_leads_the_c
         "    The program printed something other than sum/expected.txt:\n    line 2:\n    - sum 499500\n    + sum 0\n";
     for text in [&gated.stdout, &comment] {
         let table = text.find("Benchmark").unwrap();
-        assert!(text[..table].contains("Newly failing: 1 result.") && text[..table].contains(lines), "{text}");
+        assert!(text[..table].contains("Newly failing: 1 benchmark.") && text[..table].contains(lines), "{text}");
         let row = text[table..].lines().find(|line| line.contains("sum")).unwrap();
         assert!(row.contains("failed") && !row.contains('%'), "{text}");
     }

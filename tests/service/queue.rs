@@ -120,8 +120,8 @@ async fn branches_and_forks_are_measured_against_their_base(database: &Database)
         assert_eq!(server.page(&link).await.texts(".result tfoot .number"), [change]);
     };
     toy.git(&["checkout", "-b", "perf/x", &commits[1]]);
-    expect("perf/x", &toy.commit(3, ""), "50.0%").await;
-    expect("perf/x", &toy.commit(6, ""), "200.0%").await;
+    expect("perf/x", &toy.commit(3, ""), "+50.0%").await;
+    expect("perf/x", &toy.commit(6, ""), "+200.0%").await;
     toy.git(&["checkout", "-b", "other", &commits[1]]);
     let unfollowed = toy.commit(5, "");
     toy.git(&["-C", "../fork", "checkout", "-b", "perf/x", &commits[1]]);
@@ -163,7 +163,7 @@ async fn a_config_on_request_is_an_experiment(database: &Database) {
     assert_eq!(job["configs"], json!(["thrice"]));
     server.wait_until_idle(&hash).await;
     let page = server.page(&format!("{}&stat=size-file", job["link"].as_str().unwrap())).await;
-    assert_eq!(page.texts(".result tfoot tr"), ["Geomean difference 50.0% regressed"]);
+    assert_eq!(page.texts(".result tfoot tr"), ["Geomean difference +50.0% regressed"]);
     assert_eq!(page.texts("select[name$=config] option[selected]"), ["O2", "thrice"]);
     let on_server = [
         "compare",

@@ -59,7 +59,7 @@ async fn triage_is_set_by_api_and_outlasts_the_changes(database: &Database) {
 
     let feed = server.page("/p/changes.atom").await;
     let text = fetch(&format!("{}/p/changes.atom", server.url)).await.1;
-    assert_eq!(feed.texts("entry > title")[0], "size regressed 50.0% at c5 <b>&");
+    assert_eq!(feed.texts("entry > title")[0], "size regressed +50.0% at c5 <b>&");
     assert_eq!(feed.values("category", "term"), ["expected", "new", "fixed"]);
     assert_eq!(feed.links("entry link")[0], "/p/compare?from=c4&to=c5&stat=size");
     assert!(text.starts_with("<?xml") && !text.contains("<b>") && !text.contains('\u{1}'));
@@ -132,7 +132,7 @@ async fn watched_regressions_come_first_the_largest_ahead() {
     server.submit(runs.collect()).await;
     let leads = async |query: &str| server.page(&format!("/p/changes{query}")).await.texts(".lead .remark");
     crate::harness::eventually("they are found", async || leads("").await.len() == 4).await;
-    assert_eq!(leads("").await, ["regressed 50.0%", "regressed 6.7%", "improved -75.0%", "regressed 350.0%"]);
+    assert_eq!(leads("").await, ["regressed +50.0%", "regressed +6.7%", "improved -75.0%", "regressed +350.0%"]);
     assert_eq!(leads("?watched=1").await.len(), 3);
 }
 

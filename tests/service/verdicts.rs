@@ -77,7 +77,7 @@ async fn configs_share_a_drift_and_what_hides_a_regression_is_said() {
     assert!(list["warnings"][0].as_str().unwrap().ends_with("now so for b in one."), "{list}");
     assert_eq!(server.page("/p/changes?stat=size").await.texts(".lead .tag.regressed"), ["1 regressed"]);
     let headline = server.page("/p/compare?to=c400&stat=size").await.texts("h1");
-    assert_eq!(headline, ["size improved by 21.6% in one (1 benchmark regressed)."]);
+    assert_eq!(headline, ["size improved by 21.6% in one (but regressed by 22.9% in a)."]);
     assert!(!server.page("/p/graphs?config=two&stat=task-clock").await.texts("svg").is_empty());
 }
 

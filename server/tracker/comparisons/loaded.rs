@@ -7,7 +7,6 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::rules::{end_of_noise_history, latest_rounds};
-use super::run_pair::RunPair;
 use super::selection::{CompareQuery, SelectedRuns, select_runs};
 use crate::analysis::{self, NoiseHistory, Pair};
 use crate::db::blob::results::PackedTotals;
@@ -15,9 +14,9 @@ use crate::model::{
     Aggregate, Catalog, Change, ChangeKind, CompareOptions, Comparison, Results, RunId, RunStatus, Table, limits,
 };
 use crate::tracker::changes::{self, StoredChange};
+use crate::tracker::commits;
 use crate::tracker::context::{Tracker, compute};
 use crate::tracker::runs::{self, Detail, RunHeader, RunLayout};
-use crate::tracker::{commits, projects};
 
 pub(crate) struct LoadedComparison {
     pub(in crate::tracker) selected: SelectedRuns,
@@ -79,12 +78,6 @@ impl LoadedComparison {
 pub(crate) async fn compare(tracker: &Tracker, project: &str, query: &CompareQuery) -> Result<Comparison> {
     let loaded = load_comparison(tracker, project, query, &query.options.metric_names).await?;
     judge(tracker, loaded, query.options.clone()).await
-}
-
-/// Returns the metric that a page shows of these runs unless it is asked for another.
-pub(crate) async fn default_metric_of(tracker: &Tracker, project: &str, pair: &RunPair) -> Result<Option<String>> {
-    let loaded = load_comparison(tracker, project, &pair.query(CompareOptions::default()), &[]).await?;
-    Ok(projects::default_metric(tracker, project, &loaded.steadiest_first()).map(String::from))
 }
 
 /// The result can be judged in the metrics that `patterns` select, or in all if there are no patterns.

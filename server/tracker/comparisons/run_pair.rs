@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::loaded::compare;
+use super::loaded::{compare, load_comparison};
 use super::selection::{CompareQuery, SelectedRuns, select_runs};
 use crate::analysis::metric_names_of;
 use crate::model::{Catalog, Commit, CompareOptions, Delta, ErrorCode, Results, RowName, Setup, Stream};
 use crate::tracker::context::Tracker;
-use crate::tracker::projects::Project;
+use crate::tracker::projects::{self, Project};
 use crate::tracker::runs::{self, Detail, RunHeader};
 
 /// In each array, the old side comes first.
@@ -45,12 +45,18 @@ pub(crate) async fn run_pair(tracker: &Tracker, project: &str, query: &CompareQu
 /// Returns a pair for each config and machine that the query selects. There is at least one.
 pub(crate) async fn run_pairs(tracker: &Tracker, project: &str, query: &CompareQuery) -> Result<Vec<RunPair>> {
     if query.from.is_none() || query.to.is_none() {
-        crate::tracker::projects::get(tracker, project).await?;
+        projects::get(tracker, project).await?;
         return Err(ErrorCode::Invalid.with_message("from, to: name both commits, or follow a comparison's link"));
     }
     let SelectedRuns { project, from, to, pairs, .. } = select_runs(tracker, project, query).await?;
     let commits = [from.commit, to.commit];
     Ok(pairs.into_iter().map(|runs| RunPair { project: project.clone(), commits: commits.clone(), runs }).collect())
+}
+
+/// Returns the metric that a page shows of these runs unless it is asked for another.
+pub(crate) async fn default_metric_of(tracker: &Tracker, project: &str, pair: &RunPair) -> Result<Option<String>> {
+    let loaded = load_comparison(tracker, project, &pair.query(CompareOptions::default()), &[]).await?;
+    Ok(projects::default_metric(tracker, project, &loaded.steadiest_first()).map(String::from))
 }
 
 pub(crate) struct FileMetrics {

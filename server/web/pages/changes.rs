@@ -83,6 +83,8 @@ fn whereabouts(change: &ListedChange) -> String {
     let differs_from_geomean = moved.delta.change.zip(change.change).is_none_or(|(own, all)| (own - all).abs() > 1e-9);
     if change.kind != ChangeKind::Failure && differs_from_geomean {
         parts.push(format!("most in {} ({})", moved.benchmark, amount_in(change, &moved.delta)));
+    } else if change.benchmarks.iter().all(|row| row.moved.benchmark == moved.benchmark) {
+        parts.push(format!("only in {}", moved.benchmark));
     }
     if change.kind != ChangeKind::Failure && streams > 1 {
         parts.push(format!("and in {}", count(streams - 1, "more config")));

@@ -8,11 +8,12 @@ use anyhow::Result;
 use super::table_view::TableView;
 use crate::analysis::is_selected;
 use crate::model::{
-    ApiError, BenchmarkRow, Cause, ChangeKind, Commit, CompareOptions, Comparison, ErrorCode, Table, abridged_list,
+    ApiError, BenchmarkRow, Cause, ChangeKind, Commit, CompareOptions, Comparison, ErrorCode, FailureState, Table,
+    abridged_list,
 };
 use crate::report::words::{self, Notation};
 use crate::tracker::comparisons::{self, CompareQuery, LoadedComparison};
-use crate::tracker::history::{self, CommitRange};
+use crate::tracker::history::{self, CommitRange, HistoryQuery};
 use crate::tracker::{explanations, projects};
 use crate::web::app::App;
 use crate::web::params::Params;
@@ -33,6 +34,8 @@ pub(super) struct ComparisonPageData {
     /// For each of the comparison's tables, why the list of changes has another figure, if it has.
     pub notes_on_listed: Vec<Option<String>>,
     pub notice: Option<String>,
+    /// If the new commit fixes a failure, the last commit before that failure.
+    pub last_working: Option<String>,
     pub causes: Vec<Cause>,
     /// Whether the server's own workers measure the project.
     pub has_settings: bool,
@@ -83,6 +86,7 @@ pub(super) async fn load(app: &App, project: &str, params: Params) -> Result<Com
         notice = Some(format!("Neither side has {}, so this page shows {shown}.", abridged_list(unknown)));
     }
     Ok(ComparisonPageData {
+        last_working: last_working(app, project, &comparison).await?,
         causes: causes(app, project, &comparison).await?,
         notes_on_listed: comparison.tables.iter().map(|table| note_on_listed(&sides, table)).collect(),
         has_settings: app.tracker.settings.projects.contains_key(project),
@@ -127,6 +131,18 @@ async fn causes(app: &App, project: &str, comparison: &Comparison) -> Result<Vec
         causes.extend(explanations::worst_cause(&app.tracker, project, &first_table).await?);
     }
     Ok(causes)
+}
+
+async fn last_working(app: &App, project: &str, comparison: &Comparison) -> Result<Option<String>> {
+    if comparison.failures.iter().all(|failure| failure.state != FailureState::Fixed) {
+        return Ok(None);
+    }
+    let query =
+        HistoryQuery { metric_name: None, branch: None, search: Some(comparison.to.clone()), skip: 0, limit: 1 };
+    let page = history::history_page(&app.tracker, project, &query).await?;
+    let rows = page.rows.iter().filter(|row| row.commit.hash == comparison.to);
+    let fixed = rows.flat_map(|row| row.cells.iter().flatten()).find(|cell| cell.is_base_before_failure);
+    Ok(fixed.and_then(|cell| page.base_hashes.get(&cell.base?).cloned()))
 }
 
 fn note_on_listed(sides: &LoadedComparison, table: &Table) -> Option<String> {

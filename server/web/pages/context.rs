@@ -59,9 +59,13 @@ impl PageContext {
         Ok(Redirect::to(&format!("{}{rest}", self.base)).into_response())
     }
 
-    /// Returns the address for a link of the API, which is a whole URL or else a path within the site.
+    /// Returns the address for a link of the API, which is a whole URL or else a path within the site. The address names
+    /// no host, so that it also works for a reader who has reached the server by another name.
     pub(super) fn href(&self, link: &str) -> String {
-        if link.starts_with('/') { format!("{}{link}", self.root) } else { link.into() }
+        match url::Url::parse(link) {
+            Ok(url) => url[url::Position::BeforePath..].into(),
+            Err(_) => format!("{}{link}", self.root),
+        }
     }
 
     /// Returns the entries of the navigation bar: each page's path, its name, and whether it is the current page.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use regex_lite::Regex;
 
@@ -128,14 +128,26 @@ impl Options {
             CommandLine::command().args(with_flags.get_arguments()).after_help(format!("Passes:\n{list}\n{example}"));
         let mut expanded = vec![OsString::from("optrack-opt")];
         arguments.into_iter().try_for_each(|argument| expand(argument, 0, &mut expanded))?;
-        let matches = command.try_get_matches_from(expanded)?;
+        let matches = command.try_get_matches_from(expanded).map_err(explain_unknown_flag)?;
         let flags = CommandLine::from_arg_matches(&matches)?;
+        if !flags.text
+            && !flags.disable_output
+            && flags.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("bc"))
+        {
+            return Err(invalid(format!(
+                "-o {}: optrack-opt writes no bitcode. Write a .ll file, and turn that into bitcode with llvm-as",
+                flags.output.display()
+            )));
+        }
         let stages = pass_names(&flags.passes)?.into_iter().map(|name| {
             if MACHINE_PASSES.iter().any(|pass| pass.name == name) {
                 return Err(invalid(format!("`{name}` works on machine IR. Name it with -run-pass={name}")));
             }
             let Some(info) = PASSES.iter().find(|pass| pass.name == name) else {
-                return Err(invalid(format!("there is no pass `{name}`. The passes are:\n{}", list.trim_end())));
+                return Err(invalid(format!(
+                    "there is no pass `{name}`. optrack-opt has only these of opt's passes:\n{}",
+                    list.trim_end()
+                )));
             };
             let printed = [&flags.pass_remarks, &flags.pass_remarks_missed]
                 .map(|regex| regex.as_ref().is_some_and(|regex| regex.is_match(name)));
@@ -183,6 +195,12 @@ fn pass_names(pipeline: &str) -> Result<Vec<&str>, clap::Error> {
             item = inner;
             depth += 1;
         }
+        // No pass of ours takes other passes or parameters, so this name is one of opt's, such as `loop` or `default`.
+        if let Some((name, _)) =
+            item.split_once(['(', '<']).filter(|(name, _)| PASSES.iter().all(|pass| pass.name != *name))
+        {
+            return Ok(vec![name]);
+        }
         let name = item.trim_end_matches(')');
         let closed = item.len() - name.len();
         if name.is_empty() || closed > depth {
@@ -192,6 +210,22 @@ fn pass_names(pipeline: &str) -> Result<Vec<&str>, clap::Error> {
         names.push(name);
     }
     if depth == 0 { Ok(names) } else { Err(malformed()) }
+}
+
+/// Replaces clap's advice to write `--` before the flag, which would make the flag the name of the input.
+fn explain_unknown_flag(error: clap::Error) -> clap::Error {
+    let (ErrorKind::UnknownArgument, Some(ContextValue::String(argument))) =
+        (error.kind(), error.get(ContextKind::InvalidArg))
+    else {
+        return error;
+    };
+    if !argument.starts_with('-') {
+        return invalid(format!("{argument}: there can be only one input file. Name the output with -o"));
+    }
+    let similar =
+        error.get(ContextKind::SuggestedArg).map_or(String::new(), |flag| format!(" The most similar is {flag}."));
+    let flag = argument.trim_start_matches('-');
+    invalid(format!("there is no flag -{flag}. optrack-opt has only some of opt's flags, which --help lists.{similar}"))
 }
 
 fn invalid(message: String) -> clap::Error {

@@ -19,8 +19,11 @@ pub(crate) enum Effect {
 }
 
 /// The name prefixes of other intrinsics that touch no memory and always return.
-const WITHOUT_SIDE_EFFECTS: [&[u8]; 11] = [
+const WITHOUT_SIDE_EFFECTS: [&[u8]; 14] = [
     b"assume",
+    b"donothing",
+    b"pseudoprobe",
+    b"sideeffect",
     b"expect.",
     b"experimental.noalias.scope.decl",
     b"vector.reduce.",

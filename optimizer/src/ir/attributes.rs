@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const CONSTANT = 1 << 10;
         /// Applies to a function whose arithmetic may treat a subnormal float as zero.
         const FLUSHES_SUBNORMALS = 1 << 11;
+        /// Applies to an `alloca`.
+        const SWIFTERROR = 1 << 12;
     }
 }
 

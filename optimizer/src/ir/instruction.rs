@@ -168,7 +168,7 @@ pub(crate) struct InstData {
     pub predicate: Predicate,
     /// The alignment of a load or store, as a power of two.
     pub align_log2: Option<u8>,
-    /// For a call, the attributes of the call and of its callee.
+    /// For a call, these include the attributes of its callee.
     pub attributes: Attributes,
     pub flags: Flags,
     /// The result's type.

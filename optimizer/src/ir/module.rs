@@ -27,6 +27,8 @@ pub(crate) struct Module<'s> {
 pub(crate) struct GlobalData<'s> {
     /// The name as it is spelled, with its `@`.
     pub name: Text,
+    /// The number by which the module refers to a global that is defined as `@""`.
+    pub implicit_number: Option<u32>,
     pub attributes: Attributes,
     pub processor: Processor,
     /// The labels of this function that a `blockaddress` seems to name, each with its span in the source.

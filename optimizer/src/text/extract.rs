@@ -63,7 +63,23 @@ pub(crate) fn extract<'n>(
         verify(&read_function(&module, definition)?, &module)?;
         extractor.wanted.push((items.partition_point(|item| item.start < definition.header.start), true));
     }
-    Ok(Ok(extractor.finish()))
+    match with_explicit_numbers(&module) {
+        Some(numbered) => extract(&numbered, names, verify),
+        None => Ok(Ok(extractor.finish())),
+    }
+}
+
+/// Returns the source with a number in place of each `@""`, whose meaning would change when other globals are dropped.
+/// Returns `None` if there is no such name.
+fn with_explicit_numbers(module: &Module) -> Option<Vec<u8>> {
+    let mut numbered = Vec::new();
+    let mut copied = 0;
+    for (name, number) in module.globals.values().filter_map(|global| Some((global.name, global.implicit_number?))) {
+        numbered.extend(Text::new(copied, name.start).of(module.source));
+        numbered.extend(format!("@{number}").bytes());
+        copied = name.end;
+    }
+    if copied == 0 { None } else { Some([&numbered, &module.source[copied as usize..]].concat()) }
 }
 
 struct Extractor<'m, 's> {

@@ -3,7 +3,7 @@
 use super::body_reader::BodyReader;
 use super::lexer::TokenKind;
 use crate::diagnostic::{Result, error};
-use crate::ir::{DerivedType, Flags, InstData, Opcode, Predicate, Role, Type};
+use crate::ir::{Attributes, DerivedType, Flags, InstData, Opcode, Predicate, Role, Type};
 
 const ORDERINGS: [&str; 6] = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
 const ATOMIC_OPERATIONS: [&str; 21] = [
@@ -76,9 +76,9 @@ impl BodyReader<'_, '_> {
                 self.parser.expect_word("to")?;
                 self.parser.data_type()?
             }
-            opcode => {
+            _ => {
                 self.spelled = true;
-                self.rare_instruction(opcode)?
+                self.rare_instruction(data)?
             }
         };
         Ok(())
@@ -209,9 +209,9 @@ impl BodyReader<'_, '_> {
     }
 
     /// Reads the instructions whose details no pass needs.
-    fn rare_instruction(&mut self, opcode: Opcode) -> Result<Type> {
-        match opcode {
-            Opcode::Alloca => self.alloca(),
+    fn rare_instruction(&mut self, data: &mut InstData) -> Result<Type> {
+        match data.opcode {
+            Opcode::Alloca => self.alloca(data),
             Opcode::Fence => self.orderings(1).map(|()| Type::VOID),
             Opcode::CmpXchg => {
                 let [_, compared, _] = self.operand_list()?;
@@ -246,12 +246,13 @@ impl BodyReader<'_, '_> {
                 self.parser.expect(b',')?;
                 self.parser.data_type()
             }
-            _ => self.exception_instruction(opcode),
+            opcode => self.exception_instruction(opcode),
         }
     }
 
-    fn alloca(&mut self) -> Result<Type> {
-        while self.parser.eat_any(&["inalloca", "swifterror"]) {}
+    fn alloca(&mut self, data: &mut InstData) -> Result<Type> {
+        self.parser.eat_word("inalloca");
+        data.attributes.set(Attributes::SWIFTERROR, self.parser.eat_word("swifterror"));
         self.parser.data_type()?;
         let mut space = 0;
         while self.parser.eat_comma() {

@@ -238,16 +238,17 @@ impl ModuleReader<'_, '_> {
     }
 
     fn add_global(&mut self, name: Text) -> Result<Global> {
-        let symbol = match self.parser.symbol(name)? {
-            Symbol::Name(empty) if empty.is_empty() => Symbol::Number(self.next_number),
-            symbol => symbol,
+        let (symbol, implicit_number) = match self.parser.symbol(name)? {
+            Symbol::Name(empty) if empty.is_empty() => (Symbol::Number(self.next_number), Some(self.next_number)),
+            symbol => (symbol, None),
         };
         if let Symbol::Number(number) = symbol {
             self.next_number = number.saturating_add(1);
         }
         let attributes = Attributes::empty();
         let processor = Processor::default();
-        let global = self.globals.push(GlobalData { name, attributes, processor, taken_labels: Vec::new() });
+        let global =
+            self.globals.push(GlobalData { name, implicit_number, attributes, processor, taken_labels: Vec::new() });
         self.symbols.insert(symbol, global).map_or(Ok(global), |_| self.parser.redefined(name))
     }
 

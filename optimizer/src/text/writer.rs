@@ -7,7 +7,8 @@ use super::lexer::{TokenKind, tokens};
 use super::parser::{find_global, symbol};
 use super::queries::{block_address_at, block_addresses};
 use crate::ir::{
-    Block, Constant, Definition, Function, Global, Inst, Module, Opcode, Symbol, Text, Type, Value, ValueKind,
+    Block, Constant, Definition, Function, Global, GlobalData, Inst, Module, Opcode, Symbol, Text, Type, Value,
+    ValueKind,
 };
 
 /// The column at which a label's comment begins.
@@ -136,7 +137,10 @@ impl FunctionWriter<'_, '_> {
             Constant::Null => self.put(b"null"),
             Constant::Undef => self.put(b"undef"),
             Constant::Poison => self.put(b"poison"),
-            Constant::Global(global) => self.put(self.function.text(self.to.module.globals[global].name)),
+            Constant::Global(global) => match self.to.module.globals[global] {
+                GlobalData { implicit_number: Some(number), .. } => self.put(format!("@{number}").as_bytes()),
+                GlobalData { name, .. } => self.put(self.function.text(name)),
+            },
             Constant::Spelled(text) => self.text(text),
         }
     }

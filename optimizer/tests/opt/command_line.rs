@@ -48,6 +48,10 @@ fn mistakes_exit_with_2_and_say_what_is_wrong() {
     fs::write(folder.path().join("loop"), "@loop").unwrap();
     let cases = [
         ("-passes=licm", "there is no pass `licm`"),
+        ("-passes=default<O2>", "there is no pass `default`. optrack-opt has only these of opt's passes"),
+        ("-passes=function(loop-mssa(licm),verify)", "there is no pass `loop-mssa`"),
+        ("-print-after-all", "there is no flag -print-after-all. optrack-opt has only some of opt's flags"),
+        ("-o=out.bc", "-o out.bc: optrack-opt writes no bitcode"),
         ("-dfa-cost-treshold=3", "--dfa-cost-threshold"),
         ("-dfa-cost-threshold=high", "invalid value 'high'"),
         ("-dfa-max-cloned-rate=nan", "0 or more"),
@@ -66,6 +70,7 @@ fn mistakes_exit_with_2_and_say_what_is_wrong() {
     for (argument, expected) in cases {
         let finished = opt(folder.path(), &[argument], MACHINE);
         assert!(finished.code == Some(2) && finished.stderr.contains(expected), "{argument}: {}", finished.stderr);
+        assert!(!finished.stderr.contains("'-- "), "{argument}: {}", finished.stderr);
     }
 }
 

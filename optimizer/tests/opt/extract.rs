@@ -150,3 +150,10 @@ fn llvm_accepts_what_is_extracted_from_real_files() {
         check(file, &tool("clang-22", &[level, "-g", "-w", "-S", "-emit-llvm", "-o-", path.to_str().unwrap()], ""));
     }
 }
+
+#[test]
+fn a_global_with_an_empty_name_keeps_its_number() {
+    let input = include_bytes!("../files/text/empty-name.ll");
+    let output = String::from_utf8(optrack_opt::optimize(input, &["-extract=second"]).unwrap()).unwrap();
+    assert_eq!(output, "@1 = external global i8\n\ndefine ptr @second() {\n  ret ptr @1\n}\n");
+}

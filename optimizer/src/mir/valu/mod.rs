@@ -14,6 +14,7 @@ mod lower;
 mod plan;
 mod rewrite;
 mod table;
+mod uniformity;
 
 use self::counters::{COUNTERS, NUM_SPLIT_64};
 use super::MachinePass;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::counters::{NUM_DUPLICATES_SKIPPED, NUM_MOVED, NUM_WORKLIST_PUSHES};
 use super::table::{self, LoweringRule, ScalarLowering};
+use super::uniformity;
 use crate::diagnostic::Result;
 use crate::mir::class::{RegisterBank, RegisterClass};
 use crate::mir::function::{InstrId, MachineFunction, UseLists};
@@ -35,12 +36,20 @@ pub(super) fn writes_scc(inst: &MachineInstr) -> bool {
 pub(super) fn make(function: &mut MachineFunction, counters: &mut [u64]) -> Result<MovePlan> {
     let uses = UseLists::new(function)?;
     let worklist = Worklist { queue: VecDeque::new(), seen: EntitySet::new(), counters };
-    let mut planner = MovePlanner { function, uses: &uses, plan: MovePlan::default(), worklist };
+    let call_arguments = uniformity::call_arguments(function);
+    let mut planner = MovePlanner {
+        function,
+        uses: &uses,
+        plan: MovePlan::default(),
+        worklist,
+        call_arguments,
+        must_be_uniform: Vec::new(),
+    };
     let stray_reader = planner.link_scc();
     let is_vector =
         |&register: &VirtualRegister| planner.function.registers[register].class.bank == RegisterBank::Vector;
     for register in planner.function.registers.keys().filter(is_vector).collect::<Vec<_>>() {
-        planner.visit_users(register)?;
+        planner.visit_users(register);
     }
     while let Some(inst) = planner.worklist.queue.pop_front() {
         planner.process(inst)?;
@@ -50,6 +59,7 @@ pub(super) fn make(function: &mut MachineFunction, counters: &mut [u64]) -> Resu
             return planner.function.error(reader, "SCC is read in another block than it is written in");
         }
     }
+    uniformity::check(planner.function, &planner.plan, &planner.must_be_uniform)?;
     Ok(planner.plan)
 }
 
@@ -75,6 +85,8 @@ enum VectorOperandAction {
     Accepts,
     Moves,
     ReadsFirstLane,
+    /// The first lane stands for all only if the register is known to be uniform.
+    ReadsUniformLane,
 }
 
 struct MovePlanner<'a, 's> {
@@ -82,6 +94,9 @@ struct MovePlanner<'a, 's> {
     uses: &'a UseLists,
     plan: MovePlan,
     worklist: Worklist<'a>,
+    call_arguments: EntitySet<InstrId>,
+    /// The instructions that read a vector register's first lane, which is right only if that register is uniform.
+    must_be_uniform: Vec<(InstrId, VirtualRegister)>,
 }
 
 impl MovePlanner<'_, '_> {
@@ -105,24 +120,27 @@ impl MovePlanner<'_, '_> {
         stray
     }
 
-    fn visit_users(&mut self, register: VirtualRegister) -> Result<()> {
+    fn visit_users(&mut self, register: VirtualRegister) {
         for &(user, index) in self.uses.of(register) {
-            match self.action_for(user, index, self.function.registers[register].class_changed)? {
+            match self.action_for(user, index, self.function.registers[register].class_changed) {
                 VectorOperandAction::Accepts => {}
                 VectorOperandAction::Moves => self.worklist.push(user),
                 VectorOperandAction::ReadsFirstLane => self.plan.first_lanes.entry(user).or_default().push(index),
+                VectorOperandAction::ReadsUniformLane => {
+                    self.plan.first_lanes.entry(user).or_default().push(index);
+                    self.must_be_uniform.push((user, register));
+                }
             }
         }
-        Ok(())
     }
 
-    fn action_for(&self, user: InstrId, index: usize, was_scalar: bool) -> Result<VectorOperandAction> {
+    fn action_for(&self, user: InstrId, index: usize, was_scalar: bool) -> VectorOperandAction {
         let inst = &self.function.insts[user];
         let opcode = inst.opcode;
         let result = inst.operands[..inst.results].first();
         let can_move =
             result.is_none_or(|it| it.virtual_register().is_some() && self.function.bank(it) != RegisterBank::LaneBits);
-        Ok(if !inst.operands[index].is_explicit() {
+        if !inst.operands[index].is_explicit() {
             VectorOperandAction::Accepts
         } else if table::is_copy_like(opcode) {
             match result.filter(|it| {
@@ -130,6 +148,7 @@ impl MovePlanner<'_, '_> {
             }) {
                 None => VectorOperandAction::Accepts,
                 Some(_) if can_move => VectorOperandAction::Moves,
+                Some(_) if self.call_arguments.contains(user) => VectorOperandAction::ReadsUniformLane,
                 Some(_) => VectorOperandAction::ReadsFirstLane,
             }
         } else if table::needs_scalar(opcode, index - inst.results, was_scalar) {
@@ -139,11 +158,8 @@ impl MovePlanner<'_, '_> {
         } else if !was_scalar || table::takes_vectors(opcode) {
             VectorOperandAction::Accepts
         } else {
-            let why = "its lanes may differ, and no loop over them is made";
-            return self
-                .function
-                .error(user, format!("{opcode} needs in a scalar register what is in a vector one: {why}"));
-        })
+            VectorOperandAction::ReadsUniformLane
+        }
     }
 
     fn process(&mut self, inst: InstrId) -> Result<()> {
@@ -162,7 +178,7 @@ impl MovePlanner<'_, '_> {
             if data.class.bank != RegisterBank::Vector {
                 data.class = RegisterClass::of(RegisterBank::Vector, data.class.channels);
                 data.class_changed = true;
-                self.visit_users(register)?;
+                self.visit_users(register);
             }
         }
         for reader in self.plan.scc_readers.get(&inst).cloned().unwrap_or_default() {

@@ -86,6 +86,6 @@ impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
     pub fn scalar_cost(&self, lanes: &[Lane]) -> i32 {
         let firsts = lanes.iter().enumerate().filter(|&(index, lane)| !lanes[..index].contains(lane));
         let insts = firsts.filter_map(|(_, lane)| lane.inst(self.function));
-        insts.map(|inst| self.state.cost_model.inst(self.function, self.state.module, inst)).sum()
+        insts.map(|inst| self.state.scalar_cost(self.function, inst)).sum()
     }
 }

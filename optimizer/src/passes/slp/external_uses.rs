@@ -105,7 +105,7 @@ impl ScalarChanges {
 
 impl ExternalUseResolver<'_, '_, '_> {
     fn cost(&self, inst: Inst) -> i32 {
-        self.state.cost_model.inst(self.function, self.state.module, inst)
+        self.state.scalar_cost(self.function, inst)
     }
 
     fn replace(&mut self, inst: Inst, input: NewOperand) {

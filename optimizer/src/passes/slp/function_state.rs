@@ -8,6 +8,7 @@ use super::call_crossings::CallCrossings;
 use super::cost_model::CostModel;
 use super::lane::{Lane, Lanes};
 use super::load_index::LoadIndex;
+use super::merged_accesses::MergedAccesses;
 use crate::analysis::{Addresses, Aliasing, ControlFlowGraph, Dominators};
 use crate::ir::{Block, DataLayout, Function, Inst, Module, Type};
 use crate::target::Target;
@@ -22,6 +23,7 @@ pub(super) struct MemoryAnalyses<'m, 's> {
 pub(super) struct FunctionState<'m, 's> {
     pub module: &'m Module<'s>,
     pub cost_model: CostModel,
+    pub merged_accesses: MergedAccesses,
     pub memory: MemoryAnalyses<'m, 's>,
     /// Plans that try an interchange use this second cache, so that trying one and dropping it changes no later
     /// decision.
@@ -52,6 +54,7 @@ impl<'m, 's> FunctionState<'m, 's> {
         Self {
             module,
             cost_model: CostModel::new(target, &layout),
+            merged_accesses: MergedAccesses::default(),
             interchange_memory: memory(layout.clone()),
             memory: memory(layout),
             graph: ControlFlowGraph::of(function),
@@ -60,6 +63,11 @@ impl<'m, 's> FunctionState<'m, 's> {
             vectors: FxHashMap::default(),
             could_interchange: false,
         }
+    }
+
+    /// Returns what an instruction of the function costs, as the back end will emit it.
+    pub fn scalar_cost(&self, function: &Function, inst: Inst) -> i32 {
+        if self.merged_accesses.contains(inst) { 0 } else { self.cost_model.inst(function, self.module, inst) }
     }
 
     /// Finds a vector of an earlier tree that holds these lanes, in `block` or in a block that dominates it.

@@ -23,6 +23,7 @@ mod load_index;
 mod loads;
 mod look_ahead;
 mod lowering;
+mod merged_accesses;
 mod metadata;
 mod opcodes;
 mod plan;

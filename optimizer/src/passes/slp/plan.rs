@@ -191,10 +191,10 @@ impl TreePlanner<'_, '_, '_> {
     /// stores, and this shortcut rejects it without a full plan.
     fn cost_of_storing_a_gather(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
         let function = self.function;
-        let FunctionState { module, cost_model, .. } = &*self.state;
+        let cost_model = &self.state.cost_model;
         let node = &tree.nodes[value];
         let is_new = || self.state.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
-        let scalars = || stores.iter().map(|&store| cost_model.inst(function, module, store)).sum::<i32>();
+        let scalars = || stores.iter().map(|&store| self.state.scalar_cost(function, store)).sum::<i32>();
         if !node.is_plain_gather() || !is_new() {
             return None;
         }

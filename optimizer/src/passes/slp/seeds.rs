@@ -16,6 +16,8 @@ pub(super) struct Candidates {
     pub stores: Vec<Vec<Inst>>,
     pub inserts: Vec<Inst>,
     pub reductions: Vec<Inst>,
+    /// The `or`s that no other `or` continues. Each may end a merged load.
+    pub last_ors: Vec<Inst>,
     pub calls: Calls,
 }
 
@@ -48,6 +50,13 @@ impl Candidates {
                         (may_go_on || (opcodes[0].is_some() && opcodes[0] == opcodes[1]))
                             && !is_inner(function, module, inst, &signature)
                     });
+                    if opcode == Opcode::Or
+                        && function
+                            .only_user(function.result(inst))
+                            .is_none_or(|user| function[user].opcode != Opcode::Or)
+                    {
+                        found.last_ors.push(inst);
+                    }
                     if is_root {
                         found.reductions.push(inst);
                     }

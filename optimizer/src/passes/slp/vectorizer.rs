@@ -48,9 +48,19 @@ pub(super) struct Vectorizer<'v, 'f, 'm, 's> {
 
 impl Vectorizer<'_, '_, '_, '_> {
     pub fn run(&mut self, candidates: &Candidates) {
+        for &root in &candidates.last_ors {
+            self.state.merged_accesses.add_load(self.function, &mut self.state.memory.aliasing.addresses, root);
+        }
         for stores in &candidates.stores {
             if self.is_live(stores[0]) {
                 let runs = store_runs(self.function, &mut self.state, stores);
+                for run in &runs {
+                    self.state.merged_accesses.add_stores(
+                        self.function,
+                        &mut self.state.memory.aliasing.addresses,
+                        run,
+                    );
+                }
                 runs.iter().flat_map(|run| run.chunks(MAX_RUN)).for_each(|run| self.stores(run));
             }
         }

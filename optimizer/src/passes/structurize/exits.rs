@@ -9,7 +9,7 @@ fn ends_with(function: &Function, block: Block, opcode: Opcode) -> bool {
     function[function.terminator(block)].opcode == opcode
 }
 
-/// Leaves one `ret` and one `unreachable`. A `ret` that must directly follow its call also stays.
+/// Leaves one `ret` and one `unreachable`. An exit that must directly follow its call also stays.
 pub(super) fn merge_each_kind(function: &mut Function, module: &Module) -> Changes {
     let mut count = 0;
     // An exit block inside one funclet cannot be shared with another funclet.
@@ -17,7 +17,7 @@ pub(super) fn merge_each_kind(function: &mut Function, module: &Module) -> Chang
         return Changes::default();
     }
     for opcode in [Opcode::Ret, Opcode::Unreachable] {
-        let is_free = |block| function.insts(block).all(|inst| !legality::must_precede_return(function, module, inst));
+        let is_free = |block| function.insts(block).all(|inst| !legality::must_precede_exit(function, module, inst));
         let exits: Vec<Block> =
             function.blocks().filter(|&block| ends_with(function, block, opcode) && is_free(block)).collect();
         if exits.len() > 1 {

@@ -3,7 +3,7 @@
 
 use super::irreducible;
 use super::order::CfgAnalyses;
-use crate::ir::{DerivedType, Function, Inst, Module, Opcode, Role, Type};
+use crate::ir::{Attributes, DerivedType, Function, Inst, Module, Opcode, Role, Type};
 use crate::passes::Context;
 use crate::report::RemarkKind;
 
@@ -28,21 +28,27 @@ pub(super) fn has_funclets(function: &Function) -> bool {
     function.blocks().filter_map(|block| function.pad(block)).any(|pad| function[pad].opcode != Opcode::LandingPad)
 }
 
-/// Whether `inst` is a call that the `ret` of its block must directly follow.
-pub(super) fn must_precede_return(function: &Function, module: &Module, inst: Inst) -> bool {
+/// The intrinsics that a `ret` or an `unreachable` must directly follow.
+const BEFORE_EXIT: [&[u8]; 2] = [b"@llvm.experimental.deoptimize", b"@llvm.amdgcn.cs.chain"];
+/// The intrinsics that must be given an `alloca` itself, and not a phi of it.
+const NAMING_AN_ALLOCA: [&[u8]; 4] = [b"@llvm.lifetime.", b"@llvm.gcroot", b"@llvm.stackprotector", b"@llvm.coro.id"];
+
+fn calls_any(function: &Function, module: &Module, inst: Inst, prefixes: &[&[u8]]) -> bool {
+    function.callee_name(inst, module).is_some_and(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+}
+
+/// Whether `inst` is a call that the `ret` or the `unreachable` of its block must directly follow.
+pub(super) fn must_precede_exit(function: &Function, module: &Module, inst: Inst) -> bool {
     function[inst].opcode == Opcode::Call
         && (function.spelling(inst).is_some_and(|pieces| function.text(pieces[0]).starts_with(b"musttail"))
-            || function
-                .callee_name(inst, module)
-                .is_some_and(|name| name.starts_with(b"@llvm.experimental.deoptimize")))
+            || calls_any(function, module, inst, &BEFORE_EXIT))
 }
 
 /// Finds a reason why `structurizecfg` must leave the function alone.
 pub(super) fn check_structurizing(function: &Function, module: &Module) -> Option<Unsupported> {
-    let returning = function.blocks().filter(|&block| function[function.terminator(block)].opcode == Opcode::Ret);
-    let call =
-        returning.flat_map(|block| function.insts(block)).find(|&inst| must_precede_return(function, module, inst));
-    call.map(|inst| Unsupported { inst, what: "a musttail or deoptimizing call" })
+    let exits = function.blocks().filter(|&block| function.successors(block).next().is_none());
+    let call = exits.flat_map(|block| function.insts(block)).find(|&inst| must_precede_exit(function, module, inst));
+    call.map(|inst| Unsupported { inst, what: "a musttail, deoptimizing or chain call" })
         .or_else(|| check_edge_redirection(function, module))
 }
 
@@ -80,9 +86,13 @@ pub(super) fn check_edge_redirection(function: &Function, module: &Module) -> Op
 fn cannot_be_in_phi(function: &Function, module: &Module, inst: Inst) -> bool {
     let ty = function[inst].ty;
     let is_outside_entry = function.block_of(inst) != function.entry();
-    let is_marker = |user| function.callee_name(user, module).is_some_and(|name| name.starts_with(b"@llvm.lifetime."));
+    let needs_the_alloca = |user| calls_any(function, module, user, &NAMING_AN_ALLOCA);
     match function[inst].opcode {
-        Opcode::Alloca => is_outside_entry && users(function, inst).any(is_marker),
+        Opcode::Alloca => {
+            is_outside_entry
+                && (function[inst].attributes.contains(Attributes::SWIFTERROR)
+                    || users(function, inst).any(needs_the_alloca))
+        }
         _ => {
             ty == Type::TOKEN || (is_outside_entry && matches!(module.types.derived(ty), Some(DerivedType::Target(_))))
         }

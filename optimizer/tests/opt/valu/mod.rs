@@ -110,6 +110,22 @@ fn operands_that_must_be_scalar_are_read_from_the_first_lane() {
     assert!(compile(&moved(&input)).contains("v_readfirstlane_b32"));
 }
 
+#[test]
+#[ignore = "needs LLVM 22"]
+fn one_lane_stands_for_all_only_in_a_uniform_value() {
+    let select = |name: &str| {
+        let ir = std::fs::read_to_string(in_package(&format!("tests/scalar-operands/{name}.ll"))).unwrap();
+        tool("llc-22", &["-mcpu=gfx900", "-stop-before=si-fix-sgpr-copies"], &ir)
+    };
+    let refusal = optrack_opt::optimize(select("per-lane-inreg-argument").as_bytes(), &[MOVE_TO_VALU]).unwrap_err();
+    assert!(refusal.to_string().starts_with("in @f: a call needs in a scalar register what is in a vector one"));
+
+    let constant = compile(&moved(&select("shared-constant")));
+    assert!(constant.lines().any(|line| line.contains("buffer_store_dword") && line.ends_with("], 0")), "{constant}");
+    let flags = ["-x=mir", "-mcpu=gfx900", "-start-after=si-fix-sgpr-copies", "-verify-machineinstrs"];
+    assert_eq!(tool("llc-22", &flags, &moved(&select("return-in-sgpr"))).matches("v_readfirstlane_b32").count(), 2);
+}
+
 /// Returns how many instructions were moved, split, queued and skipped.
 fn counts(input: &str) -> [u64; 4] {
     let counters = counters(input, &[MOVE_TO_VALU]);

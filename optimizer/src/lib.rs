@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let input = b"define i32 @twice(i32 %x) { %y = shl i32 %x, 1  ret i32 %y }";
-//! let output = optrack_opt::optimize(input, &["-passes=dfa-jump-threading"])?;
+//! let output = optrack_opt::optimize(input, &["-passes=verify"])?;
 //! assert_eq!(output, b"define i32 @twice(i32 %x) {\n  %y = shl i32 %x, 1\n  ret i32 %y\n}");
 //! # Ok::<(), optrack_opt::Error>(())
 //! ```

@@ -115,6 +115,8 @@ struct Pipeline<'a, 's> {
     /// Use-list orders count the uses in the whole module, so they are dropped if any function may be changed or
     /// removed.
     keeps_use_list_orders: bool,
+    /// Without a pass that can change a function, all go through the writer, so that the writer can be tested.
+    copies_unchanged_functions: bool,
     /// Sorted spans of the text between functions, each with what is written in its place.
     edits: Vec<(Text, String)>,
     labels: LabelNumbers,
@@ -124,8 +126,8 @@ struct Pipeline<'a, 's> {
 
 impl<'a, 's> Pipeline<'a, 's> {
     fn new(module: &'a Module<'s>, options: &'a Options) -> Self {
-        let keeps_use_list_orders =
-            options.flags.extract.is_empty() && options.stages.iter().all(|stage| !stage.info.transforms);
+        let transforms = options.stages.iter().any(|stage| stage.info.transforms);
+        let keeps_use_list_orders = options.flags.extract.is_empty() && !transforms;
         let dropped_spans = if keeps_use_list_orders { &[] } else { &module.use_list_orders[..] };
         let dropped = dropped_spans.iter().map(|&span| (span, String::new()));
         let triple = options.flags.mtriple.as_ref().map(|triple| match module.triple {
@@ -138,6 +140,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             module,
             options,
             keeps_use_list_orders,
+            copies_unchanged_functions: transforms,
             edits,
             labels: LabelNumbers::default(),
             optimized_early: FxHashMap::default(),
@@ -153,7 +156,7 @@ impl<'a, 's> Pipeline<'a, 's> {
                 .iter()
                 .any(|(label, _)| matches!(label, Symbol::Number(_)))
             {
-                let function = self.optimize(definition, report)?;
+                let (function, _) = self.optimize(definition, report)?;
                 self.labels.add(&function);
                 self.optimized_early.insert(index, function);
             }
@@ -161,12 +164,15 @@ impl<'a, 's> Pipeline<'a, 's> {
         Ok(())
     }
 
-    fn optimize(&self, definition: &Definition, report: &mut Report) -> Result<Function<'s>> {
+    /// Also returns whether the function still is what its text says.
+    fn optimize(&self, definition: &Definition, report: &mut Report) -> Result<(Function<'s>, bool)> {
         let Self { module, options, .. } = *self;
         let mut function = timed(options, report, "read", || read_function(module, definition))?;
         timed(options, report, "verify", || verify(&function, module))?;
-        if !self.keeps_use_list_orders {
+        let mut is_unchanged = true;
+        if !self.keeps_use_list_orders && !function.use_list_orders.is_empty() {
             function.use_list_orders.clear();
+            is_unchanged = false;
         }
         let mut unverified = None;
         for (index, stage) in options.stages.iter().enumerate() {
@@ -183,6 +189,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             };
             if timed(options, report, pass, || stage.pass.run(&mut function, &mut context))? {
                 *context.unverified = Some(pass);
+                is_unchanged = false;
             }
             if options.flags.verify_each || index + 1 == options.stages.len() {
                 timed(options, report, "verify", || context.check(&function))?;
@@ -193,7 +200,7 @@ impl<'a, 's> Pipeline<'a, 's> {
             report.remarks.append(&mut remarks);
         }
         report.declarations.extend(std::mem::take(&mut function.declarations));
-        Ok(function)
+        Ok((function, is_unchanged))
     }
 
     /// Appends these functions to `out`, each with the text before it.
@@ -202,14 +209,22 @@ impl<'a, 's> Pipeline<'a, 's> {
         for index in indices {
             let definition = &self.module.definitions[index];
             let own = std::cell::OnceCell::new();
-            let function = match self.optimized_early.get(&index) {
-                Some(function) => function,
-                None => self.optimize(definition, &mut report).map(|function| own.get_or_init(|| function))?,
+            let (function, is_unchanged) = match self.optimized_early.get(&index) {
+                Some(function) => (function, false),
+                None => {
+                    let (function, is_unchanged) = self.optimize(definition, &mut report)?;
+                    (own.get_or_init(|| function), is_unchanged)
+                }
             };
             if !self.options.flags.disable_output {
                 timed(self.options, &mut report, "write", || {
                     self.write_between(Text::new(self.end_before(index), definition.header.start), out);
-                    Writer { module: self.module, labels: &self.labels, out }.function(definition, function);
+                    let mut writer = Writer { module: self.module, labels: &self.labels, out };
+                    if is_unchanged && self.copies_unchanged_functions {
+                        writer.source(Text::new(definition.header.start, definition.body.end));
+                    } else {
+                        writer.function(definition, function);
+                    }
                 });
             }
         }

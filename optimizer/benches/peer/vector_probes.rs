@@ -18,6 +18,7 @@ pub const VECTOR_PROBES: &[Probe] = &[
     ("trees in one block", 500, |count| function(lines(count, |tree| loads(tree) + &stores(tree)))),
     ("stores in one run", 2000, permuted_run),
     ("operands of one reduction", 2000, reduction),
+    ("rounds that mix 16 words", 1600, mixing_rounds),
 ];
 
 /// Generates consecutive stores whose lanes must be shuffled, so that the vectorizer tries every way to divide them.
@@ -28,4 +29,19 @@ fn permuted_run(count: usize) -> String {
 fn reduction(count: usize) -> String {
     let sum = lines(count, |index| format!("{}  %sum{} = add i32 %sum{index}, %x{index}\n", load(index), index + 1));
     function(format!("  %sum0 = zext i1 %c to i32\n{sum}  store i32 %sum{count}, ptr %out\n"))
+}
+
+/// Generates rounds as in a hash function. Nearly every instruction ends a short reduction, and none of those pays.
+fn mixing_rounds(count: usize) -> String {
+    const WORDS: usize = 16;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut words = Vec::from_iter(0..WORDS);
+    let rounds = lines(count, |round| {
+        let [target, other] = [(); 2].map(|()| random.usize(..WORDS));
+        let opcode = ["add", "xor", "mul"][random.usize(..3)];
+        let line = format!("  %x{} = {opcode} i32 %x{}, %x{}\n", WORDS + round, words[target], words[other]);
+        words[target] = WORDS + round;
+        line
+    });
+    function(lines(WORDS, load) + &rounds + &lines(WORDS, |index| store(index, words[index])))
 }

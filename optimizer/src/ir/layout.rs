@@ -120,7 +120,15 @@ impl Function<'_> {
 
     #[inline]
     pub fn append(&mut self, inst: Inst, block: Block) {
-        self.link_inst(inst, block, self.blocks[block].links.last, None.into());
+        let previous = self.blocks[block].links.last;
+        let sequence = previous.expand().map_or(-STRIDE, |previous| self.insts[previous].links.sequence + STRIDE);
+        let links = self.links(inst);
+        *links = InstLinks { block: block.into(), previous, next: None.into(), sequence, ..*links };
+        self.blocks[block].links.last = inst.into();
+        match previous.expand() {
+            Some(previous) => self.links(previous).next = inst.into(),
+            None => self.blocks[block].links.first = inst.into(),
+        }
     }
 
     pub fn prepend(&mut self, inst: Inst, block: Block) {

@@ -153,11 +153,13 @@ impl<'s> Types<'s> {
         !matches!(self.entry(ty), Some(TypeEntry { derived: DerivedType::Named(_), body, .. }) if body.get().is_none())
     }
 
+    #[inline]
     fn entry(&self, ty: Type) -> Option<&TypeEntry<'s>> {
         self.entries.get(ty.payload(DERIVED)? as usize)
     }
 
     /// Returns the structure of `ty`. For a named struct, this is the structure of its body.
+    #[inline]
     pub fn derived(&self, ty: Type) -> Option<&DerivedType<'s>> {
         let entry = self.entry(ty)?;
         Some(&entry.body.get().and_then(|&body| self.entry(body)).unwrap_or(entry).derived)
@@ -195,6 +197,7 @@ impl<'s> Types<'s> {
     }
 
     /// Whether a value of this type can be held in memory or in an aggregate.
+    #[inline]
     pub fn is_data(&self, ty: Type) -> bool {
         ![Type::VOID, Type::LABEL, Type::METADATA].contains(&ty)
             && !matches!(self.derived(ty), Some(DerivedType::Function { .. }))

@@ -10,21 +10,25 @@ use super::{Block, Constant, Function, Inst, Opcode, Role, Text, Type, Use, Valu
 impl Function<'_> {
     #[inline]
     pub(super) fn push_operand(&mut self, user: Inst, value: Value, role: Role) {
-        let operand = self.operands.push(UseData { value, user, previous: None.into(), next: None.into(), role });
-        self.link(operand);
+        let operand = self.operands.next_key();
+        let next = self.list_head(value, role).map_or(None.into(), |head| std::mem::replace(head, operand.into()));
+        self.operands.push(UseData { value, user, previous: None.into(), next, role });
+        if let Some(next) = next.expand() {
+            self.operands[next].previous = operand.into();
+        }
     }
 
-    /// Returns the head of the list that `operand` belongs in, if any. Constants have no lists.
+    /// Returns the head of the list of a value's uses in this role, if there is such a list. Constants have no lists.
     #[inline]
-    fn list_head(&mut self, operand: Use) -> Option<&mut PackedOption<Use>> {
-        let UseData { value, role, .. } = self.operands[operand];
+    fn list_head(&mut self, value: Value, role: Role) -> Option<&mut PackedOption<Use>> {
         let value = &mut self.values[value];
         if let ValueKind::Constant(_) = value.kind { None } else { value.first_use.get_mut(role as usize) }
     }
 
     #[inline]
     fn link(&mut self, operand: Use) {
-        let Some(head) = self.list_head(operand) else { return };
+        let UseData { value, role, .. } = self.operands[operand];
+        let Some(head) = self.list_head(value, role) else { return };
         let next = std::mem::replace(head, operand.into());
         self.operands[operand].previous = None.into();
         self.operands[operand].next = next;
@@ -34,8 +38,8 @@ impl Function<'_> {
     }
 
     fn unlink(&mut self, operand: Use) {
-        let UseData { previous, next, .. } = self.operands[operand];
-        let Some(head) = self.list_head(operand) else { return };
+        let UseData { value, role, previous, next, .. } = self.operands[operand];
+        let Some(head) = self.list_head(value, role) else { return };
         match previous.expand() {
             None => *head = next,
             Some(previous) => self.operands[previous].next = next,

@@ -2,17 +2,28 @@
 
 use super::body_reader::BodyReader;
 use super::lexer::TokenKind;
+use super::line::Line;
 use super::parser::undefined;
 use super::queries::is_token;
 use crate::diagnostic::{Result, error};
-use crate::ir::{
-    Block, Definition, Function, Inst, InstData, Module, Opcode, Symbol, Text, Type, UseListOrder, ValueKind,
-};
+use crate::ir::{Block, Definition, Function, InstData, Module, Opcode, Symbol, Text, Type, UseListOrder, ValueKind};
 
 pub(crate) fn read_function<'s>(module: &Module<'s>, definition: &Definition) -> Result<Function<'s>> {
     let mut reader = BodyReader::new(module, definition);
     reader.body(definition)?;
     Ok(reader.function)
+}
+
+/// An instruction or a debug record that has been read. Its operands are in the reader.
+struct Statement {
+    data: InstData,
+    /// The result's name, with its `%`.
+    name: Option<Text>,
+    /// The text between the `=` and the attachments.
+    text: Text,
+    end: u32,
+    /// Where the block's next statement starts.
+    next: u32,
 }
 
 impl BodyReader<'_, '_> {
@@ -58,18 +69,22 @@ impl BodyReader<'_, '_> {
         let block = self.label()?;
         self.function.append_block(block);
         loop {
-            let inst = self.statement()?;
-            let opcode = self.function[inst].opcode;
-            if opcode == Opcode::DebugRecord {
-                self.records.push(inst);
-                continue;
+            let mut next = self.parser.token.text.start;
+            let mut consumed = None;
+            while let Some(statement) = self.common_statement(next) {
+                let is_last = self.add_statement(block, &statement)?;
+                consumed = Some(statement.end);
+                if is_last {
+                    self.parser.resume_at(statement.end);
+                    return Ok(());
+                }
+                next = statement.next;
             }
-            self.function.append(inst, block);
-            if !self.records.is_empty() {
-                self.function.add_records(inst, &self.records);
-                self.records.clear();
+            if let Some(end) = consumed {
+                self.parser.resume_at(end);
             }
-            if opcode.is_terminator() {
+            let statement = self.statement()?;
+            if self.add_statement(block, &statement)? {
                 return Ok(());
             }
         }
@@ -92,38 +107,75 @@ impl BodyReader<'_, '_> {
         Ok(self.function.as_block(label).expect("a value of type label is a block's"))
     }
 
-    /// Reads an instruction or a debug record.
-    fn statement(&mut self) -> Result<Inst> {
-        let mut span = self.parser.token.text;
-        let mut has_name = false;
-        if self.parser.token.kind == TokenKind::Local {
-            span = self.parser.advance();
-            has_name = true;
-            self.parser.expect(b'=')?;
-        }
+    fn begin_statement(&mut self, offset: u32) -> InstData {
         self.operands.clear();
         self.operand_spans.clear();
         self.spelled = false;
-        let start = self.parser.token.text.start;
-        let mut data = InstData::new(Opcode::DebugRecord, Type::VOID, span.start);
-        self.instruction(&mut data)?;
-        if self.spelled {
-            let starts = [start].into_iter().chain(self.operand_spans.iter().map(|hole| hole.end));
-            let ends = self.operand_spans.iter().map(|hole| hole.start).chain([self.parser.consumed]);
-            data.spelling =
-                Some(self.function.add_spelling(starts.zip(ends).map(|(start, end)| Text::new(start, end))));
+        InstData::new(Opcode::DebugRecord, Type::VOID, offset)
+    }
+
+    /// Reads the statement at `offset` the [short way](super::short_way), if that is possible. The parser stays behind.
+    #[inline(always)]
+    fn common_statement(&mut self, offset: u32) -> Option<Statement> {
+        let mut line = Line::at(self.parser.source, offset);
+        let mut name = None;
+        if line.eat(b"%") {
+            let is_valid =
+                if line.rest().first()?.is_ascii_digit() { line.id().is_some() } else { !line.name().is_empty() };
+            name = Some(line.since(offset));
+            if !is_valid || !line.eat(b" = ") {
+                return None;
+            }
         }
+        let mut data = self.begin_statement(offset);
+        let start = line.offset();
+        self.common_instruction(&mut line, &mut data)?;
+        let end = line.offset();
+        let next = match data.opcode {
+            Opcode::Br if line.is_at_end_of_block() => end,
+            Opcode::Br => return None,
+            _ => line.start_of_next_statement()?,
+        };
+        let text_end = if data.attachments.is_empty() { end } else { data.attachments.start };
+        Some(Statement { data, name, text: Text::new(start, text_end), end, next })
+    }
+
+    /// Reads an instruction or a debug record.
+    #[inline(never)]
+    fn statement(&mut self) -> Result<Statement> {
+        let mut data = self.begin_statement(self.parser.token.text.start);
+        let mut name = None;
+        if self.parser.token.kind == TokenKind::Local {
+            name = Some(self.parser.advance());
+            self.parser.expect(b'=')?;
+        }
+        let start = self.parser.token.text.start;
+        self.instruction(&mut data)?;
+        let text = self.parser.since(start);
         if self.parser.at(b',') {
             data.attachments = self.parser.attachments()?;
         }
+        Ok(Statement { data, name, text, end: self.parser.consumed, next: self.parser.token.text.start })
+    }
+
+    /// Adds the statement that has just been read to the function. Returns whether it ends its block.
+    #[inline(always)]
+    fn add_statement(&mut self, block: Block, statement: &Statement) -> Result<bool> {
+        let &Statement { mut data, name, text, .. } = statement;
+        if self.spelled {
+            let starts = [text.start].into_iter().chain(self.operand_spans.iter().map(|hole| hole.end));
+            let ends = self.operand_spans.iter().map(|hole| hole.start).chain([text.end]);
+            data.spelling =
+                Some(self.function.add_spelling(starts.zip(ends).map(|(start, end)| Text::new(start, end))));
+        }
+        let span = name.unwrap_or(text);
         let result = if data.ty == Type::VOID {
-            if has_name {
+            if name.is_some() {
                 return error(span, "this instruction has no result to name");
             }
             self.function.add_value(ValueKind::Forward, Type::VOID)
         } else if self.parser.types.is_data(data.ty) || data.ty == Type::METADATA {
-            let spelling = if has_name { without_sigil(span) } else { Text::default() };
-            let (symbol, name) = self.name_to_define(spelling)?;
+            let (symbol, name) = self.name_to_define(name.map(without_sigil).unwrap_or_default())?;
             self.value_to_define(symbol, name, data.ty, span)?
         } else {
             return error(
@@ -131,7 +183,17 @@ impl BodyReader<'_, '_> {
                 format!("an instruction cannot have the type `{}`", self.parser.types.display(data.ty)),
             );
         };
-        Ok(self.function.define(result, data, self.operands.iter().copied()))
+        let inst = self.function.define(result, data, self.operands.iter().copied());
+        if data.opcode == Opcode::DebugRecord {
+            self.records.push(inst);
+            return Ok(false);
+        }
+        self.function.append(inst, block);
+        if !self.records.is_empty() {
+            self.function.add_records(inst, &self.records);
+            self.records.clear();
+        }
+        Ok(data.opcode.is_terminator())
     }
 }
 

@@ -54,7 +54,7 @@ impl<'m, 's> BodyReader<'m, 's> {
 
     /// Returns the symbol that a definition introduces, and the name that its value keeps. An empty spelling gets the
     /// next number.
-    #[inline]
+    #[inline(always)]
     pub fn name_to_define(&mut self, spelling: Text) -> Result<(Symbol<'s>, Text)> {
         let number = match Symbol::from_spelling(spelling.of(self.parser.source)) {
             Some(Symbol::Number(number)) if number >= self.next_number => number,
@@ -70,7 +70,7 @@ impl<'m, 's> BodyReader<'m, 's> {
     }
 
     /// Returns the value that earlier uses of `symbol` refer to, or a new value.
-    #[inline]
+    #[inline(always)]
     pub fn value_to_define(&mut self, symbol: Symbol<'s>, name: Text, ty: Type, span: Text) -> Result<Value> {
         let value = match self.lookup(&symbol) {
             Some(value) if self.is_defined(value) => return self.parser.redefined(span),
@@ -82,7 +82,7 @@ impl<'m, 's> BodyReader<'m, 's> {
         Ok(value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn declare(&mut self, symbol: Symbol<'s>, ty: Type) -> Value {
         let value = if ty == Type::LABEL {
             let block = self.function.add_block();
@@ -94,26 +94,34 @@ impl<'m, 's> BodyReader<'m, 's> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, symbol: &Symbol<'s>) -> Option<Value> {
         match symbol {
             Symbol::Number(number) => self.numbered.get(*number),
-            Symbol::Name(name) => self.named.get(name).copied(),
+            Symbol::Name(name) => self.lookup_name(name),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn lookup_name(&self, name: &[u8]) -> Option<Value> {
+        self.named.get(name).copied()
+    }
+
+    #[inline(always)]
     pub fn bind(&mut self, symbol: Symbol<'s>, value: Value) {
         match symbol {
-            Symbol::Number(number) => self.numbered.insert(number, value),
-            Symbol::Name(name) => {
-                // Most functions name either all of their values or almost none.
-                if self.named.len() == FEW_NAMES {
-                    self.named.reserve(self.expected_names);
-                }
-                self.named.insert(name, value)
-            }
-        };
+            Symbol::Number(number) => _ = self.numbered.insert(number, value),
+            Symbol::Name(name) => self.bind_name(name, value),
+        }
+    }
+
+    #[inline(never)]
+    fn bind_name(&mut self, name: Cow<'s, [u8]>, value: Value) {
+        // Most functions name either all of their values or almost none.
+        if self.named.len() == FEW_NAMES {
+            self.named.reserve(self.expected_names);
+        }
+        self.named.insert(name, value);
     }
 
     pub fn is_defined(&self, value: Value) -> bool {
@@ -151,12 +159,16 @@ impl<'m, 's> BodyReader<'m, 's> {
         match self.lookup(&symbol) {
             Some(value) if self.function.ty(value) == ty => Ok(value),
             Some(value) => self.mismatch(name, self.function.ty(value), ty),
-            None => {
-                let value = self.declare(symbol, ty);
-                self.forward.push((value, name));
-                Ok(value)
-            }
+            None => Ok(self.declare_forward(symbol, ty, name)),
         }
+    }
+
+    /// Returns a value for a name that is used at `span`, before its definition.
+    #[inline(never)]
+    pub fn declare_forward(&mut self, symbol: Symbol<'s>, ty: Type, span: Text) -> Value {
+        let value = self.declare(symbol, ty);
+        self.forward.push((value, span));
+        value
     }
 
     pub fn typed_value(&mut self) -> Result<Value> {

@@ -15,10 +15,13 @@ fn integer(literal: &[u8], width: u32) -> Option<i64> {
     };
     let magnitude = i128::from(decimal(digits)?);
     let value = if negative { -magnitude } else { magnitude };
-    match 64_u32.checked_sub(width) {
-        Some(spare) => Some((value as i64) << spare >> spare),
-        None => value.try_into().ok(),
-    }
+    if width <= 64 { Some(wrapped(value as i64, width)) } else { value.try_into().ok() }
+}
+
+/// Returns the low `width` bits of `int`, sign-extended. The width must be at most 64.
+#[inline]
+pub(super) fn wrapped(int: i64, width: u32) -> i64 {
+    int << (64 - width) >> (64 - width)
 }
 
 impl Parser<'_, '_> {

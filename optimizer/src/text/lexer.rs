@@ -59,7 +59,7 @@ fn skip(source: &[u8], mut at: usize, wanted: impl Fn(u8) -> bool) -> usize {
 }
 
 #[inline(always)]
-fn name_end(source: &[u8], at: usize) -> usize {
+pub(super) fn name_end(source: &[u8], at: usize) -> usize {
     skip(source, at, |byte| IN_NAME[byte as usize])
 }
 

@@ -13,10 +13,12 @@ mod constants;
 mod extract;
 mod instructions;
 mod lexer;
+mod line;
 mod metadata;
 mod module;
 mod parser;
 mod queries;
+mod short_way;
 mod types;
 mod writer;
 

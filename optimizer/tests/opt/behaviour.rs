@@ -14,12 +14,11 @@ use crate::support::{DFA, NO_EARLY_EXIT, STRUCTURIZE, UNLIMITED, corpus, execute
 /// Checks a program under each set of flags, and returns the largest number of functions that one set changed.
 pub fn check(name: &str, module: &str, expected: &str, flag_sets: &[&[&str]]) -> usize {
     assert!(!expected.is_empty(), "{name} prints nothing");
-    let unchanged = optimize(module, &[]);
     let changes = flag_sets.iter().map(|flags| {
         let output = optimize(module, flags);
         verify(&output);
         assert_eq!(execute(&output), expected, "{name} with {flags:?}");
-        changed_functions(&unchanged, &output)
+        changed_functions(module, &output)
     });
     changes.max().unwrap()
 }

@@ -25,7 +25,7 @@ fn check(name: &str, module: &str, flags: &[&str]) {
     let found = as_llvm_sees(&output);
     assert!(expected == found, "{name}: {:?}", expected.iter().zip(&found).find(|(a, b)| a != b));
     let threaded = optimize(module, flags);
-    if threaded != output {
+    if threaded != module {
         verify(&threaded);
     }
 }

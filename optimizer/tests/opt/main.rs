@@ -11,6 +11,7 @@ mod machines;
 mod probes;
 mod properties;
 mod real_programs;
+mod short_way;
 mod slp;
 mod structure;
 mod support;

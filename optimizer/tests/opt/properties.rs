@@ -19,18 +19,17 @@ pub const FLAG_SETS: [&[&str]; 5] = [
     &["-passes=dfa-jump-threading,dfa-jump-threading", NO_EARLY_EXIT, "-verify-each"],
 ];
 
-/// Counts the functions that differ between two modules that our optimizer wrote.
+/// Counts the functions that a pass has changed. The others are copied.
 pub fn changed_functions(before: &str, after: &str) -> usize {
     before.split("\ndefine ").zip(after.split("\ndefine ")).filter(|(before, after)| before != after).count()
 }
 
 #[test]
 fn output_is_valid_and_reads_back_as_itself() {
-    let input = program(0..200, true);
-    let unchanged = optimize(&input, &[]);
+    let input = optimize(&program(0..200, true), &[]);
     for flags in FLAG_SETS {
         let output = optimize(&input, flags);
-        assert!(changed_functions(&unchanged, &output) > 30, "too few machines are threaded with {flags:?}");
+        assert!(changed_functions(&input, &output) > 30, "too few machines are threaded with {flags:?}");
         let code = |text: &str| {
             text.lines().map(|line| line.split(';').next().unwrap().trim_end().to_owned()).collect::<Vec<_>>()
         };
@@ -40,7 +39,7 @@ fn output_is_valid_and_reads_back_as_itself() {
 
 #[test]
 fn debug_information_changes_no_decision() {
-    let [with, without] = [true, false].map(|debug| program(200..400, debug));
+    let [with, without] = [true, false].map(|debug| optimize(&program(200..400, debug), &[]));
     for flags in FLAG_SETS {
         let output = optimize(&with, flags);
         let code = output.lines().filter(|line| !line.contains("#dbg_") && !line.starts_with('!') && !line.is_empty());
@@ -70,7 +69,7 @@ fn a_switch_that_would_need_quadratically_many_phis_is_left_alone() {
         )
     };
     assert!(!optimize(&module(20), &[DFA]).contains("switch"));
-    assert!(optimize(&module(1000), &[DFA]) == optimize(&module(1000), &[]));
+    assert!(optimize(&module(1000), &[DFA]) == module(1000));
 }
 
 #[test]

@@ -16,9 +16,8 @@ use super::signature::Signature;
 use super::tree::{NodeId, NodeKind, NodeOperand, Roots, Source, VectorOp};
 use crate::ir::{Block, Inst, Opcode, Type, Value};
 
-/// Past this depth, or this number of nodes, bundles are gathered.
+/// Past this depth, bundles are gathered.
 const MAX_DEPTH: u32 = 20;
-const MAX_NODES: usize = 256;
 /// Phis are vectorized only in blocks with at most this many incoming edges.
 const MAX_PHI_ENTRIES: usize = 16;
 /// A shared node counts once for each path to it, so estimates can grow exponentially. They are clamped to this value,
@@ -103,7 +102,7 @@ impl TreeBuilder<'_, '_, '_> {
         if values.len() < 2 && lanes.iter().all(|lane| !lane.is_constant()) {
             return None;
         }
-        if self.depth > MAX_DEPTH || self.tree.nodes.len() > MAX_NODES {
+        if self.depth > MAX_DEPTH || self.tree.nodes.len() > self.tree_options.max_nodes {
             return None;
         }
         let is_sparse = values.len() > 1 && values.len().next_power_of_two() < lanes.len();

@@ -9,6 +9,8 @@ use super::lane::{Lane, Lanes};
 use super::tree::{NodeId, NodeKind, Source, Tree, TreeNode};
 use crate::ir::{Function, Type, Value};
 
+pub(super) const MAX_NODES: usize = 256;
+
 /// What a tree may do besides combining instructions that have the same opcode.
 #[derive(Clone, Copy)]
 pub(super) struct TreeOptions {
@@ -17,6 +19,8 @@ pub(super) struct TreeOptions {
     pub copyable_elements: bool,
     /// How much more than a gather a node may cost. This is above zero only under a negative threshold.
     pub slack: i32,
+    /// Once a tree has more nodes than this, bundles are gathered.
+    pub max_nodes: usize,
 }
 
 /// One way to produce a bundle.

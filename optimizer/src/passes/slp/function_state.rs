@@ -36,6 +36,8 @@ pub(super) struct FunctionState<'m, 's> {
     pub vectors: FxHashMap<(Type, Lanes), Inst>,
     /// Whether the tree builder has seen a bundle that an interchange could change.
     pub could_interchange: bool,
+    /// How many nodes were built since a tree was last taken. Plans that try an interchange do not count.
+    pub fruitless_nodes: usize,
 }
 
 impl<'m, 's> FunctionState<'m, 's> {
@@ -62,6 +64,7 @@ impl<'m, 's> FunctionState<'m, 's> {
             call_crossings,
             vectors: FxHashMap::default(),
             could_interchange: false,
+            fruitless_nodes: 0,
         }
     }
 

@@ -38,7 +38,7 @@ mod vectorizer;
 
 use clap::{ArgAction, Args, FromArgMatches};
 
-use self::builder::TreeOptions;
+use self::builder::{MAX_NODES, TreeOptions};
 use self::call_crossings::{CallCrossings, SpillCostMode};
 use self::function_state::FunctionState;
 use self::seeds::Candidates;
@@ -129,8 +129,12 @@ impl Pass for Slp {
                 data_layout,
                 CallCrossings::new(self.options.spill_cost, &candidates.calls),
             );
-            let tree_options =
-                TreeOptions { interchange, copyable_elements: self.options.copyable_elements, slack: limit.max(0) };
+            let tree_options = TreeOptions {
+                interchange,
+                copyable_elements: self.options.copyable_elements,
+                slack: limit.max(0),
+                max_nodes: MAX_NODES,
+            };
             let mut vectorizer = Vectorizer {
                 function,
                 state,

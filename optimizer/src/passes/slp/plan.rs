@@ -100,6 +100,9 @@ impl TreePlanner<'_, '_, '_> {
             let mut builder = TreeBuilder::new(function, this.state, tree_options);
             let roots = build_roots(&mut builder);
             let tree = builder.tree;
+            if !tree_options.interchange {
+                this.state.fruitless_nodes += tree.nodes.len();
+            }
             plans.push(this.refine(seed, tree, &roots?, tree_options.slack));
             plans.last().and_then(better_order)
         };

@@ -14,6 +14,12 @@ const MAX_RUN: usize = 64;
 /// If building the first tree of a run took more nodes than this, vectors are not tried at every offset of the run.
 const MAX_NODES_TO_SLIDE: usize = 24;
 
+/// Code such as a hash function has a short reduction at nearly every instruction. After so many nodes without a tree
+/// that pays, short reductions get only a few nodes each.
+const MAX_FRUITLESS_NODES: usize = 4096;
+const MIN_OPERANDS_ALWAYS_SEARCHED: usize = 8;
+const FEW_NODES: usize = 4;
+
 /// A tree that was taken or rejected, for its remark.
 pub(super) struct Decision {
     pub root: Inst,
@@ -88,8 +94,14 @@ impl Vectorizer<'_, '_, '_, '_> {
 
     /// Returns the best plan, and whether it is good enough to take.
     fn plan(&mut self, seed: &Seed) -> Option<(VectorizationPlan, bool)> {
+        let mut tree_options = self.tree_options;
+        if matches!(seed, Seed::Reduction(reduction) if reduction.operands.len() < MIN_OPERANDS_ALWAYS_SEARCHED)
+            && self.state.fruitless_nodes > MAX_FRUITLESS_NODES
+        {
+            tree_options.max_nodes = FEW_NODES;
+        }
         let mut planner = TreePlanner { function: self.function, state: &mut self.state, limit: self.limit };
-        let plan = planner.plan(seed, self.tree_options)?;
+        let plan = planner.plan(seed, tree_options)?;
         let is_good = planner.is_good(&plan);
         self.result.relied_on_interchange |= is_good && plan.interchanged() > 0;
 
@@ -123,6 +135,7 @@ impl Vectorizer<'_, '_, '_, '_> {
                 .count() as u64;
             result.cost += i64::from(cost);
             result.trees += 1;
+            self.state.fruitless_nodes = 0;
             result.interchanged += u64::from(plan.interchanged());
             emit(self.function, &mut self.state, plan);
         }

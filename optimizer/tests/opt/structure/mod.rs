@@ -166,7 +166,7 @@ fn the_steps_keep_every_kind_of_instruction_valid() {
     ir_files(&folder_from("OPTRACK_TEST_DATA").join("llvm-tests")).into_par_iter().for_each(|file| {
         let input = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
         let output = optimize(&input, &[IN_STEPS, "-verify-each"]);
-        if output != optimize(&input, &[]) {
+        if output != input {
             verify(&output);
         }
     });

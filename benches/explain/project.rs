@@ -82,7 +82,13 @@ impl Project {
         let archive = project.folder.join("optimizer.tar");
         let mut git = Command::new("git");
         git.current_dir(env!("CARGO_MANIFEST_DIR")).arg("archive").arg("--output").arg(&archive);
-        execute(git.args([OPTIMIZER_COMMIT, "optimizer/src", "optimizer/benches", "optimizer/Cargo.toml", "Cargo.lock"]))?;
+        execute(git.args([
+            OPTIMIZER_COMMIT,
+            "optimizer/src",
+            "optimizer/benches",
+            "optimizer/Cargo.toml",
+            "Cargo.lock",
+        ]))?;
         execute(Command::new("tar").current_dir(&repository).arg("-xf").arg(archive))?;
         std::fs::write(repository.join("Cargo.toml"), WORKSPACE)?;
         std::fs::write(repository.join("build.sh"), BUILD)?;

@@ -1,10 +1,7 @@
 //! The effect of a commit on one input, and how much of it a smaller input must keep.
 
-/// A smaller input must keep this share of the original effect.
+/// A smaller input must keep this share of the effect.
 const KEPT_SHARE: f64 = 0.8;
-/// It must keep this share of the geometric mean of the original and the highest effect. A larger share stalls the search
-/// where a fixed cost, such as a table that one pass reads, dilutes the effect as the input shrinks.
-const KEPT_SHARE_OF_RISE: f64 = 0.6;
 
 /// Turns the two compilers' values on an input into an effect.
 #[derive(Clone, Copy)]
@@ -43,9 +40,7 @@ pub(super) struct Threshold {
 
 impl Threshold {
     pub(super) fn is_met_by(self, effect: f64) -> bool {
-        effect > self.least
-            && effect >= KEPT_SHARE * self.original
-            && effect >= KEPT_SHARE_OF_RISE * (self.original * self.highest).sqrt()
+        effect > self.least && effect >= KEPT_SHARE * (self.original * self.highest).sqrt()
     }
 
     pub(super) fn note(&mut self, effect: f64) {
@@ -75,8 +70,6 @@ mod tests {
     fn a_small_effect_is_not_enough_once_a_large_one_was_seen() {
         let mut threshold = Threshold { least: 0.01, original: 0.04, highest: 0.04 };
         assert_eq!([0.03, 0.035].map(|effect| threshold.is_met_by(effect)), [false, true]);
-        threshold.note(0.09);
-        assert_eq!([0.035, 0.04].map(|effect| threshold.is_met_by(effect)), [false, true]);
         threshold.note(4.0);
         assert_eq!([0.05, 0.4].map(|effect| threshold.is_met_by(effect)), [false, true]);
     }

@@ -21,6 +21,9 @@ use crate::model::limits;
 
 pub(crate) const SUBCOMMAND: &str = "__test-candidate";
 const C_EXTENSIONS: [&str; 10] = ["c", "i", "cc", "cp", "cpp", "cxx", "c++", "cppm", "ii", "cl"];
+/// llvm-reduce would start with the blocks. An instruction with a fixed cost, such as the first that a pass looks at,
+/// dilutes the effect as the blocks go, so hundreds of trials would fail before that instruction is removed.
+const LLVM_REDUCE_STAGES: [&str; 2] = ["--delta-passes=instructions --max-pass-iterations=1", ""];
 /// The reduction's own time limit ends the tool long before this one.
 const TOOL_SECONDS: u64 = 7 * 24 * 3600;
 
@@ -47,16 +50,27 @@ impl InputKind {
 /// Returns a note for the user if the tool is missing or has failed.
 pub(super) async fn hand_over(reducer: &Reducer<'_>, kind: InputKind) -> Result<Option<String>> {
     let jobs = reducer.width();
-    let (name, program, options) = match kind {
+    let (name, program, stages) = match kind {
         InputKind::Ir | InputKind::Bitcode => {
-            ("llvm-reduce", find_llvm_tool("llvm-reduce"), format!("-j={jobs} --test=./test"))
+            let stages = LLVM_REDUCE_STAGES.map(|stage| format!("-j={jobs} --test=./test {stage}"));
+            ("llvm-reduce", find_llvm_tool("llvm-reduce"), stages.into())
         }
-        InputKind::C => ("cvise", which::which("cvise").ok(), format!("--n={jobs} --skip-key-off --tidy ./test")),
+        InputKind::C => ("cvise", which::which("cvise").ok(), vec![format!("--n={jobs} --skip-key-off --tidy ./test")]),
         InputKind::OtherText => return Ok(None),
     };
     let Some(program) = program else {
         return Ok(Some(format!("{name} is not installed. It could make the input smaller still.")));
     };
+    for options in stages {
+        if let Some(failure) = run_on_best(reducer, &program, &options).await? {
+            return Ok(Some(format!("{name} {failure}")));
+        }
+    }
+    Ok(None)
+}
+
+/// Returns how the tool has failed, if it has.
+async fn run_on_best(reducer: &Reducer<'_>, program: &Path, options: &str) -> Result<Option<String>> {
     let folder = reducer.file().new_folder()?;
     // The path of a socket must be short.
     let socket_folder = tempfile::Builder::new().prefix("optrack-").tempdir_in("/tmp")?;
@@ -65,13 +79,13 @@ pub(super) async fn hand_over(reducer: &Reducer<'_>, kind: InputKind) -> Result<
     let input = PathBuf::from("input").with_extension(reducer.file().original_path().extension().unwrap_or_default());
     std::fs::write(folder.path().join(&input), reducer.best().input)?;
     write_test(&folder.path().join("test"), &socket, &input)?;
-    let words = options.split(' ').map(OsString::from);
-    let command = Vec::from_iter([program.into_os_string()].into_iter().chain(words).chain([input.into()]));
+    let words = options.split_whitespace().map(OsString::from);
+    let command = Vec::from_iter([program.into()].into_iter().chain(words).chain([input.into()]));
     let ended = tokio::select! {
         ended = run_tool(&command, folder.path(), ProcessLimits::new(TOOL_SECONDS, None)) => ended?,
         error = answer_tests(reducer, &listener) => return Err(error),
     };
-    Ok(ended.err().map(|failure| format!("{name} {failure}")))
+    Ok(ended.err().map(|failure| failure.to_string()))
 }
 
 /// llvm-reduce passes the candidate's path. cvise runs the test in a folder that holds the candidate under the `input`'s

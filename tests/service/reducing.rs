@@ -125,9 +125,9 @@ fn ir_loses_its_other_functions_and_then_goes_to_llvm_reduce() {
     assert!(reduced.contains(" = lshr ") && reduced.lines().count() < 10, "{printed}\n{reduced}");
 }
 
-#[test]
+#[tokio::test]
 #[ignore = "needs cvise"]
-fn c_takes_in_its_headers_and_then_goes_to_cvise() {
+async fn c_takes_in_its_headers_and_then_goes_to_cvise() {
     let toy = ToyProject::new();
     toy.write("suite/app/main.c", "#include \"rare.h\"\nint main(void) { return 1 + 2 * rare; }\n");
     toy.write("suite/app/rare.h", "enum { rare = 7, usual };\n");
@@ -137,12 +137,12 @@ fn c_takes_in_its_headers_and_then_goes_to_cvise() {
         1,
         &format!("{verify}\ngrep -q '[*] *rare' \"$1\" && grep -q return \"$1\" && echo 'error: rare' >&2 && exit 1"),
     );
-    let printed = execute(&mut reduce(&toy, &["--file", "main.c", "--seconds", "30"])).success();
-    let reduced = toy.read("reduced.txt");
-    assert!(
-        reduced.contains("rare") && !reduced.contains("include") && !reduced.contains("usual"),
-        "{printed}\n{reduced}"
-    );
+    // Only cvise can remove a part of a statement. Its whole search would take minutes.
+    let mut running = ChildProcess::start(&mut reduce(&toy, &["--file", "main.c"]));
+    let has_shrunk = |text: String| text.contains("rare") && !text.contains("include") && !text.contains("usual");
+    eventually("the other enumerator goes", async || has_shrunk(toy.read("reduced.txt"))).await;
+    running.interrupt();
+    assert!(has_shrunk(toy.read("reduced.txt")));
 }
 
 fn bisect(toy: &ToyProject, good: &str, options: &[&str]) -> CommandOutput {

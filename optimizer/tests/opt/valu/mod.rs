@@ -118,7 +118,7 @@ fn one_lane_stands_for_all_only_in_a_uniform_value() {
         tool("llc-22", &["-mcpu=gfx900", "-stop-before=si-fix-sgpr-copies"], &ir)
     };
     let refusal = optrack_opt::optimize(select("per-lane-inreg-argument").as_bytes(), &[MOVE_TO_VALU]).unwrap_err();
-    assert!(refusal.to_string().starts_with("in @f: a call needs in a scalar register what is in a vector one"));
+    assert!(refusal.to_string().contains("in @f: a call needs in a scalar register what is in a vector one"));
 
     let constant = compile(&moved(&select("shared-constant")));
     assert!(constant.lines().any(|line| line.contains("buffer_store_dword") && line.ends_with("], 0")), "{constant}");

@@ -61,7 +61,7 @@ async fn one_cause_among_64_commits_takes_at_most_12_measurements(database: &Dat
             "app (O2) +50.0%, lib (O2) +50.0%"
         ]
     );
-    assert_eq!(server.page(&page.links(".lead a")[0]).await.texts(".result tfoot .number"), ["50.0%"]);
+    assert_eq!(server.page(&page.links(".lead a")[0]).await.texts(".result tfoot .number"), ["+50.0%"]);
     assert_eq!(server.page("/p").await.texts(".tag"), ["skipped: measure_every = 16"; 55]);
     assert_eq!(server.get("commits").await["commits"][1]["reason"], "skipped: measure_every = 16");
 }

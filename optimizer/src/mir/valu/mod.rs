@@ -13,6 +13,7 @@ mod emit;
 mod lower;
 mod plan;
 mod rewrite;
+mod scc;
 mod table;
 mod uniformity;
 

@@ -7,14 +7,13 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::counters::{NUM_DUPLICATES_SKIPPED, NUM_MOVED, NUM_WORKLIST_PUSHES};
+use super::scc::{SCC, reads_scc, writes_scc};
 use super::table::{self, LoweringRule, ScalarLowering};
 use super::uniformity;
 use crate::diagnostic::Result;
 use crate::mir::class::{RegisterBank, RegisterClass};
 use crate::mir::function::{InstrId, MachineFunction, UseLists};
 use crate::mir::instruction::{MachineInstr, MachineOperand, VirtualRegister};
-
-pub(super) const SCC: &str = "scc";
 
 #[derive(Default)]
 pub(super) struct MovePlan {
@@ -23,14 +22,6 @@ pub(super) struct MovePlan {
     pub first_lanes: FxHashMap<InstrId, SmallVec<[usize; 2]>>,
     /// For each instruction that writes SCC, the instructions that read that value.
     pub scc_readers: FxHashMap<InstrId, SmallVec<[InstrId; 2]>>,
-}
-
-pub(super) fn reads_scc(inst: &MachineInstr) -> bool {
-    inst.operands.iter().any(|operand| operand.is_physical(SCC) && !operand.is_definition())
-}
-
-pub(super) fn writes_scc(inst: &MachineInstr) -> bool {
-    inst.operands.iter().any(|operand| operand.is_physical(SCC) && operand.is_definition())
 }
 
 pub(super) fn make(function: &mut MachineFunction, counters: &mut [u64]) -> Result<MovePlan> {
@@ -59,7 +50,7 @@ pub(super) fn make(function: &mut MachineFunction, counters: &mut [u64]) -> Resu
             return planner.function.error(reader, "SCC is read in another block than it is written in");
         }
     }
-    uniformity::check(planner.function, &planner.plan, &planner.must_be_uniform)?;
+    uniformity::check(planner.function, &planner.plan.moved, &planner.must_be_uniform)?;
     Ok(planner.plan)
 }
 

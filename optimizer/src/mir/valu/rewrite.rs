@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::emit::ValuEmitter;
 use super::lower::reads_condition;
-use super::plan::{MovePlan, SCC, reads_scc, writes_scc};
+use super::plan::MovePlan;
+use super::scc::{SCC, reads_scc, writes_scc};
 use super::table::{self, ScalarLowering};
 use crate::diagnostic::Result;
 use crate::mir::class::{RegisterBank, RegisterClass};

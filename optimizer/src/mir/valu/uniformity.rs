@@ -3,7 +3,7 @@
 
 use cranelift_entity::EntitySet;
 
-use super::plan::{MovePlan, reads_scc};
+use super::scc::reads_scc;
 use crate::diagnostic::Result;
 use crate::mir::class::RegisterBank;
 use crate::mir::function::{InstrId, MachineFunction};
@@ -34,7 +34,7 @@ pub(super) fn call_arguments(function: &MachineFunction) -> EntitySet<InstrId> {
 }
 
 /// Returns the vector registers that hold a constant, or that moved instructions compute from constants and scalars.
-fn uniform_registers(function: &MachineFunction, plan: &MovePlan) -> EntitySet<VirtualRegister> {
+fn uniform_registers(function: &MachineFunction, moved: &EntitySet<InstrId>) -> EntitySet<VirtualRegister> {
     let mut uniform = EntitySet::new();
     for inst in function.all_insts() {
         let instruction = &function.insts[inst];
@@ -46,11 +46,7 @@ fn uniform_registers(function: &MachineFunction, plan: &MovePlan) -> EntitySet<V
         let is_uniform = match instruction.opcode {
             "V_MOV_B32_e32" | "V_MOV_B64_PSEUDO" => instruction.sources().iter().all(|it| it.register().is_none()),
             "PHI" => false,
-            _ => {
-                plan.moved.contains(inst)
-                    && !reads_scc(instruction)
-                    && instruction.sources().iter().all(is_uniform_source)
-            }
+            _ => moved.contains(inst) && !reads_scc(instruction) && instruction.sources().iter().all(is_uniform_source),
         };
         if is_uniform && let Some(result) = instruction.operands[..instruction.results].first() {
             uniform.extend(result.virtual_register());
@@ -60,11 +56,15 @@ fn uniform_registers(function: &MachineFunction, plan: &MovePlan) -> EntitySet<V
 }
 
 /// Fails unless each of these instructions' registers is uniform.
-pub(super) fn check(function: &MachineFunction, plan: &MovePlan, reads: &[(InstrId, VirtualRegister)]) -> Result<()> {
+pub(super) fn check(
+    function: &MachineFunction,
+    moved: &EntitySet<InstrId>,
+    reads: &[(InstrId, VirtualRegister)],
+) -> Result<()> {
     if reads.is_empty() {
         return Ok(());
     }
-    let uniform = uniform_registers(function, plan);
+    let uniform = uniform_registers(function, moved);
     let Some(&(user, _)) = reads.iter().find(|(_, register)| !uniform.contains(*register)) else { return Ok(()) };
     let reader = match function.insts[user].opcode {
         "COPY" => "a call",

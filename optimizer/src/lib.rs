@@ -94,7 +94,9 @@ fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'
     if options.flags.extract.is_empty() || mir::is_machine_ir(source) {
         return Ok((source.into(), name.into()));
     }
-    let extracted = text::extract(source, &options.flags.extract, analysis::verify);
+    let extracted = text::extract(source, &options.flags.extract, |function, module| {
+        analysis::verify(function, module, &mut analysis::AnalysisCache::default())
+    });
     match extracted.map_err(|diagnostic| Error(diagnostic.render(name, source)))? {
         Ok(text) => Ok((text.into(), format!("<extract of {name}>"))),
         Err(function) => {
@@ -104,15 +106,9 @@ fn prepare<'s>(source: &'s [u8], name: &str, options: &Options) -> Result<(Cow<'
 }
 
 fn transform(source: &[u8], name: &str, options: &Options, out: &mut (dyn Write + Send)) -> Result<Report, Error> {
-    let report = match (&options.machine_passes, mir::is_machine_ir(source)) {
-        (None, false) => pipeline::run(source, options, out),
-        (Some(passes), true) => {
-            let settings = mir::RunSettings {
-                time_passes: options.flags.time_passes,
-                disable_output: options.flags.disable_output,
-            };
-            mir::run(source, passes, settings, out)
-        }
+    let report = match (&options.machine_stages, mir::is_machine_ir(source)) {
+        (None, false) => pipeline::ir::run(source, options, out),
+        (Some(stages), true) => pipeline::machine::run(source, stages, options, out),
         (None, true) => {
             return Err(Error(format!("{name} is machine IR. Name its pass with -run-pass=, or give -run-pass=none")));
         }

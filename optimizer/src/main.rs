@@ -1,7 +1,6 @@
 //! The `optrack-opt` command.
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+//!
+//! It uses the system's allocator. mimalloc draws random numbers, so no two executions would count the same instructions.
 
 fn main() -> std::process::ExitCode {
     optrack_opt::run(std::env::args_os())

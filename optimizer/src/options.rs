@@ -7,8 +7,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use regex_lite::Regex;
 
-use crate::mir::{GPU, MACHINE_PASSES, MachinePass};
-use crate::passes::{PASSES, Pass, PassInfo};
+use crate::mir::GPU;
+use crate::passes::{MachinePass, PASSES, Pass, PassInfo, PassKind, Stage};
 use crate::report::RemarkFilter;
 
 /// How deep `@FILE`s may name other `@FILE`s.
@@ -102,25 +102,22 @@ fn triple(text: &str) -> Result<String, &'static str> {
     if is_plain { Ok(text.to_owned()) } else { Err("expected a triple such as aarch64-linux-gnu") }
 }
 
-/// One pass of the pipeline, configured from its flags.
-pub(crate) struct Stage {
-    pub info: &'static PassInfo,
-    pub pass: Box<dyn Pass>,
-    pub filter: RemarkFilter,
-}
-
 pub(crate) struct Options {
     pub flags: CommandLine,
-    pub stages: Vec<Stage>,
+    /// The passes that `-passes` names.
+    pub stages: Vec<Stage<Box<dyn Pass>>>,
     /// The passes that `-run-pass` names. This is `None` unless that flag is given.
-    pub machine_passes: Option<Vec<&'static MachinePass>>,
+    pub machine_stages: Option<Vec<Stage<MachinePass>>>,
 }
 
 impl Options {
     /// Reads arguments, without the program's name.
     pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let mut list: String = PASSES.iter().map(|pass| format!("  {:<20}{}\n", pass.name, pass.summary)).collect();
-        list.extend(MACHINE_PASSES.iter().map(|pass| format!("  {:<20}With -run-pass: {}\n", pass.name, pass.summary)));
+        let describe = |info: &&PassInfo| {
+            let flag = if matches!(info.kind, PassKind::Machine(_)) { "With -run-pass: " } else { "" };
+            format!("  {:<20}{flag}{}\n", info.name, info.summary)
+        };
+        let list: String = PASSES.iter().map(describe).collect();
         let example = "Example:\n  optrack-opt -S -passes=dfa-jump-threading -stats in.ll -o out.ll";
         let with_flags =
             PASSES.iter().fold(clap::Command::new("optrack-opt"), |command, pass| (pass.add_flags)(command));
@@ -140,26 +137,36 @@ impl Options {
             )));
         }
         let stages = pass_names(&flags.passes)?.into_iter().map(|name| {
-            if MACHINE_PASSES.iter().any(|pass| pass.name == name) {
-                return Err(invalid(format!("`{name}` works on machine IR. Name it with -run-pass={name}")));
-            }
             let Some(info) = PASSES.iter().find(|pass| pass.name == name) else {
                 return Err(invalid(format!(
                     "there is no pass `{name}`. optrack-opt has only these of opt's passes:\n{}",
                     list.trim_end()
                 )));
             };
-            let printed = [&flags.pass_remarks, &flags.pass_remarks_missed]
-                .map(|regex| regex.as_ref().is_some_and(|regex| regex.is_match(name)));
-            let saved = flags.pass_remarks_output.is_some()
-                && flags.pass_remarks_filter.as_ref().is_none_or(|regex| regex.is_match(name));
-            Ok(Stage { info, pass: (info.build)(&matches)?, filter: RemarkFilter { printed, saved } })
+            let pass = match info.kind {
+                PassKind::Transform(build) => build(&matches)?,
+                PassKind::Check(build) => build(),
+                PassKind::Machine(_) => {
+                    return Err(invalid(format!("`{name}` works on machine IR. Name it with -run-pass={name}")));
+                }
+            };
+            Ok(flags.stage(info, pass))
         });
-        Ok(Self { stages: stages.collect::<Result<_, _>>()?, machine_passes: machine_passes(&flags)?, flags })
+        Ok(Self { stages: stages.collect::<Result<_, _>>()?, machine_stages: machine_stages(&flags)?, flags })
     }
 }
 
-fn machine_passes(flags: &CommandLine) -> Result<Option<Vec<&'static MachinePass>>, clap::Error> {
+impl CommandLine {
+    fn stage<P>(&self, info: &'static PassInfo, pass: P) -> Stage<P> {
+        let printed = [&self.pass_remarks, &self.pass_remarks_missed]
+            .map(|regex| regex.as_ref().is_some_and(|regex| regex.is_match(info.name)));
+        let saved = self.pass_remarks_output.is_some()
+            && self.pass_remarks_filter.as_ref().is_none_or(|regex| regex.is_match(info.name));
+        Stage { info, pass, filter: RemarkFilter { printed, saved } }
+    }
+}
+
+fn machine_stages(flags: &CommandLine) -> Result<Option<Vec<Stage<MachinePass>>>, clap::Error> {
     let Some(names) = &flags.run_pass else { return Ok(None) };
     if !flags.passes.is_empty() {
         return Err(invalid("-passes is for LLVM IR and -run-pass for machine IR. Give only one of them".into()));
@@ -171,10 +178,15 @@ fn machine_passes(flags: &CommandLine) -> Result<Option<Vec<&'static MachinePass
     if let Some(other) = other_triple.or(flags.mcpu.as_ref().filter(|&gpu| gpu != GPU)) {
         return Err(invalid(format!("machine IR for {other} is not supported, only that for {GPU}")));
     }
+    let all = || {
+        PASSES.iter().filter_map(|&info| match info.kind {
+            PassKind::Machine(pass) => Some(flags.stage(info, pass)),
+            _ => None,
+        })
+    };
     let find = |name| {
-        let known: Vec<_> = MACHINE_PASSES.iter().map(|pass| pass.name).collect();
-        let found = MACHINE_PASSES.iter().copied().find(|pass| pass.name == name);
-        found.ok_or_else(|| {
+        all().find(|stage| stage.info.name == name).ok_or_else(|| {
+            let known: Vec<_> = all().map(|stage| stage.info.name).collect();
             invalid(format!("there is no machine pass `{name}`. -run-pass takes {} or none", known.join(", ")))
         })
     };

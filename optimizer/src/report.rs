@@ -1,10 +1,11 @@
 //! Counters, timers and remarks, in the forms that `opt` gives them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Locator;
+use crate::ir::Declarations;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum RemarkKind {
@@ -52,15 +53,24 @@ pub(crate) struct Report {
     /// Wall time by pass or phase, summed over threads.
     pub timers: BTreeMap<&'static str, Duration>,
     pub remarks: Vec<Remark>,
-    /// The `declare` lines that end the output. They are sorted, so their order does not depend on threads.
-    pub declarations: BTreeSet<String>,
+    pub declarations: Declarations,
+    has_timers: bool,
 }
 
 impl Report {
-    /// Runs `work`. If `is_enabled` is set, adds its wall time to the timer `name`.
+    pub fn new(has_timers: bool) -> Self {
+        Self { has_timers, ..Self::default() }
+    }
+
+    /// Adds counters with the value zero, so that they are reported even if nothing counts.
+    pub fn add_counters<'c>(&mut self, counters: impl Iterator<Item = &'c (&'static str, &'static str)>) {
+        self.counters.extend(counters.map(|&counter| (counter, 0)));
+    }
+
+    /// Runs `work`. If the report has timers, adds its wall time to the timer `name`.
     #[inline]
-    pub fn timed<T>(&mut self, is_enabled: bool, name: &'static str, work: impl FnOnce() -> T) -> T {
-        let start = if is_enabled { Some(Instant::now()) } else { None };
+    pub fn timed<T>(&mut self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        let start = if self.has_timers { Some(Instant::now()) } else { None };
         let result = work();
         if let Some(start) = start {
             *self.timers.entry(name).or_default() += start.elapsed();

@@ -6,6 +6,7 @@ use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
 
 use super::ControlFlowGraph;
+use super::graph::refill;
 use crate::ir::Block;
 
 #[derive(Clone, Default)]
@@ -15,93 +16,130 @@ struct DomTreeNode {
     subtree: Range<u32>,
 }
 
+#[derive(Default)]
 pub(crate) struct Dominators {
     nodes: Vec<DomTreeNode>,
+    forest: Forest,
 }
 
-/// The forest of the vertices that have been processed. A vertex is an index into the graph's preorder.
-struct Forest {
-    ancestors: Vec<u32>,
+/// What the method knows about one reachable block. Blocks are identified by their index in the graph's preorder.
+#[derive(Clone, Copy)]
+struct Vertex {
+    ancestor: u32,
     /// The vertex with the least semidominator on the path up to the ancestor.
-    best: Vec<u32>,
-    semi: Vec<u32>,
+    best: u32,
+    semi: u32,
+    dominator: u32,
+    /// Each vertex waits in a linked list at its semidominator. The entry is in no list, so 0 ends a list.
+    first_waiting: u32,
+    next_waiting: u32,
+    subtree_size: u32,
+    /// The first number of the subtree that no child has taken yet.
+    next_free: u32,
+}
+
+/// The forest of the vertices that have been processed.
+#[derive(Default)]
+struct Forest {
+    vertices: Vec<Vertex>,
     path: Vec<usize>,
 }
 
 impl Forest {
     /// Returns the vertex with the lowest semidominator between `vertex` and its root. The vertices from `linked` up
     /// have been processed.
+    #[inline]
     fn evaluate(&mut self, vertex: u32, linked: u32) -> u32 {
         if vertex < linked {
             return vertex;
         }
+        let vertices = &mut self.vertices[..];
         let mut top = vertex as usize;
-        while self.ancestors[top] >= linked {
+        while vertices[top].ancestor >= linked {
             self.path.push(top);
-            top = self.ancestors[top] as usize;
+            top = vertices[top].ancestor as usize;
         }
         while let Some(below) = self.path.pop() {
-            if self.semi[self.best[top] as usize] < self.semi[self.best[below] as usize] {
-                self.best[below] = self.best[top];
+            let Vertex { ancestor, best, .. } = vertices[top];
+            if vertices[best as usize].semi < vertices[vertices[below].best as usize].semi {
+                vertices[below].best = best;
             }
-            self.ancestors[below] = self.ancestors[top];
+            vertices[below].ancestor = ancestor;
             top = below;
         }
-        self.best[vertex as usize]
+        vertices[vertex as usize].best
     }
-}
 
-/// Returns the immediate dominator of each block. Blocks are identified by their index in the preorder.
-fn immediate_dominators(graph: &ControlFlowGraph) -> Vec<u32> {
-    let count = graph.preorder.len();
-    let identity: Vec<u32> = (0..count as u32).collect();
-    let mut forest =
-        Forest { ancestors: graph.parents.clone(), best: identity.clone(), semi: identity, path: Vec::new() };
-    // Each vertex waits in a linked list at its semidominator. The entry is in no list, so 0 ends a list.
-    let [mut dominators, mut first_waiting, mut next_waiting] = [(); 3].map(|()| vec![0_u32; count]);
-    for vertex in (1..count).rev() {
-        for from in graph.predecessors.of(graph.preorder[vertex]).iter().filter_map(|&from| graph.preorder_index(from))
-        {
-            let best = forest.evaluate(from, vertex as u32 + 1);
-            forest.semi[vertex] = forest.semi[vertex].min(forest.semi[best as usize]);
+    fn find_immediate_dominators(&mut self, graph: &ControlFlowGraph) {
+        self.vertices.clear();
+        self.vertices.extend(graph.parents.iter().enumerate().map(|(index, &parent)| Vertex {
+            ancestor: parent,
+            best: index as u32,
+            semi: index as u32,
+            dominator: 0,
+            first_waiting: 0,
+            next_waiting: 0,
+            subtree_size: 1,
+            next_free: 1,
+        }));
+        for vertex in (1..self.vertices.len()).rev() {
+            let parent = graph.parents[vertex];
+            let mut semi = parent;
+            for &from in graph.predecessors.of(graph.preorder[vertex]) {
+                if let Some(from) = graph.preorder_index(from).filter(|&from| from != parent) {
+                    let best = self.evaluate(from, vertex as u32 + 1);
+                    semi = semi.min(self.vertices[best as usize].semi);
+                }
+            }
+            self.vertices[vertex].semi = semi;
+            if semi == parent {
+                self.vertices[vertex].dominator = parent;
+            } else {
+                self.vertices[vertex].next_waiting =
+                    std::mem::replace(&mut self.vertices[semi as usize].first_waiting, vertex as u32);
+            }
+            let mut waiting = std::mem::take(&mut self.vertices[parent as usize].first_waiting);
+            while waiting != 0 {
+                let best = self.evaluate(waiting, vertex as u32);
+                let dominator = if self.vertices[best as usize].semi < parent { best } else { parent };
+                self.vertices[waiting as usize].dominator = dominator;
+                waiting = self.vertices[waiting as usize].next_waiting;
+            }
         }
-        next_waiting[vertex] = std::mem::replace(&mut first_waiting[forest.semi[vertex] as usize], vertex as u32);
-        let parent = graph.parents[vertex];
-        let mut waiting = std::mem::take(&mut first_waiting[parent as usize]);
-        while waiting != 0 {
-            let best = forest.evaluate(waiting, vertex as u32);
-            dominators[waiting as usize] = if forest.semi[best as usize] < parent { best } else { parent };
-            waiting = next_waiting[waiting as usize];
+        for vertex in 1..self.vertices.len() {
+            let Vertex { dominator, semi, .. } = self.vertices[vertex];
+            if dominator != semi {
+                self.vertices[vertex].dominator = self.vertices[dominator as usize].dominator;
+            }
         }
     }
-    for vertex in 1..count {
-        if dominators[vertex] != forest.semi[vertex] {
-            dominators[vertex] = dominators[dominators[vertex] as usize];
-        }
-    }
-    dominators
 }
 
 impl Dominators {
     pub fn new(graph: &ControlFlowGraph) -> Self {
-        let parents = immediate_dominators(graph);
-        let mut sizes = vec![1_u32; parents.len()];
-        for vertex in (1..parents.len()).rev() {
-            sizes[parents[vertex] as usize] += sizes[vertex];
+        let mut dominators = Self::default();
+        dominators.compute(graph);
+        dominators
+    }
+
+    /// Replaces the tree by that of `graph`, and reuses its memory.
+    pub(super) fn compute(&mut self, graph: &ControlFlowGraph) {
+        self.forest.find_immediate_dominators(graph);
+        let vertices = &mut self.forest.vertices[..];
+        for vertex in (1..vertices.len()).rev() {
+            vertices[vertices[vertex].dominator as usize].subtree_size += vertices[vertex].subtree_size;
         }
-        let mut nodes = vec![DomTreeNode::default(); graph.block_count()];
-        nodes[graph.preorder[0].index()].subtree = 0..sizes[0];
+        let nodes = refill(&mut self.nodes, graph.block_count(), DomTreeNode::default());
+        nodes[graph.preorder[0].index()].subtree = 0..vertices[0].subtree_size;
         // A dominator comes before the blocks that it dominates, so one pass can divide each range among the children.
-        let mut next_free = vec![1_u32; parents.len()];
-        for vertex in 1..parents.len() {
-            let parent = parents[vertex] as usize;
-            let start = next_free[parent];
-            next_free[parent] += sizes[vertex];
-            next_free[vertex] = start + 1;
+        for vertex in 1..vertices.len() {
+            let Vertex { dominator, subtree_size, .. } = vertices[vertex];
+            let start = vertices[dominator as usize].next_free;
+            vertices[dominator as usize].next_free += subtree_size;
+            vertices[vertex].next_free = start + 1;
             nodes[graph.preorder[vertex].index()] =
-                DomTreeNode { parent: graph.preorder[parent].into(), subtree: start..start + sizes[vertex] };
+                DomTreeNode { parent: graph.preorder[dominator as usize].into(), subtree: start..start + subtree_size };
         }
-        Self { nodes }
     }
 
     pub fn parent(&self, block: Block) -> Option<Block> {

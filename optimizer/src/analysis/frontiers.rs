@@ -110,7 +110,7 @@ mod tests {
         for seed in 0..2000 {
             let (count, edges) = random_graph(seed);
             let entry = Block::new(0);
-            let graph = ControlFlowGraph::new(count, Block::new(0), &edges);
+            let graph = ControlFlowGraph::new(count, Block::new(0), edges.clone());
             let dominators = Dominators::new(&graph);
             let mut frontiers = Frontiers::new(&graph, &dominators);
             for &a in &graph.preorder {

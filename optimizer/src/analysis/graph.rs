@@ -4,7 +4,15 @@ use cranelift_entity::EntityRef;
 
 use crate::ir::{Block, Function};
 
+/// Makes `table` hold `len` copies of `value`, in the memory that it already has.
+pub(super) fn refill<T: Clone>(table: &mut Vec<T>, len: usize, value: T) -> &mut [T] {
+    table.clear();
+    table.resize(len, value);
+    table
+}
+
 /// A list of blocks for each block, all in one array.
+#[derive(Default)]
 pub(crate) struct AdjacencyLists {
     starts: Vec<u32>,
     items: Vec<Block>,
@@ -12,18 +20,19 @@ pub(crate) struct AdjacencyLists {
 
 impl AdjacencyLists {
     /// Groups `(owner, item)` pairs by owner, keeping their order.
-    fn new(block_count: usize, pairs: impl DoubleEndedIterator<Item = (Block, Block)> + Clone) -> Self {
-        let mut starts = vec![0_u32; block_count + 1];
+    fn fill(&mut self, block_count: usize, pairs: impl DoubleEndedIterator<Item = (Block, Block)> + Clone) {
+        let starts = refill(&mut self.starts, block_count + 1, 0);
         pairs.clone().for_each(|(owner, _)| starts[owner.index()] += 1);
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
         }
-        let mut items = vec![Block::new(0); starts[block_count] as usize];
+        let items = refill(&mut self.items, total as usize, Block::new(0));
         for (owner, item) in pairs.rev() {
             starts[owner.index()] -= 1;
             items[starts[owner.index()] as usize] = item;
         }
-        Self { starts, items }
     }
 
     #[inline]
@@ -33,7 +42,9 @@ impl AdjacencyLists {
 }
 
 /// The edges, and a depth-first search from the entry.
+#[derive(Default)]
 pub(crate) struct ControlFlowGraph {
+    successors: AdjacencyLists,
     pub predecessors: AdjacencyLists,
     /// The reachable blocks, in the order in which the search found them.
     pub preorder: Vec<Block>,
@@ -43,41 +54,67 @@ pub(crate) struct ControlFlowGraph {
     pub parents: Vec<u32>,
     /// For each preorder index, the index after the block's last descendant.
     ends: Vec<u32>,
+    edges: Vec<(Block, Block)>,
 }
 
 const UNREACHED: u32 = u32::MAX;
 
 impl ControlFlowGraph {
     pub fn of(function: &Function) -> Self {
-        let mut edges = Vec::with_capacity(function.block_count() * 2);
-        for from in function.blocks() {
-            function.successors(from).for_each(|to| edges.push((from, to)));
-        }
-        Self::new(function.block_count(), function.entry(), &edges)
+        let mut graph = Self::default();
+        graph.compute(function);
+        graph
     }
 
-    pub fn new(block_count: usize, entry: Block, edges: &[(Block, Block)]) -> Self {
-        let successors = AdjacencyLists::new(block_count, edges.iter().copied());
-        let predecessors = AdjacencyLists::new(block_count, edges.iter().map(|&(from, to)| (to, from)));
-        let [mut parents, mut ends] = [(); 2].map(|()| Vec::with_capacity(block_count));
-        let mut preorder = Vec::with_capacity(block_count);
-        let mut preorder_indices = vec![UNREACHED; block_count];
-        let roots = [entry];
-        let mut stack = vec![(0, roots.iter())];
-        while let Some((parent, targets)) = stack.last_mut() {
-            let parent = *parent;
-            if let Some(&block) = targets.find(|block| preorder_indices[block.index()] == UNREACHED) {
-                preorder_indices[block.index()] = preorder.len() as u32;
-                stack.push((preorder.len() as u32, successors.of(block).iter()));
-                preorder.push(block);
-                parents.push(parent);
-                ends.push(0);
-            } else {
-                ends[parent as usize] = preorder.len() as u32;
-                stack.pop();
+    pub fn new(block_count: usize, entry: Block, edges: Vec<(Block, Block)>) -> Self {
+        let mut graph = Self { edges, ..Self::default() };
+        graph.search(block_count, entry);
+        graph
+    }
+
+    /// Replaces the graph by that of `function`, and reuses its memory.
+    pub(super) fn compute(&mut self, function: &Function) {
+        self.edges.clear();
+        for from in function.blocks() {
+            function.successors(from).for_each(|to| self.edges.push((from, to)));
+        }
+        self.search(function.block_count(), function.entry());
+    }
+
+    fn search(&mut self, block_count: usize, entry: Block) {
+        self.successors.fill(block_count, self.edges.iter().copied());
+        self.predecessors.fill(block_count, self.edges.iter().map(|&(from, to)| (to, from)));
+        let indices = refill(&mut self.preorder_indices, block_count, UNREACHED);
+        let preorder = refill(&mut self.preorder, block_count, entry);
+        let parents = refill(&mut self.parents, block_count, 0);
+        // Until the search leaves a block, its entry in `ends` counts the successors that the search has tried.
+        let ends = refill(&mut self.ends, block_count, 0);
+        indices[entry.index()] = 0;
+        let mut found = 1;
+        let mut current = 0;
+        loop {
+            match self.successors.of(preorder[current]).get(ends[current] as usize) {
+                Some(&block) => {
+                    ends[current] += 1;
+                    if indices[block.index()] == UNREACHED {
+                        indices[block.index()] = found as u32;
+                        preorder[found] = block;
+                        parents[found] = current as u32;
+                        current = found;
+                        found += 1;
+                    }
+                }
+                None => {
+                    ends[current] = found as u32;
+                    if current == 0 {
+                        break;
+                    }
+                    current = parents[current] as usize;
+                }
             }
         }
-        Self { predecessors, preorder, preorder_indices, parents, ends }
+        self.preorder.truncate(found);
+        self.parents.truncate(found);
     }
 
     pub fn block_count(&self) -> usize {

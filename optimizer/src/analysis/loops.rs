@@ -140,7 +140,7 @@ mod tests {
         let entries = (0..DEPTH).map(|block| (block, core));
         let edges = line.chain(entries).chain((0..DEPTH).map(|level| (core, header(level))));
         let edges: Vec<_> = edges.map(|(from, to)| (Block::new(from), Block::new(to))).collect();
-        let loops = Loops::new(&ControlFlowGraph::new(core + 1, Block::new(0), &edges));
+        let loops = Loops::new(&ControlFlowGraph::new(core + 1, Block::new(0), edges));
         let outermost = loops.outermost(loops.innermost(Block::new(core)).unwrap());
         assert_eq!(loops.loops.len(), DEPTH);
         assert_eq!(loops.innermost(Block::new(header(0))), Some(outermost));
@@ -151,7 +151,7 @@ mod tests {
     fn a_loop_is_the_cycle_through_its_header_among_later_blocks() {
         for seed in 0..2000 {
             let (count, edges) = random_graph(seed);
-            let graph = ControlFlowGraph::new(count, Block::new(0), &edges);
+            let graph = ControlFlowGraph::new(count, Block::new(0), edges.clone());
             let loops = Loops::new(&graph);
             let on_cycle = |a, b, first: Option<u32>| {
                 let allowed = |block| graph.preorder_index(block) >= first;

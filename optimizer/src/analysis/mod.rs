@@ -3,6 +3,7 @@
 mod addresses;
 mod alias;
 mod alias_metadata;
+mod cache;
 mod calls;
 mod dominators;
 mod effects;
@@ -17,6 +18,7 @@ mod verify;
 
 pub(crate) use addresses::{Address, Addresses, Base};
 pub(crate) use alias::{Access, Aliasing};
+pub(crate) use cache::{AnalysisCache, ControlFlow};
 pub(crate) use calls::{CallFreePaths, Calls};
 pub(crate) use dominators::Dominators;
 pub(crate) use effects::Effect;

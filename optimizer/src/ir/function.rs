@@ -1,6 +1,6 @@
 //! A function's arenas of values, instructions and blocks.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, Global, Inst, InstData, Opcode, Text, Type, Use, Value};
 
-const LARGE_BODY_BYTES: usize = 1 << 20;
-/// The bytes of text that are assumed for each instruction when the arenas are sized. A large body gets more room.
-const BYTES_PER_INST: usize = 36;
-const BYTES_PER_INST_IN_LARGE_BODY: usize = 8;
+/// The bytes of text that are assumed for each instruction when the arenas are sized.
+const BYTES_PER_INST: usize = 24;
 const MAX_RESERVED_INSTS: usize = 1 << 22;
+/// Clearing a hash table takes time for all of its capacity, so a larger table is not kept for the next function.
+const MAX_KEPT_CONSTANTS: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Constant {
@@ -71,6 +71,16 @@ pub(crate) struct UseListOrder {
     pub order: Text,
 }
 
+/// The intrinsics that passes have called and the module lacks, by name. They are sorted, so their order does not
+/// depend on threads.
+pub(crate) type Declarations = BTreeMap<String, Declaration>;
+
+#[derive(Clone)]
+pub(crate) struct Declaration {
+    pub result: Type,
+    pub parameters: Vec<Type>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Function<'s> {
     pub global: Global,
@@ -79,8 +89,7 @@ pub(crate) struct Function<'s> {
     pub use_list_orders: Vec<UseListOrder>,
     /// The unnamed blocks that a `blockaddress` refers to, each with its number in the source.
     pub taken_numbers: Vec<(Block, u32)>,
-    /// The `declare` lines of the intrinsics that a pass has called and the module lacks.
-    pub declarations: BTreeSet<String>,
+    pub declarations: Declarations,
     pub(super) values: PrimaryMap<Value, ValueData>,
     pub(super) insts: PrimaryMap<Inst, InstNode>,
     pub(super) blocks: PrimaryMap<Block, BlockNode>,
@@ -95,33 +104,48 @@ pub(crate) struct Function<'s> {
 }
 
 impl<'s> Function<'s> {
-    /// Returns an empty function, with room for a body of `text_len` bytes.
-    pub fn new(source: &'s [u8], global: Global, result_type: Type, text_len: usize) -> Self {
-        // Unused capacity costs nothing once it spans whole pages, but a large arena is copied each time it grows.
-        let insts = if text_len < LARGE_BODY_BYTES {
-            text_len / BYTES_PER_INST
-        } else {
-            (text_len / BYTES_PER_INST_IN_LARGE_BODY).min(MAX_RESERVED_INSTS)
-        };
+    pub fn new(source: &'s [u8], global: Global, result_type: Type) -> Self {
         Self {
             global,
             result_type,
             parameters: Vec::new(),
             use_list_orders: Vec::new(),
             taken_numbers: Vec::new(),
-            declarations: BTreeSet::new(),
-            values: PrimaryMap::with_capacity(insts * 3 / 2),
-            insts: PrimaryMap::with_capacity(insts),
-            blocks: PrimaryMap::with_capacity(insts / 4),
-            operands: PrimaryMap::with_capacity(insts * 5 / 2),
+            declarations: Declarations::new(),
+            values: PrimaryMap::new(),
+            insts: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            operands: PrimaryMap::new(),
             first_block: None.into(),
             last_block: None.into(),
             last_suffix: None,
-            constants: FxHashMap::with_capacity_and_hasher((insts / 4).min(256), Default::default()),
-            spellings: Vec::with_capacity(insts / 2),
+            constants: FxHashMap::default(),
+            spellings: Vec::new(),
             source,
-            own_text: Vec::with_capacity(if text_len < LARGE_BODY_BYTES { 0 } else { insts * 8 }),
+            own_text: Vec::new(),
         }
+    }
+
+    /// Returns an empty function of the same module that has this function's arenas.
+    pub fn recycle(self, global: Global, result_type: Type) -> Self {
+        let Self { mut values, mut insts, mut blocks, mut operands, mut constants, mut spellings, .. } = self;
+        values.clear();
+        insts.clear();
+        blocks.clear();
+        operands.clear();
+        constants.clear();
+        constants.shrink_to(MAX_KEPT_CONSTANTS);
+        spellings.clear();
+        Self { values, insts, blocks, operands, constants, spellings, ..Self::new(self.source, global, result_type) }
+    }
+
+    /// Makes room for a body of `text_len` bytes. Capacity that is never used costs no memory.
+    pub fn reserve(&mut self, text_len: usize) {
+        let insts = (text_len / BYTES_PER_INST).min(MAX_RESERVED_INSTS);
+        self.values.reserve(insts * 3 / 2);
+        self.insts.reserve(insts);
+        self.blocks.reserve(insts / 4);
+        self.operands.reserve(insts * 5 / 2);
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod attributes;
 mod build;
 mod cfg;
 mod data_layout;
+mod declarations;
 mod function;
 mod handles;
 mod instruction;
@@ -19,7 +20,7 @@ mod uses;
 
 pub(crate) use attributes::{Attributes, Processor};
 pub(crate) use data_layout::DataLayout;
-pub(crate) use function::{Constant, Function, Role, UseListOrder, ValueKind};
+pub(crate) use function::{Constant, Declaration, Declarations, Function, Role, UseListOrder, ValueKind};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};
 pub(crate) use module::{AddressSpaces, Definition, GlobalData, Module, Numbered, Parameter};

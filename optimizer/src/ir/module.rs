@@ -97,10 +97,24 @@ pub(crate) struct Numbered<T> {
     sparse: FxHashMap<u32, T>,
 }
 
+impl<T> Default for Numbered<T> {
+    fn default() -> Self {
+        Self { dense: Vec::new(), dense_limit: 0, sparse: FxHashMap::default() }
+    }
+}
+
 impl<T: Copy> Numbered<T> {
     /// Returns a table for the numbers defined in a text of `len` bytes.
     pub fn for_text_of(len: usize) -> Self {
-        Self { dense: Vec::new(), dense_limit: len / 4, sparse: FxHashMap::default() }
+        let mut table = Self::default();
+        table.reset_for_text_of(len);
+        table
+    }
+
+    pub fn reset_for_text_of(&mut self, len: usize) {
+        self.dense.clear();
+        self.dense_limit = len / 4;
+        self.sparse = FxHashMap::default();
     }
 
     #[inline]

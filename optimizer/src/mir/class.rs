@@ -1,7 +1,7 @@
 //! Register classes and sub-registers. Everything about them is derived from their names.
 
 /// The name of the sub-register for each *channel*, or 32 bits, of the widest register.
-pub(super) const CHANNELS: [&str; 32] = [
+pub(crate) const CHANNELS: [&str; 32] = [
     "sub0", "sub1", "sub2", "sub3", "sub4", "sub5", "sub6", "sub7", "sub8", "sub9", "sub10", "sub11", "sub12", "sub13",
     "sub14", "sub15", "sub16", "sub17", "sub18", "sub19", "sub20", "sub21", "sub22", "sub23", "sub24", "sub25",
     "sub26", "sub27", "sub28", "sub29", "sub30", "sub31",
@@ -26,7 +26,7 @@ const CLASSES: [(usize, &str, &str); 14] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum RegisterBank {
+pub(crate) enum RegisterBank {
     /// The register holds one value for the whole wave.
     Scalar,
     /// The register holds one value for each lane.
@@ -37,7 +37,7 @@ pub(super) enum RegisterBank {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct RegisterClass<'s> {
+pub(crate) struct RegisterClass<'s> {
     pub name: &'s str,
     pub bank: RegisterBank,
     /// The width in units of 32 bits.

@@ -10,18 +10,18 @@ use super::source::error_at;
 use crate::diagnostic::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) struct InstrId(u32);
+pub(crate) struct InstrId(u32);
 entity_impl!(InstrId);
 
 #[derive(Clone, Copy)]
-pub(super) enum RegisterSpelling<'s> {
+pub(crate) enum RegisterSpelling<'s> {
     Read(&'s str),
     Numbered(u64),
     /// A pass created the register and then did not need it.
     Unused,
 }
 
-pub(super) struct RegisterData<'s> {
+pub(crate) struct RegisterData<'s> {
     /// The register's name or number, without the `%`.
     pub spelling: RegisterSpelling<'s>,
     pub class: RegisterClass<'s>,
@@ -31,13 +31,13 @@ pub(super) struct RegisterData<'s> {
     pub has_new_use: bool,
 }
 
-pub(super) struct MachineBlock {
+pub(crate) struct MachineBlock {
     pub number: u32,
     /// Every line of the block, starting with its label. A line that holds no instruction has an empty opcode.
     pub insts: Vec<InstrId>,
 }
 
-pub(super) struct MachineFunction<'s> {
+pub(crate) struct MachineFunction<'s> {
     pub source: &'s str,
     pub name: &'s str,
     /// All the text from the end of the previous function's body to the first block of this function.
@@ -91,7 +91,7 @@ impl<'s> MachineFunction<'s> {
 }
 
 /// For each virtual register, its definition and the operands that read it, in the order of the text.
-pub(super) struct UseLists {
+pub(crate) struct UseLists {
     definitions: Vec<Option<InstrId>>,
     starts: Vec<u32>,
     uses: Vec<(InstrId, usize)>,

@@ -3,18 +3,18 @@
 use cranelift_entity::entity_impl;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) struct VirtualRegister(u32);
+pub(crate) struct VirtualRegister(u32);
 entity_impl!(VirtualRegister);
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum RegisterName<'s> {
+pub(crate) enum RegisterName<'s> {
     Virtual(VirtualRegister),
     /// The register's name, without the `$`.
     Physical(&'s str),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RegisterOperand<'s> {
+pub(crate) struct RegisterOperand<'s> {
     /// The flags, such as `implicit-def dead `, including the last space.
     pub flags: &'s str,
     pub name: RegisterName<'s>,
@@ -27,7 +27,7 @@ pub(super) struct RegisterOperand<'s> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum MachineOperand<'s> {
+pub(crate) enum MachineOperand<'s> {
     Register(RegisterOperand<'s>),
     Immediate(i64),
     /// A block, a symbol, metadata, or anything else that stays as text.
@@ -84,7 +84,7 @@ impl<'s> MachineOperand<'s> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct MachineInstr<'s> {
+pub(crate) struct MachineInstr<'s> {
     /// The line as it was read, including its line break. This is empty if a pass created the instruction or changed
     /// its operands.
     pub line: &'s str,

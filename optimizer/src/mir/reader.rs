@@ -19,7 +19,7 @@ use crate::ir::Text;
 /// The only GPU whose instructions and rules are known.
 pub(crate) const GPU: &str = "gfx900";
 
-pub(super) struct MirReader<'s> {
+pub(crate) struct MirReader<'s> {
     source: &'s str,
     /// The offset at which the unread text begins.
     start: usize,

@@ -7,7 +7,7 @@ use super::instruction::{MachineInstr, MachineOperand, RegisterName, VirtualRegi
 
 const KILLED: &str = "killed ";
 
-pub(super) fn write(function: &MachineFunction, out: &mut String) {
+pub(crate) fn write(function: &MachineFunction, out: &mut String) {
     let mut lines = function.insts.values().filter(|inst| !inst.opcode.is_empty()).map(|inst| inst.line);
     let model = lines.find(|line| !line.is_empty()).unwrap_or("    ");
     let indent = &model[..model.len() - model.trim_ascii_start().len()];

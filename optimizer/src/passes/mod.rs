@@ -1,13 +1,16 @@
-//! The table of passes. `-passes`, each pass's flags, counters, timers, remarks and `-verify-each` all follow from this
-//! table.
+//! The table of passes. `-passes`, `-run-pass`, each pass's flags, counters, timers, remarks and `-verify-each` all
+//! follow from this table.
 
 mod dfa;
 mod pass;
 mod slp;
+mod stage;
 mod structurize;
+mod valu;
 mod verify;
 
-pub(crate) use self::pass::{Context, Pass, PassInfo};
+pub(crate) use self::pass::{Changed, Context, MachinePass, Pass, PassInfo, PassKind, verify_changes};
+pub(crate) use self::stage::Stage;
 
 pub(crate) const PASSES: &[&PassInfo] = &[
     &dfa::PASS,
@@ -18,4 +21,5 @@ pub(crate) const PASSES: &[&PassInfo] = &[
     &structurize::FIX_IRREDUCIBLE,
     &structurize::UNIFY_LOOP_EXITS,
     &verify::PASS,
+    &valu::PASS,
 ];

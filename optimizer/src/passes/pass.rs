@@ -2,25 +2,45 @@
 
 use clap::{ArgMatches, Command};
 
+use crate::analysis::AnalysisCache;
 use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module};
+use crate::mir::function::MachineFunction;
 use crate::report::{Remark, RemarkFilter, RemarkKind};
 
 pub(crate) struct PassInfo {
     pub name: &'static str,
     pub summary: &'static str,
-    /// Whether the pass can change a function.
-    pub transforms: bool,
     /// The full name and the description of each counter. A pass refers to a counter by its index in this list.
     pub counters: &'static [(&'static str, &'static str)],
     pub add_flags: fn(Command) -> Command,
-    pub build: fn(&ArgMatches) -> clap::error::Result<Box<dyn Pass>>,
+    pub kind: PassKind,
 }
 
+pub(crate) enum PassKind {
+    /// A pass that may change LLVM IR. The function builds the pass from its flags.
+    Transform(fn(&ArgMatches) -> clap::error::Result<Box<dyn Pass>>),
+    /// A pass that only reads LLVM IR.
+    Check(fn() -> Box<dyn Pass>),
+    Machine(MachinePass),
+}
+
+/// A pass over machine IR. It gets a function and its own counters.
+pub(crate) type MachinePass = fn(&mut MachineFunction, &mut [u64]) -> Result<()>;
+
+/// A pass over LLVM IR.
 pub(crate) trait Pass: Sync {
-    /// Returns whether the pass changed the function. The function is valid before the call, and must be valid after
-    /// it.
-    fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool>;
+    /// The function is valid before the call, and must be valid after it.
+    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed>;
+}
+
+/// What a pass did to a function. The pipeline invalidates the cached analyses accordingly.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Changed {
+    Nothing,
+    /// The blocks and the edges between them are as they were.
+    Instructions,
+    ControlFlow,
 }
 
 /// What a pass may see and report besides its function.
@@ -34,16 +54,21 @@ pub(crate) struct Context<'a, 's> {
     pub unverified: &'a mut Option<&'static str>,
 }
 
-impl Context<'_, '_> {
-    /// Verifies the function if it has changed.
-    pub fn check(&mut self, function: &Function) -> Result<()> {
-        let Some(pass) = self.unverified.take() else { return Ok(()) };
-        crate::analysis::verify(function, self.module).map_err(|mut broken| {
-            broken.message = format!("{pass} made invalid IR, which is a bug in optrack-opt: {}", broken.message);
-            broken
-        })
-    }
+/// Verifies the function if a pass has changed it. `unverified` names that pass.
+pub(crate) fn verify_changes(
+    function: &Function,
+    module: &Module,
+    analyses: &mut AnalysisCache,
+    unverified: &mut Option<&'static str>,
+) -> Result<()> {
+    let Some(pass) = unverified.take() else { return Ok(()) };
+    crate::analysis::verify(function, module, analyses).map_err(|mut broken| {
+        broken.message = format!("{pass} made invalid IR, which is a bug in optrack-opt: {}", broken.message);
+        broken
+    })
+}
 
+impl Context<'_, '_> {
     /// Adds a remark about `inst`. The message is built only if the command line asks for this kind of remark.
     pub fn remark(
         &mut self,

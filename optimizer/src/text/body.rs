@@ -1,6 +1,6 @@
 //! Reads a function's body, block by block.
 
-use super::body_reader::BodyReader;
+use super::body_reader::{BodyReader, ReaderMemory};
 use super::lexer::TokenKind;
 use super::line::Line;
 use super::parser::undefined;
@@ -8,10 +8,16 @@ use super::queries::is_token;
 use crate::diagnostic::{Result, error};
 use crate::ir::{Block, Definition, Function, InstData, Module, Opcode, Symbol, Text, Type, UseListOrder, ValueKind};
 
-pub(crate) fn read_function<'s>(module: &Module<'s>, definition: &Definition) -> Result<Function<'s>> {
-    let mut reader = BodyReader::new(module, definition);
+pub(crate) fn read_function<'s>(
+    module: &Module<'s>,
+    definition: &Definition,
+    memory: &mut ReaderMemory<'s>,
+) -> Result<Function<'s>> {
+    let mut reader = BodyReader::new(module, definition, std::mem::take(memory));
     reader.body(definition)?;
-    Ok(reader.function)
+    let (function, rest) = reader.finish();
+    *memory = rest;
+    Ok(function)
 }
 
 /// An instruction or a debug record that has been read. Its operands are in the reader.

@@ -13,6 +13,17 @@ use crate::ir::{Definition, Function, Inst, Module, Numbered, Role, Symbol, Text
 /// Once a function has this many named values, the table of names is sized for the whole body.
 const FEW_NAMES: usize = 14;
 
+/// The memory that one thread reuses for each function that it reads.
+#[derive(Default)]
+pub(crate) struct ReaderMemory<'s> {
+    /// The last function, if nothing needs it any more.
+    pub function: Option<Function<'s>>,
+    numbered: Numbered<Value>,
+    forward: Vec<(Value, Text)>,
+    operands: Vec<(Value, Role)>,
+    operand_spans: Vec<Text>,
+}
+
 pub(super) struct BodyReader<'m, 's> {
     pub parser: Parser<'m, 's>,
     pub module: &'m Module<'s>,
@@ -34,22 +45,35 @@ pub(super) struct BodyReader<'m, 's> {
 }
 
 impl<'m, 's> BodyReader<'m, 's> {
-    pub fn new(module: &'m Module<'s>, definition: &Definition) -> Self {
+    pub fn new(module: &'m Module<'s>, definition: &Definition, memory: ReaderMemory<'s>) -> Self {
         let len = (definition.body.end - definition.body.start) as usize;
+        let ReaderMemory { function, mut numbered, mut forward, operands, operand_spans } = memory;
+        let mut function = match function {
+            Some(last) => last.recycle(definition.global, definition.result),
+            None => Function::new(module.source, definition.global, definition.result),
+        };
+        function.reserve(len);
+        numbered.reset_for_text_of(len);
+        forward.clear();
         Self {
             parser: Parser::new(module.source, definition.body.start, &module.types, Some(module)),
             module,
-            function: Function::new(module.source, definition.global, definition.result, len),
+            function,
             named: FxHashMap::default(),
             expected_names: len / 64,
-            numbered: Numbered::for_text_of(len),
+            numbered,
             next_number: 0,
-            forward: Vec::new(),
-            operands: Vec::new(),
-            operand_spans: Vec::new(),
+            forward,
+            operands,
+            operand_spans,
             spelled: false,
             records: Vec::new(),
         }
+    }
+
+    pub fn finish(self) -> (Function<'s>, ReaderMemory<'s>) {
+        let Self { function, numbered, forward, operands, operand_spans, .. } = self;
+        (function, ReaderMemory { function: None, numbered, forward, operands, operand_spans })
     }
 
     /// Returns the symbol that a definition introduces, and the name that its value keeps. An empty spelling gets the

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::lexer::{Token, TokenKind, tokens};
 use super::module::read_module_noting;
 use super::parser::Parser;
-use super::read_function;
+use super::{ReaderMemory, read_function};
 use crate::diagnostic::Result;
 use crate::ir::{Function, Module, Symbol, Text};
 
@@ -60,7 +60,7 @@ pub(crate) fn extract<'n>(
             return Ok(Err(name));
         };
         // The function is verified before it is extracted, so that an error points into the user's file.
-        verify(&read_function(&module, definition)?, &module)?;
+        verify(&read_function(&module, definition, &mut ReaderMemory::default())?, &module)?;
         extractor.wanted.push((items.partition_point(|item| item.start < definition.header.start), true));
     }
     match with_explicit_numbers(&module) {

@@ -23,6 +23,7 @@ mod types;
 mod writer;
 
 pub(crate) use body::read_function;
+pub(crate) use body_reader::ReaderMemory;
 pub(crate) use extract::extract;
 pub(crate) use module::read_module;
 pub(crate) use queries::{

@@ -7,8 +7,8 @@ use super::lexer::{TokenKind, tokens};
 use super::parser::{find_global, symbol};
 use super::queries::{block_address_at, block_addresses};
 use crate::ir::{
-    Block, Constant, Definition, Function, Global, GlobalData, Inst, Module, Opcode, Symbol, Text, Type, Value,
-    ValueKind,
+    Block, Constant, Declarations, Definition, Function, Global, GlobalData, Inst, Module, Opcode, Symbol, Text, Type,
+    Value, ValueKind,
 };
 
 /// The column at which a label's comment begins.
@@ -78,6 +78,15 @@ impl<'s> Writer<'_, 's> {
             }
         }
         self.out.extend_from_slice(Text::new(copied, span.end).of(source));
+    }
+
+    pub fn declarations(&mut self, declarations: &Declarations) {
+        let types = &self.module.types;
+        for (name, declaration) in declarations {
+            let result = types.display(declaration.result);
+            let parameters: Vec<String> = declaration.parameters.iter().map(|&ty| types.display(ty)).collect();
+            self.out.extend(format!("\ndeclare {result} @{name}({})\n", parameters.join(", ")).bytes());
+        }
     }
 
     pub fn function(self, definition: &Definition, function: &Function<'s>) {
@@ -243,6 +252,7 @@ impl FunctionWriter<'_, '_> {
             Opcode::Unreachable => return,
             Opcode::Ret if function.operand_count(inst) == 0 => return self.put(b" void"),
             Opcode::Phi => return self.phi(inst),
+            Opcode::Call => return self.call(inst),
             Opcode::Switch => return self.switch(inst),
             Opcode::ICmp | Opcode::FCmp => {
                 self.put(b" ");
@@ -269,6 +279,20 @@ impl FunctionWriter<'_, '_> {
             self.put(b", align ");
             self.int(1_u64 << log2);
         }
+    }
+
+    /// Writes a call that a pass has made. A call that was read keeps its text.
+    fn call(&mut self, call: Inst) {
+        self.put(b" ");
+        self.ty(self.function[call].ty);
+        self.put(b" ");
+        self.value(self.function.operand(call, 0));
+        self.put(b"(");
+        for (index, argument) in self.function.operands(call).skip(1).enumerate() {
+            self.put(if index == 0 { b"" } else { b", " });
+            self.typed(argument);
+        }
+        self.put(b")");
     }
 
     fn phi(&mut self, phi: Inst) {

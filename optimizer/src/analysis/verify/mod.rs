@@ -11,13 +11,12 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use self::check::{Check, require};
-use super::{ControlFlowGraph, Dominators};
+use super::{AnalysisCache, ControlFlow, ControlFlowGraph, Dominators};
 use crate::diagnostic::{Result, error};
 use crate::ir::{Block, Function, Inst, Module, Opcode, Role, Text, Use, Value, ValueKind};
 
-pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
-    let graph = ControlFlowGraph::of(function);
-    let dominators = Dominators::new(&graph);
+pub(crate) fn verify(function: &Function, module: &Module, analyses: &mut AnalysisCache) -> Result<()> {
+    let ControlFlow { graph, dominators, .. } = analyses.control_flow(function);
     let mut verifier = Verifier {
         function,
         graph,
@@ -41,8 +40,8 @@ pub(crate) fn verify(function: &Function, module: &Module) -> Result<()> {
 
 struct Verifier<'f, 's> {
     function: &'f Function<'s>,
-    graph: ControlFlowGraph,
-    dominators: Dominators,
+    graph: &'f ControlFlowGraph,
+    dominators: &'f Dominators,
     /// While a phi is checked, this holds for each predecessor the number of its edges that have no entry yet, and the
     /// value of its entries so far.
     entries: Vec<(u32, Option<Value>)>,

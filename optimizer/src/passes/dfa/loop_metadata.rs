@@ -6,14 +6,15 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use super::analyses::LoopAnalyses;
+use crate::analysis::ControlFlow;
 use crate::ir::{Block, Function};
 use crate::text::{attachment, filter_attachments};
 
 const KIND: &[u8] = b"!llvm.loop";
 
-pub(super) fn drop_stale(function: &mut Function, analyses: &LoopAnalyses, cloned: &[Block]) {
-    let LoopAnalyses { graph, dominators, loops } = analyses;
+pub(super) fn drop_stale(function: &mut Function, analyses: &ControlFlow, cloned: &[Block]) {
+    let ControlFlow { graph, dominators, .. } = analyses;
+    let loops = analyses.loops();
     let nest_of = |block| loops.innermost(block).map(|inner| loops.outermost(inner));
     let nests: FxHashSet<_> = cloned.iter().map(|&block| nest_of(block)).collect();
     let mut is_cloned = EntitySet::new();

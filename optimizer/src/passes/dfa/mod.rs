@@ -9,7 +9,6 @@
 //! [`search`] finds the paths, and [`plan`] chooses the paths that are worth their clones. Only then does [`rewrite`]
 //! change the function, so a switch that is rejected stays exactly as it was.
 
-mod analyses;
 mod cost;
 mod loop_metadata;
 mod main_switch;
@@ -23,13 +22,13 @@ mod search;
 use clap::{Args, FromArgMatches};
 use cranelift_entity::EntitySet;
 
-use self::analyses::LoopAnalyses;
 use self::cost::BlockCosts;
 use self::main_switch::MainSwitch;
 use self::options::ThreadingOptions;
 use self::plan::ThreadingPlan;
 use self::rejection::{Rejection, reject};
-use super::{Context, Pass, PassInfo};
+use super::{Changed, Context, Pass, PassInfo, PassKind};
+use crate::analysis::{AnalysisCache, ControlFlow};
 use crate::diagnostic::Result;
 use crate::ir::{Attributes, Block, Function, Inst, Opcode, Type};
 use crate::report::RemarkKind;
@@ -37,7 +36,6 @@ use crate::report::RemarkKind;
 pub(super) const PASS: PassInfo = PassInfo {
     name: "dfa-jump-threading",
     summary: "Make a state machine's transitions jump past its switch",
-    transforms: true,
     counters: &[
         ("dfa-jump-threading.NumTransforms", "Switches threaded"),
         ("dfa-jump-threading.NumCloned", "Blocks cloned"),
@@ -45,7 +43,7 @@ pub(super) const PASS: PassInfo = PassInfo {
         ("dfa-jump-threading.NumVisited", "Blocks visited in the search for paths"),
     ],
     add_flags: ThreadingOptions::augment_args,
-    build: |matches| Ok(Box::new(ThreadingOptions::from_arg_matches(matches)?)),
+    kind: PassKind::Transform(|matches| Ok(Box::new(ThreadingOptions::from_arg_matches(matches)?))),
 };
 
 const NUM_TRANSFORMS: usize = 0;
@@ -63,17 +61,25 @@ fn report_rejection(context: &mut Context, function: &Function, switch: Inst, re
 }
 
 impl Pass for ThreadingOptions {
-    fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
+    fn run(&self, function: &mut Function, cache: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         let terminators = function.blocks().map(|block| function.terminator(block));
         let mut waiting: Vec<Inst> = terminators.filter(|&inst| function[inst].opcode == Opcode::Switch).collect();
-        let mut changed = false;
+        let mut changed = Changed::Nothing;
         for _ in 0..MAX_ROUNDS {
-            let Some(analyses) = LoopAnalyses::for_switches(function, &mut waiting) else { break };
-            let plans = self.plan_round(function, &analyses, context, &mut waiting);
+            if waiting.is_empty() {
+                break;
+            }
+            let analyses = cache.control_flow(function);
+            waiting.retain(|&switch| analyses.loops().innermost(function.block_of(switch)).is_some());
+            if waiting.is_empty() {
+                break;
+            }
+            let plans = self.plan_round(function, analyses, context, &mut waiting);
             if !plans.is_empty() {
-                rewrite::apply(function, context.module, &analyses, &plans);
+                rewrite::apply(function, context.module, analyses, &plans);
+                cache.invalidate();
                 waiting.retain(|&switch| function.is_placed(switch));
-                changed = true;
+                changed = Changed::ControlFlow;
             }
         }
         for switch in waiting {
@@ -90,7 +96,7 @@ impl ThreadingOptions {
     fn plan_round(
         &self,
         function: &Function,
-        analyses: &LoopAnalyses,
+        analyses: &ControlFlow,
         context: &mut Context,
         waiting: &mut Vec<Inst>,
     ) -> Vec<ThreadingPlan> {
@@ -122,13 +128,13 @@ impl ThreadingOptions {
     fn plan_switch(
         &self,
         function: &Function,
-        analyses: &LoopAnalyses,
+        analyses: &ControlFlow,
         costs: &mut BlockCosts,
         switch: Inst,
         visited: &mut u64,
     ) -> std::result::Result<ThreadingPlan, Rejection> {
-        let main_switch = MainSwitch::of(function, &analyses.loops, switch)?;
-        if self.early_exit && main_switch.has_unpredictable_state(function, &analyses.loops, self.max_visited) {
+        let main_switch = MainSwitch::of(function, analyses.loops(), switch)?;
+        if self.early_exit && main_switch.has_unpredictable_state(function, analyses.loops(), self.max_visited) {
             return reject("EarlyExit", "an unpredictable state comes from its own loop (-dfa-early-exit-heuristic)");
         }
         let paths = search::find_paths(function, analyses, costs, &main_switch, self);

@@ -3,12 +3,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::analyses::LoopAnalyses;
 use super::cost::BlockCosts;
 use super::main_switch::MainSwitch;
 use super::options::ThreadingOptions;
 use super::rejection::{Rejection, reject};
 use super::search::{Paths, Transition};
+use crate::analysis::ControlFlow;
 use crate::ir::{Block, Function, Inst};
 
 /// Planning may look at this many edges for each block that the search may visit.
@@ -67,7 +67,7 @@ struct BlockCounts {
 
 struct PathSelector<'a, 'f, 's> {
     function: &'a Function<'a>,
-    analyses: &'a LoopAnalyses,
+    analyses: &'a ControlFlow,
     costs: &'a mut BlockCosts<'f, 's>,
     main_switch: &'a MainSwitch,
     options: &'a ThreadingOptions,
@@ -84,7 +84,7 @@ struct PathSelector<'a, 'f, 's> {
 
 pub(super) fn choose(
     function: &Function,
-    analyses: &LoopAnalyses,
+    analyses: &ControlFlow,
     costs: &mut BlockCosts,
     main_switch: &MainSwitch,
     mut found: Paths,
@@ -92,7 +92,7 @@ pub(super) fn choose(
 ) -> Result<ThreadingPlan, Rejection> {
     // An edge into the loop runs once, so it is only threaded along with others.
     let (inner, entries): (Vec<_>, Vec<_>) =
-        found.starts.iter().partition(|&&(from, _)| analyses.loops.contains(main_switch.outer_loop, from));
+        found.starts.iter().partition(|&&(from, _)| analyses.loops().contains(main_switch.outer_loop, from));
     if inner.is_empty() {
         return match found.stop_reason.take() {
             Some(rejection) => Err(rejection),

@@ -10,16 +10,15 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::analyses::LoopAnalyses;
 use super::plan::{BlockClone, ThreadingPlan};
 use super::search::{StateEdge, Transition, TransitionId};
 use super::{loop_metadata, scopes};
-use crate::analysis::ControlFlowGraph;
-use crate::edit::{Variable, fold_trivial_phis, repair_ssa};
+use crate::analysis::{ControlFlow, ControlFlowGraph};
+use crate::edit::{DeadBlocks, Variable, fold_trivial_phis, repair_ssa};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Role, Text, Type, Value};
 use crate::text::filter_attachments;
 
-pub(super) fn apply(function: &mut Function, module: &Module, analyses: &LoopAnalyses, plans: &[ThreadingPlan]) {
+pub(super) fn apply(function: &mut Function, module: &Module, analyses: &ControlFlow, plans: &[ThreadingPlan]) {
     let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.clones).map(|copy| copy.block).collect();
     cloned.sort_unstable();
     cloned.dedup();
@@ -204,29 +203,15 @@ impl Threader<'_, '_> {
 
     fn finish(mut self, cloned: &[Block]) {
         let graph = ControlFlowGraph::of(self.function);
-        let dead: Vec<Block> = self.function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
-        for &block in &dead {
-            self.stale.extend(self.function.successors(block).map(|to| self.origins[to].unwrap_or(to)));
-            self.function.set_operands(self.function.terminator(block), &[]);
-        }
+        let dead =
+            DeadBlocks::detach(self.function, &graph, |to| _ = self.stale.insert(self.origins[to].unwrap_or(to)));
         let mut phis = self.rebuild_phis(&graph);
         // Dead definitions stay until the repair is done, since live blocks still name them.
-        for &block in &dead {
-            let all = self.function.insts(block).flat_map(|inst| self.function.records(inst).chain([inst]));
-            all.collect::<Vec<_>>().into_iter().for_each(|inst| self.function.set_operands(inst, &[]));
-        }
+        dead.drop_operands(self.function);
         let originals = cloned.iter().flat_map(|&block| self.function.insts(block));
         let variables: Vec<Variable> = originals.filter_map(|inst| self.variable(inst, &graph)).collect();
         phis.extend(repair_ssa(self.function, variables));
-        for block in dead {
-            self.function.clear_block(block);
-            if self.function.is_address_taken(block) {
-                let end = self.function.add_inst(InstData::new(Opcode::Unreachable, Type::VOID, 0), &[]);
-                self.function.append(end, block);
-            } else {
-                self.function.remove_block(block);
-            }
-        }
+        dead.delete(self.function);
         fold_trivial_phis(self.function, phis);
         for select in self.selects.iter().flat_map(|&select| self.copies[select].iter().copied().chain([select])) {
             if self.function.is_placed(select) && !self.function.is_used(self.function.result(select)) {

@@ -9,11 +9,11 @@ use std::collections::VecDeque;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::analyses::LoopAnalyses;
 use super::cost::BlockCosts;
 use super::main_switch::MainSwitch;
 use super::options::ThreadingOptions;
 use super::rejection::Rejection;
+use crate::analysis::ControlFlow;
 use crate::ir::{Block, Function, Inst, Opcode, Value};
 
 /// Nested selects are unfolded to this depth. A walk over a transition recurses no deeper.
@@ -68,7 +68,7 @@ impl Paths {
 
 pub(super) fn find_paths(
     function: &Function,
-    analyses: &LoopAnalyses,
+    analyses: &ControlFlow,
     costs: &mut BlockCosts,
     main_switch: &MainSwitch,
     options: &ThreadingOptions,
@@ -98,7 +98,7 @@ pub(super) fn find_paths(
 
 struct Search<'a, 'f, 's> {
     function: &'a Function<'a>,
-    analyses: &'a LoopAnalyses,
+    analyses: &'a ControlFlow,
     costs: &'a mut BlockCosts<'f, 's>,
     main_switch: &'a MainSwitch,
     options: &'a ThreadingOptions,
@@ -116,7 +116,7 @@ impl Search<'_, '_, '_> {
         if let Some(&(known, _)) = self.paths.state_phis.get(&block) {
             return known == state_phi && block != self.main_switch.block;
         }
-        if !self.analyses.loops.contains(self.main_switch.outer_loop, block) {
+        if !self.analyses.loops().contains(self.main_switch.outer_loop, block) {
             return false;
         }
         if length > self.options.max_path_length {
@@ -196,7 +196,7 @@ impl Search<'_, '_, '_> {
                 let defining_block =
                     self.function.defined_by(value, Opcode::Phi).map(|phi| self.function.block_of(phi));
                 let is_state = defining_block.is_some_and(|defining_block| {
-                    self.analyses.loops.contains(self.main_switch.outer_loop, defining_block)
+                    self.analyses.loops().contains(self.main_switch.outer_loop, defining_block)
                 });
                 if is_state && self.enter(from, value, length) {
                     self.paths.transitions[transition_id].1 = Transition::Carry;
@@ -208,7 +208,7 @@ impl Search<'_, '_, '_> {
 
     /// If `value` is the state on which the switch has just dispatched, returns the case that dominates the edge.
     fn repeated_case(&self, from: Block, to: Block, value: Value) -> Option<Block> {
-        let LoopAnalyses { graph, dominators, .. } = self.analyses;
+        let ControlFlow { graph, dominators, .. } = self.analyses;
         let switch = self.main_switch.block;
         if value != self.main_switch.state || self.main_switch.is_frozen(self.function) {
             return None;

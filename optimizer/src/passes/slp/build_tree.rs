@@ -145,7 +145,7 @@ impl TreeBuilder<'_, '_, '_> {
         let block = function.block_of(first);
         let can_gather_in = |(_, from): (Value, Block)| {
             let opcode = function[function.terminator(from)].opcode;
-            self.state.graph.is_reachable(from) && matches!(opcode, Opcode::Br | Opcode::Switch)
+            self.state.control_flow.graph.is_reachable(from) && matches!(opcode, Opcode::Br | Opcode::Switch)
         };
         if function.operand_count(first) > 2 * MAX_PHI_ENTRIES
             || phis.iter().flatten().any(|&phi| function.block_of(phi) != block)

@@ -66,8 +66,9 @@ impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
     /// Records that `node` holds the scalars in the lanes of `set`. The node exists only from the block of its latest
     /// lane on. So scalars of earlier blocks are left out, because the node may not dominate their other users.
     pub fn record_scalars(&mut self, node: NodeId, lanes: &[Lane], set: u64) {
-        let preorder_index =
-            |lane: &Lane| self.state.graph.preorder_index(self.function.block_of(lane.inst(self.function)?));
+        let preorder_index = |lane: &Lane| {
+            self.state.control_flow.graph.preorder_index(self.function.block_of(lane.inst(self.function)?))
+        };
         let latest = lanes.iter().filter_map(preorder_index).max();
         for (index, lane) in lanes.iter().enumerate() {
             if let Some(value) = lane.value()

@@ -1,8 +1,6 @@
 //! Answers whether a value is live across a call, in the mode that `-slp-spill-cost` selects.
 
-use std::cell::OnceCell;
-
-use crate::analysis::{CallFreePaths, Calls, ControlFlowGraph, Dominators};
+use crate::analysis::{CallFreePaths, Calls, ControlFlow};
 use crate::ir::{Function, Inst};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -31,8 +29,7 @@ impl<'m> CallCrossings<'m> {
     pub fn has_call_between(
         &mut self,
         function: &Function,
-        graph: &ControlFlowGraph,
-        dominators: &OnceCell<Dominators>,
+        control_flow: &ControlFlow,
         definition: Inst,
         user: Inst,
     ) -> bool {
@@ -52,7 +49,7 @@ impl<'m> CallCrossings<'m> {
         if self.mode != SpillCostMode::Paths {
             return false;
         }
-        let dominators = dominators.get_or_init(|| Dominators::new(graph));
+        let ControlFlow { graph, dominators, .. } = control_flow;
         let paths = self.paths.get_or_insert_with(|| {
             let (paths, visited) = CallFreePaths::new(function, self.calls, graph, dominators);
             self.visited_blocks += visited;

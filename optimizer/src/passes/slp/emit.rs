@@ -8,7 +8,7 @@ use super::lowering::{NewInst, NewOperand};
 use super::metadata::merged;
 use super::plan::VectorizationPlan;
 use super::schedule::{ScheduledItem, is_at_top};
-use crate::ir::{Constant, DerivedType, Function, Inst, InstData, Module, Opcode, Symbol, Type, Value, ValueKind};
+use crate::ir::{Constant, DerivedType, Function, Inst, InstData, Module, Opcode, Type, Value, ValueKind};
 
 struct VectorEmitter<'e, 'f, 'm, 's> {
     function: &'e mut Function<'f>,
@@ -104,49 +104,10 @@ impl VectorEmitter<'_, '_, '_, '_> {
     fn connect(&mut self, inst: Inst, new_inst: &NewInst) {
         let mut operands: SmallVec<[Value; 4]> = new_inst.inputs.iter().map(|input| self.value(input)).collect();
         if let Some(name) = new_inst.callee {
-            let callee = self.spell_call(inst, name, &operands);
+            let callee = self.function.intrinsic(self.state.module, name, self.function[inst].ty, &operands);
             operands.insert(0, callee);
         }
         self.function.set_operands(inst, &operands);
-    }
-
-    /// Writes the text of a call to an intrinsic, declares the intrinsic if the module lacks it, and returns the
-    /// callee.
-    fn spell_call(&mut self, call: Inst, name: &str, arguments: &[Value]) -> Value {
-        let function = &mut *self.function;
-        let module = self.state.module;
-        let types = &module.types;
-        let parameters: Vec<String> = arguments.iter().map(|&argument| types.display(function.ty(argument))).collect();
-        let result = function[call].ty;
-        let overload = arguments
-            .iter()
-            .map(|&argument| function.ty(argument))
-            .find(|&ty| types.lanes(ty).is_some())
-            .unwrap_or(result);
-        let lanes = types.lanes(overload).map_or_else(String::new, |(lanes, _)| format!("v{lanes}"));
-        let element = types.scalar(overload);
-        let element = element.float_width().map_or_else(|| types.display(element), |bits| format!("f{bits}"));
-        let name = format!("llvm.{name}.{lanes}{element}");
-        let callee = match module.symbols.get(&Symbol::Name(name.clone().into_bytes().into())) {
-            Some(&global) => Constant::Global(global),
-            None => {
-                function.declarations.insert(format!(
-                    "declare {} @{name}({})",
-                    types.display(result),
-                    parameters.join(", ")
-                ));
-                Constant::Spelled(function.add_text(format!("@{name}").as_bytes()))
-            }
-        };
-        let mut head = b"call ".to_vec();
-        function[call].flags.keywords().for_each(|keyword| head.extend([keyword, b" "].concat()));
-        head.extend(format!("{} ", types.display(result)).bytes());
-        let between =
-            parameters.iter().enumerate().map(|(index, ty)| format!("{}{ty} ", if index == 0 { "(" } else { ", " }));
-        let pieces = [head].into_iter().chain(between.chain([")".into()]).map(String::into_bytes));
-        let pieces: Vec<_> = pieces.map(|piece| function.add_text(&piece)).collect();
-        function[call].spelling = Some(function.add_spelling(pieces.into_iter()));
-        function.constant(Type::pointer(module.address_spaces.program), callee)
     }
 
     fn value(&mut self, input: &NewOperand) -> Value {

@@ -1,7 +1,5 @@
 //! The analyses and other state that all trees of one function share.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
 
 use super::call_crossings::CallCrossings;
@@ -9,7 +7,7 @@ use super::cost_model::CostModel;
 use super::lane::{Lane, Lanes};
 use super::load_index::LoadIndex;
 use super::merged_accesses::MergedAccesses;
-use crate::analysis::{Addresses, Aliasing, ControlFlowGraph, Dominators};
+use crate::analysis::{Addresses, Aliasing, ControlFlow};
 use crate::ir::{Block, DataLayout, Function, Inst, Module, Type};
 use crate::target::Target;
 
@@ -28,9 +26,8 @@ pub(super) struct FunctionState<'m, 's> {
     /// Plans that try an interchange use this second cache, so that trying one and dropping it changes no later
     /// decision.
     pub interchange_memory: MemoryAnalyses<'m, 's>,
-    /// The pass changes no edge, so the graph stays valid.
-    pub graph: ControlFlowGraph,
-    pub dominators: OnceCell<Dominators>,
+    /// The pass changes no edge, so this stays valid.
+    pub control_flow: &'m ControlFlow,
     pub call_crossings: CallCrossings<'m>,
     /// The vectors that earlier trees made, by their element type and lanes.
     pub vectors: FxHashMap<(Type, Lanes), Inst>,
@@ -42,7 +39,7 @@ pub(super) struct FunctionState<'m, 's> {
 
 impl<'m, 's> FunctionState<'m, 's> {
     pub fn new(
-        function: &Function,
+        control_flow: &'m ControlFlow,
         module: &'m Module<'s>,
         target: &'static Target,
         data_layout: &str,
@@ -59,8 +56,7 @@ impl<'m, 's> FunctionState<'m, 's> {
             merged_accesses: MergedAccesses::default(),
             interchange_memory: memory(layout.clone()),
             memory: memory(layout),
-            graph: ControlFlowGraph::of(function),
-            dominators: OnceCell::new(),
+            control_flow,
             call_crossings,
             vectors: FxHashMap::default(),
             could_interchange: false,
@@ -80,8 +76,7 @@ impl<'m, 's> FunctionState<'m, 's> {
         }
         let vector = *self.vectors.get(&(ty, lanes.into())).filter(|&&vector| function.is_placed(vector))?;
         let defining_block = function.block_of(vector);
-        let is_available = defining_block == block
-            || self.dominators.get_or_init(|| Dominators::new(&self.graph)).dominates(defining_block, block);
+        let is_available = self.control_flow.dominators.dominates(defining_block, block);
         if is_available { Some(vector) } else { None }
     }
 }

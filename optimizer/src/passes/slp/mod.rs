@@ -43,7 +43,8 @@ use self::call_crossings::{CallCrossings, SpillCostMode};
 use self::function_state::FunctionState;
 use self::seeds::Candidates;
 use self::vectorizer::{Decision, VectorizationResult, Vectorizer};
-use super::{Context, Pass, PassInfo};
+use super::{Changed, Context, Pass, PassInfo, PassKind};
+use crate::analysis::AnalysisCache;
 use crate::diagnostic::Result;
 use crate::ir::{Attributes, Function, Module};
 use crate::report::RemarkKind;
@@ -52,7 +53,6 @@ use crate::target::{Overrides, Target};
 pub(super) const PASS: PassInfo = PassInfo {
     name: "slp-vectorizer",
     summary: "Pack like scalar operations into vector ones",
-    transforms: true,
     counters: &[
         ("SLP.NumVectorInstructions", "Vector instructions made"),
         ("SLP.NumTrees", "Trees vectorized"),
@@ -60,13 +60,13 @@ pub(super) const PASS: PassInfo = PassInfo {
         ("SLP.NumSpillBlocksVisited", "Blocks visited in the search for calls"),
     ],
     add_flags: SlpOptions::augment_args,
-    build: |matches| {
+    kind: PassKind::Transform(|matches| {
         let [triple, cpu, features] = ["mtriple", "mcpu", "mattr"].map(|flag| matches.get_one::<String>(flag).cloned());
         Ok(Box::new(Slp {
             options: SlpOptions::from_arg_matches(matches)?,
             overrides: Overrides { triple, cpu, features },
         }))
-    },
+    }),
 };
 
 const NUM_VECTOR_INSTRUCTIONS: usize = 0;
@@ -104,11 +104,11 @@ struct Slp {
 }
 
 impl Pass for Slp {
-    fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
+    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         let module = context.module;
         let candidates = Candidates::of(function, context.module);
         if candidates.is_empty() {
-            return Ok(false);
+            return Ok(Changed::Nothing);
         }
         let (target, data_layout) = match self.choose_target(function, module) {
             Ok(chosen) => chosen,
@@ -117,13 +117,14 @@ impl Pass for Slp {
                 context.remark(RemarkKind::Missed, "FunctionSkipped", function, first, || {
                     format!("not vectorized: {reason}")
                 });
-                return Ok(false);
+                return Ok(Changed::Nothing);
             }
         };
         let limit = -self.options.threshold.max(MIN_THRESHOLD);
+        let control_flow = analyses.control_flow(function);
         let mut vectorize = |function: &mut _, interchange| {
             let state = FunctionState::new(
-                function,
+                control_flow,
                 module,
                 target,
                 data_layout,
@@ -163,7 +164,7 @@ impl Pass for Slp {
         context.counters[NUM_TREES] += result.trees;
         context.counters[NUM_INTERCHANGED] += result.interchanged;
         result.decisions.iter().for_each(|decision| report(context, function, decision, target, limit));
-        Ok(result.trees > 0)
+        Ok(if result.trees > 0 { Changed::Instructions } else { Changed::Nothing })
     }
 }
 

@@ -163,7 +163,7 @@ impl TreeBuilder<'_, '_, '_> {
     fn is_available(&self, lane: Lane, block: Block) -> bool {
         lane.inst(self.function).is_none_or(|inst| {
             let defining_block = self.function.block_of(inst);
-            let graph = &self.state.graph;
+            let graph = &self.state.control_flow.graph;
             if defining_block == block {
                 !self.function[inst].opcode.is_terminator()
             } else {

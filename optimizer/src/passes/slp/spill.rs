@@ -75,5 +75,5 @@ pub(super) fn spills(
 }
 
 fn crosses_call(function: &Function, state: &mut FunctionState, definition: Inst, user: Inst) -> bool {
-    state.call_crossings.has_call_between(function, &state.graph, &state.dominators, definition, user)
+    state.call_crossings.has_call_between(function, state.control_flow, definition, user)
 }

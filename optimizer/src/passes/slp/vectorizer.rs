@@ -89,7 +89,7 @@ impl Vectorizer<'_, '_, '_, '_> {
     }
 
     fn is_live(&self, inst: Inst) -> bool {
-        self.function.is_placed(inst) && self.state.graph.is_reachable(self.function.block_of(inst))
+        self.function.is_placed(inst) && self.state.control_flow.graph.is_reachable(self.function.block_of(inst))
     }
 
     /// Returns the best plan, and whether it is good enough to take.

@@ -3,6 +3,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::analysis::ControlFlowGraph;
+use crate::edit::DeadBlocks;
 use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Predicate, Text, Type, Value};
 use crate::text::filter_attachments;
 
@@ -101,28 +102,19 @@ pub(super) fn update_phi_entries(function: &mut Function, blocks: &EntitySet<Blo
     }
 }
 
-/// Deletes the unreachable blocks. A block whose address is taken stays, and holds only `unreachable`.
+/// Deletes the unreachable blocks.
 ///
 /// Returns the graph from before the deletion, which is still right for the remaining blocks, and whether any block was
 /// unreachable.
 pub(super) fn remove_unreachable(function: &mut Function) -> (ControlFlowGraph, bool) {
     let graph = ControlFlowGraph::of(function);
-    let dead: Vec<Block> = function.blocks().filter(|&block| !graph.is_reachable(block)).collect();
     let mut stale = EntitySet::new();
-    for &block in &dead {
-        stale.extend(function.successors(block).filter(|&to| graph.is_reachable(to)));
-        function.set_operands(function.terminator(block), &[]);
-    }
-    update_phi_entries(function, &stale, |block| block);
-    for &block in &dead {
-        let offset = function[function.terminator(block)].offset;
-        function.clear_block(block);
-        if function.is_address_taken(block) {
-            let end = function.add_inst(InstData::new(Opcode::Unreachable, Type::VOID, offset), &[]);
-            function.append(end, block);
-        } else {
-            function.remove_block(block);
+    let dead = DeadBlocks::detach(function, &graph, |to| {
+        if graph.is_reachable(to) {
+            stale.insert(to);
         }
-    }
+    });
+    update_phi_entries(function, &stale, |block| block);
+    dead.delete(function);
     (graph, !dead.is_empty())
 }

@@ -35,7 +35,8 @@ use cranelift_entity::EntityRef;
 use self::changes::Changes;
 use self::if_else::IfElse;
 use self::order::CfgAnalyses;
-use super::{Context, Pass, PassInfo};
+use super::{Changed, Context, Pass, PassInfo, PassKind};
+use crate::analysis::AnalysisCache;
 use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module, Opcode};
 use crate::report::RemarkKind;
@@ -43,7 +44,6 @@ use crate::report::RemarkKind;
 pub(super) const PASS: PassInfo = PassInfo {
     name: "structurizecfg",
     summary: "Make control flow nest, as a GPU needs it",
-    transforms: true,
     counters: &[
         ("structurizecfg.NumFlowBlocks", "Flow blocks added"),
         ("structurizecfg.NumPhis", "Phis added"),
@@ -51,7 +51,7 @@ pub(super) const PASS: PassInfo = PassInfo {
         ("structurizecfg.NumCopies", "Phi operands that cannot share their phi's register"),
     ],
     add_flags: StructurizeOptions::augment_args,
-    build: |matches| Ok(Box::new(StructurizeOptions::from_arg_matches(matches)?)),
+    kind: PassKind::Transform(|matches| Ok(Box::new(StructurizeOptions::from_arg_matches(matches)?))),
 };
 
 const NUM_FLOW_BLOCKS: usize = 0;
@@ -63,7 +63,7 @@ pub(super) const LOWER_SWITCH: PassInfo = PassInfo {
     name: "lower-switch",
     summary: "Turn each switch into a tree of branches",
     counters: &[("lower-switch.NumLowered", "Switches lowered")],
-    build: |_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: switches::lower_all })),
+    kind: PassKind::Transform(|_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: switches::lower_all }))),
     ..UTILITY_PASS
 };
 
@@ -71,7 +71,7 @@ pub(super) const MERGE_RETURN: PassInfo = PassInfo {
     name: "mergereturn",
     summary: "Leave one ret and one unreachable",
     counters: &[("mergereturn.NumMerged", "Exits that became branches")],
-    build: |_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: exits::merge_each_kind })),
+    kind: PassKind::Transform(|_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: exits::merge_each_kind }))),
     ..UTILITY_PASS
 };
 
@@ -79,7 +79,9 @@ pub(super) const FIX_IRREDUCIBLE: PassInfo = PassInfo {
     name: "fix-irreducible",
     summary: "Give each loop one entry",
     counters: &[("fix-irreducible.NumLoops", "Loops given one entry")],
-    build: |_| Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: irreducible::fix })),
+    kind: PassKind::Transform(|_| {
+        Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: irreducible::fix }))
+    }),
     ..UTILITY_PASS
 };
 
@@ -87,7 +89,9 @@ pub(super) const UNIFY_LOOP_EXITS: PassInfo = PassInfo {
     name: "unify-loop-exits",
     summary: "Give each loop one exit block",
     counters: &[("unify-loop-exits.NumLoops", "Loops given one exit block")],
-    build: |_| Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: loop_exits::unify })),
+    kind: PassKind::Transform(|_| {
+        Ok(Box::new(UtilityPass { unsupported: legality::check_edge_redirection, run: loop_exits::unify }))
+    }),
     ..UTILITY_PASS
 };
 
@@ -100,14 +104,14 @@ struct UtilityPass {
 }
 
 impl Pass for UtilityPass {
-    fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
+    fn run(&self, function: &mut Function, _: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         if let Some(unsupported) = (self.unsupported)(function, context.module) {
             unsupported.report(function, context);
-            return Ok(false);
+            return Ok(Changed::Nothing);
         }
         let Changes { count, has_other_changes } = (self.run)(function, context.module);
         context.counters[0] += count as u64;
-        Ok(count > 0 || has_other_changes)
+        Ok(if count > 0 || has_other_changes { Changed::ControlFlow } else { Changed::Nothing })
     }
 }
 
@@ -134,13 +138,13 @@ struct StructurizeOptions {
 }
 
 impl Pass for StructurizeOptions {
-    fn run(&self, function: &mut Function, context: &mut Context) -> Result<bool> {
+    fn run(&self, function: &mut Function, _: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         if function.blocks().nth(1).is_none() {
-            return Ok(false);
+            return Ok(Changed::Nothing);
         }
         if let Some(unsupported) = legality::check_structurizing(function, context.module) {
             unsupported.report(function, context);
-            return Ok(false);
+            return Ok(Changed::Nothing);
         }
         let first_new = function.inst_count();
         let flow_blocks = self.structurize(function, context.counters);
@@ -153,7 +157,7 @@ impl Pass for StructurizeOptions {
                 format!("structurized with {flow_blocks} Flow block{}", if flow_blocks == 1 { "" } else { "s" })
             });
         }
-        Ok(true)
+        Ok(Changed::ControlFlow)
     }
 }
 

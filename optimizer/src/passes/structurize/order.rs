@@ -45,7 +45,7 @@ impl CfgAnalyses {
                 edges[first..].reverse();
             }
         }
-        let graph = ControlFlowGraph::new(function.block_count(), function.entry(), &edges);
+        let graph = ControlFlowGraph::new(function.block_count(), function.entry(), edges);
         let reverse_postorder = reverse_postorder(&graph);
         Self { dominators: Dominators::new(&graph), loops: OnceCell::new(), graph, reverse_postorder }
     }

@@ -137,7 +137,7 @@ fn files() -> Vec<(String, String)> {
 #[test]
 fn every_opcode_of_the_table_is_tried() {
     let table =
-        include_str!("../../../src/mir/valu/table.rs").lines().filter_map(|line| line.trim().strip_prefix("(\""));
+        include_str!("../../../src/passes/valu/table.rs").lines().filter_map(|line| line.trim().strip_prefix("(\""));
     let known: BTreeSet<String> = table.map(|rest| rest.split('"').next().unwrap().into()).collect();
     assert_eq!(files().into_iter().map(|(opcode, _)| opcode).collect::<BTreeSet<_>>(), known);
 }

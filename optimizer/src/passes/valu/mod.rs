@@ -18,15 +18,16 @@ mod table;
 mod uniformity;
 
 use self::counters::{COUNTERS, NUM_SPLIT_64};
-use super::MachinePass;
-use super::function::MachineFunction;
+use super::{PassInfo, PassKind};
 use crate::diagnostic::Result;
+use crate::mir::function::MachineFunction;
 
-pub(super) const PASS: MachinePass = MachinePass {
+pub(super) const PASS: PassInfo = PassInfo {
     name: "si-fix-sgpr-copies",
     summary: "Move scalar instructions that read vector registers to the vector ALU",
     counters: COUNTERS,
-    run,
+    add_flags: |command| command,
+    kind: PassKind::Machine(run),
 };
 
 fn run(function: &mut MachineFunction, counters: &mut [u64]) -> Result<()> {

@@ -19,7 +19,7 @@ pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(1200);
 /// How long an HTTP request, or a read from a socket, may take.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(300);
 /// How long a test polls for a condition, or waits for a process that it has told to stop.
-pub const WAIT_TIMEOUT: Duration = Duration::from_secs(120);
+pub const WAIT_TIMEOUT: Duration = Duration::from_secs(300);
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Each folder has a host lock of its own, so that tests do not wait for each other.

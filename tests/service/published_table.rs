@@ -45,5 +45,11 @@ async fn spec2017_has_its_published_order_and_geomean() {
     assert_eq!(format!("{:.5}", table["geomean"]["change"].as_f64().unwrap()), "0.00698");
 
     let page = server.page("/p/compare?from=lhs&to=rhs").await;
-    assert_eq!(page.texts(".result tbody tr, .result tfoot tr"), lines);
+    let rows = page.texts(".result tbody tr, .result tfoot tr");
+    assert_eq!(rows[0], "INT2017rate/502.gcc_r/502.gcc_r 1,213.14 1,296.42 +6.9%");
+    // The text keeps the published format. A page groups digits, and has no sign on a zero.
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| row.replace([',', '+'], ""))),
+        Vec::from_iter(lines.iter().map(|line| line.replace("-0.0%", "0.0%")))
+    );
 }

@@ -16,6 +16,8 @@ const MAX_CHAIN: u32 = 32;
 /// One query looks at most this deep into the computation of an index.
 const MAX_INDEX_DEPTH: u32 = 6;
 const MAX_TERMS: usize = 8;
+/// Factors and constants up to this size cannot overflow while they are summed up.
+const MAX_EXACT: u64 = 1 << 24;
 
 /// A pointer plus multiples of variables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -55,7 +57,14 @@ pub(crate) struct Addresses<'m, 's> {
     pub layout: DataLayout<'m, 's>,
     sums: PrimaryMap<Base, Sum>,
     bases: FxHashMap<Sum, Base>,
-    known: FxHashMap<Value, Address>,
+    known: FxHashMap<Value, Split>,
+}
+
+#[derive(Clone, Copy)]
+struct Split {
+    address: Address,
+    /// Whether the sum holds for whole numbers, and not only modulo the size of the address space.
+    is_exact: bool,
 }
 
 impl<'m, 's> Addresses<'m, 's> {
@@ -69,7 +78,27 @@ impl<'m, 's> Addresses<'m, 's> {
     }
 
     pub fn of(&mut self, function: &Function, pointer: Value) -> Address {
-        self.follow(function, pointer, 0)
+        self.follow(function, pointer, 0).address
+    }
+
+    /// For two pointers with the same root, returns a distance and a period. `second` lies that distance after `first`,
+    /// plus an unknown multiple of the period. This tells apart the columns of an array whose rows are not known.
+    pub(super) fn periodic_distance(&mut self, function: &Function, first: Value, second: Value) -> Option<(u64, u64)> {
+        let [first, second] = [first, second].map(|pointer| self.follow(function, pointer, 0));
+        let [from, to] = [first, second].map(|split| &self.sums[split.address.base]);
+        if !first.is_exact || !second.is_exact || from.root != to.root {
+            return None;
+        }
+        let factor_in = |sum: &Sum, value, extension| {
+            sum.terms.iter().find(|term| (term.0, term.1) == (value, extension)).map_or(0, |term| term.2)
+        };
+        let differences =
+            from.terms.iter().chain(&to.terms).map(|&(value, extension, _)| {
+                factor_in(from, value, extension).abs_diff(factor_in(to, value, extension))
+            });
+        let period = differences.fold(0, greatest_common_divisor);
+        let distance = (second.address.offset - first.address.offset).checked_rem_euclid(period as i64)?;
+        Some((distance as u64, period))
     }
 
     pub(super) fn root(&self, base: Base) -> Root {
@@ -80,27 +109,29 @@ impl<'m, 's> Addresses<'m, 's> {
         Address { base: *self.bases.entry(sum).or_insert_with_key(|sum| self.sums.push(sum.clone())), offset }
     }
 
-    fn follow(&mut self, function: &Function, pointer: Value, depth: u32) -> Address {
-        if let Some(&address) = self.known.get(&pointer) {
-            return address;
+    fn follow(&mut self, function: &Function, pointer: Value, depth: u32) -> Split {
+        if let Some(&split) = self.known.get(&pointer) {
+            return split;
         }
-        let address = self.split(function, pointer, depth).unwrap_or_else(|| {
+        let split = self.split(function, pointer, depth).unwrap_or_else(|| {
             let root = match function.kind(pointer) {
                 ValueKind::Constant(Constant::Global(global)) => Root::Global(global),
                 _ => Root::Value(pointer),
             };
-            self.intern(Sum { root, terms: SmallVec::new() }, 0)
+            Split { address: self.intern(Sum { root, terms: SmallVec::new() }, 0), is_exact: true }
         });
-        self.known.insert(pointer, address);
-        address
+        self.known.insert(pointer, split);
+        split
     }
 
-    fn split(&mut self, function: &Function, pointer: Value, depth: u32) -> Option<Address> {
-        let (start, indexed, indices): (Address, Type, SmallVec<[Index; 4]>) = match function.kind(pointer) {
+    fn split(&mut self, function: &Function, pointer: Value, depth: u32) -> Option<Split> {
+        let (start, indexed, indices): (Split, Type, SmallVec<[Index; 4]>) = match function.kind(pointer) {
             ValueKind::Result(inst) if depth < MAX_CHAIN && function[inst].opcode == Opcode::GetElementPtr => {
                 let indices = function.operands(inst).skip(1);
                 let indices = indices.map(|index| function.as_int(index).map_or(Index::Variable(index), Index::Int));
-                (self.follow(function, function.operand(inst, 0), depth + 1), function[inst].indexed, indices.collect())
+                let mut start = self.follow(function, function.operand(inst, 0), depth + 1);
+                start.is_exact &= function[inst].flags.intersects(Flags::INBOUNDS | Flags::NUSW);
+                (start, function[inst].indexed, indices.collect())
             }
             ValueKind::Result(inst) if depth < MAX_CHAIN && function[inst].opcode == Opcode::BitCast => {
                 let source = function.operand(inst, 0);
@@ -112,27 +143,29 @@ impl<'m, 's> Addresses<'m, 's> {
             }
             ValueKind::Constant(Constant::Spelled(text)) => {
                 let (indexed, global, indices) = crate::text::constant_element_pointer(self.module, text)?;
-                let start = self.intern(Sum { root: Root::Global(global), terms: SmallVec::new() }, 0);
-                (start, indexed, indices.into_iter().map(Index::Int).collect())
+                let address = self.intern(Sum { root: Root::Global(global), terms: SmallVec::new() }, 0);
+                (Split { address, is_exact: false }, indexed, indices.into_iter().map(Index::Int).collect())
             }
             _ => return None,
         };
         let bits = self.layout.index_bits(function.ty(pointer)).filter(|bits| (1..=64).contains(bits))? as u32;
-        let mut offset = Offset { function, bits, constant: start.offset, terms: SmallVec::new() };
+        let is_exact = start.is_exact && bits == 64;
+        let mut offset = Offset { function, bits, constant: start.address.offset, terms: SmallVec::new(), is_exact };
         self.add_indices(&mut offset, indexed, &indices)?;
+        let constant = offset.wrap(offset.constant);
+        offset.note_size(constant);
         if offset.terms.is_empty() {
-            return Some(Address { base: start.base, offset: offset.wrap(offset.constant) });
+            return Some(Split { address: Address { offset: constant, ..start.address }, is_exact: offset.is_exact });
         }
-        let Sum { root, terms } = &self.sums[start.base];
+        let Sum { root, terms } = &self.sums[start.address.base];
         terms.iter().for_each(|&(value, extension, factor)| offset.add_term(value, extension, factor));
         offset.terms.retain(|term| term.2 != 0);
         offset.terms.sort_unstable();
-        let root = *root;
-        let constant = offset.wrap(offset.constant);
         if offset.terms.len() > MAX_TERMS {
             return None;
         }
-        Some(self.intern(Sum { root, terms: offset.terms }, constant))
+        let address = self.intern(Sum { root: *root, terms: offset.terms }, constant);
+        Some(Split { address, is_exact: offset.is_exact })
     }
 
     fn add_indices(&mut self, offset: &mut Offset, mut ty: Type, indices: &[Index]) -> Option<()> {
@@ -142,7 +175,7 @@ impl<'m, 's> Addresses<'m, 's> {
                 (Some(&DerivedType::Array { element, .. }), _) => ty = element,
                 (Some(DerivedType::Struct { fields, .. }), Index::Int(field)) => {
                     let bytes = self.layout.field_offset(ty, field.try_into().ok()?)?;
-                    offset.constant = offset.constant.wrapping_add_unsigned(bytes);
+                    offset.add_constant(bytes as i64, 1);
                     ty = fields[field as usize];
                     continue;
                 }
@@ -150,15 +183,21 @@ impl<'m, 's> Addresses<'m, 's> {
             }
             let stride = if ty == Type::int(8) { 1 } else { self.layout.size_and_align(ty)?.size as i64 };
             match index {
-                Index::Int(int) => offset.constant = offset.constant.wrapping_add(int.wrapping_mul(stride)),
+                Index::Int(int) => offset.add_constant(int, stride),
                 Index::Variable(value) => {
-                    let is_narrow = offset.function.ty(value).int_width()? < offset.bits;
+                    let width = offset.function.ty(value).int_width()?;
+                    let is_narrow = width < offset.bits;
+                    offset.is_exact &= width <= offset.bits;
                     offset.add(value, if is_narrow { Extension::Signed } else { Extension::None }, stride, 0)?;
                 }
             }
         }
         Some(())
     }
+}
+
+fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 #[derive(Clone, Copy)]
@@ -176,9 +215,20 @@ struct Offset<'f, 's> {
     bits: u32,
     constant: i64,
     terms: SmallVec<[(Value, Extension, i64); 2]>,
+    is_exact: bool,
 }
 
 impl Offset<'_, '_> {
+    fn note_size(&mut self, number: i64) {
+        self.is_exact &= number.unsigned_abs() <= MAX_EXACT;
+    }
+
+    fn add_constant(&mut self, int: i64, factor: i64) {
+        self.note_size(int);
+        self.note_size(factor);
+        self.constant = self.constant.wrapping_add(int.wrapping_mul(factor));
+    }
+
     fn wrap(&self, number: i64) -> i64 {
         number << (64 - self.bits) >> (64 - self.bits)
     }
@@ -186,6 +236,7 @@ impl Offset<'_, '_> {
     fn add_term(&mut self, value: Value, extension: Extension, factor: i64) {
         let known = self.terms.iter().position(|term| (term.0, term.1) == (value, extension));
         let factor = factor.wrapping_add(known.map_or(0, |index| self.terms.swap_remove(index).2));
+        self.note_size(factor);
         self.terms.push((value, extension, self.wrap(factor)));
     }
 
@@ -198,17 +249,21 @@ impl Offset<'_, '_> {
 
     /// Adds `factor` times the extended `value`. Returns `None` for `undef`, which may differ at each use.
     fn add(&mut self, value: Value, extension: Extension, factor: i64, depth: u32) -> Option<()> {
+        self.note_size(factor);
         if let Some(int) = self.int(value, extension) {
-            self.constant = self.constant.wrapping_add(int.wrapping_mul(factor));
+            self.add_constant(int, factor);
             return Some(());
         }
         match self.function.kind(value) {
             ValueKind::Constant(Constant::Undef) => return None,
             ValueKind::Result(inst) if depth < MAX_INDEX_DEPTH => {
-                if let Some((parts, extension)) = self.parts(inst, extension) {
-                    let mut parts = parts.into_iter().flatten();
-                    return parts
-                        .try_for_each(|(part, by)| self.add(part, extension, factor.wrapping_mul(by), depth + 1));
+                if let Some((parts, inner)) = self.parts(inst, extension) {
+                    let data = &self.function[inst];
+                    self.is_exact &= inner != Extension::None || data.flags.intersects(Flags::NSW | Flags::DISJOINT);
+                    return parts.into_iter().flatten().try_for_each(|(part, by)| {
+                        self.note_size(by);
+                        self.add(part, inner, factor.wrapping_mul(by), depth + 1)
+                    });
                 }
             }
             _ => {}

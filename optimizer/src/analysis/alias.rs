@@ -50,6 +50,9 @@ impl<'m, 's> Aliasing<'m, 's> {
                 && ends_before(a.inst, first.offset, second.offset)
                 && ends_before(b.inst, second.offset, first.offset));
         }
+        if are_sized && self.lie_in_different_columns(function, a.inst, b.inst) {
+            return false;
+        }
         let module = self.module;
         let [first, second] = [first, second].map(|at| self.objects.of(function, module, &mut self.addresses, at.base));
         let is_constant = |object| matches!(object, UnderlyingObject::Variable(global) if module.globals[global].attributes.contains(Attributes::CONSTANT));
@@ -58,5 +61,14 @@ impl<'m, 's> Aliasing<'m, 's> {
         }
         self.objects.may_alias(function, module, first, second)
             && !(are_sized && self.metadata.proves_no_alias(function, module, a.inst, b.inst))
+    }
+
+    fn lie_in_different_columns(&mut self, function: &Function, first: Inst, second: Inst) -> bool {
+        let [from, to] = [first, second].map(|access| function.accessed_pointer(access));
+        let Some((distance, period)) = self.addresses.periodic_distance(function, from, to) else { return false };
+        let fits = |access, room: u64| {
+            self.addresses.layout.bits(function.accessed_type(access)).is_some_and(|bits| bits.div_ceil(8) <= room)
+        };
+        fits(first, distance) && fits(second, period - distance)
     }
 }

@@ -10,10 +10,14 @@ use crate::text::{attachment, tuple_items};
 /// The longest supported chain of types between an access and the root of its type system.
 const MAX_PATH: usize = 64;
 
+/// The name of a struct that has only a `typedef`.
+const ANONYMOUS: &[u8] = b"\"\"";
+
 /// A type that an access goes through.
 struct Level {
     /// The node's number, as in `!7`.
     node: Box<[u8]>,
+    /// Types with different names are different.
     name: Box<[u8]>,
     /// Where the access is within this type.
     offset: u64,
@@ -26,6 +30,16 @@ struct TypePath {
     scalar: usize,
 }
 
+/// Returns a name for an anonymous struct, which consists of the names and the offsets of its fields.
+fn name_from_fields(module: &Module, fields: &[&[u8]]) -> Option<Box<[u8]>> {
+    let mut name = Vec::new();
+    for field in fields.chunks(2) {
+        name.extend_from_slice(tuple_items(module, field[0])?.first()?);
+        name.extend_from_slice(field.get(1).copied().unwrap_or(b"0"));
+    }
+    Some(name.into())
+}
+
 impl TypePath {
     fn read(module: &Module, tag: &[u8]) -> Option<Self> {
         let number = |item: &[u8]| std::str::from_utf8(item).ok()?.parse::<u64>().ok();
@@ -35,7 +49,8 @@ impl TypePath {
         while levels.len() < MAX_PATH {
             let items = tuple_items(module, node)?;
             let (name, fields) = items.split_first().filter(|(name, _)| name.starts_with(b"\""))?;
-            levels.push(Level { node: node.into(), name: (*name).into(), offset });
+            let name = if *name == ANONYMOUS { name_from_fields(module, fields)? } else { (*name).into() };
+            levels.push(Level { node: node.into(), name, offset });
             if fields.is_empty() {
                 return Some(Self { scalar: levels.iter().position(|level| *level.node == *scalar)?, levels });
             }
@@ -51,7 +66,7 @@ impl TypePath {
     /// Whether this access may be to the object that `other` accesses, or to a part of it.
     fn may_be_within(&self, other: &Self) -> bool {
         let outer = &other.levels[0];
-        // Two nodes with the same name may be one type that is written twice, or two anonymous structs.
+        // Two nodes with the same name may be one type that is written twice.
         let mut alike = self.levels.iter().enumerate().filter(|(_, level)| level.name == outer.name);
         alike.any(|(index, level)| {
             level.node != outer.node || level.offset == outer.offset || index >= self.scalar || other.scalar == 0

@@ -1,6 +1,6 @@
 //! The intrinsics that work on each lane of a vector independently.
 
-use crate::ir::{Function, Inst, Module, Opcode, Type};
+use crate::ir::{Attributes, Function, Inst, Module, Opcode, Type};
 use crate::target::Operation;
 
 pub(crate) struct Intrinsic {
@@ -68,7 +68,11 @@ static INTRINSICS: [Intrinsic; 32] = {
 };
 
 /// Returns the name of the intrinsic that an instruction calls, after its `@llvm.`.
+#[inline]
 pub(super) fn intrinsic_name<'f>(function: &'f Function, module: &Module, inst: Inst) -> Option<&'f [u8]> {
+    if !function[inst].attributes.contains(Attributes::INTRINSIC) {
+        return None;
+    }
     function.callee_name(inst, module)?.strip_prefix(b"@llvm.")
 }
 

@@ -24,6 +24,7 @@ struct LoopData {
     sources: BTreeSet<u32>,
     /// The numbers of the loops in this loop, starting with its own.
     nest: Range<u32>,
+    depth: u32,
 }
 
 pub(crate) struct Loops {
@@ -48,6 +49,7 @@ impl Loops {
             *free = nest.end;
             next_free[id.index()] = nest.start + 1;
             this.loops[id].nest = nest;
+            this.loops[id].depth += parent.map_or(0, |parent| this.loops[parent].depth);
             this.loops[id].outer = parent.map_or(id, |parent| this.loops[parent].outer);
         }
         this
@@ -55,7 +57,7 @@ impl Loops {
 
     fn discover(&mut self, graph: &ControlFlowGraph, header: Block) {
         let id = self.loops.next_key();
-        self.loops.push(LoopData { parent: None, outer: id, sources: BTreeSet::new(), nest: 0..1 });
+        self.loops.push(LoopData { parent: None, outer: id, sources: BTreeSet::new(), nest: 0..1, depth: 1 });
         let mut work = vec![header];
         while let Some(block) = work.pop() {
             if !graph.descends_from(block, header) {
@@ -96,6 +98,11 @@ impl Loops {
 
     pub fn innermost(&self, block: Block) -> Option<Loop> {
         self.innermost[block.index()].expand()
+    }
+
+    /// Returns how many loops contain the block.
+    pub fn depth(&self, block: Block) -> u32 {
+        self.innermost(block).map_or(0, |id| self.loops[id].depth)
     }
 
     /// Returns the outermost loop around `id`, which may be `id` itself.

@@ -23,11 +23,13 @@ bitflags::bitflags! {
         const FLUSHES_SUBNORMALS = 1 << 11;
         /// Applies to an `alloca`.
         const SWIFTERROR = 1 << 12;
+        /// Applies to a call whose callee has a name that begins with `llvm.`.
+        const INTRINSIC = 1 << 13;
     }
 }
 
 /// The strings of a function's `"target-cpu"` and `"target-features"`, with their quotes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Processor {
     pub cpu: Option<Text>,
     pub features: Option<Text>,

@@ -13,7 +13,7 @@ impl Function<'_> {
     }
 
     /// Adds an instruction whose result is the forward value `result`.
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, result: Value, data: InstData, operands: impl IntoIterator<Item = (Value, Role)>) -> Inst {
         let inst = self.insts.next_key();
         let first_operand = self.operands.len() as u32;
@@ -27,8 +27,7 @@ impl Function<'_> {
 
     /// Adds an unnamed copy of `original` that has the same operands and is not yet in the layout.
     pub fn copy_inst(&mut self, original: Inst) -> Inst {
-        let operands: smallvec::SmallVec<[_; 8]> =
-            self.operand_uses(original).map(|operand| (self.used(operand), self.role(operand))).collect();
+        let operands: smallvec::SmallVec<[_; 8]> = self.operands_with_roles(original).collect();
         let result = self.add_value(ValueKind::Forward, self[original].ty);
         self.define(result, self[original], operands)
     }

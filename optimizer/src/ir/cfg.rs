@@ -12,8 +12,8 @@ impl Function<'_> {
     /// Returns the destination of each edge out of the block, in the terminator's order.
     #[inline]
     pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
-        let targets = self.last_inst(block).map(|terminator| self.operands(terminator));
-        targets.into_iter().flatten().filter_map(|value| self.as_block(value))
+        let targets = self.last_inst(block).map_or(&[][..], |terminator| self.operand_data(terminator));
+        targets.iter().filter_map(|operand| self.as_block(operand.value))
     }
 
     /// Returns the source of each edge into the block.

@@ -29,16 +29,21 @@ struct LayoutSpec {
 /// A struct's size and alignment, and the offsets of its fields.
 type StructLayout = (SizeAndAlign, Rc<[u64]>);
 
-#[derive(Clone)]
+/// The specifications of a layout string. Later rules override earlier ones.
+pub(crate) struct LayoutRules {
+    rules: Vec<LayoutSpec>,
+    /// The rule for the address space 0, which nearly every question is about.
+    pointer: Option<LayoutSpec>,
+}
+
 pub(crate) struct DataLayout<'m, 's> {
     types: &'m Types<'s>,
-    /// Later rules override earlier ones.
-    rules: Vec<LayoutSpec>,
+    rules: &'m LayoutRules,
     structs: FxHashMap<Type, Option<StructLayout>>,
 }
 
-impl<'m, 's> DataLayout<'m, 's> {
-    pub fn new(layout: &str, types: &'m Types<'s>) -> Self {
+impl LayoutRules {
+    pub fn parse(layout: &str) -> Self {
         const DEFAULTS: &str = "p:64:64-i8:8-i16:16-i32:32-i64:32";
         let rule = |part: &str| {
             let mut fields = part.get(1..)?.split(':');
@@ -50,16 +55,27 @@ impl<'m, 's> DataLayout<'m, 's> {
                 numbers: [(); 4].map(|()| fields.next()?.parse().ok()),
             })
         };
-        let rules = DEFAULTS.split('-').chain(layout.split('-')).filter_map(rule).collect();
+        let mut this =
+            Self { rules: DEFAULTS.split('-').chain(layout.split('-')).filter_map(rule).collect(), pointer: None };
+        this.pointer = this.find(b'p', 0).copied();
+        this
+    }
+
+    fn find(&self, letter: u8, subject: u64) -> Option<&LayoutSpec> {
+        self.rules.iter().rev().find(|rule| rule.letter == letter && rule.subject == subject)
+    }
+}
+
+impl<'m, 's> DataLayout<'m, 's> {
+    pub fn new(rules: &'m LayoutRules, types: &'m Types<'s>) -> Self {
         Self { types, rules, structs: FxHashMap::default() }
     }
 
-    fn rule(&self, letter: u8, subject: u64) -> Option<&LayoutSpec> {
-        self.rules.iter().rev().find(|rule| rule.letter == letter && rule.subject == subject)
-    }
-
     fn pointer_rule(&self, pointer: Type) -> Option<&LayoutSpec> {
-        self.rule(b'p', pointer.address_space()?.into()).or_else(|| self.rule(b'p', 0))
+        match pointer.address_space()? {
+            0 => self.rules.pointer.as_ref(),
+            space => self.rules.find(b'p', space.into()).or(self.rules.pointer.as_ref()),
+        }
     }
 
     /// Returns the width in which offsets from a pointer of this type are computed.
@@ -109,10 +125,10 @@ impl<'m, 's> DataLayout<'m, 's> {
             self.pointer_rule(ty)?.numbers[1]
         } else if ty.is_int() {
             // An integer type without a rule uses the rule of the next wider integer, or else of the widest.
-            let widths = || self.rules.iter().filter(|rule| rule.letter == b'i').map(|rule| rule.subject);
-            self.rule(b'i', widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?)?.numbers[0]
+            let widths = || self.rules.rules.iter().filter(|rule| rule.letter == b'i').map(|rule| rule.subject);
+            self.rules.find(b'i', widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?)?.numbers[0]
         } else {
-            let rule = self.rule(if ty.is_float() { b'f' } else { b'v' }, bits);
+            let rule = self.rules.find(if ty.is_float() { b'f' } else { b'v' }, bits);
             rule.map_or(bits.checked_next_power_of_two(), |rule| rule.numbers[0])
         }
     }
@@ -135,7 +151,8 @@ impl<'m, 's> DataLayout<'m, 's> {
             size = size.checked_add(field.size)?;
             align = align.max(field_align);
         }
-        let least = if *packed { 0 } else { self.rule(b'a', 0).and_then(|rule| rule.numbers[0]).unwrap_or(0) / 8 };
+        let least =
+            if *packed { 0 } else { self.rules.find(b'a', 0).and_then(|rule| rule.numbers[0]).unwrap_or(0) / 8 };
         let align = align.max(least);
         let laid_out = Some((SizeAndAlign { size: size.checked_next_multiple_of(align)?, align }, offsets.into()));
         self.structs.insert(ty, laid_out.clone());

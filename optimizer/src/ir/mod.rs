@@ -19,7 +19,7 @@ mod types;
 mod uses;
 
 pub(crate) use attributes::{Attributes, Processor};
-pub(crate) use data_layout::DataLayout;
+pub(crate) use data_layout::{DataLayout, LayoutRules};
 pub(crate) use function::{Constant, Declaration, Declarations, Function, Role, UseListOrder, ValueKind};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};

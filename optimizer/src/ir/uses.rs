@@ -137,7 +137,19 @@ impl Function<'_> {
 
     #[inline]
     pub fn operands(&self, inst: Inst) -> impl ExactSizeIterator<Item = Value> {
-        self.operand_uses(inst).map(|operand| self.used(operand))
+        self.operand_data(inst).iter().map(|operand| operand.value)
+    }
+
+    /// Returns each operand with its role.
+    #[inline]
+    pub fn operands_with_roles(&self, inst: Inst) -> impl Iterator<Item = (Value, Role)> {
+        self.operand_data(inst).iter().map(|operand| (operand.value, operand.role))
+    }
+
+    #[inline]
+    pub(super) fn operand_data(&self, inst: Inst) -> &[UseData] {
+        let node = &self.insts[inst];
+        &self.operands.as_values_slice()[node.first_operand as usize..][..node.operand_count as usize]
     }
 
     /// Returns the pointer of a load or a store, which is its last operand.
@@ -161,9 +173,8 @@ impl Function<'_> {
 
     /// Returns the operands from `first` on as pairs of a value and a block: a phi's entries, or a switch's cases.
     fn pairs(&self, inst: Inst, first: usize) -> impl Iterator<Item = (Value, Block)> {
-        (first..self.operand_count(inst))
-            .step_by(2)
-            .filter_map(move |index| Some((self.operand(inst, index), self.as_block(self.operand(inst, index + 1))?)))
+        let (pairs, _) = self.operand_data(inst)[first..].as_chunks();
+        pairs.iter().filter_map(|[value, label]| Some((value.value, self.as_block(label.value)?)))
     }
 
     /// Returns a phi's entries: one for each edge into its block.

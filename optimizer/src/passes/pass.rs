@@ -4,7 +4,7 @@ use clap::{ArgMatches, Command};
 
 use crate::analysis::AnalysisCache;
 use crate::diagnostic::Result;
-use crate::ir::{Function, Inst, Module};
+use crate::ir::{Definition, Function, Inst, Module};
 use crate::mir::function::MachineFunction;
 use crate::report::{Remark, RemarkFilter, RemarkKind};
 
@@ -31,7 +31,12 @@ pub(crate) type MachinePass = fn(&mut MachineFunction, &mut [u64]) -> Result<()>
 /// A pass over LLVM IR.
 pub(crate) trait Pass: Sync {
     /// The function is valid before the call, and must be valid after it.
-    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed>;
+    fn run<'s>(
+        &self,
+        function: &mut Function<'s>,
+        analyses: &mut AnalysisCache,
+        context: &mut Context<'_, 's>,
+    ) -> Result<Changed>;
 }
 
 /// What a pass did to a function. The pipeline invalidates the cached analyses accordingly.
@@ -46,6 +51,8 @@ pub(crate) enum Changed {
 /// What a pass may see and report besides its function.
 pub(crate) struct Context<'a, 's> {
     pub module: &'a Module<'s>,
+    /// The function's definition, if the function still is what its text says.
+    pub unchanged_from: Option<&'a Definition>,
     pub pass: &'static str,
     pub counters: &'a mut [u64],
     pub filter: RemarkFilter,

@@ -143,7 +143,9 @@ impl<'a, 's> Pipeline<'a, 's> {
             let name = stage.info.name;
             let changed = stage.run(report, |pass, counters, remarks| {
                 let unverified = &mut unverified;
-                let mut context = Context { module, pass: name, counters, filter: stage.filter, remarks, unverified };
+                let unchanged_from = if is_unchanged { Some(definition) } else { None };
+                let mut context =
+                    Context { module, unchanged_from, pass: name, counters, filter: stage.filter, remarks, unverified };
                 pass.run(&mut function, analyses, &mut context)
             })?;
             if changed == Changed::ControlFlow {

@@ -44,9 +44,9 @@ impl BodyReader<'_, '_> {
             self.function.parameters.push(value);
             self.bind(symbol, value);
         }
-        self.block()?;
+        self.blocks()?;
         while !self.parser.at(b'}') && self.parser.word() != b"uselistorder" {
-            self.block()?;
+            self.blocks()?;
         }
         while self.parser.eat_word("uselistorder") {
             let value = self.typed_value()?;
@@ -71,20 +71,29 @@ impl BodyReader<'_, '_> {
         Ok(())
     }
 
-    fn block(&mut self) -> Result<()> {
-        let block = self.label()?;
-        self.function.append_block(block);
+    /// Reads a block, and the blocks after it for as long as the short way leads from one to the next.
+    fn blocks(&mut self) -> Result<()> {
+        let span = self.parser.token.text;
+        let mut spelling = Text::new(span.start, span.start);
+        if self.parser.token.kind == TokenKind::Label {
+            spelling.end = self.parser.advance().end - 1;
+        }
+        let mut block = self.begin_block(spelling, span)?;
         loop {
             let mut next = self.parser.token.text.start;
             let mut consumed = None;
             while let Some(statement) = self.common_statement(next) {
-                let is_last = self.add_statement(block, &statement)?;
                 consumed = Some(statement.end);
-                if is_last {
-                    self.parser.resume_at(statement.end);
-                    return Ok(());
-                }
                 next = statement.next;
+                if self.add_statement(block, &statement)? {
+                    let Some((label, first)) = Line::at(self.parser.source, statement.end).next_label() else {
+                        self.parser.resume_at(statement.end);
+                        return Ok(());
+                    };
+                    block = self.begin_block(Text::new(label.start, label.end - 1), label)?;
+                    consumed = Some(label.end);
+                    next = first;
+                }
             }
             if let Some(end) = consumed {
                 self.parser.resume_at(end);
@@ -96,12 +105,8 @@ impl BodyReader<'_, '_> {
         }
     }
 
-    fn label(&mut self) -> Result<Block> {
-        let span = self.parser.token.text;
-        let mut spelling = Text::new(span.start, span.start);
-        if self.parser.token.kind == TokenKind::Label {
-            spelling.end = self.parser.advance().end - 1;
-        }
+    /// `spelling` is the label without its colon, and is empty if the block has no label. Errors point at `span`.
+    fn begin_block(&mut self, spelling: Text, span: Text) -> Result<Block> {
         let bytes = spelling.of(self.parser.source);
         let (symbol, name) = if matches!(bytes, [b'0'..=b'9' | b'+', ..]) && !bytes.iter().all(u8::is_ascii_digit) {
             // A label may be spelled `2nd:`, but a branch to it needs quotes.
@@ -110,7 +115,9 @@ impl BodyReader<'_, '_> {
             self.name_to_define(spelling)?
         };
         let label = self.value_to_define(symbol, name, Type::LABEL, span)?;
-        Ok(self.function.as_block(label).expect("a value of type label is a block's"))
+        let block = self.function.as_block(label).expect("a value of type label is a block's");
+        self.function.append_block(block);
+        Ok(block)
     }
 
     fn begin_statement(&mut self, offset: u32) -> InstData {
@@ -138,8 +145,7 @@ impl BodyReader<'_, '_> {
         self.common_instruction(&mut line, &mut data)?;
         let end = line.offset();
         let next = match data.opcode {
-            Opcode::Br if line.is_at_end_of_block() => end,
-            Opcode::Br => return None,
+            opcode if opcode.is_terminator() => line.is_at_end_of_block().then_some(end)?,
             _ => line.start_of_next_statement()?,
         };
         let text_end = if data.attachments.is_empty() { end } else { data.attachments.start };

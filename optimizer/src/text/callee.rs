@@ -32,6 +32,7 @@ pub(super) fn with_callee_attributes(
     }
     let Some(Symbol::Name(name)) = spelled.strip_prefix(b"@").and_then(Symbol::from_spelling) else { return own };
     let Some(intrinsic) = name.strip_prefix(b"llvm.") else { return own };
+    own |= Attributes::INTRINSIC;
     // LLVM fills in an intrinsic's attributes, so hand-written files leave some or all of them out. A list that has
     // `nosync` is assumed to come from LLVM and to be complete.
     let is_among = |families: &[&[u8]]| families.iter().any(|family| intrinsic.starts_with(family));

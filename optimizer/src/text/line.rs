@@ -1,10 +1,30 @@
 //! A cursor over bytes for the [short way](super::short_way) through a line. It knows only the spacing that LLVM prints.
 
 use super::lexer::name_end;
+use super::parser::decimal;
 use crate::ir::Text;
 
 /// So many digits always fit in an `i64`.
 const MAX_DIGITS: usize = 18;
+
+/// Returns the number of one to seven digits at the start of `bytes`, and its length. It works on all bytes at once,
+/// because the processor cannot predict the end of a loop over the digits.
+#[inline(always)]
+fn short_number(bytes: [u8; 8]) -> Option<(u64, usize)> {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    // Adding 0x76 sets the top bit of a byte that is above 9. A carry reaches only the bytes after such a byte.
+    let others = (values.wrapping_add(EACH * 0x76) | values) & (EACH * 0x80);
+    let digits = others.trailing_zeros() / 8;
+    if !(1..8).contains(&digits) {
+        return None;
+    }
+    // Each step joins neighbours: digits to pairs, pairs to groups of four, and those to the number.
+    let padded = values << (64 - 8 * digits);
+    let pairs = (padded * 10 + (padded >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours & 0xffff) * 10_000 + (fours >> 32), digits as usize))
+}
 
 pub(super) struct Line<'s> {
     source: &'s [u8],
@@ -59,13 +79,14 @@ impl<'s> Line<'s> {
 
     #[inline(always)]
     pub fn number(&mut self) -> Option<u64> {
-        let length = self.rest.len();
-        let mut number = 0_u64;
-        while let [digit @ b'0'..=b'9', rest @ ..] = self.rest {
-            number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-            self.rest = rest;
+        if let Some((number, digits)) = self.rest.first_chunk().and_then(|&bytes| short_number(bytes)) {
+            self.rest = &self.rest[digits..];
+            return Some(number);
         }
-        if (1..=MAX_DIGITS).contains(&(length - self.rest.len())) { Some(number) } else { None }
+        let digits = self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (number, rest) = self.rest.split_at(digits);
+        self.rest = rest;
+        if digits <= MAX_DIGITS { decimal(number) } else { None }
     }
 
     /// Reads the number of a value, a metadata node or an attribute group.
@@ -93,6 +114,23 @@ impl<'s> Line<'s> {
             }
         };
         Some(self.offset() + indent)
+    }
+
+    /// Reads an empty line, and a line with a label and a comment. Returns the label with its colon, and where the
+    /// block's first statement starts.
+    #[inline(always)]
+    pub fn next_label(mut self) -> Option<(Text, u32)> {
+        self.expect(b"\n\n")?;
+        let start = self.offset();
+        self.name();
+        self.expect(b":")?;
+        let label = self.since(start);
+        while self.eat(b"        ") {}
+        while self.eat(b" ") {}
+        self.expect(b";")?;
+        self.rest = &self.rest[memchr::memchr2(b'\n', b'\r', self.rest)?..];
+        self.expect(b"\n  ")?;
+        Some((label, self.offset()))
     }
 
     /// Whether the body ends on the next line, or a label follows after an empty line.

@@ -26,6 +26,12 @@ impl<'s> BodyReader<'_, 's> {
         } else if line.eat(b"getelementptr ") {
             data.opcode = GetElementPtr;
             self.common_get_element_ptr(line, data)?;
+        } else if line.eat(b"icmp ") {
+            data.opcode = ICmp;
+            self.common_computation(line, data)?;
+        } else if line.eat(b"phi ") {
+            data.opcode = Phi;
+            self.common_phi(line, data)?;
         } else if line.eat(b"store ") {
             data.opcode = Store;
             self.common_typed(line)?;
@@ -33,6 +39,14 @@ impl<'s> BodyReader<'_, 's> {
         } else if line.eat(b"call ") || line.eat(b"tail call ") {
             data.opcode = Call;
             self.common_call(line, data)?;
+        } else if line.eat(b"ret ") {
+            data.opcode = Ret;
+            if !line.eat(b"void") {
+                self.common_typed(line)?;
+            }
+        } else if line.eat(b"switch ") {
+            data.opcode = Switch;
+            self.common_switch(line)?;
         } else if line.eat(b"#dbg_value(") {
             return self.common_debug_value(line);
         } else {
@@ -113,8 +127,38 @@ impl<'s> BodyReader<'_, 's> {
             None if ty.is_pointer() && line.eat(b"@") && !line.name().is_empty() => {
                 find_global(self.module, line.since(start)).ok()?.map(Constant::Global)
             }
+            None if ty == Type::pointer(0) && line.eat(b"getelementptr inbounds nuw (i8, ptr ") => {
+                self.common_field_of_global(line).map(|()| Constant::Spelled(line.since(start)))
+            }
             _ => None,
         }
+    }
+
+    /// Reads the end of a constant `getelementptr`, from its base on.
+    #[inline(never)]
+    fn common_field_of_global(&self, line: &mut Line<'s>) -> Option<()> {
+        let start = line.offset();
+        line.expect(b"@")?;
+        line.name().first().filter(|first| !first.is_ascii_digit())?;
+        find_global(self.module, line.since(start)).ok()??;
+        line.expect(b", i64 ")?;
+        line.number()?;
+        line.expect(b")")
+    }
+
+    #[inline(never)]
+    fn common_switch(&mut self, line: &mut Line<'s>) -> Option<()> {
+        let mut value_and_target = |line: &mut Line<'s>| {
+            self.common_typed(line)?;
+            line.expect(b", label ")?;
+            self.common_operand(line, Type::LABEL, Role::Real)
+        };
+        value_and_target(line)?;
+        line.expect(b" [")?;
+        while line.eat(b"\n    ") {
+            value_and_target(line)?;
+        }
+        line.expect(b"\n  ]")
     }
 
     /// Reads an operand of an instruction that keeps the text around its operands.
@@ -167,12 +211,9 @@ impl<'s> BodyReader<'_, 's> {
         Some(())
     }
 
-    /// Reads what follows the opcode of a comparison, a phi, a select, a binary operation or a cast.
+    /// Reads what follows the opcode of a comparison, a select, a binary operation or a cast.
     #[inline(always)]
     fn common_computation(&mut self, line: &mut Line<'s>, data: &mut InstData) -> Option<()> {
-        if data.opcode == Opcode::Phi {
-            return self.common_phi(line, data);
-        }
         // No common type starts with one of these letters, and the flags of integers do.
         while matches!(
             line.rest(),

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{DFA, Finished, NO_EARLY_EXIT, OURS, in_package, ir_files, run};
+use crate::support::{BOTH, DFA, Finished, NO_EARLY_EXIT, OURS, in_package, ir_files, run};
 
 const MACHINE: &str = include_str!("../files/dfa/constants.ll");
 
@@ -139,4 +139,20 @@ fn each_flag_moves_the_corpus_counters() {
     for flag in ["path-length=4", "num-visited-paths=10", "num-paths=5", "cloned-rate=1", "out-use-blocks=2"] {
         assert!(paths(&format!("-dfa-max-{flag}")) < default, "{flag}");
     }
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn two_executions_count_the_same_instructions() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.ll");
+    let count = || {
+        let mut command = Command::new("valgrind");
+        command.args(["--tool=cachegrind", "--cachegrind-out-file=/dev/null", OURS, BOTH]);
+        let report = run(command.arg(in_package("../benchsuite/pixel/kernels.ll")).arg("-o").arg(&output), "").stderr;
+        std::fs::remove_file(&output).unwrap();
+        report.lines().find_map(|line| Some(line.split_once("refs:")?.1.to_owned())).unwrap()
+    };
+    let first = count();
+    assert_eq!([count(), count(), count()], [first.as_str(); 3]);
 }

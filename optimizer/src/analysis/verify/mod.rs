@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use self::check::{Check, require};
 use super::{AnalysisCache, ControlFlow, ControlFlowGraph, Dominators};
 use crate::diagnostic::{Result, error};
-use crate::ir::{Block, Function, Inst, Module, Opcode, Role, Text, Use, Value, ValueKind};
+use crate::ir::{Block, Function, Inst, Module, Opcode, Role, Text, Types, Value, ValueKind};
 
 pub(crate) fn verify(function: &Function, module: &Module, analyses: &mut AnalysisCache) -> Result<()> {
     let ControlFlow { graph, dominators, .. } = analyses.control_flow(function);
@@ -25,14 +25,9 @@ pub(crate) fn verify(function: &Function, module: &Module, analyses: &mut Analys
         only_entering_edges: FxHashMap::default(),
     };
     for block in function.blocks() {
-        let mut after_phis = true;
-        for inst in function.insts(block) {
-            let check = verifier.instruction(block, inst, after_phis);
-            if let Err(problem) = check.and_then(|()| types::check(function, &module.types, inst)) {
-                let span = Text::new(function[inst].offset, u32::MAX);
-                return error(span, format!("in @{}: {problem}", module.display(function.global)));
-            }
-            after_phis &= function[inst].opcode == Opcode::Phi;
+        if let Err((inst, problem)) = verifier.block(block, &module.types) {
+            let span = Text::new(function[inst].offset, u32::MAX);
+            return error(span, format!("in @{}: {problem}", module.display(function.global)));
         }
     }
     Ok(())
@@ -50,25 +45,45 @@ struct Verifier<'f, 's> {
 }
 
 impl Verifier<'_, '_> {
+    fn block(&mut self, block: Block, types: &Types) -> std::result::Result<(), (Inst, &'static str)> {
+        let function = self.function;
+        let last = function.last_inst(block);
+        let mut after_phis = true;
+        for inst in function.insts(block) {
+            let opcode = function[inst].opcode;
+            require(opcode.is_terminator() == (last == Some(inst)), "a terminator, and nothing else, ends a block")
+                .and_then(|()| self.instruction(block, inst, after_phis))
+                .and_then(|()| types::check(function, types, inst))
+                .map_err(|problem| (inst, problem))?;
+            after_phis &= opcode == Opcode::Phi;
+        }
+        Ok(())
+    }
+
     /// `after_phis` says that only phis come before `inst`.
     #[inline]
     fn instruction(&mut self, block: Block, inst: Inst, after_phis: bool) -> Check {
         let function = self.function;
         let opcode = function[inst].opcode;
-        require(
-            opcode.is_terminator() == (function.last_inst(block) == Some(inst)),
-            "a terminator, and nothing else, ends a block",
-        )?;
         if opcode == Opcode::Phi {
             require(after_phis, "phis must come first in their block")?;
             require(function.records(inst).next().is_none(), "a debug record cannot stand before a phi")?;
             self.phi(block, inst)?;
-        } else if opcode.is_pad() {
+            return function
+                .incoming(inst)
+                .try_for_each(|(value, from)| self.dominance(block, inst, value, Some(from)));
+        }
+        if opcode.is_pad() {
             require(after_phis, "only phis may come before a pad in its block")?;
         } else if opcode.is_terminator() {
             self.edges(block, inst)?;
         }
-        function.operand_uses(inst).try_for_each(|operand| self.dominance(block, inst, operand))
+        for (value, role) in function.operands_with_roles(inst) {
+            if role == Role::Real {
+                self.dominance(block, inst, value, None)?;
+            }
+        }
+        Ok(())
     }
 
     fn phi(&mut self, block: Block, phi: Inst) -> Check {
@@ -105,17 +120,14 @@ impl Verifier<'_, '_> {
         Ok(())
     }
 
-    #[inline]
-    fn dominance(&mut self, block: Block, user: Inst, operand: Use) -> Check {
+    /// `incoming` is the block from which a phi gets the operand.
+    #[inline(always)]
+    fn dominance(&mut self, block: Block, user: Inst, operand: Value, incoming: Option<Block>) -> Check {
         let function = self.function;
-        let ValueKind::Result(definition) = function.kind(function.used(operand)) else { return Ok(()) };
+        let ValueKind::Result(definition) = function.kind(operand) else { return Ok(()) };
         require(function.is_placed(definition), "an operand has been deleted")?;
-        let incoming = function.incoming_block(operand);
         let defining_block = function.block_of(definition);
         let used_in = incoming.unwrap_or(block);
-        if function.role(operand) == Role::Debug || !self.graph.is_reachable(used_in) {
-            return Ok(());
-        }
         let dominates = if function[definition].opcode == Opcode::Invoke {
             // The result of an invoke exists only on its normal edge.
             let normal = function.successors(defining_block).next().unwrap_or(defining_block);
@@ -126,7 +138,7 @@ impl Verifier<'_, '_> {
         } else {
             self.dominators.dominates(defining_block, used_in)
         };
-        require(dominates, "an operand's definition does not dominate this use")
+        require(dominates || !self.graph.is_reachable(used_in), "an operand's definition does not dominate this use")
     }
 
     fn edge_dominates(&mut self, from: Block, to: Block, block: Block) -> bool {

@@ -89,6 +89,10 @@ impl TreeBuilder<'_, '_, '_> {
     }
 
     fn best_candidate(&mut self, node: NodeId, ty: Type, lanes: &[Lane]) -> Option<NodeCandidate> {
+        if self.state.has_vector(self.function, ty, lanes) {
+            // Lowering takes that vector in place of the gather.
+            return Some(NodeCandidate::plain_gather(-self.scalar_cost(lanes).min(lanes.len() as i32)));
+        }
         if let Some(load) = self.consecutive_load(ty, lanes) {
             return Some(load);
         }
@@ -106,32 +110,36 @@ impl TreeBuilder<'_, '_, '_> {
             return None;
         }
         let is_sparse = values.len() > 1 && values.len().next_power_of_two() < lanes.len();
-        let mut candidates: SmallVec<[NodeCandidate; 4]> = SmallVec::new();
         if !is_sparse && let Some(phi) = self.phi(node, ty, lanes) {
             return Some(phi);
         }
         let opcode_choices = self.opcode_choices(ty, lanes);
         let is_uniform = opcode_choices.iter().any(|opcodes| opcodes.copied == 0);
         let tries_split = is_sparse || !is_uniform;
-        // The split must not see the nodes that the operations add, and the other way round. Otherwise the whole bundle
-        // would look like a shuffle of one of its parts, or a part like a shuffle of the whole.
-        let nodes_before =
-            if tries_split && !opcode_choices.is_empty() { Some(self.node_of_scalar.clone()) } else { None };
-        for opcodes in opcode_choices {
-            candidates.push(self.operation(ty, lanes, opcodes));
-        }
+        // One way must not see the nodes that another has added. Otherwise the whole bundle would look like a shuffle of
+        // one of its parts, or a part like a shuffle of the whole.
+        let mut ways: SmallVec<[Option<OpcodeChoice>; 2]> = opcode_choices.into_iter().map(Some).collect();
         if tries_split {
-            let nodes_after = nodes_before.map(|before| std::mem::replace(&mut self.node_of_scalar, before));
-            let split = self.split(ty, lanes, &values);
-            let is_best = split
-                .as_ref()
-                .is_some_and(|split| candidates.iter().all(|candidate| split.estimate < candidate.estimate));
-            if !is_best && let Some(after) = nodes_after {
-                self.node_of_scalar = after;
-            }
-            candidates.extend(split);
+            ways.push(None);
         }
-        candidates.into_iter().min_by_key(|candidate| candidate.estimate)
+        let has_rivals = ways.len() > 1;
+        let recorded_before = self.recorded.len();
+        let mut best = None::<(NodeCandidate, Vec<(Value, NodeId)>)>;
+        for way in ways {
+            let candidate = match way {
+                Some(opcodes) => Some(self.operation(ty, lanes, opcodes)),
+                None => self.split(ty, lanes, &values),
+            };
+            let records = if has_rivals { self.forget_scalars(recorded_before) } else { Vec::new() };
+            if let Some(candidate) = candidate
+                && best.as_ref().is_none_or(|(best, _)| candidate.estimate < best.estimate)
+            {
+                best = Some((candidate, records));
+            }
+        }
+        let (candidate, records) = best?;
+        records.into_iter().for_each(|(value, node)| self.record_scalar(value, node));
+        Some(candidate)
     }
 
     fn phi(&mut self, node: NodeId, ty: Type, lanes: &[Lane]) -> Option<NodeCandidate> {

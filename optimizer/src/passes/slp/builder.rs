@@ -1,9 +1,11 @@
 //! The state of a tree that is being built, and the helpers that do not recurse.
 
+use std::collections::hash_map::Entry;
+
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-use super::function_state::FunctionState;
+use super::function_state::{BuilderTables, FunctionState};
 use super::gather::GatherSequence;
 use super::lane::{Lane, Lanes};
 use super::tree::{NodeId, NodeKind, Source, Tree, TreeNode};
@@ -43,16 +45,26 @@ pub(super) struct TreeBuilder<'b, 'm, 's> {
     pub tree: Tree,
     /// For each scalar that is in a node, the first such node.
     pub node_of_scalar: FxHashMap<Value, NodeId>,
+    /// The keys of `node_of_scalar`, in the order in which they were added.
+    pub recorded: Vec<Value>,
     pub bundles: FxHashMap<(Type, Lanes), NodeId>,
     pub depth: u32,
 }
 
 impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
     pub fn new(function: &'b Function, state: &'b mut FunctionState<'m, 's>, tree_options: TreeOptions) -> Self {
-        let tree = Tree { nodes: PrimaryMap::with_capacity(8) };
-        let node_of_scalar = FxHashMap::default();
-        let bundles = FxHashMap::default();
-        Self { function, state, tree_options, tree, node_of_scalar, bundles, depth: 0 }
+        let tree = Tree { nodes: PrimaryMap::with_capacity(4) };
+        let BuilderTables { node_of_scalar, recorded, bundles } = std::mem::take(&mut state.builder_tables);
+        Self { function, state, tree_options, tree, node_of_scalar, recorded, bundles, depth: 0 }
+    }
+
+    pub fn finish(self) -> Tree {
+        let Self { state, tree, mut node_of_scalar, mut recorded, mut bundles, .. } = self;
+        node_of_scalar.clear();
+        recorded.clear();
+        bundles.clear();
+        state.builder_tables = BuilderTables { node_of_scalar, recorded, bundles };
+        tree
     }
 
     pub fn add(&mut self, ty: Type, lanes: Lanes, NodeCandidate { kind, estimate }: NodeCandidate) -> NodeId {
@@ -66,18 +78,30 @@ impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
     /// Records that `node` holds the scalars in the lanes of `set`. The node exists only from the block of its latest
     /// lane on. So scalars of earlier blocks are left out, because the node may not dominate their other users.
     pub fn record_scalars(&mut self, node: NodeId, lanes: &[Lane], set: u64) {
-        let preorder_index = |lane: &Lane| {
-            self.state.control_flow.graph.preorder_index(self.function.block_of(lane.inst(self.function)?))
-        };
+        let function = self.function;
+        let graph = &self.state.control_flow.graph;
+        let preorder_index = |lane: &Lane| graph.preorder_index(function.block_of(lane.inst(function)?));
         let latest = lanes.iter().filter_map(preorder_index).max();
         for (index, lane) in lanes.iter().enumerate() {
             if let Some(value) = lane.value()
                 && set & 1 << index != 0
                 && preorder_index(lane) == latest
             {
-                self.node_of_scalar.entry(value).or_insert(node);
+                self.record_scalar(value, node);
             }
         }
+    }
+
+    pub fn record_scalar(&mut self, value: Value, node: NodeId) {
+        if let Entry::Vacant(entry) = self.node_of_scalar.entry(value) {
+            entry.insert(node);
+            self.recorded.push(value);
+        }
+    }
+
+    /// Undoes all but the first `count` records, and returns them.
+    pub fn forget_scalars(&mut self, count: usize) -> Vec<(Value, NodeId)> {
+        self.recorded.drain(count..).filter_map(|value| self.node_of_scalar.remove_entry(&value)).collect()
     }
 
     /// Returns a gather from `sources`. Its estimate leaves out the cost of the sources themselves.

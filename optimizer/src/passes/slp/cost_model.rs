@@ -44,7 +44,7 @@ impl CostModel {
         (self.target.register_bits >> self.bits(ty).max(8).ilog2()) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, operation: Operation, variant: CostVariant, ty: Type, width: usize) -> i32 {
         let cost = self.element(ty).and_then(|element| self.costs.of(operation, variant, element, width));
         cost.unwrap_or(if width == 1 { 1 } else { INVALID_COST })

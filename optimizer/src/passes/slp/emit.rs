@@ -1,5 +1,6 @@
 //! Carries out a plan: adds its instructions to the function, and deletes the scalars that they replace.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::function_state::FunctionState;
@@ -8,7 +9,7 @@ use super::lowering::{NewInst, NewOperand};
 use super::metadata::merged;
 use super::plan::VectorizationPlan;
 use super::schedule::{ScheduledItem, is_at_top};
-use crate::ir::{Constant, DerivedType, Function, Inst, InstData, Module, Opcode, Type, Value, ValueKind};
+use crate::ir::{Attributes, Constant, DerivedType, Function, Inst, InstData, Module, Opcode, Type, Value, ValueKind};
 
 struct VectorEmitter<'e, 'f, 'm, 's> {
     function: &'e mut Function<'f>,
@@ -17,7 +18,8 @@ struct VectorEmitter<'e, 'f, 'm, 's> {
     insts: Vec<Inst>,
 }
 
-pub(super) fn emit(function: &mut Function, state: &mut FunctionState, plan: &VectorizationPlan) {
+/// Returns the new `insertelement`s.
+pub(super) fn emit(function: &mut Function, state: &mut FunctionState, plan: &VectorizationPlan) -> Vec<Inst> {
     let mut emitter = VectorEmitter { function, state, insts: Vec::new() };
     let new_insts = &plan.code.new_insts;
     new_insts.iter().for_each(|new_inst| emitter.create(new_inst, plan.root));
@@ -45,17 +47,29 @@ pub(super) fn emit(function: &mut Function, state: &mut FunctionState, plan: &Ve
         };
         function.insert_before(inst, before);
     }
-    for ((old, _), new) in plan.scalar_changes.replaced.iter().zip(replacements) {
-        function.replace_uses(function.result(*old), new);
+    for ((old, _), new) in plan.scalar_changes.replaced.iter().zip(&replacements) {
+        function.replace_uses(function.result(*old), *new);
     }
     // The last instruction is deleted first, so that each debug record moves only once.
     let mut deleted: Vec<Inst> = plan.scalar_changes.deleted.iter().map(|scalar| scalar.inst).collect();
     deleted.sort_unstable_by(|a, b| b.cmp(a));
     deleted.into_iter().for_each(|inst| function.erase(inst));
+    // A later tree sees the extract where this tree saw the scalar.
+    let replaced = plan.scalar_changes.replaced.iter().map(|(old, _)| Lane::Value(function.result(*old)));
+    let replacements: FxHashMap<Lane, Value> = replaced.zip(replacements).collect();
+    let current = |lane: &Lane| replacements.get(lane).map_or(*lane, |&new| Lane::Value(new));
     for &(node, new_inst) in &plan.code.vectors {
         let node = &plan.tree.nodes[node];
-        state.vectors.insert((node.ty, node.lanes.clone()), insts[new_inst]);
+        state.vectors.insert((node.ty, node.lanes.iter().map(current).collect()), insts[new_inst]);
     }
+    for &inst in &insts {
+        // Narrowing leaves casts that do nothing.
+        if function[inst].opcode == Opcode::BitCast && function[inst].ty == function.ty(function.operand(inst, 0)) {
+            function.replace_uses(function.result(inst), function.operand(inst, 0));
+            function.erase(inst);
+        }
+    }
+    insts.into_iter().filter(|&inst| function[inst].opcode == Opcode::InsertElement).collect()
 }
 
 fn vector_of(module: &Module, element: Type, width: usize) -> Type {
@@ -105,6 +119,7 @@ impl VectorEmitter<'_, '_, '_, '_> {
         let mut operands: SmallVec<[Value; 4]> = new_inst.inputs.iter().map(|input| self.value(input)).collect();
         if let Some(name) = new_inst.callee {
             let callee = self.function.intrinsic(self.state.module, name, self.function[inst].ty, &operands);
+            self.function[inst].attributes = Attributes::INTRINSIC;
             operands.insert(0, callee);
         }
         self.function.set_operands(inst, &operands);

@@ -57,14 +57,15 @@ impl ScalarChanges {
         let inputs: Vec<Inst> = values
             .filter_map(|input| if let NewOperand::Value(value) = *input { function.as_inst(value) } else { None })
             .collect();
+        let member_count = code.new_insts.iter().map(|new_inst| new_inst.members.len()).sum();
         let mut resolver = ExternalUseResolver {
             function,
             state,
             tree,
             code,
-            member_lanes: FxHashMap::default(),
-            deleted: FxHashSet::default(),
-            order: Vec::new(),
+            member_lanes: FxHashMap::with_capacity_and_hasher(member_count, Default::default()),
+            deleted: FxHashSet::with_capacity_and_hasher(2 * member_count, Default::default()),
+            order: Vec::with_capacity(2 * member_count),
             is_replaced: FxHashSet::default(),
             replaced: Vec::new(),
         };

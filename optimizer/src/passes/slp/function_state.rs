@@ -7,8 +7,9 @@ use super::cost_model::CostModel;
 use super::lane::{Lane, Lanes};
 use super::load_index::LoadIndex;
 use super::merged_accesses::MergedAccesses;
+use super::tree::NodeId;
 use crate::analysis::{Addresses, Aliasing, ControlFlow};
-use crate::ir::{Block, DataLayout, Function, Inst, Module, Type};
+use crate::ir::{Block, DataLayout, Function, Inst, LayoutRules, Module, Type, Value};
 use crate::target::Target;
 
 /// The cached analyses of memory. A result stays cached while the function changes, so it depends on when it was first
@@ -16,6 +17,14 @@ use crate::target::Target;
 pub(super) struct MemoryAnalyses<'m, 's> {
     pub aliasing: Aliasing<'m, 's>,
     pub loads: LoadIndex,
+}
+
+/// The tables of a tree builder. They are empty between two trees, and keep their memory.
+#[derive(Default)]
+pub(super) struct BuilderTables {
+    pub node_of_scalar: FxHashMap<Value, NodeId>,
+    pub recorded: Vec<Value>,
+    pub bundles: FxHashMap<(Type, Lanes), NodeId>,
 }
 
 pub(super) struct FunctionState<'m, 's> {
@@ -31,6 +40,7 @@ pub(super) struct FunctionState<'m, 's> {
     pub call_crossings: CallCrossings<'m>,
     /// The vectors that earlier trees made, by their element type and lanes.
     pub vectors: FxHashMap<(Type, Lanes), Inst>,
+    pub builder_tables: BuilderTables,
     /// Whether the tree builder has seen a bundle that an interchange could change.
     pub could_interchange: bool,
     /// How many nodes were built since a tree was last taken. Plans that try an interchange do not count.
@@ -42,23 +52,24 @@ impl<'m, 's> FunctionState<'m, 's> {
         control_flow: &'m ControlFlow,
         module: &'m Module<'s>,
         target: &'static Target,
-        data_layout: &str,
+        layout_rules: &'m LayoutRules,
         call_crossings: CallCrossings<'m>,
     ) -> Self {
-        let layout = DataLayout::new(data_layout, &module.types);
-        let memory = |layout| MemoryAnalyses {
-            aliasing: Aliasing::new(module, Addresses::new(module, layout)),
+        let layout = || DataLayout::new(layout_rules, &module.types);
+        let memory = || MemoryAnalyses {
+            aliasing: Aliasing::new(module, Addresses::new(module, layout())),
             loads: LoadIndex::default(),
         };
         Self {
             module,
-            cost_model: CostModel::new(target, &layout),
+            cost_model: CostModel::new(target, &layout()),
             merged_accesses: MergedAccesses::default(),
-            interchange_memory: memory(layout.clone()),
-            memory: memory(layout),
+            interchange_memory: memory(),
+            memory: memory(),
             control_flow,
             call_crossings,
             vectors: FxHashMap::default(),
+            builder_tables: BuilderTables::default(),
             could_interchange: false,
             fruitless_nodes: 0,
         }
@@ -67,6 +78,12 @@ impl<'m, 's> FunctionState<'m, 's> {
     /// Returns what an instruction of the function costs, as the back end will emit it.
     pub fn scalar_cost(&self, function: &Function, inst: Inst) -> i32 {
         if self.merged_accesses.contains(inst) { 0 } else { self.cost_model.inst(function, self.module, inst) }
+    }
+
+    /// Whether an earlier tree has made a vector that is available wherever all of these lanes are.
+    pub fn has_vector(&self, function: &Function, ty: Type, lanes: &[Lane]) -> bool {
+        let mut blocks = lanes.iter().filter_map(|lane| lane.inst(function)).map(|inst| function.block_of(inst));
+        !self.vectors.is_empty() && blocks.next().is_some_and(|block| self.vector(function, ty, lanes, block).is_some())
     }
 
     /// Finds a vector of an earlier tree that holds these lanes, in `block` or in a block that dominates it.

@@ -52,6 +52,7 @@ pub(super) type Mask = SmallVec<[i8; 16]>;
 pub(super) const UNUSED: i8 = -1;
 
 impl Lane {
+    #[inline]
     pub fn of(function: &Function, value: Value) -> Self {
         match function.kind(value) {
             ValueKind::Constant(Constant::Int(int)) => Self::Int(int),
@@ -78,6 +79,7 @@ impl Lane {
     }
 
     /// If the lane is the result of an `extractelement`, returns that instruction's vector and index.
+    #[inline]
     pub fn extracted_from(self, function: &Function) -> Option<(Value, i64)> {
         let extract = function.defined_by(self.value()?, Opcode::ExtractElement)?;
         Some((function.operand(extract, 0), function.as_int(function.operand(extract, 1))?))

@@ -19,7 +19,7 @@ pub(super) enum NewOperand {
     /// A scalar, a vector or a label that the function already has.
     Value(Value),
     Constant(Type, Lane),
-    Constants(Type, Lanes),
+    Constants(Type, Box<[Lane]>),
     Mask(Mask),
 }
 
@@ -33,7 +33,10 @@ impl NewOperand {
     }
 }
 
+type Members = SmallVec<[(Inst, usize); 2]>;
+
 /// An instruction that a plan would add to the function.
+#[derive(Clone)]
 pub(super) struct NewInst {
     /// The signature's `result` is the type of one lane.
     pub signature: Signature,
@@ -45,7 +48,7 @@ pub(super) struct NewInst {
     pub inputs: SmallVec<[NewOperand; 3]>,
     pub block: Block,
     /// The scalars that the instruction replaces, each with its lane.
-    pub members: SmallVec<[(Inst, usize); 4]>,
+    pub members: Members,
     /// The existing instruction at which this one is placed. With `None`, it goes just before its first user.
     pub insertion_point: Option<Inst>,
     pub cost: i32,
@@ -161,7 +164,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
         input
     }
 
-    fn members(&self, node: &TreeNode, set: u64) -> SmallVec<[(Inst, usize); 4]> {
+    fn members(&self, node: &TreeNode, set: u64) -> Members {
         let lanes = node.lanes.iter().enumerate().filter(|(index, _)| set & 1 << index != 0);
         lanes.filter_map(|(index, lane)| Some((lane.inst(self.function)?, index))).collect()
     }
@@ -169,7 +172,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
     /// Adds an instruction that replaces `members`, at the position of the last of them.
     fn replace(
         &mut self,
-        members: SmallVec<[(Inst, usize); 4]>,
+        members: Members,
         signature: Signature,
         width: usize,
         inputs: impl IntoIterator<Item = NewOperand>,
@@ -215,6 +218,20 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
         self.replace(members, Signature::binary(Opcode::Store, node.ty), stores.len(), inputs, cost);
     }
 
+    /// Lowers a node that no new instruction uses. If the node only gathers lanes, just its sources are needed.
+    pub fn values(&mut self, id: NodeId, block: Block) {
+        let nodes = &self.tree.nodes;
+        let sources = match &nodes[id].kind {
+            NodeKind::Gather(sources) => sources.iter().map(|source| source.0).collect(),
+            _ => vec![id],
+        };
+        for source in sources {
+            if !nodes[source].is_trimmed && !matches!(nodes[source].kind, NodeKind::Gather(_)) {
+                self.vector(source, block);
+            }
+        }
+    }
+
     fn gather(&mut self, node: &TreeNode, sources: &[Source], block: Block) -> NewOperand {
         let nodes = &self.tree.nodes;
         // An existing vector stays a source even after trimming, because it may have lanes for which no scalar exists.
@@ -227,7 +244,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
         let input = |this: &mut Self, made: &[NewOperand], vector| match vector {
             GatherInput::Source(index) => this.vector(sources[index].0, block),
             GatherInput::Op(index) => made[index].clone(),
-            GatherInput::Constants(lanes) => NewOperand::Constants(node.ty, lanes),
+            GatherInput::Constants(lanes) => NewOperand::Constants(node.ty, lanes[..].into()),
         };
         for (next, cost) in ops {
             let (opcode, width, inputs) = match next {

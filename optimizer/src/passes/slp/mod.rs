@@ -22,9 +22,11 @@ mod lane;
 mod load_index;
 mod loads;
 mod look_ahead;
+mod loop_penalty;
 mod lowering;
 mod merged_accesses;
 mod metadata;
+mod narrowing;
 mod opcodes;
 mod plan;
 mod reduction;
@@ -34,9 +36,14 @@ mod shuffle_sources;
 mod signature;
 mod spill;
 mod tree;
+mod value_groups;
+mod value_ranges;
 mod vectorizer;
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use clap::{ArgAction, Args, FromArgMatches};
+use rustc_hash::FxHashMap;
 
 use self::builder::{MAX_NODES, TreeOptions};
 use self::call_crossings::{CallCrossings, SpillCostMode};
@@ -46,9 +53,10 @@ use self::vectorizer::{Decision, VectorizationResult, Vectorizer};
 use super::{Changed, Context, Pass, PassInfo, PassKind};
 use crate::analysis::AnalysisCache;
 use crate::diagnostic::Result;
-use crate::ir::{Attributes, Function, Module};
+use crate::ir::{Attributes, Function, LayoutRules, Module, Processor};
 use crate::report::RemarkKind;
 use crate::target::{Overrides, Target};
+use crate::text::{ReaderMemory, read_function};
 
 pub(super) const PASS: PassInfo = PassInfo {
     name: "slp-vectorizer",
@@ -65,6 +73,7 @@ pub(super) const PASS: PassInfo = PassInfo {
         Ok(Box::new(Slp {
             options: SlpOptions::from_arg_matches(matches)?,
             overrides: Overrides { triple, cpu, features },
+            targets: Mutex::default(),
         }))
     }),
 };
@@ -101,16 +110,27 @@ const MIN_THRESHOLD: i32 = -cost_model::INVALID_COST / 16;
 struct Slp {
     options: SlpOptions,
     overrides: Overrides,
+    /// Most functions of a module name the same processor, and reading its features takes longer than a small function.
+    targets: Mutex<FxHashMap<Processor, TargetChoice>>,
 }
 
+/// A target and the module's data layout, or the reason why a function is skipped.
+type TargetChoice = std::result::Result<(&'static Target, Arc<LayoutRules>), &'static str>;
+
 impl Pass for Slp {
-    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
-        let module = context.module;
-        let candidates = Candidates::of(function, context.module);
+    fn run<'s>(
+        &self,
+        function: &mut Function<'s>,
+        analyses: &mut AnalysisCache,
+        context: &mut Context<'_, 's>,
+    ) -> Result<Changed> {
+        let Context { module, unchanged_from, .. } = *context;
+        let control_flow = analyses.control_flow(function);
+        let candidates = Candidates::of(function, module, control_flow);
         if candidates.is_empty() {
             return Ok(Changed::Nothing);
         }
-        let (target, data_layout) = match self.choose_target(function, module) {
+        let (target, layout_rules) = match self.choose_target(function, module) {
             Ok(chosen) => chosen,
             Err(reason) => {
                 let first = function.insts(function.entry()).next().expect("a block has a terminator");
@@ -121,13 +141,12 @@ impl Pass for Slp {
             }
         };
         let limit = -self.options.threshold.max(MIN_THRESHOLD);
-        let control_flow = analyses.control_flow(function);
         let mut vectorize = |function: &mut _, interchange| {
             let state = FunctionState::new(
                 control_flow,
                 module,
                 target,
-                data_layout,
+                &layout_rules,
                 CallCrossings::new(self.options.spill_cost, &candidates.calls),
             );
             let tree_options = TreeOptions {
@@ -142,7 +161,9 @@ impl Pass for Slp {
                 tree_options,
                 limit,
                 result: VectorizationResult::default(),
+                saves_original: interchange && unchanged_from.is_none(),
                 original: None,
+                new_inserts: Vec::new(),
             };
             vectorizer.run(&candidates);
             context.counters[NUM_SPILL_BLOCKS_VISITED] += vectorizer.state.call_crossings.visited_blocks;
@@ -151,9 +172,12 @@ impl Pass for Slp {
         let (mut result, original) = vectorize(function, self.options.interchange);
         // A tree that gains from an interchange can spoil a later tree. So the whole function is also vectorized
         // without interchanges, and the cheaper result is kept.
-        if result.relied_on_interchange
-            && let Some(mut other) = original
-        {
+        if result.relied_on_interchange && result.trees > 0 {
+            // This is so rare that reading the function again is cheaper than always keeping a copy.
+            let mut other = match unchanged_from {
+                Some(definition) => read_function(module, definition, &mut ReaderMemory::default())?,
+                None => original.expect("the first tree has saved the function"),
+            };
             let (without, _) = vectorize(&mut other, false);
             if without.cost < result.cost {
                 *function = other;
@@ -169,19 +193,19 @@ impl Pass for Slp {
 }
 
 impl Slp {
-    /// Returns the function's target and data layout, or the reason why the function is skipped.
-    fn choose_target<'s>(
-        &self,
-        function: &Function,
-        module: &Module<'s>,
-    ) -> std::result::Result<(&'static Target, &'s str), &'static str> {
+    fn choose_target(&self, function: &Function, module: &Module) -> TargetChoice {
         let global = &module.globals[function.global];
         if global.attributes.contains(Attributes::OPTNONE) {
             Err("the function is optnone")
         } else if global.attributes.contains(Attributes::NOIMPLICITFLOAT) {
             Err("the function is noimplicitfloat")
         } else {
-            Target::choose(module, global.processor, &self.overrides)
+            let choose = || {
+                let (target, layout) = Target::choose(module, global.processor, &self.overrides)?;
+                Ok((target, Arc::new(LayoutRules::parse(layout))))
+            };
+            let mut targets = self.targets.lock().unwrap_or_else(PoisonError::into_inner);
+            targets.entry(global.processor).or_insert_with(choose).clone()
         }
     }
 }

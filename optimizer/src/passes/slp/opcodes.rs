@@ -50,16 +50,17 @@ impl TreeBuilder<'_, '_, '_> {
         }
 
         let targets = || signatures.iter().map(|signature| signature.0.opcode).chain([Opcode::LShr, Opcode::Shl]);
-        self.state.could_interchange |= ty.int_width().is_some_and(|width| {
-            let changes = |&(inst, own): &(Inst, Signature)| {
-                if !own.opcode.is_binary() {
-                    return false;
-                }
-                let lane_op = LaneOperands::of(function, inst, &own);
-                targets().any(|to| lane_op.interchanged(own.opcode, to, width).is_some())
-            };
-            members.iter().flatten().any(changes)
-        });
+        self.state.could_interchange = self.state.could_interchange
+            || ty.int_width().is_some_and(|width| {
+                let changes = |&(inst, own): &(Inst, Signature)| {
+                    if !own.opcode.is_binary() {
+                        return false;
+                    }
+                    let lane_op = LaneOperands::of(function, inst, &own);
+                    targets().any(|to| lane_op.interchanged(own.opcode, to, width).is_some())
+                };
+                members.iter().flatten().any(changes)
+            });
         // Shifts come first, so that they win a tie.
         let shifts = signatures.iter().filter_map(|&(signature, block)| match signature.opcode {
             _ if !self.tree_options.interchange => None,
@@ -90,7 +91,8 @@ impl TreeBuilder<'_, '_, '_> {
                 );
             }
         }
-
+        // A way that needs no copyable lanes is tried first, while nodes are left, and wins a tie.
+        choices.sort_by_key(|choice| choice.copied != 0);
         choices
     }
 

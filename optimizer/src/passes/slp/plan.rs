@@ -7,13 +7,16 @@ use super::builder::{TreeBuilder, TreeOptions};
 use super::external_uses::ScalarChanges;
 use super::function_state::FunctionState;
 use super::gather::GatherSequence;
-use super::lane::{Lane, used};
+use super::lane::{Lane, Lanes, used};
+use super::loop_penalty::loop_penalty;
 use super::lowering::{Lowering, NewOperand, VectorCode};
+use super::narrowing::narrow;
 use super::reduction::{OperandGrouping, Reduction};
 use super::schedule::{ScheduleError, ScheduledItem, Scheduler};
 use super::seeds::InsertChain;
 use super::spill::spills;
 use super::tree::{NodeId, NodeKind, Roots, Tree};
+use super::value_groups::GroupKind;
 use crate::ir::{Function, Inst, Opcode};
 
 /// At most this many nodes are trimmed from a tree to make it cheaper. The same limit applies to making it schedulable.
@@ -27,6 +30,7 @@ pub(super) enum Seed<'a> {
     Stores(&'a [Inst]),
     Inserts(&'a InsertChain),
     Reduction(&'a Reduction),
+    Values(GroupKind, &'a [Inst]),
 }
 
 pub(super) struct VectorizationPlan {
@@ -99,7 +103,7 @@ impl TreePlanner<'_, '_, '_> {
         let mut attempt = |this: &mut Self, build_roots: &dyn Fn(&mut TreeBuilder) -> Option<Roots>| {
             let mut builder = TreeBuilder::new(function, this.state, tree_options);
             let roots = build_roots(&mut builder);
-            let tree = builder.tree;
+            let tree = builder.finish();
             if !tree_options.interchange {
                 this.state.fruitless_nodes += tree.nodes.len();
             }
@@ -116,6 +120,14 @@ impl TreePlanner<'_, '_, '_> {
                 for grouping in OperandGrouping::all(function, self.state, reduction) {
                     attempt(self, &|builder| reduction.build_roots(builder, &grouping));
                 }
+                return self.best(plans);
+            }
+            Seed::Values(_, insts) => {
+                let lanes: Lanes = insts.iter().map(|&inst| Lane::Value(function.result(inst))).collect();
+                attempt(self, &|builder| {
+                    let roots = builder.root(function[insts[0]].ty, &lanes, None, None);
+                    if builder.estimate(roots.vectors[0]) < 0 { Some(roots) } else { None }
+                });
                 return self.best(plans);
             }
         };
@@ -214,8 +226,13 @@ impl TreePlanner<'_, '_, '_> {
             }
             Seed::Inserts(chain) => (chain.last, Some(lowering.result(roots.vectors[0], chain.last))),
             Seed::Reduction(reduction) => (reduction.root, Some(reduction.lower(&mut lowering, roots))),
+            Seed::Values(_, insts) => {
+                lowering.values(roots.vectors[0], function.block_of(insts[0]));
+                (insts[0], None)
+            }
         };
         let mut code = lowering.finish();
+        let result_inst = if let Some(NewOperand::NewInst(index)) = result { Some(index) } else { None };
         let scalar_changes = ScalarChanges::decide(
             function,
             self.state,
@@ -223,7 +240,8 @@ impl TreePlanner<'_, '_, '_> {
             &mut code,
             result.map(|input: NewOperand| (root, input)),
         );
-        let mut node_costs = SecondaryMap::<NodeId, i32>::new();
+        narrow(function, &self.state.cost_model, &mut code, result_inst);
+        let mut node_costs = SecondaryMap::<NodeId, i32>::with_capacity(tree.nodes.len());
         let mut cost = 0;
         let mut charge = |amount: i32, node: Option<NodeId>| {
             if let Some(node) = node {
@@ -233,7 +251,10 @@ impl TreePlanner<'_, '_, '_> {
         };
         cost += code.new_insts.iter().map(|new_inst| charge(new_inst.cost, new_inst.node)).sum::<i32>();
         cost += scalar_changes.deleted.iter().map(|scalar| charge(-scalar.cost, scalar.node)).sum::<i32>();
-        // Spills only add cost, so they need not be computed for a plan that is already too expensive.
+        // Loops and spills only add cost, so they need not be looked at for a plan that is already too expensive.
+        if cost < self.limit {
+            cost += loop_penalty(function, self.state.control_flow, &code, &scalar_changes);
+        }
         let mut spill_cost = 0;
         if cost < self.limit {
             for (amount, node) in spills(function, self.state, &code, root) {

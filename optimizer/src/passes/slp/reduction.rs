@@ -201,7 +201,7 @@ pub(super) struct OperandGrouping {
 
 /// The array or the vector that an operand is computed from.
 #[derive(Clone, Copy, PartialEq)]
-enum OperandSource {
+pub(super) enum OperandSource {
     Memory(Base),
     Vector(Value),
 }
@@ -227,7 +227,7 @@ impl OperandGrouping {
         }
         let mut describe = |&lane: &Lane| {
             let kind = kind(&lane)?;
-            let (source, offset) = source_of(function, state, lane, SOURCE_SEARCH_DEPTH).unzip();
+            let (source, offset) = source_of(function, state, lane).unzip();
             Some(ReductionOperand { lane, kind, source, offset: offset.unwrap_or(0) })
         };
         let described: Vec<ReductionOperand> = operands.iter().filter_map(&mut describe).collect();
@@ -284,7 +284,11 @@ fn floor_power_of_two(count: usize) -> usize {
 }
 
 /// Returns the array or the vector that `lane` is computed from, and the offset or the index in it.
-fn source_of(function: &Function, state: &mut FunctionState, lane: Lane, depth: u32) -> Option<(OperandSource, i64)> {
+pub(super) fn source_of(function: &Function, state: &mut FunctionState, lane: Lane) -> Option<(OperandSource, i64)> {
+    find_source(function, state, lane, SOURCE_SEARCH_DEPTH)
+}
+
+fn find_source(function: &Function, state: &mut FunctionState, lane: Lane, depth: u32) -> Option<(OperandSource, i64)> {
     if let Some((vector, index)) = lane.extracted_from(function) {
         return Some((OperandSource::Vector(vector), index));
     }
@@ -301,5 +305,5 @@ fn source_of(function: &Function, state: &mut FunctionState, lane: Lane, depth: 
     let is_own = |lane: &&Lane| lane.value().is_some_and(|value| function.only_user(value).is_some());
     let own = operands.iter().filter(is_own);
     let shared = operands.iter().filter(|lane| !is_own(lane));
-    own.chain(shared).find_map(|&operand| source_of(function, state, operand, depth - 1))
+    own.chain(shared).find_map(|&operand| find_source(function, state, operand, depth - 1))
 }

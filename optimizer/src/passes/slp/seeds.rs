@@ -1,29 +1,42 @@
 //! Finds the seeds at which trees may start: consecutive stores, chains of inserts, and reductions.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::function_state::FunctionState;
 use super::lane::{Lane, Lanes};
 use super::reduction::{is_inner, reduction_op};
-use crate::analysis::{Address, Base, Calls, Effect};
-use crate::ir::{Constant, Function, Inst, Module, Opcode, Type, Value, ValueKind};
+use super::value_groups::{self, ValueGroup};
+use crate::analysis::{Address, Base, Calls, ControlFlow, Effect};
+use crate::ir::{Block, Constant, Function, Inst, Module, Opcode, Type, Value, ValueKind};
+
+/// Among so few stores, comparing all pairs is the quickest way to find that none are neighbours.
+const FEW_STORES: usize = 8;
 
 /// The possible seeds that one walk over a function finds. An earlier tree may delete some of them before they are
 /// tried.
 #[derive(Default)]
 pub(super) struct Candidates {
     /// Groups of two or more stores in one block, with no call between them.
-    pub stores: Vec<Vec<Inst>>,
+    pub stores: Vec<SmallVec<[Inst; 4]>>,
     pub inserts: Vec<Inst>,
     pub reductions: Vec<Inst>,
+    pub value_groups: Vec<ValueGroup>,
     /// The `or`s that no other `or` continues. Each may end a merged load.
     pub last_ors: Vec<Inst>,
     pub calls: Calls,
 }
 
 impl Candidates {
-    pub fn of(function: &Function, module: &Module) -> Self {
+    pub fn of(function: &Function, module: &Module, control_flow: &ControlFlow) -> Self {
         let mut found = Self::default();
+        let ControlFlow { graph, dominators, .. } = control_flow;
+        for &block in &graph.preorder {
+            let is_back_edge = |&from: &Block| graph.descends_from(from, block);
+            if graph.predecessors.of(block).iter().any(is_back_edge) {
+                value_groups::add_accumulators(function, dominators, block, &mut found.value_groups);
+            }
+        }
         let mut stores = Vec::new();
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
             let opcode = function[inst].opcode;
@@ -34,22 +47,15 @@ impl Candidates {
                         found.calls.note(function, module, inst);
                     }
                     if stores.len() > 1 {
-                        found.stores.push(stores.clone());
+                        found.stores.push(SmallVec::from_slice(&stores));
                     }
                     stores.clear();
                 }
                 _ if opcode == Opcode::InsertElement => found.inserts.push(inst),
+                _ if opcode == Opcode::InsertValue => found.value_groups.extend(value_groups::fields(function, inst)),
+                _ if opcode == Opcode::FCmp => found.value_groups.extend(value_groups::operands(function, inst)),
                 _ if opcode.is_binary() || matches!(opcode, Opcode::Select | Opcode::Call) => {
-                    let is_root = reduction_op(function, module, inst).is_some_and(|(signature, operands)| {
-                        // The two operands must have the same opcode, unless the reduction may continue below one of
-                        // them.
-                        let opcodes =
-                            operands.map(|operand| function.as_inst(operand).map(|inst| function[inst].opcode));
-                        let may_go_on = opcodes.contains(&Some(signature.opcode))
-                            || (signature.result == Type::BOOL && opcodes.contains(&Some(Opcode::Select)));
-                        (may_go_on || (opcodes[0].is_some() && opcodes[0] == opcodes[1]))
-                            && !is_inner(function, module, inst, &signature)
-                    });
+                    let is_root = may_end_reduction(function, module, inst);
                     if opcode == Opcode::Or
                         && function
                             .only_user(function.result(inst))
@@ -59,6 +65,8 @@ impl Candidates {
                     }
                     if is_root {
                         found.reductions.push(inst);
+                    } else if opcode.is_binary() && function[inst].ty.is_float() {
+                        found.value_groups.extend(value_groups::operands(function, inst));
                     }
                 }
                 _ => {}
@@ -68,34 +76,71 @@ impl Candidates {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stores.is_empty() && self.inserts.is_empty() && self.reductions.is_empty()
+        self.stores.is_empty() && self.inserts.is_empty() && self.reductions.is_empty() && self.value_groups.is_empty()
     }
+}
+
+/// The two operands must have the same opcode and block, unless the reduction continues below one of them.
+#[inline]
+fn may_end_reduction(function: &Function, module: &Module, inst: Inst) -> bool {
+    let Some((signature, operands)) = reduction_op(function, module, inst) else { return false };
+    let insts = operands.map(|operand| function.as_inst(operand));
+    let [first, second] = insts.map(|inst| inst.map(|inst| (function[inst].opcode, function.block_of(inst))));
+    let continues = |&operand: &Inst| {
+        let opcode = function[operand].opcode;
+        (opcode == signature.opcode || signature.result == Type::BOOL && opcode == Opcode::Select)
+            && function.only_user(function.result(operand)).is_some()
+    };
+    (first.is_some() && first == second || insts.iter().flatten().any(continues))
+        && !is_inner(function, module, inst, &signature)
 }
 
 /// Sorts stores into runs of two or more consecutive stores of one type. Each run starts at its lowest address.
 pub(super) fn store_runs(function: &Function, state: &mut FunctionState, stores: &[Inst]) -> Vec<Vec<Inst>> {
+    let describe = |&inst: &Inst| {
+        let ty = function.accessed_type(inst);
+        let stride = state.cost_model.stride(ty)?;
+        let Address { base, offset } = state.memory.aliasing.addresses.of_access(function, inst);
+        Some(Store { inst, ty, base, offset, stride })
+    };
+    let stores: SmallVec<[Store; 8]> = stores.iter().filter_map(describe).collect();
+    if stores.len() <= FEW_STORES && !stores.iter().any(|a| stores.iter().any(|b| a.is_followed_by(b))) {
+        return Vec::new();
+    }
     // A second store to an address starts a new group.
-    let mut groups: Vec<Vec<(i64, Inst)>> = Vec::new();
+    let mut groups: Vec<SmallVec<[Store; 2]>> = Vec::new();
     let mut open = FxHashMap::<(Type, Base), usize>::default();
-    let mut taken = FxHashSet::default();
-    for &store in stores.iter().filter(|&&store| state.cost_model.stride(function.accessed_type(store)).is_some()) {
-        let Address { base, offset } = state.memory.aliasing.addresses.of_access(function, store);
-        let group = open.entry((function.accessed_type(store), base)).or_insert(groups.len());
-        if taken.contains(&(*group, offset)) {
+    let mut taken = FxHashSet::with_capacity_and_hasher(stores.len(), Default::default());
+    for store in stores {
+        let group = open.entry((store.ty, store.base)).or_insert(groups.len());
+        if taken.contains(&(*group, store.offset)) {
             *group = groups.len();
         }
-        taken.insert((*group, offset));
-        groups.resize_with(groups.len().max(*group + 1), Vec::new);
-        groups[*group].push((offset, store));
+        taken.insert((*group, store.offset));
+        groups.resize_with(groups.len().max(*group + 1), SmallVec::new);
+        groups[*group].push(store);
     }
     let mut runs = Vec::new();
-    for mut group in groups.into_iter().filter(|group| group.len() > 1) {
-        let stride = state.cost_model.stride(function.accessed_type(group[0].1));
-        group.sort_unstable();
-        let neighbours = group.chunk_by(|a, b| b.0.checked_sub(a.0) == stride).filter(|run| run.len() > 1);
-        runs.extend(neighbours.map(|run| run.iter().map(|store| store.1).collect()));
+    for group in &mut groups {
+        group.sort_unstable_by_key(|store| store.offset);
+        let neighbours = group.chunk_by(Store::is_followed_by).filter(|run| run.len() > 1);
+        runs.extend(neighbours.map(|run| run.iter().map(|store| store.inst).collect()));
     }
     runs
+}
+
+struct Store {
+    inst: Inst,
+    ty: Type,
+    base: Base,
+    offset: i64,
+    stride: i64,
+}
+
+impl Store {
+    fn is_followed_by(&self, next: &Self) -> bool {
+        (self.ty, self.base) == (next.ty, next.base) && next.offset.checked_sub(self.offset) == Some(self.stride)
+    }
 }
 
 /// A chain of `insertelement`s in which each is used only by the next. LLVM calls this a build vector.

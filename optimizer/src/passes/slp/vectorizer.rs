@@ -6,6 +6,7 @@ use super::function_state::FunctionState;
 use super::plan::{Seed, TreePlanner, VectorizationPlan};
 use super::reduction::Reduction;
 use super::seeds::{Candidates, InsertChain, store_runs};
+use super::value_groups::{ValueGroup, sort_by_source};
 use crate::ir::{Function, Inst, Opcode};
 
 /// A longer run of stores is divided into parts of this length, which is a multiple of every vector width.
@@ -14,9 +15,13 @@ const MAX_RUN: usize = 64;
 /// If building the first tree of a run took more nodes than this, vectors are not tried at every offset of the run.
 const MAX_NODES_TO_SLIDE: usize = 24;
 
+/// A seed with fewer scalars than this gains little from a large tree, so it gets fewer nodes.
+const MIN_SCALARS_FOR_ALL_NODES: usize = 4;
+const NODES_FOR_FEW_SCALARS: usize = 40;
+
 /// Code such as a hash function has a short reduction at nearly every instruction. After so many nodes without a tree
-/// that pays, short reductions get only a few nodes each.
-const MAX_FRUITLESS_NODES: usize = 4096;
+/// that pays, short reductions and groups get only a few nodes each.
+const MAX_FRUITLESS_NODES: usize = 2048;
 const MIN_OPERANDS_ALWAYS_SEARCHED: usize = 8;
 const FEW_NODES: usize = 4;
 
@@ -48,8 +53,11 @@ pub(super) struct Vectorizer<'v, 'f, 'm, 's> {
     pub tree_options: TreeOptions,
     pub limit: i32,
     pub result: VectorizationResult,
-    /// If interchanges are allowed, a copy of the function from before the first tree was emitted.
+    pub saves_original: bool,
+    /// A copy of the function from before the first tree was emitted, if `saves_original` is set.
     pub original: Option<Function<'f>>,
+    /// The inserts that the emitted trees have added.
+    pub new_inserts: Vec<Inst>,
 }
 
 impl Vectorizer<'_, '_, '_, '_> {
@@ -71,9 +79,7 @@ impl Vectorizer<'_, '_, '_, '_> {
             }
         }
         for &last in &candidates.inserts {
-            if self.is_live(last)
-                && let Some(chain) = InsertChain::ending_in(self.function, &self.state, last)
-            {
+            if let Some(chain) = self.insert_chain(last) {
                 self.attempt(&Seed::Inserts(&chain));
             }
         }
@@ -86,20 +92,75 @@ impl Vectorizer<'_, '_, '_, '_> {
                 self.attempt(&Seed::Reduction(&reduction));
             }
         }
+        for group in &candidates.value_groups {
+            self.values(group);
+        }
+        self.retry_gathers();
+    }
+
+    fn insert_chain(&self, last: Inst) -> Option<InsertChain> {
+        if self.is_live(last) { InsertChain::ending_in(self.function, &self.state, last) } else { None }
+    }
+
+    /// Scalars that several trees need may have been too expensive to vectorize for the first of them. By now the
+    /// inserts of that tree's gather may be their only users.
+    fn retry_gathers(&mut self) {
+        for last in std::mem::take(&mut self.new_inserts) {
+            let Some(chain) = self.insert_chain(last) else { continue };
+            // The new tree must not find the chain itself as a vector to reuse.
+            let key = (chain.element, chain.lanes.clone());
+            let earlier = self.state.vectors.remove(&key);
+            let seed = Seed::Inserts(&chain);
+            match self.plan(&seed) {
+                Some((plan, true)) => _ = self.decide(&seed, &plan, true),
+                _ => self.state.vectors.extend(earlier.map(|vector| (key, vector))),
+            }
+        }
+    }
+
+    /// Takes the widest vectors that pay from the start of the group.
+    fn values(&mut self, group: &ValueGroup) {
+        let mut rest: Vec<Inst> = group.insts.iter().copied().filter(|&inst| self.is_live(inst)).collect();
+        if rest.len() < 2 || self.state.cost_model.stride(self.function[rest[0]].ty).is_none() {
+            return;
+        }
+        sort_by_source(self.function, &mut self.state, &mut rest);
+        let widest = self.state.cost_model.register_lanes(self.function[rest[0]].ty);
+        while rest.len() >= 2 {
+            let mut width = widest.min(1 << rest.len().ilog2());
+            while width >= 2 && !self.attempt(&Seed::Values(group.kind, &rest[..width])) {
+                width /= 2;
+            }
+            rest.drain(..width);
+            rest.retain(|&inst| self.is_live(inst));
+        }
     }
 
     fn is_live(&self, inst: Inst) -> bool {
         self.function.is_placed(inst) && self.state.control_flow.graph.is_reachable(self.function.block_of(inst))
     }
 
+    fn max_nodes(&self, seed: &Seed) -> usize {
+        let (scalars, is_speculative) = match seed {
+            Seed::Stores(stores) => (stores.len(), false),
+            Seed::Inserts(chain) => (chain.lanes.len(), false),
+            Seed::Reduction(reduction) => {
+                (reduction.operands.len(), reduction.operands.len() < MIN_OPERANDS_ALWAYS_SEARCHED)
+            }
+            Seed::Values(_, insts) => (insts.len(), true),
+        };
+        if is_speculative && self.state.fruitless_nodes > MAX_FRUITLESS_NODES {
+            FEW_NODES
+        } else if scalars < MIN_SCALARS_FOR_ALL_NODES {
+            NODES_FOR_FEW_SCALARS
+        } else {
+            self.tree_options.max_nodes
+        }
+    }
+
     /// Returns the best plan, and whether it is good enough to take.
     fn plan(&mut self, seed: &Seed) -> Option<(VectorizationPlan, bool)> {
-        let mut tree_options = self.tree_options;
-        if matches!(seed, Seed::Reduction(reduction) if reduction.operands.len() < MIN_OPERANDS_ALWAYS_SEARCHED)
-            && self.state.fruitless_nodes > MAX_FRUITLESS_NODES
-        {
-            tree_options.max_nodes = FEW_NODES;
-        }
+        let tree_options = TreeOptions { max_nodes: self.max_nodes(seed), ..self.tree_options };
         let mut planner = TreePlanner { function: self.function, state: &mut self.state, limit: self.limit };
         let plan = planner.plan(seed, tree_options)?;
         let is_good = planner.is_good(&plan);
@@ -117,12 +178,13 @@ impl Vectorizer<'_, '_, '_, '_> {
             Seed::Stores(_) => "stores",
             Seed::Inserts(_) => "inserts",
             Seed::Reduction(_) => "reduction",
+            Seed::Values(kind, _) => kind.name(),
         };
         let result = &mut self.result;
         let &VectorizationPlan { root, cost, spill_cost, size, schedule_error, .. } = plan;
         result.decisions.push(Decision { root, seed, is_taken, cost, spill_cost, size, schedule_error });
         if is_taken {
-            if result.trees == 0 && self.tree_options.interchange {
+            if result.trees == 0 && self.saves_original {
                 self.original = Some(self.function.clone());
             }
             let is_vector = |opcode, width| width > 1 || opcode == Opcode::ExtractElement;
@@ -137,7 +199,7 @@ impl Vectorizer<'_, '_, '_, '_> {
             result.trees += 1;
             self.state.fruitless_nodes = 0;
             result.interchanged += u64::from(plan.interchanged());
-            emit(self.function, &mut self.state, plan);
+            self.new_inserts.extend(emit(self.function, &mut self.state, plan));
         }
         is_taken
     }
@@ -154,6 +216,10 @@ impl Vectorizer<'_, '_, '_, '_> {
         if is_good && (first.moves_no_lanes() || run.len() == 2) {
             self.decide(&seed, &first, true);
             return self.stores(&run[widest..]);
+        }
+        if run.len() == 2 {
+            self.decide(&seed, &first, false);
+            return;
         }
         let tries_all = first.tree.nodes.len() <= MAX_NODES_TO_SLIDE;
         // For each start index, the lowest cost of the rest of the run, and the width of the vector that begins there.
@@ -180,17 +246,24 @@ impl Vectorizer<'_, '_, '_, '_> {
             }
         }
         let mut start = 0;
+        if best[0].1 == widest {
+            // Nothing has changed since `first` was planned.
+            self.decide(&seed, &first, true);
+            start = widest;
+        }
+        let mut has_vectors = start > 0;
         let mut gaps = vec![Vec::new()];
         while start < run.len() {
             let window = &run[start..start + best[start].1];
             start += window.len();
             if window.len() > 1 && self.attempt(&Seed::Stores(window)) {
+                has_vectors = true;
                 gaps.push(Vec::new());
             } else if let Some(gap) = gaps.last_mut() {
                 gap.extend_from_slice(window);
             }
         }
-        if gaps.len() == 1 {
+        if !has_vectors {
             self.decide(&seed, &first, false);
         } else {
             // The remaining stores may pay now, because they can reuse the new vectors.

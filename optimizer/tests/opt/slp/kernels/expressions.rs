@@ -1,6 +1,6 @@
 //! The values of a kernel: the same expression in each lane, or nearly.
 
-use super::scalars::{FLOATS, INTEGERS, Scalar};
+use super::scalars::{FLOATS, INTEGERS, Scalar, scalar};
 use super::writer::{Bundle, KernelWriter};
 
 impl KernelWriter {
@@ -63,6 +63,44 @@ impl KernelWriter {
         };
         self.fresh.push((ty, bundle.clone()));
         bundle
+    }
+
+    /// Computes in a wider type and truncates the result, as C does with bytes.
+    pub fn widened(&mut self, ty: Scalar, lanes: usize) -> Bundle {
+        let wide = if ty.bits < 32 { scalar("i32", 32) } else { scalar("i64", 64) };
+        let values = self.wide_expression(ty, wide, lanes, 3);
+        let truncate = |(lane, value)| self.define(lane, format!("trunc {} {value} to {}", wide.name, ty.name));
+        values.into_iter().enumerate().map(truncate).collect()
+    }
+
+    /// The constants lie near the bounds of the narrow types.
+    fn wide_expression(&mut self, narrow: Scalar, wide: Scalar, lanes: usize, depth: u32) -> Bundle {
+        if depth == 0 || self.one_in(6) {
+            let from = self.types.into_iter().find(|ty| ty.is_int() && ty.bits < narrow.bits).unwrap_or(narrow);
+            return self.converted(from, wide, lanes, 0);
+        }
+        let operation =
+            self.pick(&["add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "smax", "umin", "select"]);
+        let a = self.wide_expression(narrow, wide, lanes, depth - 1);
+        let b = if operation.contains("sh") {
+            vec![self.pick(&["1", "2", "7", "8", "15", "16"]).to_owned(); lanes]
+        } else if self.rng.bool() {
+            vec![
+                self.pick(&["-129", "-1", "3", "127", "128", "255", "256", "32767", "32768", "65535"]).to_owned();
+                lanes
+            ]
+        } else {
+            self.wide_expression(narrow, wide, lanes, depth - 1)
+        };
+        let comparison = self.pick(&["icmp slt", "icmp ule", "icmp eq"]);
+        let compute = |lane: usize| {
+            if operation != "select" {
+                return self.apply(lane, operation, wide, &a[lane], &b[lane]);
+            }
+            let condition = self.apply(lane, comparison, wide, &a[lane], &b[lane]);
+            self.define(lane, format!("select i1 {condition}, {0} {1}, {0} {2}", wide.name, b[lane], a[lane]))
+        };
+        (0..lanes).map(compute).collect()
     }
 
     pub fn converted(&mut self, from: Scalar, to: Scalar, lanes: usize, depth: u32) -> Bundle {

@@ -71,6 +71,7 @@ impl KernelWriter {
         let values = match self.rng.u8(..8) {
             0 => self.diamond(ty, lanes),
             1 => self.accumulate(ty, lanes),
+            2 | 3 if ty.is_int() && ty.bits <= 32 => self.widened(ty, lanes),
             _ => self.bundle(ty, lanes, 3),
         };
         match self.rng.u8(..8) {

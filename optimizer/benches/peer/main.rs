@@ -7,28 +7,24 @@ mod gpu;
 #[expect(dead_code, reason = "only the tests run the kernels")]
 #[path = "../../tests/opt/slp/kernels/mod.rs"]
 mod kernels;
+mod large_modules;
 mod markdown;
+mod optrack;
 mod probes;
+mod run_time;
 mod savings;
 #[path = "../../src/probes/shapes.rs"]
 mod shared_shapes;
 mod speed;
+mod spills;
 #[path = "../../tests/opt/support.rs"]
 mod support;
 mod vector_probes;
-mod vector_speed;
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
-/// The real suite's folder, built first if need be.
 fn real_suite() -> PathBuf {
-    std::env::var_os("OPTRACK_REAL_SUITE").map(PathBuf::from).unwrap_or_else(|| {
-        let arguments = ["run", "--release", "--package", "optrack", "--", "suite", "build", "real"];
-        let built = Command::new(env!("CARGO")).args(arguments).stderr(Stdio::inherit()).output().unwrap();
-        assert!(built.status.success(), "cannot build the real suite");
-        String::from_utf8(built.stdout).unwrap().trim_end().into()
-    })
+    std::env::var_os("OPTRACK_REAL_SUITE").map_or_else(|| optrack::real_suite(&[]), PathBuf::from)
 }
 
 fn main() {
@@ -41,8 +37,8 @@ fn main() {
         ("coverage", || coverage::threaded_switches(&real_suite())),
         ("switches", coverage::executed_switches),
         ("savings", || savings::tables(&real_suite())),
-        ("kernels", vector_speed::corpus_kernels),
-        ("spills", || vector_speed::spill_cost(&real_suite())),
+        ("run-time", run_time::beside_llvm),
+        ("spills", || spills::spill_cost(&real_suite())),
         ("gpu", || gpu::speed(&real_suite())),
         ("added", || gpu::added_instructions(&real_suite())),
     ];

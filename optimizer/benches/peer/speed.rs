@@ -6,9 +6,10 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
+use crate::large_modules;
 use crate::markdown::{row, table};
 use crate::probes::{PROBES, Probe};
-use crate::support::{BOTH, DFA, OURS, SLP, UNLIMITED, ir_files, run};
+use crate::support::{BOTH, OURS, SLP, UNLIMITED, ir_files, run, tool};
 use crate::vector_probes::VECTOR_PROBES;
 
 #[derive(Clone, Copy, Default)]
@@ -25,7 +26,8 @@ fn measure(optimizer: &str, flags: &[&str], files: &[PathBuf]) -> Usage {
     let folder = tempfile::tempdir().unwrap();
     files.iter().enumerate().fold(Usage::default(), |total, (index, file)| {
         let mut command = Command::new(optimizer);
-        if optimizer != "llc-22" {
+        let is_bitcode = file.extension() == Some("bc".as_ref());
+        if optimizer != "llc-22" && !is_bitcode {
             command.arg("-S");
         }
         command.args(flags).arg(file).arg("-o").arg(folder.path().join(index.to_string()));
@@ -56,24 +58,36 @@ pub fn milliseconds(seconds: f64) -> String {
     format!("{:.0} ms", seconds * 1000.0)
 }
 
-const PIPELINES: [(&str, &[&str]); 3] =
-    [("read, verify, write", &[]), ("jump threading", &[DFA]), ("both passes", &[BOTH])];
+const PIPELINES: [(&str, &[&str]); 2] = [("both passes", &[BOTH]), ("no pass", &[])];
 
 pub fn beside_llvm(suite: &Path) {
-    table("CPU time and peak memory, one thread", &["input", "opt-22", "ours", "faster", "opt-22", "ours", "share"]);
-    for (name, files, runs) in
-        [("sqlite3.ll", vec![suite.join("sqlite/sqlite3.ll")], 9), ("real suite", ir_files(suite), 3)]
-    {
+    let scratch = tempfile::tempdir().unwrap();
+    let inputs = [
+        ("sqlite3.ll", vec![suite.join("sqlite/sqlite3.ll")], 9),
+        ("real suite", ir_files(suite), 3),
+        ("C++ with -g", vec![large_modules::cpp(scratch.path())], 5),
+        ("Rust with -g", vec![large_modules::rust(scratch.path())], 5),
+    ];
+    let columns = ["input", "opt-22", "ours", "faster", "than opt-22 on bitcode", "opt-22 memory", "our memory"];
+    table("CPU time and peak memory, one thread", &columns);
+    for (name, files, runs) in inputs {
+        let assemble = |(index, file): (usize, &PathBuf)| {
+            let bitcode = scratch.path().join(format!("{index}.bc"));
+            tool("llvm-as-22", &[file.as_path(), "-o".as_ref(), &bitcode], "");
+            bitcode
+        };
+        let bitcode: Vec<PathBuf> = files.iter().enumerate().map(assemble).collect();
         for (pipeline, flags) in PIPELINES {
-            let [theirs, ours] = least(runs, ["opt-22", OURS].map(|optimizer| (optimizer, flags, &files[..])));
+            let [theirs, on_bitcode, ours] =
+                least(runs, [("opt-22", flags, &files), ("opt-22", flags, &bitcode), (OURS, flags, &files)]);
             row(&[
-                format!("{name}: {pipeline}"),
+                format!("{name}, {pipeline}"),
                 milliseconds(theirs.cpu),
                 milliseconds(ours.cpu),
                 format!("{:.1}×", theirs.cpu / ours.cpu),
+                format!("{:.1}×", on_bitcode.cpu / ours.cpu),
                 format!("{:.0} MiB", theirs.mebibytes),
                 format!("{:.0} MiB", ours.mebibytes),
-                format!("{:.0}%", 100.0 * ours.mebibytes / theirs.mebibytes),
             ]);
         }
     }

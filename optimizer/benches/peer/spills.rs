@@ -1,35 +1,11 @@
-//! How fast vectorized programs run, and what the spill cost takes to compute.
+//! What the spill cost takes to compute.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use crate::markdown::{row, table};
-use crate::speed::milliseconds;
-use crate::support::{OURS, SLP, corpus, run, tool};
+use crate::support::{OURS, SLP, run};
 use crate::vector_probes::VECTOR_PROBES;
-
-pub fn corpus_kernels() {
-    table("Run time of the corpus's kernels", &["program", "scalar", "opt-22", "ours"]);
-    let folder = tempfile::tempdir().unwrap();
-    for (name, module) in corpus().into_iter().filter(|(name, _)| ["matrix", "pixel"].contains(&&name[..])) {
-        let modules = [module.clone(), tool("opt-22", &["-S", SLP], &module), tool(OURS, &[SLP], &module)];
-        let programs: Vec<PathBuf> = (0..3).map(|index| folder.path().join(index.to_string())).collect();
-        for (module, program) in modules.iter().zip(&programs) {
-            let flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-xir", "-", "-lm", "-o", program.to_str().unwrap()];
-            tool("clang-22", &flags, module);
-        }
-        let expected = Command::new(&programs[0]).output().unwrap();
-        let mut least = [f64::MAX; 3];
-        for (index, program) in programs.iter().enumerate().cycle().take(3 * 51) {
-            let start = Instant::now();
-            let output = Command::new(program).output().unwrap();
-            least[index] = least[index].min(start.elapsed().as_secs_f64());
-            assert_eq!(output, expected, "{name} is miscompiled");
-        }
-        row(&[&[name][..], &least.map(milliseconds)].concat());
-    }
-}
 
 /// The machine instructions executed within the pass.
 fn instructions(module: &str, flags: &[&str]) -> u64 {

@@ -115,7 +115,11 @@ fn scale(&(name, size, generate): &Probe, flags: &[&str]) {
     let [small, large] = [size, size * 10].map(|size| {
         let file = folder.path().join(size.to_string());
         let text = generate(size);
-        let remarks = run(Command::new(OURS).args(flags).args(["-pass-remarks=.", "-disable-output"]), &text).stderr;
+        let remarks = run(
+            Command::new(OURS).args(flags).args(["-pass-remarks=.", "-pass-remarks-missed=slp", "-disable-output"]),
+            &text,
+        )
+        .stderr;
         assert!(remarks.starts_with("remark:"), "the pass does nothing with the probe of {name}: {remarks}");
         std::fs::write(&file, text).unwrap();
         [file]

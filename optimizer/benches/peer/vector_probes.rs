@@ -19,6 +19,7 @@ pub const VECTOR_PROBES: &[Probe] = &[
     ("stores in one run", 2000, permuted_run),
     ("operands of one reduction", 2000, reduction),
     ("rounds that mix 16 words", 1600, mixing_rounds),
+    ("fields of an anonymous struct", 500, anonymous_struct),
 ];
 
 /// Generates consecutive stores whose lanes must be shuffled, so that the vectorizer tries every way to divide them.
@@ -44,4 +45,21 @@ fn mixing_rounds(count: usize) -> String {
         line
     });
     function(lines(WORDS, load) + &rounds + &lines(WORDS, |index| store(index, words[index])))
+}
+
+/// Generates a copy from one struct to an array, in which only `!tbaa` tells the loads from the stores.
+fn anonymous_struct(count: usize) -> String {
+    let copy = lines(count, |field| {
+        format!(
+            "  %in{field} = getelementptr i32, ptr %in, i64 {field}\n  %x{field} = load i32, ptr %in{field}, !tbaa !{}\n  \
+             %out{field} = getelementptr i32, ptr %out, i64 {field}\n  store i32 %x{field}, ptr %out{field}, !tbaa !4\n",
+            5 + field
+        )
+    });
+    let fields = lines(count, |field| format!(", !1, i64 {}", 4 * field));
+    let tags = lines(count, |field| format!("!{} = !{{!3, !1, i64 {}}}\n", 5 + field, 4 * field));
+    format!(
+        "define void @f(ptr %in, ptr %out) {{\n{copy}  ret void\n}}\n!0 = !{{!\"root\"}}\n!1 = !{{!\"int\", !0, i64 0}}\n\
+         !2 = !{{!\"other\", !0, i64 0}}\n!3 = !{{!\"\"{fields}}}\n!4 = !{{!2, !2, i64 0}}\n{tags}"
+    )
 }

@@ -17,7 +17,7 @@ const MAX_CHAIN: u32 = 32;
 const MAX_INDEX_DEPTH: u32 = 6;
 const MAX_TERMS: usize = 8;
 /// Factors and constants up to this size cannot overflow while they are summed up.
-const MAX_EXACT: u64 = 1 << 24;
+const LARGEST_EXACT_NUMBER: u64 = 1 << 24;
 
 /// A pointer plus multiples of variables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -153,7 +153,7 @@ impl<'m, 's> Addresses<'m, 's> {
         let mut offset = Offset { function, bits, constant: start.address.offset, terms: SmallVec::new(), is_exact };
         self.add_indices(&mut offset, indexed, &indices)?;
         let constant = offset.wrap(offset.constant);
-        offset.note_size(constant);
+        offset.stay_exact_if_small(constant);
         if offset.terms.is_empty() {
             return Some(Split { address: Address { offset: constant, ..start.address }, is_exact: offset.is_exact });
         }
@@ -219,13 +219,13 @@ struct Offset<'f, 's> {
 }
 
 impl Offset<'_, '_> {
-    fn note_size(&mut self, number: i64) {
-        self.is_exact &= number.unsigned_abs() <= MAX_EXACT;
+    fn stay_exact_if_small(&mut self, number: i64) {
+        self.is_exact &= number.unsigned_abs() <= LARGEST_EXACT_NUMBER;
     }
 
     fn add_constant(&mut self, int: i64, factor: i64) {
-        self.note_size(int);
-        self.note_size(factor);
+        self.stay_exact_if_small(int);
+        self.stay_exact_if_small(factor);
         self.constant = self.constant.wrapping_add(int.wrapping_mul(factor));
     }
 
@@ -236,7 +236,7 @@ impl Offset<'_, '_> {
     fn add_term(&mut self, value: Value, extension: Extension, factor: i64) {
         let known = self.terms.iter().position(|term| (term.0, term.1) == (value, extension));
         let factor = factor.wrapping_add(known.map_or(0, |index| self.terms.swap_remove(index).2));
-        self.note_size(factor);
+        self.stay_exact_if_small(factor);
         self.terms.push((value, extension, self.wrap(factor)));
     }
 
@@ -249,7 +249,7 @@ impl Offset<'_, '_> {
 
     /// Adds `factor` times the extended `value`. Returns `None` for `undef`, which may differ at each use.
     fn add(&mut self, value: Value, extension: Extension, factor: i64, depth: u32) -> Option<()> {
-        self.note_size(factor);
+        self.stay_exact_if_small(factor);
         if let Some(int) = self.int(value, extension) {
             self.add_constant(int, factor);
             return Some(());
@@ -261,7 +261,7 @@ impl Offset<'_, '_> {
                     let data = &self.function[inst];
                     self.is_exact &= inner != Extension::None || data.flags.intersects(Flags::NSW | Flags::DISJOINT);
                     return parts.into_iter().flatten().try_for_each(|(part, by)| {
-                        self.note_size(by);
+                        self.stay_exact_if_small(by);
                         self.add(part, inner, factor.wrapping_mul(by), depth + 1)
                     });
                 }

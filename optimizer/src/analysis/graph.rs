@@ -115,6 +115,7 @@ impl ControlFlowGraph {
         }
         self.preorder.truncate(found);
         self.parents.truncate(found);
+        self.ends.truncate(found);
     }
 
     pub fn block_count(&self) -> usize {

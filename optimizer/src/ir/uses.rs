@@ -173,7 +173,7 @@ impl Function<'_> {
 
     /// Returns the operands from `first` on as pairs of a value and a block: a phi's entries, or a switch's cases.
     fn pairs(&self, inst: Inst, first: usize) -> impl Iterator<Item = (Value, Block)> {
-        let (pairs, _) = self.operand_data(inst)[first..].as_chunks();
+        let (pairs, _) = self.operand_data(inst).get(first..).unwrap_or_default().as_chunks();
         pairs.iter().filter_map(|[value, label]| Some((value.value, self.as_block(label.value)?)))
     }
 

@@ -148,7 +148,8 @@ impl<'a, 's> Pipeline<'a, 's> {
                     Context { module, unchanged_from, pass: name, counters, filter: stage.filter, remarks, unverified };
                 pass.run(&mut function, analyses, &mut context)
             })?;
-            if changed == Changed::ControlFlow {
+            // `-verify-each` does not trust a pass that says that it has changed no edge.
+            if changed == Changed::ControlFlow || options.flags.verify_each {
                 analyses.invalidate();
             }
             if changed != Changed::Nothing {

@@ -122,7 +122,7 @@ impl<'s> Line<'s> {
     pub fn next_label(mut self) -> Option<(Text, u32)> {
         self.expect(b"\n\n")?;
         let start = self.offset();
-        self.name();
+        self.name().first()?;
         self.expect(b":")?;
         let label = self.since(start);
         while self.eat(b"        ") {}

@@ -81,6 +81,8 @@ impl Verifier<'_, '_> {
         for (value, role) in function.operands_with_roles(inst) {
             if role == Role::Real {
                 self.dominance(block, inst, value, None)?;
+            } else if let Some(definition) = function.as_inst(value) {
+                require(function.is_placed(definition), "an operand has been deleted")?;
             }
         }
         Ok(())

@@ -12,9 +12,9 @@ use crate::text::{attachment, filter_attachments};
 
 const KIND: &[u8] = b"!llvm.loop";
 
-pub(super) fn drop_stale(function: &mut Function, analyses: &ControlFlow, cloned: &[Block]) {
-    let ControlFlow { graph, dominators, .. } = analyses;
-    let loops = analyses.loops();
+pub(super) fn drop_stale(function: &mut Function, control_flow: &ControlFlow, cloned: &[Block]) {
+    let ControlFlow { graph, dominators, .. } = control_flow;
+    let loops = control_flow.loops();
     let nest_of = |block| loops.innermost(block).map(|inner| loops.outermost(inner));
     let nests: FxHashSet<_> = cloned.iter().map(|&block| nest_of(block)).collect();
     let mut is_cloned = EntitySet::new();

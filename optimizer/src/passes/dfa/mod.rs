@@ -61,7 +61,7 @@ fn report_rejection(context: &mut Context, function: &Function, switch: Inst, re
 }
 
 impl Pass for ThreadingOptions {
-    fn run(&self, function: &mut Function, cache: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
+    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         let terminators = function.blocks().map(|block| function.terminator(block));
         let mut waiting: Vec<Inst> = terminators.filter(|&inst| function[inst].opcode == Opcode::Switch).collect();
         let mut changed = Changed::Nothing;
@@ -69,15 +69,15 @@ impl Pass for ThreadingOptions {
             if waiting.is_empty() {
                 break;
             }
-            let analyses = cache.control_flow(function);
-            waiting.retain(|&switch| analyses.loops().innermost(function.block_of(switch)).is_some());
+            let control_flow = analyses.control_flow(function);
+            waiting.retain(|&switch| control_flow.loops().innermost(function.block_of(switch)).is_some());
             if waiting.is_empty() {
                 break;
             }
-            let plans = self.plan_round(function, analyses, context, &mut waiting);
+            let plans = self.plan_round(function, control_flow, context, &mut waiting);
             if !plans.is_empty() {
-                rewrite::apply(function, context.module, analyses, &plans);
-                cache.invalidate();
+                rewrite::apply(function, context.module, control_flow, &plans);
+                analyses.invalidate();
                 waiting.retain(|&switch| function.is_placed(switch));
                 changed = Changed::ControlFlow;
             }
@@ -96,7 +96,7 @@ impl ThreadingOptions {
     fn plan_round(
         &self,
         function: &Function,
-        analyses: &ControlFlow,
+        control_flow: &ControlFlow,
         context: &mut Context,
         waiting: &mut Vec<Inst>,
     ) -> Vec<ThreadingPlan> {
@@ -107,7 +107,9 @@ impl ThreadingOptions {
         for switch in std::mem::take(waiting) {
             let plan = match skip_reason {
                 Some(reason) => reject("FunctionSkipped", reason),
-                None => self.plan_switch(function, analyses, &mut costs, switch, &mut context.counters[NUM_VISITED]),
+                None => {
+                    self.plan_switch(function, control_flow, &mut costs, switch, &mut context.counters[NUM_VISITED])
+                }
             };
             match plan {
                 Err(rejection) => report_rejection(context, function, switch, rejection),
@@ -128,18 +130,18 @@ impl ThreadingOptions {
     fn plan_switch(
         &self,
         function: &Function,
-        analyses: &ControlFlow,
+        control_flow: &ControlFlow,
         costs: &mut BlockCosts,
         switch: Inst,
         visited: &mut u64,
     ) -> std::result::Result<ThreadingPlan, Rejection> {
-        let main_switch = MainSwitch::of(function, analyses.loops(), switch)?;
-        if self.early_exit && main_switch.has_unpredictable_state(function, analyses.loops(), self.max_visited) {
+        let main_switch = MainSwitch::of(function, control_flow.loops(), switch)?;
+        if self.early_exit && main_switch.has_unpredictable_state(function, control_flow.loops(), self.max_visited) {
             return reject("EarlyExit", "an unpredictable state comes from its own loop (-dfa-early-exit-heuristic)");
         }
-        let paths = search::find_paths(function, analyses, costs, &main_switch, self);
+        let paths = search::find_paths(function, control_flow, costs, &main_switch, self);
         *visited += u64::from(paths.visited);
-        plan::choose(function, analyses, costs, &main_switch, paths, self)
+        plan::choose(function, control_flow, costs, &main_switch, paths, self)
     }
 }
 

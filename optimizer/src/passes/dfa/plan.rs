@@ -67,7 +67,7 @@ struct BlockCounts {
 
 struct PathSelector<'a, 'f, 's> {
     function: &'a Function<'a>,
-    analyses: &'a ControlFlow,
+    control_flow: &'a ControlFlow,
     costs: &'a mut BlockCosts<'f, 's>,
     main_switch: &'a MainSwitch,
     options: &'a ThreadingOptions,
@@ -84,7 +84,7 @@ struct PathSelector<'a, 'f, 's> {
 
 pub(super) fn choose(
     function: &Function,
-    analyses: &ControlFlow,
+    control_flow: &ControlFlow,
     costs: &mut BlockCosts,
     main_switch: &MainSwitch,
     mut found: Paths,
@@ -92,7 +92,7 @@ pub(super) fn choose(
 ) -> Result<ThreadingPlan, Rejection> {
     // An edge into the loop runs once, so it is only threaded along with others.
     let (inner, entries): (Vec<_>, Vec<_>) =
-        found.starts.iter().partition(|&&(from, _)| analyses.loops().contains(main_switch.outer_loop, from));
+        found.starts.iter().partition(|&&(from, _)| control_flow.loops().contains(main_switch.outer_loop, from));
     if inner.is_empty() {
         return match found.stop_reason.take() {
             Some(rejection) => Err(rejection),
@@ -104,7 +104,7 @@ pub(super) fn choose(
     let effort_left = EFFORT_PER_VISIT * u64::from(options.max_visited);
     let mut selector = PathSelector {
         function,
-        analyses,
+        control_flow,
         costs,
         main_switch,
         options,
@@ -234,7 +234,7 @@ impl PathSelector<'_, '_, '_> {
             self.totals.escaping += u64::from(cost.escaping);
         }
         for target in self.targets(clone) {
-            if self.analyses.graph.predecessors.of(target).len() == 1 {
+            if self.control_flow.graph.predecessors.of(target).len() == 1 {
                 self.update(target, |counts| counts.branches = counts.branches.wrapping_add_signed(change));
             }
         }

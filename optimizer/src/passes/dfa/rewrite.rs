@@ -18,11 +18,11 @@ use crate::edit::{DeadBlocks, Variable, fold_trivial_phis, repair_ssa};
 use crate::ir::{Block, Function, Inst, InstData, Module, Opcode, Role, Text, Type, Value};
 use crate::text::filter_attachments;
 
-pub(super) fn apply(function: &mut Function, module: &Module, analyses: &ControlFlow, plans: &[ThreadingPlan]) {
+pub(super) fn apply(function: &mut Function, module: &Module, control_flow: &ControlFlow, plans: &[ThreadingPlan]) {
     let mut cloned: Vec<Block> = plans.iter().flat_map(|plan| &plan.clones).map(|copy| copy.block).collect();
     cloned.sort_unstable();
     cloned.dedup();
-    loop_metadata::drop_stale(function, analyses, &cloned);
+    loop_metadata::drop_stale(function, control_flow, &cloned);
     scopes::remove_cloned(function, module, cloned.iter().copied());
     let mut rewrite = Threader {
         origins: SecondaryMap::with_capacity(function.block_count() * 2),

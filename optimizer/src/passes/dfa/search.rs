@@ -68,13 +68,13 @@ impl Paths {
 
 pub(super) fn find_paths(
     function: &Function,
-    analyses: &ControlFlow,
+    control_flow: &ControlFlow,
     costs: &mut BlockCosts,
     main_switch: &MainSwitch,
     options: &ThreadingOptions,
 ) -> Paths {
     let mut search =
-        Search { function, analyses, costs, main_switch, options, paths: Paths::default(), queue: VecDeque::new() };
+        Search { function, control_flow, costs, main_switch, options, paths: Paths::default(), queue: VecDeque::new() };
     search.enter(main_switch.block, main_switch.state, 1);
     while let Some(block) = search.queue.pop_front() {
         let (state, length) = search.paths.state_phis[&block];
@@ -84,9 +84,12 @@ pub(super) fn find_paths(
                 .iter()
                 .flat_map(|&phi| function.incoming(phi))
                 .all(|(value, from)| search.edge(from, block, value, phi, length)),
-            None => {
-                analyses.graph.predecessors.of(block).iter().all(|&from| search.edge(from, block, state, None, length))
-            }
+            None => control_flow
+                .graph
+                .predecessors
+                .of(block)
+                .iter()
+                .all(|&from| search.edge(from, block, state, None, length)),
         };
         if !finished {
             search.note_stop_reason("TooManyVisited", || "the search reached -dfa-max-num-visited-paths".into());
@@ -98,7 +101,7 @@ pub(super) fn find_paths(
 
 struct Search<'a, 'f, 's> {
     function: &'a Function<'a>,
-    analyses: &'a ControlFlow,
+    control_flow: &'a ControlFlow,
     costs: &'a mut BlockCosts<'f, 's>,
     main_switch: &'a MainSwitch,
     options: &'a ThreadingOptions,
@@ -116,7 +119,7 @@ impl Search<'_, '_, '_> {
         if let Some(&(known, _)) = self.paths.state_phis.get(&block) {
             return known == state_phi && block != self.main_switch.block;
         }
-        if !self.analyses.loops().contains(self.main_switch.outer_loop, block) {
+        if !self.control_flow.loops().contains(self.main_switch.outer_loop, block) {
             return false;
         }
         if length > self.options.max_path_length {
@@ -141,7 +144,7 @@ impl Search<'_, '_, '_> {
         self.paths.visited += 1;
         let opcode = self.function[self.function.terminator(from)].opcode;
         let is_fixed = matches!(opcode, Opcode::IndirectBr | Opcode::CallBr);
-        if is_fixed || !self.analyses.graph.is_reachable(from) || self.paths.state_edges.contains_key(&(from, to)) {
+        if is_fixed || !self.control_flow.graph.is_reachable(from) || self.paths.state_edges.contains_key(&(from, to)) {
             return true;
         }
         let (transition_id, paths) = self.transition_id(from, to, value, 0);
@@ -196,7 +199,7 @@ impl Search<'_, '_, '_> {
                 let defining_block =
                     self.function.defined_by(value, Opcode::Phi).map(|phi| self.function.block_of(phi));
                 let is_state = defining_block.is_some_and(|defining_block| {
-                    self.analyses.loops().contains(self.main_switch.outer_loop, defining_block)
+                    self.control_flow.loops().contains(self.main_switch.outer_loop, defining_block)
                 });
                 if is_state && self.enter(from, value, length) {
                     self.paths.transitions[transition_id].1 = Transition::Carry;
@@ -208,7 +211,7 @@ impl Search<'_, '_, '_> {
 
     /// If `value` is the state on which the switch has just dispatched, returns the case that dominates the edge.
     fn repeated_case(&self, from: Block, to: Block, value: Value) -> Option<Block> {
-        let ControlFlow { graph, dominators, .. } = self.analyses;
+        let ControlFlow { graph, dominators, .. } = self.control_flow;
         let switch = self.main_switch.block;
         if value != self.main_switch.state || self.main_switch.is_frozen(self.function) {
             return None;

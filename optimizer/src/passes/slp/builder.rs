@@ -99,9 +99,9 @@ impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
         }
     }
 
-    /// Undoes all but the first `count` records, and returns them.
-    pub fn forget_scalars(&mut self, count: usize) -> Vec<(Value, NodeId)> {
-        self.recorded.drain(count..).filter_map(|value| self.node_of_scalar.remove_entry(&value)).collect()
+    /// Undoes all but the first `kept` records, and returns them.
+    pub fn forget_scalars(&mut self, kept: usize) -> Vec<(Value, NodeId)> {
+        self.recorded.drain(kept..).filter_map(|value| self.node_of_scalar.remove_entry(&value)).collect()
     }
 
     /// Returns a gather from `sources`. Its estimate leaves out the cost of the sources themselves.

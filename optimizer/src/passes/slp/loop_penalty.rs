@@ -10,6 +10,9 @@ use crate::ir::{Function, Opcode, Role};
 /// How often a loop is assumed to run each time that it is entered.
 const ITERATIONS: i32 = 8;
 
+/// A scalar with more uses than this is assumed to be needed inside its loop.
+const MAX_USES: usize = 16;
+
 /// Returns what the plan's losses in inner loops cost in their further iterations.
 pub(super) fn loop_penalty(
     function: &Function,
@@ -30,8 +33,11 @@ pub(super) fn loop_penalty(
         let is_this = |input: &NewOperand| matches!(*input, NewOperand::NewInst(other) if other == index);
         match scalar_changes.replaced.iter().find(|(_, input)| is_this(input)) {
             Some(&(scalar, _)) if new_inst.signature.opcode == Opcode::ExtractElement => {
-                let users = function.uses(function.result(scalar), Role::Real).map(|operand| function.user(operand));
-                let remaining = users.filter(|&user| scalar_changes.deleted.iter().all(|other| other.inst != user));
+                let users = || function.uses(function.result(scalar), Role::Real).map(|operand| function.user(operand));
+                if users().nth(MAX_USES).is_some() {
+                    return own;
+                }
+                let remaining = users().filter(|&user| scalar_changes.deleted.iter().all(|other| other.inst != user));
                 remaining.map(|user| loops.depth(function.block_of(user))).max().map_or(own, |depth| depth.min(own))
             }
             _ => own,

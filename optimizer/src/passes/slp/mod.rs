@@ -1,7 +1,8 @@
 //! `slp-vectorizer`: combines similar, independent scalar operations into vector operations.
 //!
 //! - A *bundle* is a list of scalars, one for each *lane*, that is needed as a vector.
-//! - A *seed* is where a tree starts: consecutive stores, a chain of inserts, or a reduction.
+//! - A *seed* is where a tree starts: consecutive stores, a chain of inserts, a reduction, or a group of values
+//!   whose users stay scalar.
 //! - A *tree* has a *node* for each bundle. A node is a load, a phi, an operation on other nodes, or a *gather* from
 //!   scalars and other vectors. The scalars that a node replaces are its *members*.
 //! - A *plan* holds the new instructions for a tree, what becomes of each scalar, and a schedule.

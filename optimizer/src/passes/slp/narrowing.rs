@@ -32,7 +32,7 @@ pub(super) fn narrow(function: &Function, cost_model: &CostModel, code: &mut Vec
         }
         let narrower = Narrower { function, cost_model, new_insts: &code.new_insts, ranges: &ranges, region: &region };
         let candidates =
-            [8, 16, 32].into_iter().filter(|&bits| bits < region.bits).filter_map(|bits| narrower.to(bits));
+            [8, 16, 32].into_iter().filter(|&bits| bits < region.bits).filter_map(|bits| narrower.rewrite_region(bits));
         let cost = |changes: &Vec<(usize, NewInst)>| -> i32 {
             changes.iter().map(|(index, narrowed)| narrowed.cost - code.new_insts[*index].cost).sum()
         };
@@ -112,20 +112,22 @@ struct Narrower<'a> {
 
 impl Narrower<'_> {
     /// Returns each instruction of the region as it is with lanes of `bits`, or `None` if a result would change.
-    fn to(&self, bits: u32) -> Option<Vec<(usize, NewInst)>> {
+    fn rewrite_region(&self, bits: u32) -> Option<Vec<(usize, NewInst)>> {
         let Region { members, ends, .. } = self.region;
         if ends.iter().any(|end| members.contains(end)) {
             return None;
         }
-        let members = members.iter().map(|&index| Some((index, self.member(&self.new_insts[index], bits)?)));
-        members.chain(ends.iter().map(|&index| Some((index, self.end(&self.new_insts[index], bits)?)))).collect()
+        let members = members.iter().map(|&index| Some((index, self.rewrite_member(&self.new_insts[index], bits)?)));
+        members
+            .chain(ends.iter().map(|&index| Some((index, self.rewrite_end(&self.new_insts[index], bits)?))))
+            .collect()
     }
 
     fn range(&self, input: &NewOperand) -> ValueRange {
         ValueRange::of_input(input, self.ranges, self.region.bits)
     }
 
-    fn member(&self, wide: &NewInst, bits: u32) -> Option<NewInst> {
+    fn rewrite_member(&self, wide: &NewInst, bits: u32) -> Option<NewInst> {
         use Opcode::*;
         let ty = Type::int(bits);
         let opcode = wide.signature.opcode;
@@ -149,7 +151,7 @@ impl Narrower<'_> {
         self.retype(wide, Signature { result: ty, input: ty, ..wide.signature })
     }
 
-    fn end(&self, wide: &NewInst, bits: u32) -> Option<NewInst> {
+    fn rewrite_end(&self, wide: &NewInst, bits: u32) -> Option<NewInst> {
         let ty = Type::int(bits);
         // Sign extension keeps both the signed and the unsigned order.
         let fits = || wide.inputs.iter().all(|input| self.range(input).fits_signed(bits));

@@ -128,7 +128,7 @@ impl TreePlanner<'_, '_, '_> {
                     let roots = builder.root(function[insts[0]].ty, &lanes, None, None);
                     if builder.estimate(roots.vectors[0]) < 0 { Some(roots) } else { None }
                 });
-                return self.best(plans);
+                return plans.pop().filter(|plan| !plan.code.new_insts.is_empty());
             }
         };
         if let Some(order) = attempt(self, &|builder| Some(builder.root(ty, &lanes, None, base)))

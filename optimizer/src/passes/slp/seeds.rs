@@ -1,4 +1,5 @@
-//! Finds the seeds at which trees may start: consecutive stores, chains of inserts, and reductions.
+//! Finds the seeds at which trees may start: consecutive stores, chains of inserts, reductions, and groups of
+//! values.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -72,6 +73,8 @@ impl Candidates {
                 _ => {}
             }
         }
+        let mut seen = FxHashSet::default();
+        found.value_groups.retain(|group| seen.insert(group.insts.clone()));
         found
     }
 

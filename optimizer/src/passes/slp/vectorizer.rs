@@ -20,7 +20,7 @@ const MIN_SCALARS_FOR_ALL_NODES: usize = 4;
 const NODES_FOR_FEW_SCALARS: usize = 40;
 
 /// Code such as a hash function has a short reduction at nearly every instruction. After so many nodes without a tree
-/// that pays, short reductions and groups get only a few nodes each.
+/// that pays, short reductions get only a few nodes each, and no further group of values is tried.
 const MAX_FRUITLESS_NODES: usize = 2048;
 const MIN_OPERANDS_ALWAYS_SEARCHED: usize = 8;
 const FEW_NODES: usize = 4;
@@ -93,6 +93,9 @@ impl Vectorizer<'_, '_, '_, '_> {
             }
         }
         for group in &candidates.value_groups {
+            if self.state.fruitless_nodes > MAX_FRUITLESS_NODES {
+                break;
+            }
             self.values(group);
         }
         self.retry_gathers();
@@ -141,15 +144,13 @@ impl Vectorizer<'_, '_, '_, '_> {
     }
 
     fn max_nodes(&self, seed: &Seed) -> usize {
-        let (scalars, is_speculative) = match seed {
-            Seed::Stores(stores) => (stores.len(), false),
-            Seed::Inserts(chain) => (chain.lanes.len(), false),
-            Seed::Reduction(reduction) => {
-                (reduction.operands.len(), reduction.operands.len() < MIN_OPERANDS_ALWAYS_SEARCHED)
-            }
-            Seed::Values(_, insts) => (insts.len(), true),
+        let scalars = match seed {
+            Seed::Stores(insts) | Seed::Values(_, insts) => insts.len(),
+            Seed::Inserts(chain) => chain.lanes.len(),
+            Seed::Reduction(reduction) => reduction.operands.len(),
         };
-        if is_speculative && self.state.fruitless_nodes > MAX_FRUITLESS_NODES {
+        let is_short_reduction = matches!(seed, Seed::Reduction(_)) && scalars < MIN_OPERANDS_ALWAYS_SEARCHED;
+        if is_short_reduction && self.state.fruitless_nodes > MAX_FRUITLESS_NODES {
             FEW_NODES
         } else if scalars < MIN_SCALARS_FOR_ALL_NODES {
             NODES_FOR_FEW_SCALARS

@@ -1,4 +1,4 @@
-; The vector adds 1 to the cost of %body, and saves 3 in %exit.
+; In the first two functions, the vector adds 1 to the cost of %body, and saves 3 in %exit.
 ; flags: -passes=slp-vectorizer -mtriple=x86_64 -mcpu=x86-64-v3
 
 ; This pays.
@@ -52,5 +52,28 @@ exit:
   store i32 %y2, ptr %q2
   %q3 = getelementptr inbounds i8, ptr %out, i64 12
   store i32 %y3, ptr %q3
+  ret void
+}
+
+; The pair has two users, but is tried only once. Its gain outside the loop does not pay for its loss inside.
+define void @tried_once(ptr %a, ptr %out, i1 %again) {
+entry:
+  %a.at = getelementptr double, ptr %a, i64 1
+  %x = load double, ptr %a
+  %y = load double, ptr %a.at
+  %x.square = fmul double %x, %x
+  %y.square = fmul double %y, %y
+  br label %loop
+loop:
+  %u = load volatile double, ptr %out
+  %v = load volatile double, ptr %out
+  %left = fadd double %x.square, %u
+  %right = fadd double %y.square, %v
+  %less = fcmp olt double %left, %right
+  store volatile i1 %less, ptr %out
+  %same = fcmp oeq double %left, %right
+  store volatile i1 %same, ptr %out
+  br i1 %again, label %loop, label %exit
+exit:
   ret void
 }

@@ -16,7 +16,7 @@ const FRONT_END: [&str; 6] = ["-fno-slp-vectorize", "-fno-vectorize", "-march=x8
 /// Functions start on a cache line, so that a change in one function does not change the alignment of the others.
 const BACK_END: [&str; 4] = ["-O2", "-relocation-model=pic", "-align-all-functions=6", "-filetype=obj"];
 /// The time for each of the two comparisons.
-const SECONDS: &str = "240";
+const SECONDS: &str = "180";
 
 /// The name of each variant, and its optimizer.
 const VARIANTS: [(&str, Option<&str>); 3] = [("none", None), ("opt-22", Some("opt-22")), ("ours", Some(OURS))];
@@ -43,7 +43,12 @@ pub fn beside_llvm() {
         let [change, noise] = ["change", "noise"].map(|key| figures[key].as_f64().unwrap_or(0.0));
         format!("{:+.1}% ±{:.1}%", 100.0 * change, 200.0 * noise)
     };
-    for (first, second) in to_none["rows"].as_array().unwrap().iter().zip(to_llvm["rows"].as_array().unwrap()) {
+    let [first_rows, second_rows] = [&to_none, &to_llvm].map(|comparison| {
+        let mut rows = Vec::from_iter(comparison["rows"].as_array().unwrap());
+        rows.sort_by_key(|row| row["benchmark"].as_str());
+        rows
+    });
+    for (first, second) in first_rows.into_iter().zip(second_rows) {
         assert_eq!(first["benchmark"], second["benchmark"]);
         let time = format!("{:.0} ms", first["from"].as_f64().unwrap());
         row(&[first["benchmark"].as_str().unwrap().into(), time, change(first), change(second)]);

@@ -22,10 +22,10 @@ fn instructions(module: &str, flags: &[&str]) -> u64 {
 ///
 /// | input | none | block | paths |
 /// |---|--:|--:|--:|
-/// | sqlite3.ll, AVX2 | 505.4 M | +0.93% | +1.02% |
-/// | sqlite3.ll, NEON | 435.3 M | +0.28% | +0.24% |
-/// | pcre2_jit_compile.ll, AVX2 | 132.1 M | +0.78% | +0.79% |
-/// | blocks and trees, each tree from the entry | 50.6 M | +2.09% | +3.98% |
+/// | sqlite3.ll, AVX2 | 424.9 M | +0.75% | +0.82% |
+/// | sqlite3.ll, NEON | 379.8 M | +0.25% | +0.30% |
+/// | pcre2_jit_compile.ll, AVX2 | 131.3 M | +1.31% | +1.31% |
+/// | blocks and trees, each tree from the entry | 52.2 M | +2.66% | +4.13% |
 pub fn spill_cost(suite: &Path) {
     table("Instructions of the pass by -slp-spill-cost", &["input", "none", "block", "paths"]);
     let read = |file: &str| std::fs::read_to_string(suite.join(file)).unwrap();

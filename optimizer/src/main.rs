@@ -1,6 +1,6 @@
 //! The `optrack-opt` command.
 //!
-//! It uses the system's allocator. mimalloc draws random numbers, so no two executions would count the same instructions.
+//! It uses the system's allocator, so that two executions count the same instructions. mimalloc draws random numbers.
 
 fn main() -> std::process::ExitCode {
     optrack_opt::run(std::env::args_os())

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ir::{
-    Constant, DataLayout, DerivedType, Flags, Function, Global, Inst, Module, Opcode, Type, Value, ValueKind,
+    Constant, DataLayout, DerivedType, Flags, Function, Global, Inst, Module, Opcode, Type, Value, ValueKind, wrapped,
 };
 
 /// One query looks through at most this many `getelementptr`s that are not yet cached.
@@ -230,7 +230,7 @@ impl Offset<'_, '_> {
     }
 
     fn wrap(&self, number: i64) -> i64 {
-        number << (64 - self.bits) >> (64 - self.bits)
+        wrapped(number, self.bits)
     }
 
     fn add_term(&mut self, value: Value, extension: Extension, factor: i64) {

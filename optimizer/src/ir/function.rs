@@ -28,6 +28,12 @@ pub(crate) enum Constant {
     Spelled(Text),
 }
 
+/// Returns the low `width` bits of `int`, sign-extended. The width must be at most 64.
+#[inline]
+pub(crate) fn wrapped(int: i64, width: u32) -> i64 {
+    int << (64 - width) >> (64 - width)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum ValueKind {
     Parameter,

@@ -20,7 +20,7 @@ mod uses;
 
 pub(crate) use attributes::{Attributes, Processor};
 pub(crate) use data_layout::{DataLayout, LayoutRules};
-pub(crate) use function::{Constant, Declaration, Declarations, Function, Role, UseListOrder, ValueKind};
+pub(crate) use function::{Constant, Declaration, Declarations, Function, Role, UseListOrder, ValueKind, wrapped};
 pub(crate) use handles::{Block, Global, Inst, Text, Use, Value};
 pub(crate) use instruction::{Flags, InstData, Opcode, Predicate};
 pub(crate) use module::{AddressSpaces, Definition, GlobalData, Module, Numbered, Parameter};

@@ -145,7 +145,8 @@ impl BodyReader<'_, '_> {
         self.common_instruction(&mut line, &mut data)?;
         let end = line.offset();
         let next = match data.opcode {
-            opcode if opcode.is_terminator() => line.is_at_end_of_block().then_some(end)?,
+            opcode if opcode.is_terminator() && line.is_at_end_of_block() => end,
+            opcode if opcode.is_terminator() => return None,
             _ => line.start_of_next_statement()?,
         };
         let text_end = if data.attachments.is_empty() { end } else { data.attachments.start };

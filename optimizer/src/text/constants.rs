@@ -3,7 +3,7 @@
 use super::lexer::TokenKind;
 use super::parser::{Parser, decimal};
 use crate::diagnostic::{Result, error};
-use crate::ir::{Constant, DerivedType, Flags, Opcode, Text, Type, unquote};
+use crate::ir::{Constant, DerivedType, Flags, Opcode, Text, Type, unquote, wrapped};
 
 /// Returns a decimal literal as an integer of `width` bits, sign-extended. Returns `None` if it needs more than 64
 /// bits.
@@ -16,12 +16,6 @@ fn integer(literal: &[u8], width: u32) -> Option<i64> {
     let magnitude = i128::from(decimal(digits)?);
     let value = if negative { -magnitude } else { magnitude };
     if width <= 64 { Some(wrapped(value as i64, width)) } else { value.try_into().ok() }
-}
-
-/// Returns the low `width` bits of `int`, sign-extended. The width must be at most 64.
-#[inline]
-pub(super) fn wrapped(int: i64, width: u32) -> i64 {
-    int << (64 - width) >> (64 - width)
 }
 
 impl Parser<'_, '_> {

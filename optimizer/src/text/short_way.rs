@@ -6,10 +6,11 @@
 
 use super::body_reader::BodyReader;
 use super::callee::with_callee_attributes;
-use super::constants::wrapped;
 use super::line::Line;
 use super::parser::find_global;
-use crate::ir::{Attributes, Constant, DerivedType, Flags, InstData, Opcode, Predicate, Role, Symbol, Type, Value};
+use crate::ir::{
+    Attributes, Constant, DerivedType, Flags, InstData, Opcode, Predicate, Role, Symbol, Type, Value, wrapped,
+};
 
 impl<'s> BodyReader<'_, 's> {
     /// Reads from the opcode through the attachments, filling in `data` and the operands.

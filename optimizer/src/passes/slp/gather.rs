@@ -93,8 +93,11 @@ impl GatherSequence {
         if values().any(|(index, lane)| lanes[..index].contains(lane)) {
             return Self::new(cost_model, ty, lanes, std::iter::empty()).cost();
         }
-        let mut is_poison = !lanes.iter().any(|lane| lane.is_constant());
-        values().map(|(index, _)| cost_model.insert(ty, lanes.len(), index, std::mem::take(&mut is_poison))).sum()
+        let is_poison = !lanes.iter().any(|lane| lane.is_constant());
+        values()
+            .enumerate()
+            .map(|(count, (index, _))| cost_model.insert(ty, lanes.len(), index, is_poison && count == 0))
+            .sum()
     }
 
     pub fn cost(&self) -> i32 {

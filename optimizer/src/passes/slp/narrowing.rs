@@ -10,7 +10,7 @@ use super::lane::{Lane, variant};
 use super::lowering::{NewInst, NewOperand, VectorCode};
 use super::signature::Signature;
 use super::value_ranges::{ValueRange, value_ranges};
-use crate::ir::{Flags, Function, Opcode, Type};
+use crate::ir::{Flags, Function, Opcode, Type, wrapped};
 use crate::target::CostVariant;
 
 /// `result` is the new instruction whose value replaces a seed, if there is one. Its type must stay.
@@ -185,7 +185,7 @@ impl Narrower<'_> {
         let first = usize::from(signature.opcode == Opcode::Select);
         for input in &mut narrow.inputs[first..first + data_inputs(wide).len()] {
             let low_bits = |lane: &Lane| match *lane {
-                Lane::Int(int) => Some(Lane::Int(int << (64 - bits) >> (64 - bits))),
+                Lane::Int(int) => Some(Lane::Int(wrapped(int, bits))),
                 Lane::Any => Some(Lane::Any),
                 _ => None,
             };

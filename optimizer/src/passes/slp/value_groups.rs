@@ -63,8 +63,8 @@ pub(super) fn add_accumulators(
     for phi in function.phis(block).take(MAX_PHIS).filter(|&phi| !function[phi].ty.is_pointer()) {
         let Some(update) = update_of(function, dominators, phi) else { continue };
         // A minimum and a maximum differ only in the condition of their select.
-        let condition =
-            function.as_inst(function.operand(update, 0)).filter(|_| function[update].opcode == Opcode::Select);
+        let is_select = function[update].opcode == Opcode::Select;
+        let condition = if is_select { function.as_inst(function.operand(update, 0)) } else { None };
         let key = (function[phi].ty, function[update].opcode, condition.map(|inst| function[inst].predicate));
         match found.iter_mut().find(|(other, _)| *other == key) {
             Some((_, phis)) => phis.push(phi),

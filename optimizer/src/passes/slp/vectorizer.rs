@@ -121,7 +121,7 @@ impl Vectorizer<'_, '_, '_, '_> {
         }
     }
 
-    /// Takes the widest vectors that pay from the start of the group.
+    /// Takes the widest vectors that pay from the start of the group. If none pays, its first scalar is skipped.
     fn values(&mut self, group: &ValueGroup) {
         let mut rest: Vec<Inst> = group.insts.iter().copied().filter(|&inst| self.is_live(inst)).collect();
         if rest.len() < 2 || self.state.cost_model.stride(self.function[rest[0]].ty).is_none() {
@@ -214,13 +214,13 @@ impl Vectorizer<'_, '_, '_, '_> {
             self.state.cost_model.register_lanes(self.function.accessed_type(run[0])).min(1 << run.len().ilog2());
         let seed = Seed::Stores(&run[..widest]);
         let Some((first, is_good)) = self.plan(&seed) else { return };
-        if is_good && (first.moves_no_lanes() || run.len() == 2) {
+        if run.len() == 2 {
+            self.decide(&seed, &first, is_good);
+            return;
+        }
+        if is_good && first.moves_no_lanes() {
             self.decide(&seed, &first, true);
             return self.stores(&run[widest..]);
-        }
-        if run.len() == 2 {
-            self.decide(&seed, &first, false);
-            return;
         }
         let tries_all = first.tree.nodes.len() <= MAX_NODES_TO_SLIDE;
         // For each start index, the lowest cost of the rest of the run, and the width of the vector that begins there.
@@ -247,24 +247,23 @@ impl Vectorizer<'_, '_, '_, '_> {
             }
         }
         let mut start = 0;
+        let mut gaps = vec![Vec::new()];
         if best[0].1 == widest {
             // Nothing has changed since `first` was planned.
             self.decide(&seed, &first, true);
+            gaps.push(Vec::new());
             start = widest;
         }
-        let mut has_vectors = start > 0;
-        let mut gaps = vec![Vec::new()];
         while start < run.len() {
             let window = &run[start..start + best[start].1];
             start += window.len();
             if window.len() > 1 && self.attempt(&Seed::Stores(window)) {
-                has_vectors = true;
                 gaps.push(Vec::new());
             } else if let Some(gap) = gaps.last_mut() {
                 gap.extend_from_slice(window);
             }
         }
-        if !has_vectors {
+        if gaps.len() == 1 {
             self.decide(&seed, &first, false);
         } else {
             // The remaining stores may pay now, because they can reuse the new vectors.

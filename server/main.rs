@@ -1,7 +1,7 @@
 //! The `optrack` binary.
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+//!
+//! It uses the system's allocator, so that two executions of `optrack opt` count the same instructions. mimalloc draws
+//! random numbers.
 
 fn main() -> std::process::ExitCode {
     optrack::run(std::env::args_os())

@@ -92,6 +92,22 @@ fn native_means_the_real_processor_under_valgrind_too() {
 
 #[test]
 #[ignore = "needs valgrind"]
+fn two_executions_of_the_built_in_optimizer_count_the_same_instructions() {
+    let count = || {
+        let mut valgrind = Command::new("valgrind");
+        valgrind.args(["--tool=cachegrind", "--cachegrind-out-file=/dev/null", env!("CARGO_BIN_EXE_optrack"), "opt"]);
+        valgrind.args(["-passes=slp-vectorizer", concat!(env!("CARGO_MANIFEST_DIR"), "/benchsuite/pixel/kernels.ll")]);
+        let outcome = execute(&mut valgrind);
+        let count = outcome.stderr.lines().find_map(|line| Some(line.split_once("refs:")?.1.to_owned()));
+        assert!(outcome.success().contains(" x "));
+        count.unwrap()
+    };
+    let first = count();
+    assert_eq!([count(), count(), count()], [first.as_str(); 3]);
+}
+
+#[test]
+#[ignore = "needs valgrind"]
 fn a_build_keeps_the_output_of_a_native_execution() {
     let toy = ToyProject::new();
     toy.write("a.c", "");

@@ -1,12 +1,13 @@
 //! Builds a tree from a bundle, by recursing through its operands.
 //!
-//! The builder tries every way to produce a bundle, and keeps the way with the lowest cost estimate. An estimate
-//! assumes that all scalars are deleted and that no node is shared. The nodes of the rejected ways stay in the tree,
-//! but the root does not reach them.
+//! While the tree is small, the builder tries every way to produce a bundle, and keeps the way with the lowest cost
+//! estimate. An estimate assumes that all scalars are deleted and that no node is shared. The nodes of the rejected ways
+//! stay in the tree, but the root does not reach them.
 
 use smallvec::SmallVec;
 
 use super::builder::{NodeCandidate, TreeBuilder};
+use super::butterfly::Layer;
 use super::cost_model::INVALID_COST;
 use super::gather::GatherSequence;
 use super::lane::{Lane, Lanes, Mask, UNUSED, distinct, mask_into, used};
@@ -16,13 +17,21 @@ use super::signature::Signature;
 use super::tree::{NodeId, NodeKind, NodeOperand, Roots, Source, VectorOp};
 use crate::ir::{Block, Inst, Opcode, Type, Value};
 
-/// Past this depth, bundles are gathered.
-const MAX_DEPTH: u32 = 20;
+/// Once a tree has more nodes than this, only the first way to produce a bundle is tried. Otherwise the rival ways at
+/// the bottom of one operand would use up the nodes that the other operands need.
+const MAX_NODES_FOR_RIVALS: usize = 32;
 /// Phis are vectorized only in blocks with at most this many incoming edges.
 const MAX_PHI_ENTRIES: usize = 16;
 /// A shared node counts once for each path to it, so estimates can grow exponentially. They are clamped to this value,
 /// at which the estimates of three operands still cannot outweigh an operation that the target lacks.
 const MIN_ESTIMATE: i32 = -INVALID_COST / 4;
+
+/// A way to produce a bundle from new nodes.
+enum Way {
+    Butterflies(Layer),
+    Operation(OpcodeChoice),
+    Split,
+}
 
 /// Returns the lanes that are in `set`, with [`Lane::Any`] in place of the others.
 fn only(lanes: &[Lane], set: u64) -> Lanes {
@@ -106,7 +115,7 @@ impl TreeBuilder<'_, '_, '_> {
         if values.len() < 2 && lanes.iter().all(|lane| !lane.is_constant()) {
             return None;
         }
-        if self.depth > MAX_DEPTH || self.tree.nodes.len() > self.tree_options.max_nodes {
+        if !self.has_room() {
             return None;
         }
         let is_sparse = values.len() > 1 && values.len().next_power_of_two() < lanes.len();
@@ -118,17 +127,25 @@ impl TreeBuilder<'_, '_, '_> {
         let tries_split = is_sparse || !is_uniform;
         // One way must not see the nodes that another has added. Otherwise the whole bundle would look like a shuffle of
         // one of its parts, or a part like a shuffle of the whole.
-        let mut ways: SmallVec<[Option<OpcodeChoice>; 2]> = opcode_choices.into_iter().map(Some).collect();
+        let mut ways = SmallVec::<[Way; 2]>::new();
+        if let Some(layer) = Layer::of(self.function, &values) {
+            ways.push(Way::Butterflies(layer));
+        }
+        ways.extend(opcode_choices.into_iter().map(Way::Operation));
         if tries_split {
-            ways.push(None);
+            ways.push(Way::Split);
+        }
+        if self.tree.nodes.len() > MAX_NODES_FOR_RIVALS {
+            ways.truncate(1);
         }
         let has_rivals = ways.len() > 1;
         let recorded_before = self.recorded.len();
         let mut best = None::<(NodeCandidate, Vec<(Value, NodeId)>)>;
         for way in ways {
             let candidate = match way {
-                Some(opcodes) => Some(self.operation(ty, lanes, opcodes)),
-                None => self.split(ty, lanes, &values),
+                Way::Butterflies(layer) => Some(self.butterflies(ty, lanes, &layer)),
+                Way::Operation(opcodes) => Some(self.operation(ty, lanes, opcodes)),
+                Way::Split => self.split(ty, lanes, &values),
             };
             let records = if has_rivals { self.forget_scalars(recorded_before) } else { Vec::new() };
             if let Some(candidate) = candidate

@@ -12,6 +12,7 @@ use super::tree::{NodeId, NodeKind, Source, Tree, TreeNode};
 use crate::ir::{Function, Type, Value};
 
 pub(super) const MAX_NODES: usize = 256;
+const MAX_DEPTH: u32 = 20;
 
 /// What a tree may do besides combining instructions that have the same opcode.
 #[derive(Clone, Copy)]
@@ -69,6 +70,11 @@ impl<'b, 'm, 's> TreeBuilder<'b, 'm, 's> {
 
     pub fn add(&mut self, ty: Type, lanes: Lanes, NodeCandidate { kind, estimate }: NodeCandidate) -> NodeId {
         self.tree.nodes.push(TreeNode { ty, lanes, kind, estimate, is_trimmed: false, keeps_scalars: false })
+    }
+
+    /// Whether the tree may grow further here. If not, bundles are gathered.
+    pub fn has_room(&self) -> bool {
+        self.depth <= MAX_DEPTH && self.tree.nodes.len() <= self.tree_options.max_nodes
     }
 
     pub fn estimate(&self, node: NodeId) -> i32 {

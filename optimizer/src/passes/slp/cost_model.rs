@@ -77,7 +77,12 @@ impl CostModel {
     }
 
     pub fn store(&self, function: &Function, ty: Type, lanes: &[Lane]) -> i32 {
-        self.of(Operation::Store, variant(function, lanes, self.bits(ty)), ty, lanes.len())
+        let variant = variant(function, lanes, self.bits(ty));
+        access_cost(lanes.len(), |width| self.of(Operation::Store, variant, ty, width))
+    }
+
+    pub fn load(&self, ty: Type, width: usize) -> i32 {
+        access_cost(width, |width| self.plain(Operation::Load, ty, width))
     }
 
     /// Returns the cost of an instruction that is in the function.
@@ -173,6 +178,13 @@ impl CostModel {
         }
         self.plain(Operation::Store, ty, width) + self.plain(Operation::Load, ty, width)
     }
+}
+
+/// A load or a store is made of pieces whose widths are powers of two. Each piece after the first also costs a move
+/// within the register.
+fn access_cost(width: usize, cost_of_piece: impl Fn(usize) -> i32) -> i32 {
+    let first = 1 << width.ilog2();
+    cost_of_piece(first) + if first == width { 0 } else { 1 + access_cost(width - first, cost_of_piece) }
 }
 
 fn comparison(predicate: Predicate) -> Operation {

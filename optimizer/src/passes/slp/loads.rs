@@ -41,10 +41,7 @@ impl TreeBuilder<'_, '_, '_> {
                 return None;
             }
         }
-        if !lanes.len().is_power_of_two() {
-            return None;
-        }
-        let estimate = self.state.cost_model.plain(Operation::Load, ty, lanes.len()) - lanes.len() as i32;
+        let estimate = self.state.cost_model.load(ty, lanes.len()) - lanes.len() as i32;
         Some(NodeCandidate { kind: NodeKind::Load, estimate })
     }
 

@@ -10,7 +10,6 @@ use super::lane::{Lane, Lanes, Mask};
 use super::signature::Signature;
 use super::tree::{NodeId, NodeKind, NodeOperand, Source, Tree, TreeNode};
 use crate::ir::{Block, Flags, Function, Inst, Opcode, Type, Value};
-use crate::target::Operation;
 
 #[derive(Clone)]
 pub(super) enum NewOperand {
@@ -140,7 +139,7 @@ impl<'l, 'm, 's> Lowering<'l, 'm, 's> {
             NodeKind::Load => {
                 let members = self.members(node, u64::MAX);
                 let pointer = NewOperand::Value(self.function.accessed_pointer(members[0].0));
-                let cost = self.state.cost_model.plain(Operation::Load, node.ty, node.lanes.len());
+                let cost = self.state.cost_model.load(node.ty, node.lanes.len());
                 self.replace(members, Signature::binary(Opcode::Load, node.ty), node.lanes.len(), [pointer], cost)
             }
             NodeKind::Phi(_) => {

@@ -13,6 +13,7 @@
 
 mod build_tree;
 mod builder;
+mod butterfly;
 mod call_crossings;
 mod cost_model;
 mod emit;
@@ -36,6 +37,7 @@ mod seeds;
 mod shuffle_sources;
 mod signature;
 mod spill;
+mod stores;
 mod tree;
 mod value_groups;
 mod value_ranges;

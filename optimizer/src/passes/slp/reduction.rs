@@ -209,6 +209,8 @@ pub(super) enum OperandSource {
 struct ReductionOperand {
     lane: Lane,
     kind: (Opcode, Block),
+    /// The type that a comparison compares.
+    compared: Option<Type>,
     source: Option<OperandSource>,
     offset: i64,
 }
@@ -228,11 +230,14 @@ impl OperandGrouping {
         let mut describe = |&lane: &Lane| {
             let kind = kind(&lane)?;
             let (source, offset) = source_of(function, state, lane).unzip();
-            Some(ReductionOperand { lane, kind, source, offset: offset.unwrap_or(0) })
+            let comparison =
+                lane.inst(function).filter(|&inst| matches!(function[inst].opcode, Opcode::ICmp | Opcode::FCmp));
+            let compared = comparison.map(|comparison| function.ty(function.operand(comparison, 0)));
+            Some(ReductionOperand { lane, kind, compared, source, offset: offset.unwrap_or(0) })
         };
         let described: Vec<ReductionOperand> = operands.iter().filter_map(&mut describe).collect();
         let criteria: [fn(&ReductionOperand, &ReductionOperand) -> bool; 3] = [
-            |a, b| a.kind == b.kind && a.source == b.source,
+            |a, b| a.kind == b.kind && a.compared == b.compared && a.source == b.source,
             |a, b| a.kind == b.kind,
             |a, b| a.kind.1 == b.kind.1 && a.kind.0 != Opcode::Phi && b.kind.0 != Opcode::Phi,
         ];

@@ -9,21 +9,18 @@ use super::seeds::{Candidates, InsertChain, store_runs};
 use super::value_groups::{ValueGroup, sort_by_source};
 use crate::ir::{Function, Inst, Opcode};
 
-/// A longer run of stores is divided into parts of this length, which is a multiple of every vector width.
-const MAX_RUN: usize = 64;
-
-/// If building the first tree of a run took more nodes than this, vectors are not tried at every offset of the run.
-const MAX_NODES_TO_SLIDE: usize = 24;
-
-/// A seed with fewer scalars than this gains little from a large tree, so it gets fewer nodes.
-const MIN_SCALARS_FOR_ALL_NODES: usize = 4;
-const NODES_FOR_FEW_SCALARS: usize = 40;
+/// A seed with fewer lanes than this gains little from a large tree, so it gets fewer nodes.
+const MIN_LANES_FOR_ALL_NODES: usize = 3;
+const NODES_FOR_FEW_LANES: usize = 40;
 
 /// Code such as a hash function has a short reduction at nearly every instruction. After so many nodes without a tree
 /// that pays, short reductions get only a few nodes each, and no further group of values is tried.
 const MAX_FRUITLESS_NODES: usize = 2048;
 const MIN_OPERANDS_ALWAYS_SEARCHED: usize = 8;
 const FEW_NODES: usize = 4;
+
+/// How often a tree that has reached a limit can be continued from its gathers.
+const MAX_RETRIES: usize = 4;
 
 /// A tree that was taken or rejected, for its remark.
 pub(super) struct Decision {
@@ -75,7 +72,7 @@ impl Vectorizer<'_, '_, '_, '_> {
                         run,
                     );
                 }
-                runs.iter().flat_map(|run| run.chunks(MAX_RUN)).for_each(|run| self.stores(run));
+                runs.iter().for_each(|run| self.store_run(run));
             }
         }
         for &last in &candidates.inserts {
@@ -98,7 +95,9 @@ impl Vectorizer<'_, '_, '_, '_> {
             }
             self.values(group);
         }
-        self.retry_gathers();
+        for _ in 0..MAX_RETRIES {
+            self.retry_gathers();
+        }
     }
 
     fn insert_chain(&self, last: Inst) -> Option<InsertChain> {
@@ -144,23 +143,23 @@ impl Vectorizer<'_, '_, '_, '_> {
     }
 
     fn max_nodes(&self, seed: &Seed) -> usize {
-        let scalars = match seed {
+        let lanes = match seed {
             Seed::Stores(insts) | Seed::Values(_, insts) => insts.len(),
             Seed::Inserts(chain) => chain.lanes.len(),
-            Seed::Reduction(reduction) => reduction.operands.len(),
+            Seed::Reduction(reduction) => 1 << reduction.operands.len().ilog2(),
         };
-        let is_short_reduction = matches!(seed, Seed::Reduction(_)) && scalars < MIN_OPERANDS_ALWAYS_SEARCHED;
+        let is_short_reduction = matches!(seed, Seed::Reduction(_)) && lanes < MIN_OPERANDS_ALWAYS_SEARCHED;
         if is_short_reduction && self.state.fruitless_nodes > MAX_FRUITLESS_NODES {
             FEW_NODES
-        } else if scalars < MIN_SCALARS_FOR_ALL_NODES {
-            NODES_FOR_FEW_SCALARS
+        } else if lanes < MIN_LANES_FOR_ALL_NODES {
+            NODES_FOR_FEW_LANES
         } else {
             self.tree_options.max_nodes
         }
     }
 
     /// Returns the best plan, and whether it is good enough to take.
-    fn plan(&mut self, seed: &Seed) -> Option<(VectorizationPlan, bool)> {
+    pub fn plan(&mut self, seed: &Seed) -> Option<(VectorizationPlan, bool)> {
         let tree_options = TreeOptions { max_nodes: self.max_nodes(seed), ..self.tree_options };
         let mut planner = TreePlanner { function: self.function, state: &mut self.state, limit: self.limit };
         let plan = planner.plan(seed, tree_options)?;
@@ -170,11 +169,11 @@ impl Vectorizer<'_, '_, '_, '_> {
         Some((plan, is_good))
     }
 
-    fn attempt(&mut self, seed: &Seed) -> bool {
+    pub fn attempt(&mut self, seed: &Seed) -> bool {
         self.plan(seed).is_some_and(|(plan, is_good)| self.decide(seed, &plan, is_good))
     }
 
-    fn decide(&mut self, seed: &Seed, plan: &VectorizationPlan, is_taken: bool) -> bool {
+    pub fn decide(&mut self, seed: &Seed, plan: &VectorizationPlan, is_taken: bool) -> bool {
         let seed = match seed {
             Seed::Stores(_) => "stores",
             Seed::Inserts(_) => "inserts",
@@ -203,71 +202,5 @@ impl Vectorizer<'_, '_, '_, '_> {
             self.new_inserts.extend(emit(self.function, &mut self.state, plan));
         }
         is_taken
-    }
-
-    /// Divides a run of consecutive stores into vectors, in the way that saves the most.
-    fn stores(&mut self, run: &[Inst]) {
-        if run.len() < 2 {
-            return;
-        }
-        let widest =
-            self.state.cost_model.register_lanes(self.function.accessed_type(run[0])).min(1 << run.len().ilog2());
-        let seed = Seed::Stores(&run[..widest]);
-        let Some((first, is_good)) = self.plan(&seed) else { return };
-        if run.len() == 2 {
-            self.decide(&seed, &first, is_good);
-            return;
-        }
-        if is_good && first.moves_no_lanes() {
-            self.decide(&seed, &first, true);
-            return self.stores(&run[widest..]);
-        }
-        let tries_all = first.tree.nodes.len() <= MAX_NODES_TO_SLIDE;
-        // For each start index, the lowest cost of the rest of the run, and the width of the vector that begins there.
-        let mut best = vec![(0_i64, 1); run.len() + 1];
-        for start in (0..run.len()).rev() {
-            best[start] = (best[start + 1].0, 1);
-            let widths = (1..).map(|log| 1 << log).take_while(|&width| width <= widest.min(run.len() - start));
-            for width in widths.filter(|&width| tries_all || start % width == 0 || start + width == run.len()) {
-                let cost = if (start, width) == (0, widest) {
-                    if !is_good {
-                        continue;
-                    }
-                    first.cost
-                } else {
-                    let Some((plan, true)) = self.plan(&Seed::Stores(&run[start..start + width])) else { continue };
-                    plan.cost
-                };
-                // Under a negative threshold, this bonus makes a wide vector better than its two halves.
-                let bonus = i64::from(self.tree_options.slack) * (2 * width as i64 - 1);
-                let total = best[start + width].0 + i64::from(cost) - bonus;
-                if total <= best[start].0 {
-                    best[start] = (total, width);
-                }
-            }
-        }
-        let mut start = 0;
-        let mut gaps = vec![Vec::new()];
-        if best[0].1 == widest {
-            // Nothing has changed since `first` was planned.
-            self.decide(&seed, &first, true);
-            gaps.push(Vec::new());
-            start = widest;
-        }
-        while start < run.len() {
-            let window = &run[start..start + best[start].1];
-            start += window.len();
-            if window.len() > 1 && self.attempt(&Seed::Stores(window)) {
-                gaps.push(Vec::new());
-            } else if let Some(gap) = gaps.last_mut() {
-                gap.extend_from_slice(window);
-            }
-        }
-        if gaps.len() == 1 {
-            self.decide(&seed, &first, false);
-        } else {
-            // The remaining stores may pay now, because they can reuse the new vectors.
-            gaps.iter().for_each(|gap| self.stores(gap));
-        }
     }
 }

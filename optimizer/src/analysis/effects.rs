@@ -37,7 +37,7 @@ const WITHOUT_SIDE_EFFECTS: [&[u8]; 14] = [
 ];
 
 impl Effect {
-    #[inline]
+    #[inline(always)]
     pub fn of(function: &Function, module: &Module, inst: Inst) -> Self {
         use Opcode::*;
         let data = &function[inst];
@@ -52,6 +52,7 @@ impl Effect {
         }
     }
 
+    #[inline(never)]
     fn of_call(function: &Function, module: &Module, call: Inst) -> Self {
         let Some(name) = intrinsic_name(function, module, call) else { return Self::Unknown };
         if name.starts_with(b"lifetime.") {

@@ -128,13 +128,19 @@ impl<T: Copy> Numbered<T> {
     /// Returns the previous entry for `number`, if there was one.
     #[inline]
     pub fn insert(&mut self, number: u32, entry: T) -> Option<T> {
+        match self.dense.get_mut(number as usize) {
+            Some(slot) => slot.replace(entry),
+            None => self.insert_past_the_end(number, entry),
+        }
+    }
+
+    #[cold]
+    fn insert_past_the_end(&mut self, number: u32, entry: T) -> Option<T> {
         let index = number as usize;
         if index >= self.dense_limit {
             return self.sparse.insert(number, entry);
         }
-        if index >= self.dense.len() {
-            self.dense.resize((index * 2 + 64).min(self.dense_limit), None);
-        }
+        self.dense.resize((index * 2 + 64).min(self.dense_limit), None);
         self.dense[index].replace(entry)
     }
 }

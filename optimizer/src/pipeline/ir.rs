@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::batches::{BATCH_BYTES, BatchMerger, batches};
+use super::batches::{BatchMerger, Replacements, batches};
 use crate::analysis::{AnalysisCache, verify};
 use crate::diagnostic::{Failure, Result};
 use crate::ir::{Definition, Function, Module, Symbol, Text};
@@ -38,16 +38,16 @@ pub(crate) fn run(
     pipeline.optimize_address_taken_functions(&mut report)?;
     let batches = batches(&module.definitions);
     let next_batch = AtomicUsize::new(0);
-    let merger = Mutex::new(BatchMerger::new(out, report));
+    let merger = Mutex::new(BatchMerger::new(out, &module, report));
     let work = || {
         let mut context = ThreadContext::default();
-        let mut text = Vec::with_capacity(2 * BATCH_BYTES as usize);
+        let mut replacements = Replacements::default();
         loop {
             let index = next_batch.fetch_add(1, Ordering::Relaxed);
             let Some(batch) = batches.get(index) else { break };
-            text.clear();
-            let report = pipeline.batch(batch.clone(), &mut context, &mut text);
-            if !merger.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &text) {
+            replacements.clear();
+            let report = pipeline.batch(batch.clone(), &mut context, &mut replacements);
+            if !merger.lock().unwrap_or_else(PoisonError::into_inner).add(index, report, &replacements) {
                 break;
             }
         }
@@ -56,11 +56,14 @@ pub(crate) fn run(
         (1..batches.len().min(options.flags.threads.into())).for_each(|_| _ = scope.spawn(work));
         work();
     });
-    let report = merger.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
+    let mut rest = Replacements::default();
     if !options.flags.disable_output {
-        pipeline.write_rest(out).map_err(Failure::Output)?;
+        pipeline.copy(Text::new(pipeline.end_before(module.definitions.len()), source.len() as u32), &mut rest);
+    }
+    let report = merger.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&rest)?;
+    if !options.flags.disable_output {
         let mut text = Vec::new();
-        Writer { module: &module, labels: &pipeline.labels, out: &mut text }.declarations(&report.declarations);
+        pipeline.writer(&mut text).declarations(&report.declarations);
         out.write_all(&text).map_err(Failure::Output)?;
     }
     Ok(report)
@@ -164,8 +167,8 @@ impl<'a, 's> Pipeline<'a, 's> {
         Ok((function, is_unchanged))
     }
 
-    /// Appends these functions to `out`, each with the text before it.
-    fn batch(&self, indices: Range<usize>, context: &mut ThreadContext<'s>, out: &mut Vec<u8>) -> Result<Report> {
+    /// Adds these functions to `out`, each with the text before it.
+    fn batch(&self, indices: Range<usize>, context: &mut ThreadContext<'s>, out: &mut Replacements) -> Result<Report> {
         let mut report = Report::new(self.options.flags.time_passes);
         for index in indices {
             let definition = &self.module.definitions[index];
@@ -178,13 +181,14 @@ impl<'a, 's> Pipeline<'a, 's> {
             };
             if !self.options.flags.disable_output {
                 report.timed("write", || {
-                    self.write_between(Text::new(self.end_before(index), definition.header.start), out);
-                    let mut writer = Writer { module: self.module, labels: &self.labels, out };
+                    let Definition { header, body, .. } = *definition;
                     if is_unchanged && self.copies_unchanged_functions {
-                        writer.source(Text::new(definition.header.start, definition.body.end));
-                    } else {
-                        writer.function(definition, function);
+                        return self.copy(Text::new(self.end_before(index), body.end), out);
                     }
+                    self.copy(Text::new(self.end_before(index), header.start), out);
+                    out.replace(Text::new(header.start, body.end), |out| {
+                        self.writer(out).function(definition, function)
+                    });
                 });
             }
         }
@@ -196,26 +200,24 @@ impl<'a, 's> Pipeline<'a, 's> {
         index.checked_sub(1).map_or(self.module.start, |previous| self.module.definitions[previous].body.end)
     }
 
-    fn write_between(&self, mut span: Text, out: &mut Vec<u8>) {
-        let mut writer = Writer { module: self.module, labels: &self.labels, out };
-        let first = self.edits.partition_point(|(edit, _)| edit.start < span.start);
-        for (edit, replacement) in self.edits[first..].iter().take_while(|(edit, _)| edit.end <= span.end) {
-            writer.source(Text::new(std::mem::replace(&mut span.start, edit.end), edit.start));
-            writer.out.extend_from_slice(replacement.as_bytes());
-        }
-        writer.source(span);
+    fn writer<'w>(&'w self, out: &'w mut Vec<u8>) -> Writer<'w, 's> {
+        Writer { module: self.module, labels: &self.labels, out }
     }
 
-    /// Writes the text after the last function. With debug information that is most of the file, so it is copied only
-    /// if it needs edits.
-    fn write_rest(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let span = Text::new(self.end_before(self.module.definitions.len()), self.module.source.len() as u32);
-        let text = span.of(self.module.source);
-        let mut edited = Vec::new();
-        if self.edits.iter().all(|(edit, _)| edit.start < span.start) && self.labels.needs_no_update(text) {
-            return out.write_all(text);
+    /// Adds a span of the source to `out`, with its edits and with its `blockaddress` constants brought up to date.
+    fn copy(&self, mut span: Text, out: &mut Replacements) {
+        let copy_unedited = |span: Text, out: &mut Replacements| {
+            if self.labels.needs_no_update(span.of(self.module.source)) {
+                out.keep(span);
+            } else {
+                out.replace(span, |out| self.writer(out).source(span));
+            }
+        };
+        let first = self.edits.partition_point(|(edit, _)| edit.start < span.start);
+        for (edit, replacement) in self.edits[first..].iter().take_while(|(edit, _)| edit.end <= span.end) {
+            copy_unedited(Text::new(std::mem::replace(&mut span.start, edit.end), edit.start), out);
+            out.replace(*edit, |out| out.extend_from_slice(replacement.as_bytes()));
         }
-        self.write_between(span, &mut edited);
-        out.write_all(&edited)
+        copy_unedited(span, out);
     }
 }

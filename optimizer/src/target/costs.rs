@@ -73,14 +73,18 @@ const ELEMENTS: [(Element, &str, u32); 7] = {
 impl Element {
     #[inline]
     pub fn of(ty: Type) -> Option<Self> {
-        Some(match (ty.int_width(), ty.float_width()) {
-            (Some(1), _) => Self::I1,
-            (Some(8), _) => Self::I8,
-            (Some(16), _) => Self::I16,
-            (Some(32), _) => Self::I32,
-            (Some(64), _) => Self::I64,
-            (_, Some(32)) => Self::Float,
-            (_, Some(64)) => Self::Double,
+        const I8: Type = Type::int(8);
+        const I16: Type = Type::int(16);
+        const I32: Type = Type::int(32);
+        const I64: Type = Type::int(64);
+        Some(match ty {
+            I32 => Self::I32,
+            I64 => Self::I64,
+            I8 => Self::I8,
+            I16 => Self::I16,
+            Type::BOOL => Self::I1,
+            Type::FLOAT => Self::Float,
+            Type::DOUBLE => Self::Double,
             _ => return None,
         })
     }
@@ -106,6 +110,8 @@ pub(crate) enum CostVariant {
 }
 
 impl CostVariant {
+    const COUNT: usize = 5 + ELEMENTS.len();
+
     fn from_name(word: &str) -> Option<Self> {
         Some(match word {
             "" => Self::Plain,
@@ -124,20 +130,16 @@ impl CostVariant {
             Self::Uniform => 2,
             Self::Powers => 3,
             Self::Power => 4,
-            Self::To(element) => element as usize,
-        }
-    }
-
-    /// Returns the variant to fall back on where the table has no cell for this one.
-    fn less_specific(self) -> Option<Self> {
-        match self {
-            Self::Power => Some(Self::Uniform),
-            Self::Powers | Self::Uniform => Some(Self::Constant),
-            Self::Constant => Some(Self::Plain),
-            Self::Plain | Self::To(_) => None,
+            Self::To(element) => 5 + element as usize,
         }
     }
 }
+
+/// Where the table has no cell for the first variant, it has that of the second.
+const FALLBACKS: [(CostVariant, CostVariant); 4] = {
+    use CostVariant::*;
+    [(Constant, Plain), (Uniform, Constant), (Powers, Constant), (Power, Uniform)]
+};
 
 /// Vectors have up to 64 lanes.
 const LANE_COUNTS: usize = 7;
@@ -145,14 +147,14 @@ const LANE_COUNTS: usize = 7;
 type Cell = [Option<u16>; LANE_COUNTS];
 
 pub(crate) struct Costs {
-    /// For each operation, variant and element, an index into `cells`. The index 0 means that there is no cell.
-    cell_indices: Vec<[[u16; ELEMENTS.len()]; ELEMENTS.len()]>,
+    /// For each operation, variant and element, an index into `cells`. The first cell is empty.
+    cell_indices: [[[u16; ELEMENTS.len()]; CostVariant::COUNT]; Operation::COUNT],
     cells: Vec<Cell>,
 }
 
 impl Costs {
     pub(super) fn read(table: &str) -> Self {
-        let mut costs = Self { cell_indices: vec![Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
+        let mut costs = Self { cell_indices: [Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
         for line in table.lines().filter(|line| !line.starts_with('#')) {
             let (name, cells) = line.split_once(": ").expect("a row of a built-in table has a name");
             let (operation, variant) = name.split_once('/').unwrap_or((name, ""));
@@ -168,17 +170,21 @@ impl Costs {
                 }));
             }
         }
+        for variants in &mut costs.cell_indices {
+            for (variant, fallback) in FALLBACKS {
+                let fallbacks = variants[fallback.index()];
+                let missing = variants[variant.index()].iter_mut().zip(fallbacks).filter(|(index, _)| **index == 0);
+                missing.for_each(|(index, fallback)| *index = fallback);
+            }
+        }
         costs
     }
 
     /// Returns `None` if the target does not have the operation.
     #[inline]
-    pub fn of(&self, operation: Operation, mut variant: CostVariant, element: Element, lanes: usize) -> Option<i32> {
-        let cell_index =
-            |variant: CostVariant| self.cell_indices[operation as usize][variant.index()][element as usize];
-        while cell_index(variant) == 0 {
-            variant = variant.less_specific()?;
-        }
-        self.cells[usize::from(cell_index(variant))].get(lanes.next_power_of_two().ilog2() as usize)?.map(i32::from)
+    pub fn of(&self, operation: Operation, variant: CostVariant, element: Element, lanes: usize) -> Option<i32> {
+        let cell = self.cell_indices[operation as usize][variant.index()][element as usize];
+        let rounded_up_log2 = (2 * lanes - 1).ilog2();
+        self.cells[usize::from(cell)].get(rounded_up_log2 as usize)?.map(i32::from)
     }
 }

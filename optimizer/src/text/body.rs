@@ -25,6 +25,8 @@ struct Statement {
     data: InstData,
     /// The result's name, with its `%`.
     name: Option<Text>,
+    /// The number that the name spells, if it has been read already.
+    number: Option<u32>,
     /// The text between the `=` and the attachments.
     text: Text,
     end: u32,
@@ -132,13 +134,14 @@ impl BodyReader<'_, '_> {
     fn common_statement(&mut self, offset: u32) -> Option<Statement> {
         let mut line = Line::at(self.parser.source, offset);
         let mut name = None;
+        let mut number = None;
         if line.eat(b"%") {
-            let is_valid =
-                if line.rest().first()?.is_ascii_digit() { line.id().is_some() } else { !line.name().is_empty() };
-            name = Some(line.since(offset));
-            if !is_valid || !line.eat(b" = ") {
-                return None;
+            match line.rest().first()? {
+                b'0'..=b'9' => number = Some(line.id()?),
+                _ => _ = line.name().first()?,
             }
+            name = Some(line.since(offset));
+            line.expect(b" = ")?;
         }
         let mut data = self.begin_statement(offset);
         let start = line.offset();
@@ -150,7 +153,7 @@ impl BodyReader<'_, '_> {
             _ => line.start_of_next_statement()?,
         };
         let text_end = if data.attachments.is_empty() { end } else { data.attachments.start };
-        Some(Statement { data, name, text: Text::new(start, text_end), end, next })
+        Some(Statement { data, name, number, text: Text::new(start, text_end), end, next })
     }
 
     /// Reads an instruction or a debug record.
@@ -168,13 +171,13 @@ impl BodyReader<'_, '_> {
         if self.parser.at(b',') {
             data.attachments = self.parser.attachments()?;
         }
-        Ok(Statement { data, name, text, end: self.parser.consumed, next: self.parser.token.text.start })
+        Ok(Statement { data, name, number: None, text, end: self.parser.consumed, next: self.parser.token.text.start })
     }
 
     /// Adds the statement that has just been read to the function. Returns whether it ends its block.
     #[inline(always)]
     fn add_statement(&mut self, block: Block, statement: &Statement) -> Result<bool> {
-        let &Statement { mut data, name, text, .. } = statement;
+        let &Statement { mut data, name, number, text, .. } = statement;
         if self.spelled {
             let starts = [text.start].into_iter().chain(self.operand_spans.iter().map(|hole| hole.end));
             let ends = self.operand_spans.iter().map(|hole| hole.start).chain([text.end]);
@@ -188,7 +191,11 @@ impl BodyReader<'_, '_> {
             }
             self.function.add_value(ValueKind::Forward, Type::VOID)
         } else if self.parser.types.is_data(data.ty) || data.ty == Type::METADATA {
-            let (symbol, name) = self.name_to_define(name.map(without_sigil).unwrap_or_default())?;
+            let spelling = name.map(without_sigil).unwrap_or_default();
+            let (symbol, name) = match number {
+                Some(number) => self.number_to_define(number, spelling)?,
+                None => self.name_to_define(spelling)?,
+            };
             self.value_to_define(symbol, name, data.ty, span)?
         } else {
             return error(

@@ -80,15 +80,19 @@ impl<'m, 's> BodyReader<'m, 's> {
     /// next number.
     #[inline(always)]
     pub fn name_to_define(&mut self, spelling: Text) -> Result<(Symbol<'s>, Text)> {
-        let number = match Symbol::from_spelling(spelling.of(self.parser.source)) {
-            Some(Symbol::Number(number)) if number >= self.next_number => number,
-            Some(Symbol::Number(_)) => {
-                return error(spelling, format!("numbers must rise: expected {} or more", self.next_number));
-            }
-            Some(Symbol::Name(name)) if name.is_empty() => self.next_number,
-            Some(name) => return Ok((name, spelling)),
-            None => return error(spelling, "this number is too large"),
-        };
+        match Symbol::from_spelling(spelling.of(self.parser.source)) {
+            Some(Symbol::Number(number)) => self.number_to_define(number, spelling),
+            Some(Symbol::Name(name)) if name.is_empty() => self.number_to_define(self.next_number, spelling),
+            Some(name) => Ok((name, spelling)),
+            None => error(spelling, "this number is too large"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn number_to_define(&mut self, number: u32, spelling: Text) -> Result<(Symbol<'s>, Text)> {
+        if number < self.next_number {
+            return error(spelling, format!("numbers must rise: expected {} or more", self.next_number));
+        }
         self.next_number = number.saturating_add(1);
         Ok((Symbol::Number(number), Text::default()))
     }

@@ -17,50 +17,56 @@ impl<'s> BodyReader<'_, 's> {
     #[inline(always)]
     pub fn common_instruction(&mut self, line: &mut Line<'s>, data: &mut InstData) -> Option<()> {
         use Opcode::*;
-        if line.eat(b"br ") {
-            data.opcode = Br;
-            self.common_branch(line)?;
-        } else if line.eat(b"load ") {
-            data.opcode = Load;
-            data.ty = self.common_type(line)?;
-            self.common_address(line, data)?;
-        } else if line.eat(b"getelementptr ") {
-            data.opcode = GetElementPtr;
-            self.common_get_element_ptr(line, data)?;
-        } else if line.eat(b"icmp ") {
-            data.opcode = ICmp;
-            self.common_computation(line, data)?;
-        } else if line.eat(b"phi ") {
-            data.opcode = Phi;
-            self.common_phi(line, data)?;
-        } else if line.eat(b"store ") {
-            data.opcode = Store;
-            self.common_typed(line)?;
-            self.common_address(line, data)?;
-        } else if line.eat(b"call ") || line.eat(b"tail call ") {
-            data.opcode = Call;
-            self.common_call(line, data)?;
-        } else if line.eat(b"ret ") {
-            data.opcode = Ret;
-            if !line.eat(b"void") {
-                self.common_typed(line)?;
+        match line.rest().first()? {
+            b'b' if line.eat(b"br ") => {
+                data.opcode = Br;
+                self.common_branch(line)?;
             }
-        } else if line.eat(b"switch ") {
-            data.opcode = Switch;
-            self.common_switch(line)?;
-        } else if line.eat(b"#dbg_value(") {
-            return self.common_debug_value(line);
-        } else {
-            data.opcode = Opcode::from_keyword(line.name())?;
-            line.expect(b" ")?;
-            self.common_computation(line, data)?;
+            b'l' if line.eat(b"load ") => {
+                data.opcode = Load;
+                data.ty = self.common_type(line)?;
+                self.common_address(line, data)?;
+            }
+            b'g' if line.eat(b"getelementptr ") => {
+                data.opcode = GetElementPtr;
+                self.common_get_element_ptr(line, data)?;
+            }
+            b'p' if line.eat(b"phi ") => {
+                data.opcode = Phi;
+                self.common_phi(line, data)?;
+            }
+            b's' if line.eat(b"store ") => {
+                data.opcode = Store;
+                self.common_typed(line)?;
+                self.common_address(line, data)?;
+            }
+            b'c' | b't' if line.eat(b"call ") || line.eat(b"tail call ") => {
+                data.opcode = Call;
+                self.common_call(line, data)?;
+            }
+            b'r' if line.eat(b"ret ") => {
+                data.opcode = Ret;
+                if !line.eat(b"void") {
+                    self.common_typed(line)?;
+                }
+            }
+            b's' if line.eat(b"switch ") => {
+                data.opcode = Switch;
+                self.common_switch(line)?;
+            }
+            b'#' if line.eat(b"#dbg_value(") => return self.common_debug_value(line),
+            _ => {
+                data.opcode = if line.eat(b"icmp") { ICmp } else { Opcode::from_keyword(line.name())? };
+                line.expect(b" ")?;
+                self.common_computation(line, data)?;
+            }
         }
         let start = line.offset();
         while line.eat(b", !") {
-            if !line.name().first()?.is_ascii_alphabetic() {
+            let is_kind = line.eat(b"tbaa ") || line.name().first()?.is_ascii_alphabetic() && line.eat(b" ");
+            if !is_kind {
                 return None;
             }
-            line.expect(b" ")?;
             self.common_metadata(line)?;
             data.attachments = line.since(start);
         }
@@ -78,6 +84,12 @@ impl<'s> BodyReader<'_, 's> {
     fn common_type(&self, line: &mut Line<'s>) -> Option<Type> {
         if line.eat(b"ptr") {
             Some(Type::pointer(0))
+        } else if line.eat(b"i32") {
+            Some(Type::int(32))
+        } else if line.eat(b"i64") {
+            Some(Type::int(64))
+        } else if line.eat(b"i8") {
+            Some(Type::int(8))
         } else if line.eat(b"i") {
             line.id().filter(|width| (1..=Type::MAX_WIDTH).contains(width)).map(Type::int)
         } else {

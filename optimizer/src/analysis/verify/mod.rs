@@ -68,10 +68,7 @@ impl Verifier<'_, '_> {
         if opcode == Opcode::Phi {
             require(after_phis, "phis must come first in their block")?;
             require(function.records(inst).next().is_none(), "a debug record cannot stand before a phi")?;
-            self.phi(block, inst)?;
-            return function
-                .incoming(inst)
-                .try_for_each(|(value, from)| self.dominance(block, inst, value, Some(from)));
+            return self.phi(block, inst);
         }
         if opcode.is_pad() {
             require(after_phis, "only phis may come before a pad in its block")?;
@@ -104,6 +101,8 @@ impl Verifier<'_, '_> {
             *missing -= 1;
             let same = earlier.replace(value).is_none_or(|earlier| function.may_be_same(earlier, value));
             require(same, "a phi has different values for one predecessor")?;
+            require(function.ty(value) == function[phi].ty, "a phi's values must have its type")?;
+            self.dominance(block, phi, value, Some(from))?;
         }
         Ok(())
     }

@@ -29,13 +29,7 @@ pub(super) fn check(function: &Function, types: &Types, inst: Inst) -> Check {
             let returned = function.operands(inst).next().map_or(Type::VOID, |value| function.ty(value));
             require(returned == function.result_type, "the returned value does not have the function's result type")
         }
-        Phi => {
-            require(result != Type::TOKEN, "a token cannot pass through a phi")?;
-            require(
-                function.incoming(inst).all(|(value, _)| function.ty(value) == result),
-                "a phi's values must have its type",
-            )
-        }
+        Phi => require(result != Type::TOKEN, "a token cannot pass through a phi"),
         ICmp => {
             let compared = types.scalar(operand(0));
             require(

@@ -17,9 +17,9 @@ use super::signature::Signature;
 use super::tree::{NodeId, NodeKind, NodeOperand, Roots, Source, VectorOp};
 use crate::ir::{Block, Inst, Opcode, Type, Value};
 
-/// Once a tree has more nodes than this, only the first way to produce a bundle is tried. Otherwise the rival ways at
-/// the bottom of one operand would use up the nodes that the other operands need.
-const MAX_NODES_FOR_RIVALS: usize = 32;
+/// Once a tree has used this fraction of its nodes, only the first way to produce a bundle is tried. Otherwise the rival
+/// ways at the bottom of one operand would use up the nodes that the other operands need.
+const RIVALS_DIVISOR: usize = 8;
 /// Phis are vectorized only in blocks with at most this many incoming edges.
 const MAX_PHI_ENTRIES: usize = 16;
 /// A shared node counts once for each path to it, so estimates can grow exponentially. They are clamped to this value,
@@ -135,7 +135,7 @@ impl TreeBuilder<'_, '_, '_> {
         if tries_split {
             ways.push(Way::Split);
         }
-        if self.tree.nodes.len() > MAX_NODES_FOR_RIVALS {
+        if self.tree.nodes.len() > self.tree_options.max_nodes / RIVALS_DIVISOR {
             ways.truncate(1);
         }
         let has_rivals = ways.len() > 1;

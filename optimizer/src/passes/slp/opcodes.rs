@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::builder::TreeBuilder;
 use super::lane::Lane;
-use super::signature::{LaneOperands, Signature};
+use super::signature::{LaneOperands, Signature, is_interchange};
 use super::tree::VectorOp;
 use crate::ir::{Attributes, Block, Flags, Inst, Opcode, Type};
 
@@ -30,7 +30,11 @@ impl TreeBuilder<'_, '_, '_> {
         let module = self.state.module;
         let member =
             |lane: &Lane| lane.inst(function).and_then(|inst| Some((inst, Signature::of(function, module, inst)?)));
-        let mut members: SmallVec<[Member; 8]> = lanes.iter().map(member).collect();
+        let mut members = SmallVec::<[Member; 8]>::new();
+        members.extend(lanes.iter().map(member));
+        if members.iter().all(Option::is_none) {
+            return Vec::new();
+        }
         // A lane that is an operand of another lane cannot be computed by the same instruction.
         for index in 0..members.len() {
             let Some((inst, _)) = members[index] else { continue };
@@ -49,18 +53,8 @@ impl TreeBuilder<'_, '_, '_> {
             return Vec::new();
         }
 
-        let targets = || signatures.iter().map(|signature| signature.0.opcode).chain([Opcode::LShr, Opcode::Shl]);
-        self.state.could_interchange = self.state.could_interchange
-            || ty.int_width().is_some_and(|width| {
-                let changes = |&(inst, own): &(Inst, Signature)| {
-                    if !own.opcode.is_binary() {
-                        return false;
-                    }
-                    let lane_op = LaneOperands::of(function, inst, &own);
-                    targets().any(|to| lane_op.interchanged(own.opcode, to, width).is_some())
-                };
-                members.iter().flatten().any(changes)
-            });
+        self.state.could_interchange =
+            self.state.could_interchange || self.could_interchange(ty, &members, &signatures);
         // Shifts come first, so that they win a tie.
         let shifts = signatures.iter().filter_map(|&(signature, block)| match signature.opcode {
             _ if !self.tree_options.interchange => None,
@@ -96,6 +90,16 @@ impl TreeBuilder<'_, '_, '_> {
         choices
     }
 
+    /// Whether an interchange could give the bundle another choice of opcodes.
+    fn could_interchange(&self, ty: Type, members: &[Member], signatures: &[(Signature, Block)]) -> bool {
+        let Some(width) = ty.int_width() else { return false };
+        let targets = || signatures.iter().map(|(signature, _)| signature.opcode).chain([Opcode::LShr, Opcode::Shl]);
+        members.iter().flatten().any(|&(inst, own)| {
+            let mut others = targets().filter(|&to| is_interchange(own.opcode, to));
+            others.any(|to| LaneOperands::of(self.function, inst, &own).interchanged(own.opcode, to, width).is_some())
+        })
+    }
+
     fn try_signatures(
         &self,
         lanes: &[Lane],
@@ -128,10 +132,7 @@ impl TreeBuilder<'_, '_, '_> {
                 choice.copied |= 1 << index;
                 // A copied value may be a NaN, an infinity or a zero of either sign, and must come out exact.
                 choice.ops[0].flags -= Flags::NNAN | Flags::NINF | Flags::NSZ | Flags::ARCP | Flags::AFN;
-                Some((
-                    LaneOperands { operands: [lane, identity][..].into(), flags: Flags::empty() },
-                    signature.commutes(),
-                ))
+                Some((LaneOperands::pair(lane, identity, Flags::empty()), signature.commutes()))
             };
             choice.lane_ops.push(lane_op);
         }

@@ -241,7 +241,8 @@ impl TreePlanner<'_, '_, '_> {
             result.map(|input: NewOperand| (root, input)),
         );
         narrow(function, &self.state.cost_model, &mut code, result_inst);
-        let mut node_costs = SecondaryMap::<NodeId, i32>::with_capacity(tree.nodes.len());
+        let mut node_costs = SecondaryMap::<NodeId, i32>::new();
+        node_costs.resize(tree.nodes.len());
         let mut cost = 0;
         let mut charge = |amount: i32, node: Option<NodeId>| {
             if let Some(node) = node {
@@ -301,6 +302,7 @@ impl TreePlanner<'_, '_, '_> {
         let mut below = plan.node_costs.clone();
         let nodes = &plan.code.nodes;
         let mut parents = SecondaryMap::<NodeId, Option<NodeId>>::new();
+        parents.resize(plan.tree.nodes.len());
         for &(node, parent) in nodes.iter().rev() {
             parents[node] = parent;
         }

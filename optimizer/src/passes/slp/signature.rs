@@ -1,7 +1,7 @@
 //! The *signature* of an instruction is its opcode, predicate and types, without its operands and flags. Instructions
 //! with the same signature can become one vector instruction.
 
-use smallvec::SmallVec;
+use arrayvec::ArrayVec;
 
 use super::lane::{FloatIdentity, Lane, log2};
 use crate::analysis::Intrinsic;
@@ -22,7 +22,7 @@ pub(super) struct Signature {
 /// The operands and flags that one lane gives to a vector operation.
 #[derive(Clone)]
 pub(super) struct LaneOperands {
-    pub operands: SmallVec<[Lane; 3]>,
+    pub operands: ArrayVec<Lane, 3>,
     pub flags: Flags,
 }
 
@@ -110,12 +110,22 @@ impl Signature {
     }
 }
 
+/// Whether some operands let `to` compute what `from` does.
+pub(super) fn is_interchange(from: Opcode, to: Opcode) -> bool {
+    use Opcode::*;
+    matches!((from, to), (Or | Sub, Add) | (Add, Sub) | (LShr, UDiv) | (UDiv, LShr) | (Shl, Mul) | (Mul, Shl))
+}
+
 impl LaneOperands {
+    pub fn pair(first: Lane, second: Lane, flags: Flags) -> Self {
+        Self { operands: ArrayVec::from_iter([first, second]), flags }
+    }
+
     /// Reads the operands and flags of `inst`. Commutative operands are sorted, so their order in the text does not
     /// matter.
     pub fn of(function: &Function, inst: Inst, signature: &Signature) -> Self {
         let operands = function.operands(inst).skip(usize::from(signature.intrinsic.is_some()));
-        let mut operands: SmallVec<[Lane; 3]> = operands.map(|operand| Lane::of(function, operand)).collect();
+        let mut operands: ArrayVec<Lane, 3> = operands.map(|operand| Lane::of(function, operand)).collect();
         if signature.commutes() && operands[1].rank(function) < operands[0].rank(function) {
             operands.swap(0, 1);
         }
@@ -144,6 +154,6 @@ impl LaneOperands {
         // The minimum signed integer is a power of two only when it is read as unsigned, and negating it overflows.
         flags.set(Flags::NSW, self.flags.contains(Flags::NSW) && !involves_minimum);
         flags.set(Flags::NUW, self.flags.contains(Flags::NUW) && !matches!(to, Add | Sub));
-        Some(Self { operands: [other, Lane::Int(constant)][..].into(), flags })
+        Some(Self::pair(other, Lane::Int(constant), flags))
     }
 }

@@ -11,7 +11,7 @@ use crate::ir::{Function, Inst, Opcode};
 
 /// A seed with fewer lanes than this gains little from a large tree, so it gets fewer nodes.
 const MIN_LANES_FOR_ALL_NODES: usize = 3;
-const NODES_FOR_FEW_LANES: usize = 40;
+const NODES_FOR_FEW_LANES: usize = 32;
 
 /// Code such as a hash function has a short reduction at nearly every instruction. After so many nodes without a tree
 /// that pays, short reductions get only a few nodes each, and no further group of values is tried.

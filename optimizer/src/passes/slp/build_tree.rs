@@ -60,7 +60,7 @@ impl TreeBuilder<'_, '_, '_> {
             let candidate = self.gather(ty, lanes, sources);
             node = self.add(ty, lanes.clone(), candidate);
         }
-        Roots { vectors: vec![node], scalars: Lanes::new() }
+        Roots { vectors: vec![node], scalars: Lanes::new(), rejected_at: None }
     }
 
     /// Returns the node for a bundle. All lanes must be available where the bundle is used.

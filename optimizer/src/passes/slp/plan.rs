@@ -22,8 +22,8 @@ use crate::ir::{Function, Inst, Opcode};
 /// At most this many nodes are trimmed from a tree to make it cheaper. The same limit applies to making it schedulable.
 const MAX_TRIMS: usize = 8;
 
-/// The size of a tree that only stores a gather: one node, and the seed.
-const STORED_GATHER_SIZE: usize = 2;
+/// An estimate counts a shared node once for each path to it, so only that of a small tree can reject a seed.
+const MAX_NODES_TO_TRUST_ESTIMATE: usize = 32;
 
 pub(super) enum Seed<'a> {
     /// Consecutive stores, from the lowest address up.
@@ -33,8 +33,18 @@ pub(super) enum Seed<'a> {
     Values(GroupKind, &'a [Inst]),
 }
 
+impl Seed<'_> {
+    /// Returns the instruction that a remark points at.
+    fn root(&self) -> Inst {
+        match self {
+            Self::Stores(insts) | Self::Values(_, insts) => insts[0],
+            Self::Inserts(chain) => chain.last,
+            Self::Reduction(reduction) => reduction.root,
+        }
+    }
+}
+
 pub(super) struct VectorizationPlan {
-    /// The instruction that a remark points at.
     pub root: Inst,
     pub tree: Tree,
     pub code: VectorCode,
@@ -140,19 +150,20 @@ impl TreePlanner<'_, '_, '_> {
     }
 
     fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> VectorizationPlan {
-        if let Seed::Stores(stores) = seed
-            && let Some(cost) =
-                self.cost_of_storing_a_gather(stores, &tree, roots.vectors[0]).filter(|&cost| cost >= self.limit)
-        {
+        let estimate = match seed {
+            Seed::Stores(stores) => self.estimate_of_stores(stores, &tree, roots.vectors[0]),
+            _ => roots.rejected_at,
+        };
+        if let Some(cost) = estimate.filter(|&cost| cost >= self.limit) {
             return VectorizationPlan {
-                root: stores[0],
+                root: seed.root(),
+                size: tree.size_below(roots.vectors[0]) + 1,
                 tree,
                 code: VectorCode::default(),
                 scalar_changes: ScalarChanges::default(),
                 order: Vec::new(),
                 cost,
                 spill_cost: 0,
-                size: STORED_GATHER_SIZE,
                 schedule_error: None,
                 node_costs: SecondaryMap::new(),
             };
@@ -202,15 +213,15 @@ impl TreePlanner<'_, '_, '_> {
         VectorizationPlan { cost, spill_cost, size, ..plan }
     }
 
-    /// Returns the cost if the stored values are unrelated and must be gathered. That is the usual case for consecutive
-    /// stores, and this shortcut rejects it without a full plan.
-    fn cost_of_storing_a_gather(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
+    /// Returns the estimated cost, if it can be trusted. Most consecutive stores hold unrelated values, and the estimate
+    /// rejects them without a full plan.
+    fn estimate_of_stores(&self, stores: &[Inst], tree: &Tree, value: NodeId) -> Option<i32> {
         let function = self.function;
         let cost_model = &self.state.cost_model;
         let node = &tree.nodes[value];
         let is_new = || self.state.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
         let scalars = || stores.iter().map(|&store| self.state.scalar_cost(function, store)).sum::<i32>();
-        if !node.is_plain_gather() || !is_new() {
+        if tree.nodes.len() > MAX_NODES_TO_TRUST_ESTIMATE && !node.is_plain_gather() || !is_new() {
             return None;
         }
         Some(node.estimate + cost_model.store(function, node.ty, &node.lanes) - scalars())
@@ -219,16 +230,17 @@ impl TreePlanner<'_, '_, '_> {
     fn evaluate(&mut self, seed: &Seed, tree: Tree, roots: &Roots) -> VectorizationPlan {
         let function = self.function;
         let mut lowering = Lowering::new(function, self.state, &tree);
-        let (root, result) = match seed {
+        let root = seed.root();
+        let result = match seed {
             Seed::Stores(stores) => {
                 lowering.store(stores, roots.vectors[0]);
-                (stores[0], None)
+                None
             }
-            Seed::Inserts(chain) => (chain.last, Some(lowering.result(roots.vectors[0], chain.last))),
-            Seed::Reduction(reduction) => (reduction.root, Some(reduction.lower(&mut lowering, roots))),
-            Seed::Values(_, insts) => {
-                lowering.values(roots.vectors[0], function.block_of(insts[0]));
-                (insts[0], None)
+            Seed::Inserts(_) => Some(lowering.result(roots.vectors[0], root)),
+            Seed::Reduction(reduction) => Some(reduction.lower(&mut lowering, roots)),
+            Seed::Values(..) => {
+                lowering.values(roots.vectors[0], function.block_of(root));
+                None
             }
         };
         let mut code = lowering.finish();

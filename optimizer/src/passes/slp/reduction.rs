@@ -14,10 +14,12 @@ use crate::target::{CostVariant, Operation};
 
 /// A reduction takes at most this many operands. What lies below them becomes a reduction of its own.
 const MAX_OPERANDS: usize = 256;
+/// With fewer integer operands than this, moving the result out of the vector nearly always costs more than is saved.
+const MIN_INTEGER_OPERANDS: usize = 4;
 const MAX_WIDTH: usize = 32;
 /// How deep to search below an operand for the load or the extract that it is computed from.
 const SOURCE_SEARCH_DEPTH: u32 = 5;
-/// A rejected bundle of at least this width still gets a plan, so that a remark can report its cost.
+/// A rejected bundle of at least this width gets a remark.
 const MIN_WIDTH_FOR_REMARK: usize = 4;
 /// With fewer operands than this, only the first way to group them is tried.
 const MIN_OPERANDS_TO_REGROUP: usize = 4;
@@ -115,6 +117,9 @@ impl Reduction {
             operands.sort_by_key(|lane| lane.rank(function));
             work.extend(operands);
         }
+        if signature.result.is_int() && this.operands.len() < MIN_INTEGER_OPERANDS {
+            return None;
+        }
         this.operands.sort_by_key(|lane| lane.rank(function));
         Some(this)
     }
@@ -123,7 +128,7 @@ impl Reduction {
         let cost_model = builder.state.cost_model;
         let ty = self.signature.result;
         let cost = |width| cost_model.of_operation(&self.signature, CostVariant::Plain, false, width);
-        let mut roots = Roots { vectors: Vec::new(), scalars: grouping.rest.clone() };
+        let mut roots = Roots { vectors: Vec::new(), scalars: grouping.rest.clone(), rejected_at: None };
         let mut rejected = Vec::new();
         for bundle in &grouping.bundles {
             let node = builder.build_node(ty, bundle.clone());
@@ -134,18 +139,21 @@ impl Reduction {
             } else {
                 cost_model.plain(reducer(&self.signature)?.1, ty, width) + cost(1)
             };
-            if builder.estimate(node) + joining - width as i32 * cost(1) < builder.tree_options.slack {
+            let estimate = builder.estimate(node) + joining - width as i32 * cost(1);
+            if estimate < builder.tree_options.slack {
                 roots.vectors.push(node);
             } else {
-                rejected.push((node, bundle));
+                rejected.push((node, bundle, estimate));
             }
         }
-        if roots.vectors.is_empty() && rejected.first()?.1.len() >= MIN_WIDTH_FOR_REMARK {
-            roots.vectors.push(rejected.remove(0).0);
+        if roots.vectors.is_empty() {
+            let &(node, _, estimate) =
+                rejected.first().filter(|(_, bundle, _)| bundle.len() >= MIN_WIDTH_FOR_REMARK)?;
+            return Some(Roots { vectors: vec![node], rejected_at: Some(estimate), ..roots });
         }
-        roots.scalars.extend(rejected.into_iter().flat_map(|(_, bundle)| bundle.iter().copied()));
+        roots.scalars.extend(rejected.into_iter().flat_map(|(_, bundle, _)| bundle.iter().copied()));
         roots.vectors.sort_by_key(|&node| builder.tree.nodes[node].lanes.len());
-        if roots.vectors.is_empty() { None } else { Some(roots) }
+        Some(roots)
     }
 
     /// Combines the vectors of each width into one, reduces each such vector, and then combines the results with the

@@ -83,7 +83,8 @@ impl Candidates {
     }
 }
 
-/// The two operands must have the same opcode and block, unless the reduction continues below one of them.
+/// The reduction must continue below one of the two operands. For floats, it is enough that they have the same opcode
+/// and block.
 #[inline]
 fn may_end_reduction(function: &Function, module: &Module, inst: Inst) -> bool {
     let Some((signature, operands)) = reduction_op(function, module, inst) else { return false };
@@ -94,7 +95,7 @@ fn may_end_reduction(function: &Function, module: &Module, inst: Inst) -> bool {
         (opcode == signature.opcode || signature.result == Type::BOOL && opcode == Opcode::Select)
             && function.only_user(function.result(operand)).is_some()
     };
-    (first.is_some() && first == second || insts.iter().flatten().any(continues))
+    (signature.result.is_float() && first.is_some() && first == second || insts.iter().flatten().any(continues))
         && !is_inner(function, module, inst, &signature)
 }
 

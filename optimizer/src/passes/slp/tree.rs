@@ -61,6 +61,33 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    /// Returns how many nodes `root` reaches, itself included.
+    pub fn size_below(&self, root: NodeId) -> usize {
+        let mut reached = SmallVec::<[NodeId; 16]>::from_slice(&[root]);
+        let mut next = 0;
+        while let Some(&node) = reached.get(next) {
+            next += 1;
+            let mut reach = |child| {
+                if !reached.contains(&child) {
+                    reached.push(child);
+                }
+            };
+            match &self.nodes[node].kind {
+                NodeKind::Gather(sources) => sources.iter().for_each(|&(source, _)| reach(source)),
+                NodeKind::Phi(entries) => entries.iter().for_each(|&(incoming, _)| reach(incoming)),
+                NodeKind::Operation { operands, .. } => {
+                    for operand in operands {
+                        if let NodeOperand::Vector(operand) = *operand {
+                            reach(operand);
+                        }
+                    }
+                }
+                NodeKind::Existing(_) | NodeKind::Load => {}
+            }
+        }
+        reached.len()
+    }
+
     /// Returns the cost of the vector instruction alone, without its operands.
     pub fn operation_cost(
         &self,
@@ -91,6 +118,8 @@ impl Tree {
 pub(super) struct Roots {
     pub vectors: Vec<NodeId>,
     pub scalars: Lanes,
+    /// The seed's estimated cost, if that alone shows that the seed does not pay.
+    pub rejected_at: Option<i32>,
 }
 
 /// One vector instruction that computes some or all lanes of a bundle.

@@ -13,6 +13,16 @@ pub(crate) struct ControlFlow {
 }
 
 impl ControlFlow {
+    /// Analyses a graph that the cache cannot hold, such as that of a function in the middle of a change.
+    pub fn new(graph: ControlFlowGraph) -> Self {
+        Self { dominators: Dominators::new(&graph), graph, loops: OnceCell::new() }
+    }
+
+    pub fn of(function: &Function) -> Self {
+        Self::new(ControlFlowGraph::of(function))
+    }
+
+    /// On an irreducible graph, this can take quadratic time.
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| Loops::new(&self.graph))
     }

@@ -118,6 +118,20 @@ impl ControlFlowGraph {
         self.ends.truncate(found);
     }
 
+    pub fn reverse_postorder(&self) -> Vec<Block> {
+        let mut order = Vec::with_capacity(self.preorder.len());
+        let mut path = Vec::new();
+        for (index, &parent) in self.parents.iter().enumerate() {
+            while let Some(finished) = path.pop_if(|last| *last != parent as usize) {
+                order.push(self.preorder[finished]);
+            }
+            path.push(index);
+        }
+        order.extend(path.into_iter().rev().map(|index| self.preorder[index]));
+        order.reverse();
+        order
+    }
+
     pub fn block_count(&self) -> usize {
         self.preorder_indices.len()
     }

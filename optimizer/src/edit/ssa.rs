@@ -9,7 +9,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::{ControlFlowGraph, Dominators, Frontiers};
+use crate::analysis::{ControlFlow, ControlFlowGraph, Dominators, Frontiers};
 use crate::ir::{Block, Constant, Function, Inst, InstData, Opcode, Role, Use, Value};
 
 /// A value whose uses are to be divided among several definitions.
@@ -22,11 +22,14 @@ pub(crate) struct Variable {
 
 /// Points every use of each variable at the definition that reaches it, and returns the phis that it added. Every block
 /// must be reachable, and every path to a real use must pass a definition.
-pub(crate) fn repair_ssa(function: &mut Function, variables: impl IntoIterator<Item = Variable>) -> Vec<Inst> {
-    let graph = ControlFlowGraph::of(function);
-    let dominators = Dominators::new(&graph);
+pub(crate) fn repair_ssa(
+    function: &mut Function,
+    control_flow: &ControlFlow,
+    variables: impl IntoIterator<Item = Variable>,
+) -> Vec<Inst> {
+    let ControlFlow { graph, dominators, .. } = control_flow;
     let mut repair = Repair {
-        frontiers: Frontiers::new(&graph, &dominators),
+        frontiers: Frontiers::new(graph, dominators),
         marks: vec![Marks::default(); graph.block_count()],
         common_dominators: FxHashMap::default(),
         stamp: 0,
@@ -70,8 +73,8 @@ struct Site {
 
 struct Repair<'f, 's> {
     function: &'f mut Function<'s>,
-    graph: ControlFlowGraph,
-    dominators: Dominators,
+    graph: &'f ControlFlowGraph,
+    dominators: &'f Dominators,
     frontiers: Frontiers,
     marks: Vec<Marks>,
     common_dominators: FxHashMap<(Block, Block), Block>,
@@ -157,7 +160,7 @@ impl Repair<'_, '_> {
         let (Some((_, first)), Some((_, last))) = (by_number.clone().min(), by_number.max()) else {
             return self.function.entry();
         };
-        let dominators = &self.dominators;
+        let dominators = self.dominators;
         *self.common_dominators.entry((first, last)).or_insert_with(|| {
             let mut above = std::iter::successors(Some(first), |&block| dominators.parent(block));
             above.find(|&block| dominators.dominates(block, last)).expect("the entry dominates every block")
@@ -178,7 +181,7 @@ impl Repair<'_, '_> {
         let within = self.common_dominator();
         let mut next = 0;
         while let Some(site) = self.sites.get(next) {
-            self.frontiers.take(&self.dominators, site.block, within, |block| {
+            self.frontiers.take(self.dominators, site.block, within, |block| {
                 let marks = &mut self.marks[block.index()];
                 let is_new = (!pruned || marks.live_in == self.stamp)
                     && std::mem::replace(&mut marks.join, self.stamp) != self.stamp;

@@ -210,7 +210,7 @@ impl Threader<'_, '_> {
         dead.drop_operands(self.function);
         let originals = cloned.iter().flat_map(|&block| self.function.insts(block));
         let variables: Vec<Variable> = originals.filter_map(|inst| self.variable(inst, &graph)).collect();
-        phis.extend(repair_ssa(self.function, variables));
+        phis.extend(repair_ssa(self.function, &ControlFlow::of(self.function), variables));
         dead.delete(self.function);
         fold_trivial_phis(self.function, phis);
         for select in self.selects.iter().flat_map(|&select| self.copies[select].iter().copied().chain([select])) {

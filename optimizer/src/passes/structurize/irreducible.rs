@@ -12,35 +12,36 @@ use cranelift_entity::SecondaryMap;
 use super::blocks;
 use super::changes::Changes;
 use super::control_flow_hub::{ControlFlowHubs, drop_loop_metadata};
-use super::order::CfgAnalyses;
+use super::order;
+use crate::analysis::ControlFlow;
 use crate::ir::{Block, Function, Module, Role, Use};
 
 pub(super) fn fix(function: &mut Function, _: &Module) -> Changes {
-    if is_reducible(&CfgAnalyses::new(function, &[])) {
+    if is_reducible(&ControlFlow::of(function)) {
         return Changes::default();
     }
     let (_, has_other_changes) = blocks::remove_unreachable(function);
-    Changes { count: add_headers(function, &CfgAnalyses::new(function, &[])), has_other_changes }
+    Changes { count: add_headers(function, &order::control_flow(function, &[])), has_other_changes }
 }
 
-pub(super) fn is_reducible(analyses: &CfgAnalyses) -> bool {
-    let CfgAnalyses { graph, dominators, .. } = analyses;
+pub(super) fn is_reducible(control_flow: &ControlFlow) -> bool {
+    let ControlFlow { graph, dominators, .. } = control_flow;
     graph.preorder.iter().all(|&to| {
         graph.predecessors.of(to).iter().all(|&from| !graph.descends_from(from, to) || dominators.dominates(to, from))
     })
 }
 
 /// Returns how many loops got a header. No edge may come from an unreachable block.
-pub(super) fn add_headers(function: &mut Function, analyses: &CfgAnalyses) -> usize {
-    if is_reducible(analyses) {
+pub(super) fn add_headers(function: &mut Function, control_flow: &ControlFlow) -> usize {
+    if is_reducible(control_flow) {
         return 0;
     }
-    let siblings = Siblings::new(analyses);
+    let siblings = Siblings::new(control_flow);
     let mut leaders = SecondaryMap::<Block, Option<Block>>::new();
     let mut edge_sets = Vec::new();
     // This is Kosaraju's algorithm: in reverse postorder, a block that reaches `leader` and has no leader yet is in the
     // same strongly connected set.
-    for &leader in &analyses.reverse_postorder {
+    for leader in control_flow.graph.reverse_postorder() {
         let mut members = Vec::new();
         let mut work = vec![leader];
         while let Some(block) = work.pop() {
@@ -48,7 +49,7 @@ pub(super) fn add_headers(function: &mut Function, analyses: &CfgAnalyses) -> us
                 leaders[block] = Some(leader);
                 members.push(block);
                 work.extend(
-                    analyses.graph.predecessors.of(block).iter().filter_map(|&from| siblings.above(from, block)),
+                    control_flow.graph.predecessors.of(block).iter().filter_map(|&from| siblings.above(from, block)),
                 );
             }
         }
@@ -56,7 +57,7 @@ pub(super) fn add_headers(function: &mut Function, analyses: &CfgAnalyses) -> us
             let is_diverted = |edge: Use, to: Block| {
                 let from = function.block_of(function.user(edge));
                 let is_inside = |sibling| {
-                    sibling == to || leaders[sibling] == Some(leader) && !analyses.graph.descends_from(from, to)
+                    sibling == to || leaders[sibling] == Some(leader) && !control_flow.graph.descends_from(from, to)
                 };
                 !siblings.above(from, to).is_some_and(is_inside)
             };
@@ -76,23 +77,25 @@ pub(super) fn add_headers(function: &mut Function, analyses: &CfgAnalyses) -> us
 }
 
 struct Siblings<'a> {
-    analyses: &'a CfgAnalyses,
+    control_flow: &'a ControlFlow,
     /// Each block as (immediate dominator, number in the dominator tree, block), sorted.
     sorted: Vec<(Option<Block>, u32, Block)>,
 }
 
 impl<'a> Siblings<'a> {
-    fn new(analyses: &'a CfgAnalyses) -> Self {
-        let key = |&block: &Block| (analyses.dominators.parent(block), analyses.dominators.subtree(block).start, block);
-        let mut sorted: Vec<_> = analyses.graph.preorder.iter().map(key).collect();
+    fn new(control_flow: &'a ControlFlow) -> Self {
+        let key = |&block: &Block| {
+            (control_flow.dominators.parent(block), control_flow.dominators.subtree(block).start, block)
+        };
+        let mut sorted: Vec<_> = control_flow.graph.preorder.iter().map(key).collect();
         sorted.sort_unstable();
-        Self { analyses, sorted }
+        Self { control_flow, sorted }
     }
 
     /// For an edge from `from` to `to`, returns the sibling of `to` that dominates `from`. That may be `from` or `to`
     /// itself. Returns `None` if `from` is the immediate dominator of `to`.
     fn above(&self, from: Block, to: Block) -> Option<Block> {
-        let dominators = &self.analyses.dominators;
+        let dominators = &self.control_flow.dominators;
         let parent = dominators.parent(to);
         if parent == Some(from) {
             return None;

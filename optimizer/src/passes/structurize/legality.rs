@@ -2,7 +2,7 @@
 //! changed.
 
 use super::irreducible;
-use super::order::CfgAnalyses;
+use crate::analysis::ControlFlow;
 use crate::ir::{Attributes, DerivedType, Function, Inst, Module, Opcode, Role, Type};
 use crate::passes::Context;
 use crate::report::RemarkKind;
@@ -45,15 +45,23 @@ pub(super) fn must_precede_exit(function: &Function, module: &Module, inst: Inst
 }
 
 /// Finds a reason why `structurizecfg` must leave the function alone.
-pub(super) fn check_structurizing(function: &Function, module: &Module) -> Option<Unsupported> {
+pub(super) fn check_structurizing(
+    function: &Function,
+    module: &Module,
+    control_flow: &ControlFlow,
+) -> Option<Unsupported> {
     let exits = function.blocks().filter(|&block| function.successors(block).next().is_none());
     let call = exits.flat_map(|block| function.insts(block)).find(|&inst| must_precede_exit(function, module, inst));
     call.map(|inst| Unsupported { inst, what: "a musttail, deoptimizing or chain call" })
-        .or_else(|| check_edge_redirection(function, module))
+        .or_else(|| check_edge_redirection(function, module, control_flow))
 }
 
 /// Finds a reason why the function's edges must not be redirected through new blocks.
-pub(super) fn check_edge_redirection(function: &Function, module: &Module) -> Option<Unsupported> {
+pub(super) fn check_edge_redirection(
+    function: &Function,
+    module: &Module,
+    control_flow: &ControlFlow,
+) -> Option<Unsupported> {
     let mut without_phis = Vec::new();
     for inst in all_insts(function) {
         let what = match function[inst].opcode {
@@ -73,11 +81,10 @@ pub(super) fn check_edge_redirection(function: &Function, module: &Module) -> Op
     if without_phis.is_empty() {
         return None;
     }
-    let analyses = CfgAnalyses::new(function, &[]);
-    let is_reducible = irreducible::is_reducible(&analyses);
+    let is_reducible = irreducible::is_reducible(control_flow);
     let inst = without_phis
         .into_iter()
-        .find(|&inst| !is_reducible || !reaches_uses_without_phi(function, module, &analyses, inst))?;
+        .find(|&inst| !is_reducible || !reaches_uses_without_phi(function, module, control_flow, inst))?;
     Some(Unsupported { inst, what: "a token or other value that could not reach its uses without a phi" })
 }
 
@@ -108,10 +115,10 @@ fn users(function: &Function, inst: Inst) -> impl Iterator<Item = Inst> {
 /// A value still dominates its uses unless they are outside its loop, or in the exit block, to which endless loops get
 /// an edge. Most tokens also mark a region that the linear order would make longer. The convergence tokens of the
 /// function's entry and of a loop iteration do not.
-fn reaches_uses_without_phi(function: &Function, module: &Module, analyses: &CfgAnalyses, inst: Inst) -> bool {
-    let inner_loop = analyses.loops().innermost(function.block_of(inst));
+fn reaches_uses_without_phi(function: &Function, module: &Module, control_flow: &ControlFlow, inst: Inst) -> bool {
+    let inner_loop = control_flow.loops().innermost(function.block_of(inst));
     let is_near = |block| match inner_loop {
-        Some(inner_loop) => analyses.loops().contains(inner_loop, block),
+        Some(inner_loop) => control_flow.loops().contains(inner_loop, block),
         None => function.successors(block).next().is_some(),
     };
     match function.callee_name(inst, module) {

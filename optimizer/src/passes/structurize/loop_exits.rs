@@ -5,16 +5,16 @@ use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use super::control_flow_hub::ControlFlowHubs;
-use super::order::{CfgAnalyses, OrderNode};
+use super::order::{self, OrderNode};
 use super::switches::{self, ConditionValues};
 use super::{blocks, irreducible};
-use crate::analysis::{ControlFlowGraph, Dominators};
+use crate::analysis::ControlFlow;
 use crate::edit::{Variable, repair_ssa};
 use crate::ir::{Block, Constant, Function, Inst, Module, Opcode, Role, Use};
 
 pub(super) fn unify(function: &mut Function, _: &Module) -> Changes {
     let (_, had_dead_blocks) = blocks::remove_unreachable(function);
-    let was_irreducible = irreducible::add_headers(function, &CfgAnalyses::new(function, &[])) > 0;
+    let was_irreducible = irreducible::add_headers(function, &order::control_flow(function, &[])) > 0;
     let had_switches = lower_switches_with_many_exits(function);
     let nest = LoopNest::of(function);
     let mut hubs = ControlFlowHubs::default();
@@ -37,9 +37,9 @@ pub(super) fn unify(function: &mut Function, _: &Module) -> Changes {
 /// Lowers the switches that leave a loop for several different blocks. Otherwise the new block between such a switch
 /// and the hub would be one more exit.
 fn lower_switches_with_many_exits(function: &mut Function) -> bool {
-    let analyses = CfgAnalyses::new(function, &[]);
-    let loops = analyses.loops();
-    let graph = &analyses.graph;
+    let control_flow = order::control_flow(function, &[]);
+    let loops = control_flow.loops();
+    let graph = &control_flow.graph;
     let has_many_exits = |&&block: &&Block| {
         let leaves = |&to: &Block| loops.innermost(block).is_some_and(|inner_loop| !loops.contains(inner_loop, to));
         let mut exits = function.successors(block).filter(leaves);
@@ -63,15 +63,15 @@ struct LoopNest {
 
 impl LoopNest {
     fn of(function: &Function) -> Self {
-        let analyses = CfgAnalyses::new(function, &[]);
+        let control_flow = order::control_flow(function, &[]);
         let mut nest = Self::default();
         let mut open = Vec::new();
-        for node in analyses.nodes() {
+        for node in order::nodes(&control_flow) {
             let (OrderNode::Block(block) | OrderNode::Header(block)) = node else {
                 open.pop();
                 continue;
             };
-            if let (OrderNode::Header(_), Some(id)) = (node, analyses.loops().innermost(block)) {
+            if let (OrderNode::Header(_), Some(id)) = (node, control_flow.loops().innermost(block)) {
                 nest.parents.push(open.last().map(|&(_, index)| index));
                 open.push((id, nest.exits.len()));
                 nest.exits.push((block, Vec::new()));
@@ -79,7 +79,7 @@ impl LoopNest {
             nest.members.extend(open.last().map(|&(_, index)| (block, index)));
             for edge in function.operand_uses(function.terminator(block)) {
                 let Some(to) = function.as_block(function.used(edge)) else { continue };
-                let left = open.iter().rev().take_while(|&&(id, _)| !analyses.loops().contains(id, to));
+                let left = open.iter().rev().take_while(|&&(id, _)| !control_flow.loops().contains(id, to));
                 left.for_each(|&(_, index)| nest.exits[index].1.push(edge));
             }
         }
@@ -91,7 +91,8 @@ impl LoopNest {
     /// Such a value is poison on the paths to the hub that do not define it. A temporary poison definition in each
     /// enclosing loop header expresses that, so that no phi carries the value from one iteration to the next.
     fn repair_values(&self, function: &mut Function) {
-        let dominators = Dominators::new(&ControlFlowGraph::of(function));
+        let control_flow = ControlFlow::of(function);
+        let dominators = &control_flow.dominators;
         let mut variables = Vec::new();
         let mut placeholders = FxHashMap::default();
         for &(block, innermost) in &self.members {
@@ -116,7 +117,7 @@ impl LoopNest {
                 });
             }
         }
-        repair_ssa(function, variables);
+        repair_ssa(function, &control_flow, variables);
         placeholders.into_values().for_each(|placeholder| function.erase(placeholder));
     }
 }

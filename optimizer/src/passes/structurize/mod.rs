@@ -34,9 +34,8 @@ use cranelift_entity::EntityRef;
 
 use self::changes::Changes;
 use self::if_else::IfElse;
-use self::order::CfgAnalyses;
 use super::{Changed, Context, Pass, PassInfo, PassKind};
-use crate::analysis::AnalysisCache;
+use crate::analysis::{AnalysisCache, ControlFlow};
 use crate::diagnostic::Result;
 use crate::ir::{Function, Inst, Module, Opcode};
 use crate::report::RemarkKind;
@@ -63,7 +62,7 @@ pub(super) const LOWER_SWITCH: PassInfo = PassInfo {
     name: "lower-switch",
     summary: "Turn each switch into a tree of branches",
     counters: &[("lower-switch.NumLowered", "Switches lowered")],
-    kind: PassKind::Transform(|_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: switches::lower_all }))),
+    kind: PassKind::Transform(|_| Ok(Box::new(UtilityPass { unsupported: |_, _, _| None, run: switches::lower_all }))),
     ..UTILITY_PASS
 };
 
@@ -71,7 +70,9 @@ pub(super) const MERGE_RETURN: PassInfo = PassInfo {
     name: "mergereturn",
     summary: "Leave one ret and one unreachable",
     counters: &[("mergereturn.NumMerged", "Exits that became branches")],
-    kind: PassKind::Transform(|_| Ok(Box::new(UtilityPass { unsupported: |_, _| None, run: exits::merge_each_kind }))),
+    kind: PassKind::Transform(|_| {
+        Ok(Box::new(UtilityPass { unsupported: |_, _, _| None, run: exits::merge_each_kind }))
+    }),
     ..UTILITY_PASS
 };
 
@@ -99,13 +100,13 @@ const UTILITY_PASS: PassInfo = PassInfo { add_flags: |command| command, ..PASS }
 
 /// A pass that has one counter and no flags.
 struct UtilityPass {
-    unsupported: fn(&Function, &Module) -> Option<legality::Unsupported>,
+    unsupported: fn(&Function, &Module, &ControlFlow) -> Option<legality::Unsupported>,
     run: fn(&mut Function, &Module) -> Changes,
 }
 
 impl Pass for UtilityPass {
-    fn run(&self, function: &mut Function, _: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
-        if let Some(unsupported) = (self.unsupported)(function, context.module) {
+    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
+        if let Some(unsupported) = (self.unsupported)(function, context.module, analyses.control_flow(function)) {
             unsupported.report(function, context);
             return Ok(Changed::Nothing);
         }
@@ -138,11 +139,12 @@ struct StructurizeOptions {
 }
 
 impl Pass for StructurizeOptions {
-    fn run(&self, function: &mut Function, _: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
+    fn run(&self, function: &mut Function, analyses: &mut AnalysisCache, context: &mut Context) -> Result<Changed> {
         if function.blocks().nth(1).is_none() {
             return Ok(Changed::Nothing);
         }
-        if let Some(unsupported) = legality::check_structurizing(function, context.module) {
+        let control_flow = analyses.control_flow(function);
+        if let Some(unsupported) = legality::check_structurizing(function, context.module, control_flow) {
             unsupported.report(function, context);
             return Ok(Changed::Nothing);
         }
@@ -168,8 +170,8 @@ impl StructurizeOptions {
         switches::lower(function, &branches, switches::ConditionValues::Any);
         let (graph, _) = blocks::remove_unreachable(function);
         let exit = exits::merge_all(function, &graph);
-        let mut analyses = CfgAnalyses::new(function, &[]);
-        let was_irreducible = irreducible::add_headers(function, &analyses) > 0;
+        let mut control_flow = order::control_flow(function, &[]);
+        let was_irreducible = irreducible::add_headers(function, &control_flow) > 0;
 
         let mut if_elses = IfElse::find_all(function);
         let mut swapped = Vec::new();
@@ -177,7 +179,7 @@ impl StructurizeOptions {
             swapped.extend(if_elses.iter_mut().filter_map(|if_else| if_else.choose_order(function)));
         }
         if was_irreducible || !swapped.is_empty() {
-            analyses = CfgAnalyses::new(function, &swapped);
+            control_flow = order::control_flow(function, &swapped);
         }
         let mut ties = Vec::new();
         if self.hoist {
@@ -186,9 +188,9 @@ impl StructurizeOptions {
             }
         }
 
-        ssa::insert_lcssa_phis(function, &analyses);
+        ssa::insert_lcssa_phis(function, &control_flow);
         let (order, flow_blocks) =
-            flow_blocks::insert_flow_blocks(function, &analyses.nodes_with_exit_last(exit), &ties);
+            flow_blocks::insert_flow_blocks(function, &order::nodes_with_exit_last(&control_flow, exit), &ties);
         ssa::rebuild_ssa(function, &order);
         counters[NUM_COPIES] += coalescing::count(function, &order);
         flow_blocks

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks;
 use super::linear_order::LinearOrder;
-use super::order::CfgAnalyses;
-use crate::analysis::Loop;
+use crate::analysis::{ControlFlow, Loop};
 use crate::ir::{Block, Constant, Function, Inst, Role, Type, Use, Value};
 
 /// Returns the block in which an operand is read. A phi reads its operand at the end of the incoming block.
@@ -19,9 +18,9 @@ pub(super) fn reading_block(function: &Function, operand: Use) -> Block {
 ///
 /// The values of different exits can then share a phi group. If this were left to [`rebuild_ssa`], each value would get
 /// a phi of its own at the latch, with an entry for every exit.
-pub(super) fn insert_lcssa_phis(function: &mut Function, analyses: &CfgAnalyses) {
-    let CfgAnalyses { graph, dominators, .. } = analyses;
-    let loops = analyses.loops();
+pub(super) fn insert_lcssa_phis(function: &mut Function, control_flow: &ControlFlow) {
+    let ControlFlow { graph, dominators, .. } = control_flow;
+    let loops = control_flow.loops();
     // For each loop, its exit blocks as (number in the dominator tree, exit block, predecessor).
     let mut exits: FxHashMap<Loop, Vec<(u32, Block, Block)>> = FxHashMap::default();
     for &block in &graph.preorder {

@@ -16,11 +16,14 @@ const MIN_RESULTS: usize = 4;
 /// A butterfly's other half is looked for among so many users of an operand.
 const MAX_USERS: usize = 8;
 
-/// Butterflies of one block. A sum and a difference with the same index have the same operands.
-pub(super) struct Layer {
-    sums: SmallVec<[Inst; 8]>,
-    differences: SmallVec<[Inst; 8]>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Butterfly {
+    sum: Inst,
+    difference: Inst,
 }
+
+/// Butterflies of one block, in the order of their sums.
+pub(super) struct Layer(SmallVec<[Butterfly; 8]>);
 
 /// Returns the opcodes of a butterfly, if `opcode` is one of them.
 fn opcodes_of(opcode: Opcode) -> Option<[Opcode; 2]> {
@@ -35,21 +38,23 @@ fn operands_of(function: &Function, inst: Inst) -> [Value; 2] {
     [0, 1].map(|index| function.operand(inst, index))
 }
 
-/// Returns the sum and the difference of the butterfly that `inst` is half of.
-fn butterfly_of(function: &Function, inst: Inst) -> Option<[Inst; 2]> {
-    let [add, sub] = opcodes_of(function[inst].opcode)?;
-    let is_sum = function[inst].opcode == add;
-    let [left, right] = operands_of(function, inst);
-    let is_partner = |&other: &Inst| {
-        function[other].opcode == if is_sum { sub } else { add }
-            && function.block_of(other) == function.block_of(inst)
-            && [[left, right], [right, left]].contains(&operands_of(function, other))
-    };
-    // The search starts from the same operand in whichever order they are written.
-    let searched = function.as_inst(left).max(function.as_inst(right))?;
-    let users = function.uses(function.result(searched), Role::Real).map(|operand| function.user(operand));
-    let partner = users.take(MAX_USERS).find(is_partner)?;
-    Some(if is_sum { [inst, partner] } else { [partner, inst] })
+impl Butterfly {
+    /// Returns the butterfly that `inst` is half of.
+    fn of(function: &Function, inst: Inst) -> Option<Self> {
+        let [add, sub] = opcodes_of(function[inst].opcode)?;
+        let is_sum = function[inst].opcode == add;
+        let [left, right] = operands_of(function, inst);
+        let is_other_half = |&other: &Inst| {
+            function[other].opcode == if is_sum { sub } else { add }
+                && function.block_of(other) == function.block_of(inst)
+                && [[left, right], [right, left]].contains(&operands_of(function, other))
+        };
+        // The search starts from the same operand in whichever order the two are written.
+        let searched = function.as_inst(left).max(function.as_inst(right))?;
+        let users = function.uses(function.result(searched), Role::Real).map(|operand| function.user(operand));
+        let other = users.take(MAX_USERS).find(is_other_half)?;
+        Some(if is_sum { Self { sum: inst, difference: other } } else { Self { sum: other, difference: inst } })
+    }
 }
 
 impl Layer {
@@ -60,25 +65,23 @@ impl Layer {
             return None;
         }
         let block = function.block_of(values[0].inst(function)?);
-        let mut layer = Self { sums: SmallVec::new(), differences: SmallVec::new() };
+        let mut butterflies = SmallVec::<[Butterfly; 8]>::new();
         for value in values {
             let inst = value.inst(function).filter(|&inst| function.block_of(inst) == block)?;
-            let [sum, difference] = butterfly_of(function, inst)?;
-            match (layer.sums.contains(&sum), layer.differences.contains(&difference)) {
-                (false, false) => {
-                    layer.sums.push(sum);
-                    layer.differences.push(difference);
-                }
-                (true, true) => {}
-                _ => return None,
+            let new = Butterfly::of(function, inst)?;
+            match butterflies.iter().find(|old| old.sum == new.sum || old.difference == new.difference) {
+                None => butterflies.push(new),
+                Some(&old) if old == new => {}
+                Some(_) => return None,
             }
         }
-        // An instruction cannot compute one of its own operands.
-        let is_result = |value| {
-            function.as_inst(value).is_some_and(|inst| layer.sums.contains(&inst) || layer.differences.contains(&inst))
-        };
-        let feeds_itself = layer.differences.iter().flat_map(|&inst| operands_of(function, inst)).any(is_result);
-        if 2 * layer.sums.len() != results || feeds_itself { None } else { Some(layer) }
+        butterflies.sort_unstable();
+        // A vector instruction cannot compute one of its own operands.
+        let is_result =
+            |inst| butterflies.iter().any(|butterfly| [butterfly.sum, butterfly.difference].contains(&inst));
+        let operands = butterflies.iter().flat_map(|butterfly| operands_of(function, butterfly.sum));
+        let feeds_itself = operands.filter_map(|operand| function.as_inst(operand)).any(is_result);
+        if 2 * butterflies.len() != results || feeds_itself { None } else { Some(Self(butterflies)) }
     }
 }
 
@@ -93,9 +96,10 @@ impl TreeBuilder<'_, '_, '_> {
 
     fn build_layer(&mut self, ty: Type, layer: &Layer) -> [NodeId; 2] {
         let function = self.function;
-        let [left, right]: [Lanes; 2] = [0, 1].map(|index| {
-            layer.differences.iter().map(|&inst| Lane::of(function, function.operand(inst, index))).collect()
-        });
+        let sums: SmallVec<[Inst; 8]> = layer.0.iter().map(|butterfly| butterfly.sum).collect();
+        let differences: SmallVec<[Inst; 8]> = layer.0.iter().map(|butterfly| butterfly.difference).collect();
+        let [left, right]: [Lanes; 2] = [0, 1]
+            .map(|index| differences.iter().map(|&inst| Lane::of(function, function.operand(inst, index))).collect());
         // If the operands together are another layer, each of them is a shuffle of that layer's two vectors.
         let inputs = distinct(&[&left[..], &right[..]].concat());
         self.depth += 1;
@@ -110,7 +114,7 @@ impl TreeBuilder<'_, '_, '_> {
         self.depth -= 1;
         let operands = [left, right].map(NodeOperand::Vector);
         let below = self.estimate(left) + self.estimate(right);
-        [(&layer.sums, below / 2), (&layer.differences, below - below / 2)].map(|(insts, share)| {
+        [(sums, below / 2), (differences, below - below / 2)].map(|(insts, share)| {
             let lanes: Lanes = insts.iter().map(|&inst| Lane::Value(function.result(inst))).collect();
             let op = VectorOp {
                 signature: Signature::binary(function[insts[0]].opcode, ty),

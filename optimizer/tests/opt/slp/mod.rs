@@ -5,9 +5,9 @@ mod cost_tables;
 mod interchange;
 mod interpreter;
 mod kernels;
+mod limits;
 mod properties;
 mod semantics;
-mod sharing;
 
 use std::process::Command;
 

@@ -1,7 +1,7 @@
 //! The values of a kernel: the same expression in each lane, or nearly.
 
 use super::scalars::{FLOATS, INTEGERS, Scalar, scalar};
-use super::writer::{Bundle, KernelWriter};
+use super::writer::{Bundle, ELEMENTS, KernelWriter};
 
 impl KernelWriter {
     fn constants(&mut self, ty: Scalar, lanes: usize) -> Bundle {
@@ -63,6 +63,29 @@ impl KernelWriter {
         };
         self.fresh.push((ty, bundle.clone()));
         bundle
+    }
+
+    /// Applies some layers of Hadamard's transform. `lanes` must be a power of two.
+    pub fn butterflies(&mut self, ty: Scalar, lanes: usize) -> Bundle {
+        let [add, sub] = if ty.is_float() { ["fadd", "fsub"] } else { ["add", "sub"] };
+        let mut values = self.bundle(ty, lanes, 1);
+        for _ in 0..self.rng.u8(1..4) {
+            let distance = 1 << self.rng.u32(..lanes.ilog2());
+            let mut results = values.clone();
+            for low in (0..lanes).filter(|lane| lane & distance == 0) {
+                let high = low + distance;
+                results[low] = self.apply(ELEMENTS, add, ty, &values[low], &values[high]);
+                results[high] = self.apply(ELEMENTS, sub, ty, &values[low], &values[high]);
+            }
+            values = results;
+            self.flush();
+            self.fresh.push((ty, values.clone()));
+        }
+        // One result of the last layer may be unused.
+        if self.one_in(3) {
+            values[0] = self.bundle(ty, 1, 1).remove(0);
+        }
+        values
     }
 
     /// Computes in a wider type and truncates the result, as C does with bytes.

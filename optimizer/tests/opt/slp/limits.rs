@@ -1,10 +1,11 @@
-//! Trees whose nodes are shared so much that the number of paths through them is exponential.
+//! Trees at the limits of the search.
 
 use std::fmt::Write;
 
 use super::vectorize;
 
-/// Four lanes, in each of which three values are mixed with each other `rounds` times.
+/// Four lanes, in each of which three values are mixed with each other `rounds` times. The number of paths through the
+/// tree is exponential.
 fn mixing(rounds: usize) -> String {
     let mut text = String::from("define void @mix(ptr noalias %in, ptr noalias %out) {\n");
     for lane in 0..4 {
@@ -28,4 +29,23 @@ fn rounds_of_mixing_are_vectorized_down_to_their_loads() {
         let output = vectorize(&mixing(rounds), target, &[]).output;
         assert_eq!(output.matches("load <4 x float>").count(), 3, "{output}");
     }
+}
+
+#[test]
+fn a_chain_that_is_deeper_than_one_tree_is_continued_from_its_gathers() {
+    const TERMS: usize = 50;
+    let mut text = String::from("define void @sums(ptr noalias %in, ptr noalias %out) {\n");
+    for lane in 0..4 {
+        let mut sum = lane.to_string();
+        for term in 0..TERMS {
+            let name = format!("{term}.{lane}");
+            writeln!(text, "%at{name} = getelementptr i32, ptr %in, i64 {}", 4 * term + lane).unwrap();
+            writeln!(text, "%term{name} = load i32, ptr %at{name}\n%sum{name} = sub i32 {sum}, %term{name}").unwrap();
+            sum = format!("%sum{name}");
+        }
+        writeln!(text, "%out{lane} = getelementptr i32, ptr %out, i64 {lane}\nstore i32 {sum}, ptr %out{lane}")
+            .unwrap();
+    }
+    let output = vectorize(&(text + "ret void\n}\n"), 1, &[]).output;
+    assert_eq!(output.matches("load <4 x i32>").count(), TERMS, "{output}");
 }

@@ -17,8 +17,32 @@ pub(crate) fn totals(difference: &ProfileDifference) -> String {
     format!("{} → {} instructions ({:+.2}%)", grouped(from, 0), grouped(to, 0), (to / from.max(1.0) - 1.0) * 100.0)
 }
 
+/// Returns the offset of each `::` that is outside all brackets.
+fn scope_separators(name: &str) -> Vec<usize> {
+    let mut depth = 0_usize;
+    let mut offsets = Vec::new();
+    for (offset, character) in name.char_indices() {
+        match character {
+            '<' | '(' => depth += 1,
+            '>' | ')' => depth = depth.saturating_sub(1),
+            ':' if depth == 0 && name[offset..].starts_with("::") => offsets.push(offset),
+            _ => {}
+        }
+    }
+    offsets
+}
+
+/// Drops outer scopes until the function's own name fits, and then cuts what is left of its parameters.
 fn shortened(name: &str, chars: usize) -> String {
-    if name.chars().count() > chars { format!("{name:.chars$}…") } else { name.into() }
+    let separators = scope_separators(name);
+    let own_start = separators.last().copied().unwrap_or(0);
+    let own_end = name[own_start..].find(['(', '<']).map_or(name.len(), |length| own_start + length);
+    let fits_from = |start: &usize| name[*start..own_end].chars().count() <= chars;
+    let start = [0].into_iter().chain(separators).find(fits_from).unwrap_or(own_start);
+    let rest = &name[start..];
+    let before = if start > 0 { "…" } else { "" };
+    let after = if rest.chars().count() > chars { "…" } else { "" };
+    format!("{before}{rest:.chars$}{after}")
 }
 
 /// The innermost callers, as in `… › main › parse`.
@@ -97,4 +121,22 @@ fn write(
     }
     blocks.extend(difference.advice.as_deref().map(escape));
     blocks.join("\n\n") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_shortened_name_keeps_the_functions_own_name() {
+        for (name, expected) in [
+            ("llvm::parse(int)", "llvm::parse(int)"),
+            ("opt::passes::slp::tree::<impl opt::slp::Builder>::build", "…::build"),
+            ("opt::passes::slp::plan::Planner::refine", "…::slp::plan::Planner::refine"),
+            ("llvm::GVNPass::run(llvm::Function&, llvm::Analyses&)", "llvm::GVNPass::run(llvm::Funct…"),
+            ("a_function_of_c_with_a_very_long_name", "a_function_of_c_with_a_very_lo…"),
+        ] {
+            assert_eq!(shortened(name, 30), expected);
+        }
+    }
 }

@@ -38,8 +38,8 @@ impl Type {
     pub const LABEL: Self = Self(1);
     pub const TOKEN: Self = Self(2);
     pub const METADATA: Self = Self(3);
-    pub const FLOAT: Self = Self(7);
-    pub const DOUBLE: Self = Self(8);
+    pub const FLOAT: Self = Self(FIRST_FLOAT + 2);
+    pub const DOUBLE: Self = Self(FIRST_FLOAT + 3);
     pub const BOOL: Self = Self::int(1);
     pub const MAX_WIDTH: u32 = 1 << 23;
     pub const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;

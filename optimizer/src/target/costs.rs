@@ -110,7 +110,9 @@ pub(crate) enum CostVariant {
 }
 
 impl CostVariant {
-    const COUNT: usize = 5 + ELEMENTS.len();
+    /// The indices of the casts follow those of the other variants.
+    const FIRST_CAST: usize = 5;
+    const COUNT: usize = Self::FIRST_CAST + ELEMENTS.len();
 
     fn from_name(word: &str) -> Option<Self> {
         Some(match word {
@@ -130,12 +132,13 @@ impl CostVariant {
             Self::Uniform => 2,
             Self::Powers => 3,
             Self::Power => 4,
-            Self::To(element) => 5 + element as usize,
+            Self::To(element) => Self::FIRST_CAST + element as usize,
         }
     }
 }
 
-/// Where the table has no cell for the first variant, it has that of the second.
+/// Where the table has no cell for the first variant, it has that of the second. A variant is completed before
+/// others fall back on it.
 const FALLBACKS: [(CostVariant, CostVariant); 4] = {
     use CostVariant::*;
     [(Constant, Plain), (Uniform, Constant), (Powers, Constant), (Power, Uniform)]

@@ -79,7 +79,8 @@ impl<'s> BodyReader<'_, 's> {
         self.module.metadata.get(line.id()?).map(drop)
     }
 
-    /// Reads a type that a value can have, and that is no vector.
+    /// Reads a type that a value can have, and that is no vector. It may read only the `i8` of `i80`, so the caller must
+    /// check what follows.
     #[inline(always)]
     fn common_type(&self, line: &mut Line<'s>) -> Option<Type> {
         if line.eat(b"ptr") {

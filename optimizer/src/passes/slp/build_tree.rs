@@ -17,7 +17,7 @@ use super::signature::Signature;
 use super::tree::{NodeId, NodeKind, NodeOperand, Roots, Source, VectorOp};
 use crate::ir::{Block, Inst, Opcode, Type, Value};
 
-/// Once a tree has used this fraction of its nodes, only the first way to produce a bundle is tried. Otherwise the rival
+/// Once a tree has used an eighth of its nodes, only the first way to produce a bundle is tried. Otherwise the rival
 /// ways at the bottom of one operand would use up the nodes that the other operands need.
 const RIVALS_DIVISOR: usize = 8;
 /// Phis are vectorized only in blocks with at most this many incoming edges.
@@ -60,7 +60,7 @@ impl TreeBuilder<'_, '_, '_> {
             let candidate = self.gather(ty, lanes, sources);
             node = self.add(ty, lanes.clone(), candidate);
         }
-        Roots { vectors: vec![node], scalars: Lanes::new(), rejected_at: None }
+        Roots { vectors: vec![node], scalars: Lanes::new(), losing_estimate: None }
     }
 
     /// Returns the node for a bundle. All lanes must be available where the bundle is used.
@@ -125,8 +125,6 @@ impl TreeBuilder<'_, '_, '_> {
         let opcode_choices = self.opcode_choices(ty, lanes);
         let is_uniform = opcode_choices.iter().any(|opcodes| opcodes.copied == 0);
         let tries_split = is_sparse || !is_uniform;
-        // One way must not see the nodes that another has added. Otherwise the whole bundle would look like a shuffle of
-        // one of its parts, or a part like a shuffle of the whole.
         let mut ways = SmallVec::<[Way; 2]>::new();
         if let Some(layer) = Layer::of(self.function, &values) {
             ways.push(Way::Butterflies(layer));
@@ -138,6 +136,8 @@ impl TreeBuilder<'_, '_, '_> {
         if self.tree.nodes.len() > self.tree_options.max_nodes / RIVALS_DIVISOR {
             ways.truncate(1);
         }
+        // One way must not see the nodes that another has added. Otherwise the whole bundle would look like a shuffle of
+        // one of its parts, or a part like a shuffle of the whole.
         let has_rivals = ways.len() > 1;
         let recorded_before = self.recorded.len();
         let mut best = None::<(NodeCandidate, Vec<(Value, NodeId)>)>;
@@ -268,8 +268,8 @@ impl TreeBuilder<'_, '_, '_> {
         columns.into_iter().enumerate().map(operand).collect()
     }
 
-    /// In a butterfly, both operands repeat a few values. Together those values fill one vector, and each operand is
-    /// then a shuffle of that vector.
+    /// With alternating opcodes, both operands often repeat a few values. If those values together fill one vector, this
+    /// builds it, and each operand is then a shuffle of it.
     fn build_union_node(&mut self, ty: Type, first: &[Lane], second: &[Lane]) {
         let function = self.function;
         let is_repetitive = |lanes: &[Lane]| (2..=lanes.len() / 2).contains(&distinct(lanes).len());

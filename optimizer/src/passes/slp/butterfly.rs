@@ -13,6 +13,8 @@ use crate::ir::{Flags, Function, Inst, Opcode, Role, Type, Value};
 
 /// A smaller layer would have vectors of one lane.
 const MIN_RESULTS: usize = 4;
+/// A bundle may lack one in so many results of its layer.
+const RESULTS_PER_MISSING: usize = 8;
 /// A butterfly's other half is looked for among so many users of an operand.
 const MAX_USERS: usize = 8;
 
@@ -58,10 +60,10 @@ impl Butterfly {
 }
 
 impl Layer {
-    /// Returns the layer whose results are `values`, which are distinct. One in eight of its results may be missing.
+    /// Returns the layer whose results are `values`, which are distinct.
     pub fn of(function: &Function, values: &[Lane]) -> Option<Self> {
         let results = values.len().next_power_of_two();
-        if results < MIN_RESULTS || values.len() < results - results / 8 {
+        if results < MIN_RESULTS || values.len() < results - results / RESULTS_PER_MISSING {
             return None;
         }
         let block = function.block_of(values[0].inst(function)?);
@@ -94,27 +96,28 @@ impl TreeBuilder<'_, '_, '_> {
         NodeCandidate { estimate: gather.estimate + self.estimate(nodes[0]) + self.estimate(nodes[1]), ..gather }
     }
 
+    /// Returns the nodes of the sums and of the differences, and records their scalars.
     fn build_layer(&mut self, ty: Type, layer: &Layer) -> [NodeId; 2] {
         let function = self.function;
         let sums: SmallVec<[Inst; 8]> = layer.0.iter().map(|butterfly| butterfly.sum).collect();
         let differences: SmallVec<[Inst; 8]> = layer.0.iter().map(|butterfly| butterfly.difference).collect();
         let [left, right]: [Lanes; 2] = [0, 1]
             .map(|index| differences.iter().map(|&inst| Lane::of(function, function.operand(inst, index))).collect());
-        // If the operands together are another layer, each of them is a shuffle of that layer's two vectors.
+        // If the operands together are another layer, that is built first. Each operand is then a shuffle of its nodes.
         let inputs = distinct(&[&left[..], &right[..]].concat());
         self.depth += 1;
         let is_new = |lane: &Lane| lane.value().is_some_and(|value| !self.node_of_scalar.contains_key(&value));
         if self.has_room()
             && inputs.iter().all(is_new)
-            && let Some(below) = Layer::of(function, &inputs)
+            && let Some(lower_layer) = Layer::of(function, &inputs)
         {
-            self.build_layer(ty, &below);
+            self.build_layer(ty, &lower_layer);
         }
         let [left, right] = [left, right].map(|lanes| self.build_node(ty, lanes));
         self.depth -= 1;
         let operands = [left, right].map(NodeOperand::Vector);
-        let below = self.estimate(left) + self.estimate(right);
-        [(sums, below / 2), (differences, below - below / 2)].map(|(insts, share)| {
+        let of_operands = self.estimate(left) + self.estimate(right);
+        [(sums, of_operands / 2), (differences, of_operands - of_operands / 2)].map(|(insts, share)| {
             let lanes: Lanes = insts.iter().map(|&inst| Lane::Value(function.result(inst))).collect();
             let op = VectorOp {
                 signature: Signature::binary(function[insts[0]].opcode, ty),

@@ -22,7 +22,7 @@ use crate::ir::{Function, Inst, Opcode};
 /// At most this many nodes are trimmed from a tree to make it cheaper. The same limit applies to making it schedulable.
 const MAX_TRIMS: usize = 8;
 
-/// An estimate counts a shared node once for each path to it, so only that of a small tree can reject a seed.
+/// An estimate counts a shared node once for each path to it, so it may be too high in a larger tree than this.
 const MAX_NODES_TO_TRUST_ESTIMATE: usize = 32;
 
 pub(super) enum Seed<'a> {
@@ -150,11 +150,13 @@ impl TreePlanner<'_, '_, '_> {
     }
 
     fn refine(&mut self, seed: &Seed, tree: Tree, roots: &Roots, slack: i32) -> VectorizationPlan {
-        let estimate = match seed {
-            Seed::Stores(stores) => self.estimate_of_stores(stores, &tree, roots.vectors[0]),
-            _ => roots.rejected_at,
+        let losing_estimate = match seed {
+            Seed::Stores(stores) => {
+                self.estimate_of_stores(stores, &tree, roots.vectors[0]).filter(|&cost| cost >= self.limit)
+            }
+            _ => roots.losing_estimate.map(|cost| cost.max(self.limit)),
         };
-        if let Some(cost) = estimate.filter(|&cost| cost >= self.limit) {
+        if let Some(cost) = losing_estimate {
             return VectorizationPlan {
                 root: seed.root(),
                 size: tree.size_below(roots.vectors[0]) + 1,
@@ -221,7 +223,8 @@ impl TreePlanner<'_, '_, '_> {
         let node = &tree.nodes[value];
         let is_new = || self.state.vector(function, node.ty, &node.lanes, function.block_of(stores[0])).is_none();
         let scalars = || stores.iter().map(|&store| self.state.scalar_cost(function, store)).sum::<i32>();
-        if tree.nodes.len() > MAX_NODES_TO_TRUST_ESTIMATE && !node.is_plain_gather() || !is_new() {
+        let is_reliable = tree.nodes.len() <= MAX_NODES_TO_TRUST_ESTIMATE || node.is_plain_gather();
+        if !is_reliable || !is_new() {
             return None;
         }
         Some(node.estimate + cost_model.store(function, node.ty, &node.lanes) - scalars())

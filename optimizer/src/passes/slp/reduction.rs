@@ -128,7 +128,7 @@ impl Reduction {
         let cost_model = builder.state.cost_model;
         let ty = self.signature.result;
         let cost = |width| cost_model.of_operation(&self.signature, CostVariant::Plain, false, width);
-        let mut roots = Roots { vectors: Vec::new(), scalars: grouping.rest.clone(), rejected_at: None };
+        let mut roots = Roots { vectors: Vec::new(), scalars: grouping.rest.clone(), losing_estimate: None };
         let mut rejected = Vec::new();
         for bundle in &grouping.bundles {
             let node = builder.build_node(ty, bundle.clone());
@@ -149,7 +149,7 @@ impl Reduction {
         if roots.vectors.is_empty() {
             let &(node, _, estimate) =
                 rejected.first().filter(|(_, bundle, _)| bundle.len() >= MIN_WIDTH_FOR_REMARK)?;
-            return Some(Roots { vectors: vec![node], rejected_at: Some(estimate), ..roots });
+            return Some(Roots { vectors: vec![node], losing_estimate: Some(estimate), ..roots });
         }
         roots.scalars.extend(rejected.into_iter().flat_map(|(_, bundle, _)| bundle.iter().copied()));
         roots.vectors.sort_by_key(|&node| builder.tree.nodes[node].lanes.len());

@@ -136,6 +136,9 @@ impl LaneOperands {
     /// of `width` bits.
     pub fn interchanged(&self, from: Opcode, to: Opcode, width: u32) -> Option<Self> {
         use Opcode::*;
+        if !is_interchange(from, to) {
+            return None;
+        }
         if (from, to) == (Or, Add) && self.flags.contains(Flags::DISJOINT) {
             return Some(Self { operands: self.operands.clone(), flags: Flags::NUW | Flags::NSW });
         }

@@ -30,8 +30,8 @@ impl Vectorizer<'_, '_, '_, '_> {
             self.decide(&seed, &first, is_good);
             return;
         }
-        // Taking the first vector at once is best, unless it leaves one store of a triple behind.
-        if is_good && first.moves_no_lanes() && run.len() != 3 {
+        // Taking the first vector at once is best, unless the whole run could be one vector.
+        if is_good && first.moves_no_lanes() && !TRIPLE_WIDTHS.contains(&run.len()) {
             self.decide(&seed, &first, true);
             return self.stores(&run[widest..]);
         }

@@ -118,8 +118,9 @@ impl Tree {
 pub(super) struct Roots {
     pub vectors: Vec<NodeId>,
     pub scalars: Lanes,
-    /// The seed's estimated cost, if that alone shows that the seed does not pay.
-    pub rejected_at: Option<i32>,
+    /// The seed's estimated cost, if that alone shows that the seed does not pay. The roots are then incomplete, and
+    /// serve only for a remark.
+    pub losing_estimate: Option<i32>,
 }
 
 /// One vector instruction that computes some or all lanes of a bundle.

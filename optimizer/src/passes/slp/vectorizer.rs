@@ -114,7 +114,7 @@ impl Vectorizer<'_, '_, '_, '_> {
             let earlier = self.state.vectors.remove(&key);
             let seed = Seed::Inserts(&chain);
             match self.plan(&seed) {
-                Some((plan, true)) => _ = self.decide(&seed, &plan, true),
+                Some((plan, true)) if plan.cost < 0 => _ = self.decide(&seed, &plan, true),
                 _ => self.state.vectors.extend(earlier.map(|vector| (key, vector))),
             }
         }

@@ -29,11 +29,11 @@ define void @point(ptr noalias %in, ptr noalias %out) {
   ret void
 }
 
-define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
+define void @two_points(ptr noalias %in, ptr noalias %out) {
   %a0.at = getelementptr inbounds float, ptr %in, i64 0
   %a0 = load float, ptr %a0.at
   %b0 = fmul float %a0, %a0
-  %c0 = fadd float %b0, %bias
+  %c0 = fadd float %b0, 1.0
   %d0 = fmul float %c0, %a0
   %e0 = fsub float %d0, %b0
   %e0.to = getelementptr inbounds float, ptr %out, i64 0
@@ -41,7 +41,7 @@ define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
   %a1.at = getelementptr inbounds float, ptr %in, i64 1
   %a1 = load float, ptr %a1.at
   %b1 = fmul float %a1, %a1
-  %c1 = fadd float %b1, %bias
+  %c1 = fadd float %b1, 1.0
   %d1 = fmul float %c1, %a1
   %e1 = fsub float %d1, %b1
   %e1.to = getelementptr inbounds float, ptr %out, i64 1
@@ -49,7 +49,7 @@ define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
   %a2.at = getelementptr inbounds float, ptr %in, i64 2
   %a2 = load float, ptr %a2.at
   %b2 = fmul float %a2, %a2
-  %c2 = fadd float %b2, %bias
+  %c2 = fadd float %b2, 1.0
   %d2 = fmul float %c2, %a2
   %e2 = fsub float %d2, %b2
   %e2.to = getelementptr inbounds float, ptr %out, i64 2
@@ -57,7 +57,7 @@ define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
   %a3.at = getelementptr inbounds float, ptr %in, i64 3
   %a3 = load float, ptr %a3.at
   %b3 = fmul float %a3, %a3
-  %c3 = fadd float %b3, %bias
+  %c3 = fadd float %b3, 1.0
   %d3 = fmul float %c3, %a3
   %e3 = fsub float %d3, %b3
   %e3.to = getelementptr inbounds float, ptr %out, i64 3
@@ -65,7 +65,7 @@ define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
   %a4.at = getelementptr inbounds float, ptr %in, i64 4
   %a4 = load float, ptr %a4.at
   %b4 = fmul float %a4, %a4
-  %c4 = fadd float %b4, %bias
+  %c4 = fadd float %b4, 1.0
   %d4 = fmul float %c4, %a4
   %e4 = fsub float %d4, %b4
   %e4.to = getelementptr inbounds float, ptr %out, i64 4
@@ -73,7 +73,7 @@ define void @two_points(ptr noalias %in, ptr noalias %out, float %bias) {
   %a5.at = getelementptr inbounds float, ptr %in, i64 5
   %a5 = load float, ptr %a5.at
   %b5 = fmul float %a5, %a5
-  %c5 = fadd float %b5, %bias
+  %c5 = fadd float %b5, 1.0
   %d5 = fmul float %c5, %a5
   %e5 = fsub float %d5, %b5
   %e5.to = getelementptr inbounds float, ptr %out, i64 5

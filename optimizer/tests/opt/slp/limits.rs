@@ -49,3 +49,17 @@ fn a_chain_that_is_deeper_than_one_tree_is_continued_from_its_gathers() {
     let output = vectorize(&(text + "ret void\n}\n"), 1, &[]).output;
     assert_eq!(output.matches("load <4 x i32>").count(), TERMS, "{output}");
 }
+
+#[test]
+fn a_gather_is_not_replaced_by_an_equal_one_under_a_negative_threshold() {
+    let text = "define void @pair(ptr %out, i64 %a, i64 %b) {
+        %second = getelementptr i64, ptr %out, i64 1
+        %x = call i64 @unknown(i64 %a)
+        %y = call i64 @unknown(i64 %b)
+        store i64 %x, ptr %out
+        store i64 %y, ptr %second
+        ret void
+    }
+    declare i64 @unknown(i64)";
+    assert_eq!(vectorize(text, 1, &["-slp-threshold=-100"]).trees.len(), 1);
+}

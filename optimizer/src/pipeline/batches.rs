@@ -49,6 +49,7 @@ impl Replacements {
     /// Extends the batch through `span`, and lets `write` append the text that replaces the span.
     pub fn replace(&mut self, span: Text, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.text.len();
+        self.text.reserve(2 * (span.end - span.start) as usize);
         write(&mut self.text);
         self.spans.push((span, start..self.text.len()));
         self.end = span.end;

@@ -40,7 +40,7 @@ pub(crate) fn run(
     let next_batch = AtomicUsize::new(0);
     let merger = Mutex::new(BatchMerger::new(out, &module, report));
     let work = || {
-        let mut context = ThreadContext::default();
+        let mut context = ThreadContext { reader: ReaderMemory::for_all_of(&module), ..ThreadContext::default() };
         let mut replacements = Replacements::default();
         loop {
             let index = next_batch.fetch_add(1, Ordering::Relaxed);

@@ -151,13 +151,13 @@ type Cell = [Option<u16>; LANE_COUNTS];
 
 pub(crate) struct Costs {
     /// For each operation, variant and element, an index into `cells`. The first cell is empty.
-    cell_indices: [[[u16; ELEMENTS.len()]; CostVariant::COUNT]; Operation::COUNT],
+    cell_indices: Vec<[[u16; ELEMENTS.len()]; CostVariant::COUNT]>,
     cells: Vec<Cell>,
 }
 
 impl Costs {
     pub(super) fn read(table: &str) -> Self {
-        let mut costs = Self { cell_indices: [Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
+        let mut costs = Self { cell_indices: vec![Default::default(); Operation::COUNT], cells: vec![Cell::default()] };
         for line in table.lines().filter(|line| !line.starts_with('#')) {
             let (name, cells) = line.split_once(": ").expect("a row of a built-in table has a name");
             let (operation, variant) = name.split_once('/').unwrap_or((name, ""));

@@ -18,10 +18,20 @@ const FEW_NAMES: usize = 14;
 pub(crate) struct ReaderMemory<'s> {
     /// The last function, if nothing needs it any more.
     pub function: Option<Function<'s>>,
+    /// The next function's arenas are sized for a body of at least this many bytes.
+    reserved_len: usize,
     numbered: Numbered<Value>,
     forward: Vec<(Value, Text)>,
     operands: Vec<(Value, Role)>,
     operand_spans: Vec<Text>,
+}
+
+impl ReaderMemory<'_> {
+    /// Returns memory that has room for every function of the module, so that no arena is ever moved.
+    pub fn for_all_of(module: &Module) -> Self {
+        let lengths = module.definitions.iter().map(|definition| definition.body.end - definition.body.start);
+        Self { reserved_len: lengths.max().unwrap_or(0) as usize, ..Self::default() }
+    }
 }
 
 pub(super) struct BodyReader<'m, 's> {
@@ -47,12 +57,12 @@ pub(super) struct BodyReader<'m, 's> {
 impl<'m, 's> BodyReader<'m, 's> {
     pub fn new(module: &'m Module<'s>, definition: &Definition, memory: ReaderMemory<'s>) -> Self {
         let len = (definition.body.end - definition.body.start) as usize;
-        let ReaderMemory { function, mut numbered, mut forward, operands, operand_spans } = memory;
+        let ReaderMemory { function, reserved_len, mut numbered, mut forward, operands, operand_spans } = memory;
         let mut function = match function {
             Some(last) => last.recycle(definition.global, definition.result),
             None => Function::new(module.source, definition.global, definition.result),
         };
-        function.reserve(len);
+        function.reserve(len.max(reserved_len));
         numbered.reset_for_text_of(len);
         forward.clear();
         Self {
@@ -73,7 +83,7 @@ impl<'m, 's> BodyReader<'m, 's> {
 
     pub fn finish(self) -> (Function<'s>, ReaderMemory<'s>) {
         let Self { function, numbered, forward, operands, operand_spans, .. } = self;
-        (function, ReaderMemory { function: None, numbered, forward, operands, operand_spans })
+        (function, ReaderMemory { function: None, reserved_len: 0, numbered, forward, operands, operand_spans })
     }
 
     /// Returns the symbol that a definition introduces, and the name that its value keeps. An empty spelling gets the

@@ -30,8 +30,9 @@ impl Vectorizer<'_, '_, '_, '_> {
             self.decide(&seed, &first, is_good);
             return;
         }
-        // Taking the first vector at once is best, unless the whole run could be one vector.
-        if is_good && first.moves_no_lanes() && !TRIPLE_WIDTHS.contains(&run.len()) {
+        // Other divisions are not tried if they can hardly be better, unless the whole run could be one vector.
+        let is_very_good = is_good && (first.moves_no_lanes() || first.cost <= -(widest as i32));
+        if is_very_good && !TRIPLE_WIDTHS.contains(&run.len()) {
             self.decide(&seed, &first, true);
             return self.stores(&run[widest..]);
         }

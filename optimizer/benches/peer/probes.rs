@@ -9,15 +9,15 @@ pub type Probe = (&'static str, usize, fn(usize) -> String);
 ///
 /// | what grows | size | time | ten times the size | longer |
 /// |---|--:|--:|--:|--:|
-/// | blocks in a case | 5000 | 24 ms | 258 ms | 10.6× |
-/// | cases | 2000 | 17 ms | 180 ms | 10.8× |
-/// | phis | 2000 | 9 ms | 86 ms | 9.3× |
-/// | instructions in a cloned block | 5000 | 9 ms | 77 ms | 8.5× |
-/// | machines in a row | 1000 | 20 ms | 237 ms | 11.7× |
-/// | loops around a machine | 3000 | 10 ms | 89 ms | 9.2× |
-/// | machines within machines | 1000 | 11 ms | 111 ms | 9.7× |
-/// | phis that fold one after another | 3000 | 8 ms | 73 ms | 9.4× |
-/// | uses of an invoke | 3000 | 8 ms | 67 ms | 8.7× |
+/// | blocks in a case | 5000 | 24 ms | 244 ms | 10.3× |
+/// | cases | 2000 | 16 ms | 166 ms | 10.3× |
+/// | phis | 2000 | 9 ms | 77 ms | 8.6× |
+/// | instructions in a cloned block | 5000 | 9 ms | 73 ms | 8.2× |
+/// | machines in a row | 1000 | 20 ms | 218 ms | 10.9× |
+/// | loops around a machine | 3000 | 10 ms | 87 ms | 8.7× |
+/// | machines within machines | 1000 | 11 ms | 104 ms | 9.1× |
+/// | phis that fold one after another | 3000 | 8 ms | 70 ms | 8.8× |
+/// | uses of an invoke | 3000 | 8 ms | 68 ms | 8.8× |
 pub const PROBES: &[Probe] = &[
     ("blocks in a case", 5000, |size| machine(2, 1, size, 1)),
     ("cases", 2000, |size| machine(size, 1, 1, 1)),

@@ -7,13 +7,13 @@ use crate::shared_shapes::{across_blocks, function, lines, load, loads, store, s
 ///
 /// | what grows | size | time | ten times the size | longer |
 /// |---|--:|--:|--:|--:|
-/// | blocks and trees, each tree across a call | 500 | 15 ms | 150 ms | 9.9× |
-/// | blocks and trees, each tree from the entry | 500 | 15 ms | 151 ms | 10.0× |
-/// | trees in one block | 500 | 14 ms | 130 ms | 9.5× |
-/// | stores in one run | 2000 | 58 ms | 572 ms | 9.9× |
-/// | operands of one reduction | 2000 | 7 ms | 47 ms | 6.9× |
-/// | rounds that mix 16 words | 1600 | 26 ms | 208 ms | 7.9× |
-/// | fields of an anonymous struct | 500 | 5 ms | 43 ms | 8.1× |
+/// | blocks and trees, each tree across a call | 500 | 15 ms | 142 ms | 9.6× |
+/// | blocks and trees, each tree from the entry | 500 | 15 ms | 142 ms | 9.7× |
+/// | trees in one block | 500 | 13 ms | 119 ms | 9.2× |
+/// | stores in one run | 2000 | 16 ms | 145 ms | 9.3× |
+/// | operands of one reduction | 2000 | 7 ms | 47 ms | 7.0× |
+/// | rounds that mix 16 words | 1600 | 11 ms | 43 ms | 3.9× |
+/// | fields of an anonymous struct | 500 | 5 ms | 44 ms | 8.1× |
 pub const VECTOR_PROBES: &[Probe] = &[
     ("blocks and trees, each tree across a call", 500, |count| across_blocks(count, false)),
     ("blocks and trees, each tree from the entry", 500, |count| across_blocks(count, true)),

@@ -1,7 +1,9 @@
 //! The `optrack` binary.
-//!
-//! It uses the system's allocator, so that two executions of `optrack opt` count the same instructions. mimalloc draws
-//! random numbers.
+
+mod allocator;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> std::process::ExitCode {
     optrack::run(std::env::args_os())

@@ -13,7 +13,7 @@ use super::running_server::{DEFAULT_ADDRESS, LocalWorkers, Server, listen, lock_
 use super::terminal::{interruption, print};
 use super::web_flags::WebFlags;
 use crate::forge::{GITHUB_API, Github};
-use crate::measure::suite_digest;
+use crate::measure::{huge_pages, suite_digest};
 use crate::model::DEFAULT_NAME;
 use crate::settings::{DEFAULT_FILE, Settings};
 use crate::tracker::{TrackerOptions, auth, operation};
@@ -60,6 +60,7 @@ pub(super) struct ServeArgs {
 
 pub(super) async fn main(options: ServeArgs) -> Result<()> {
     let interrupted = interruption()?;
+    give_back_large_buffers();
     let file = options.settings.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|file| file.exists()));
     let settings = file.map(|file| Settings::load(&file)).transpose()?.unwrap_or_default();
     let uses_github = settings.projects.values().any(|project| project.github.is_some());
@@ -74,6 +75,11 @@ pub(super) async fn main(options: ServeArgs) -> Result<()> {
         }
         local_workers =
             Some(LocalWorkers { size: options.workers, machine: &options.machine, meter: options.meter.announce()? });
+    }
+    // Huge pages add a fifth to a busy server's memory, and nothing to its speed. They stay on if there are local
+    // workers, because compilers inherit the setting and would be measured differently than on other workers.
+    if local_workers.is_none() {
+        huge_pages::allow(false);
     }
     let listener = listen(&options.listen).await?;
     let work_dir = std::path::absolute(&options.work_dir)?;
@@ -90,6 +96,17 @@ pub(super) async fn main(options: ServeArgs) -> Result<()> {
     print(format!("Listening on {}\n", server.url))?;
     interrupted.await;
     server.stop().await
+}
+
+/// SQLite uses glibc's allocator. Without a fixed threshold, that allocator keeps its largest buffers, in every thread.
+#[allow(unsafe_code)]
+fn give_back_large_buffers() {
+    // SAFETY: `mallopt` takes two integers, and holds the allocator's own lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        const MMAP_THRESHOLD_BYTES: libc::c_int = 128 << 10;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES)
+    };
 }
 
 fn public_url(text: &str) -> Result<url::Url, &'static str> {

@@ -12,7 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 /// Starts `command` without standard input, and returns its process id. The calling process must have only one thread.
 /// If `is_traced` is set, the child asks to be traced.
 #[allow(unsafe_code)]
-pub(super) fn start(command: &[OsString], is_traced: bool) -> io::Result<libc::pid_t> {
+pub(super) fn start(command: &[OsString], removed_variables: &[&str], is_traced: bool) -> io::Result<libc::pid_t> {
     let words = command.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<Vec<_>, _>>()?;
     let pointers = Vec::from_iter(words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]));
     let program = pointers[0];
@@ -25,7 +25,9 @@ pub(super) fn start(command: &[OsString], is_traced: bool) -> io::Result<libc::p
     // SAFETY: no other thread can read the environment or hold a lock. The pointers lead to strings and to an array that
     // end with null and outlive the calls. The child makes only system calls, and never returns.
     let process = unsafe {
-        std::env::remove_var(super::affinity::CORE_VARIABLE);
+        for name in removed_variables {
+            std::env::remove_var(name);
+        }
         let process = libc::fork();
         if process == 0 {
             libc::dup2(nothing_fd, libc::STDIN_FILENO);

@@ -15,9 +15,12 @@ use serde::{Deserialize, Serialize};
 use super::counters::{Counts, PerfCounters};
 use super::helper_process::{ERROR_STATUS, parent_socket};
 use super::trace::Tracer;
-use super::{affinity, descendants, fork_exec};
+use super::{affinity, descendants, fork_exec, huge_pages};
 
 pub(crate) const SUBCOMMAND: &str = "__launch";
+/// This variable is set for the launcher only. It keeps the allocator from reserving an arena, which would add several
+/// MiB to the smallest `max-rss` that can be measured.
+pub(super) const SMALL_HEAP_VARIABLE: &str = "MIMALLOC_DISALLOW_ARENA_ALLOC";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LaunchMode {
@@ -73,11 +76,18 @@ fn launch(mode: LaunchMode, command: &[OsString]) -> io::Result<Usage> {
     if mode != LaunchMode::Plain {
         fix_addresses();
     }
+    if std::env::var_os(huge_pages::OFF_VARIABLE).is_some() {
+        huge_pages::allow(true);
+    }
     affinity::stay_on_named_core();
     descendants::adopt_orphans();
     let counters = if mode == LaunchMode::Counted { Some(PerfCounters::open()) } else { None };
     let start = Instant::now();
-    let pid = fork_exec::start(command, mode == LaunchMode::Traced)?;
+    let pid = fork_exec::start(
+        command,
+        &[SMALL_HEAP_VARIABLE, huge_pages::OFF_VARIABLE, affinity::CORE_VARIABLE],
+        mode == LaunchMode::Traced,
+    )?;
     std::thread::spawn(|| {
         // The worker never writes, so this call returns only when the worker is gone, even after SIGKILL.
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

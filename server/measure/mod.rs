@@ -21,6 +21,7 @@ mod groups;
 mod harness;
 mod helper_process;
 pub(crate) mod host;
+pub(crate) mod huge_pages;
 pub(crate) mod import;
 pub(crate) mod launcher;
 mod log;

@@ -19,7 +19,7 @@ use super::helper_process::{helper_command, spawn};
 use super::launcher::{self, LaunchMode, Usage};
 use super::log::OutputLog;
 use super::printed::Printed;
-use super::{affinity, descendants, disk};
+use super::{affinity, descendants, disk, huge_pages};
 use crate::git::INHERITED_VARIABLES;
 use crate::model::limits;
 use crate::secrets;
@@ -202,6 +202,12 @@ impl Launch<'_> {
         }
         if let Some(core) = self.limits.core {
             launcher.env(affinity::CORE_VARIABLE, core.to_string());
+        }
+        launcher.env(launcher::SMALL_HEAP_VARIABLE, "1");
+        // Even with a small heap, the allocator's own tables sometimes get a huge page, which adds 2 MiB to a small
+        // compiler.
+        if huge_pages::are_allowed() {
+            launcher.env(huge_pages::OFF_VARIABLE, "0");
         }
         if self.log.is_some() {
             launcher.stdout(Stdio::null()).stderr(Stdio::piped());

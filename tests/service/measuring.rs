@@ -256,9 +256,28 @@ fn a_compiler_that_exits_well_but_does_no_work_has_failed() {
 fn memory_is_the_compilers_and_not_optracks() {
     let toy = ToyProject::new();
     toy.commit(1, "case $1 in *main.c) dd if=/dev/zero of=/dev/null bs=32M count=1;; esac");
+    // Where the launcher's heap lies is random, and so is whether a huge page fits in it.
+    for index in 0..200 {
+        toy.write(&format!("suite/lib/{index}.c"), "x");
+    }
     let run = run_here(&toy, &[]);
     let mut sizes = run["results"].as_array().unwrap().iter().map(|file| file["metrics"]["max-rss"].as_u64().unwrap());
     let large = sizes.next().unwrap();
     let small = sizes.max().unwrap();
     assert!(large > 32 << 10 && small < 5 << 10, "{large} KiB and {small} KiB");
+}
+
+#[test]
+fn a_compiler_has_its_workers_huge_pages_and_its_own_allocator_settings() {
+    let toy = ToyProject::new();
+    toy.add_settings("", "env = { MIMALLOC_ALLOW_THP = '1' }");
+    let seen = toy.path("seen");
+    toy.commit(1, &format!("(grep THP_enabled /proc/self/status; env | grep -i ^mimalloc) > '{}'", seen.display()));
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let ours = status.lines().find(|line| line.starts_with("THP_enabled")).unwrap();
+    // With the value 0, the allocator turns huge pages off for the whole process.
+    for (allowed, expected) in [("1", ours), ("0", "THP_enabled:\t0")] {
+        execute(optrack(toy.folder()).arg("run").env("MIMALLOC_ALLOW_THP", allowed)).success();
+        assert_eq!(toy.read("seen"), format!("{expected}\nMIMALLOC_ALLOW_THP=1\n"));
+    }
 }

@@ -22,10 +22,10 @@ fn instructions(module: &str, flags: &[&str]) -> u64 {
 ///
 /// | input | none | block | paths |
 /// |---|--:|--:|--:|
-/// | sqlite3.ll, AVX2 | 424.9 M | +0.75% | +0.82% |
-/// | sqlite3.ll, NEON | 379.8 M | +0.25% | +0.30% |
-/// | pcre2_jit_compile.ll, AVX2 | 131.3 M | +1.31% | +1.31% |
-/// | blocks and trees, each tree from the entry | 52.2 M | +2.66% | +4.13% |
+/// | sqlite3.ll, AVX2 | 324.9 M | +1.07% | +1.01% |
+/// | sqlite3.ll, NEON | 279.2 M | +0.26% | +0.40% |
+/// | pcre2_jit_compile.ll, AVX2 | 117.3 M | +1.49% | +1.51% |
+/// | blocks and trees, each tree from the entry | 50.9 M | +2.63% | +3.59% |
 pub fn spill_cost(suite: &Path) {
     table("Instructions of the pass by -slp-spill-cost", &["input", "none", "block", "paths"]);
     let read = |file: &str| std::fs::read_to_string(suite.join(file)).unwrap();

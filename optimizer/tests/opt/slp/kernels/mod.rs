@@ -72,7 +72,9 @@ impl KernelWriter {
             0 => self.diamond(ty, lanes),
             1 => self.accumulate(ty, lanes),
             2 | 3 if ty.is_int() && ty.bits <= 32 => self.widened(ty, lanes),
-            4 if (ty.is_int() || ty.is_float()) && lanes % 4 == 0 && self.rng.bool() => self.butterflies(ty, lanes),
+            4 if (ty.is_int() || ty.is_float()) && lanes.is_multiple_of(4) && self.rng.bool() => {
+                self.butterflies(ty, lanes)
+            }
             _ => self.bundle(ty, lanes, 3),
         };
         match self.rng.u8(..8) {

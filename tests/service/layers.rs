@@ -8,7 +8,7 @@ use syn::{Item, UseTree};
 
 /// A module of the server may use those in earlier rows.
 const LAYERS: &[&[&str]] = &[
-    &["model", "secrets"],
+    &["allocator", "model", "secrets"],
     &["protocol", "settings"],
     &["analysis", "formats"],
     &["report"],
